@@ -1,0 +1,6 @@
+//! What Traceur's panel and command share. It has no user interface, and is no part of the
+//! public interface.
+
+pub mod project;
+pub mod scenario;
+pub mod stage;

@@ -1,0 +1,147 @@
+//! A project's files, loaded into an engine that is stepped by hand.
+
+mod files;
+mod gltf_repair;
+
+use files::ProjectFiles;
+use fyrox::{
+    asset::{Resource, TypedResourceData, loader::ResourceLoader, manager::ResourceManager},
+    core::{futures::executor::block_on, log::Log, task::TaskPool},
+    engine::{Engine, EngineInitParams, GraphicsContextParams, SerializationContext},
+    gui::constructor::new_widget_constructor_container,
+    resource::{
+        gltf::GltfLoader,
+        model::{ModelResource, loader::ModelLoader},
+    },
+    scene::{Scene, SceneLoader},
+};
+use std::{
+    cell::Cell,
+    panic::{self, AssertUnwindSafe},
+    path::{Path, PathBuf},
+    sync::{Arc, Once},
+};
+use thiserror::Error;
+use traceur::Traceur;
+
+/// A file that could not be loaded.
+#[derive(Debug, Error)]
+#[error("{} cannot be loaded: {cause}", path.display())]
+pub struct LoadError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl LoadError {
+    fn new(path: &Path, cause: impl ToString) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string() }
+    }
+}
+
+/// The path of a shipped prefab, from the project's root.
+pub fn prefab_path(name: &str) -> PathBuf {
+    format!("data/prefabs/{name}.rgs").into()
+}
+
+/// The project that a file is in; or else the working directory's; or else the checkout that this
+/// program was built from.
+pub fn find_root(file: &Path) -> PathBuf {
+    let starts = [file, Path::new(".")].map(|start| std::path::absolute(start).unwrap_or_default());
+    let mut folders = starts.iter().flat_map(|start| start.ancestors());
+    let found = folders.find(|folder| folder.join(prefab_path("player")).is_file());
+    found.map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), Path::to_owned)
+}
+
+/// An engine with the kit's scripts, which reads one project and never writes to it.
+pub struct Project {
+    pub engine: Engine,
+}
+
+impl Project {
+    pub fn open(root: &Path) -> Result<Self, LoadError> {
+        Log::enable_writing_to_stdout(false);
+        let task_pool = Arc::new(TaskPool::new());
+        let serialization_context = Arc::new(SerializationContext::new());
+        Traceur::register_scripts(&serialization_context);
+        let files = Arc::new(ProjectFiles { root: root.to_owned() });
+        let engine = Engine::new(EngineInitParams {
+            graphics_context_params: GraphicsContextParams::default(),
+            serialization_context,
+            widget_constructors: Arc::new(new_widget_constructor_container()),
+            dyn_type_constructors: Arc::default(),
+            resource_manager: ResourceManager::new(files, task_pool.clone()),
+            task_pool,
+        });
+        let engine = engine.map_err(|error| LoadError::new(root, error))?;
+        engine.resource_manager.update_or_load_registry();
+        Ok(Self { engine })
+    }
+
+    /// Loads a file of the project, by its path from the root.
+    pub fn resource<T: TypedResourceData>(&self, path: impl AsRef<Path>) -> Result<Resource<T>, LoadError> {
+        let path = path.as_ref();
+        self.require(path)?;
+        block_on(self.engine.resource_manager.request::<T>(path)).map_err(|error| LoadError::new(path, error))
+    }
+
+    pub fn prefab(&self, name: &str) -> Result<ModelResource, LoadError> {
+        self.resource(prefab_path(name))
+    }
+
+    /// Loads a scene from anywhere.
+    pub fn scene(&self, path: &Path) -> Result<Scene, LoadError> {
+        self.require(path)?;
+        let engine = &self.engine;
+        let files = engine.resource_manager.resource_io();
+        without_panic(path, async {
+            let (context, constructors) = (engine.serialization_context.clone(), engine.dyn_type_constructors.clone());
+            let loading = SceneLoader::from_file(path, &*files, context, constructors, engine.resource_manager.clone());
+            Ok(loading.await.map_err(|error| format!("it is not a whole Fyrox scene ({error})"))?.0.finish().await)
+        })
+    }
+
+    /// Loads a glTF, GLB or FBX file from anywhere.
+    pub fn model(&self, path: &Path) -> Result<ModelResource, LoadError> {
+        self.require(path)?;
+        let engine = &self.engine;
+        let resource_manager = engine.resource_manager.clone();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let loader: Box<dyn ResourceLoader> = match extension.as_str() {
+            "gltf" | "glb" => Box::new(GltfLoader { resource_manager, default_import_options: Default::default() }),
+            "fbx" => Box::new(ModelLoader {
+                resource_manager,
+                serialization_context: engine.serialization_context.clone(),
+                dyn_type_constructors: engine.dyn_type_constructors.clone(),
+                default_import_options: Default::default(),
+            }),
+            _ => return Err(LoadError::new(path, "it is not a .gltf, .glb or .fbx file")),
+        };
+        // The resource manager waits for ever if an importer panics, so the file is tried here first.
+        let trial = loader.load(path.to_owned(), engine.resource_manager.resource_io());
+        without_panic(path, async { trial.await.map(drop).map_err(|error| error.to_string()) })?;
+        self.resource(path)
+    }
+
+    fn require(&self, path: &Path) -> Result<(), LoadError> {
+        let exists = self.engine.resource_manager.resource_io().exists_sync(path);
+        exists.then_some(()).ok_or_else(|| LoadError::new(path, "there is no such file"))
+    }
+}
+
+/// The engine's readers panic on some damaged files. This makes that an error, with no backtrace.
+fn without_panic<T>(path: &Path, loading: impl Future<Output = Result<T, String>>) -> Result<T, LoadError> {
+    thread_local!(static LOADING: Cell<bool> = const { Cell::new(false) });
+    static QUIET_HOOK: Once = Once::new();
+    QUIET_HOOK.call_once(|| {
+        let loud = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !LOADING.get() {
+                loud(info);
+            }
+        }));
+    });
+    LOADING.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(|| block_on(loading)));
+    LOADING.set(false);
+    result.unwrap_or_else(|_| Err("it is damaged".to_owned())).map_err(|cause| LoadError::new(path, cause))
+}

@@ -1,0 +1,118 @@
+//! Holds a scenario's numbers to their ranges. Each message starts with the field.
+
+use super::{
+    Scenario,
+    format::{Block, BlockKind, Input},
+};
+use std::collections::HashSet;
+use traceur::internal::math::Vec3;
+
+/// Beyond this, `f32` cannot place a body to within a centimetre.
+const FARTHEST: f64 = 50_000.0;
+const MOST_HEALTH: f64 = 1e9;
+
+type Checked = Result<(), String>;
+
+impl Scenario {
+    pub(super) fn check(&self) -> Checked {
+        within("version", self.version, 1.0, 1.0)?;
+        within("seconds", self.seconds, 0.0, 3600.0)?;
+        within("hz", self.hz, 5.0, 1000.0)?;
+        let mut names = HashSet::new();
+        for (index, block) in self.boxes.iter().enumerate() {
+            block.check(&format!("boxes[{index}]"))?;
+            if !names.insert(&block.name) && self.inputs.iter().any(|input| input.remove.as_ref() == Some(&block.name))
+            {
+                return Err(format!(
+                    "boxes[{index}].name: two boxes are named {:?}, so removing it is ambiguous",
+                    block.name
+                ));
+            }
+        }
+        for (index, model) in self.models.iter().enumerate() {
+            point(&format!("models[{index}].position"), model.position)?;
+            angle(&format!("models[{index}].yaw"), model.yaw)?;
+            within(&format!("models[{index}].scale"), model.scale.unwrap_or(1.0), 1e-4, 1e4)?;
+        }
+        if let Some(player) = &self.player {
+            point("player.position", player.position)?;
+            angle("player.yaw", player.yaw)?;
+            whole("player.health", player.health.unwrap_or(1.0), 1.0)?;
+        }
+        if let Some(camera) = self.camera {
+            point("camera.position", camera.position)?;
+            point("camera.look_at", camera.look_at)?;
+            if (camera.position - camera.look_at).xz().norm() < 0.01 {
+                return Err(
+                    "camera.look_at: it must not be at, straight above or straight below the position".to_owned()
+                );
+            }
+        }
+        self.inputs.iter().enumerate().try_for_each(|(index, input)| input.check(&format!("inputs[{index}]")))
+    }
+}
+
+impl Block {
+    fn check(&self, field: &str) -> Checked {
+        point(&format!("{field}.center"), self.center)?;
+        each(&format!("{field}.size"), self.size.as_slice(), 0.001, FARTHEST)?;
+        each(&format!("{field}.velocity"), self.velocity.unwrap_or_default().as_slice(), -100.0, 100.0)?;
+        if self.velocity.is_some() && self.kind == BlockKind::Dynamic {
+            return Err(format!("{field}.velocity: a dynamic box cannot also be a kinematic mover"));
+        }
+        let angles = [("yaw", self.yaw), ("pitch", self.pitch), ("roll", self.roll)];
+        angles.into_iter().try_for_each(|(name, degrees)| angle(&format!("{field}.{name}"), degrees))
+    }
+}
+
+impl Input {
+    pub(super) fn needs_player(&self) -> bool {
+        self.movement.is_some() || self.look.is_some() || self.press.is_some() || self.teleport.is_some()
+    }
+
+    fn check(&self, field: &str) -> Checked {
+        let actions = [
+            self.movement.is_some(),
+            self.look.is_some(),
+            self.press.is_some(),
+            self.teleport.is_some(),
+            self.damage.is_some(),
+            self.add.is_some(),
+            self.remove.is_some(),
+            self.hitch.is_some(),
+        ];
+        let count = actions.into_iter().filter(|&present| present).count();
+        if count != 1 {
+            return Err(format!("{field}: an input has exactly one action beside t, and this has {count}"));
+        }
+        within(&format!("{field}.t"), self.t, 0.0, 3600.0)?;
+        each(&format!("{field}.move"), &self.movement.unwrap_or_default(), -1000.0, 1000.0)?;
+        each(&format!("{field}.look"), &self.look.unwrap_or_default(), -1e5, 1e5)?;
+        point(&format!("{field}.teleport"), self.teleport.unwrap_or_default())?;
+        whole(&format!("{field}.damage.amount"), self.damage.as_ref().map_or(0.0, |injury| injury.amount), 0.0)?;
+        within(&format!("{field}.hitch"), self.hitch.unwrap_or(1.0), 0.001, 2.0)?;
+        self.add.as_ref().map_or(Ok(()), |block| block.check(&format!("{field}.add")))
+    }
+}
+
+fn within<T: Into<f64> + Copy + std::fmt::Display>(field: &str, value: T, low: f64, high: f64) -> Checked {
+    let inside = (low as f32..=high as f32).contains(&(value.into() as f32));
+    inside.then_some(()).ok_or_else(|| format!("{field}: {value} is not between {low} and {high}"))
+}
+
+fn each(field: &str, values: &[f32], low: f64, high: f64) -> Checked {
+    values.iter().try_for_each(|&value| within(field, value, low, high))
+}
+
+fn point(field: &str, point: Vec3) -> Checked {
+    each(field, point.as_slice(), -FARTHEST, FARTHEST)
+}
+
+fn angle(field: &str, degrees: f32) -> Checked {
+    within(field, degrees, -36_000.0, 36_000.0)
+}
+
+fn whole(field: &str, value: f64, low: f64) -> Checked {
+    within(field, value, low, MOST_HEALTH)?;
+    (value.fract() == 0.0).then_some(()).ok_or_else(|| format!("{field}: {value} is not a whole number"))
+}

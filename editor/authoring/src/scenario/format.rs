@@ -1,0 +1,142 @@
+//! The fields of a scenario file. `docs/scenarios.md` describes them.
+
+use serde::Deserialize;
+use std::path::PathBuf;
+use traceur::internal::math::Vec3;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub(super) version: u32,
+    pub seconds: f64,
+    #[serde(default = "sixty")]
+    pub hz: f64,
+    #[serde(default)]
+    pub seed: u64,
+    pub(super) scene: Option<String>,
+    #[serde(default)]
+    pub(super) boxes: Vec<Block>,
+    #[serde(default)]
+    pub(super) models: Vec<StaticModel>,
+    pub(super) player: Option<PlayerStart>,
+    pub(super) camera: Option<FixedCamera>,
+    #[serde(default)]
+    pub(super) inputs: Vec<Input>,
+    /// The file that it was read from.
+    #[serde(skip)]
+    pub(super) file: PathBuf,
+}
+
+fn sixty() -> f64 {
+    60.0
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Block {
+    pub name: String,
+    pub center: Vec3,
+    pub size: Vec3,
+    #[serde(default)]
+    pub yaw: f32,
+    #[serde(default)]
+    pub pitch: f32,
+    #[serde(default)]
+    pub roll: f32,
+    pub velocity: Option<Vec3>,
+    #[serde(default)]
+    pub kind: BlockKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum BlockKind {
+    #[default]
+    Solid,
+    Sensor,
+    NoVault,
+    Dynamic,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StaticModel {
+    pub path: String,
+    pub position: Vec3,
+    pub name: Option<String>,
+    #[serde(default)]
+    pub yaw: f32,
+    pub scale: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PlayerStart {
+    pub position: Vec3,
+    #[serde(default)]
+    pub yaw: f32,
+    pub health: Option<f64>,
+    pub auto_vault: Option<bool>,
+    pub mantle: Option<bool>,
+    #[expect(dead_code, reason = "there is one view, which is only checked")]
+    pub view: Option<View>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum View {
+    Third,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FixedCamera {
+    pub position: Vec3,
+    pub look_at: Vec3,
+}
+
+/// A time and one action. The actions are fields, not an enum, because serde cannot both flatten
+/// an enum and refuse unknown fields.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Input {
+    pub t: f64,
+    #[serde(rename = "move")]
+    pub movement: Option<[f32; 2]>,
+    pub look: Option<[f32; 2]>,
+    pub press: Option<Button>,
+    pub teleport: Option<Vec3>,
+    pub damage: Option<Injury>,
+    pub add: Option<Block>,
+    pub remove: Option<String>,
+    pub hitch: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Button {
+    Vault,
+    Jump,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Injury {
+    pub actor: String,
+    pub amount: f64,
+}
+
+impl StaticModel {
+    pub fn name(&self) -> &str {
+        let file = self.path.rsplit(['/', '\\']).next().unwrap_or_default();
+        self.name.as_deref().unwrap_or(file.rsplit_once('.').map_or(file, |(stem, _)| stem))
+    }
+}
+
+impl Scenario {
+    /// A path as the scenario gives it, with either slash, made absolute.
+    pub(super) fn locate(&self, path: &str) -> PathBuf {
+        let joined = self.file.with_file_name("").join(path.replace('\\', "/"));
+        std::path::absolute(&joined).unwrap_or(joined)
+    }
+}

@@ -1,0 +1,159 @@
+//! Builds a scenario's scene.
+
+use super::{
+    Scenario, ScenarioError,
+    format::{Block, BlockKind, FixedCamera, PlayerStart, StaticModel},
+};
+use crate::{
+    project::{LoadError, Project},
+    stage,
+};
+use fyrox::{
+    graph::SceneGraph,
+    material::MaterialResource,
+    resource::model::ModelResourceExtension,
+    scene::{
+        Scene,
+        base::BaseBuilder,
+        camera::CameraBuilder,
+        collider::{ColliderBuilder, ColliderShape, GeometrySource},
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBodyBuilder, RigidBodyType},
+    },
+};
+use traceur::{
+    Character, NoVault, Player, Vaulter,
+    internal::math::{Quat, UP, Vec3, turned},
+};
+
+const DYNAMIC_MASS: f32 = 20.0;
+
+/// Whether a scenario's boxes get meshes and light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Looks {
+    Unseen,
+    Dressed,
+}
+
+pub(super) fn build(project: &Project, scenario: &Scenario, looks: Looks) -> Result<Scene, ScenarioError> {
+    let mut scene = match &scenario.scene {
+        Some(path) => project.scene(&scenario.locate(path)).map_err(|error| scenario.error("scene", error))?,
+        None => Scene::new(),
+    };
+    if looks == Looks::Dressed && !scene.graph.linear_iter().any(Node::is_directional_light) {
+        stage::light(&mut scene);
+    }
+    for block in &scenario.boxes {
+        let material = material_of(project, block, looks);
+        add_block(&mut scene.graph, block, material);
+    }
+    for (index, model) in scenario.models.iter().enumerate() {
+        let added = add_model(project, &mut scene.graph, scenario, model);
+        added.map_err(|error| scenario.error(&format!("models[{index}].path"), error))?;
+    }
+    if let Some(player) = &scenario.player {
+        add_player(project, &mut scene, player).map_err(|error| scenario.error("player", error))?;
+    }
+    if let Some(camera) = scenario.camera {
+        add_camera(&mut scene.graph, camera);
+    }
+    for player in scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Player>()) {
+        *player.read_input = false;
+    }
+    scene.graph.update_hierarchical_data();
+    Ok(scene)
+}
+
+/// The body is made before its collider, so that casts see both after a single update.
+pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<MaterialResource>) {
+    let about = |axis, degrees: f32| Quat::from_axis_angle(&axis, degrees.to_radians());
+    let rotation =
+        about(Vec3::y_axis(), block.yaw) * about(Vec3::x_axis(), block.pitch) * about(Vec3::z_axis(), block.roll);
+    let body_type = match (block.kind, block.velocity) {
+        (BlockKind::Dynamic, _) => RigidBodyType::Dynamic,
+        (_, Some(_)) => RigidBodyType::KinematicVelocityBased,
+        (_, None) => RigidBodyType::Static,
+    };
+    let base = stage::base(&block.name, block.center, rotation);
+    let base = if block.kind == BlockKind::NoVault { base.with_script(NoVault::default()) } else { base };
+    let body = RigidBodyBuilder::new(base)
+        .with_body_type(body_type)
+        .with_lin_vel(block.velocity.unwrap_or_default())
+        .with_mass(0.0)
+        .with_can_sleep(false)
+        .build(graph);
+    let half = block.size / 2.0;
+    let collider = ColliderBuilder::new(BaseBuilder::new())
+        .with_shape(ColliderShape::cuboid(half.x, half.y, half.z))
+        .with_sensor(block.kind == BlockKind::Sensor)
+        .with_density(Some(DYNAMIC_MASS / block.size.product()))
+        .build(graph);
+    graph.link_nodes(collider, body);
+    if let Some(material) = material {
+        let mesh = stage::block(graph, "Mesh", Vec3::zeros(), block.size, material);
+        graph.link_nodes(mesh, body);
+    }
+    graph.update_hierarchical_data_for_descendants(body);
+}
+
+pub(super) fn material_of(project: &Project, block: &Block, looks: Looks) -> Option<MaterialResource> {
+    let name = match block.kind {
+        _ if looks == Looks::Unseen => None,
+        BlockKind::Sensor => None,
+        BlockKind::NoVault => Some("refused"),
+        BlockKind::Dynamic => Some("timber"),
+        BlockKind::Solid if block.size.x.min(block.size.z) > 3.0 => Some("floor"),
+        BlockKind::Solid => Some("vaultable"),
+    };
+    Some(project.resource(stage::material_path(name?)).unwrap_or_default())
+}
+
+fn add_model(project: &Project, graph: &mut Graph, scenario: &Scenario, model: &StaticModel) -> Result<(), LoadError> {
+    let path = scenario.locate(&model.path);
+    let source = project.model(&path)?;
+    let source = source.data_ref();
+    let source = &source.get_scene().graph;
+    let base = stage::base(model.name(), model.position, turned(model.yaw.to_radians()));
+    let body = RigidBodyBuilder::new(base).with_body_type(RigidBodyType::Static).build(graph);
+    let (root, _) = source.copy_node(source.root(), graph, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+    graph[root].set_uniform_scale(model.scale.unwrap_or(1.0));
+    graph.link_nodes(root, body);
+    let meshes: Vec<_> =
+        graph.traverse_iter(root).filter(|(_, node)| node.is_mesh()).map(|(mesh, _)| GeometrySource(mesh)).collect();
+    if meshes.is_empty() {
+        return Err(LoadError { path, cause: "it has no mesh".to_owned() });
+    }
+    let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::trimesh(meshes)).build(graph);
+    graph.link_nodes(collider, body);
+    Ok(())
+}
+
+/// The scenario's player takes the place of any that the scene has.
+fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Result<(), LoadError> {
+    while let Some((other, _)) = scene.graph.find_from_root(&mut |node| node.has_script::<Player>()) {
+        scene.graph.remove_node(other);
+    }
+    let player = project.prefab("player")?.instantiate_at(scene, start.position, turned(start.yaw.to_radians()));
+    let player = &mut scene.graph[player];
+    player.set_name("player");
+    if let Some((character, health)) = player.try_get_script_mut::<Character>().zip(start.health) {
+        *character.health = health as u32;
+    }
+    if let Some(vaulter) = player.try_get_script_mut::<Vaulter>() {
+        *vaulter.auto_vault = start.auto_vault.unwrap_or(*vaulter.auto_vault);
+        *vaulter.mantle = start.mantle.unwrap_or(*vaulter.mantle);
+    }
+    Ok(())
+}
+
+fn add_camera(graph: &mut Graph, camera: FixedCamera) {
+    for other in graph.linear_iter_mut().filter(|node| node.is_camera()) {
+        other.as_camera_mut().set_enabled(false);
+    }
+    let rotation = Quat::face_towards(&(camera.look_at - camera.position), &UP);
+    CameraBuilder::new(stage::base("Camera", camera.position, rotation))
+        .with_fov(40f32.to_radians())
+        .with_z_near(0.1)
+        .build(graph);
+}

@@ -1,0 +1,106 @@
+//! Writes a trace: JSON Lines, read back from the scene.
+
+use super::{Performer, Simulation};
+use fyrox::{
+    graph::SceneGraph,
+    scene::{collider::Collider, graph::Graph},
+};
+use serde::Serialize;
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
+use traceur::{
+    Character, Event, Mode, VaultKind, VaultOutcome, VaultTargets,
+    internal::{
+        NO_GROUPS,
+        math::{Vec3, frame_of, place, yaw_of},
+    },
+};
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Line<'a> {
+    Event {
+        t: f64,
+        actor: &'a str,
+        #[serde(flatten)]
+        event: EventFields<'a>,
+    },
+    Tick {
+        t: f64,
+        actors: Vec<ActorFields<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum EventFields<'a> {
+    VaultStarted { kind: VaultKind, targets: VaultTargets },
+    VaultRefused { reason: &'a str, message: &'a str },
+    VaultEnded { outcome: VaultOutcome },
+    JumpStarted,
+    JumpLanded,
+    Died,
+}
+
+#[derive(Serialize)]
+struct ActorFields<'a> {
+    name: &'a str,
+    position: Vec3,
+    velocity: Vec3,
+    yaw: f32,
+    mode: Mode,
+    collision: bool,
+    health: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joints: Option<BTreeMap<&'static str, Vec3>>,
+}
+
+/// Writes the last tick's events, then its actors.
+pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut impl Write) -> io::Result<()> {
+    simulation.refresh();
+    let t = (simulation.time * 1e6).round() / 1e6;
+    let events = simulation.events.iter().filter_map(|heard| {
+        let performer = simulation.performers.iter().find(|performer| performer.node == heard.character)?;
+        Some(Line::Event { t, actor: &performer.name, event: event_fields(&heard.event)? })
+    });
+    let actors =
+        simulation.performers.iter().filter_map(|performer| actor_fields(simulation.graph(), performer, with_joints));
+    for line in events.chain([Line::Tick { t, actors: actors.collect() }]) {
+        serde_json::to_writer(&mut *output, &line)?;
+        output.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+fn event_fields(event: &Event) -> Option<EventFields<'_>> {
+    Some(match event {
+        &Event::VaultStarted { kind, targets } => EventFields::VaultStarted { kind, targets },
+        Event::VaultRefused { reason, message } => EventFields::VaultRefused { reason, message },
+        &Event::VaultEnded(outcome) => EventFields::VaultEnded { outcome },
+        Event::JumpStarted => EventFields::JumpStarted,
+        Event::JumpLanded => EventFields::JumpLanded,
+        Event::Died => EventFields::Died,
+        _ => return None,
+    })
+}
+
+fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) -> Option<ActorFields<'a>> {
+    let node = graph.try_get_node(performer.node).ok()?;
+    let status = node.try_get_script::<Character>()?.status();
+    let mut colliders = node.children().iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
+    let joints = performer.joints.filter(|_| with_joints).map(|joints| {
+        joints.map(|(name, joint)| (name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset))).into()
+    });
+    Some(ActorFields {
+        name: &performer.name,
+        position: node.global_position(),
+        velocity: status.velocity,
+        yaw: yaw_of(node.look_vector()).to_degrees(),
+        mode: status.mode,
+        collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
+        health: status.health,
+        joints,
+    })
+}

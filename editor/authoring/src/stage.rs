@@ -1,0 +1,77 @@
+//! The light and the blocks that the demo scenes and watched scenarios share.
+
+use fyrox::{
+    core::{color::Color, pool::Handle},
+    graph::SceneGraph,
+    material::MaterialResource,
+    scene::{
+        EnvironmentLightingSource, Scene,
+        base::BaseBuilder,
+        graph::Graph,
+        light::{
+            BaseLightBuilder,
+            directional::{CsmOptions, DirectionalLightBuilder, FrustumSplitOptions},
+        },
+        mesh::{
+            MeshBuilder,
+            surface::{CUBE, SurfaceBuilder},
+        },
+        node::Node,
+        transform::TransformBuilder,
+    },
+};
+use traceur::{
+    ColliderFit,
+    internal::{
+        fit_collider,
+        math::{Quat, Vec3, turned},
+    },
+};
+
+/// A node's base, named and placed in its parent.
+pub fn base(name: &str, position: Vec3, rotation: Quat) -> BaseBuilder {
+    let transform = TransformBuilder::new().with_local_position(position).with_local_rotation(rotation);
+    BaseBuilder::new().with_name(name).with_local_transform(transform.build())
+}
+
+/// The path of one of the palette's materials.
+pub fn material_path(name: &str) -> String {
+    format!("data/materials/{name}.material")
+}
+
+/// Adds a box mesh.
+pub fn block(graph: &mut Graph, name: &str, center: Vec3, size: Vec3, material: MaterialResource) -> Handle<Node> {
+    let surface = SurfaceBuilder::new(CUBE.resource()).with_material(material).build();
+    let mesh = MeshBuilder::new(base(name, center, Quat::identity())).with_surfaces(vec![surface]).build(graph);
+    graph[mesh].set_scale(size);
+    mesh.to_base()
+}
+
+/// Lights a scene with a warm sun and a cool sky.
+pub fn light(scene: &mut Scene) {
+    let options = scene.rendering_options.get_value_mut_and_mark_modified();
+    options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
+    options.ambient_lighting_color = Color::opaque(165, 175, 196);
+    // A directional light shines down its own -Y.
+    let rotation = turned(0.75) * Quat::from_axis_angle(&Vec3::x_axis(), -0.72);
+    let sun = BaseLightBuilder::new(base("Sun", Vec3::new(0.0, 12.0, 0.0), rotation));
+    let mut shadows = CsmOptions::default();
+    shadows.split_options = FrustumSplitOptions::Absolute { far_planes: [8.0, 24.0, 80.0] };
+    shadows.set_shadow_bias(0.0006);
+    DirectionalLightBuilder::new(
+        sun.with_color(Color::opaque(255, 244, 226)).with_intensity(2.6).with_scatter_enabled(false),
+    )
+    .with_csm_options(shadows)
+    .build(&mut scene.graph);
+}
+
+/// Fits every collider that has a Collider Fit script, and says whether any changed.
+pub fn fit_colliders(graph: &mut Graph) -> bool {
+    let fits =
+        graph.pair_iter().filter_map(|(collider, node)| Some((collider, *node.try_get_script::<ColliderFit>()?.mesh)));
+    let mut changed = false;
+    for (collider, mesh) in fits.collect::<Vec<_>>() {
+        changed |= fit_collider(graph, collider, mesh) == Some(true);
+    }
+    changed
+}

@@ -1,0 +1,134 @@
+//! Script messages to and from characters.
+
+use crate::math::Vec3;
+use fyrox::{
+    core::{Uuid, pool::Handle},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+    script::ScriptMessagePayload,
+};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// Sent to every script that subscribes to it when something happens to a character.
+#[derive(Clone, Debug, PartialEq, ScriptMessagePayload)]
+#[non_exhaustive]
+pub struct CharacterEvent {
+    /// The character's node.
+    pub character: Handle<Node>,
+    /// What happened.
+    pub event: Event,
+}
+
+/// Something that happened to a character.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A vault took control.
+    VaultStarted {
+        /// Over the obstacle or onto it.
+        kind: VaultKind,
+        /// Where it goes.
+        targets: VaultTargets,
+    },
+    /// A press did not lead to a vault.
+    VaultRefused {
+        /// A word to match on, such as `too_high`.
+        reason: &'static str,
+        /// The reason as a sentence, with the node, the measurement and the limit.
+        message: String,
+    },
+    /// A vault gave control back. Every start has exactly one end.
+    VaultEnded(VaultOutcome),
+    /// A clip entered the notify span of this name.
+    SpanBegan(String),
+    /// A clip left a notify span, or was cut short in it. Every begin has exactly one end.
+    SpanEnded(String),
+    /// It jumped.
+    JumpStarted,
+    /// It came down from a jump.
+    JumpLanded,
+    /// It lost health.
+    Damaged(Damage),
+    /// Its health reached 0.
+    Died,
+}
+
+/// The kind of move over an obstacle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum VaultKind {
+    /// Over it and down the other side.
+    Vault,
+}
+
+/// How a vault ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum VaultOutcome {
+    /// It reached its landing.
+    Landed,
+    /// Something cut it short.
+    Interrupted,
+}
+
+/// The three warp targets of a vault, as points on the surfaces.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VaultTargets {
+    /// The near edge of the top.
+    #[serde(rename = "VaultStart")]
+    pub start: Vec3,
+    /// The far edge of the top.
+    #[serde(rename = "Vaulting")]
+    pub over: Vec3,
+    /// The landing.
+    #[serde(rename = "VaultLand")]
+    pub land: Vec3,
+}
+
+/// Send this to a character's node to hurt it.
+#[derive(Clone, Copy, Debug, PartialEq, ScriptMessagePayload)]
+#[non_exhaustive]
+pub struct Damage {
+    /// Points of health.
+    pub amount: u32,
+    /// The node that dealt it, or none.
+    pub source: Handle<Node>,
+}
+
+impl Damage {
+    /// Damage from `source`, which may be `Handle::NONE`.
+    pub fn new(amount: u32, source: Handle<Node>) -> Self {
+        Self { amount, source }
+    }
+}
+
+/// A node as a message names it. Its id is the same in the editor and in the game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NodeName {
+    /// The name in the World Viewer.
+    pub name: String,
+    /// The node's instance id.
+    pub id: Uuid,
+}
+
+impl NodeName {
+    /// Names a node.
+    pub fn of(node: &Node) -> Self {
+        Self { name: node.name_owned(), id: node.instance_id().0 }
+    }
+
+    /// Names the body of a collider, which is what a designer calls the obstacle.
+    pub fn of_body(graph: &Graph, collider: Handle<Node>) -> Self {
+        let body = graph.try_get_node(collider).and_then(|collider| graph.try_get_node(collider.parent()));
+        body.map(Self::of).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for NodeName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(if self.name.is_empty() { "An unnamed body" } else { &self.name })
+    }
+}

@@ -1,0 +1,135 @@
+//! Two-bone IK on a posed skeleton.
+
+use super::{Pose, Skeleton};
+use crate::{
+    math::{Frame, Quat, Vec3, place},
+    physics::{Capsule, Solids},
+};
+
+/// An arm or a leg, as indices of bones.
+#[derive(Clone, Copy, Debug)]
+pub struct Limb {
+    pub(crate) upper: usize,
+    pub(crate) middle: usize,
+    pub(crate) end: usize,
+    /// The point that is set on a target, in the end bone's frame.
+    pub(crate) tip: Vec3,
+}
+
+impl Limb {
+    pub(super) fn ending_at(skeleton: &Skeleton, end: usize, tip_offset: f32) -> Option<Self> {
+        let middle = skeleton.bones[end].parent?;
+        let upper = skeleton.bones[middle].parent.filter(|&upper| upper != 0)?;
+        let rest = &skeleton.rest.0;
+        // A hand points at its fingers, or failing those straight on from the forearm.
+        let along = if skeleton.bones[end].end > end + 1 {
+            rest[end + 1].translation.vector
+        } else {
+            rest[end].rotation.inverse() * rest[end].translation.vector
+        };
+        Some(Self { upper, middle, end, tip: along.try_normalize(1e-6).unwrap_or_default() * tip_offset })
+    }
+}
+
+/// A pose, with where it puts each bone in the world.
+#[derive(Clone, Debug, Default)]
+pub struct Posed {
+    /// The local frames.
+    pub pose: Pose,
+    world: Vec<Frame>,
+    mount: Frame,
+}
+
+impl Posed {
+    /// Works out the world frames for a body that stands at `body`.
+    pub fn locate(&mut self, skeleton: &Skeleton, body: &Frame) {
+        self.mount = body * skeleton.mount;
+        self.world.resize(skeleton.bones.len(), Frame::identity());
+        self.refresh(skeleton, 0);
+    }
+
+    /// Where a bone starts.
+    pub fn position(&self, bone: usize) -> Vec3 {
+        self.world[bone].translation.vector
+    }
+
+    /// Where a limb's palm or ankle is.
+    pub fn tip(&self, limb: Limb) -> Vec3 {
+        place(&self.world[limb.end], limb.tip)
+    }
+
+    /// Moves a bone, and all that hangs from it, by a world offset.
+    pub(crate) fn shift(&mut self, skeleton: &Skeleton, bone: usize, offset: Vec3) {
+        let local = self.parent_frame(skeleton, bone).rotation.inverse() * offset;
+        self.pose.0[bone].translation.vector += local;
+        self.refresh(skeleton, bone);
+    }
+
+    /// Turns a bone by a world rotation.
+    pub(crate) fn turn(&mut self, skeleton: &Skeleton, bone: usize, rotation: Quat) {
+        let parent = self.parent_frame(skeleton, bone).rotation;
+        self.pose.0[bone].rotation = Quat::new_normalize(*(parent.inverse() * rotation * self.world[bone].rotation));
+        self.refresh(skeleton, bone);
+    }
+
+    /// Bends a limb, in the plane that it is bent in already, to put its tip as near a target as
+    /// it can. The hand or foot keeps its rotation.
+    pub(crate) fn reach(&mut self, skeleton: &Skeleton, limb: Limb, target: Vec3) {
+        let [root, middle, end] = [limb.upper, limb.middle, limb.end].map(|bone| self.position(bone));
+        let goal = target - (self.tip(limb) - end);
+        let (Some(direction), Some(before)) = ((goal - root).try_normalize(1e-5), (end - root).try_normalize(1e-5))
+        else {
+            return;
+        };
+        let (upper, lower) = ((middle - root).norm(), (end - middle).norm());
+        let swing = Quat::rotation_between(&before, &direction).unwrap_or_default();
+        let bend = swing * (middle - root);
+        let outward = (bend - direction * bend.dot(&direction)).try_normalize(1e-6).unwrap_or_default();
+        let span = (goal - root).norm().max((upper - lower).abs() + 0.05).min((upper + lower) * 0.999);
+        let along = (upper * upper - lower * lower + span * span) / (2.0 * span).max(1e-5);
+        let new_middle = root + direction * along + outward * (upper * upper - along * along).max(0.0).sqrt();
+        self.lay(skeleton, limb, new_middle, root + direction * span);
+    }
+
+    /// Pushes a limb's tip and its knee or elbow out of any solid that they are in.
+    pub(crate) fn keep_out(&mut self, skeleton: &Skeleton, limb: Limb, solids: Solids, tip_radius: f32) {
+        const JOINT_RADIUS: f32 = 0.06;
+        let freed = |point: Vec3, radius: f32| {
+            let hit = solids.overlap(Capsule::sphere(point, radius))?;
+            Some(point + hit.normal * hit.depth?)
+        };
+        // Freeing one joint can press the other in.
+        for _ in 0..4 {
+            let tip = freed(self.tip(limb), tip_radius);
+            if let Some(tip) = tip {
+                self.reach(skeleton, limb, tip);
+            }
+            match freed(self.position(limb.middle), JOINT_RADIUS) {
+                Some(middle) => self.lay(skeleton, limb, middle, self.position(limb.end)),
+                None if tip.is_none() => break,
+                None => {}
+            }
+        }
+    }
+
+    /// Points the upper bone at `middle` and the lower at `end`.
+    fn lay(&mut self, skeleton: &Skeleton, limb: Limb, middle: Vec3, end: Vec3) {
+        let kept = self.world[limb.end].rotation;
+        for (bone, child, target) in [(limb.upper, limb.middle, middle), (limb.middle, limb.end, end)] {
+            let origin = self.position(bone);
+            let rotation = Quat::rotation_between(&(self.position(child) - origin), &(target - origin));
+            self.turn(skeleton, bone, rotation.filter(|rotation| rotation.w.is_finite()).unwrap_or_default());
+        }
+        self.turn(skeleton, limb.end, kept * self.world[limb.end].rotation.inverse());
+    }
+
+    fn parent_frame(&self, skeleton: &Skeleton, bone: usize) -> Frame {
+        skeleton.bones[bone].parent.map_or(self.mount, |parent| self.world[parent])
+    }
+
+    fn refresh(&mut self, skeleton: &Skeleton, from: usize) {
+        for bone in from..skeleton.bones[from].end {
+            self.world[bone] = self.parent_frame(skeleton, bone) * self.pose.0[bone];
+        }
+    }
+}

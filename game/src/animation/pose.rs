@@ -1,0 +1,28 @@
+use crate::math::{Frame, mix_rotations};
+
+/// Each bone's frame in its parent's, in the skeleton's order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pose(pub Vec<Frame>);
+
+impl Pose {
+    /// Moves `share` of the way to another pose of the same skeleton.
+    pub fn blend(&mut self, other: &[Frame], share: f32) {
+        if share <= 0.0 {
+            return;
+        }
+        for (bone, other) in self.0.iter_mut().zip(other) {
+            *bone = mix_frames(bone, other, share);
+        }
+    }
+
+    /// Becomes a copy of another pose, without allocating.
+    pub fn set(&mut self, other: &[Frame]) {
+        self.0.clear();
+        self.0.extend_from_slice(other);
+    }
+}
+
+pub(super) fn mix_frames(from: &Frame, to: &Frame, share: f32) -> Frame {
+    let position = from.translation.vector.lerp(&to.translation.vector, share);
+    Frame::from_parts(position.into(), mix_rotations(&from.rotation, &to.rotation, share))
+}

@@ -1,0 +1,75 @@
+//! The bones of a model, as plain data.
+
+use super::Pose;
+use crate::math::{Frame, Quat, Vec3, frame_of};
+use fyrox::{
+    core::{algebra::Matrix4, pool::Handle},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+
+#[derive(Clone, Debug)]
+pub(super) struct Bone {
+    pub node: Handle<Node>,
+    pub parent: Option<usize>,
+    /// The index after its last descendant.
+    pub end: usize,
+    /// Metres in one unit of its local position.
+    pub scale: f32,
+}
+
+/// A model's bones, each before its children. Bone 0 is the root.
+#[derive(Clone, Debug)]
+pub struct Skeleton {
+    pub(super) bones: Vec<Bone>,
+    /// The root's parent as seen from the body.
+    pub(super) mount: Frame,
+    /// The pose that the scene holds.
+    pub rest: Pose,
+}
+
+impl Skeleton {
+    pub(super) fn read(graph: &Graph, body: Handle<Node>, root: Handle<Node>) -> Self {
+        let mut mount = Matrix4::identity();
+        let mut ancestor = graph[root].parent();
+        while ancestor != body && ancestor.is_some() {
+            mount = graph[ancestor].local_transform().matrix() * mount;
+            ancestor = graph[ancestor].parent();
+        }
+        let mut skeleton = Self { bones: Vec::new(), mount: frame_of(&mount), rest: Pose::default() };
+        skeleton.add(graph, root, None, mount.column(0).xyz().norm().max(1e-6));
+        skeleton
+    }
+
+    fn add(&mut self, graph: &Graph, node: Handle<Node>, parent: Option<usize>, scale: f32) {
+        let index = self.bones.len();
+        let local = graph[node].local_transform();
+        self.bones.push(Bone { node, parent, end: 0, scale });
+        self.rest.0.push(Frame::from_parts((**local.position() * scale).into(), **local.rotation()));
+        for &child in graph[node].children().iter().filter(|&&child| graph[child].is_pivot()) {
+            self.add(graph, child, Some(index), (scale * local.scale().x.abs()).max(1e-6));
+        }
+        self.bones[index].end = self.bones.len();
+    }
+
+    pub(super) fn index_of(&self, node: Handle<Node>) -> Option<usize> {
+        self.bones.iter().position(|bone| bone.node == node)
+    }
+
+    /// Each bone's node, with the local position and rotation that a pose gives it.
+    pub fn transforms(&self, pose: &Pose) -> impl Iterator<Item = (Handle<Node>, Vec3, Quat)> {
+        self.bones
+            .iter()
+            .zip(&pose.0)
+            .map(|(bone, frame)| (bone.node, frame.translation.vector / bone.scale, frame.rotation))
+    }
+
+    /// Writes a pose to the scene's nodes.
+    pub fn apply(&self, pose: &Pose, graph: &mut Graph) {
+        for (node, position, rotation) in self.transforms(pose) {
+            if let Ok(node) = graph.try_get_node_mut(node) {
+                node.local_transform_mut().set_position(position).set_rotation(rotation);
+            }
+        }
+    }
+}

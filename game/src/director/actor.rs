@@ -1,0 +1,141 @@
+//! One character as the director runs it.
+
+use super::{Blueprint, triggers::Triggers};
+use crate::{
+    actor::{Damage, Event, Intent, Mode, VaultOutcome},
+    animation::{Performance, Poser},
+    math::{Vec3, flat, flat_direction, is_finite, yaw_of},
+    motor::{Body, Drive, Neighbour, Surroundings},
+    physics::Solids,
+    player::Orbit,
+    vault::{ProbeRecord, VaultRun},
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+
+/// The engine's casts see a new collider only after this many ticks, so a newcomer waits for them.
+const WARM_UP_TICKS: u32 = 2;
+
+#[derive(Clone, Debug)]
+pub(super) struct Actor {
+    pub node: Handle<Node>,
+    pub name: String,
+    pub blueprint: Blueprint,
+    pub body: Body,
+    pub health: u32,
+    pub intent: Intent,
+    pub veto: Option<String>,
+    pub triggers: Triggers,
+    pub vault: Option<VaultRun>,
+    pub jumping: bool,
+    pub poser: Poser,
+    pub orbit: Orbit,
+    /// Ticks that it has been through.
+    pub age: u32,
+    pub enabled: bool,
+    pub removed: bool,
+    pub events: Vec<Event>,
+    pub attempts: Vec<ProbeRecord>,
+}
+
+impl Actor {
+    pub fn new(node: Handle<Node>, name: String, blueprint: Blueprint, body: Body) -> Self {
+        Self {
+            node,
+            name,
+            health: blueprint.health,
+            blueprint,
+            body,
+            intent: Intent::default(),
+            veto: None,
+            triggers: Triggers::default(),
+            vault: None,
+            jumping: false,
+            poser: Poser::default(),
+            orbit: Orbit::default(),
+            age: 0,
+            enabled: true,
+            removed: false,
+            events: Vec::new(),
+            attempts: Vec::new(),
+        }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.enabled && self.age >= WARM_UP_TICKS
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
+    pub fn as_neighbour(&self, index: usize) -> Option<Neighbour> {
+        let motor = &self.blueprint.motor;
+        let blocks = self.enabled && self.is_alive() && self.body.mode != Mode::Flying;
+        blocks.then(|| Neighbour { position: self.body.position, radius: *motor.radius, height: *motor.height, index })
+    }
+
+    /// The direction that it wants to go in, up to length 1.
+    pub fn movement(&self) -> Vec3 {
+        let wanted = Some(self.intent.movement).filter(|&movement| self.is_alive() && is_finite(movement));
+        flat(wanted.unwrap_or_default()).cap_magnitude(1.0)
+    }
+
+    pub fn step(&mut self, around: Surroundings, dt: f32) {
+        self.act_on_triggers(around, dt);
+        if let Some(run) = &mut self.vault {
+            if let Some(outcome) = run.step(&mut self.body, around, dt, &mut self.events) {
+                self.end_vault(outcome);
+            }
+            return;
+        }
+        let movement = self.movement();
+        let drive =
+            Drive { velocity: movement * *around.motor.run_speed, facing: flat_direction(movement).map(yaw_of) };
+        self.body.step(around, drive, dt);
+        if self.jumping && self.body.mode == Mode::Walking {
+            self.jumping = false;
+            self.events.push(Event::JumpLanded);
+        }
+    }
+
+    pub fn pose(&mut self, solids: Solids, dt: f32) {
+        let Some(rig) = &self.blueprint.rig else { return };
+        let doing = match &self.vault {
+            Some(run) => Performance::Acting(run.plan.clip(), run.clip_time()),
+            None if self.health == 0 => Performance::Dead,
+            // The step after a vault, or over a crack, is too short a fall to show.
+            None if self.body.mode == Mode::Walking || (!self.jumping && self.body.air_time < 0.08) => {
+                Performance::Grounded
+            }
+            None => Performance::Airborne,
+        };
+        self.poser.update(rig, solids, (self.body.position, self.body.velocity, self.body.yaw), doing, dt);
+        if let Some(run) = &self.vault {
+            run.plan.adjust_limbs(rig, solids, run.clip_time(), &mut self.poser.posed);
+        }
+    }
+
+    pub fn end_vault(&mut self, outcome: VaultOutcome) {
+        if let Some(run) = self.vault.take() {
+            run.finish(&mut self.body, outcome, &mut self.events);
+        }
+    }
+
+    pub fn teleport(&mut self, position: Vec3, yaw: f32) {
+        self.end_vault(VaultOutcome::Interrupted);
+        self.body = Body::at(position, yaw);
+        self.orbit = Orbit::default();
+    }
+
+    pub fn hurt(&mut self, damage: Damage) {
+        if !self.is_alive() || damage.amount == 0 {
+            return;
+        }
+        self.health = self.health.saturating_sub(damage.amount);
+        self.events.push(Event::Damaged(damage));
+        if !self.is_alive() {
+            self.end_vault(VaultOutcome::Interrupted);
+            self.events.push(Event::Died);
+        }
+    }
+}

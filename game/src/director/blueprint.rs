@@ -1,0 +1,136 @@
+//! Reads a character's scripts and model, and finds what is wrong with them.
+
+use crate::{
+    actor::{Character, Fault},
+    animation::{Animator, ClipCache, Rig},
+    motor::Motor,
+    player::{OrbitCamera, Player},
+    settings::correct,
+    vault::{VaultKit, Vaulter},
+};
+use fyrox::{
+    core::{pool::Handle, reflect::Reflect},
+    graph::SceneGraph,
+    scene::{
+        collider::Collider,
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+    script::ScriptTrait,
+};
+
+/// A character's settings, in range, with the bones and clips that they name. The game and the
+/// editor both get theirs from [`Self::read`].
+#[derive(Clone, Debug)]
+pub struct Blueprint {
+    /// The motor's settings.
+    pub motor: Motor,
+    /// The model, unless it cannot be posed.
+    pub rig: Option<Rig>,
+    /// The vault's settings and clips, unless it cannot vault.
+    pub vault: Option<VaultKit>,
+    /// What is wrong with it.
+    pub faults: Vec<Fault>,
+    pub(super) health: u32,
+    pub(super) colliders: Vec<Handle<Node>>,
+    pub(super) camera: Option<(Handle<Node>, OrbitCamera)>,
+    /// The scripts as they were read, to notice when game code changes one.
+    pub(super) sources: Sources,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Sources(Option<Motor>, Option<Animator>, Option<Vaulter>);
+
+impl Blueprint {
+    /// Reads a node, if it has any of a character's scripts.
+    pub fn read(graph: &Graph, handle: Handle<Node>, cache: &mut ClipCache) -> Option<Self> {
+        let node = graph.try_get_node(handle).ok()?;
+        let first_script = first_script(node)?;
+        let is_solid = |child: &Handle<Node>| {
+            graph.try_get_of_type::<Collider>(*child).is_ok_and(|collider| !collider.is_sensor())
+        };
+        let colliders: Vec<_> = node.children().iter().copied().filter(is_solid).collect();
+        let mut faults = Vec::from_iter(body_fault(node, &colliders));
+        let character = corrected::<Character>(node, "Character", &mut faults);
+        let motor = corrected::<Motor>(node, "Motor", &mut faults);
+        let animator = corrected::<Animator>(node, "Animator", &mut faults);
+        let vaulter = corrected::<Vaulter>(node, "Vaulter", &mut faults);
+        corrected::<Player>(node, "Player", &mut faults);
+        for (missing, script, needs) in [
+            (character.is_none(), first_script, "Character"),
+            (motor.is_none(), first_script, "Motor"),
+            (vaulter.is_some() && animator.is_none(), "Vaulter", "Animator"),
+        ] {
+            faults.extend(missing.then_some(Fault::MissingScript { script, needs }));
+        }
+        let motor = motor.unwrap_or_default();
+        faults.extend(motor.contradiction());
+        faults.extend(vaulter.iter().flat_map(|vaulter| vaulter.contradictions(*motor.step_height)));
+        let rig = animator.map(|animator| Rig::read(graph, handle, &animator, cache, &mut faults));
+        let rig = rig.and_then(|rig| rig.map_err(|fault| faults.push(fault)).ok());
+        let vault =
+            vaulter.zip(rig.as_ref()).map(|(vaulter, rig)| VaultKit::read(graph, &vaulter, rig, cache, &mut faults));
+        let camera = graph
+            .traverse_iter(handle)
+            .find_map(|(camera, node)| Some((camera, corrected(node, "Orbit Camera", &mut faults)?)));
+        let sources =
+            Sources(node.try_get_script().cloned(), node.try_get_script().cloned(), node.try_get_script().cloned());
+        let health = *character.unwrap_or_default().health;
+        Some(Self { motor, rig, vault, faults, health, colliders, camera, sources })
+    }
+
+    /// Whether a node has any of a character's scripts.
+    pub fn describes(node: &Node) -> bool {
+        first_script(node).is_some()
+    }
+}
+
+impl Sources {
+    /// A NaN differs from itself, so the caller replaces those first.
+    pub fn are_current(&self, node: &Node) -> bool {
+        self.0.as_ref() == node.try_get_script()
+            && self.1.as_ref() == node.try_get_script()
+            && self.2.as_ref() == node.try_get_script()
+    }
+
+    /// Brings the running scripts into range, so that each mistake is reported once.
+    pub fn correct(&mut self, node: &mut Node) {
+        fn corrected_in_place<T: ScriptTrait + Default + Clone>(node: &mut Node) -> Option<T> {
+            let script = node.try_get_script_mut::<T>()?;
+            correct(script);
+            Some(script.clone())
+        }
+        corrected_in_place::<Player>(node);
+        *self = Self(corrected_in_place(node), corrected_in_place(node), corrected_in_place(node));
+    }
+}
+
+fn first_script(node: &Node) -> Option<&'static str> {
+    let scripts = [
+        (node.has_script::<Character>(), "Character"),
+        (node.has_script::<Motor>(), "Motor"),
+        (node.has_script::<Animator>(), "Animator"),
+        (node.has_script::<Vaulter>(), "Vaulter"),
+        (node.has_script::<Player>(), "Player"),
+    ];
+    scripts.into_iter().find_map(|(present, name)| present.then_some(name))
+}
+
+fn body_fault(node: &Node, colliders: &[Handle<Node>]) -> Option<Fault> {
+    match node.cast::<RigidBody>() {
+        None => Some(Fault::NoBody),
+        Some(body) if body.body_type() != RigidBodyType::KinematicPositionBased => Some(Fault::NotKinematic),
+        Some(_) => colliders.is_empty().then_some(Fault::NoCollider),
+    }
+}
+
+fn corrected<T: ScriptTrait + Reflect + Default + Clone>(
+    node: &Node,
+    script: &'static str,
+    faults: &mut Vec<Fault>,
+) -> Option<T> {
+    let mut settings = node.try_get_script::<T>()?.clone();
+    faults.extend(correct(&mut settings).into_iter().map(|correction| Fault::OutOfRange { script, correction }));
+    Some(settings)
+}

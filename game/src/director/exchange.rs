@@ -1,0 +1,168 @@
+//! Carries an actor's inputs in from the scene before a tick, and its results back after.
+
+use super::{Blueprint, actor::Actor};
+use crate::{
+    actor::{Character, Mode, NodeName, Order, Status, VaultOutcome, solids},
+    animation::ClipCache,
+    math::{Frame, Vec3, frame_of, is_finite, standing, yaw_of},
+    motor::Body,
+    physics::{CHARACTER_GROUPS, NO_GROUPS, world_frame},
+    player::Player,
+};
+use fyrox::{
+    core::{log::Log, pool::Handle},
+    graph::SceneGraph,
+    scene::{
+        animation::AnimationPlayer,
+        collider::Collider,
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+
+impl Actor {
+    /// Makes an actor of a node, and reports what is wrong with it.
+    pub(super) fn enlist(graph: &mut Graph, node: Handle<Node>, clips: &mut ClipCache) -> Option<Self> {
+        let blueprint = adopt(graph, node, clips, None)?;
+        if !graph[node].has_script::<Character>() {
+            return None;
+        }
+        let (position, yaw) = placement(graph, node).unwrap_or_default();
+        let pitch = blueprint.camera.as_ref().map_or(0.0, |(_, camera)| -camera.start_pitch.to_radians());
+        if let Some(player) = graph[node].try_get_script_mut::<Player>() {
+            player.view.yaw += yaw;
+            player.view.pitch += pitch;
+        }
+        Some(Self::new(node, graph[node].name_owned(), blueprint, Body::at(position, yaw)))
+    }
+
+    pub(super) fn read(&mut self, graph: &mut Graph, clips: &mut ClipCache) {
+        let node = graph.try_get_node(self.node).ok().filter(|node| node.has_script::<Character>());
+        self.removed = node.is_none();
+        self.enabled = node.is_some_and(|node| node.is_globally_enabled());
+        if !self.enabled {
+            self.end_vault(VaultOutcome::Interrupted);
+            self.write_state(graph);
+            return;
+        }
+        if !self.blueprint.sources.are_current(&graph[self.node])
+            && let Some(blueprint) = adopt(graph, self.node, clips, Some(&self.blueprint))
+        {
+            self.blueprint = blueprint;
+        }
+        // Game code that moves the node means it as a teleport.
+        if let Some((position, yaw)) = placement(graph, self.node)
+            && (position - self.body.position).norm() > 0.02
+        {
+            self.teleport(position, yaw);
+        }
+        if let Some(character) = graph[self.node].try_get_script_mut::<Character>() {
+            self.take_orders(character);
+        }
+    }
+
+    fn take_orders(&mut self, character: &mut Character) {
+        self.intent = character.intent;
+        self.veto = character.vetoes.first().cloned();
+        for order in character.orders.drain(..) {
+            match order {
+                Order::Press(press) => self.triggers.press(press),
+                Order::Damage(damage) => self.hurt(damage),
+                Order::Teleport(position) if is_finite(position) => self.teleport(position, self.body.yaw),
+                Order::Teleport(_) => {
+                    Log::err(format!("{}: a teleport to a point that is not finite was ignored", self.name))
+                }
+            }
+        }
+    }
+
+    pub(super) fn write(&mut self, graph: &mut Graph, dt: f32) {
+        let frame = standing(self.body.position, self.body.yaw);
+        // The node is set so that it is drawn with this tick's pose, and the body as well because
+        // moves of a millimetre or less never reach it from the node.
+        set_world_frame(graph, self.node, &frame);
+        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.node) {
+            body.set_next_kinematic_position(frame);
+        }
+        if let Some(rig) = &self.blueprint.rig {
+            rig.skeleton.apply(&self.poser.posed.pose, graph);
+        }
+        self.write_camera(graph, &frame, dt);
+        self.write_state(graph);
+        self.age = self.age.saturating_add(1);
+    }
+
+    fn write_camera(&mut self, graph: &mut Graph, body: &Frame, dt: f32) {
+        let Some((camera, settings)) = &self.blueprint.camera else { return };
+        let Some(view) = graph[self.node].try_get_script::<Player>().map(|player| player.view) else { return };
+        let feet = self.body.position;
+        let hips =
+            self.blueprint.rig.as_ref().filter(|_| self.vault.is_some()).map(|rig| self.poser.posed.position(rig.hips));
+        let middle = hips.unwrap_or_else(|| self.blueprint.motor.capsule(feet).center());
+        let frame = self.orbit.update(settings, solids(graph), feet, middle, view, dt);
+        // Its parents' global transforms still hold the last tick's body.
+        let stale_body = frame_of(&graph[self.node].global_transform());
+        set_world_frame(graph, *camera, &(stale_body * body.inverse() * frame));
+    }
+
+    fn write_state(&self, graph: &mut Graph) {
+        let groups = if self.body.mode == Mode::Flying { NO_GROUPS } else { CHARACTER_GROUPS };
+        for &collider in &self.blueprint.colliders {
+            if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider)
+                && collider.collision_groups() != groups
+            {
+                collider.set_collision_groups(groups);
+            }
+        }
+        if let Some(character) =
+            graph.try_get_node_mut(self.node).ok().and_then(|node| node.try_get_script_mut::<Character>())
+        {
+            character.status = Status {
+                health: self.health,
+                mode: self.body.mode,
+                velocity: self.body.velocity,
+                vaulting: self.vault.is_some(),
+            };
+        }
+    }
+}
+
+/// Reads a character, logs each fault that is new, and takes over its body and its animation.
+fn adopt(
+    graph: &mut Graph,
+    node: Handle<Node>,
+    clips: &mut ClipCache,
+    before: Option<&Blueprint>,
+) -> Option<Blueprint> {
+    // The skeleton is read from the scene, which must not hold a pose of ours.
+    if let Some(rig) = before.and_then(|before| before.rig.as_ref()) {
+        rig.skeleton.apply(&rig.skeleton.rest, graph);
+    }
+    let mut blueprint = Blueprint::read(graph, node, clips)?;
+    for fault in blueprint.faults.iter().filter(|fault| before.is_none_or(|before| !before.faults.contains(fault))) {
+        Log::err(format!("{}: {fault}", NodeName::of(&graph[node])));
+    }
+    blueprint.sources.correct(&mut graph[node]);
+    if let Some(body) = graph[node].cast_mut::<RigidBody>() {
+        body.set_body_type(RigidBodyType::KinematicPositionBased);
+    }
+    if let Some(player) = blueprint.rig.as_ref().and_then(|rig| graph[rig.player].cast_mut::<AnimationPlayer>()) {
+        player.set_auto_apply(false);
+    }
+    Some(blueprint)
+}
+
+fn placement(graph: &Graph, node: Handle<Node>) -> Option<(Vec3, f32)> {
+    let frame = world_frame(graph, &graph[node]);
+    let (position, facing) = (frame.translation.vector, frame.rotation * Vec3::z());
+    is_finite(position + facing).then(|| (position, yaw_of(facing)))
+}
+
+fn set_world_frame(graph: &mut Graph, node: Handle<Node>, frame: &Frame) {
+    let Ok(parent) = graph.try_get_node(node).and_then(|node| graph.try_get_node(node.parent())) else { return };
+    let parent = parent.global_transform();
+    let position = parent.try_inverse().unwrap_or_default().transform_point(&frame.translation.vector.into());
+    let rotation = frame_of(&parent).rotation.inverse() * frame.rotation;
+    graph[node].local_transform_mut().set_position(position.coords).set_rotation(rotation);
+}

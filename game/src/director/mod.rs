@@ -1,0 +1,137 @@
+//! Runs every character of a scene in one order: intent, action, motor, pose.
+
+mod actor;
+mod blueprint;
+mod enlist;
+mod exchange;
+mod triggers;
+
+pub use blueprint::Blueprint;
+
+use crate::{
+    Traceur,
+    actor::{CharacterEvent, solids},
+    animation::ClipCache,
+    debug_view::DebugView,
+    motor::{Neighbour, Surroundings},
+    settings::prelude::*,
+};
+use actor::Actor;
+use fyrox::{
+    core::pool::Handle,
+    event::Event,
+    plugin::error::GameResult,
+    scene::{graph::Graph, node::Node},
+    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+};
+
+/// A longer tick is cut into equal steps, so that every tick rate gives the same outcome.
+const LONGEST_STEP: f32 = 1.0 / 59.0;
+/// Time beyond this in one tick is dropped, so that a stall cannot feed itself.
+const LONGEST_TICK: f32 = 2.0;
+
+/// Runs the scene's characters. One is added at the start if the scene has none.
+#[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70f")]
+#[visit(optional)]
+pub struct Director {
+    /// Draws each vault attempt's casts and targets, and says why it was refused. F3 switches it.
+    pub show_debug_view: InheritableVariable<bool>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    cast: Cast,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    debug_view: DebugView,
+}
+
+/// The characters, and what they share.
+#[derive(Clone, Debug, Default)]
+struct Cast {
+    newcomers: Vec<Handle<Node>>,
+    actors: Vec<Actor>,
+    clips: ClipCache,
+    neighbours: Vec<Neighbour>,
+}
+
+impl ScriptTrait for Director {
+    fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+        // The engine warns of every message that nobody subscribes to.
+        context.message_dispatcher.subscribe_to::<CharacterEvent>(context.handle);
+        Ok(())
+    }
+
+    fn on_os_event(&mut self, event: &Event<()>, _: &mut ScriptContext) -> GameResult {
+        if DebugView::is_toggled_by(event) {
+            *self.show_debug_view = !*self.show_debug_view;
+        }
+        Ok(())
+    }
+
+    fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        let dt = context.dt.min(LONGEST_TICK);
+        if dt <= 0.0 {
+            return Ok(());
+        }
+        self.cast.tick(&mut context.scene.graph, dt);
+        for actor in &mut self.cast.actors {
+            for event in actor.events.drain(..) {
+                context.message_sender.send_global(CharacterEvent { character: actor.node, event });
+            }
+            for record in actor.attempts.drain(..) {
+                if let Some(plugin) = context.plugins.of_type_mut::<Traceur>() {
+                    plugin.recorder.record(context.elapsed_time, &actor.name, &record);
+                }
+                self.debug_view.remember(record, context.elapsed_time);
+            }
+        }
+        self.cast.actors.retain(|actor| !actor.removed);
+        self.debug_view.update(*self.show_debug_view, context);
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, context: &mut ScriptDeinitContext) -> GameResult {
+        self.debug_view.close(context.user_interfaces);
+        Ok(())
+    }
+}
+
+impl Cast {
+    fn tick(&mut self, graph: &mut Graph, dt: f32) {
+        for node in self.newcomers.drain(..) {
+            self.actors.extend(Actor::enlist(graph, node, &mut self.clips));
+        }
+        for actor in &mut self.actors {
+            actor.read(graph, &mut self.clips);
+        }
+        let steps = (dt / LONGEST_STEP).ceil();
+        for _ in 0..steps as usize {
+            self.step(graph, dt / steps);
+        }
+        for actor in self.actors.iter_mut().filter(|actor| actor.enabled) {
+            actor.pose(solids(graph), dt);
+            actor.write(graph, dt);
+        }
+    }
+
+    fn step(&mut self, graph: &Graph, dt: f32) {
+        for index in 0..self.actors.len() {
+            if !self.actors[index].is_ready() {
+                continue;
+            }
+            self.gather_neighbours(index);
+            let actor = &mut self.actors[index];
+            let motor = actor.blueprint.motor.clone();
+            let around = Surroundings { motor: &motor, solids: solids(graph), neighbours: &self.neighbours };
+            actor.step(around, dt);
+        }
+    }
+
+    fn gather_neighbours(&mut self, index: usize) {
+        let position = self.actors[index].body.position;
+        let others = self.actors.iter().enumerate().filter(|(other, _)| *other != index);
+        let bodies = others.filter_map(|(index, actor)| actor.as_neighbour(index));
+        self.neighbours.clear();
+        self.neighbours.extend(bodies.filter(|body| (body.position - position).norm() < body.height + 3.0));
+    }
+}

@@ -1,0 +1,53 @@
+//! Fyrox scripts for action characters.
+//!
+//! Add [`Traceur`] to the game's executor and to its editor. Drive a character through its
+//! [`Character`] script, and learn what it does from [`CharacterEvent`] messages.
+
+#![warn(missing_docs)]
+
+mod actor;
+mod animation;
+mod debug_view;
+mod director;
+mod math;
+mod motor;
+mod physics;
+mod player;
+mod plugin;
+mod settings;
+mod vault;
+
+pub use actor::{
+    Character, CharacterEvent, Damage, Event, Intent, Mode, Press, Status, VaultKind, VaultOutcome, VaultTargets,
+};
+pub use animation::{Animator, BoneNames, ClipNames};
+pub use director::Director;
+pub use motor::Motor;
+pub use physics::ColliderFit;
+pub use player::{OrbitCamera, Player};
+pub use plugin::Traceur;
+pub use vault::{FindCasts, MeasureCasts, NoVault, VaultLimits, VaultMove, Vaulter};
+
+/// What Traceur's own panel, command and tests share with the game. It is no part of the public
+/// interface, and changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        actor::{Fault, NodeName, solids},
+        animation::{Clip, ClipCache, Joint, Pose, Posed, Rig, Skeleton, Span},
+        debug_view::{
+            Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette, sketch_attempt,
+        },
+        director::Blueprint,
+        physics::{
+            CHARACTER_GROUPS, Capsule, Hit, NO_GROUPS, Solids, collider_frame, fit_collider, fitted_cuboid, world_frame,
+        },
+        settings::{Correction, correct},
+        vault::{Attempt, Busy, Cast, Measurements, ProbeRecord, Refusal, Stage, Stance, VaultKit, VaultPlan, probe},
+    };
+
+    /// Vectors and angles.
+    pub mod math {
+        pub use crate::math::*;
+    }
+}

@@ -1,0 +1,172 @@
+//! A body's state, and one step of its motion.
+
+use super::{Motor, Neighbour, escape, fall, ground, neighbours, walk};
+use crate::{
+    actor::Mode,
+    math::{UP, Vec3, approach, flat, turn_between},
+    physics::Solids,
+};
+
+const TERMINAL_SPEED: f32 = 55.0;
+
+/// What a body moves among.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// The body's own settings.
+    pub motor: &'a Motor,
+    /// The level.
+    pub solids: Solids<'a>,
+    /// Other bodies nearby.
+    pub neighbours: &'a [Neighbour],
+}
+
+/// What a body is asked to do for one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drive {
+    /// The level velocity to reach.
+    pub velocity: Vec3,
+    /// The yaw to turn toward.
+    pub facing: Option<f32>,
+}
+
+/// Where a character is and how it is moving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    /// Its feet.
+    pub position: Vec3,
+    /// Its velocity. On the ground it is level.
+    pub velocity: Vec3,
+    /// Its facing.
+    pub yaw: f32,
+    /// How it is moving.
+    pub mode: Mode,
+    /// Seconds since it left the ground.
+    pub air_time: f32,
+    /// The height of the point that it stands on. On the edge of a step this is above the feet.
+    support: f32,
+    /// The free place that it is leaving an overlap for.
+    refuge: Option<Vec3>,
+}
+
+impl Body {
+    /// A body at rest. Its first step finds out whether there is ground under it.
+    pub fn at(position: Vec3, yaw: f32) -> Self {
+        Self {
+            position,
+            velocity: Vec3::zeros(),
+            yaw,
+            mode: Mode::Walking,
+            air_time: 0.0,
+            support: position.y,
+            refuge: None,
+        }
+    }
+
+    /// Moves for `dt` seconds.
+    pub fn step(&mut self, around: Surroundings, drive: Drive, dt: f32) {
+        if let Some(facing) = drive.facing {
+            self.turn_toward(facing, around.motor.turn_rate.to_radians() * dt);
+        }
+        if self.leave_overlap(around, dt) {
+            return;
+        }
+        let motor = around.motor;
+        let acceleration = if self.mode == Mode::Walking { *motor.acceleration } else { *motor.air_acceleration };
+        let before = flat(self.velocity);
+        let after = approach(before, flat(drive.velocity), acceleration * dt);
+        self.velocity = after + UP * self.velocity.y;
+        // The mean of the two velocities makes the distance the same at every tick rate.
+        let wanted = (before + after) / 2.0 * dt;
+        let start = self.position;
+        let allowed = neighbours::keep_apart(around, start, wanted, dt);
+        match self.mode {
+            Mode::Walking => self.walk(around, allowed),
+            Mode::Falling | Mode::Flying => self.fall(around, allowed, dt),
+        }
+        let achieved = flat(self.position - start);
+        if (achieved - wanted).norm() > 1e-4 + start.amax() * f32::EPSILON * 2.0 {
+            self.velocity = (achieved / dt).cap_magnitude(after.norm()) + UP * self.velocity.y;
+        }
+    }
+
+    /// Turns the short way toward a yaw, by at most `most`.
+    pub fn turn_toward(&mut self, yaw: f32, most: f32) {
+        self.yaw = turn_between(0.0, self.yaw + turn_between(self.yaw, yaw).clamp(-most, most));
+    }
+
+    /// Leaves the ground at the speed that reaches the motor's jump height.
+    pub fn jump(&mut self, motor: &Motor) {
+        self.velocity.y = motor.jump_speed();
+        self.mode = Mode::Falling;
+    }
+
+    /// Follows root motion along the ground, with collision on.
+    pub fn follow(&mut self, around: Surroundings, toward: Vec3, yaw: f32, dt: f32) {
+        let start = self.position;
+        self.walk(around, neighbours::keep_apart(around, start, flat(toward - start), dt));
+        self.velocity = flat(self.position - start) / dt;
+        self.yaw = yaw;
+    }
+
+    /// Goes wherever root motion leads, with collision off.
+    pub fn fly(&mut self, to: Vec3, yaw: f32, dt: f32) {
+        *self = Self { velocity: (to - self.position) / dt, mode: Mode::Flying, ..Self::at(to, yaw) };
+    }
+
+    /// Ends a flight: gravity and collision apply again.
+    pub fn release(&mut self, velocity: Vec3) {
+        *self = Self { velocity, mode: Mode::Falling, ..Self::at(self.position, self.yaw) };
+    }
+
+    /// Whether it is on the ground and free to start a move.
+    pub fn is_standing(&self) -> bool {
+        self.mode == Mode::Walking && self.refuge.is_none()
+    }
+
+    fn walk(&mut self, around: Surroundings, offset: Vec3) {
+        match walk::walk(around, self.position, self.support, offset) {
+            Ok(footing) => self.stand(footing),
+            Err(position) => {
+                self.position = position;
+                self.mode = Mode::Falling;
+            }
+        }
+    }
+
+    fn fall(&mut self, around: Surroundings, offset: Vec3, dt: f32) {
+        let rise = self.velocity.y;
+        self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
+        self.air_time += dt;
+        let offset = offset + UP * (rise + self.velocity.y) / 2.0 * dt;
+        self.position = fall::fall(around, self.position, offset, &mut self.velocity);
+        if self.velocity.y <= 0.0
+            && let Some(footing) = ground::settle(around, self.position, 0.02)
+        {
+            self.stand(footing);
+        }
+    }
+
+    fn stand(&mut self, footing: ground::Footing) {
+        self.position = footing.feet;
+        self.support = footing.support;
+        self.velocity.y = 0.0;
+        self.air_time = 0.0;
+        self.mode = Mode::Walking;
+    }
+
+    /// Glides out of whatever the body is inside, and says whether that takes up this step.
+    fn leave_overlap(&mut self, around: Surroundings, dt: f32) -> bool {
+        let Some(refuge) = self.refuge.or_else(|| escape::refuge(around, self.position)) else {
+            return false;
+        };
+        let reach = escape::SPEED * dt;
+        let gap = (refuge - self.position).norm();
+        self.position = approach(self.position, refuge, reach);
+        self.support = self.support.max(self.position.y);
+        self.refuge = (gap > reach).then_some(refuge);
+        if gap > escape::SHALLOW {
+            self.velocity = Vec3::zeros();
+        }
+        self.refuge.is_some() || gap > escape::SHALLOW
+    }
+}

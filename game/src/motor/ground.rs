@@ -1,0 +1,72 @@
+//! Finds what a body stands on.
+
+use super::{SKIN, Surroundings, fall};
+use crate::{
+    math::{DOWN, UP, Vec3, flat, flat_direction},
+    physics::Hit,
+};
+
+/// A place where a body stands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Footing {
+    pub feet: Vec3,
+    /// The height of the point of contact.
+    pub support: f32,
+}
+
+/// Lowers the body by up to `reach` onto ground that it can stand on.
+pub(super) fn footing(around: Surroundings, feet: Vec3, reach: f32) -> Option<Footing> {
+    let (hit, feet) = drop(around, feet, reach)?;
+    stand_on(around, hit, feet)
+}
+
+/// Like [`footing`], but a body that is wedged between steep faces stands too.
+pub(super) fn settle(around: Surroundings, feet: Vec3, reach: f32) -> Option<Footing> {
+    let (hit, lowered) = drop(around, feet, reach)?;
+    stand_on(around, hit, lowered).or_else(|| {
+        let slid = fall::fall(around, feet, DOWN * 0.1, &mut Vec3::zeros());
+        (feet.y - slid.y < 0.005).then_some(Footing { feet, support: feet.y })
+    })
+}
+
+fn drop(around: Surroundings, feet: Vec3, reach: f32) -> Option<(Hit, Vec3)> {
+    let hit = around.solids.slide(around.motor.capsule(feet), DOWN, reach + SKIN)?;
+    Some((hit, feet + DOWN * (hit.distance - SKIN)))
+}
+
+fn stand_on(around: Surroundings, hit: Hit, feet: Vec3) -> Option<Footing> {
+    if around.motor.can_stand_on(hit.normal) {
+        return Some(Footing { feet: confirm_height(around, hit, feet), support: hit.point.y });
+    }
+    is_edge_of_ground(around, hit, feet).then_some(Footing { feet, support: hit.point.y })
+}
+
+/// Sweeps drift by centimetres on large triangles, so a ray settles the height.
+fn confirm_height(around: Surroundings, hit: Hit, feet: Vec3) -> Vec3 {
+    const DRIFT: f32 = 0.03;
+    if around.solids.is_exact(hit.collider) {
+        return feet;
+    }
+    let radius = *around.motor.radius;
+    let below = around.solids.ray(feet + UP * radius, DOWN, 2.0 * radius);
+    let height = below
+        .filter(|below| below.normal.dot(&hit.normal) > 0.999)
+        .map(|below| below.point.y + radius * (1.0 / below.normal.y - 1.0))
+        .filter(|height| (height - feet.y).abs() < DRIFT);
+    Vec3::new(feet.x, height.unwrap_or(feet.y), feet.z)
+}
+
+/// On an edge the contact's normal points at the capsule, and says nothing of the surface.
+fn is_edge_of_ground(around: Surroundings, hit: Hit, feet: Vec3) -> bool {
+    const ABOVE: f32 = 0.05;
+    let Surroundings { motor, solids, .. } = around;
+    let Some(inward) = flat_direction(hit.point - feet) else { return false };
+    let top = solids.ray(hit.point + inward * 0.01 + UP * ABOVE, DOWN, 2.0 * ABOVE);
+    if !top.is_some_and(|top| top.depth.is_none() && motor.can_stand_on(top.normal)) {
+        return false;
+    }
+    // A step may be met with the capsule's very side, but nobody hangs from a ledge like that.
+    let perched = flat(hit.point - feet).norm() < 0.75 * *motor.radius;
+    let from = Vec3::new(feet.x, hit.point.y, feet.z);
+    perched || solids.ray(from, DOWN, 2.0 * *motor.step_height).is_some()
+}

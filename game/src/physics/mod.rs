@@ -1,0 +1,58 @@
+//! The only caller of the engine's casts.
+
+mod collider_fit;
+mod cuboid;
+mod solids;
+
+pub use collider_fit::{ColliderFit, fit_collider, fitted_cuboid};
+pub use solids::{CHARACTER_GROUPS, NO_GROUPS, Solids, collider_frame, world_frame};
+
+use crate::math::Vec3;
+use fyrox::{core::pool::Handle, scene::node::Node};
+use serde::{Deserialize, Serialize};
+
+/// The one shape that the kit casts. With both ends at one point it is a sphere.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Capsule {
+    /// The centres of its two caps.
+    pub ends: [Vec3; 2],
+    /// Its radius.
+    pub radius: f32,
+}
+
+impl Capsule {
+    /// A sphere.
+    pub fn sphere(center: Vec3, radius: f32) -> Self {
+        Self { ends: [center; 2], radius }
+    }
+
+    /// The point midway between its ends.
+    pub fn center(&self) -> Vec3 {
+        (self.ends[0] + self.ends[1]) / 2.0
+    }
+
+    /// The same capsule somewhere else.
+    pub fn moved(self, offset: Vec3) -> Self {
+        Self { ends: self.ends.map(|end| end + offset), ..self }
+    }
+
+    /// The same capsule, thinner all round.
+    pub fn shrunk(self, by: f32) -> Self {
+        Self { radius: self.radius - by, ..self }
+    }
+}
+
+/// Where a cast met a solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The collider's node.
+    pub collider: Handle<Node>,
+    /// How far the cast travelled.
+    pub distance: f32,
+    /// The point of contact, on the solid.
+    pub point: Vec3,
+    /// The direction out of the solid.
+    pub normal: Vec3,
+    /// How deep in the solid the cast started, if it did.
+    pub depth: Option<f32>,
+}

@@ -1,0 +1,185 @@
+//! Casts against everything that a character cannot pass through.
+
+use super::{Capsule, Hit, cuboid::Cuboid};
+use crate::math::{DOWN, Frame, Vec3, frame_of, is_finite};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        collider::{BitMask, Collider, ColliderShape, InteractionGroups, TOIStatus},
+        graph::{
+            Graph,
+            physics::{Intersection, QueryFilter, QueryResultsStorage, RayCastOptions},
+        },
+        node::Node,
+    },
+};
+use std::{cell::Cell, cmp::Ordering};
+
+const CHARACTER_BIT: u32 = 1 << 31;
+
+/// The groups of a character's collider. A solid that clears the last bit of its filter lets
+/// characters through.
+pub const CHARACTER_GROUPS: InteractionGroups =
+    InteractionGroups { memberships: BitMask(CHARACTER_BIT), filter: BitMask(u32::MAX) };
+
+/// The groups of a collider that is switched off. Disabling its node would destroy it.
+pub const NO_GROUPS: InteractionGroups = InteractionGroups { memberships: BitMask(0), filter: BitMask(0) };
+
+const CAST_GROUPS: InteractionGroups =
+    InteractionGroups { memberships: BitMask(CHARACTER_BIT), filter: BitMask(!CHARACTER_BIT) };
+
+/// The solid colliders of a scene: all but sensors and characters.
+#[derive(Clone, Copy)]
+pub struct Solids<'a> {
+    /// The scene that they are in.
+    pub graph: &'a Graph,
+    is_character: fn(&Node) -> bool,
+}
+
+impl<'a> Solids<'a> {
+    pub(crate) fn new(graph: &'a Graph, is_character: fn(&Node) -> bool) -> Self {
+        Self { graph, is_character }
+    }
+
+    /// Whether a collider stops characters.
+    pub fn includes(&self, collider: &Collider) -> bool {
+        let groups = collider.collision_groups();
+        let body = self.graph.try_get_node(collider.parent());
+        !collider.is_sensor()
+            && groups.memberships.0 & !CHARACTER_BIT != 0
+            && groups.filter.0 & CHARACTER_BIT != 0
+            && body.is_ok_and(|body| !(self.is_character)(body))
+    }
+
+    /// Sweeps a capsule, and stops at once if it starts inside something.
+    pub fn cast(&self, capsule: Capsule, direction: Vec3, length: f32) -> Option<Hit> {
+        self.sweep(capsule, direction, length, true)
+    }
+
+    /// Sweeps a capsule that may leave, or slide along, whatever it already touches.
+    pub fn slide(&self, capsule: Capsule, direction: Vec3, length: f32) -> Option<Hit> {
+        self.sweep(capsule, direction, length, false)
+    }
+
+    /// One of the solids that a capsule is inside.
+    pub fn overlap(&self, capsule: Capsule) -> Option<Hit> {
+        // The engine has no overlap query, and a cast of no length never hits.
+        self.cast(capsule, DOWN, 1e-5).filter(|hit| hit.depth.is_some())
+    }
+
+    /// The nearest solid along a ray.
+    pub fn ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<Hit> {
+        if !is_finite(origin + direction * length) {
+            return None;
+        }
+        let mut nearest = NearestSolid { solids: *self, hit: None };
+        let options = RayCastOptions {
+            ray_origin: origin.into(),
+            ray_direction: direction,
+            max_len: length,
+            groups: CAST_GROUPS,
+            sort_results: false,
+        };
+        self.graph.physics.cast_ray(options, &mut nearest);
+        // A triangle reports its own normal, whichever side the ray comes from.
+        nearest.hit.map(|hit| Hit { normal: hit.normal * -hit.normal.dot(&direction).signum(), ..hit })
+    }
+
+    /// The nearest solid on the straight line between two points.
+    pub fn between(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        self.ray(from, (to - from).try_normalize(1e-6)?, (to - from).norm())
+    }
+
+    /// Whether sweeps against this collider are exact, and need no ray to confirm them.
+    pub(crate) fn is_exact(&self, collider: Handle<Node>) -> bool {
+        let collider = self.graph.try_get_of_type::<Collider>(collider);
+        collider.is_ok_and(|collider| matches!(collider.shape(), ColliderShape::Cuboid(_)))
+    }
+
+    fn sweep(&self, capsule: Capsule, direction: Vec3, length: f32, stop_inside: bool) -> Option<Hit> {
+        let center = capsule.center();
+        if !is_finite(center + direction * length) {
+            return None;
+        }
+        let nearest = Cell::new(None::<Hit>);
+        let keep = |hit: Hit| {
+            let rank = |hit: Hit| hit.distance - hit.depth.unwrap_or(0.0);
+            if nearest.get().is_none_or(|best| rank(hit) < rank(best)) {
+                nearest.set(Some(hit));
+            }
+        };
+        // The engine finds every candidate and solves all of them but the cuboids.
+        let leave_to_engine = |handle: Handle<Node>, collider: &Collider| {
+            if !self.includes(collider) {
+                return false;
+            }
+            let ColliderShape::Cuboid(shape) = collider.shape() else { return true };
+            let frame = collider_frame(self.graph, collider);
+            let cuboid = Cuboid { collider: handle, frame, half_size: shape.half_extents.abs() };
+            if let Some(hit) = cuboid.sweep(capsule, direction, length, stop_inside) {
+                keep(hit);
+            }
+            false
+        };
+        // The filter's flags are one bit off in the engine, so only groups and a predicate are used.
+        let filter = QueryFilter { groups: Some(CAST_GROUPS), predicate: Some(&leave_to_engine), ..Default::default() };
+        let [start, end] = capsule.ends.map(|end| (end - center).into());
+        let shape = parry3d::shape::Capsule::new(start, end, capsule.radius);
+        let origin = Frame::from(center);
+        let found = self.graph.physics.cast_shape(self.graph, &shape, &origin, &direction, length, stop_inside, filter);
+        if let Some((collider, impact)) = found {
+            let normal = Some(*impact.normal1).filter(|&normal| is_finite(normal)).unwrap_or(-direction);
+            let depth = (impact.witness1.coords - center - impact.witness2.coords).dot(&normal);
+            let inside = matches!(impact.status, TOIStatus::Penetrating) && depth > 1e-4;
+            let point = impact.witness1.coords;
+            keep(Hit { collider, distance: impact.toi, point, normal, depth: inside.then_some(depth) });
+        }
+        nearest.get()
+    }
+}
+
+/// Where a node is now. Its own global transform is a step old if physics moves it.
+pub fn world_frame(graph: &Graph, node: &Node) -> Frame {
+    let local = node.local_transform().matrix();
+    match graph.try_get_node(node.parent()) {
+        Ok(parent) => frame_of(&(parent.global_transform() * local)),
+        Err(_) => frame_of(&local),
+    }
+}
+
+/// Where physics puts a collider: at its local position in its body, with all scale ignored.
+pub fn collider_frame(graph: &Graph, collider: &Collider) -> Frame {
+    let local = collider.local_transform();
+    let body = graph.try_get_node(collider.parent()).map(|body| world_frame(graph, body));
+    body.unwrap_or_default() * Frame::from_parts((**local.position()).into(), **local.rotation())
+}
+
+/// The engine offers every hit along a ray, in no order; this keeps the one that matters.
+struct NearestSolid<'a> {
+    solids: Solids<'a>,
+    hit: Option<Hit>,
+}
+
+impl QueryResultsStorage for NearestSolid<'_> {
+    fn push(&mut self, found: Intersection) -> bool {
+        if self.hit.is_none_or(|best| found.toi < best.distance)
+            && self.solids.graph.try_get(found.collider).is_ok_and(|collider| self.solids.includes(collider))
+        {
+            self.hit = Some(Hit {
+                collider: found.collider.to_base(),
+                distance: found.toi,
+                point: found.position.coords,
+                normal: found.normal,
+                depth: (found.toi == 0.0).then_some(0.0),
+            });
+        }
+        true
+    }
+
+    fn clear(&mut self) {
+        self.hit = None;
+    }
+
+    fn sort_intersections_by<C: FnMut(&Intersection, &Intersection) -> Ordering>(&mut self, _: C) {}
+}

@@ -1,0 +1,134 @@
+//! Turns keys and mouse into a character's intent.
+
+use crate::{
+    actor::{Character, Press},
+    math::{Vec3, turn_between, turned},
+    settings::prelude::*,
+};
+use fyrox::{
+    engine::GraphicsContext,
+    event::{DeviceEvent, ElementState, Event, KeyEvent, WindowEvent},
+    keyboard::{KeyCode, PhysicalKey},
+    script::ScriptContext,
+    window::CursorGrabMode,
+};
+
+const MOST_PITCH: f32 = 1.4;
+const WALK_SHARE: f32 = 0.3;
+
+/// Drives a character with WASD, Shift, Space and the mouse. Esc frees the cursor, and a click
+/// takes it again.
+#[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70d")]
+#[visit(optional)]
+pub struct Player {
+    /// Clear this to leave the character to game code, as in a cut-scene.
+    pub read_input: InheritableVariable<bool>,
+    /// How far the view turns, in degrees for each count of the mouse.
+    #[reflect(min_value = 0.001, max_value = 10.0, step = 0.01)]
+    pub mouse_sensitivity: InheritableVariable<f32>,
+    /// Moving the mouse forward looks down.
+    pub invert_y: InheritableVariable<bool>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub(crate) view: View,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    held: Vec<KeyCode>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    cursor_freed: bool,
+}
+
+/// Where the player looks, in radians. Pitch is positive upward.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct View {
+    pub yaw: f32,
+    pub pitch: f32,
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self {
+            read_input: true.into(),
+            mouse_sensitivity: 0.15.into(),
+            invert_y: false.into(),
+            view: View::default(),
+            held: Vec::new(),
+            cursor_freed: false,
+        }
+    }
+}
+
+impl Player {
+    /// Turns the view, in degrees.
+    pub fn look(&mut self, right: f32, up: f32) {
+        if (right + up).is_finite() {
+            self.view.yaw = turn_between(0.0, self.view.yaw - right.to_radians());
+            self.view.pitch = (self.view.pitch + up.to_radians()).clamp(-MOST_PITCH, MOST_PITCH);
+        }
+    }
+
+    /// The engine's input state loses mouse motion between ticks, so OS events are read instead.
+    pub(crate) fn read_event(&mut self, event: &Event<()>, context: &mut ScriptContext) {
+        if !*self.read_input {
+            self.held.clear();
+            return;
+        }
+        match event {
+            Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. } if !self.cursor_freed => {
+                let up = if *self.invert_y { delta.1 } else { -delta.1 };
+                self.look(delta.0 as f32 * *self.mouse_sensitivity, up as f32 * *self.mouse_sensitivity);
+            }
+            Event::WindowEvent { event, .. } => match event {
+                WindowEvent::KeyboardInput { event, .. } => self.read_key(event, context),
+                WindowEvent::MouseInput { state: ElementState::Pressed, .. } => self.hold_cursor(true, context),
+                WindowEvent::Focused(focused) => {
+                    self.held.clear();
+                    self.hold_cursor(*focused, context);
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    pub(crate) fn holds_keys(&self) -> bool {
+        !self.held.is_empty()
+    }
+
+    pub(crate) fn write_intent(&self, character: &mut Character) {
+        let held = |keys: [KeyCode; 2]| f32::from(keys.iter().any(|key| self.held.contains(key)));
+        let left = held([KeyCode::KeyA, KeyCode::ArrowLeft]) - held([KeyCode::KeyD, KeyCode::ArrowRight]);
+        let ahead = held([KeyCode::KeyW, KeyCode::ArrowUp]) - held([KeyCode::KeyS, KeyCode::ArrowDown]);
+        let pace = 1.0 - held([KeyCode::ShiftLeft, KeyCode::ShiftRight]) * (1.0 - WALK_SHARE);
+        character.intent.movement = turned(self.view.yaw) * Vec3::new(left, 0.0, ahead).cap_magnitude(1.0) * pace;
+    }
+
+    pub(crate) fn hold_cursor(&mut self, hold: bool, context: &ScriptContext) {
+        self.cursor_freed = !hold;
+        let GraphicsContext::Initialized(graphics) = &*context.graphics_context else { return };
+        // Each platform offers only one of the two ways to hold a cursor.
+        let modes = if hold { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
+        let done = modes.into_iter().any(|mode| graphics.window.set_cursor_grab(mode).is_ok());
+        graphics.window.set_cursor_visible(!(hold && done));
+    }
+
+    fn read_key(&mut self, event: &KeyEvent, context: &mut ScriptContext) {
+        let PhysicalKey::Code(key) = event.physical_key else { return };
+        self.held.retain(|&held| held != key);
+        if !event.state.is_pressed() {
+            return;
+        }
+        self.held.push(key);
+        match key {
+            KeyCode::Escape => self.hold_cursor(false, context),
+            KeyCode::Space if !event.repeat => {
+                if let Some(character) = context.scene.graph[context.handle].try_get_script_mut::<Character>() {
+                    character.press(Press::Jump);
+                }
+            }
+            _ => {}
+        }
+    }
+}

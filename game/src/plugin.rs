@@ -1,0 +1,63 @@
+//! Makes the scripts known to the engine and to the Inspector.
+
+use crate::{
+    Animator, BoneNames, Character, ClipNames, ColliderFit, Director, FindCasts, MeasureCasts, Motor, NoVault,
+    OrbitCamera, Player, VaultLimits, VaultMove, Vaulter, debug_view::Recorder, settings::prelude::*,
+};
+use fyrox::{
+    engine::SerializationContext,
+    gui::inspector::editors::PropertyEditorDefinitionContainer,
+    plugin::{Plugin, PluginContext, PluginRegistrationContext, error::GameResult},
+};
+use std::{path::Path, sync::Arc};
+
+/// The plugin. Add it with `executor.add_plugin(Traceur::default())` in the game, and with
+/// `editor.add_game_plugin(Traceur::default())` in the editor.
+#[derive(Debug, Default, Visit, Reflect)]
+#[reflect(non_cloneable)]
+pub struct Traceur {
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub(crate) recorder: Recorder,
+}
+
+impl Traceur {
+    /// Registers the scripts with an engine that is stepped by hand, where plugins do not run.
+    pub fn register_scripts(context: &SerializationContext) {
+        let scripts = &context.script_constructors;
+        scripts.add::<Character>("Character");
+        scripts.add::<Motor>("Motor");
+        scripts.add::<Animator>("Animator");
+        scripts.add::<Vaulter>("Vaulter");
+        scripts.add::<Player>("Player");
+        scripts.add::<OrbitCamera>("Orbit Camera");
+        scripts.add::<NoVault>("No Vault");
+        scripts.add::<ColliderFit>("Collider Fit");
+        scripts.add::<Director>("Director");
+    }
+}
+
+impl Plugin for Traceur {
+    fn register(&self, context: PluginRegistrationContext) -> GameResult {
+        Self::register_scripts(context.serialization_context);
+        Ok(())
+    }
+
+    fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
+        editors.register_inheritable_inspectable::<BoneNames>();
+        editors.register_inheritable_inspectable::<ClipNames>();
+        editors.register_inheritable_inspectable::<VaultLimits>();
+        editors.register_inheritable_inspectable::<FindCasts>();
+        editors.register_inheritable_inspectable::<MeasureCasts>();
+        editors.register_inheritable_inspectable::<VaultMove>();
+        editors.register_inheritable_vec_collection::<VaultMove>();
+    }
+
+    fn init(&mut self, scene: Option<&str>, _: PluginContext) -> GameResult {
+        // Play names the scene and goes through Cargo. An exported game does not.
+        if let Some(scene) = scene.filter(|_| std::env::var_os("CARGO_MANIFEST_DIR").is_some()) {
+            self.recorder.start(Path::new(scene));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! Vaulting: the probe that plans a vault, and the run that plays it.
+
+mod clear;
+mod find;
+mod land;
+mod measure;
+mod moves;
+mod plan;
+mod probe;
+mod record;
+mod refusal;
+mod run;
+mod settings;
+mod trigger;
+
+pub use moves::VaultKit;
+pub use plan::VaultPlan;
+pub use probe::{Attempt, Stance, probe};
+pub use record::{Cast, Measurements, ProbeRecord, Stage};
+pub use refusal::{Busy, Refusal};
+pub(crate) use run::VaultRun;
+pub use settings::{FindCasts, MeasureCasts, NoVault, VaultLimits, VaultMove, Vaulter};
+pub(crate) use trigger::touches_obstacle;
+
+/// A measurement this near its limit counts as on it, so that a wall built to the limit passes.
+const TOLERANCE: f32 = 0.002;

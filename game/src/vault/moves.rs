@@ -1,0 +1,98 @@
+//! Vault clips, made ready to plan with.
+
+use super::{VaultMove, Vaulter};
+use crate::{
+    actor::Fault,
+    animation::{Clip, ClipCache, Posed, Rig, Span},
+    math::{Frame, Vec3, mix},
+    physics::Capsule,
+};
+use fyrox::scene::graph::Graph;
+use std::sync::Arc;
+
+/// The parts of the tucked body. Lower legs and arms give way to solids instead.
+pub(super) const PARTS: [&str; 4] = ["head", "shoulders", "hips", "knees"];
+const TUCK_INTERVALS: usize = 9;
+
+/// A character's vault settings with the clips that they name.
+#[derive(Clone, Debug)]
+pub struct VaultKit {
+    /// The settings.
+    pub settings: Vaulter,
+    moves: Vec<(VaultMove, Arc<Move>)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Move {
+    /// The edges of the box that the clip was animated over, and where its root lands.
+    pub warp_points: [Vec3; 3],
+    pub clip: Clip,
+    /// The warp windows, in order.
+    pub windows: [Span; 3],
+    pub flying: Span,
+    pub hands: [Option<Span>; 2],
+    /// The body's parts, seen from the root, at times through the flight.
+    pub tuck: Vec<(f32, [Capsule; 4])>,
+}
+
+impl VaultKit {
+    /// A move that cannot be used is left out, and added to `faults`.
+    pub(crate) fn read(
+        graph: &Graph,
+        settings: &Vaulter,
+        rig: &Rig,
+        cache: &mut ClipCache,
+        faults: &mut Vec<Fault>,
+    ) -> Self {
+        let moves = settings.moves.iter().enumerate().filter_map(|(index, entry)| {
+            let clip = rig.clip(graph, &entry.clip, &format!("Vaulter > Moves {index} > Clip"), cache);
+            let ready = clip.and_then(|clip| Move::new(entry, clip, rig));
+            Some((entry.clone(), Arc::new(ready.map_err(|fault| faults.push(fault)).ok()?)))
+        });
+        Self { settings: settings.clone(), moves: moves.collect() }
+    }
+
+    pub(super) fn choose(&self, height: f32, distance: f32, speed: f32) -> Option<&Arc<Move>> {
+        let suits = |entry: &VaultMove| {
+            height <= *entry.up_to_height && distance <= *entry.up_to_distance && speed <= *entry.up_to_speed
+        };
+        self.moves.iter().find(|(entry, _)| suits(entry)).or(self.moves.last()).map(|(_, chosen)| chosen)
+    }
+}
+
+impl Move {
+    fn new(settings: &VaultMove, clip: Clip, rig: &Rig) -> Result<Self, Fault> {
+        let span = |name| clip.span(name).cloned();
+        let windows = [span("VaultStart")?, span("Vaulting")?, span("VaultLand")?];
+        let flying = span("Flying")?;
+        let out_of_order = |rule| Err(Fault::SignalOrder { clip: clip.name.clone(), rule });
+        if !windows.is_sorted_by(|a, b| a.end < b.end) {
+            return out_of_order("end VaultStart before Vaulting, and Vaulting before VaultLand");
+        }
+        if flying.begin >= windows[0].end || flying.end < windows[1].end {
+            return out_of_order("begin Flying before VaultStart ends, and end it after Vaulting ends");
+        }
+        let times =
+            (0..=TUCK_INTERVALS).map(|index| mix(flying.begin, windows[2].end, index as f32 / TUCK_INTERVALS as f32));
+        let tuck = times.map(|time| (time, tucked_body(&clip, rig, time))).collect();
+        let hands = [span("LeftHand").ok(), span("RightHand").ok()];
+        let near = Vec3::new(0.0, *settings.box_height, *settings.box_distance);
+        let warp_points = [near, near + Vec3::z() * *settings.box_depth, clip.root(windows[2].end)];
+        Ok(Self { warp_points, clip, windows, flying, hands, tuck })
+    }
+}
+
+fn tucked_body(clip: &Clip, rig: &Rig, time: f32) -> [Capsule; 4] {
+    let mut posed = Posed::default();
+    clip.pose(time, &mut posed.pose);
+    posed.locate(&rig.skeleton, &Frame::identity());
+    let (head, hips) = (posed.position(rig.head), posed.position(rig.hips));
+    let skull = head + (head - hips).try_normalize(1e-5).unwrap_or_default() * 0.06;
+    let knees = rig.legs.map(|leg| posed.position(leg.middle));
+    [
+        Capsule::sphere(skull, 0.15),
+        Capsule { ends: rig.arms.map(|arm| posed.position(arm.upper)), radius: 0.09 },
+        Capsule { ends: rig.legs.map(|leg| posed.position(leg.upper)), radius: 0.12 },
+        Capsule::sphere((knees[0] + knees[1]) / 2.0, 0.03),
+    ]
+}
