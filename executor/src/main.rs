@@ -1,0 +1,5 @@
+//! The standalone game.
+
+fn main() -> std::process::ExitCode {
+    executor::run()
+}

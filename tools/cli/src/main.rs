@@ -1,0 +1,86 @@
+//! The `traceur` command.
+
+mod run;
+mod screen;
+mod watch;
+
+use clap::{Parser, Subcommand};
+use fyrox::core::log::{Log, LogMessage, MessageKind};
+use std::{
+    io,
+    path::PathBuf,
+    process::ExitCode,
+    sync::mpsc::{self, Receiver},
+};
+use thiserror::Error;
+use traceur_authoring::scenario::ScenarioError;
+
+#[derive(Parser)]
+#[command(name = "traceur", version, about = "Runs Traceur scenarios on the Fyrox engine")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scenario without a window and print its trace
+    Run {
+        scenario: PathBuf,
+        /// Add each actor's joints to the trace
+        #[arg(long)]
+        joints: bool,
+        /// Print only the number of ticks and their cost
+        #[arg(long)]
+        stats: bool,
+    },
+    /// Play a scenario in a window; F3 switches the debug view
+    Watch {
+        scenario: PathBuf,
+        /// Save 30 frames a second as numbered PNG files in this folder
+        #[arg(long, value_name = "DIR")]
+        capture: Option<PathBuf>,
+        /// Start with the debug view on
+        #[arg(long)]
+        debug_view: bool,
+    },
+}
+
+#[derive(Debug, Error)]
+enum Failure {
+    #[error(transparent)]
+    Scenario(#[from] ScenarioError),
+    #[error("the trace cannot be written: {0}")]
+    Output(#[from] io::Error),
+    #[error("{}: {cause}", folder.display())]
+    Capture { folder: PathBuf, cause: String },
+    #[error("no window can be opened: {0}")]
+    Graphics(String),
+}
+
+fn main() -> ExitCode {
+    let (sender, log) = mpsc::channel();
+    Log::set_log_info(false);
+    Log::add_listener(sender);
+    let result = match Arguments::parse().command {
+        Command::Run { scenario, joints, stats } => run::run(&scenario, joints, stats),
+        Command::Watch { scenario, capture, debug_view } => watch::watch(&scenario, capture, debug_view),
+    };
+    match result {
+        Ok(()) => report_errors(&log),
+        // The reader, such as `head`, has all that it wants.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {}
+        Err(failure) => {
+            eprintln!("traceur: {failure}");
+            return ExitCode::from(2);
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+/// Shows what the game would have logged, such as a character's missing clip.
+fn report_errors(log: &Receiver<LogMessage>) {
+    for message in log.try_iter().filter(|message| message.kind == MessageKind::Error) {
+        eprintln!("traceur: {}", message.content.trim_end());
+    }
+}

@@ -1,0 +1,93 @@
+//! The clips that stay on the spot.
+
+use super::{Clip, figure::Figure};
+use crate::mannequin::bones::Side::{Left, Right};
+use std::f32::consts::TAU;
+
+pub fn clips() -> [Clip; 5] {
+    [idle(), jump(), fall(), land(), death()]
+}
+
+fn at_ease() -> Figure {
+    Figure::standing().foot(Left, 0.0, 0.05, 0.0).foot(Right, 0.0, -0.05, 0.0).twist(-4.0, 3.0)
+}
+
+/// Two breaths, and one shift of weight from foot to foot.
+fn idle() -> Clip {
+    const LENGTH: f32 = 5.0;
+    let figure = |time: f32| {
+        let wave = |cycles: f32, delay: f32| (TAU * cycles * (time / LENGTH - delay)).sin();
+        at_ease()
+            .hips(0.962 + 0.003 * wave(2.0, 0.0), 0.0)
+            .sway(0.02 * wave(1.0, 0.0))
+            .tilt(2.0 * wave(1.0, 0.0), -2.6 * wave(1.0, 0.04))
+            .lean(2.0, -1.0 - 1.6 * wave(2.0, 0.0))
+            .arms(-5.0 - 1.2 * wave(2.0, 0.04), 9.5 + wave(2.0, 0.02), 19.0 + 2.0 * wave(2.0, 0.06))
+            .glance(7.0 * wave(1.0, 0.0))
+    };
+    Clip::sampled("idle", LENGTH, figure).looping()
+}
+
+/// The body is already leaving the ground, so this starts at the push and gathers from there.
+#[rustfmt::skip]
+fn jump() -> Clip {
+    let base = Figure::standing().track(0.1, 4.0).fingers(55.0);
+    Clip::keyed("jump", &[
+        (0.0, base.hips(0.86, 0.0).lean(18.0, 8.0).foot(Left, 0.0, 0.08, 10.0).foot(Right, 0.0, -0.1, 20.0).arms(-35.0, 14.0, 35.0)),
+        (0.12, base.hips(1.0, 0.0).lean(6.0, -4.0).look(-6.0).twist(-6.0, 12.0).foot(Left, 0.22, 0.12, 35.0).foot(Right, -0.02, -0.26, 65.0)
+            .arm(Left, -25.0, 22.0, 55.0).arm(Right, 62.0, 16.0, 75.0)),
+        (0.3, base.hips(0.98, 0.0).lean(6.0, 6.0).twist(-8.0, 15.0).foot(Left, 0.4, 0.2, 22.0).foot(Right, 0.2, -0.4, 80.0)
+            .arm(Left, -38.0, 32.0, 55.0).arm(Right, 58.0, 26.0, 70.0)),
+        (0.5, base.hips(0.97, 0.0).lean(6.0, 10.0).look(10.0).twist(-5.0, 8.0).foot(Left, 0.33, 0.24, 14.0).foot(Right, 0.3, -0.26, 65.0)
+            .arm(Left, -14.0, 46.0, 48.0).arm(Right, 36.0, 42.0, 55.0)),
+    ])
+}
+
+/// The left foot reaches for the ground while the arms balance.
+fn fall() -> Clip {
+    const LENGTH: f32 = 0.9;
+    let figure = |time: f32| {
+        let wave = |delay: f32| (TAU * (time / LENGTH - delay)).sin();
+        Figure::standing()
+            .hips(0.97, 0.0)
+            .lean(6.0, 6.0 + 2.0 * wave(0.1))
+            .twist(-3.0 * wave(0.0), 6.0 * wave(0.1))
+            .look(18.0)
+            .foot(Left, 0.02 * wave(0.25), 0.16 + 0.06 * wave(0.0), 18.0)
+            .foot(Right, 0.16 - 0.04 * wave(0.25), -0.16 - 0.07 * wave(0.0), 48.0)
+            .arm(Left, 8.0 - 16.0 * wave(0.05), 58.0 + 8.0 * wave(0.3), 38.0)
+            .arm(Right, 18.0 + 16.0 * wave(0.05), 54.0 - 8.0 * wave(0.3), 44.0)
+            .fingers(12.0)
+    };
+    Clip::sampled("fall", LENGTH, figure).looping()
+}
+
+/// The hips sink first; the back, the head and the arms follow through after them.
+#[rustfmt::skip]
+fn land() -> Clip {
+    Clip::keyed("land", &[
+        (0.0, at_ease().hips(0.92, -0.02).lean(10.0, 4.0).look(12.0).arms(14.0, 42.0, 36.0)),
+        (0.12, at_ease().hips(0.68, -0.1).lean(30.0, 14.0).look(20.0).track(0.125, 16.0).arms(34.0, 24.0, 38.0)),
+        (0.2, at_ease().hips(0.7, -0.1).lean(31.0, 19.0).look(26.0).track(0.125, 15.0).arms(42.0, 15.0, 48.0)),
+        (0.38, at_ease().hips(0.91, -0.03).lean(11.0, 8.0).look(8.0).arms(10.0, 10.0, 34.0)),
+        (0.55, at_ease().hips(0.962, 0.0)),
+    ])
+}
+
+/// A jolt, the knees give, and it falls on its back with one bounce.
+#[rustfmt::skip]
+fn death() -> Clip {
+    let down = at_ease().track(0.17, 24.0).twist(0.0, 0.0).fingers(35.0);
+    let lying = down.hips(0.115, -0.42).lean(-88.0, 0.0).look(-86.0).foot(Left, 0.0, 0.5, -60.0).foot(Right, 0.0, 0.36, -30.0);
+    Clip::keyed("death", &[
+        (0.0, at_ease()),
+        (0.1, at_ease().hips(0.95, -0.05).lean(-6.0, -16.0).look(-24.0).arms(22.0, 30.0, 55.0).fingers(5.0)),
+        (0.34, at_ease().hips(0.8, -0.14).lean(12.0, 22.0).look(38.0).twist(6.0, 8.0).arms(20.0, 12.0, 34.0)),
+        (0.58, at_ease().hips(0.42, -0.32).lean(4.0, 30.0).look(44.0).track(0.125, 14.0).arms(40.0, 20.0, 26.0)),
+        (0.72, down.hips(0.14, -0.4).lean(-34.0, 26.0).look(14.0).foot(Left, 0.0, 0.1, -16.0).foot(Right, 0.0, 0.02, -10.0).arms(52.0, 34.0, 34.0)),
+        (0.9, lying.look(-66.0).foot(Left, 0.14, 0.26, -40.0).foot(Right, 0.08, 0.14, -30.0).arms(34.0, 58.0, 44.0)),
+        (1.02, lying.lean(-85.0, 6.0).look(-88.0).foot(Left, 0.04, 0.45, -50.0).arms(-8.0, 62.0, 30.0)),
+        (1.18, lying.arm(Left, -9.0, 66.0, 8.0).arm(Right, -9.0, 42.0, 10.0)),
+        (1.5, lying.arm(Left, -9.0, 67.0, 5.0).arm(Right, -9.0, 42.0, 6.0)),
+    ])
+}

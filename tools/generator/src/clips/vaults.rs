@@ -1,0 +1,122 @@
+//! The vaults. Each is animated over the box that its `VaultMove` names, and lands on the left foot.
+
+use super::{Clip, figure::Figure};
+use crate::mannequin::bones::Side::{Left, Right};
+
+type Key = (f32, Figure);
+
+pub fn clips() -> [Clip; 3] {
+    [running(), standing(), hurdle()]
+}
+
+fn athlete() -> Figure {
+    Figure::standing().track(0.085, 3.0).handholds(1.0, 1.62)
+}
+
+/// The last stride, as the right foot lands to take off.
+#[rustfmt::skip]
+fn last_stride() -> Figure {
+    athlete().hips(0.91, 0.0).lean(12.0, 6.0).look(10.0).twist(8.0, -14.0).fingers(70.0)
+        .foot(Right, 0.0, 0.29, -3.0).foot(Left, 0.3, -0.5, 90.0).arm(Left, 28.0, 12.0, 85.0).arm(Right, -48.0, 12.0, 65.0)
+}
+
+/// From touching down at `place`, the weight sinks onto the left foot and carries on into a stride.
+#[rustfmt::skip]
+fn touch_down(time: f32, place: f32) -> [Key; 3] {
+    let base = athlete().fingers(50.0);
+    [
+        (0.0, base.hips(0.92, 0.0).lean(10.0, 8.0).look(12.0).twist(-6.0, 10.0)
+            .foot(Left, 0.0, 0.26, 4.0).foot(Right, 0.26, -0.28, 60.0).arm(Left, -18.0, 34.0, 55.0).arm(Right, 30.0, 30.0, 65.0)),
+        (0.1, base.root(0.0, 0.3).hips(0.8, 0.3).lean(20.0, 14.0).look(14.0)
+            .foot(Left, 0.0, 0.26, 4.0).foot(Right, 0.2, 0.14, 45.0).arm(Left, 6.0, 18.0, 70.0).arm(Right, 4.0, 16.0, 70.0)),
+        (0.24, base.root(0.0, 0.68).hips(0.92, 0.68).lean(12.0, 6.0).twist(8.0, -16.0)
+            .foot(Left, 0.0, 0.26, 52.0).foot(Right, 0.16, 0.92, 8.0).arm(Left, 32.0, 12.0, 90.0).arm(Right, -42.0, 12.0, 70.0)),
+    ].map(|(delay, figure)| (time + delay, figure.ahead(place)))
+}
+
+/// From the hands meeting a box whose face is at 1.5: hips rise, knees tuck through, legs reach down.
+#[rustfmt::skip]
+fn over_the_top() -> Vec<Key> {
+    let base = athlete().fingers(15.0);
+    let flight = [
+        (0.0, base.root(0.5, 1.16).hips(1.33, 1.12).lean(64.0, 8.0).look(32.0).planted(1.0).arms(80.0, 12.0, 20.0)
+            .foot(Left, 0.72, 0.66, 85.0).foot(Right, 0.62, 0.46, 100.0)),
+        (0.1, base.root(0.9, 1.4).hips(1.53, 1.31).lean(80.0, 16.0).look(38.0).planted(1.0).arms(66.0, 12.0, 15.0)
+            .foot(Left, 1.04, 1.08, 70.0).foot(Right, 1.02, 0.98, 80.0)),
+        (0.2, base.root(1.03, 1.7).hips(1.6, 1.64).lean(48.0, 24.0).look(26.0).twist(-6.0, 6.0).planted(0.15).arms(8.0, 24.0, 12.0)
+            .foot(Left, 1.1, 1.74, 22.0).foot(Right, 1.1, 1.6, 38.0)),
+        (0.3, base.root(0.95, 2.02).hips(1.53, 2.0).lean(16.0, 20.0).look(22.0).twist(-8.0, 10.0).arm(Left, -34.0, 42.0, 24.0).arm(Right, -18.0, 46.0, 30.0)
+            .foot(Left, 0.92, 2.42, 0.0).foot(Right, 1.04, 2.14, 28.0)),
+        (0.42, base.root(0.52, 2.38).hips(1.3, 2.38).lean(6.0, 10.0).look(20.0).twist(-7.0, 10.0).arm(Left, -24.0, 54.0, 38.0).arm(Right, 16.0, 52.0, 48.0)
+            .foot(Left, 0.42, 2.7, 12.0).foot(Right, 0.66, 2.3, 45.0)),
+    ];
+    flight.into_iter().chain(touch_down(0.53, 2.7)).collect()
+}
+
+/// Joins a take-off to [`over_the_top`], which starts at `plant` and is moved forward by `shift`.
+#[rustfmt::skip]
+fn hand_plant(name: &'static str, take_off: &[Key], plant: f32, shift: f32, hands_from: f32) -> Clip {
+    let flight = over_the_top().into_iter().map(|(time, figure)| (plant + time, figure.ahead(shift)));
+    let keys: Vec<Key> = take_off.iter().copied().chain(flight).collect();
+    Clip::keyed(name, &keys).with_spans(&[
+        ("VaultStart", 0.0, plant),
+        ("Vaulting", plant + 0.02, plant + 0.3),
+        ("VaultLand", plant + 0.3, plant + 0.53),
+        ("Flying", take_off[take_off.len() - 1].0, plant + 0.53),
+        ("LeftHand", hands_from, plant + 0.1),
+        ("RightHand", hands_from, plant + 0.1),
+    ])
+}
+
+/// Both arms wind back over a deep last step, then throw the body at the box.
+#[rustfmt::skip]
+fn running() -> Clip {
+    let take_off = [
+        (0.0, last_stride()),
+        (0.1, athlete().root(0.0, 0.33).hips(0.81, 0.31).lean(26.0, 14.0).look(12.0).arms(-32.0, 16.0, 50.0).fingers(45.0)
+            .foot(Right, 0.0, 0.29, 4.0).foot(Left, 0.24, 0.06, 60.0)),
+        (0.21, athlete().root(0.0, 0.68).hips(0.99, 0.68).lean(36.0, 6.0).look(16.0).arms(78.0, 10.0, 42.0).fingers(10.0)
+            .foot(Right, 0.0, 0.29, 62.0).foot(Left, 0.36, 0.58, 50.0)),
+    ];
+    hand_plant("vault", &take_off, 0.38, 0.0, 0.36)
+}
+
+/// A dip with the hands going to the top, then a spring from both feet.
+#[rustfmt::skip]
+fn standing() -> Clip {
+    let base = Figure::standing().handholds(1.0, 0.62);
+    let take_off = [
+        (0.0, base),
+        (0.07, base.hips(0.92, -0.03).lean(12.0, 4.0).look(14.0).arms(26.0, 12.0, 60.0).fingers(12.0)),
+        (0.19, base.hips(0.8, -0.1).lean(28.0, 8.0).look(18.0).arms(66.0, 14.0, 55.0).fingers(5.0).planted(0.6)),
+        (0.3, base.hips(1.02, -0.02).lean(36.0, 8.0).look(26.0).arms(62.0, 14.0, 45.0).planted(1.0)
+            .foot(Left, 0.0, 0.0, 42.0).foot(Right, 0.0, 0.0, 42.0)),
+    ];
+    hand_plant("standing_vault", &take_off, 0.46, -1.0, 0.28)
+}
+
+/// A knee-high box is too low for the hands, so the lead leg reaches over it and the other follows.
+#[rustfmt::skip]
+fn hurdle() -> Clip {
+    let base = athlete().fingers(55.0).look(14.0);
+    let flight = [
+        (0.0, last_stride()),
+        (0.1, base.root(0.0, 0.32).hips(0.85, 0.32).lean(16.0, 10.0).arms(-6.0, 14.0, 75.0)
+            .foot(Right, 0.0, 0.29, 4.0).foot(Left, 0.3, 0.06, 65.0)),
+        (0.2, base.root(0.0, 0.64).hips(1.02, 0.64).lean(10.0, 6.0).twist(-8.0, 18.0).arm(Left, -46.0, 18.0, 70.0).arm(Right, 55.0, 10.0, 85.0)
+            .foot(Right, 0.0, 0.29, 60.0).foot(Left, 0.5, 0.8, 25.0)),
+        (0.34, base.root(0.36, 1.0).hips(1.25, 1.0).lean(14.0, 16.0).twist(-12.0, 24.0).arm(Left, -50.0, 32.0, 55.0).arm(Right, 80.0, 10.0, 50.0)
+            .foot(Right, 0.5, 0.42, 95.0).foot(Left, 0.78, 1.5, -8.0)),
+        (0.46, base.root(0.58, 1.38).hips(1.34, 1.38).lean(16.0, 20.0).twist(-10.0, 20.0).track(0.11, 12.0).arm(Left, -36.0, 44.0, 45.0).arm(Right, 66.0, 24.0, 40.0)
+            .foot(Right, 0.8, 0.98, 90.0).foot(Left, 0.72, 2.0, -12.0)),
+        (0.57, base.root(0.5, 1.76).hips(1.27, 1.76).lean(12.0, 14.0).twist(-6.0, 12.0).track(0.1, 8.0).arm(Left, -24.0, 44.0, 45.0).arm(Right, 42.0, 36.0, 50.0)
+            .foot(Right, 0.74, 1.58, 60.0).foot(Left, 0.46, 2.2, 8.0)),
+    ];
+    let keys: Vec<Key> = flight.into_iter().chain(touch_down(0.75, 2.4)).collect();
+    Clip::keyed("hurdle", &keys).with_spans(&[
+        ("VaultStart", 0.0, 0.34),
+        ("Vaulting", 0.34, 0.57),
+        ("VaultLand", 0.57, 0.75),
+        ("Flying", 0.2, 0.75),
+    ])
+}

@@ -1,0 +1,31 @@
+//! Writes everything in `data/` but the scenarios: the mannequin, its clips, the materials, the
+//! prefabs and the demo scenes. The same source gives the same bytes.
+
+mod clips;
+mod curve;
+mod glb;
+mod install;
+mod lettering;
+mod mannequin;
+mod materials;
+mod scenes;
+mod shape;
+mod strips;
+mod workshop;
+
+pub use install::{Manifest, install};
+pub use strips::draw_strips;
+pub use workshop::Files;
+
+use workshop::Workshop;
+
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Generates every file, by its path from the project's root.
+pub fn generate() -> Outcome<Files> {
+    let mut workshop = Workshop::new()?;
+    materials::write(&mut workshop)?;
+    mannequin::write(&mut workshop)?;
+    scenes::write(&mut workshop)?;
+    Ok(workshop.files)
+}

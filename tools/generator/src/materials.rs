@@ -1,0 +1,87 @@
+//! The palette, and the shader that draws a metre grid on a box of any size.
+
+use crate::{Outcome, workshop::Workshop};
+use fyrox::{
+    core::{algebra::Vector4, visitor::prelude::*},
+    material::Material,
+};
+use traceur_authoring::stage::material_path;
+
+const SHADER: &str = "data/materials/grid.shader";
+
+const PALETTE: [(&str, [u8; 3]); 5] = [
+    ("floor", [176, 180, 186]),
+    ("structure", [112, 126, 148]),
+    ("vaultable", [30, 178, 164]),
+    ("timber", [226, 172, 88]),
+    ("refused", [222, 84, 78]),
+];
+
+const SHADOW_VERTEX: &str = "layout(location = 0) in vec3 vertexPosition;
+out vec3 world;
+void main() {
+    world = vec3(fyrox_instanceData.worldMatrix * vec4(vertexPosition, 1.0));
+    gl_Position = fyrox_instanceData.worldViewProjection * vec4(vertexPosition, 1.0);
+}";
+const POINT_SHADOW_FRAGMENT: &str = "layout(location = 0) out float depth;
+in vec3 world;
+void main() { depth = distance(world, fyrox_lightData.lightPosition); }";
+
+pub fn write(workshop: &mut Workshop) -> Outcome {
+    workshop.add(SHADER, shader().into_bytes())?;
+    for (name, color) in PALETTE {
+        let mut material = Material::from_shader(workshop.load(SHADER)?);
+        material.set_property(
+            "color",
+            Vector4::new(color[0], color[1], color[2], 255).map(|channel| f32::from(channel) / 255.0),
+        );
+        let mut visitor = Visitor::new();
+        material.visit("Material", &mut visitor)?;
+        workshop.add(material_path(name), visitor.save_ascii_to_string().into_bytes())?;
+    }
+    Ok(())
+}
+
+fn shader() -> String {
+    let passes = [
+        pass("GBuffer", true, include_str!("grid.vert"), include_str!("grid.frag")),
+        pass("DirectionalShadow", false, SHADOW_VERTEX, "void main() {}"),
+        pass("SpotShadow", false, SHADOW_VERTEX, "void main() {}"),
+        pass("PointShadow", true, SHADOW_VERTEX, POINT_SHADOW_FRAGMENT),
+    ];
+    format!(
+        r#"(
+name: "TraceurGrid",
+resources: [
+    (name: "properties", kind: PropertyGroup([(name: "color", kind: Vector4(value: (1.0, 1.0, 1.0, 1.0)))]), binding: 0),
+    (name: "fyrox_instanceData", kind: PropertyGroup([]), binding: 1),
+    (name: "fyrox_lightData", kind: PropertyGroup([]), binding: 2),
+],
+passes: [{}],
+)
+"#,
+        passes.concat()
+    )
+}
+
+fn pass(name: &str, colored: bool, vertex: &str, fragment: &str) -> String {
+    format!(
+        r##"(
+name: "{name}",
+draw_parameters: DrawParameters(
+    cull_face: Some(Back),
+    color_write: ColorMask(red: {colored}, green: {colored}, blue: {colored}, alpha: {colored}),
+    depth_write: true,
+    depth_test: Some(Less),
+    stencil_test: None,
+    stencil_op: StencilOp(fail: Keep, zfail: Keep, zpass: Keep, write_mask: 0xFFFF_FFFF),
+    blend: None,
+    scissor_box: None,
+),
+vertex_shader: r#"
+{vertex}"#,
+fragment_shader: r#"
+{fragment}"#,
+),"##
+    )
+}

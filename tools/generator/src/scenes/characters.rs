@@ -1,0 +1,47 @@
+//! The character prefabs.
+
+use super::body_prefab;
+use crate::{Outcome, mannequin, workshop::Workshop};
+use fyrox::{
+    core::pool::Handle,
+    resource::model::{Model, ModelResourceExtension},
+    scene::{
+        Scene,
+        base::BaseBuilder,
+        camera::CameraBuilder,
+        collider::{ColliderBuilder, ColliderShape},
+        node::Node,
+        rigidbody::RigidBodyType,
+    },
+};
+use traceur::{
+    Animator, Character, Motor, OrbitCamera, Player, Vaulter,
+    internal::{
+        CHARACTER_GROUPS,
+        math::{Quat, UP, Vec3},
+    },
+};
+use traceur_authoring::{project::prefab_path, stage};
+
+pub fn write(workshop: &mut Workshop) -> Outcome {
+    let (mut scene, body) = character(workshop, "Player", Motor::default())?;
+    scene.graph[body].set_tag("Player".to_owned());
+    scene.graph[body].add_script(Player::default());
+    let camera = stage::base("Camera", Vec3::new(0.0, 2.0, -3.7), Quat::identity()).with_script(OrbitCamera::default());
+    CameraBuilder::new(camera).with_fov(60f32.to_radians()).with_z_near(0.1).with_z_far(400.0).build(&mut scene.graph);
+    workshop.add_scene(prefab_path("player"), scene)
+}
+
+fn character(workshop: &Workshop, name: &str, motor: Motor) -> Outcome<(Scene, Handle<Node>)> {
+    let (height, radius) = (*motor.height, *motor.radius);
+    let base = BaseBuilder::new().with_name(name).with_script(Character::default()).with_script(motor);
+    let base = base.with_script(Vaulter::default()).with_script(Animator::default());
+    let (mut scene, body) = body_prefab(base, RigidBodyType::KinematicPositionBased);
+    ColliderBuilder::new(BaseBuilder::new().with_name("Capsule"))
+        .with_shape(ColliderShape::capsule(UP * radius, UP * (height - radius), radius))
+        .with_collision_groups(CHARACTER_GROUPS)
+        .build(&mut scene.graph);
+    let model = workshop.load::<Model>(mannequin::PREFAB)?.instantiate(&mut scene);
+    scene.graph[model].set_name("Mannequin");
+    Ok((scene, body))
+}

@@ -1,0 +1,71 @@
+//! Lays prefabs out into a scene.
+
+use crate::{Outcome, workshop::Workshop};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    resource::model::ModelResourceExtension,
+    scene::{Scene, base::BaseBuilder, mesh::Mesh, node::Node, pivot::PivotBuilder},
+};
+use traceur::internal::math::{Vec3, turned};
+use traceur_authoring::stage;
+
+pub struct Level<'a> {
+    pub workshop: &'a mut Workshop,
+    pub scene: Scene,
+    /// What new nodes go under.
+    group: Handle<Node>,
+}
+
+impl<'a> Level<'a> {
+    pub fn new(workshop: &'a mut Workshop, name: &str) -> Self {
+        let mut scene = Scene::new();
+        let root = scene.graph.root();
+        scene.graph[root].set_name(name);
+        stage::light(&mut scene);
+        Self { workshop, scene, group: root }
+    }
+
+    pub fn begin_group(&mut self, name: &str) {
+        self.group = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(&mut self.scene.graph).to_base();
+    }
+
+    pub fn place(&mut self, prefab: &str, name: &str, position: Vec3, yaw: f32) -> Outcome<Handle<Node>> {
+        let node = self.workshop.project.prefab(prefab)?.instantiate(&mut self.scene);
+        self.scene.graph.link_nodes(node, self.group);
+        self.scene.graph[node].set_name(name);
+        self.scene.graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw.to_radians()));
+        Ok(node)
+    }
+
+    /// Places a box of some size by the middle of its underside.
+    pub fn block(&mut self, name: &str, position: Vec3, size: [f32; 3], material: &str) -> Outcome<Handle<Node>> {
+        let node = self.place("block", name, position, 0.0)?;
+        self.scene.graph[node].set_scale(size.into());
+        let material = self.workshop.load(stage::material_path(material))?;
+        let (mesh, _) = self.scene.graph.find_component::<Mesh>(node).ok_or("a block has no mesh")?;
+        self.scene.graph[mesh].as_mesh_mut().surfaces_mut()[0].set_material(material);
+        Ok(node)
+    }
+
+    /// Stairs that rise toward `direction` from `foot`.
+    pub fn stairs(&mut self, foot: Vec3, direction: Vec3, width: f32, steps: u8, rise: f32) -> Outcome {
+        const TREAD: f32 = 0.3;
+        for step in 1..=steps {
+            let size = direction.abs() * TREAD + direction.zyx().abs() * width + Vec3::y() * rise * f32::from(step);
+            self.block(
+                &format!("Step {step}"),
+                foot + direction * TREAD * (f32::from(step) - 0.5),
+                size.into(),
+                "structure",
+            )?;
+        }
+        Ok(())
+    }
+
+    pub fn save(mut self, path: &str) -> Outcome {
+        self.scene.graph.update_hierarchical_data();
+        stage::fit_colliders(&mut self.scene.graph);
+        self.workshop.add_scene(path, self.scene)
+    }
+}

@@ -1,0 +1,34 @@
+//! The prefabs and the demo scenes.
+
+mod characters;
+mod course;
+mod level;
+mod obstacles;
+
+use crate::{Outcome, workshop::Workshop};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        Scene,
+        base::BaseBuilder,
+        node::Node,
+        rigidbody::{RigidBodyBuilder, RigidBodyType},
+    },
+};
+
+pub fn write(workshop: &mut Workshop) -> Outcome {
+    obstacles::write(workshop)?;
+    characters::write(workshop)?;
+    course::write(workshop)
+}
+
+/// A scene whose root is a rigid body, so that an instance of it is moved as one.
+fn body_prefab(base: BaseBuilder, body_type: RigidBodyType) -> (Scene, Handle<Node>) {
+    let mut scene = Scene::new();
+    let placeholder = scene.graph.root();
+    scene.graph.change_root_node(RigidBodyBuilder::new(base).with_body_type(body_type).build_node());
+    scene.graph.remove_node(placeholder);
+    let root = scene.graph.root();
+    (scene, root)
+}
