@@ -40,7 +40,8 @@ pub mod internal {
         },
         director::Blueprint,
         physics::{
-            CHARACTER_GROUPS, Capsule, Hit, NO_GROUPS, Solids, collider_frame, fit_collider, fitted_cuboid, world_frame,
+            CHARACTER_GROUPS, Capsule, Hit, NO_GROUPS, Solids, collider_frame, fit_collider, fitted_cuboid, triangles,
+            world_frame,
         },
         settings::{Correction, correct},
         vault::{Attempt, Busy, Cast, Measurements, ProbeRecord, Refusal, Stage, Stance, VaultKit, VaultPlan, probe},

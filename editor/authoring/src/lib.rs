@@ -1,6 +1,8 @@
 //! What Traceur's panel and command share. It has no user interface, and is no part of the
 //! public interface.
 
+pub mod coverage;
+pub mod problems;
 pub mod project;
 pub mod scenario;
 pub mod stage;

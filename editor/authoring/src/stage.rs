@@ -7,6 +7,7 @@ use fyrox::{
     scene::{
         EnvironmentLightingSource, Scene,
         base::BaseBuilder,
+        collider::{ColliderBuilder, ColliderShape},
         graph::Graph,
         light::{
             BaseLightBuilder,
@@ -21,10 +22,10 @@ use fyrox::{
     },
 };
 use traceur::{
-    ColliderFit,
+    ColliderFit, Motor,
     internal::{
-        fit_collider,
-        math::{Quat, Vec3, turned},
+        CHARACTER_GROUPS, fit_collider,
+        math::{Quat, UP, Vec3, turned},
     },
 };
 
@@ -51,15 +52,15 @@ pub fn block(graph: &mut Graph, name: &str, center: Vec3, size: Vec3, material: 
 pub fn light(scene: &mut Scene) {
     let options = scene.rendering_options.get_value_mut_and_mark_modified();
     options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
-    options.ambient_lighting_color = Color::opaque(165, 175, 196);
+    options.ambient_lighting_color = Color::opaque(128, 134, 150);
     // A directional light shines down its own -Y.
-    let rotation = turned(0.75) * Quat::from_axis_angle(&Vec3::x_axis(), -0.72);
+    let rotation = turned(-0.9) * Quat::from_axis_angle(&Vec3::x_axis(), -0.8);
     let sun = BaseLightBuilder::new(base("Sun", Vec3::new(0.0, 12.0, 0.0), rotation));
     let mut shadows = CsmOptions::default();
     shadows.split_options = FrustumSplitOptions::Absolute { far_planes: [8.0, 24.0, 80.0] };
     shadows.set_shadow_bias(0.0006);
     DirectionalLightBuilder::new(
-        sun.with_color(Color::opaque(255, 244, 226)).with_intensity(2.6).with_scatter_enabled(false),
+        sun.with_color(Color::opaque(255, 244, 226)).with_intensity(3.2).with_scatter_enabled(false),
     )
     .with_csm_options(shadows)
     .build(&mut scene.graph);
@@ -74,4 +75,14 @@ pub fn fit_colliders(graph: &mut Graph) -> bool {
         changed |= fit_collider(graph, collider, mesh) == Some(true);
     }
     changed
+}
+
+/// Adds the collider of a character with these settings.
+pub fn capsule(graph: &mut Graph, motor: &Motor) -> Handle<Node> {
+    let (height, radius) = (*motor.height, *motor.radius);
+    ColliderBuilder::new(BaseBuilder::new().with_name("Capsule"))
+        .with_shape(ColliderShape::capsule(UP * radius, UP * (height - radius), radius))
+        .with_collision_groups(CHARACTER_GROUPS)
+        .build(graph)
+        .to_base()
 }

@@ -1,1 +1,62 @@
+//! The Traceur panel for the Fyrox editor:
+//!
+//! ```no_run
+//! # let mut editor = fyroxed_base::Editor::new(None);
+//! editor.add_editor_plugin(traceur_editor::TraceurPanel::default());
+//! ```
 
+#![warn(missing_docs)]
+
+mod colliders;
+mod commands;
+mod docking;
+mod ghost;
+mod open_scene;
+mod pages;
+mod panel;
+mod puppet;
+mod timeline;
+mod widgets;
+
+use fyrox::engine::ApplicationLoopController;
+use fyrox_ui::message::UiMessage;
+use fyroxed_base::{Editor, message::Message, plugin::EditorPlugin};
+use panel::Panel;
+
+/// The editor plugin. The editor also needs `traceur::Traceur` as a game plugin.
+#[derive(Default)]
+pub struct TraceurPanel(Option<Panel>);
+
+impl EditorPlugin for TraceurPanel {
+    fn on_start(&mut self, editor: &mut Editor) {
+        self.0 = Some(Panel::new(editor));
+    }
+
+    fn on_sync_to_model(&mut self, editor: &mut Editor) {
+        if let Some(panel) = &mut self.0 {
+            panel.note_edit(editor);
+        }
+    }
+
+    fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
+        if let Some(panel) = &mut self.0 {
+            panel.handle(message, editor);
+        }
+    }
+
+    fn is_in_preview_mode(&self, _: &Editor) -> bool {
+        self.0.as_ref().is_some_and(Panel::is_busy)
+    }
+
+    fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        if let Some(panel) = &mut self.0 {
+            panel.update(editor);
+        }
+    }
+
+    fn on_message(&mut self, message: &Message, editor: &mut Editor) {
+        if let (Some(panel), Message::DoCommand(_)) = (&mut self.0, message) {
+            panel.note_command(editor);
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::math::Vec3;
 use fyrox::{
-    core::{Uuid, pool::Handle},
+    core::pool::{ErasedHandle, Handle},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
     script::ScriptMessagePayload,
@@ -105,19 +105,25 @@ impl Damage {
     }
 }
 
-/// A node as a message names it. Its id is the same in the editor and in the game.
+/// A node as a message names it. Its handle is the same in the editor and in Play, whereas its
+/// instance id is shared with every other instance of its prefab.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NodeName {
     /// The name in the World Viewer.
     pub name: String,
-    /// The node's instance id.
-    pub id: Uuid,
+    /// The node.
+    pub handle: ErasedHandle,
 }
 
 impl NodeName {
     /// Names a node.
     pub fn of(node: &Node) -> Self {
-        Self { name: node.name_owned(), id: node.instance_id().0 }
+        Self { name: node.name_owned(), handle: node.handle().into() }
+    }
+
+    /// The node, if a scene still has it under this name.
+    pub fn find(&self, graph: &Graph) -> Option<Handle<Node>> {
+        Some(self.handle.into()).filter(|&handle| graph.try_get_node(handle).is_ok_and(|node| node.name() == self.name))
     }
 
     /// Names the body of a collider, which is what a designer calls the obstacle.

@@ -74,10 +74,22 @@ impl Blueprint {
         let camera = graph
             .traverse_iter(handle)
             .find_map(|(camera, node)| Some((camera, corrected(node, "Orbit Camera", &mut faults)?)));
-        let sources =
-            Sources(node.try_get_script().cloned(), node.try_get_script().cloned(), node.try_get_script().cloned());
+        let sources = Sources::of(node);
         let health = *character.unwrap_or_default().health;
         Some(Self { motor, rig, vault, faults, health, colliders, camera, sources })
+    }
+
+    /// Brings the settings on a node into range.
+    pub fn correct_scripts(node: &mut Node) {
+        fn correct_script<T: ScriptTrait + Default>(node: &mut Node) {
+            node.try_get_script_mut::<T>().map(correct);
+        }
+        correct_script::<Character>(node);
+        correct_script::<Motor>(node);
+        correct_script::<Animator>(node);
+        correct_script::<Vaulter>(node);
+        correct_script::<Player>(node);
+        correct_script::<OrbitCamera>(node);
     }
 
     /// Whether a node has any of a character's scripts.
@@ -94,15 +106,8 @@ impl Sources {
             && self.2.as_ref() == node.try_get_script()
     }
 
-    /// Brings the running scripts into range, so that each mistake is reported once.
-    pub fn correct(&mut self, node: &mut Node) {
-        fn corrected_in_place<T: ScriptTrait + Default + Clone>(node: &mut Node) -> Option<T> {
-            let script = node.try_get_script_mut::<T>()?;
-            correct(script);
-            Some(script.clone())
-        }
-        corrected_in_place::<Player>(node);
-        *self = Self(corrected_in_place(node), corrected_in_place(node), corrected_in_place(node));
+    pub fn of(node: &Node) -> Self {
+        Self(node.try_get_script().cloned(), node.try_get_script().cloned(), node.try_get_script().cloned())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Carries an actor's inputs in from the scene before a tick, and its results back after.
 
-use super::{Blueprint, actor::Actor};
+use super::{Blueprint, actor::Actor, blueprint::Sources};
 use crate::{
     actor::{Character, Mode, NodeName, Order, Status, VaultOutcome, solids},
     animation::ClipCache,
@@ -143,7 +143,9 @@ fn adopt(
     for fault in blueprint.faults.iter().filter(|fault| before.is_none_or(|before| !before.faults.contains(fault))) {
         Log::err(format!("{}: {fault}", NodeName::of(&graph[node])));
     }
-    blueprint.sources.correct(&mut graph[node]);
+    // With the running scripts in range too, each mistake is reported once.
+    Blueprint::correct_scripts(&mut graph[node]);
+    blueprint.sources = Sources::of(&graph[node]);
     if let Some(body) = graph[node].cast_mut::<RigidBody>() {
         body.set_body_type(RigidBodyType::KinematicPositionBased);
     }

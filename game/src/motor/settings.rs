@@ -1,8 +1,8 @@
-use super::SKIN;
+use super::{SKIN, Surroundings, ground};
 use crate::{
     actor::Fault,
     math::{UP, Vec3},
-    physics::Capsule,
+    physics::{Capsule, Solids},
     settings::prelude::*,
 };
 
@@ -48,6 +48,14 @@ impl Motor {
         let radius = *self.radius;
         let low = radius + SKIN;
         Capsule { ends: [feet + UP * low, feet + UP * (*self.height - radius).max(low)], radius }
+    }
+
+    /// Where a body that is put at a position comes to stand, if there is ground just below.
+    #[doc(hidden)]
+    pub fn resting_place(&self, solids: Solids, position: Vec3) -> Vec3 {
+        let around = Surroundings { motor: self, solids, neighbours: &[] };
+        let lift = *self.step_height;
+        ground::footing(around, position + UP * lift, lift + *self.height).map_or(position, |footing| footing.feet)
     }
 
     pub(crate) fn can_stand_on(&self, normal: Vec3) -> bool {

@@ -3,9 +3,12 @@
 mod collider_fit;
 mod cuboid;
 mod solids;
+mod triangles;
 
 pub use collider_fit::{ColliderFit, fit_collider, fitted_cuboid};
 pub use solids::{CHARACTER_GROUPS, NO_GROUPS, Solids, collider_frame, world_frame};
+
+pub use triangles::triangles;
 
 use crate::math::Vec3;
 use fyrox::{core::pool::Handle, scene::node::Node};

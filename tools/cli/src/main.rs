@@ -43,6 +43,9 @@ enum Command {
         /// Start with the debug view on
         #[arg(long)]
         debug_view: bool,
+        /// The window's width in pixels; its height is 9/16 of that
+        #[arg(long, default_value_t = 1280, value_parser = clap::value_parser!(u32).range(160..=7680))]
+        width: u32,
     },
 }
 
@@ -64,7 +67,7 @@ fn main() -> ExitCode {
     Log::add_listener(sender);
     let result = match Arguments::parse().command {
         Command::Run { scenario, joints, stats } => run::run(&scenario, joints, stats),
-        Command::Watch { scenario, capture, debug_view } => watch::watch(&scenario, capture, debug_view),
+        Command::Watch { scenario, capture, debug_view, width } => watch::watch(&scenario, capture, debug_view, width),
     };
     match result {
         Ok(()) => report_errors(&log),

@@ -31,7 +31,7 @@ struct Watcher {
     failure: Option<Failure>,
 }
 
-pub fn watch(file: &Path, capture: Option<PathBuf>, debug_view: bool) -> Result<(), Failure> {
+pub fn watch(file: &Path, capture: Option<PathBuf>, debug_view: bool, width: u32) -> Result<(), Failure> {
     let mut simulation = Simulation::start(Scenario::read(file)?, Looks::Dressed)?;
     if !simulation.graph().linear_iter().any(|node| node.is_camera()) {
         return Err(Failure::Graphics(format!(
@@ -43,15 +43,15 @@ pub fn watch(file: &Path, capture: Option<PathBuf>, debug_view: bool) -> Result<
         prepare_folder(folder).map_err(|cause| Failure::Capture { folder: folder.clone(), cause })?;
     }
     let window_attributes =
-        WindowAttributes::default().with_title("Traceur").with_inner_size(PhysicalSize::new(1280, 720));
+        WindowAttributes::default().with_title("Traceur").with_inner_size(PhysicalSize::new(width, width * 9 / 16));
     simulation.project.engine.graphics_context =
         GraphicsContext::Uninitialized(GraphicsContextParams { window_attributes, ..Default::default() });
     let mut watcher = Watcher { simulation, capture, frames: 0, clock: 0.0, last_frame: None, failure: None };
     if debug_view {
         watcher.switch_debug_view();
     }
-    let ran = EventLoop::new().and_then(|event_loop| event_loop.run_app(&mut watcher));
-    ran.map_err(|_| Failure::Graphics("there is no display to open it on".to_owned()))?;
+    let event_loop = EventLoop::new().map_err(|_| Failure::Graphics("there is no display".to_owned()))?;
+    event_loop.run_app(&mut watcher).map_err(|error| Failure::Graphics(error.to_string()))?;
     watcher.failure.map_or(Ok(()), Err)
 }
 
@@ -134,10 +134,5 @@ impl ApplicationHandler for Watcher {
             GraphicsContext::Initialized(graphics) if !self.simulation.is_over() => graphics.window.request_redraw(),
             _ => event_loop.exit(),
         }
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The window must go while its display connection is still open.
-        let _ = self.simulation.project.engine.destroy_graphics_context();
     }
 }

@@ -5,21 +5,11 @@ use crate::{Outcome, mannequin, workshop::Workshop};
 use fyrox::{
     core::pool::Handle,
     resource::model::{Model, ModelResourceExtension},
-    scene::{
-        Scene,
-        base::BaseBuilder,
-        camera::CameraBuilder,
-        collider::{ColliderBuilder, ColliderShape},
-        node::Node,
-        rigidbody::RigidBodyType,
-    },
+    scene::{Scene, base::BaseBuilder, camera::CameraBuilder, node::Node, rigidbody::RigidBodyType},
 };
 use traceur::{
     Animator, Character, Motor, OrbitCamera, Player, Vaulter,
-    internal::{
-        CHARACTER_GROUPS,
-        math::{Quat, UP, Vec3},
-    },
+    internal::math::{Quat, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
 
@@ -33,14 +23,10 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
 }
 
 fn character(workshop: &Workshop, name: &str, motor: Motor) -> Outcome<(Scene, Handle<Node>)> {
-    let (height, radius) = (*motor.height, *motor.radius);
-    let base = BaseBuilder::new().with_name(name).with_script(Character::default()).with_script(motor);
+    let base = BaseBuilder::new().with_name(name).with_script(Character::default()).with_script(motor.clone());
     let base = base.with_script(Vaulter::default()).with_script(Animator::default());
     let (mut scene, body) = body_prefab(base, RigidBodyType::KinematicPositionBased);
-    ColliderBuilder::new(BaseBuilder::new().with_name("Capsule"))
-        .with_shape(ColliderShape::capsule(UP * radius, UP * (height - radius), radius))
-        .with_collision_groups(CHARACTER_GROUPS)
-        .build(&mut scene.graph);
+    stage::capsule(&mut scene.graph, &motor);
     let model = workshop.load::<Model>(mannequin::PREFAB)?.instantiate(&mut scene);
     scene.graph[model].set_name("Mannequin");
     Ok((scene, body))

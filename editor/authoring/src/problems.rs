@@ -1,0 +1,134 @@
+//! Finds what is wrong with a scene.
+
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        base::Base,
+        collider::{Collider, ColliderShape},
+        graph::Graph,
+        node::Node,
+    },
+};
+use std::collections::HashSet;
+use traceur::{
+    ColliderFit, Player,
+    internal::{Blueprint, ClipCache, Fault, NodeName, fitted_cuboid},
+};
+
+/// A mesh smaller than this every way is decoration, and one flatter than the second is paint.
+const SMALLEST_OBSTACLE: f32 = 0.35;
+const THINNEST_OBSTACLE: f32 = 0.01;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    /// The node that it is about, or none.
+    pub node: Handle<Node>,
+    pub message: String,
+    pub fix: Option<Fix>,
+}
+
+/// A remedy for the problem's node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fix {
+    AddPlayer,
+    AddCapsule,
+    MakeKinematic,
+    AddScript(&'static str),
+    CorrectSettings,
+    AddStaticCollider,
+    /// Give the cuboid a Collider Fit script for this mesh.
+    FitTo(Handle<Node>),
+    /// Make the collider a triangle mesh of this mesh.
+    TakeShapeOf(Handle<Node>),
+}
+
+/// Lists the problems of everything below `root`.
+pub fn problems(graph: &Graph, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Problem> {
+    let nodes = || graph.traverse_iter(root).filter(|(_, node)| node.is_globally_enabled());
+    let shaped: HashSet<_> = nodes().filter_map(|(_, node)| node.cast::<Collider>()).flat_map(source_meshes).collect();
+    let mut problems = Vec::new();
+    if !nodes().any(|(_, node)| node.has_script::<Player>()) {
+        problems.push(Problem {
+            node: Handle::NONE,
+            message: "The scene has no player".to_owned(),
+            fix: Some(Fix::AddPlayer),
+        });
+    }
+    for (handle, node) in nodes() {
+        let mut report = |(message, fix): (String, Option<Fix>)| {
+            problems.push(Problem { node: handle, message: format!("{}: {message}", label(graph, node)), fix });
+        };
+        if let Some(blueprint) = Blueprint::read(graph, handle, clips) {
+            blueprint.faults.iter().map(|fault| (fault.to_string(), remedy(fault))).for_each(report);
+        } else if let Some(collider) = node.cast::<Collider>() {
+            collider_problem(graph, collider).into_iter().for_each(report);
+        } else if node.is_mesh() && !shaped.contains(&handle) && is_bare_obstacle(graph, node) {
+            report(("it has no collider, so characters pass through it".to_owned(), Some(Fix::AddStaticCollider)));
+        }
+    }
+    problems
+}
+
+/// The meshes that a collider takes its shape from.
+pub fn source_meshes(collider: &Collider) -> Vec<Handle<Node>> {
+    match collider.shape() {
+        ColliderShape::Trimesh(shape) => shape.sources.iter().map(|source| source.0).collect(),
+        ColliderShape::Polyhedron(shape) => vec![shape.geometry_source.0],
+        _ => Vec::new(),
+    }
+}
+
+/// A collider goes by its body's name, as it does in refusals.
+fn label(graph: &Graph, node: &Node) -> NodeName {
+    let has_body = node.is_collider() && graph.try_get_node(node.parent()).is_ok_and(Node::is_rigid_body);
+    if has_body { NodeName::of_body(graph, node.handle()) } else { NodeName::of(node) }
+}
+
+fn remedy(fault: &Fault) -> Option<Fix> {
+    match fault {
+        Fault::NoCollider => Some(Fix::AddCapsule),
+        Fault::NotKinematic => Some(Fix::MakeKinematic),
+        Fault::MissingScript { needs, .. } => Some(Fix::AddScript(needs)),
+        Fault::OutOfRange { .. } => Some(Fix::CorrectSettings),
+        _ => None,
+    }
+}
+
+fn is_bare_obstacle(graph: &Graph, mesh: &Node) -> bool {
+    let size = mesh.local_bounding_box().transform(&mesh.global_transform()).half_extents() * 2.0;
+    let has_collider =
+        |node: &Node| node.is_rigid_body() && node.children().iter().any(|&child| graph[child].is_collider());
+    let mut accounts_for_it = |node: &Node| has_collider(node) || Blueprint::describes(node);
+    size.max() >= SMALLEST_OBSTACLE
+        && size.y >= THINNEST_OBSTACLE
+        && mesh.global_visibility()
+        && graph.find_up(mesh.handle(), &mut accounts_for_it).is_none()
+}
+
+fn collider_problem(graph: &Graph, collider: &Collider) -> Option<(String, Option<Fix>)> {
+    let body = graph.try_get_node(collider.parent()).ok().filter(|body| body.is_rigid_body());
+    let Some(body) = body else {
+        return Some(("a collider works only as a direct child of a Rigid Body".to_owned(), None));
+    };
+    let mesh = graph.find(body.handle(), &mut Node::is_mesh).map(|(mesh, _)| mesh);
+    if let Some(fit) = collider.try_get_script::<ColliderFit>() {
+        let broken = fitted_cuboid(graph, collider.handle(), *fit.mesh).is_none();
+        return broken.then(|| ("its Collider Fit script names no mesh".to_owned(), mesh.map(Fix::FitTo)));
+    }
+    let is_scaled = |node: &Base| (0..3).any(|axis| (node.global_transform().column(axis).norm() - 1.0).abs() > 0.01);
+    let only_collider = body.children().iter().filter(|&&child| graph[child].is_collider()).count() == 1;
+    let fix = match collider.shape() {
+        ColliderShape::Trimesh(_) | ColliderShape::Polyhedron(_) | ColliderShape::Heightfield(_) => return None,
+        _ if Blueprint::describes(body) => None,
+        ColliderShape::Cuboid(cuboid) if only_collider => {
+            // A cuboid that was resized by hand to match is right, whatever the scale.
+            let mesh = mesh.filter(|&mesh| is_scaled(&graph[mesh]) || is_scaled(collider))?;
+            let (_, half_size) = fitted_cuboid(graph, collider.handle(), mesh)?;
+            let message = "it is scaled, but its collider did not follow".to_owned();
+            return ((half_size - cuboid.half_extents).amax() > 0.02).then_some((message, Some(Fix::FitTo(mesh))));
+        }
+        _ => mesh.filter(|_| only_collider).map(Fix::TakeShapeOf),
+    };
+    is_scaled(collider).then(|| ("it is scaled, but its collider ignores scale".to_owned(), fix))
+}

@@ -1,0 +1,98 @@
+//! The parts of the editor that the panel's pages work with.
+
+use fyrox::{
+    asset::manager::ResourceManager,
+    core::{futures::executor::block_on, pool::Handle},
+    graph::SceneGraph,
+    resource::model::{Model, ModelResource},
+    scene::{Scene, graph::Graph, node::Node},
+};
+use fyrox_ui::UserInterface;
+use fyroxed_base::{
+    Editor,
+    message::{Message, MessageSender},
+    scene::GameScene,
+};
+use std::path::Path;
+use traceur::internal::{
+    math::{DOWN, UP, Vec3, flat_direction, yaw_of},
+    solids,
+};
+use traceur_authoring::project::prefab_path;
+
+/// The 3D scene in the current tab.
+pub struct OpenScene<'a> {
+    pub scene: &'a mut Scene,
+    pub tab: &'a mut GameScene,
+    pub path: Option<&'a Path>,
+    pub selected: Vec<Handle<Node>>,
+    pub interface: &'a mut UserInterface,
+    pub sender: &'a MessageSender,
+    resources: &'a ResourceManager,
+}
+
+impl<'a> OpenScene<'a> {
+    pub fn of(editor: &'a mut Editor) -> Option<Self> {
+        let entry = editor.scenes.current_scene_entry_mut();
+        let tab = entry.controller.downcast_mut::<GameScene>()?;
+        Some(Self {
+            scene: editor.engine.scenes.try_get_mut(tab.scene).ok()?,
+            tab,
+            path: entry.path.as_deref(),
+            selected: entry.selection.as_graph().map(|selection| selection.nodes().to_vec()).unwrap_or_default(),
+            interface: editor.engine.user_interfaces.first_mut(),
+            sender: &editor.message_sender,
+            resources: &editor.engine.resource_manager,
+        })
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.scene.graph
+    }
+
+    /// The root of what is saved.
+    pub fn root(&self) -> Handle<Node> {
+        self.tab.scene_content_root
+    }
+
+    /// The root of what is never saved.
+    pub fn unsaved_root(&self) -> Handle<Node> {
+        self.tab.editor_objects_root.to_base()
+    }
+
+    pub fn select(&self, node: Handle<Node>) {
+        self.sender.send(Message::SelectObject { handle: node.into() });
+    }
+
+    pub fn prefab(&self, name: &str) -> Result<ModelResource, String> {
+        let path = prefab_path(name);
+        let loaded = path.is_file().then(|| block_on(self.resources.request::<Model>(&path)));
+        let loaded = loaded.ok_or_else(|| format!("This project has no {}", path.display()))?;
+        loaded.map_err(|error| format!("{} cannot be loaded: {error}", path.display()))
+    }
+
+    /// The surface under the view's centre, and the yaw of the view. Where there is none, the
+    /// ground plane stands in, or failing that a point a little way ahead.
+    pub fn spot_in_view(&self) -> (Vec3, f32) {
+        const FARTHEST: f32 = 500.0;
+        let camera = &self.graph()[self.tab.camera_controller.camera];
+        let (eye, look) = (camera.global_position(), camera.look_vector().normalize());
+        let solids = solids(self.graph());
+        let surface = solids.ray(eye, look, FARTHEST).map(|hit| {
+            // On the side of a wall, the spot is the floor at its foot.
+            let floor = solids.ray(hit.point + hit.normal * 0.5, DOWN, FARTHEST).filter(|_| hit.normal.y < 0.5);
+            floor.unwrap_or(hit).point
+        });
+        let to_plane = Some(-eye.y / look.y).filter(|distance| (0.0..FARTHEST).contains(distance));
+        (surface.unwrap_or(eye + look * to_plane.unwrap_or(6.0)), flat_direction(look).map_or(0.0, yaw_of))
+    }
+
+    /// Moves the view so that it looks at a place from a few metres away.
+    pub fn frame(&mut self, place: Vec3) {
+        let controller = &mut self.tab.camera_controller;
+        controller.z_offset = -5.0;
+        if let Ok(pivot) = self.scene.graph.try_get_mut(controller.pivot) {
+            pivot.set_position(place + UP * 0.3);
+        }
+    }
+}

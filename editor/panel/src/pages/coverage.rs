@@ -1,0 +1,161 @@
+//! Paints every obstacle edge with its verdict.
+
+use crate::{
+    open_scene::OpenScene,
+    widgets::{self, Entry, Label, List, Widget, is_clicked},
+};
+use fyrox::{core::pool::Handle, scene::debug::Line};
+use fyrox_ui::{
+    BuildContext, Thickness,
+    message::UiMessage,
+    progress_bar::{ProgressBar, ProgressBarBuilder, ProgressBarMessage},
+    widget::WidgetBuilder,
+};
+use std::time::{Duration, Instant};
+use traceur::internal::{
+    Blueprint, Stance,
+    math::{UP, Vec3, forward},
+    palette,
+};
+use traceur_authoring::coverage::{Coverage, Edge, Verdict};
+
+/// How long a survey may hold up one update of the editor.
+const SLICE: Duration = Duration::from_millis(25);
+
+pub struct CoveragePage {
+    pub widget: Widget,
+    run: Widget,
+    clear: Widget,
+    progress: Handle<ProgressBar>,
+    summary: Label,
+    near_misses: List<(Vec3, Stance)>,
+    running: Option<Coverage>,
+    finished: Option<Coverage>,
+    changed: bool,
+}
+
+impl CoveragePage {
+    pub fn new(context: &mut BuildContext) -> Self {
+        let run = widgets::button(
+            context,
+            "Probe all edges",
+            "Run at every obstacle edge in the scene, and paint the verdict on it.",
+        );
+        let clear = widgets::button(context, "Clear", "Remove the paint.");
+        let progress =
+            ProgressBarBuilder::new(WidgetBuilder::new().with_height(8.0).with_margin(Thickness::uniform(3.0)))
+                .build(context);
+        let (summary, near_misses) = (Label::new(context), List::new(context));
+        let parts = [
+            widgets::even_columns(context, 2, &[run, clear]),
+            progress.to_base(),
+            summary.widget,
+            widgets::legend(context, palette::PASS, "Passable"),
+            widgets::legend(context, palette::NEAR_MISS, "Near miss: refused by 10 cm or less"),
+            widgets::legend(context, palette::REFUSED, "Refused"),
+            widgets::heading(context, "Near misses"),
+            near_misses.widget,
+        ];
+        Self {
+            widget: widgets::stack(context, parts),
+            run,
+            clear,
+            progress,
+            summary,
+            near_misses,
+            running: None,
+            finished: None,
+            changed: true,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn clear(&mut self) {
+        (self.running, self.finished, self.changed) = (None, None, true);
+    }
+
+    /// Returns the stance of a near miss that was clicked.
+    pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) -> Option<Stance> {
+        if is_clicked(message, self.run) {
+            self.running = Some(Coverage::begin(open.graph(), open.root()));
+        } else if is_clicked(message, self.clear) {
+            self.clear();
+        }
+        let (place, stance) = self.near_misses.clicked(message)?;
+        open.frame(place);
+        Some(stance)
+    }
+
+    pub fn update(&mut self, open: &mut OpenScene, blueprint: Option<&Blueprint>, edited: bool) {
+        let Some((motor, kit)) = blueprint.and_then(|blueprint| Some((&blueprint.motor, blueprint.vault.as_ref()?)))
+        else {
+            self.clear();
+            self.summary.set(open.interface, "Coverage needs a character that can vault. See Problems.", None);
+            return;
+        };
+        // The old paint stays until the new is ready, so that it does not flicker.
+        if edited && (self.finished.is_some() || self.running.is_some()) {
+            self.running = Some(Coverage::begin(open.graph(), open.root()));
+        }
+        if let Some(running) = &mut self.running {
+            let started = Instant::now();
+            if running.advance(&open.scene.graph, motor, kit, || started.elapsed() < SLICE) {
+                self.finished = self.running.take();
+            }
+            self.changed = true;
+        }
+        if std::mem::take(&mut self.changed) {
+            self.report(open);
+        }
+        for edge in self.finished.iter().flat_map(|coverage| &coverage.edges) {
+            paint(open, edge);
+        }
+    }
+
+    fn report(&mut self, open: &mut OpenScene) {
+        let current = self.running.as_ref().or(self.finished.as_ref());
+        open.interface.send(self.progress, ProgressBarMessage::Progress(current.map_or(0.0, Coverage::progress)));
+        let summary = match (&self.running, &self.finished) {
+            (Some(running), _) => format!("Probing: {:.0}%", 100.0 * running.progress()),
+            (None, Some(coverage)) => {
+                let mut metres = [0.0; 3];
+                for edge in &coverage.edges {
+                    metres[rank(&edge.verdict)] += (edge.ends[1] - edge.ends[0]).norm();
+                }
+                format!(
+                    "Edges: {:.0} m passable, {:.0} m near misses, {:.0} m refused",
+                    metres[0], metres[1], metres[2]
+                )
+            }
+            (None, None) => "Once painted, the edges follow your edits.".to_owned(),
+        };
+        self.summary.set(open.interface, &summary, None);
+        let near_misses = self.finished.iter().flat_map(Coverage::near_misses).map(|(edge, refusal)| Entry {
+            words: refusal.to_string(),
+            color: palette::NEAR_MISS,
+            choice: ((edge.ends[0] + edge.ends[1]) / 2.0, edge.stance),
+            extra: None,
+        });
+        self.near_misses.set(open.interface, near_misses.collect());
+    }
+}
+
+fn rank(verdict: &Verdict) -> usize {
+    match verdict {
+        Verdict::Passable => 0,
+        Verdict::NearMiss(_) => 1,
+        Verdict::Refused(_) => 2,
+    }
+}
+
+/// The engine's lines are hidden by walls, as paint should be, but it takes several to make a band.
+fn paint(open: &mut OpenScene, edge: &Edge) {
+    let color = [palette::PASS, palette::NEAR_MISS, palette::REFUSED][rank(&edge.verdict)];
+    for step in 0..8 {
+        let offset = UP * (0.03 - 0.014 * step as f32) - forward(edge.stance.yaw) * 0.02;
+        open.scene.drawing_context.add_line(Line { begin: edge.ends[0] + offset, end: edge.ends[1] + offset, color });
+    }
+}

@@ -1,0 +1,15 @@
+//! The panel's tabs.
+
+mod attempts;
+mod coverage;
+mod place;
+mod probe;
+mod problems;
+mod scrubber;
+mod verdict;
+
+pub use attempts::AttemptsPage;
+pub use coverage::CoveragePage;
+pub use place::PlacePage;
+pub use probe::ProbePage;
+pub use problems::ProblemsPage;

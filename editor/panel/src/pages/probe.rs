@@ -1,0 +1,238 @@
+//! The live probe: who it probes for, and what of it is drawn.
+
+use super::{scrubber::Scrubber, verdict::VerdictView};
+use crate::{
+    ghost,
+    open_scene::OpenScene,
+    puppet::Puppet,
+    widgets::{self, Label, Switch, Widget, is_clicked},
+};
+use fyrox::{
+    core::{color::Color, pool::Handle},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use fyrox_ui::{BuildContext, message::UiMessage};
+use traceur::{
+    Player,
+    internal::{
+        Attempt, Blueprint, Layer, ProbeRecord, RecordedAttempt, Refusal, Sketch, Stance,
+        math::{Vec3, forward, yaw_of},
+        palette, probe, sketch_attempt, solids, world_frame,
+    },
+};
+
+const LAYERS: [(Layer, &str, Color); 8] = [
+    (Layer::Find, "Find casts", palette::IMPACT),
+    (Layer::Measure, "Top samples", palette::SAMPLE),
+    (Layer::Landing, "Landing ray", palette::VAULT_LAND),
+    (Layer::Clearance, "Clearance", palette::MISS),
+    (Layer::Targets, "Warp targets", palette::VAULTING),
+    (Layer::Labels, "Names", palette::VAULT_START),
+    (Layer::AuthoredPath, "Authored path", palette::AUTHORED),
+    (Layer::WarpedPath, "Warped path", palette::PASS),
+];
+
+const LEGEND: [(&str, Color); 6] = [
+    ("Cast that hit", palette::HIT),
+    ("Cast that missed", palette::MISS),
+    ("First impact", palette::IMPACT),
+    ("VaultStart", palette::VAULT_START),
+    ("Vaulting", palette::VAULTING),
+    ("VaultLand", palette::VAULT_LAND),
+];
+
+/// What is shown. It stays when something else is selected, so that obstacles can be dragged.
+#[derive(Default)]
+enum Subject {
+    #[default]
+    Character,
+    Ghost,
+    Recorded(Box<RecordedAttempt>),
+}
+
+pub struct ProbePage {
+    pub widget: Widget,
+    title: Label,
+    place_ghost: Widget,
+    select_ghost: Widget,
+    running: Switch,
+    verdict: VerdictView,
+    scrubber: Scrubber,
+    layers: [Switch; 8],
+    subject: Subject,
+    /// The character last selected, whose settings the ghost has too.
+    character: Option<Handle<Node>>,
+    last_selected: Vec<Handle<Node>>,
+    puppet: Option<Puppet>,
+}
+
+impl ProbePage {
+    pub fn new(context: &mut BuildContext) -> Self {
+        let title = Label::new(context);
+        let place_ghost = widgets::button(
+            context,
+            "Place ghost",
+            "Probe from the spot in the middle of the view, facing as the view does.",
+        );
+        let select_ghost =
+            widgets::button(context, "Select ghost", "Select the ghost, to move and turn it with the gizmos.");
+        let words = widgets::paragraph(context, "At a run");
+        let running = Switch::new(context, "At a run", words, true);
+        let (verdict, scrubber) = (VerdictView::new(context), Scrubber::new(context));
+        let layers = LAYERS.map(|(layer, name, color)| {
+            let legend = widgets::legend(context, color, name);
+            Switch::new(context, name, legend, layer != Layer::Clearance)
+        });
+        let legend = LEGEND.map(|(name, color)| widgets::legend(context, color, name));
+        let parts = [
+            title.widget,
+            widgets::even_columns(context, 3, &[place_ghost, select_ghost, running.widget]),
+            widgets::heading(context, "Verdict"),
+            verdict.widget,
+            widgets::heading(context, "Scrub the vault"),
+            scrubber.widget,
+            widgets::heading(context, "Layers"),
+            widgets::even_columns(context, 2, &layers.each_ref().map(|layer| layer.widget)),
+            widgets::heading(context, "Legend"),
+            widgets::even_columns(context, 2, &legend),
+        ];
+        let (widget, subject) = (widgets::stack(context, parts), Subject::default());
+        Self {
+            widget,
+            title,
+            place_ghost,
+            select_ghost,
+            running,
+            verdict,
+            scrubber,
+            layers,
+            subject,
+            character: None,
+            last_selected: Vec::new(),
+            puppet: None,
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.scrubber.is_playing()
+    }
+
+    /// The character that the panel speaks for.
+    pub fn blueprint(&self) -> Option<&Blueprint> {
+        self.puppet.as_ref().map(|puppet| &puppet.blueprint)
+    }
+
+    pub fn put_ghost(&mut self, open: &mut OpenScene, position: Vec3, yaw: f32) {
+        let ghost = ghost::put(open, position, yaw);
+        open.select(ghost);
+        self.subject = Subject::Ghost;
+    }
+
+    pub fn show_recorded(&mut self, attempt: RecordedAttempt) {
+        self.subject = Subject::Recorded(Box::new(attempt));
+    }
+
+    /// Forgets a scene. `graph` is none if it was closed.
+    pub fn leave(&mut self, graph: Option<&mut Graph>) {
+        if let Some((puppet, graph)) = self.puppet.take().zip(graph) {
+            puppet.remove(graph);
+        }
+        (self.subject, self.character) = (Subject::default(), None);
+        self.last_selected.clear();
+        self.scrubber.stop();
+    }
+
+    pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) {
+        self.layers.iter_mut().chain([&mut self.running]).for_each(|switch| switch.handle(message));
+        self.verdict.handle(message, open);
+        self.scrubber.handle(message);
+        let existing = is_clicked(message, self.select_ghost).then(|| ghost::find(open));
+        if let Some(Some(ghost)) = existing {
+            open.select(ghost);
+            self.subject = Subject::Ghost;
+        } else if existing.is_some() || is_clicked(message, self.place_ghost) {
+            let (position, yaw) = open.spot_in_view();
+            self.put_ghost(open, position, yaw);
+        }
+    }
+
+    pub fn update(&mut self, open: &mut OpenScene, edited: bool, is_open: bool, sketch: &mut Sketch) {
+        self.follow_selection(open);
+        self.refresh_puppet(open, edited);
+        let (title, attempt) = self.attempt(open);
+        self.title.set(open.interface, &title, None);
+        let limits =
+            self.blueprint().and_then(|blueprint| blueprint.vault.as_ref()).map(|kit| (*kit.settings.limits).clone());
+        self.verdict.show(open.interface, attempt.as_ref().map(|attempt| &attempt.record), &limits.unwrap_or_default());
+        let attempt = attempt.filter(|_| is_open);
+        let plan = attempt.as_ref().and_then(|attempt| attempt.plan.as_ref());
+        let moment = plan.zip(self.scrubber.update(open.interface, plan));
+        if let Some(puppet) = &mut self.puppet {
+            // A character that is not vaulting needs no stand-in.
+            match attempt.as_ref().filter(|_| moment.is_some() || !matches!(self.subject, Subject::Character)) {
+                Some(attempt) => puppet.show(&mut open.scene.graph, attempt.record.stance, moment),
+                None => puppet.hide(&mut open.scene.graph),
+            }
+        }
+        if let Some(Attempt { record, .. }) = &attempt {
+            sketch.ring(record.stance.feet, 0.3, palette::VAULT_START, 1.5);
+            sketch.arrow(record.stance.feet, forward(record.stance.yaw) * 0.5, palette::VAULT_START);
+            sketch_attempt(sketch, record, |layer| {
+                LAYERS.iter().zip(&self.layers).any(|(entry, switch)| entry.0 == layer && switch.on)
+            });
+        }
+    }
+
+    fn follow_selection(&mut self, open: &OpenScene) {
+        let graph = open.graph();
+        let character_of = |&node: &Handle<Node>| {
+            let found = graph.try_get_node(node).ok().and_then(|_| graph.find_up(node, &mut Blueprint::describes));
+            found.map(|(character, _)| character)
+        };
+        if self.last_selected != open.selected {
+            self.last_selected.clone_from(&open.selected);
+            if ghost::find(open).is_some_and(|ghost| open.selected.contains(&ghost)) {
+                self.subject = Subject::Ghost;
+            } else if let Some(character) = open.selected.iter().find_map(character_of) {
+                (self.subject, self.character) = (Subject::Character, Some(character));
+            }
+        }
+        if self.character.is_none_or(|character| !graph.try_get_node(character).is_ok_and(Blueprint::describes)) {
+            self.character = graph.find(open.root(), &mut |node| node.has_script::<Player>()).map(|(player, _)| player);
+        }
+    }
+
+    fn refresh_puppet(&mut self, open: &mut OpenScene, edited: bool) {
+        if edited || self.puppet.as_ref().is_some_and(|puppet| puppet.source != self.character) {
+            if let Some(puppet) = self.puppet.take() {
+                puppet.remove(&mut open.scene.graph);
+            }
+            self.puppet = Puppet::new(open, self.character);
+        }
+    }
+
+    fn attempt(&self, open: &OpenScene) -> (String, Option<Attempt>) {
+        let graph = open.graph();
+        let node = match &self.subject {
+            Subject::Recorded(attempt) => {
+                let title = format!("Showing {} in Play, at {:.1} s", attempt.character, attempt.time);
+                return (title, Some(Attempt { record: attempt.record.clone(), plan: None }));
+            }
+            Subject::Ghost => ghost::find(open).or(self.character),
+            Subject::Character => self.character,
+        };
+        let Some((node, blueprint)) = node.map(|node| &graph[node]).zip(self.blueprint()) else {
+            return ("Select a character, or place the ghost.".to_owned(), None);
+        };
+        let frame = world_frame(graph, node);
+        let feet = blueprint.motor.resting_place(solids(graph), frame.translation.vector);
+        let speed = if self.running.on { *blueprint.motor.run_speed } else { 0.0 };
+        let stance = Stance { feet, yaw: yaw_of(frame.rotation * Vec3::z()), speed };
+        let attempt = match &blueprint.vault {
+            Some(kit) => probe(solids(graph), &blueprint.motor, kit, stance),
+            None => Attempt { record: ProbeRecord::refused(stance, Refusal::Unable), plan: None },
+        };
+        (format!("Probing for {}", node.name()), Some(attempt))
+    }
+}

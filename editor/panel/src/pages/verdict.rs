@@ -1,0 +1,77 @@
+//! The verdict as a sentence, and each measurement against its limit.
+
+use crate::{
+    open_scene::OpenScene,
+    widgets::{self, Label, Widget, is_clicked},
+};
+use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
+use traceur::{
+    VaultLimits,
+    internal::{NodeName, ProbeRecord, Refusal, palette},
+};
+
+const ROWS: [&str; 5] = ["Height", "Depth", "Angle", "Top slope", "Landing height"];
+
+pub struct VerdictView {
+    pub widget: Widget,
+    button: Widget,
+    sentence: Label,
+    /// Each row's measurement and limit.
+    rows: [[Label; 2]; 5],
+    culprit: Option<NodeName>,
+}
+
+impl VerdictView {
+    pub fn new(context: &mut BuildContext) -> Self {
+        let sentence = Label::new(context);
+        let button = widgets::wide_button(context, "Verdict", sentence.widget);
+        let rows = ROWS.map(|_| [Label::new(context), Label::new(context)]);
+        let cells = ROWS
+            .iter()
+            .zip(&rows)
+            .flat_map(|(name, [value, limit])| [widgets::paragraph(context, name), value.widget, limit.widget]);
+        let cells: Vec<_> = cells.collect();
+        let table = widgets::even_columns(context, 3, &cells);
+        Self { widget: widgets::stack(context, [button, table]), button, sentence, rows, culprit: None }
+    }
+
+    pub fn handle(&self, message: &UiMessage, open: &OpenScene) {
+        if is_clicked(message, self.button)
+            && let Some(node) = self.culprit.as_ref().and_then(|culprit| culprit.find(open.graph()))
+        {
+            open.select(node);
+        }
+    }
+
+    pub fn show(&mut self, interface: &UserInterface, record: Option<&ProbeRecord>, limits: &VaultLimits) {
+        let refusal = record.and_then(|record| record.verdict.as_ref().err());
+        self.culprit = refusal.and_then(Refusal::node).cloned();
+        let hint = if self.culprit.is_some() { ". Click to select it." } else { "" };
+        let sentence = record.map_or("Nothing is being probed".to_owned(), |record| record.sentence() + hint);
+        self.sentence.set(
+            interface,
+            &sentence,
+            record.map(|_| if refusal.is_some() { palette::REFUSED } else { palette::PASS }),
+        );
+        let measured = record.map(|record| record.measurements).unwrap_or_default();
+        let metres = |value: Option<f32>| value.map(|value| format!("{:.2} m", (value * 100.0).round() / 100.0 + 0.0));
+        let degrees = |value: Option<f32>| value.map(|value| format!("{value:.0}°"));
+        let rows = [
+            (
+                metres(measured.height),
+                format!("{:.2} to {:.2} m", *limits.min_height, *limits.max_height),
+                &["too_low", "too_high"][..],
+            ),
+            (metres(measured.depth), format!("up to {:.2} m", *limits.max_depth), &["too_deep"]),
+            (degrees(measured.angle), format!("up to {:.0}°", *limits.max_angle), &["bad_angle"]),
+            (degrees(measured.slope), format!("up to {:.0}°", *limits.max_top_slope), &["steep_top"]),
+            (metres(measured.landing_height), format!("±{:.2} m", *limits.max_landing_height), &["landing_height"]),
+        ];
+        for ([value_label, limit_label], (value, limit, reasons)) in self.rows.iter_mut().zip(rows) {
+            let failed = refusal.is_some_and(|refusal| reasons.contains(&refusal.reason()));
+            let color = if failed { Some(palette::REFUSED) } else { value.as_ref().map(|_| palette::PASS) };
+            value_label.set(interface, value.as_deref().unwrap_or("not measured"), color);
+            limit_label.set(interface, &limit, None);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A copy of a character's model for previews to pose, so that they never touch the scene.
+
+use crate::open_scene::OpenScene;
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    resource::model::ModelResourceExtension,
+    scene::{base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
+};
+use traceur::{
+    Animator,
+    internal::{
+        Blueprint, ClipCache, Posed, Rig, Stance, VaultPlan,
+        math::{standing, turned},
+        solids,
+    },
+};
+
+pub struct Puppet {
+    /// The settings and clips of the character that it copies.
+    pub blueprint: Blueprint,
+    /// That character, or none if the player prefab stood in.
+    pub source: Option<Handle<Node>>,
+    node: Handle<Node>,
+    rig: Option<Rig>,
+    posed: Posed,
+}
+
+impl Puppet {
+    pub fn new(open: &mut OpenScene, source: Option<Handle<Node>>) -> Option<Self> {
+        let character = source.or_else(|| Some(open.prefab("player").ok()?.instantiate(open.scene)))?;
+        let root = open.unsaved_root();
+        let graph = &mut open.scene.graph;
+        let mut clips = ClipCache::default();
+        let blueprint = Blueprint::read(graph, character, &mut clips);
+        let animator = graph[character].try_get_script::<Animator>().cloned().unwrap_or_default();
+        let node = PivotBuilder::new(BaseBuilder::new().with_name("Traceur puppet").with_script(animator))
+            .build(graph)
+            .to_base();
+        graph.link_nodes(node, root);
+        // One copy keeps the handles between meshes, bones and clips. Its body is then dropped.
+        let (copy, _) = graph.copy_node_inplace(character, &mut |_, node| !node.is_collider() && !node.is_camera());
+        for child in graph[copy].children().to_vec() {
+            graph.link_nodes(child, node);
+        }
+        graph.remove_node(copy);
+        if source.is_none() {
+            graph.remove_node(character);
+        }
+        let Some(blueprint) = blueprint else {
+            graph.remove_node(node);
+            return None;
+        };
+        let rig = Blueprint::read(graph, node, &mut clips).and_then(|own| own.rig);
+        Some(Self { blueprint, source, node, rig, posed: Posed::default() })
+    }
+
+    pub fn remove(self, graph: &mut Graph) {
+        if graph.is_valid_handle(self.node) {
+            graph.remove_node(self.node);
+        }
+    }
+
+    pub fn hide(&self, graph: &mut Graph) {
+        if graph[self.node].visibility() {
+            graph[self.node].set_visibility(false);
+        }
+    }
+
+    /// Stands it at a stance, or poses it at a clip time of a vault just as the game would.
+    pub fn show(&mut self, graph: &mut Graph, stance: Stance, moment: Option<(&VaultPlan, f32)>) {
+        let (position, yaw) = moment.map_or((stance.feet, stance.yaw), |(plan, time)| plan.root(time));
+        graph[self.node].set_visibility(true);
+        graph[self.node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
+        if let Some(rig) = &self.rig {
+            self.posed.pose.set(&rig.skeleton.rest.0);
+            if let Some((plan, time)) = moment {
+                plan.clip().pose(time, &mut self.posed.pose);
+                self.posed.locate(&rig.skeleton, &standing(position, yaw));
+                plan.adjust_limbs(rig, solids(graph), time, &mut self.posed);
+            }
+            rig.skeleton.apply(&self.posed.pose, graph);
+        }
+        graph.update_hierarchical_data_for_descendants(self.node);
+    }
+}

@@ -1,0 +1,110 @@
+//! The surface of any kind of collider. The engine keeps its own shapes private.
+
+use super::collider_frame;
+use crate::math::{Vec3, is_finite, place};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        collider::{Collider, ColliderShape},
+        graph::Graph,
+        mesh::{
+            Mesh,
+            buffer::{VertexAttributeUsage, VertexReadTrait},
+        },
+        node::Node,
+        terrain::Terrain,
+    },
+};
+use parry3d::{
+    math::Vector,
+    shape::{Ball, Capsule, Cone, Cuboid, Cylinder},
+};
+
+const ROUNDNESS: u32 = 16;
+
+/// A collider's triangles in the world, wound so that their normals point out.
+pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
+    let frame = collider_frame(graph, collider);
+    let convex = |(points, faces): (Vec<Vector>, Vec<[u32; 3]>)| {
+        let points: Vec<_> = points.into_iter().map(|point| place(&frame, point.into())).collect();
+        let inside = points[0] + points.iter().map(|point| point - points[0]).sum::<Vec3>() / points.len() as f32;
+        let outward =
+            |[a, b, c]: [Vec3; 3]| if (b - a).cross(&(c - a)).dot(&(a - inside)) < 0.0 { [a, c, b] } else { [a, b, c] };
+        faces.into_iter().map(|face| outward(face.map(|index| points[index as usize]))).collect()
+    };
+    let mut triangles: Vec<[Vec3; 3]> = match collider.shape() {
+        ColliderShape::Cuboid(shape) => convex(Cuboid::new(shape.half_extents.abs().into()).to_trimesh()),
+        ColliderShape::Ball(shape) => convex(Ball::new(shape.radius).to_trimesh(ROUNDNESS, ROUNDNESS)),
+        ColliderShape::Cylinder(shape) => {
+            convex(Cylinder::new(shape.half_height.abs(), shape.radius.abs()).to_trimesh(ROUNDNESS))
+        }
+        ColliderShape::Cone(shape) => convex(Cone::new(shape.half_height, shape.radius).to_trimesh(ROUNDNESS)),
+        ColliderShape::Capsule(shape) => {
+            convex(Capsule::new(shape.begin.into(), shape.end.into(), shape.radius).to_trimesh(ROUNDNESS, ROUNDNESS))
+        }
+        ColliderShape::Triangle(shape) => {
+            let [a, b, c] = [shape.a, shape.b, shape.c].map(|corner| place(&frame, corner));
+            vec![[a, b, c], [a, c, b]]
+        }
+        ColliderShape::Segment(_) => Vec::new(),
+        ColliderShape::Trimesh(shape) => shape.sources.iter().flat_map(|source| of_mesh(graph, source.0)).collect(),
+        ColliderShape::Polyhedron(shape) => of_mesh(graph, shape.geometry_source.0),
+        ColliderShape::Heightfield(shape) => {
+            let terrain = graph.try_get_of_type::<Terrain>(shape.geometry_source.0);
+            let local = terrain.ok().and_then(of_terrain).unwrap_or_default();
+            local.into_iter().map(|triangle| triangle.map(|corner| place(&frame, corner))).collect()
+        }
+    };
+    triangles.retain(|triangle| triangle.iter().all(|&corner| is_finite(corner)));
+    triangles
+}
+
+fn of_mesh(graph: &Graph, mesh: Handle<Node>) -> Vec<[Vec3; 3]> {
+    let Ok(mesh) = graph.try_get_of_type::<Mesh>(mesh) else { return Vec::new() };
+    let transform = mesh.global_transform();
+    let mirrored = transform.determinant() < 0.0;
+    let mut triangles = Vec::new();
+    for surface in mesh.surfaces() {
+        let state = surface.data_ref().state();
+        let Some(data) = state.data_ref() else { continue };
+        let corner = |index: u32| {
+            let local = data.vertex_buffer.get(index as usize)?.read_3_f32(VertexAttributeUsage::Position).ok()?;
+            Some(transform.transform_point(&local.into()).coords)
+        };
+        triangles.extend(data.geometry_buffer.iter().filter_map(|face| {
+            let [a, b, c] = [corner(face[0])?, corner(face[1])?, corner(face[2])?];
+            Some(if mirrored { [a, c, b] } else { [a, b, c] })
+        }));
+    }
+    triangles
+}
+
+/// As in the engine's height field, the chunks are centred on the collider, and each height map
+/// has a margin of one sample.
+fn of_terrain(terrain: &Terrain) -> Option<Vec<[Vec3; 3]>> {
+    let places = || terrain.chunks_ref().iter().map(|chunk| chunk.grid_position());
+    let middle =
+        (places().reduce(|a, b| a.inf(&b))? + places().reduce(|a, b| a.sup(&b))?).cast::<f32>().add_scalar(1.0) / 2.0;
+    let samples = terrain.height_map_size();
+    let cells = samples.map(|count| count.saturating_sub(3));
+    let mut triangles = Vec::new();
+    for chunk in terrain.chunks_ref() {
+        let heights = chunk.heightmap_owned();
+        let holes = chunk.hole_mask().filter(|_| terrain.holes_enabled()).map(|mask| mask.data_ref().data().to_vec());
+        let origin = chunk.grid_position().cast::<f32>() - middle;
+        let corner = |x: u32, z: u32| {
+            let across = (origin.x + x as f32 / cells.x as f32) * terrain.chunk_size().x;
+            let along = (origin.y + z as f32 / cells.y as f32) * terrain.chunk_size().y;
+            let height = *heights.get(((z + 1) * samples.x + x + 1) as usize)?;
+            Some(Vec3::new(across, height, along).component_mul(terrain.local_transform().scale()))
+        };
+        for (x, z) in (0..cells.y).flat_map(|z| (0..cells.x).map(move |x| (x, z))) {
+            if holes.as_ref().and_then(|mask| mask.get((z * cells.x + x) as usize)).is_none_or(|&solid| solid >= 128) {
+                let [a, b, c, d] = [corner(x, z)?, corner(x, z + 1)?, corner(x + 1, z)?, corner(x + 1, z + 1)?];
+                triangles.extend([[a, b, c], [b, d, c]]);
+            }
+        }
+    }
+    Some(triangles)
+}

@@ -1,0 +1,74 @@
+use serde_json::{Value, json};
+use std::{fs, process::Command};
+use traceur_tests::{FENCE, Level, program, project_root};
+
+/// The exit status, standard output and standard error of `traceur run`, started in an empty folder.
+fn run(scenario: &[u8], beside: &[(&str, &[u8])], flags: &[&str]) -> (i32, String, String) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in beside.iter().chain([&("scénario 1.json", scenario)]) {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let output = Command::new(program("traceur")).current_dir(&folder).args(["run", "scénario 1.json"]).args(flags).output().unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1 + beside.len(), "it left files behind");
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+fn vault() -> Level {
+    Level::flat().wall(0.8, FENCE).at(0.5, "press", "vault").set("seconds", 2)
+}
+
+#[test]
+fn the_trace_is_the_same_however_the_file_was_saved() {
+    let text = serde_json::to_string_pretty(&vault().0).unwrap();
+    let (status, trace, _) = run(text.as_bytes(), &[], &["--joints"]);
+    let lines: Vec<Value> = trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let events: Vec<_> = lines.iter().filter_map(|line| line["event"].as_str()).collect();
+    assert_eq!((status, lines.len(), events), (0, 122, vec!["vault_started", "vault_ended"]));
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let wide = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    for bytes in [windows.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+        assert!(run(&bytes, &[], &["--joints"]).1 == trace);
+    }
+}
+
+#[test]
+fn the_yaw_in_the_trace_is_the_one_asked_for() {
+    for yaw in [0.0, 90.0, 119.0, 120.0, 121.0, -120.0, 150.0, 179.5, -179.99] {
+        let (_, trace, _) = run(Level::flat().player("yaw", yaw).set("seconds", 0.1).0.to_string().as_bytes(), &[], &[]);
+        let last: Value = serde_json::from_str(trace.lines().last().unwrap()).unwrap();
+        assert!((last["actors"][0]["yaw"].as_f64().unwrap() - yaw).abs() < 0.01, "{last} for {yaw}");
+    }
+}
+
+#[test]
+fn stats_are_one_line() {
+    let (_, output, _) = run(vault().0.to_string().as_bytes(), &[], &["--stats"]);
+    let stats: Value = serde_json::from_str(&output).unwrap();
+    assert!(stats["ticks"] == 120 && stats["mean_tick_ms"].is_f64() && stats["p99_tick_ms"].is_f64());
+}
+
+#[test]
+fn a_mistake_is_named_and_prints_no_trace() {
+    let model = fs::read(project_root().join("data/models/mannequin.glb")).unwrap();
+    let scene = fs::read(project_root().join("data/prefabs/wall.rgs")).unwrap();
+    let beside = [("cut.glb", &model[..model.len() / 2]), ("cut.rgs", &scene[..scene.len() / 2]), ("junk.fbx", b"junk")];
+    let with_model = |path: &str| vault().push("models", json!({"path": path, "position": [0, 0, 0]}));
+    for (level, cause) in [
+        (vault().set("secnds", 2), "unknown field `secnds`"),
+        (vault().set("version", 2).set("novelty", 1), "version: this Traceur reads version 1, not 2"),
+        (vault().with("size", json!([1, 0, 1])), "boxes[1].size: 0 is not between"),
+        (vault().with("center", json!([1, 2])), "boxes[1].center"),
+        (vault().player("yaw", 1e39), "player.yaw"),
+        (vault().push("inputs", json!({"t": 1})), "inputs[1]: an input has exactly one action"),
+        (vault().at(1.0, "remove", "wall1").at(1.5, "remove", "wall1"), "inputs[2].remove"),
+        (vault().at(1.0, "damage", json!({"actor": "ghost", "amount": 1})), "no actor is named \"ghost\""),
+        (vault().set("player", Value::Null), "inputs[0]: it needs a player"),
+        (vault().set("scene", "cut.rgs"), "cut.rgs cannot be loaded"),
+        (with_model(".\\cut.glb"), "cut.glb cannot be loaded"),
+        (with_model("junk.fbx"), "junk.fbx cannot be loaded"),
+    ] {
+        let (status, trace, error) = run(level.0.to_string().as_bytes(), &beside, &[]);
+        assert!(status == 2 && trace.is_empty() && error.lines().count() == 1, "{status}: {error}");
+        assert!(error.contains("scénario 1.json") && error.contains(cause), "{error}");
+    }
+}
