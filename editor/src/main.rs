@@ -3,8 +3,11 @@
 
 use fyroxed_base::{
     Editor, StartupData,
-    fyrox::{core::algebra::Vector3, event_loop::EventLoop},
-    settings::Settings,
+    fyrox::{
+        core::{algebra::Vector3, log::Log, pool::ErasedHandle},
+        event_loop::EventLoop,
+    },
+    settings::{Settings, scene::NodeInfo},
 };
 use std::{env, path::PathBuf, process::ExitCode};
 use traceur::Traceur;
@@ -52,9 +55,13 @@ fn first_settings(scenes: &[PathBuf]) -> Settings {
     (debugging.show_physics, debugging.show_bounds, debugging.show_camera_bounds) = (false, false, false);
     settings.graphics.draw_grid = false;
     settings.log.log_info = false;
+    Log::set_log_info(false);
     for scene in scenes {
-        let camera = &mut settings.scene_settings.entry(scene.clone()).or_default().camera_settings;
-        (camera.position, camera.yaw, camera.pitch) = (Vector3::new(-3.5, 3.6, -3.2), 0.42, 0.36);
+        let view = settings.scene_settings.entry(scene.clone()).or_default();
+        // Everything but the root starts folded, or the World Viewer would open on a list of bones.
+        view.node_infos.extend((1..1000).map(|index| (ErasedHandle::new(index, 1), NodeInfo { is_expanded: false })));
+        let camera = &mut view.camera_settings;
+        (camera.position, camera.yaw, camera.pitch) = (Vector3::new(-3.2, 3.2, -1.6), 0.45, 0.4);
     }
     settings
 }

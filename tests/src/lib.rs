@@ -36,12 +36,6 @@ pub fn asset(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("TRACEUR_TEST_ASSETS").expect("TRACEUR_TEST_ASSETS is set")).join(path)
 }
 
-/// Copies the project's data, so that a test can change it.
-pub fn copy_data(to: &Path) {
-    let copied = std::process::Command::new("cp").arg("-r").arg(project_root().join("data")).arg(to).status();
-    assert!(copied.unwrap().success());
-}
-
 /// A scenario under construction. The player starts at the origin, facing +Z.
 #[derive(Clone)]
 pub struct Level(pub Value);
@@ -112,7 +106,10 @@ impl Level {
     pub fn probe(&self) -> Attempt {
         let simulation = self.start();
         let player = &simulation.graph()[simulation.player()];
-        probe_from(&simulation, Stance { feet: player.global_position(), yaw: yaw_of(player.look_vector()), speed: 0.0 })
+        probe_from(
+            &simulation,
+            Stance { feet: player.global_position(), yaw: yaw_of(player.look_vector()), speed: 0.0 },
+        )
     }
 }
 
@@ -155,8 +152,15 @@ impl Run {
             let Ok(node) = graph.try_get_node(performer.node) else { continue };
             let status = node.try_get_script::<Character>().unwrap().status();
             let joints = performer.joints.iter().flatten();
-            let joints = joints.map(|(name, joint)| (*name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset)));
-            run.states.push(State { time, position: node.global_position(), velocity: status.velocity, mode: status.mode, joints: joints.collect() });
+            let joints = joints
+                .map(|(name, joint)| (*name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset)));
+            run.states.push(State {
+                time,
+                position: node.global_position(),
+                velocity: status.velocity,
+                mode: status.mode,
+                joints: joints.collect(),
+            });
         }
         run
     }
@@ -174,19 +178,28 @@ impl Run {
     }
 
     pub fn outcomes(&self) -> Vec<VaultOutcome> {
-        self.events.iter().filter_map(|(_, event)| if let Event::VaultEnded(outcome) = event { Some(*outcome) } else { None }).collect()
+        self.events
+            .iter()
+            .filter_map(|(_, event)| if let Event::VaultEnded(outcome) = event { Some(*outcome) } else { None })
+            .collect()
     }
 
     pub fn refusals(&self) -> Vec<&'static str> {
-        self.events.iter().filter_map(|(_, event)| if let Event::VaultRefused { reason, .. } = event { Some(*reason) } else { None }).collect()
+        self.events
+            .iter()
+            .filter_map(|(_, event)| if let Event::VaultRefused { reason, .. } = event { Some(*reason) } else { None })
+            .collect()
     }
 }
 
 /// A point's distance from a scenario's box, negative inside. It shares no code with the kit's casts.
 pub fn distance_to(block: &Value, point: Vec3) -> f32 {
     let vector = |field: &str| serde_json::from_value::<Vec3>(block[field].clone()).unwrap();
-    let undo = |field: &str, axis: Vec3| fyrox::core::algebra::Rotation3::new(-axis * (block[field].as_f64().unwrap_or(0.0) as f32).to_radians());
-    let local = undo("roll", Vec3::z()) * undo("pitch", Vec3::x()) * undo("yaw", Vec3::y()) * (point - vector("center"));
+    let undo = |field: &str, axis: Vec3| {
+        fyrox::core::algebra::Rotation3::new(-axis * (block[field].as_f64().unwrap_or(0.0) as f32).to_radians())
+    };
+    let local =
+        undo("roll", Vec3::z()) * undo("pitch", Vec3::x()) * undo("yaw", Vec3::y()) * (point - vector("center"));
     let outside = local.abs() - vector("size") / 2.0;
     outside.sup(&Vec3::zeros()).norm() + outside.max().min(0.0)
 }

@@ -43,16 +43,21 @@ fn real_keys_make_the_game_vault() {
     traceur_generator::install(&traceur_generator::generate().unwrap(), project.path(), false).unwrap();
     // Started as the editor's Play starts it.
     let mut game = on(&display, program("executor"));
-    game.current_dir(&project).env("CARGO_MANIFEST_DIR", project.path()).args(["--override-scene", "data/scenes/course.rgs"]);
+    game.current_dir(&project)
+        .env("CARGO_MANIFEST_DIR", project.path())
+        .args(["--override-scene", "data/scenes/course.rgs"]);
     let mut game = Running(game.spawn().unwrap());
-    let send = |arguments: &str| assert!(on(&display, "xdotool").args(arguments.split(' ')).status().unwrap().success());
+    let send =
+        |arguments: &str| assert!(on(&display, "xdotool").args(arguments.split(' ')).status().unwrap().success());
     send("search --sync --onlyvisible --name Traceur windowsize %1 320 180 windowfocus %1");
     let deadline = Instant::now() + Duration::from_secs(180);
     let vaulted = loop {
         // Frames can take a second here, so the keys are not timed: it runs at the wall and keeps trying.
         send("keydown w sleep 1.5 key space sleep 0.5 keyup w");
         let attempts = Recording::read(&project.path().join(RECORDING_PATH)).map(|recording| recording.attempts);
-        if let Some((obstacle, _)) = attempts.unwrap_or_default().into_iter().find_map(|attempt| attempt.record.verdict.ok()) {
+        if let Some((obstacle, _)) =
+            attempts.unwrap_or_default().into_iter().find_map(|attempt| attempt.record.verdict.ok())
+        {
             break obstacle;
         }
         assert!(game.0.try_wait().unwrap().is_none() && Instant::now() < deadline, "the game ended, or never vaulted");
@@ -67,7 +72,12 @@ fn watch_captures_frames_that_change_and_never_overwrites_them() {
     let folder = tempfile::tempdir().unwrap();
     let level = Level::flat().wall(1.2, FENCE).at(0.0, "press", "vault").set("seconds", 0.2);
     fs::write(folder.path().join("vault.json"), level.0.to_string()).unwrap();
-    let watch = || on(&display, program("traceur")).current_dir(&folder).args("watch vault.json --capture frames --width 320".split(' ')).status();
+    let watch = || {
+        on(&display, program("traceur"))
+            .current_dir(&folder)
+            .args("watch vault.json --capture frames --width 320".split(' '))
+            .status()
+    };
     assert_eq!(watch().unwrap().code(), Some(0));
     let frame = |index: u32| fs::read(folder.path().join(format!("frames/frame_{index:05}.png"))).unwrap();
     assert_eq!(fs::read_dir(folder.path().join("frames")).unwrap().count(), 6);

@@ -4,7 +4,6 @@ use crate::open_scene::OpenScene;
 use fyrox::{
     core::{pool::Handle, reflect::Reflect},
     graph::SceneGraph,
-    resource::model::ModelResourceExtension,
     scene::{
         base::{Base, BaseBuilder, ScriptRecord},
         collider::{ColliderBuilder, ColliderShape, GeometrySource},
@@ -20,10 +19,7 @@ use fyroxed_base::{
     },
     world::selection::GraphSelection,
 };
-use traceur::{
-    Animator, Character, ColliderFit, Motor, OrbitCamera,
-    internal::{Blueprint, math::turned},
-};
+use traceur::{Animator, Character, ColliderFit, Motor, OrbitCamera, internal::Blueprint};
 use traceur_authoring::{problems::Fix, stage};
 
 /// Adds a prefab on the surface under the view's centre, and selects it.
@@ -31,7 +27,7 @@ pub fn place_prefab(open: &mut OpenScene, name: &str) -> Result<(), String> {
     let (position, yaw) = open.spot_in_view();
     // Square to the world's axes, so that things placed from different views line up.
     let yaw = (yaw / std::f32::consts::FRAC_PI_2).round() * std::f32::consts::FRAC_PI_2;
-    let node = open.prefab(name)?.instantiate_at(open.scene, position, turned(yaw));
+    let node = stage::instance(&open.prefab(name)?, open.scene, position, yaw);
     let root = open.root();
     let graph = &mut open.scene.graph;
     graph.link_nodes_keep_global_transform(node, root);

@@ -10,8 +10,9 @@ use fyrox::{
 use fyrox_ui::UserInterface;
 use fyroxed_base::{
     Editor,
-    message::{Message, MessageSender},
-    scene::GameScene,
+    message::MessageSender,
+    scene::{GameScene, Selection, commands::ChangeSelectionCommand},
+    world::selection::GraphSelection,
 };
 use std::path::Path;
 use traceur::internal::{
@@ -61,7 +62,9 @@ impl<'a> OpenScene<'a> {
     }
 
     pub fn select(&self, node: Handle<Node>) {
-        self.sender.send(Message::SelectObject { handle: node.into() });
+        if self.selected != [node] && self.graph().is_valid_handle(node) {
+            self.sender.do_command(ChangeSelectionCommand::new(Selection::new(GraphSelection::single_or_empty(node))));
+        }
     }
 
     pub fn prefab(&self, name: &str) -> Result<ModelResource, String> {

@@ -16,6 +16,8 @@ use traceur::{
     },
 };
 
+use traceur_authoring::stage;
+
 pub struct Puppet {
     /// The settings and clips of the character that it copies.
     pub blueprint: Blueprint,
@@ -38,8 +40,11 @@ impl Puppet {
             .build(graph)
             .to_base();
         graph.link_nodes(node, root);
-        // One copy keeps the handles between meshes, bones and clips. Its body is then dropped.
-        let (copy, _) = graph.copy_node_inplace(character, &mut |_, node| !node.is_collider() && !node.is_camera());
+        // One copy keeps the handles between meshes, bones and clips. Its body is then dropped. It goes
+        // by way of another graph, because the engine's copy in place scrambles deep hierarchies.
+        let mut spare = Graph::new();
+        let copy = stage::copy(graph, character, &mut spare, |node| !node.is_collider() && !node.is_camera());
+        let copy = stage::copy(&spare, copy, graph, |_| true);
         for child in graph[copy].children().to_vec() {
             graph.link_nodes(child, node);
         }

@@ -71,7 +71,8 @@ impl Body {
             return;
         }
         let motor = around.motor;
-        let acceleration = if self.mode == Mode::Walking { *motor.acceleration } else { *motor.air_acceleration };
+        let walking = self.mode == Mode::Walking;
+        let acceleration = if walking { *motor.acceleration } else { *motor.air_acceleration };
         let before = flat(self.velocity);
         let after = approach(before, flat(drive.velocity), acceleration * dt);
         self.velocity = after + UP * self.velocity.y;
@@ -83,8 +84,9 @@ impl Body {
             Mode::Walking => self.walk(around, allowed),
             Mode::Falling | Mode::Flying => self.fall(around, allowed, dt),
         }
+        // In the air, solids have already taken their share of the velocity, and a slide must keep the rest.
         let achieved = flat(self.position - start);
-        if (achieved - wanted).norm() > 1e-4 + start.amax() * f32::EPSILON * 2.0 {
+        if (if walking { achieved } else { allowed } - wanted).norm() > 1e-4 + start.amax() * f32::EPSILON * 2.0 {
             self.velocity = (achieved / dt).cap_magnitude(after.norm()) + UP * self.velocity.y;
         }
     }

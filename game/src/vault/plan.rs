@@ -16,6 +16,8 @@ use std::{ops::Range, sync::Arc};
 
 /// From the middle of a palm to its skin.
 const PALM_RADIUS: f32 = 0.022;
+/// The clip time that a hand takes to reach its hold, and to leave it.
+const HAND_FADE: f32 = 0.13;
 
 /// A vault that is ready to play.
 #[derive(Clone, Debug)]
@@ -114,16 +116,10 @@ impl VaultPlan {
 
     /// Sets the hands on the top, and keeps every limb out of the level.
     pub fn adjust_limbs(&self, rig: &Rig, solids: Solids, time: f32, posed: &mut Posed) {
-        const FADE_IN: f32 = 0.12;
-        const FADE_OUT: f32 = 0.07;
         for ((arm, span), side) in rig.arms.into_iter().zip(&self.chosen.hands).zip([1.0, -1.0]) {
-            if let Some(span) = span {
-                let weight = smooth_progress(span.begin - FADE_IN, span.begin, time)
-                    - smooth_progress(span.end, span.end + FADE_OUT, time);
-                if weight > 0.0 {
-                    let target = posed.tip(arm).lerp(&self.handhold(solids, side), weight);
-                    posed.reach(&rig.skeleton, arm, target);
-                }
+            if let Some(span) = span.as_ref().filter(|span| time < span.end + HAND_FADE) {
+                let target = self.guide_hand(posed.tip(arm), self.handhold(solids, side), span, time);
+                posed.reach(&rig.skeleton, arm, target);
             }
             posed.keep_out(&rig.skeleton, arm, solids, 0.9 * PALM_RADIUS);
         }
@@ -160,6 +156,21 @@ impl VaultPlan {
                 })
             })
         })
+    }
+
+    /// Bends a palm's path onto its hold. A wall may be higher than the clip's, so the palm is
+    /// also kept above a ramp that leads up to the edge.
+    fn guide_hand(&self, palm: Vec3, hold: Vec3, span: &Span, time: f32) -> Vec3 {
+        const RAMP_SLOPE: f32 = 1.5;
+        let planted = smooth_progress(span.begin - HAND_FADE, span.begin, time)
+            - smooth_progress(span.end, span.end + HAND_FADE, time);
+        let palm = palm.lerp(&hold, planted);
+        let before_face = (palm - self.targets.start).dot(&left_of(self.along_face)) - 2.0 * PALM_RADIUS;
+        let below_ramp = (hold.y - RAMP_SLOPE * before_face.max(0.0) - palm.y).max(0.0);
+        palm + UP
+            * below_ramp
+            * smooth_progress(self.start, self.start + HAND_FADE / 2.0, time)
+            * f32::from(time < span.begin)
     }
 
     /// A palm's place on the top. On a narrow top the hands move together.

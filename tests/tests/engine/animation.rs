@@ -5,7 +5,8 @@ use traceur_tests::{FENCE, Level};
 fn a_planted_foot_does_not_slide_in_any_gait() {
     for speed in [1.4, 3.2, 5.0] {
         let run = Level::flat().at(0.0, "move", json!([0, speed / 5.0])).set("hz", 240).set("seconds", 4).run();
-        let ankles: Vec<_> = run.states.iter().filter(|state| state.time > 1.0).map(|state| state.joints["left_foot"]).collect();
+        let ankles: Vec<_> =
+            run.states.iter().filter(|state| state.time > 1.0).map(|state| state.joints["left_foot"]).collect();
         // The ankle is 0.08 high while the sole is flat on the ground.
         let stances = ankles.split(|ankle| (ankle.y - 0.08).abs() > 0.004).filter(|stance| stance.len() > 8);
         let slides: Vec<_> = stances.map(|stance| (stance[stance.len() - 1] - stance[0]).norm()).collect();
@@ -29,7 +30,8 @@ fn no_joint_pops_from_one_clip_to_the_next() {
 
 #[test]
 fn each_foot_finds_its_own_step() {
-    let run = Level::flat().slab("kerb", [0.0, 0.0, -2.0], [2.0, 0.2, 2.0]).player("position", json!([0.01, 0.2, 0])).run();
+    let run =
+        Level::flat().slab("kerb", [0.0, 0.0, -2.0], [2.0, 0.2, 2.0]).player("position", json!([0.01, 0.2, 0])).run();
     let joints = &run.last().joints;
     assert!((joints["left_foot"].y - 0.28).abs() < 0.02 && (joints["right_foot"].y - 0.08).abs() < 0.04, "{joints:?}");
 }

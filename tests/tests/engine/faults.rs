@@ -20,20 +20,28 @@ fn message(name: &str, damage: impl FnOnce(&mut Graph, Handle<Node>)) -> String 
     });
     let run = Run::of(&mut simulation, |_| {});
     assert!(run.last().position.x > 3.0 && run.last().position.y.abs() < 0.01, "it ends at {}", run.last().position);
-    let mut messages: Vec<_> = log.try_iter().map(|message| message.content).filter(|text| text.starts_with(&format!("{name}: "))).collect();
+    let mut messages: Vec<_> =
+        log.try_iter().map(|message| message.content).filter(|text| text.starts_with(&format!("{name}: "))).collect();
     assert_eq!(messages.len(), 1, "{messages:?}");
     messages.remove(0).trim_end().to_owned()
 }
 
 #[test]
 fn a_missing_clip_is_named() {
-    let message = message("Ana", |graph, player| *graph[player].try_get_script_mut::<Animator>().unwrap().clips.run = "sprint".into());
-    assert_eq!(message, "Ana: its Animation Player has no clip \"sprint\"; add the clip or correct Animator > Clips > Run");
+    let message = message("Ana", |graph, player| {
+        *graph[player].try_get_script_mut::<Animator>().unwrap().clips.run = "sprint".into()
+    });
+    assert_eq!(
+        message,
+        "Ana: its Animation Player has no clip \"sprint\"; add the clip or correct Animator > Clips > Run"
+    );
 }
 
 #[test]
 fn a_missing_bone_is_named() {
-    let message = message("Bo", |graph, player| *graph[player].try_get_script_mut::<Animator>().unwrap().bones.left_hand = "claw".into());
+    let message = message("Bo", |graph, player| {
+        *graph[player].try_get_script_mut::<Animator>().unwrap().bones.left_hand = "claw".into()
+    });
     assert_eq!(message, "Bo: its model has no bone \"claw\"; correct Animator > Bones > Left Hand");
 }
 
@@ -41,7 +49,8 @@ fn a_missing_bone_is_named() {
 fn a_missing_signal_is_named() {
     let message = message("Cy", |graph, player| {
         let (node, _) = graph.find_component::<AnimationPlayer>(player).unwrap();
-        let (_, clip) = graph[node].cast_mut::<AnimationPlayer>().unwrap().animations_mut().find_by_name_mut("vault").unwrap();
+        let (_, clip) =
+            graph[node].cast_mut::<AnimationPlayer>().unwrap().animations_mut().find_by_name_mut("vault").unwrap();
         let (index, _) = clip.find_signal_by_name_ref("Flying.end").unwrap();
         clip.remove_signal(index);
     });
@@ -56,17 +65,25 @@ fn a_missing_collider_is_named() {
 
 #[test]
 fn a_number_out_of_range_gives_way_to_the_default() {
-    let gravity = message("Ed", |graph, player| *graph[player].try_get_script_mut::<Motor>().unwrap().gravity = f32::NAN);
+    let gravity =
+        message("Ed", |graph, player| *graph[player].try_get_script_mut::<Motor>().unwrap().gravity = f32::NAN);
     assert_eq!(gravity, "Ed: Motor > Gravity is NaN; set it between 0.1 and 100 (9.81 is used)");
-    let count = message("Flo", |graph, player| *graph[player].try_get_script_mut::<Vaulter>().unwrap().find.count = u32::MAX);
-    assert!(count.starts_with("Flo: Vaulter > Find > Count is ") && count.ends_with("between 2 and 64 (14 is used)"), "{count}");
-    let listed = message("Gus", |graph, player| *graph[player].try_get_script_mut::<Vaulter>().unwrap().moves[0].box_depth = -1.0);
+    let count =
+        message("Flo", |graph, player| *graph[player].try_get_script_mut::<Vaulter>().unwrap().find.count = u32::MAX);
+    assert!(
+        count.starts_with("Flo: Vaulter > Find > Count is ") && count.ends_with("between 2 and 64 (14 is used)"),
+        "{count}"
+    );
+    let listed = message("Gus", |graph, player| {
+        *graph[player].try_get_script_mut::<Vaulter>().unwrap().moves[0].box_depth = -1.0
+    });
     assert_eq!(listed, "Gus: Vaulter > Moves 0 > Box Depth is -1; set it between 0 and 5 (0 is used)");
 }
 
 #[test]
 fn settings_that_contradict_each_other_are_named() {
-    let message = message("Hal", |graph, player| *graph[player].try_get_script_mut::<Vaulter>().unwrap().limits.min_height = 2.0);
+    let message =
+        message("Hal", |graph, player| *graph[player].try_get_script_mut::<Vaulter>().unwrap().limits.min_height = 2.0);
     assert_eq!(message, "Hal: Vaulter > Limits > Min Height is above Max Height; lower it");
 }
 

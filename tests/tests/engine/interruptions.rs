@@ -22,7 +22,9 @@ fn assert_everything_ended(run: &Run, time: f64) {
     for (_, event) in &run.events {
         match event {
             Event::SpanBegan(name) => open.push(name),
-            Event::SpanEnded(name) => drop(open.remove(open.iter().position(|open| *open == name).expect("an end follows its begin"))),
+            Event::SpanEnded(name) => {
+                open.remove(open.iter().position(|open| *open == name).expect("an end follows its begin"));
+            }
             _ => {}
         }
     }
@@ -40,7 +42,8 @@ fn assert_stands_free(level: &Level, run: &Run, time: f64) {
 }
 
 fn assert_never_jumps(run: &Run, time: f64) {
-    let fastest = run.states.windows(2).map(|pair| (pair[1].position - pair[0].position).norm() * 60.0).fold(0.0, f32::max);
+    let fastest =
+        run.states.windows(2).map(|pair| (pair[1].position - pair[0].position).norm() * 60.0).fold(0.0, f32::max);
     assert!(fastest < 10.0, "{fastest} m/s when cut at {time}");
 }
 

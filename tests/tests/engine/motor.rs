@@ -1,9 +1,7 @@
 use fyrox::{
     graph::SceneGraph,
     resource::model::ModelResourceExtension,
-    scene::{
-        collider::{Collider, ColliderShape},
-    },
+    scene::collider::{Collider, ColliderShape},
 };
 use serde_json::json;
 use traceur::{Mode, internal::math::Vec3};
@@ -14,7 +12,8 @@ fn running(level: Level) -> Level {
 }
 
 fn slope(degrees: f32) -> Level {
-    Level::flat().push("boxes", json!({"name": "slope", "center": [0, -0.1, 2], "size": [8, 0.1, 60], "pitch": -degrees}))
+    Level::flat()
+        .push("boxes", json!({"name": "slope", "center": [0, -0.1, 2], "size": [8, 0.1, 60], "pitch": -degrees}))
 }
 
 #[test]
@@ -30,7 +29,8 @@ fn it_reaches_a_run_in_time_and_jumps_one_metre_at_any_tick_rate() {
 #[test]
 fn it_climbs_a_step_at_the_limit_even_at_a_crawl_but_not_a_higher_one() {
     for (pace, hz) in [(1.0, 60), (0.15, 240)] {
-        let onto = |height| Level::flat().wall(0.6, [height, 30.0]).at(0.0, "move", json!([0, pace])).set("hz", hz).run();
+        let onto =
+            |height| Level::flat().wall(0.6, [height, 30.0]).at(0.0, "move", json!([0, pace])).set("hz", hz).run();
         assert!((onto(0.35).last().position.y - 0.35).abs() < 1e-3);
         assert!(onto(0.38).last().position.z < 0.31);
     }
@@ -39,13 +39,18 @@ fn it_climbs_a_step_at_the_limit_even_at_a_crawl_but_not_a_higher_one() {
 #[test]
 fn it_climbs_a_slope_at_the_limit_but_cannot_run_or_jump_up_a_steeper_one() {
     assert!(running(slope(44.0)).run().last().position.y > 10.0);
-    let steep = (0..12).fold(running(slope(50.0)), |level, jump| level.at(0.5 * f64::from(jump), "press", "jump")).set("seconds", 8).run();
+    let steep = (0..12)
+        .fold(running(slope(50.0)), |level, jump| level.at(0.5 * f64::from(jump), "press", "jump"))
+        .set("seconds", 8)
+        .run();
     assert!(steep.states.iter().all(|state| state.position.y < 1.3) && steep.last().position.y < 0.1);
 }
 
 #[test]
 fn it_stays_on_the_ground_down_slopes_and_stairs() {
-    let stairs = (0..10).fold(Level::flat(), |level, step| level.slab("step", [-3.0, 0.0, -5.0], [3.0, 2.0 - 0.2 * step as f32, 1.0 + 0.3 * step as f32]));
+    let stairs = (0..10).fold(Level::flat(), |level, step| {
+        level.slab("step", [-3.0, 0.0, -5.0], [3.0, 2.0 - 0.2 * step as f32, 1.0 + 0.3 * step as f32])
+    });
     let down_stairs = running(stairs.player("position", json!([0, 2, 0])));
     let down_slope = slope(40.0).player("position", json!([0, 5.1, 8])).at(0.0, "move", json!([0, -1]));
     for run in [down_stairs.run(), down_slope.run()] {
@@ -63,7 +68,8 @@ fn it_slides_along_a_wall_and_rests_in_a_corner() {
 #[test]
 fn it_stands_and_can_jump_when_wedged_between_steep_faces() {
     let side = |roll: f32| json!({"name": "side", "center": [0, 0, 0], "size": [9, 0.1, 9], "roll": roll});
-    let level = Level::empty().push("boxes", side(60.0)).push("boxes", side(-60.0)).player("position", json!([0.2, 2, 0]));
+    let level =
+        Level::empty().push("boxes", side(60.0)).push("boxes", side(-60.0)).player("position", json!([0.2, 2, 0]));
     let run = level.at(2.0, "press", "jump").run();
     assert_eq!(run.at(1.9).mode, Mode::Walking);
     assert!(run.at(2.4).position.y > run.at(1.9).position.y + 0.8);
@@ -79,9 +85,14 @@ fn it_leaves_an_overlap_without_a_jump_and_not_through_a_wall() {
 
 #[test]
 fn bodies_block_each_other() {
-    let mut simulation = running(Level::flat().slab("left", [0.5, 0.0, -9.0], [1.0, 3.0, 9.0]).slab("right", [-1.0, 0.0, -9.0], [-0.5, 3.0, 9.0])).start_with(|scene| {
+    let mut simulation = running(Level::flat().slab("left", [0.5, 0.0, -9.0], [1.0, 3.0, 9.0]).slab(
+        "right",
+        [-1.0, 0.0, -9.0],
+        [-0.5, 3.0, 9.0],
+    ))
+    .start_with(|scene| {
         let player = scene.graph.find_handle_by_name_from_root("player");
-        let (other, _) = scene.graph.copy_node_inplace(player, &mut |_, _| true);
+        let other = scene.graph[player].resource().unwrap().instantiate(scene);
         scene.graph[other].set_position_xyz(0.0, 0.0, 3.0);
     });
     let run = Run::of(&mut simulation, |_| {});
@@ -106,9 +117,14 @@ fn a_scaled_prefab_takes_its_colliders_with_it() {
     let mut simulation = Level::flat().start();
     let (prefab, scene) = (simulation.project.prefab("wall").unwrap(), simulation.scene);
     let wall = prefab.instantiate(&mut simulation.project.engine.scenes[scene]);
-    simulation.graph_mut()[wall].local_transform_mut().set_position(Vec3::z() * 9.0).set_scale(Vec3::new(2.0, 1.2, 0.5));
+    simulation.graph_mut()[wall]
+        .local_transform_mut()
+        .set_position(Vec3::z() * 9.0)
+        .set_scale(Vec3::new(2.0, 1.2, 0.5));
     simulation.tick();
     let (_, collider) = simulation.graph().find_component::<Collider>(wall).unwrap();
-    assert!(matches!(collider.shape(), ColliderShape::Cuboid(cuboid) if (cuboid.half_extents - Vec3::new(3.0, 0.6, 0.1)).norm() < 1e-4));
+    assert!(
+        matches!(collider.shape(), ColliderShape::Cuboid(cuboid) if (cuboid.half_extents - Vec3::new(3.0, 0.6, 0.1)).norm() < 1e-4)
+    );
     assert!((collider.local_transform().position().y - 0.6).abs() < 1e-4);
 }

@@ -18,8 +18,10 @@ fn nothing_in_reach_is_no_obstacle() {
 
 #[test]
 fn stairs_and_ramps_are_no_obstacle() {
-    let stairs = (0..8).fold(Level::flat(), |level, step| level.wall(0.4 + 0.25 * step as f32, [0.2 * (step + 1) as f32, 5.0]));
-    let ramp = Level::flat().push("boxes", json!({"name": "ramp", "center": [0, 0, 0.6], "size": [6, 0.1, 9], "pitch": -43}));
+    let stairs =
+        (0..8).fold(Level::flat(), |level, step| level.wall(0.4 + 0.25 * step as f32, [0.2 * (step + 1) as f32, 5.0]));
+    let ramp =
+        Level::flat().push("boxes", json!({"name": "ramp", "center": [0, 0, 0.6], "size": [6, 0.1, 9], "pitch": -43}));
     assert_eq!([refusal(stairs).reason(), refusal(ramp).reason()], ["no_obstacle"; 2]);
 }
 
@@ -45,16 +47,22 @@ fn a_wall_built_exactly_to_the_limits_passes() {
 
 #[test]
 fn a_glancing_approach_is_a_bad_angle() {
-    assert!(matches!(refusal(Level::flat().wall(0.5, FENCE).player("yaw", 53)), Refusal::BadAngle { angle, .. } if (angle - 53.0).abs() < 0.1));
+    assert!(
+        matches!(refusal(Level::flat().wall(0.5, FENCE).player("yaw", 53)), Refusal::BadAngle { angle, .. } if (angle - 53.0).abs() < 0.1)
+    );
     assert_eq!(Level::flat().wall(0.5, FENCE).player("yaw", 49).probe().record.verdict.err(), None);
 }
 
 #[test]
 fn a_top_that_slopes_either_way_is_steep() {
-    let across = |roll: f32| Level::flat().push("boxes", json!({"name": "roof", "center": [0, -0.4, 1], "size": [8, 2, 0.4], "roll": roll}));
+    let across = |roll: f32| {
+        Level::flat().push("boxes", json!({"name": "roof", "center": [0, -0.4, 1], "size": [8, 2, 0.4], "roll": roll}))
+    };
     assert!(matches!(refusal(across(40.0)), Refusal::SteepTop { slope, .. } if (slope - 40.0).abs() < 1.0));
     assert_eq!(across(20.0).probe().record.verdict.err(), None);
-    let along = Level::flat().wall(0.8, [0.6, 0.5]).push("boxes", json!({"name": "lid", "center": [0, 0.8, 1.05], "size": [8, 0.04, 0.66], "pitch": -42}));
+    let along = Level::flat()
+        .wall(0.8, [0.6, 0.5])
+        .push("boxes", json!({"name": "lid", "center": [0, 0.8, 1.05], "size": [8, 0.04, 0.66], "pitch": -42}));
     assert_eq!(refusal(along).reason(), "steep_top");
 }
 
@@ -68,7 +76,8 @@ fn the_landing_must_exist_and_be_near_the_feet() {
 
 #[test]
 fn the_body_must_fit_over_the_top_and_along_the_path() {
-    let under = |low: [f32; 3], depth: f32| Level::flat().wall(0.8, [1.0, depth]).slab("beam", low, [4.0, 5.0, 0.8 + depth]);
+    let under =
+        |low: [f32; 3], depth: f32| Level::flat().wall(0.8, [1.0, depth]).slab("beam", low, [4.0, 5.0, 0.8 + depth]);
     assert!(matches!(refusal(under([-4.0, 1.35, 1.2], 0.9)), Refusal::NoHeadroom { node } if node.name == "beam"));
     assert!(matches!(refusal(under([-4.0, 1.6, 0.8], 0.3)), Refusal::PathBlocked { node, .. } if node.name == "beam"));
     assert_eq!(under([-4.0, 2.4, 0.8], 0.3).probe().record.verdict.err(), None);
@@ -106,6 +115,9 @@ fn game_code_can_veto_a_vault_and_lift_the_veto() {
 #[test]
 fn the_airborne_and_the_dead_are_busy() {
     let airborne = Level::flat().at(0.1, "press", "jump").at(0.3, "press", "vault");
-    let dead = Level::flat().wall(0.8, FENCE).at(0.1, "damage", json!({"actor": "player", "amount": 100})).at(0.3, "press", "vault");
+    let dead = Level::flat()
+        .wall(0.8, FENCE)
+        .at(0.1, "damage", json!({"actor": "player", "amount": 100}))
+        .at(0.3, "press", "vault");
     assert_eq!([airborne.run().refusals(), dead.run().refusals()], [["busy"], ["busy"]]);
 }

@@ -20,7 +20,9 @@ fn each_setting(group: &mut dyn Reflect, path: &str, visit: &mut dyn FnMut(&str,
             value.as_array_mut(&mut |list| {
                 let Some(list) = list else { return };
                 is_list = true;
-                (0..list.reflect_len()).for_each(|index| each_setting(list.reflect_index_mut(index).unwrap(), &format!("{path}[{index}]"), visit));
+                (0..list.reflect_len()).for_each(|index| {
+                    each_setting(list.reflect_index_mut(index).unwrap(), &format!("{path}[{index}]"), visit)
+                });
             });
             if !is_list && value.type_name().contains("traceur") {
                 each_setting(value, &path, visit);
@@ -42,9 +44,10 @@ fn values(scene: &mut Scene) -> BTreeMap<String, String> {
     let mut values = BTreeMap::new();
     each_script_setting(scene, &mut |path, _, value| {
         value.as_any(&mut |any| {
-            let shown = (any.downcast_ref::<f32>().map(f32::to_string).or(any.downcast_ref::<u32>().map(u32::to_string)))
-                .or(any.downcast_ref::<bool>().map(bool::to_string))
-                .or(any.downcast_ref::<String>().cloned());
+            let shown =
+                (any.downcast_ref::<f32>().map(f32::to_string).or(any.downcast_ref::<u32>().map(u32::to_string)))
+                    .or(any.downcast_ref::<bool>().map(bool::to_string))
+                    .or(any.downcast_ref::<String>().cloned());
             values.extend(shown.map(|shown| (path.to_owned(), shown)));
         });
     });
@@ -72,7 +75,9 @@ fn a_scene_is_saved_and_reloaded_with_no_setting_lost() {
             any.downcast_mut::<bool>().into_iter().for_each(|switch| *switch ^= true);
             any.downcast_mut::<String>().into_iter().for_each(|text| text.push_str(" \"é\""));
         });
-        value.as_inheritable_variable_mut(&mut |variable| variable.into_iter().for_each(|variable| variable.mark_modified()));
+        value.as_inheritable_variable_mut(&mut |variable| {
+            variable.into_iter().for_each(|variable| variable.mark_modified())
+        });
     });
     let changed = values(&mut scene);
     assert!(changed.len() > 70 && changed.iter().all(|(path, value)| defaults[path] != *value));

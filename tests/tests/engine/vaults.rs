@@ -8,8 +8,19 @@ use traceur_tests::{FENCE, Level, Run, asset, distance_to, probe_from};
 
 #[test]
 fn each_target_is_met_at_the_end_of_its_window() {
-    for (gap, size, yaw) in [(0.32, [1.28, 0.02], 0), (1.45, [1.28, 1.15], 0), (0.9, [0.52, 1.15], 0), (0.7, FENCE, 40), (0.5, [0.8, 0.6], -30)] {
-        let level = Level::flat().wall(gap, size).player("yaw", yaw).set("hz", 1000).set("seconds", 1.6).at(0.0, "press", "vault");
+    for (gap, size, yaw) in [
+        (0.32, [1.28, 0.02], 0),
+        (1.45, [1.28, 1.15], 0),
+        (0.9, [0.52, 1.15], 0),
+        (0.7, FENCE, 40),
+        (0.5, [0.8, 0.6], -30),
+    ] {
+        let level = Level::flat()
+            .wall(gap, size)
+            .player("yaw", yaw)
+            .set("hz", 1000)
+            .set("seconds", 1.6)
+            .at(0.0, "press", "vault");
         let (plan, run) = (level.probe().plan.unwrap(), level.run());
         for (window, target) in [plan.targets.start, plan.targets.over, plan.targets.land].into_iter().enumerate() {
             let root = run.at(plan.seconds_to(plan.windows()[window].end).into()).position;
@@ -21,13 +32,39 @@ fn each_target_is_met_at_the_end_of_its_window() {
 }
 
 #[test]
+fn the_whole_envelope_is_accepted_from_any_distance_at_any_speed() {
+    for (height, depth) in
+        [0.5, 0.74, 0.76, 1.0, 1.3].into_iter().flat_map(|height| [0.02, 0.4, 0.77, 1.2].map(|depth| (height, depth)))
+    {
+        let simulation = Level::flat().wall(2.0, [height, depth]).start();
+        for (gap, yaw) in [0.31, 0.45, 0.7, 0.95, 1.5]
+            .into_iter()
+            .flat_map(|gap| [0f32, -25.0, 49.0].map(|yaw| (gap, yaw.to_radians())))
+        {
+            for speed in [0.0, 5.0].into_iter().filter(|_| gap / yaw.cos() <= 1.5 && depth / yaw.cos() <= 1.2) {
+                let record = probe_from(&simulation, Stance { feet: Vec3::z() * (2.0 - gap), yaw, speed }).record;
+                assert!(
+                    record.verdict.is_ok(),
+                    "{height} by {depth} from {gap} at {yaw} and {speed}: {}",
+                    record.sentence()
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn both_hands_rest_still_on_the_top() {
     for (gap, size) in [(0.4, [1.25, 0.3]), (1.3, [0.85, 0.8]), (1.0, FENCE)] {
         let level = Level::flat().wall(gap, size).set("hz", 120).at(0.2, "press", "vault");
         let run = level.run();
         for hand in ["left_hand", "right_hand"] {
             let palms: Vec<_> = run.states.iter().map(|state| state.joints[hand]).collect();
-            let resting = |pair: &&[Vec3]| (pair[0] - pair[1]).norm() < 0.002 && distance_to(&level.0["boxes"][1], pair[0]) < 0.03 && pair[0].y > size[0];
+            let resting = |pair: &&[Vec3]| {
+                (pair[0] - pair[1]).norm() < 0.002
+                    && distance_to(&level.0["boxes"][1], pair[0]) < 0.03
+                    && pair[0].y > size[0]
+            };
             assert!(palms.windows(2).filter(resting).count() >= 5, "the {hand} does not rest on {size:?}");
         }
     }
@@ -35,7 +72,11 @@ fn both_hands_rest_still_on_the_top() {
 
 #[test]
 fn the_outcome_is_the_same_at_any_tick_rate_and_across_a_hitch() {
-    let level = Level::flat().wall(4.0, FENCE).player("auto_vault", true).at(0.0, "move", json!([0, 1])).at(2.0, "move", json!([0, 0]));
+    let level = Level::flat().wall(4.0, FENCE).player("auto_vault", true).at(0.0, "move", json!([0, 1])).at(
+        2.0,
+        "move",
+        json!([0, 0]),
+    );
     let reference = level.run().last().position;
     for variant in [level.clone().set("hz", 10), level.clone().set("hz", 240), level.at(0.75, "hitch", 0.25)] {
         let run = variant.run();
@@ -59,7 +100,11 @@ fn the_jump_key_jumps_when_a_vault_is_refused() {
 
 #[test]
 fn a_fence_is_vaulted_over_its_top_rail() {
-    let level = Level::flat().slab("low", [-3.0, 0.45, 0.8], [3.0, 0.5, 0.85]).slab("high", [-3.0, 1.05, 0.8], [3.0, 1.1, 0.85]);
+    let level = Level::flat().slab("low", [-3.0, 0.45, 0.8], [3.0, 0.5, 0.85]).slab(
+        "high",
+        [-3.0, 1.05, 0.8],
+        [3.0, 1.1, 0.85],
+    );
     assert!((level.probe().plan.unwrap().targets.start.y - 1.1).abs() < 0.01);
 }
 
@@ -71,8 +116,17 @@ fn a_dip_in_the_top_is_not_the_far_edge() {
 
 #[test]
 fn a_vault_works_five_kilometres_from_the_origin() {
-    let level = Level::empty().slab("floor", [4990.0, -1.0, 4990.0], [5010.0, 0.0, 5010.0]).slab("wall", [4996.0, 0.0, 5003.0], [5004.0, 1.0, 5003.3]);
-    let run = level.player("position", json!([5000, 0, 5000])).player("auto_vault", true).at(0.0, "move", json!([0, 1])).set("seconds", 1.8).run();
+    let level = Level::empty().slab("floor", [4990.0, -1.0, 4990.0], [5010.0, 0.0, 5010.0]).slab(
+        "wall",
+        [4996.0, 0.0, 5003.0],
+        [5004.0, 1.0, 5003.3],
+    );
+    let run = level
+        .player("position", json!([5000, 0, 5000]))
+        .player("auto_vault", true)
+        .at(0.0, "move", json!([0, 1]))
+        .set("seconds", 1.8)
+        .run();
     assert_eq!((run.outcomes(), run.last().mode), (vec![VaultOutcome::Landed], Mode::Walking));
 }
 
@@ -106,7 +160,12 @@ fn the_course_has_a_chain_and_an_example_of_each_refusal() {
         (-11.0, 30.0, Some("no_landing")),
     ] {
         let record = probe_from(&simulation, Stance { feet: Vec3::new(x, 0.0, z), yaw: 0.0, speed: 5.0 }).record;
-        assert_eq!(record.verdict.as_ref().err().map(|refusal| refusal.reason()), expected, "at {x}, {z}: {}", record.sentence());
+        assert_eq!(
+            record.verdict.as_ref().err().map(|refusal| refusal.reason()),
+            expected,
+            "at {x}, {z}: {}",
+            record.sentence()
+        );
     }
     let chain = course.player("auto_vault", true).at(0.0, "move", json!([0, 1])).set("seconds", 6).run();
     assert_eq!(chain.outcomes(), [VaultOutcome::Landed; 4]);
@@ -129,7 +188,9 @@ fn deepest_entry(level: &Level, run: &Run) -> (f32, String) {
         _ => [0.65, 1.0, 1.5].map(|height| (state.time, "trunk", state.position + Vec3::y() * height, 0.27)).to_vec(),
     });
     let boxes = level.0["boxes"].as_array().unwrap();
-    let depths = parts.flat_map(|(time, name, point, radius)| boxes.iter().map(move |block| (radius - distance_to(block, point), time, name, block)));
+    let depths = parts.flat_map(|(time, name, point, radius)| {
+        boxes.iter().map(move |block| (radius - distance_to(block, point), time, name, block))
+    });
     let (depth, time, name, block) = depths.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     (depth, format!("the {name} is {depth} m into {} at {time} s", block["name"]))
 }
@@ -137,8 +198,15 @@ fn deepest_entry(level: &Level, run: &Run) -> (f32, String) {
 #[test]
 fn no_accepted_vault_enters_geometry() {
     let junk = ([-1.5f32..1.5, 0.0..2.8, 4.0..7.0], [0.1f32..1.5, 0.1..1.0, 0.05..1.0], -90f32..90.0, -15f32..15.0);
-    let attempt = (0.5f32..1.3, 0.02f32..1.0, -48f32..48.0, 0.35f32..1.4, any::<bool>(), prop::collection::vec(junk, 0..3));
-    let config = ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(2), failure_persistence: None, max_shrink_iters: 0, ..Default::default() };
+    let attempt =
+        (0.5f32..1.3, 0.02f32..1.0, -48f32..48.0, 0.35f32..1.4, any::<bool>(), prop::collection::vec(junk, 0..3));
+    let config = ProptestConfig {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    };
     let vaults = std::cell::Cell::new(0);
     proptest!(config, |((height, depth, yaw, gap, running, clutter) in attempt)| {
         let mut level = Level::flat().slab("wall", [-6.0, 0.0, 4.0], [6.0, height, 4.0 + depth]).with("yaw", yaw).set("seconds", 2.4);

@@ -62,7 +62,7 @@ fn painted(text: &str) -> Shape {
 }
 
 fn dash(from: Vec3, to: Vec3) -> Shape {
-    let along = (to - from).normalize() * 0.5 * STEP;
+    let along = (to - from).normalize() * 0.62 * STEP;
     let side = left_of(along);
     let corners = [from - side, from - along, from + side, to + side, to + along, to - side];
     let vertex = |corner: Vec3, center: Vec3| {

@@ -11,7 +11,6 @@ use crate::{
 use fyrox::{
     graph::SceneGraph,
     material::MaterialResource,
-    resource::model::ModelResourceExtension,
     scene::{
         Scene,
         base::BaseBuilder,
@@ -116,7 +115,7 @@ fn add_model(project: &Project, graph: &mut Graph, scenario: &Scenario, model: &
     let source = &source.get_scene().graph;
     let base = stage::base(model.name(), model.position, turned(model.yaw.to_radians()));
     let body = RigidBodyBuilder::new(base).with_body_type(RigidBodyType::Static).build(graph);
-    let (root, _) = source.copy_node(source.root(), graph, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+    let root = stage::copy(source, source.root(), graph, |_| true);
     graph[root].set_uniform_scale(model.scale.unwrap_or(1.0));
     graph.link_nodes(root, body);
     let meshes: Vec<_> =
@@ -134,7 +133,7 @@ fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Resu
     while let Some((other, _)) = scene.graph.find_from_root(&mut |node| node.has_script::<Player>()) {
         scene.graph.remove_node(other);
     }
-    let player = project.prefab("player")?.instantiate_at(scene, start.position, turned(start.yaw.to_radians()));
+    let player = stage::instance(&project.prefab("player")?, scene, start.position, start.yaw.to_radians());
     let player = &mut scene.graph[player];
     player.set_name("player");
     if let Some((character, health)) = player.try_get_script_mut::<Character>().zip(start.health) {

@@ -34,9 +34,9 @@ fn jump() -> Clip {
     let base = Figure::standing().track(0.1, 4.0).fingers(55.0);
     Clip::keyed("jump", &[
         (0.0, base.hips(0.86, 0.0).lean(18.0, 8.0).foot(Left, 0.0, 0.08, 10.0).foot(Right, 0.0, -0.1, 20.0).arms(-35.0, 14.0, 35.0)),
-        (0.12, base.hips(1.0, 0.0).lean(6.0, -4.0).look(-6.0).twist(-6.0, 12.0).foot(Left, 0.22, 0.12, 35.0).foot(Right, -0.02, -0.26, 65.0)
+        (0.17, base.hips(1.0, 0.0).lean(6.0, -4.0).look(-6.0).twist(-6.0, 12.0).foot(Left, 0.22, 0.12, 35.0).foot(Right, -0.02, -0.26, 65.0)
             .arm(Left, -25.0, 22.0, 55.0).arm(Right, 62.0, 16.0, 75.0)),
-        (0.3, base.hips(0.98, 0.0).lean(6.0, 6.0).twist(-8.0, 15.0).foot(Left, 0.4, 0.2, 22.0).foot(Right, 0.2, -0.4, 80.0)
+        (0.33, base.hips(0.98, 0.0).lean(6.0, 6.0).twist(-8.0, 15.0).foot(Left, 0.4, 0.2, 22.0).foot(Right, 0.2, -0.4, 80.0)
             .arm(Left, -38.0, 32.0, 55.0).arm(Right, 58.0, 26.0, 70.0)),
         (0.5, base.hips(0.97, 0.0).lean(6.0, 10.0).look(10.0).twist(-5.0, 8.0).foot(Left, 0.33, 0.24, 14.0).foot(Right, 0.3, -0.26, 65.0)
             .arm(Left, -14.0, 46.0, 48.0).arm(Right, 36.0, 42.0, 55.0)),

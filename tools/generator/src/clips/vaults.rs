@@ -68,14 +68,14 @@ fn hand_plant(name: &'static str, take_off: &[Key], plant: f32, shift: f32, hand
     ])
 }
 
-/// Both arms wind back over a deep last step, then throw the body at the box.
+/// Both arms gather over a deep last step, then throw the body at the box.
 #[rustfmt::skip]
 fn running() -> Clip {
     let take_off = [
         (0.0, last_stride()),
-        (0.1, athlete().root(0.0, 0.33).hips(0.81, 0.31).lean(26.0, 14.0).look(12.0).arms(-32.0, 16.0, 50.0).fingers(45.0)
+        (0.1, athlete().root(0.0, 0.33).hips(0.81, 0.31).lean(26.0, 14.0).look(12.0).arms(14.0, 16.0, 68.0).fingers(45.0)
             .foot(Right, 0.0, 0.29, 4.0).foot(Left, 0.24, 0.06, 60.0)),
-        (0.21, athlete().root(0.0, 0.68).hips(0.99, 0.68).lean(36.0, 6.0).look(16.0).arms(78.0, 10.0, 42.0).fingers(10.0)
+        (0.21, athlete().root(0.0, 0.68).hips(1.02, 0.66).lean(24.0, 3.0).look(16.0).arms(64.0, 10.0, 45.0).fingers(10.0)
             .foot(Right, 0.0, 0.29, 62.0).foot(Left, 0.36, 0.58, 50.0)),
     ];
     hand_plant("vault", &take_off, 0.38, 0.0, 0.36)
@@ -89,7 +89,7 @@ fn standing() -> Clip {
         (0.0, base),
         (0.07, base.hips(0.92, -0.03).lean(12.0, 4.0).look(14.0).arms(26.0, 12.0, 60.0).fingers(12.0)),
         (0.19, base.hips(0.8, -0.1).lean(28.0, 8.0).look(18.0).arms(66.0, 14.0, 55.0).fingers(5.0).planted(0.6)),
-        (0.3, base.hips(1.02, -0.02).lean(36.0, 8.0).look(26.0).arms(62.0, 14.0, 45.0).planted(1.0)
+        (0.3, base.hips(1.03, 0.0).lean(25.0, 4.0).look(26.0).arms(62.0, 14.0, 45.0).planted(1.0)
             .foot(Left, 0.0, 0.0, 42.0).foot(Right, 0.0, 0.0, 42.0)),
     ];
     hand_plant("standing_vault", &take_off, 0.46, -1.0, 0.28)

@@ -4,10 +4,18 @@ use crate::{Outcome, workshop::Workshop};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    resource::model::ModelResourceExtension,
-    scene::{Scene, base::BaseBuilder, mesh::Mesh, node::Node, pivot::PivotBuilder},
+    scene::{
+        Scene,
+        base::BaseBuilder,
+        mesh::{
+            Mesh,
+            surface::{CUBE, SurfaceBuilder},
+        },
+        node::Node,
+        pivot::PivotBuilder,
+    },
 };
-use traceur::internal::math::{Vec3, turned};
+use traceur::internal::math::Vec3;
 use traceur_authoring::stage;
 
 pub struct Level<'a> {
@@ -31,10 +39,10 @@ impl<'a> Level<'a> {
     }
 
     pub fn place(&mut self, prefab: &str, name: &str, position: Vec3, yaw: f32) -> Outcome<Handle<Node>> {
-        let node = self.workshop.project.prefab(prefab)?.instantiate(&mut self.scene);
+        let node = stage::instance(&self.workshop.project.prefab(prefab)?, &mut self.scene, position, yaw.to_radians());
         self.scene.graph.link_nodes(node, self.group);
         self.scene.graph[node].set_name(name);
-        self.scene.graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw.to_radians()));
+
         Ok(node)
     }
 
@@ -44,7 +52,9 @@ impl<'a> Level<'a> {
         self.scene.graph[node].set_scale(size.into());
         let material = self.workshop.load(stage::material_path(material))?;
         let (mesh, _) = self.scene.graph.find_component::<Mesh>(node).ok_or("a block has no mesh")?;
-        self.scene.graph[mesh].as_mesh_mut().surfaces_mut()[0].set_material(material);
+        // Set as a whole, or the list would count as the prefab's and not be saved.
+        let surface = SurfaceBuilder::new(CUBE.resource()).with_material(material).build();
+        self.scene.graph[mesh].as_mesh_mut().set_surfaces(vec![surface]);
         Ok(node)
     }
 

@@ -1,0 +1,217 @@
+//! One editor for the whole process, since it owns the working directory. Tests take turns at it.
+
+use fyrox::{
+    core::{color::Color, log::Log, pool::Handle, visitor::Visitor},
+    engine::ApplicationLoopController,
+    graph::SceneGraph,
+    gui::{
+        UiNode, UserInterface,
+        button::{Button, ButtonMessage},
+        text::Text,
+    },
+    scene::{Scene, node::Node},
+};
+use fyroxed_base::{Editor, StartupData, message::Message, plugin::EditorPlugin, scene::GameScene};
+use std::{
+    fs,
+    panic::{self, AssertUnwindSafe},
+    path::{Path, PathBuf},
+    sync::{
+        LazyLock, Mutex, MutexGuard, PoisonError,
+        mpsc::{self, Receiver, Sender},
+    },
+    thread,
+};
+use traceur::{
+    Traceur,
+    internal::{Overlay, Sketch, math::Vec3},
+};
+use traceur_editor::TraceurPanel;
+use traceur_tests::Level;
+
+type Job = Box<dyn FnOnce(&mut Editor) + Send>;
+
+/// Runs one job after each of the editor's updates.
+struct Remote(Receiver<Job>);
+
+impl EditorPlugin for Remote {
+    fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        // Blocking keeps the editor still between jobs, and while the process exits.
+        if let Ok(job) = self.0.recv() {
+            job(editor);
+        }
+    }
+}
+
+static EDITOR: LazyLock<Mutex<Sender<Job>>> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("editor-project");
+    let _ = fs::remove_dir_all(&root);
+    traceur_generator::install(&traceur_generator::generate().unwrap(), &root, true).unwrap();
+    std::env::set_current_dir(&root).unwrap();
+    let (jobs, received) = mpsc::channel();
+    thread::spawn(move || {
+        Log::set_log_info(false);
+        let mut editor = Editor::new(Some(StartupData {
+            working_directory: PathBuf::new(),
+            scenes: Vec::new(),
+            named_objects: false,
+        }));
+        editor.add_game_plugin(Traceur::default());
+        editor.add_editor_plugin(TraceurPanel::default());
+        editor.add_editor_plugin(Remote(received));
+        editor.run_headless();
+    });
+    Mutex::new(jobs)
+});
+
+pub struct Driver(MutexGuard<'static, Sender<Job>>);
+
+impl Driver {
+    /// Takes the editor, with no scene open.
+    pub fn take() -> Self {
+        let driver = Self(EDITOR.lock().unwrap_or_else(PoisonError::into_inner));
+        driver.act(|editor| {
+            editor.scenes.iter().for_each(|entry| editor.message_sender.send(Message::CloseScene(entry.id)))
+        });
+        driver
+    }
+
+    /// Saves a level as a scene, and opens that.
+    pub fn open(&self, name: &str, level: &Level, prepare: impl FnOnce(&mut Scene)) {
+        let path = format!("data/scenes/{name}.rgs");
+        level.start_with(|scene| {
+            prepare(scene);
+            let mut visitor = Visitor::new();
+            scene.save("Scene", &mut visitor).unwrap();
+            visitor.save_ascii_to_file(&path).unwrap();
+        });
+        self.load(&path);
+    }
+
+    pub fn load(&self, path: &str) {
+        let (path, wanted) = (PathBuf::from(path), PathBuf::from(path));
+        self.send(|| Message::LoadScene(wanted));
+        self.until(move |editor| editor.scenes.current_scene_entry_ref().path.as_ref() == Some(&path));
+        self.settle();
+    }
+
+    /// Runs something in the editor after its next update.
+    pub fn ask<T: Send + 'static>(&self, job: impl FnOnce(&mut Editor) -> T + Send + 'static) -> T {
+        let (answer, answered) = mpsc::channel();
+        let job = move |editor: &mut Editor| drop(answer.send(panic::catch_unwind(AssertUnwindSafe(|| job(editor)))));
+        self.0.send(Box::new(job)).expect("the editor is running");
+        answered.recv().expect("the editor is running").unwrap_or_else(|panic| panic::resume_unwind(panic))
+    }
+
+    pub fn act(&self, job: impl FnOnce(&mut Editor) + Send + 'static) {
+        self.ask(job);
+        self.settle();
+    }
+
+    pub fn until(&self, done: impl Fn(&mut Editor) -> bool + Clone + Send + 'static) {
+        assert!((0..5000).any(|_| self.ask(done.clone())), "it never happened");
+    }
+
+    pub fn settle(&self) {
+        (0..12).for_each(|_| self.ask(|_| ()));
+    }
+
+    pub fn send(&self, message: impl FnOnce() -> Message + Send + 'static) {
+        self.act(|editor| editor.message_sender.send(message()));
+    }
+
+    pub fn undo(&self) {
+        self.send(|| Message::UndoCurrentSceneCommand);
+    }
+
+    /// Clicks the panel's button whose name contains some words.
+    pub fn click(&self, words: &'static str) {
+        self.act(move |editor| {
+            let interface = editor.engine.user_interfaces.first();
+            let button = interface
+                .find(panel(interface), &mut |node| node.has_component::<Button>() && node.name().contains(words));
+            interface.post(button.unwrap_or_else(|| panic!("no button has {words:?}")).0, ButtonMessage::Click);
+        });
+    }
+
+    /// Every text in the panel, a line each.
+    pub fn text(&self) -> String {
+        self.ask(|editor| texts(editor.engine.user_interfaces.first(), panel(editor.engine.user_interfaces.first())))
+    }
+
+    pub fn assert_says(&self, words: &str) {
+        let text = self.text();
+        assert!(text.contains(words), "the panel does not say {words:?}:\n{text}");
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        self.ask(|editor| {
+            editor
+                .engine
+                .user_interfaces
+                .first()
+                .nodes()
+                .iter()
+                .find_map(|node| node.cast::<Overlay>())
+                .unwrap()
+                .sketch
+                .clone()
+        })
+    }
+
+    pub fn dot(&self, color: Color) -> Option<Vec3> {
+        self.sketch().dots.iter().find(|dot| dot.color == color).map(|dot| dot.position)
+    }
+
+    pub fn node(&self, name: &'static str) -> Handle<Node> {
+        self.ask(move |editor| scene(editor).graph.find_by_name_from_root(name).expect(name).0)
+    }
+
+    pub fn select(&self, node: Handle<Node>) {
+        self.act(move |editor| editor.message_sender.send(Message::SelectObject { handle: node.into() }));
+    }
+
+    pub fn selection(&self) -> Vec<Handle<Node>> {
+        self.ask(|editor| {
+            editor
+                .scenes
+                .current_scene_entry_ref()
+                .selection
+                .as_graph()
+                .map(|graph| graph.nodes().to_vec())
+                .unwrap_or_default()
+        })
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.ask(|editor| editor.scenes.current_scene_entry_ref().has_unsaved_changes)
+    }
+
+    /// Saves the scene, and returns the file.
+    pub fn save(&self) -> String {
+        self.act(|editor| editor.message_sender.send(Message::SaveAllScenes));
+        fs::read_to_string(self.ask(|editor| editor.scenes.current_scene_entry_ref().path.clone().unwrap())).unwrap()
+    }
+}
+
+pub fn tab(editor: &Editor) -> &GameScene {
+    editor.scenes.current_scene_controller_ref().downcast_ref().unwrap()
+}
+
+pub fn scene(editor: &mut Editor) -> &mut Scene {
+    let scene = tab(editor).scene;
+    &mut editor.engine.scenes[scene]
+}
+
+pub fn widget(interface: &UserInterface, name: &str) -> Handle<UiNode> {
+    interface.nodes().pair_iter().find(|(_, node)| node.name() == name).expect(name).0
+}
+
+pub fn panel(interface: &UserInterface) -> Handle<UiNode> {
+    widget(interface, "TraceurPanel")
+}
+
+pub fn texts(interface: &UserInterface, root: Handle<UiNode>) -> String {
+    let own = interface[root].cast::<Text>().map(|text| text.text() + "\n");
+    own.into_iter().chain(interface[root].children().iter().map(|&child| texts(interface, child))).collect()
+}

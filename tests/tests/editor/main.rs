@@ -1,0 +1,5 @@
+//! Drives the real editor, without a window, through its widgets and messages.
+
+mod driver;
+mod editing;
+mod probing;
