@@ -9,8 +9,10 @@ mod actor;
 mod animation;
 mod debug_view;
 mod director;
+mod enemy;
 mod math;
 mod motor;
+mod navigation;
 mod physics;
 mod player;
 mod plugin;
@@ -18,11 +20,14 @@ mod settings;
 mod vault;
 
 pub use actor::{
-    Character, CharacterEvent, Damage, Event, Intent, Mode, Press, Status, VaultKind, VaultOutcome, VaultTargets,
+    Alert, Character, CharacterEvent, Damage, Driver, EnemyState, EnemyStatus, Event, Intent, Mode, Press, Status,
+    VaultKind, VaultOutcome, VaultTargets,
 };
 pub use animation::{Animator, BoneNames, ClipNames};
 pub use director::Director;
+pub use enemy::{AtRest, Enemy};
 pub use motor::Motor;
+pub use navigation::{LinkKind, LinkKinds, NavLink, NavmeshBake, NoLinks};
 pub use physics::ColliderFit;
 pub use player::{OrbitCamera, Player};
 pub use plugin::Traceur;
@@ -36,9 +41,14 @@ pub mod internal {
         actor::{Fault, NodeName, solids},
         animation::{Clip, ClipCache, Joint, Pose, Posed, Rig, Skeleton, Span},
         debug_view::{
-            Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette, sketch_attempt,
+            Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
+            sketch_attempt, sketch_path, sketch_sight,
         },
         director::Blueprint,
+        navigation::{
+            BakeError, Baked, Dimensions, Link, LinkSurvey, Navigator, Route, Step, Surface, bake, bake_surface,
+            find_navmesh, fingerprint, rehearse, static_triangles,
+        },
         physics::{
             CHARACTER_GROUPS, Capsule, Hit, NO_GROUPS, Solids, collider_frame, fit_collider, fitted_cuboid, triangles,
             world_frame,

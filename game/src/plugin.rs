@@ -1,8 +1,9 @@
 //! Makes the scripts known to the engine and to the Inspector.
 
 use crate::{
-    Animator, BoneNames, Character, ClipNames, ColliderFit, Director, FindCasts, MeasureCasts, Motor, NoVault,
-    OrbitCamera, Player, VaultLimits, VaultMove, Vaulter, debug_view::Recorder, settings::prelude::*,
+    Animator, AtRest, BoneNames, Character, ClipNames, ColliderFit, Director, Enemy, FindCasts, LinkKind, LinkKinds,
+    MeasureCasts, Motor, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Player, VaultLimits, VaultMove, Vaulter,
+    debug_view::Recorder, settings::prelude::*,
 };
 use fyrox::{
     engine::SerializationContext,
@@ -34,6 +35,10 @@ impl Traceur {
         scripts.add::<NoVault>("No Vault");
         scripts.add::<ColliderFit>("Collider Fit");
         scripts.add::<Director>("Director");
+        scripts.add::<Enemy>("Enemy");
+        scripts.add::<NavmeshBake>("Navmesh Bake");
+        scripts.add::<NavLink>("Nav Link");
+        scripts.add::<NoLinks>("No Links");
     }
 }
 
@@ -51,6 +56,9 @@ impl Plugin for Traceur {
         editors.register_inheritable_inspectable::<MeasureCasts>();
         editors.register_inheritable_inspectable::<VaultMove>();
         editors.register_inheritable_vec_collection::<VaultMove>();
+        editors.register_inheritable_inspectable::<LinkKinds>();
+        editors.register_inheritable_enum::<LinkKind, _>();
+        editors.register_inheritable_enum::<AtRest, _>();
     }
 
     fn init(&mut self, scene: Option<&str>, _: PluginContext) -> GameResult {

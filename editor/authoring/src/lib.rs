@@ -1,6 +1,7 @@
 //! What Traceur's panel and command share. It has no user interface, and is no part of the
 //! public interface.
 
+pub mod baking;
 pub mod coverage;
 pub mod problems;
 pub mod project;

@@ -12,8 +12,8 @@ use fyrox::{
 };
 use std::collections::HashSet;
 use traceur::{
-    ColliderFit, Player,
-    internal::{Blueprint, ClipCache, Fault, NodeName, fitted_cuboid},
+    ColliderFit, Enemy, NavmeshBake, Player,
+    internal::{Blueprint, ClipCache, Fault, NodeName, find_navmesh, fitted_cuboid},
 };
 
 /// A mesh smaller than this every way is decoration, and one flatter than the second is paint.
@@ -32,6 +32,7 @@ pub struct Problem {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fix {
     AddPlayer,
+    Bake,
     AddCapsule,
     MakeKinematic,
     AddScript(&'static str),
@@ -54,6 +55,9 @@ pub fn problems(graph: &Graph, root: Handle<Node>, clips: &mut ClipCache) -> Vec
             message: "The scene has no player".to_owned(),
             fix: Some(Fix::AddPlayer),
         });
+    }
+    if nodes().any(|(_, node)| node.has_script::<Enemy>()) {
+        problems.extend(navmesh_problem(graph, root));
     }
     for (handle, node) in nodes() {
         let mut report = |(message, fix): (String, Option<Fix>)| {
@@ -83,6 +87,16 @@ pub fn source_meshes(collider: &Collider) -> Vec<Handle<Node>> {
 fn label(graph: &Graph, node: &Node) -> NodeName {
     let has_body = node.is_collider() && graph.try_get_node(node.parent()).is_ok_and(Node::is_rigid_body);
     if has_body { NodeName::of_body(graph, node.handle()) } else { NodeName::of(node) }
+}
+
+fn navmesh_problem(graph: &Graph, root: Handle<Node>) -> Option<Problem> {
+    let problem = |node, message: &str| Problem { node, message: message.to_owned(), fix: Some(Fix::Bake) };
+    let Some(navmesh) = find_navmesh(graph) else {
+        return Some(problem(Handle::NONE, "The scene has enemies but no navmesh"));
+    };
+    let traveller = Blueprint::of_traveller(graph, root).filter(|_| navmesh.has_script::<NavmeshBake>())?;
+    let is_stale = NavmeshBake::of(graph).is_stale(graph, &traveller.motor, traveller.vault.as_ref());
+    is_stale.then(|| problem(navmesh.handle(), "The navmesh's bake is out of date"))
 }
 
 fn remedy(fault: &Fault) -> Option<Fix> {

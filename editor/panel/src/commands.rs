@@ -15,12 +15,18 @@ use fyroxed_base::{
     command::{Command, CommandContext, CommandGroup, CommandTrait},
     scene::{
         Selection,
-        commands::{ChangeSelectionCommand, GameSceneContext, graph::AddModelCommand},
+        commands::{
+            ChangeSelectionCommand, GameSceneContext,
+            graph::{AddModelCommand, AddNodeCommand},
+        },
     },
     world::selection::GraphSelection,
 };
-use traceur::{Animator, Character, ColliderFit, Motor, OrbitCamera, internal::Blueprint};
-use traceur_authoring::{problems::Fix, stage};
+use traceur::{
+    Animator, Character, ColliderFit, Motor, NavmeshBake, OrbitCamera,
+    internal::{Baked, Blueprint, find_navmesh},
+};
+use traceur_authoring::{baking::swap_bake, problems::Fix, stage};
 
 /// Adds a prefab on the surface under the view's centre, and selects it.
 pub fn place_prefab(open: &mut OpenScene, name: &str) -> Result<(), String> {
@@ -70,12 +76,22 @@ pub fn add_static_colliders(open: &mut OpenScene, nodes: &[Handle<Node>]) -> Res
     Ok(())
 }
 
+/// Stores a bake in the scene's baked navmesh, or in a new node.
+pub fn store_bake(open: &mut OpenScene, baked: &Baked) {
+    let command = match find_navmesh(open.graph()).filter(|navmesh| navmesh.has_script::<NavmeshBake>()) {
+        Some(navmesh) => Command::new(Swap { node: navmesh.handle(), other: baked.to_node(), swap: swap_bake }),
+        None => Command::new(AddNodeCommand::new(baked.to_node(), open.root(), false)),
+    };
+    open.sender.do_command(CommandGroup::from(vec![command]).with_custom_name("Bake Navmesh"));
+}
+
 pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(), String> {
     if fix != Fix::AddPlayer && !open.graph().is_valid_handle(node) {
         return Err("That node is gone".to_owned());
     }
     match fix {
         Fix::AddPlayer => return place_prefab(open, "player"),
+        Fix::Bake => return Err("Bake in the Enemies tab".to_owned()),
         Fix::AddStaticCollider => return add_static_colliders(open, &[node]),
         Fix::AddCapsule => {
             let graph = &mut open.scene.graph;

@@ -28,6 +28,6 @@ fn add_column(layout: &mut DockingManagerLayoutDescriptor) {
     }
     let panel = TileDescriptor { content: TileContentDescriptor::Window(WINDOW_NAME.into()) };
     let children = [layout.root_tile_descriptor.take().unwrap_or_default(), panel].map(Box::new);
-    let split = SplitTilesDescriptor { splitter: 0.78, orientation: Orientation::Horizontal, children };
+    let split = SplitTilesDescriptor { splitter: 0.765, orientation: Orientation::Horizontal, children };
     layout.root_tile_descriptor = Some(TileDescriptor { content: TileContentDescriptor::SplitTiles(split) });
 }

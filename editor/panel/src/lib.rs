@@ -7,10 +7,12 @@
 
 #![warn(missing_docs)]
 
+mod baker;
 mod colliders;
 mod commands;
 mod docking;
 mod ghost;
+mod navigation_view;
 mod open_scene;
 mod pages;
 mod panel;
@@ -22,6 +24,10 @@ use fyrox::engine::ApplicationLoopController;
 use fyrox_ui::message::UiMessage;
 use fyroxed_base::{Editor, message::Message, plugin::EditorPlugin};
 use panel::Panel;
+use std::time::Duration;
+
+/// How long a survey or a bake may hold up one update of the editor.
+const SLICE: Duration = Duration::from_millis(25);
 
 /// The editor plugin. The editor also needs `traceur::Traceur` as a game plugin.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use crate::{
     docking,
     ghost::GhostEdits,
     open_scene::OpenScene,
-    pages::{AttemptsPage, CoveragePage, PlacePage, ProbePage, ProblemsPage},
+    pages::{AttemptsPage, CoveragePage, EnemiesPage, PlacePage, ProbePage, ProblemsPage},
     widgets::{self, Label, Widget},
 };
 use fyrox::{
@@ -39,6 +39,7 @@ pub struct Panel {
     probe: ProbePage,
     coverage: CoveragePage,
     attempts: AttemptsPage,
+    enemies: EnemiesPage,
     place: PlacePage,
     problems: ProblemsPage,
     colliders: Colliders,
@@ -54,10 +55,12 @@ impl Panel {
         let (probe, coverage, attempts) =
             (ProbePage::new(context), CoveragePage::new(context), AttemptsPage::new(context));
         let (place, problems, notice) = (PlacePage::new(context), ProblemsPage::new(context), Label::new(context));
+        let enemies = EnemiesPage::new(context);
         let pages = [
             ("Probe", probe.widget),
             ("Coverage", coverage.widget),
             ("Attempts", attempts.widget),
+            ("Enemies", enemies.widget),
             ("Place", place.widget),
             ("Problems", problems.widget),
         ];
@@ -91,6 +94,7 @@ impl Panel {
             probe,
             coverage,
             attempts,
+            enemies,
             place,
             problems,
             colliders,
@@ -101,7 +105,7 @@ impl Panel {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.settling > 0 || self.probe.is_playing() || self.coverage.is_running()
+        self.settling > 0 || self.probe.is_playing() || self.coverage.is_running() || self.enemies.is_busy()
     }
 
     pub fn note_command(&mut self, editor: &Editor) {
@@ -126,7 +130,10 @@ impl Panel {
         let Some(mut open) = OpenScene::of(editor).filter(|open| Some(open.tab.scene) == self.scene) else { return };
         self.probe.handle(message, &mut open);
         self.place.handle(message, &mut open);
-        self.problems.handle(message, &mut open);
+        self.enemies.handle(message, &open);
+        if self.problems.handle(message, &mut open) {
+            self.enemies.start_bake(&open);
+        }
         if let Some(stance) = self.coverage.handle(message, &mut open) {
             self.probe.put_ghost(&mut open, stance.feet, stance.yaw);
         }
@@ -153,7 +160,9 @@ impl Panel {
         let mut sketch = Sketch::default();
         let is_open = open.interface[self.window].visibility();
         self.probe.update(&mut open, edited, is_open, &mut sketch);
+        self.enemies.update(&mut open, edited);
         if is_open {
+            self.enemies.draw(&mut open, &mut sketch);
             self.coverage.update(&mut open, self.probe.blueprint(), edited);
             self.attempts.update(&mut open);
         }
@@ -180,6 +189,7 @@ impl Panel {
                 std::mem::replace(&mut self.scene, scene).and_then(|left| editor.engine.scenes.try_get_mut(left).ok());
             self.probe.leave(left.map(|scene| &mut scene.graph));
             self.coverage.clear();
+            self.enemies.clear();
             self.problems.clear(editor.engine.user_interfaces.first_mut());
             self.colliders = Colliders::default();
             self.settling = SETTLING_UPDATES;
@@ -187,11 +197,17 @@ impl Panel {
     }
 }
 
-fn build_tabs(context: &mut BuildContext, pages: [(&str, Widget); 5]) -> Widget {
+fn build_tabs(context: &mut BuildContext, pages: [(&str, Widget); 6]) -> Widget {
     let mut tabs = TabControlBuilder::new(WidgetBuilder::new());
     for (title, page) in pages {
-        let header =
-            TextBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(4.0))).with_text(title).build(context);
+        let header = TextBuilder::new(WidgetBuilder::new().with_margin(Thickness {
+            left: 2.0,
+            right: 2.0,
+            top: 4.0,
+            bottom: 4.0,
+        }))
+        .with_text(title)
+        .build(context);
         let page = widgets::stack(context, [page]);
         context[page].set_margin(Thickness::uniform(3.0));
         let content = ScrollViewerBuilder::new(WidgetBuilder::new())

@@ -10,12 +10,15 @@ use fyrox_ui::{
     formatted_text::WrapMode,
     grid::{Column, GridBuilder, Row},
     message::{MessageDirection, UiMessage},
+    progress_bar::ProgressBarBuilder,
     stack_panel::StackPanelBuilder,
     style::{Style, StyledProperty, resource::StyleResourceExt},
     text::{TextBuilder, TextMessage},
     utils::make_simple_tooltip,
     widget::{WidgetBuilder, WidgetMessage},
 };
+
+use traceur::internal::palette;
 
 pub type Widget = Handle<UiNode>;
 
@@ -84,6 +87,10 @@ pub fn legend(context: &mut BuildContext, color: Color, words: &str) -> Widget {
     table(context, vec![Column::auto(), Column::stretch()], &[square, words])
 }
 
+pub fn progress_bar(context: &mut BuildContext) -> Widget {
+    ProgressBarBuilder::new(padded().with_height(8.0)).build(context).to_base()
+}
+
 pub fn is_clicked(message: &UiMessage, button: Widget) -> bool {
     matches!(message.data_from(button), Some(ButtonMessage::Click))
 }
@@ -122,6 +129,12 @@ pub struct Label {
 impl Label {
     pub fn new(context: &mut BuildContext) -> Self {
         Self { widget: paragraph(context, ""), shown: Default::default() }
+    }
+
+    /// Shows a plain statement, or a warning.
+    pub fn tell(&mut self, interface: &UserInterface, news: &Result<String, String>) {
+        let (Ok(words) | Err(words)) = news;
+        self.set(interface, words, news.is_err().then_some(palette::NEAR_MISS));
     }
 
     pub fn set(&mut self, interface: &UserInterface, words: &str, color: Option<Color>) {

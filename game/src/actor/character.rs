@@ -1,6 +1,6 @@
 //! The script through which game code drives a character and reads its state.
 
-use super::Damage;
+use super::{Alert, Damage};
 use crate::{math::Vec3, settings::prelude::*};
 use serde::Serialize;
 
@@ -97,6 +97,7 @@ pub(crate) enum Order {
     Press(Press),
     Teleport(Vec3),
     Damage(Damage),
+    Alert(Alert),
 }
 
 /// How the motor is moving a body.
@@ -125,4 +126,46 @@ pub struct Status {
     pub velocity: Vec3,
     /// Whether a vault has control of it.
     pub vaulting: bool,
+    /// What it is up to, if it is an enemy.
+    pub enemy: Option<EnemyStatus>,
+}
+
+/// What an enemy is up to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct EnemyStatus {
+    /// Its state.
+    pub state: EnemyState,
+    /// What is moving it.
+    pub driver: Driver,
+    /// Where it wants to be.
+    pub destination: Option<Vec3>,
+}
+
+/// The states of an enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum_macros::AsRefStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum EnemyState {
+    /// Standing.
+    Idle,
+    /// Strolling to random points, or pausing at one.
+    Wander,
+    /// Going round its patrol points.
+    Patrol,
+    /// Pursuing a target, or going to where it last saw one.
+    Targeting,
+    /// Dead.
+    Dead,
+}
+
+/// What is moving an enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Driver {
+    /// It follows its path over the navmesh.
+    Agent,
+    /// It is in a jump, a fall or a vault.
+    Controller,
 }

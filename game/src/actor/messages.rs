@@ -1,5 +1,6 @@
 //! Script messages to and from characters.
 
+use super::EnemyState;
 use crate::math::Vec3;
 use fyrox::{
     core::pool::{ErasedHandle, Handle},
@@ -52,6 +53,8 @@ pub enum Event {
     Damaged(Damage),
     /// Its health reached 0.
     Died,
+    /// An enemy changed to this state.
+    StateEntered(EnemyState),
 }
 
 /// The kind of move over an obstacle.
@@ -103,6 +106,13 @@ impl Damage {
     pub fn new(amount: u32, source: Handle<Node>) -> Self {
         Self { amount, source }
     }
+}
+
+/// Send this to an enemy's node to set it on a target, seen or not.
+#[derive(Clone, Copy, Debug, PartialEq, ScriptMessagePayload)]
+pub struct Alert {
+    /// The node to pursue. It needs no tag.
+    pub target: Handle<Node>,
 }
 
 /// A node as a message names it. Its handle is the same in the editor and in Play, whereas its

@@ -5,9 +5,9 @@ mod fault;
 mod messages;
 
 pub(crate) use character::Order;
-pub use character::{Character, Intent, Mode, Press, Status};
+pub use character::{Character, Driver, EnemyState, EnemyStatus, Intent, Mode, Press, Status};
 pub use fault::Fault;
-pub use messages::{CharacterEvent, Damage, Event, NodeName, VaultKind, VaultOutcome, VaultTargets};
+pub use messages::{Alert, CharacterEvent, Damage, Event, NodeName, VaultKind, VaultOutcome, VaultTargets};
 
 use crate::physics::Solids;
 use fyrox::scene::graph::Graph;

@@ -19,6 +19,12 @@ pub mod palette {
     pub const HIT: Color = Color::opaque(255, 140, 50);
     pub const MISS: Color = Color::from_rgba(225, 232, 240, 130);
     pub const AUTHORED: Color = Color::opaque(255, 150, 200);
+    pub const SIGHT: Color = Color::from_rgba(255, 190, 60, 210);
+    pub const PATH: Color = Color::opaque(40, 120, 255);
+    pub const DESTINATION: Color = Color::opaque(255, 30, 30);
+    pub const NAVMESH: Color = Color::opaque(20, 110, 200);
+    /// Links, in the order of their kinds.
+    pub const LINKS: [Color; 3] = [VAULTING, Color::opaque(20, 190, 80), HIT];
     pub const PASS: Color = Color::opaque(90, 235, 120);
     pub const NEAR_MISS: Color = Color::opaque(255, 200, 40);
     pub const REFUSED: Color = Color::opaque(255, 105, 95);

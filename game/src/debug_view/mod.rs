@@ -1,11 +1,13 @@
 //! Shows what the probe saw: in the game on F3, and in the editor's panel.
 
 mod attempt;
+mod enemies;
 mod overlay;
 mod recording;
 mod sketch;
 
 pub use attempt::{Layer, palette, sketch_attempt};
+pub use enemies::{sketch_path, sketch_sight};
 pub use overlay::Overlay;
 pub(crate) use recording::Recorder;
 pub use recording::{RECORDING_PATH, RecordedAttempt, Recording, RecordingError};
@@ -47,13 +49,13 @@ impl DebugView {
         self.attempts.push_back((now, record));
     }
 
-    pub fn update(&mut self, shown: bool, context: &mut ScriptContext) {
+    /// `shown` is what to draw beside the attempts, or none while the view is off.
+    pub fn update(&mut self, shown: Option<Sketch>, context: &mut ScriptContext) {
         self.attempts.retain(|(time, _)| context.elapsed_time - time < SECONDS_SHOWN);
-        if !shown {
+        let Some(mut sketch) = shown else {
             self.close(context.user_interfaces);
             return;
-        }
-        let mut sketch = Sketch::default();
+        };
         for (index, (_, record)) in self.attempts.iter().enumerate() {
             let newest = index + 1 == self.attempts.len();
             sketch_attempt(&mut sketch, record, |layer| {

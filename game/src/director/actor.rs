@@ -1,11 +1,12 @@
 //! One character as the director runs it.
 
-use super::{Blueprint, triggers::Triggers};
+use super::{Blueprint, shared::Shared, triggers::Triggers};
 use crate::{
     actor::{Damage, Event, Intent, Mode, VaultOutcome},
     animation::{Performance, Poser},
+    enemy::Brain,
     math::{Vec3, flat, flat_direction, is_finite, yaw_of},
-    motor::{Body, Drive, Neighbour, Surroundings},
+    motor::{Body, Drive, Motor, Neighbour, Surroundings},
     physics::Solids,
     player::Orbit,
     vault::{ProbeRecord, VaultRun},
@@ -27,6 +28,7 @@ pub(super) struct Actor {
     pub triggers: Triggers,
     pub vault: Option<VaultRun>,
     pub jumping: bool,
+    pub brain: Option<Brain>,
     pub poser: Poser,
     pub orbit: Orbit,
     /// Ticks that it has been through.
@@ -50,6 +52,7 @@ impl Actor {
             triggers: Triggers::default(),
             vault: None,
             jumping: false,
+            brain: None,
             poser: Poser::default(),
             orbit: Orbit::default(),
             age: 0,
@@ -71,7 +74,13 @@ impl Actor {
     pub fn as_neighbour(&self, index: usize) -> Option<Neighbour> {
         let motor = &self.blueprint.motor;
         let blocks = self.enabled && self.is_alive() && self.body.mode != Mode::Flying;
-        blocks.then(|| Neighbour { position: self.body.position, radius: *motor.radius, height: *motor.height, index })
+        blocks.then(|| Neighbour {
+            position: self.body.position,
+            velocity: self.body.velocity,
+            radius: *motor.radius,
+            height: *motor.height,
+            index,
+        })
     }
 
     /// The direction that it wants to go in, up to length 1.
@@ -80,8 +89,9 @@ impl Actor {
         flat(wanted.unwrap_or_default()).cap_magnitude(1.0)
     }
 
-    pub fn step(&mut self, around: Surroundings, dt: f32) {
+    pub fn step(&mut self, around: Surroundings, shared: &mut Shared, dt: f32) {
         self.act_on_triggers(around, dt);
+        let chosen = self.follow_brain(around, shared, dt);
         if let Some(run) = &mut self.vault {
             if let Some(outcome) = run.step(&mut self.body, around, dt, &mut self.events) {
                 self.end_vault(outcome);
@@ -91,7 +101,7 @@ impl Actor {
         let movement = self.movement();
         let drive =
             Drive { velocity: movement * *around.motor.run_speed, facing: flat_direction(movement).map(yaw_of) };
-        self.body.step(around, drive, dt);
+        self.body.step(around, chosen.unwrap_or(drive), dt);
         if self.jumping && self.body.mode == Mode::Walking {
             self.jumping = false;
             self.events.push(Event::JumpLanded);
@@ -115,6 +125,18 @@ impl Actor {
         }
     }
 
+    pub fn jump(&mut self, motor: &Motor) {
+        self.body.jump(motor);
+        self.jumping = true;
+        self.events.push(Event::JumpStarted);
+    }
+
+    pub fn provoke(&mut self, by: Handle<Node>) {
+        if let Some(brain) = self.brain.as_mut().filter(|_| self.health > 0) {
+            brain.provoked_by = Some(by);
+        }
+    }
+
     pub fn end_vault(&mut self, outcome: VaultOutcome) {
         if let Some(run) = self.vault.take() {
             run.finish(&mut self.body, outcome, &mut self.events);
@@ -125,6 +147,9 @@ impl Actor {
         self.end_vault(VaultOutcome::Interrupted);
         self.body = Body::at(position, yaw);
         self.orbit = Orbit::default();
+        if let Some(brain) = &mut self.brain {
+            brain.agent.restart();
+        }
     }
 
     pub fn hurt(&mut self, damage: Damage) {
@@ -133,9 +158,13 @@ impl Actor {
         }
         self.health = self.health.saturating_sub(damage.amount);
         self.events.push(Event::Damaged(damage));
+        self.provoke(damage.source);
         if !self.is_alive() {
             self.end_vault(VaultOutcome::Interrupted);
             self.events.push(Event::Died);
+            if let Some(brain) = &mut self.brain {
+                brain.die(&mut self.events);
+            }
         }
     }
 }

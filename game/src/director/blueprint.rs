@@ -3,6 +3,7 @@
 use crate::{
     actor::{Character, Fault},
     animation::{Animator, ClipCache, Rig},
+    enemy::Enemy,
     motor::Motor,
     player::{OrbitCamera, Player},
     settings::correct,
@@ -30,6 +31,8 @@ pub struct Blueprint {
     pub rig: Option<Rig>,
     /// The vault's settings and clips, unless it cannot vault.
     pub vault: Option<VaultKit>,
+    /// Its mind, if it is an enemy.
+    pub enemy: Option<Enemy>,
     /// What is wrong with it.
     pub faults: Vec<Fault>,
     pub(super) health: u32,
@@ -40,7 +43,7 @@ pub struct Blueprint {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sources(Option<Motor>, Option<Animator>, Option<Vaulter>);
+pub(super) struct Sources(Option<Motor>, Option<Animator>, Option<Vaulter>, Option<Enemy>);
 
 impl Blueprint {
     /// Reads a node, if it has any of a character's scripts.
@@ -57,6 +60,8 @@ impl Blueprint {
         let animator = corrected::<Animator>(node, "Animator", &mut faults);
         let vaulter = corrected::<Vaulter>(node, "Vaulter", &mut faults);
         corrected::<Player>(node, "Player", &mut faults);
+        let enemy = corrected::<Enemy>(node, "Enemy", &mut faults);
+        faults.extend(enemy.as_ref().and_then(|enemy| enemy.contradiction(graph)));
         for (missing, script, needs) in [
             (character.is_none(), first_script, "Character"),
             (motor.is_none(), first_script, "Motor"),
@@ -76,7 +81,21 @@ impl Blueprint {
             .find_map(|(camera, node)| Some((camera, corrected(node, "Orbit Camera", &mut faults)?)));
         let sources = Sources::of(node);
         let health = *character.unwrap_or_default().health;
-        Some(Self { motor, rig, vault, faults, health, colliders, camera, sources })
+        Some(Self { motor, rig, vault, enemy, faults, health, colliders, camera, sources })
+    }
+
+    /// The character that a scene's navmesh is baked for: its fastest enemy, or else its player.
+    pub fn of_traveller(graph: &Graph, root: Handle<Node>) -> Option<Self> {
+        let rank = |node: &Node| {
+            (
+                node.has_script::<Enemy>(),
+                node.try_get_script::<Motor>().map_or(0, |motor| (*motor.run_speed * 100.0) as u32),
+            )
+        };
+        let travellers =
+            graph.traverse_iter(root).filter(|(_, node)| node.has_script::<Enemy>() || node.has_script::<Player>());
+        let (handle, _) = travellers.max_by_key(|(handle, node)| (rank(node), std::cmp::Reverse(handle.index())))?;
+        Self::read(graph, handle, &mut ClipCache::default())
     }
 
     /// Brings the settings on a node into range.
@@ -89,6 +108,7 @@ impl Blueprint {
         correct_script::<Animator>(node);
         correct_script::<Vaulter>(node);
         correct_script::<Player>(node);
+        correct_script::<Enemy>(node);
         correct_script::<OrbitCamera>(node);
     }
 
@@ -104,10 +124,16 @@ impl Sources {
         self.0.as_ref() == node.try_get_script()
             && self.1.as_ref() == node.try_get_script()
             && self.2.as_ref() == node.try_get_script()
+            && self.3.as_ref() == node.try_get_script()
     }
 
     pub fn of(node: &Node) -> Self {
-        Self(node.try_get_script().cloned(), node.try_get_script().cloned(), node.try_get_script().cloned())
+        Self(
+            node.try_get_script().cloned(),
+            node.try_get_script().cloned(),
+            node.try_get_script().cloned(),
+            node.try_get_script().cloned(),
+        )
     }
 }
 
@@ -118,6 +144,7 @@ fn first_script(node: &Node) -> Option<&'static str> {
         (node.has_script::<Animator>(), "Animator"),
         (node.has_script::<Vaulter>(), "Vaulter"),
         (node.has_script::<Player>(), "Player"),
+        (node.has_script::<Enemy>(), "Enemy"),
     ];
     scripts.into_iter().find_map(|(present, name)| present.then_some(name))
 }

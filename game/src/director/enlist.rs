@@ -3,8 +3,9 @@
 
 use super::Director;
 use crate::{
-    actor::{Character, Damage},
+    actor::{Alert, Character, Damage, Order},
     animation::Animator,
+    enemy::Enemy,
     motor::Motor,
     player::Player,
     vault::Vaulter,
@@ -44,6 +45,7 @@ fn enlist_if_alone(context: &mut ScriptContext) {
 impl ScriptTrait for Character {
     fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
         context.message_dispatcher.subscribe_to::<Damage>(context.handle);
+        context.message_dispatcher.subscribe_to::<Alert>(context.handle);
         enlist(context);
         Ok(())
     }
@@ -51,6 +53,8 @@ impl ScriptTrait for Character {
     fn on_message(&mut self, message: &mut dyn ScriptMessagePayload, _: &mut ScriptMessageContext) -> GameResult {
         if let Some(&damage) = message.downcast_ref::<Damage>() {
             self.damage(damage);
+        } else if let Some(&alert) = message.downcast_ref::<Alert>() {
+            self.orders.push(Order::Alert(alert));
         }
         Ok(())
     }
@@ -87,4 +91,4 @@ macro_rules! settings_only {
         }
     )*};
 }
-settings_only!(Motor, Animator, Vaulter);
+settings_only!(Motor, Animator, Vaulter, Enemy);

@@ -2,8 +2,9 @@
 
 use super::{Blueprint, actor::Actor, blueprint::Sources};
 use crate::{
-    actor::{Character, Mode, NodeName, Order, Status, VaultOutcome, solids},
+    actor::{Character, EnemyStatus, Mode, NodeName, Order, Status, VaultOutcome, solids},
     animation::ClipCache,
+    enemy::Brain,
     math::{Frame, Vec3, frame_of, is_finite, standing, yaw_of},
     motor::Body,
     physics::{CHARACTER_GROUPS, NO_GROUPS, world_frame},
@@ -23,7 +24,7 @@ use fyrox::{
 
 impl Actor {
     /// Makes an actor of a node, and reports what is wrong with it.
-    pub(super) fn enlist(graph: &mut Graph, node: Handle<Node>, clips: &mut ClipCache) -> Option<Self> {
+    pub(super) fn enlist(graph: &mut Graph, node: Handle<Node>, seed: u64, clips: &mut ClipCache) -> Option<Self> {
         let blueprint = adopt(graph, node, clips, None)?;
         if !graph[node].has_script::<Character>() {
             return None;
@@ -34,7 +35,9 @@ impl Actor {
             player.view.yaw += yaw;
             player.view.pitch += pitch;
         }
-        Some(Self::new(node, graph[node].name_owned(), blueprint, Body::at(position, yaw)))
+        // Each enemy draws from a stream of its own, so that adding one does not change the others.
+        let brain = blueprint.enemy.as_ref().map(|_| Brain::new(seed ^ (u64::from(node.index()) << 32)));
+        Some(Self { brain, ..Self::new(node, graph[node].name_owned(), blueprint, Body::at(position, yaw)) })
     }
 
     pub(super) fn read(&mut self, graph: &mut Graph, clips: &mut ClipCache) {
@@ -69,6 +72,7 @@ impl Actor {
             match order {
                 Order::Press(press) => self.triggers.press(press),
                 Order::Damage(damage) => self.hurt(damage),
+                Order::Alert(alert) => self.provoke(alert.target),
                 Order::Teleport(position) if is_finite(position) => self.teleport(position, self.body.yaw),
                 Order::Teleport(_) => {
                     Log::err(format!("{}: a teleport to a point that is not finite was ignored", self.name))
@@ -123,6 +127,11 @@ impl Actor {
                 mode: self.body.mode,
                 velocity: self.body.velocity,
                 vaulting: self.vault.is_some(),
+                enemy: self.brain.as_ref().map(|brain| EnemyStatus {
+                    state: brain.state(),
+                    driver: brain.agent.driver(),
+                    destination: brain.agent.destination,
+                }),
             };
         }
     }

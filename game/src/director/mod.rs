@@ -4,6 +4,8 @@ mod actor;
 mod blueprint;
 mod enlist;
 mod exchange;
+mod minds;
+mod shared;
 mod triggers;
 
 pub use blueprint::Blueprint;
@@ -12,7 +14,7 @@ use crate::{
     Traceur,
     actor::{CharacterEvent, solids},
     animation::ClipCache,
-    debug_view::DebugView,
+    debug_view::{DebugView, Sketch},
     motor::{Neighbour, Surroundings},
     settings::prelude::*,
 };
@@ -24,6 +26,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
     script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
+use shared::Shared;
 
 /// A longer tick is cut into equal steps, so that every tick rate gives the same outcome.
 const LONGEST_STEP: f32 = 1.0 / 59.0;
@@ -35,8 +38,11 @@ const LONGEST_TICK: f32 = 2.0;
 #[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70f")]
 #[visit(optional)]
 pub struct Director {
-    /// Draws each vault attempt's casts and targets, and says why it was refused. F3 switches it.
+    /// Draws each vault attempt's casts and targets, why it was refused, and each enemy's sight,
+    /// state and path. F3 switches it.
     pub show_debug_view: InheritableVariable<bool>,
+    /// Starts the enemies' random choices. The same seed gives the same choices.
+    pub seed: InheritableVariable<u64>,
     #[visit(skip)]
     #[reflect(hidden)]
     cast: Cast,
@@ -52,6 +58,7 @@ struct Cast {
     actors: Vec<Actor>,
     clips: ClipCache,
     neighbours: Vec<Neighbour>,
+    shared: Shared,
 }
 
 impl ScriptTrait for Director {
@@ -73,7 +80,7 @@ impl ScriptTrait for Director {
         if dt <= 0.0 {
             return Ok(());
         }
-        self.cast.tick(&mut context.scene.graph, dt);
+        self.cast.tick(&mut context.scene.graph, *self.seed, dt);
         for actor in &mut self.cast.actors {
             for event in actor.events.drain(..) {
                 context.message_sender.send_global(CharacterEvent { character: actor.node, event });
@@ -86,7 +93,7 @@ impl ScriptTrait for Director {
             }
         }
         self.cast.actors.retain(|actor| !actor.removed);
-        self.debug_view.update(*self.show_debug_view, context);
+        self.debug_view.update(self.show_debug_view.then(|| self.cast.sketch()), context);
         Ok(())
     }
 
@@ -97,9 +104,9 @@ impl ScriptTrait for Director {
 }
 
 impl Cast {
-    fn tick(&mut self, graph: &mut Graph, dt: f32) {
+    fn tick(&mut self, graph: &mut Graph, seed: u64, dt: f32) {
         for node in self.newcomers.drain(..) {
-            self.actors.extend(Actor::enlist(graph, node, &mut self.clips));
+            self.actors.extend(Actor::enlist(graph, node, seed, &mut self.clips));
         }
         for actor in &mut self.actors {
             actor.read(graph, &mut self.clips);
@@ -115,6 +122,7 @@ impl Cast {
     }
 
     fn step(&mut self, graph: &Graph, dt: f32) {
+        self.shared.update(graph, &self.actors, dt);
         for index in 0..self.actors.len() {
             if !self.actors[index].is_ready() {
                 continue;
@@ -123,8 +131,16 @@ impl Cast {
             let actor = &mut self.actors[index];
             let motor = actor.blueprint.motor.clone();
             let around = Surroundings { motor: &motor, solids: solids(graph), neighbours: &self.neighbours };
-            actor.step(around, dt);
+            actor.step(around, &mut self.shared, dt);
         }
+    }
+
+    fn sketch(&self) -> Sketch {
+        let mut sketch = Sketch::default();
+        for actor in self.actors.iter().filter(|actor| actor.enabled) {
+            actor.sketch_mind(&mut sketch, &self.shared);
+        }
+        sketch
     }
 
     fn gather_neighbours(&mut self, index: usize) {

@@ -55,9 +55,7 @@ impl Actor {
             self.events.push(Event::VaultRefused { reason: refusal.reason(), message: refusal.to_string() });
         }
         if press == Press::Jump && !busy {
-            self.body.jump(around.motor);
-            self.jumping = true;
-            self.events.push(Event::JumpStarted);
+            self.jump(around.motor);
         }
         self.take_up(attempt);
         true
@@ -86,7 +84,7 @@ impl Actor {
         stance.speed > 0.1 && self.attempt(around, ahead).plan.is_some()
     }
 
-    fn take_up(&mut self, attempt: Attempt) {
+    pub(super) fn take_up(&mut self, attempt: Attempt) {
         self.attempts.push(attempt.record);
         if let Some(plan) = attempt.plan {
             self.vault = Some(VaultRun::start(plan, &mut self.events));

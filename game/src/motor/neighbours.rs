@@ -11,6 +11,8 @@ const PARTING_SPEED: f32 = 1.5;
 pub struct Neighbour {
     /// Its feet.
     pub position: Vec3,
+    /// Its velocity.
+    pub velocity: Vec3,
     /// Its radius.
     pub radius: f32,
     /// Its height.

@@ -1,5 +1,6 @@
 //! The `traceur` command.
 
+mod bake;
 mod run;
 mod screen;
 mod watch;
@@ -13,10 +14,10 @@ use std::{
     sync::mpsc::{self, Receiver},
 };
 use thiserror::Error;
-use traceur_authoring::scenario::ScenarioError;
+use traceur_authoring::{baking::BakeFileError, scenario::ScenarioError};
 
 #[derive(Parser)]
-#[command(name = "traceur", version, about = "Runs Traceur scenarios on the Fyrox engine")]
+#[command(name = "traceur", version, about = "Runs scenarios and bakes navmeshes on the Fyrox engine")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -34,6 +35,8 @@ enum Command {
         #[arg(long)]
         stats: bool,
     },
+    /// Bake a scene's navmesh and links, and save them in the scene
+    Bake { scene: PathBuf },
     /// Play a scenario in a window; F3 switches the debug view
     Watch {
         scenario: PathBuf,
@@ -53,7 +56,9 @@ enum Command {
 enum Failure {
     #[error(transparent)]
     Scenario(#[from] ScenarioError),
-    #[error("the trace cannot be written: {0}")]
+    #[error("{}: {cause}", scene.display())]
+    Bake { scene: PathBuf, cause: BakeFileError },
+    #[error("the output cannot be written: {0}")]
     Output(#[from] io::Error),
     #[error("{}: {cause}", folder.display())]
     Capture { folder: PathBuf, cause: String },
@@ -67,6 +72,7 @@ fn main() -> ExitCode {
     Log::add_listener(sender);
     let result = match Arguments::parse().command {
         Command::Run { scenario, joints, stats } => run::run(&scenario, joints, stats),
+        Command::Bake { scene } => bake::bake(&scene),
         Command::Watch { scenario, capture, debug_view, width } => watch::watch(&scenario, capture, debug_view, width),
     };
     match result {

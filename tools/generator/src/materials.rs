@@ -2,8 +2,8 @@
 
 use crate::{Outcome, workshop::Workshop};
 use fyrox::{
-    core::{algebra::Vector4, visitor::prelude::*},
-    material::Material,
+    core::{algebra::Vector4, color::Color, visitor::prelude::*},
+    material::{Material, MaterialResource},
 };
 use traceur_authoring::stage::material_path;
 
@@ -35,11 +35,23 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
             "color",
             Vector4::new(color[0], color[1], color[2], 255).map(|channel| f32::from(channel) / 255.0),
         );
-        let mut visitor = Visitor::new();
-        material.visit("Material", &mut visitor)?;
-        workshop.add(material_path(name), visitor.save_ascii_to_string().into_bytes())?;
+        add(workshop, name, material)?;
     }
     Ok(())
+}
+
+/// Adds a material of one colour, which works on skinned meshes too.
+pub fn plain(workshop: &mut Workshop, name: &str, [red, green, blue]: [u8; 3]) -> Outcome<MaterialResource> {
+    let mut material = Material::standard();
+    material.set_property("diffuseColor", Color::opaque(red, green, blue));
+    add(workshop, name, material)
+}
+
+fn add(workshop: &mut Workshop, name: &str, mut material: Material) -> Outcome<MaterialResource> {
+    let mut visitor = Visitor::new();
+    material.visit("Material", &mut visitor)?;
+    workshop.add(material_path(name), visitor.save_ascii_to_string().into_bytes())?;
+    workshop.load(material_path(name))
 }
 
 fn shader() -> String {

@@ -39,6 +39,20 @@ impl Scenario {
             angle("player.yaw", player.yaw)?;
             whole("player.health", player.health.unwrap_or(1.0), 1.0)?;
         }
+        let mut actors = HashSet::from(["player"]);
+        for (index, enemy) in self.enemies.iter().enumerate() {
+            if !actors.insert(&enemy.name) {
+                return Err(format!(
+                    "enemies[{index}].name: {:?} is taken; each actor needs a name of its own",
+                    enemy.name
+                ));
+            }
+            point(&format!("enemies[{index}].position"), enemy.position)?;
+            angle(&format!("enemies[{index}].yaw"), enemy.yaw)?;
+            whole(&format!("enemies[{index}].health"), enemy.health.unwrap_or(1.0), 1.0)?;
+            within(&format!("enemies[{index}].sight_radius"), enemy.sight_radius.unwrap_or(0.0), 0.0, 1000.0)?;
+            enemy.patrol.iter().try_for_each(|&stop| point(&format!("enemies[{index}].patrol"), stop))?;
+        }
         if let Some(camera) = self.camera {
             point("camera.position", camera.position)?;
             point("camera.look_at", camera.look_at)?;

@@ -12,13 +12,15 @@ pub struct Scenario {
     #[serde(default = "sixty")]
     pub hz: f64,
     #[serde(default)]
-    pub seed: u64,
+    pub(super) seed: u64,
     pub(super) scene: Option<String>,
     #[serde(default)]
     pub(super) boxes: Vec<Block>,
     #[serde(default)]
     pub(super) models: Vec<StaticModel>,
     pub(super) player: Option<PlayerStart>,
+    #[serde(default)]
+    pub(super) enemies: Vec<EnemyStart>,
     pub(super) camera: Option<FixedCamera>,
     #[serde(default)]
     pub(super) inputs: Vec<Input>,
@@ -86,6 +88,29 @@ pub(super) struct PlayerStart {
 #[serde(rename_all = "snake_case")]
 pub(super) enum View {
     Third,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct EnemyStart {
+    pub name: String,
+    pub prefab: EnemyPrefab,
+    pub position: Vec3,
+    #[serde(default)]
+    pub yaw: f32,
+    pub health: Option<f64>,
+    pub sight_radius: Option<f32>,
+    pub follow_player: Option<bool>,
+    #[serde(default)]
+    pub patrol: Vec<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum EnemyPrefab {
+    Wanderer,
+    Jumper,
+    Wrath,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

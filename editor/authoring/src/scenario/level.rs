@@ -2,7 +2,7 @@
 
 use super::{
     Scenario, ScenarioError,
-    format::{Block, BlockKind, FixedCamera, PlayerStart, StaticModel},
+    format::{Block, BlockKind, EnemyPrefab, EnemyStart, FixedCamera, PlayerStart, StaticModel},
 };
 use crate::{
     project::{LoadError, Project},
@@ -18,11 +18,12 @@ use fyrox::{
         collider::{ColliderBuilder, ColliderShape, GeometrySource},
         graph::Graph,
         node::Node,
+        pivot::PivotBuilder,
         rigidbody::{RigidBodyBuilder, RigidBodyType},
     },
 };
 use traceur::{
-    Character, NoVault, Player, Vaulter,
+    AtRest, Character, Director, Enemy, NoVault, Player, Vaulter,
     internal::math::{Quat, UP, Vec3, turned},
 };
 
@@ -54,6 +55,11 @@ pub(super) fn build(project: &Project, scenario: &Scenario, looks: Looks) -> Res
     if let Some(player) = &scenario.player {
         add_player(project, &mut scene, player).map_err(|error| scenario.error("player", error))?;
     }
+    for (index, enemy) in scenario.enemies.iter().enumerate() {
+        add_enemy(project, &mut scene, enemy)
+            .map_err(|error| scenario.error(&format!("enemies[{index}].prefab"), error))?;
+    }
+    seed(&mut scene.graph, scenario.seed);
     if let Some(camera) = scenario.camera {
         add_camera(&mut scene.graph, camera);
     }
@@ -144,6 +150,42 @@ fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Resu
         *vaulter.mantle = start.mantle.unwrap_or(*vaulter.mantle);
     }
     Ok(())
+}
+
+fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result<(), LoadError> {
+    let prefab = project.prefab(match start.prefab {
+        EnemyPrefab::Wanderer => "wanderer",
+        EnemyPrefab::Jumper => "jumper",
+        EnemyPrefab::Wrath => "wrath",
+    })?;
+    let node = stage::instance(&prefab, scene, start.position, start.yaw.to_radians());
+    let points: Vec<_> = start
+        .patrol
+        .iter()
+        .map(|&point| PivotBuilder::new(stage::base("", point, Quat::identity())).build(&mut scene.graph).to_base())
+        .collect();
+    let node = &mut scene.graph[node];
+    node.set_name(&start.name);
+    if let Some((character, health)) = node.try_get_script_mut::<Character>().zip(start.health) {
+        *character.health = health as u32;
+    }
+    if let Some(enemy) = node.try_get_script_mut::<Enemy>() {
+        *enemy.sight_radius = start.sight_radius.unwrap_or(*enemy.sight_radius);
+        *enemy.follow_player = start.follow_player.unwrap_or(*enemy.follow_player);
+        if !points.is_empty() {
+            (*enemy.at_rest, *enemy.patrol_points) = (AtRest::Patrol, points);
+        }
+    }
+    Ok(())
+}
+
+fn seed(graph: &mut Graph, seed: u64) {
+    if graph.linear_iter().all(|node| !node.has_script::<Director>()) {
+        PivotBuilder::new(BaseBuilder::new().with_script(Director::default())).build(graph);
+    }
+    for director in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
+        *director.seed = seed;
+    }
 }
 
 fn add_camera(graph: &mut Graph, camera: FixedCamera) {

@@ -25,6 +25,8 @@ use traceur::{
 };
 
 const SAME_TIME: f64 = 1e-6;
+/// Two for casts to see the colliders, and one for the navmesh to be loaded or baked.
+const WARM_UP_TICKS: u32 = 3;
 
 /// A character of a running scenario.
 pub struct Performer {
@@ -145,7 +147,7 @@ impl Simulation {
 
     fn warm_up(&mut self) {
         // Scripts do not start until every resource has loaded. The ticks are too short to move anything.
-        while self.script::<Listener>(self.listener).is_some_and(|listener| listener.ticks < 2) {
+        while self.script::<Listener>(self.listener).is_some_and(|listener| listener.ticks < WARM_UP_TICKS) {
             self.update_engine(1e-6);
             std::thread::yield_now();
         }

@@ -11,7 +11,7 @@ use std::{
     io::{self, Write},
 };
 use traceur::{
-    Character, Event, Mode, VaultKind, VaultOutcome, VaultTargets,
+    Character, EnemyStatus, Event, Mode, VaultKind, VaultOutcome, VaultTargets,
     internal::{
         NO_GROUPS,
         math::{Vec3, frame_of, place, yaw_of},
@@ -53,6 +53,8 @@ struct ActorFields<'a> {
     mode: Mode,
     collision: bool,
     health: u32,
+    #[serde(flatten)]
+    enemy: Option<EnemyStatus>,
     #[serde(skip_serializing_if = "Option::is_none")]
     joints: Option<BTreeMap<&'static str, Vec3>>,
 }
@@ -101,6 +103,7 @@ fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) 
         mode: status.mode,
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,
+        enemy: status.enemy,
         joints,
     })
 }

@@ -1,17 +1,13 @@
 //! Paints every obstacle edge with its verdict.
 
 use crate::{
+    SLICE,
     open_scene::OpenScene,
     widgets::{self, Entry, Label, List, Widget, is_clicked},
 };
-use fyrox::{core::pool::Handle, scene::debug::Line};
-use fyrox_ui::{
-    BuildContext, Thickness,
-    message::UiMessage,
-    progress_bar::{ProgressBar, ProgressBarBuilder, ProgressBarMessage},
-    widget::WidgetBuilder,
-};
-use std::time::{Duration, Instant};
+use fyrox::scene::debug::Line;
+use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
+use std::time::Instant;
 use traceur::internal::{
     Blueprint, Stance,
     math::{UP, Vec3, forward},
@@ -19,14 +15,11 @@ use traceur::internal::{
 };
 use traceur_authoring::coverage::{Coverage, Edge, Verdict};
 
-/// How long a survey may hold up one update of the editor.
-const SLICE: Duration = Duration::from_millis(25);
-
 pub struct CoveragePage {
     pub widget: Widget,
     run: Widget,
     clear: Widget,
-    progress: Handle<ProgressBar>,
+    progress: Widget,
     summary: Label,
     near_misses: List<(Vec3, Stance)>,
     running: Option<Coverage>,
@@ -42,13 +35,11 @@ impl CoveragePage {
             "Run at every obstacle edge in the scene, and paint the verdict on it.",
         );
         let clear = widgets::button(context, "Clear", "Remove the paint.");
-        let progress =
-            ProgressBarBuilder::new(WidgetBuilder::new().with_height(8.0).with_margin(Thickness::uniform(3.0)))
-                .build(context);
+        let progress = widgets::progress_bar(context);
         let (summary, near_misses) = (Label::new(context), List::new(context));
         let parts = [
             widgets::even_columns(context, 2, &[run, clear]),
-            progress.to_base(),
+            progress,
             summary.widget,
             widgets::legend(context, palette::PASS, "Passable"),
             widgets::legend(context, palette::NEAR_MISS, "Near miss: refused by 10 cm or less"),

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod coverage;
+mod enemies;
 mod place;
 mod probe;
 mod problems;
@@ -10,6 +11,7 @@ mod verdict;
 
 pub use attempts::AttemptsPage;
 pub use coverage::CoveragePage;
+pub use enemies::EnemiesPage;
 pub use place::PlacePage;
 pub use probe::ProbePage;
 pub use problems::ProblemsPage;

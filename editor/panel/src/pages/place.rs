@@ -8,8 +8,10 @@ use crate::{
 use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::internal::palette;
 
-const GROUPS: [(&str, &[&str]); 2] =
-    [("Characters", &["Player"]), ("Obstacles", &["Wall", "Fence", "Crate", "Rail", "Window", "Block"])];
+const GROUPS: [(&str, &[&str]); 2] = [
+    ("Characters", &["Player", "Wanderer", "Jumper", "Wrath"]),
+    ("Obstacles", &["Wall", "Fence", "Crate", "Rail", "Window", "Block"]),
+];
 
 pub struct PlacePage {
     pub widget: Widget,

@@ -32,8 +32,10 @@ impl ProblemsPage {
         self.list.set(interface, Vec::new());
     }
 
-    pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) {
+    /// Says whether a bake was asked for, which is another page's work.
+    pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) -> bool {
         match self.list.clicked(message) {
+            Some((_, Some(Fix::Bake))) => return true,
             Some((node, Some(fix))) => match commands::apply_fix(open, node, fix) {
                 // The list is stale until the edit settles, and a second click would fix it twice.
                 Ok(()) => self.list.set(open.interface, Vec::new()),
@@ -42,6 +44,7 @@ impl ProblemsPage {
             Some((node, None)) => open.select(node),
             None => {}
         }
+        false
     }
 
     pub fn refresh(&mut self, open: &mut OpenScene) {
@@ -62,6 +65,7 @@ impl ProblemsPage {
 fn label(fix: Fix) -> &'static str {
     match fix {
         Fix::AddPlayer => "Add player",
+        Fix::Bake => "Bake",
         Fix::AddCapsule => "Add capsule",
         Fix::MakeKinematic => "Make kinematic",
         Fix::AddScript(_) => "Add script",

@@ -1,4 +1,4 @@
-//! The character prefabs.
+//! The player prefab, and what every character has.
 
 use super::body_prefab;
 use crate::{Outcome, mannequin, workshop::Workshop};
@@ -22,7 +22,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     workshop.add_scene(prefab_path("player"), scene)
 }
 
-fn character(workshop: &Workshop, name: &str, motor: Motor) -> Outcome<(Scene, Handle<Node>)> {
+pub fn character(workshop: &Workshop, name: &str, motor: Motor) -> Outcome<(Scene, Handle<Node>)> {
     let base = BaseBuilder::new().with_name(name).with_script(Character::default()).with_script(motor.clone());
     let base = base.with_script(Vaulter::default()).with_script(Animator::default());
     let (mut scene, body) = body_prefab(base, RigidBodyType::KinematicPositionBased);

@@ -1,7 +1,9 @@
 //! The prefabs and the demo scenes.
 
+mod arena;
 mod characters;
 mod course;
+mod enemies;
 mod level;
 mod obstacles;
 
@@ -20,7 +22,9 @@ use fyrox::{
 pub fn write(workshop: &mut Workshop) -> Outcome {
     obstacles::write(workshop)?;
     characters::write(workshop)?;
-    course::write(workshop)
+    enemies::write(workshop)?;
+    course::write(workshop)?;
+    arena::write(workshop)
 }
 
 /// A scene whose root is a rigid body, so that an instance of it is moved as one.

@@ -1,0 +1,30 @@
+//! Draws what an enemy sees and where it is going.
+
+use super::{Sketch, palette};
+use crate::{
+    enemy::Enemy,
+    math::{UP, Vec3, forward},
+};
+
+/// Adds the ring within which an enemy notices a target, and the edges of a narrower view.
+pub fn sketch_sight(sketch: &mut Sketch, enemy: &Enemy, feet: Vec3, yaw: f32) {
+    if !*enemy.follow_player {
+        return;
+    }
+    sketch.ring(feet, *enemy.sight_radius, palette::SIGHT, 1.5);
+    for side in [-0.5, 0.5].into_iter().filter(|_| *enemy.view_angle < 360.0) {
+        sketch.line(
+            feet,
+            feet + forward(yaw + side * enemy.view_angle.to_radians()) * *enemy.sight_radius,
+            palette::SIGHT,
+            1.5,
+        );
+    }
+}
+
+/// Adds a path from the feet, and a straight line to the destination.
+pub fn sketch_path(sketch: &mut Sketch, feet: Vec3, points: impl Iterator<Item = Vec3>, destination: Vec3) {
+    sketch.line(feet + UP, destination, palette::DESTINATION, 1.5);
+    sketch.dot(destination, palette::DESTINATION, 4.0);
+    sketch.path(&[feet].into_iter().chain(points).collect::<Vec<_>>(), palette::PATH, 3.0);
+}

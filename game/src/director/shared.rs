@@ -1,0 +1,85 @@
+//! What a scene's enemies share: the navmesh, and the list of what they might pursue.
+
+use super::{Blueprint, actor::Actor};
+use crate::{
+    enemy::Target,
+    navigation::{BakeError, Baked, Navigator, NavmeshBake, bake, find_navmesh},
+    physics::world_frame,
+};
+use fyrox::{
+    core::{log::Log, pool::Handle},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+
+/// How often the scene is searched for tagged nodes, in seconds.
+const TAG_INTERVAL: f32 = 0.5;
+/// A bake at load coarsens its cells up to this, sooner than leave enemies standing.
+const COARSEST_CELL: f32 = 0.35;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shared {
+    pub navigator: Option<Navigator>,
+    pub targets: Vec<Target>,
+    loaded: bool,
+    tagged: Vec<Handle<Node>>,
+    next_search: f32,
+}
+
+impl Shared {
+    /// Does nothing in a scene without enemies.
+    pub fn update(&mut self, graph: &Graph, actors: &[Actor], dt: f32) {
+        let Some(first) = actors.iter().find(|actor| actor.brain.is_some() && actor.is_ready()) else { return };
+        if !std::mem::replace(&mut self.loaded, true) {
+            let traveller = Blueprint::of_traveller(graph, graph.root()).unwrap_or_else(|| first.blueprint.clone());
+            self.navigator =
+                load(graph, &traveller).map_err(|error| Log::err(format!("{error}. Enemies will stand still."))).ok();
+            self.navigator.iter().flat_map(|navigator| &navigator.mistakes).for_each(Log::err);
+        }
+        if let Some(navigator) = &mut self.navigator {
+            navigator.tick(graph, dt);
+        }
+        self.next_search -= dt;
+        if self.next_search <= 0.0 {
+            self.next_search += TAG_INTERVAL;
+            self.tagged =
+                graph.pair_iter().filter(|(_, node)| !node.tag().is_empty()).map(|(handle, _)| handle).collect();
+        }
+        let named =
+            actors.iter().filter_map(|actor| actor.brain.as_ref()?.quarry()).filter(|node| !self.tagged.contains(node));
+        let targets = self.tagged.iter().copied().chain(named).filter_map(|node| {
+            match actors.iter().find(|actor| actor.node == node) {
+                Some(actor) => (actor.enabled && actor.is_alive()).then(|| Target {
+                    node,
+                    feet: actor.body.position,
+                    height: *actor.blueprint.motor.height,
+                }),
+                None => {
+                    let plain = graph.try_get_node(node).ok().filter(|plain| plain.is_globally_enabled())?;
+                    Some(Target { node, feet: world_frame(graph, plain).translation.vector, height: 0.0 })
+                }
+            }
+        });
+        self.targets.clear();
+        self.targets.extend(targets);
+    }
+}
+
+fn load(graph: &Graph, traveller: &Blueprint) -> Result<Navigator, String> {
+    let (motor, kit) = (&traveller.motor, traveller.vault.as_ref());
+    if let Some(navmesh) = find_navmesh(graph) {
+        return Navigator::new(graph, Baked::read(graph, navmesh, motor, kit), motor);
+    }
+    Log::warn(
+        "This scene has enemies but no navmesh, so one is baked now. Bake it in the Traceur panel to start sooner.",
+    );
+    let mut settings = NavmeshBake::default();
+    let baked = match bake(graph, motor, kit, &settings, &|_| true) {
+        Err(BakeError::TooWide { needed, .. }) if needed <= COARSEST_CELL => {
+            *settings.cell_size = needed;
+            bake(graph, motor, kit, &settings, &|_| true)
+        }
+        baked => baked,
+    };
+    Navigator::new(graph, baked.map_err(|error| error.to_string())?, motor)
+}

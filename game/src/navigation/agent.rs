@@ -1,0 +1,323 @@
+//! Takes a body to a destination. On the ground the agent drives; for a jump, a drop or a vault it
+//! hands over to the controller, and afterwards goes on from wherever the body really is.
+
+use super::{
+    LinkKind, LinkKinds, Navigator, Route, Step,
+    avoidance::{avoid, confine},
+    crossing::{Crossing, Progress, SHORTEST_FLIGHT},
+    recovery::Recovery,
+    rehearse,
+};
+use crate::{
+    actor::{Driver, Mode},
+    math::{Vec3, flat, flat_direction, forward, turn_between, yaw_of},
+    motor::{Body, Drive, Surroundings},
+    vault::{Attempt, Stance, VaultKit, probe},
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+
+/// Within this distance of a link an agent takes its turn, or waits for it.
+const QUEUE_DISTANCE: f32 = 1.4;
+const AT_LINK: f32 = 0.22;
+const ARRIVED: f32 = 0.15;
+
+/// Who is travelling, and through what.
+pub(crate) struct Traveller<'a> {
+    pub node: Handle<Node>,
+    pub body: &'a mut Body,
+    pub around: Surroundings<'a>,
+    pub kit: Option<&'a VaultKit>,
+    pub kinds: &'a LinkKinds,
+    pub navigator: &'a mut Navigator,
+}
+
+/// What the body should do in this step.
+pub(crate) enum Command {
+    Go(Drive),
+    Jump(Drive),
+    Vault(Box<Attempt>),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Control {
+    #[default]
+    Agent,
+    /// A jump or a drop on the link of this index.
+    Crossing(usize, Crossing),
+    /// A vault, on a link or not.
+    Vaulting(Option<usize>),
+    /// In the air for this long, for a hop or by accident.
+    Airborne(f32),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Agent {
+    pub destination: Option<Vec3>,
+    pub speed: f32,
+    /// It stops this far from a destination that it can walk straight to.
+    pub keep_distance: f32,
+    pub route: Route,
+    control: Control,
+    /// The destination that the route was found for, and its age.
+    planned: Option<(Vec3, f32)>,
+    /// The link whose turn it has, and which it has found passable.
+    checked: Option<usize>,
+    waited: f32,
+    arrived: bool,
+    recovery: Recovery,
+}
+
+impl Agent {
+    pub fn go_to(&mut self, destination: Option<Vec3>, speed: f32, keep_distance: f32) {
+        let moved = self.destination.zip(destination).is_none_or(|(old, new)| (old - new).norm() > 0.3);
+        self.arrived &= !moved;
+        (self.destination, self.speed, self.keep_distance) = (destination, speed, keep_distance);
+    }
+
+    /// Whether it is at its destination, or as near as it can get.
+    pub fn has_arrived(&self) -> bool {
+        self.arrived
+    }
+
+    pub fn driver(&self) -> Driver {
+        if matches!(self.control, Control::Agent) { Driver::Agent } else { Driver::Controller }
+    }
+
+    /// Forgets where it was, but not where it is going.
+    pub fn restart(&mut self) {
+        *self = Self {
+            destination: self.destination,
+            speed: self.speed,
+            keep_distance: self.keep_distance,
+            ..Self::default()
+        };
+    }
+
+    /// Keeps the turn at its link while a vault plays.
+    pub fn hold_turn(&self, navigator: &mut Navigator, node: Handle<Node>) {
+        if let Control::Vaulting(Some(link)) = self.control {
+            navigator.claim(link, node);
+        }
+    }
+
+    pub fn steer(&mut self, traveller: &mut Traveller, dt: f32) -> Command {
+        let grounded = traveller.body.mode == Mode::Walking;
+        match &mut self.control {
+            Control::Crossing(link, crossing) => match crossing.advance(traveller.body, traveller.around.motor, dt) {
+                Progress::Go(drive) => {
+                    traveller.navigator.claim(*link, traveller.node);
+                    return Command::Go(drive);
+                }
+                Progress::Jump(drive) => return Command::Jump(drive),
+                Progress::Over(true) => self.resume(),
+                Progress::Over(false) => {
+                    traveller.navigator.close(*link);
+                    self.resume();
+                }
+            },
+            Control::Vaulting(_) => self.resume(),
+            Control::Airborne(time) if grounded && *time >= SHORTEST_FLIGHT => self.resume(),
+            Control::Airborne(time) => *time += dt,
+            Control::Agent => {}
+        }
+        if !grounded && traveller.body.air_time > 0.0 && matches!(self.control, Control::Agent) {
+            self.control = Control::Airborne(0.0);
+        }
+        self.plan(traveller, dt);
+        if matches!(self.control, Control::Airborne(_)) {
+            Command::Go(self.fly(traveller))
+        } else {
+            self.walk(traveller, dt)
+        }
+    }
+
+    /// Jumps on the way, if a rehearsal comes down on the navmesh at about this height.
+    pub fn hop(&mut self, traveller: &mut Traveller) -> bool {
+        let (start, surface) = (*traveller.body, &traveller.navigator.surface);
+        let near_link =
+            self.next_link().is_some_and(|link| (traveller.navigator.links[link].start - start.position).norm() < 5.0);
+        if !matches!(self.control, Control::Agent) || !start.is_standing() || near_link {
+            return false;
+        }
+        let (mut body, mut route) = (start, self.route.clone());
+        let around = Surroundings { neighbours: &[], ..traveller.around };
+        body.jump(around.motor);
+        while body.mode != Mode::Walking && body.air_time < 2.0 {
+            route.advance(traveller.navigator, body.position, None);
+            body.step(
+                around,
+                route.drive(traveller.navigator, &body, self.speed, *around.motor.air_acceleration),
+                1.0 / 30.0,
+            );
+        }
+        let lands_well = body.mode == Mode::Walking
+            && surface.locate(body.position, 0.05, [0.4, 0.4]).is_some()
+            && start.position.y - body.position.y < 1.0;
+        if lands_well {
+            self.control = Control::Airborne(0.0);
+        }
+        lands_well
+    }
+
+    fn resume(&mut self) {
+        (self.control, self.planned, self.checked) = (Control::Agent, None, None);
+        self.recovery.forget_progress();
+    }
+
+    fn next_link(&self) -> Option<usize> {
+        if let Some(&Step::Cross(link)) = self.route.steps.front() { Some(link) } else { None }
+    }
+
+    fn plan(&mut self, traveller: &mut Traveller, dt: f32) {
+        let Some(destination) = self.destination else {
+            (self.route, self.planned) = (Route::default(), None);
+            return;
+        };
+        let link_closed = self.next_link().is_some_and(|link| !traveller.navigator.is_open(link));
+        if let Some((planned, age)) = self.planned.as_mut().filter(|_| !link_closed) {
+            *age += dt;
+            // A jump in the destination is answered at once, a drift soon, and the rest in time.
+            let moved = (*planned - destination).norm();
+            if self.checked.is_some() && moved < 3.0 || !(moved > 1.0 || moved > 0.1 && *age > 0.2 || *age > 1.5) {
+                return;
+            }
+        }
+        let feet = traveller.body.position;
+        let below =
+            traveller.navigator.surface.locate(feet, 0.3, [3.0, 0.3]).filter(|_| traveller.body.mode != Mode::Walking);
+        self.route = traveller.navigator.route(below.map_or(feet, |spot| spot.point), destination, traveller.kinds);
+        (self.planned, self.checked) = (Some((destination, 0.0)), None);
+    }
+
+    /// In the air it steers for the route's next corner.
+    fn fly(&mut self, traveller: &mut Traveller) -> Drive {
+        let (body, navigator) = (&*traveller.body, &*traveller.navigator);
+        self.route.advance(navigator, body.position, None);
+        self.arrived = self.distance_left(navigator, body.position).is_some_and(|left| left < 0.4);
+        self.route.drive(navigator, body, self.speed, *traveller.around.motor.air_acceleration)
+    }
+
+    /// The distance to the route's end, once that is its only step.
+    fn distance_left(&self, navigator: &Navigator, feet: Vec3) -> Option<f32> {
+        (self.route.steps.len() <= 1)
+            .then(|| self.route.points(navigator).last().map_or(0.0, |end| flat(end - feet).norm()))
+    }
+
+    fn walk(&mut self, traveller: &mut Traveller, dt: f32) -> Command {
+        let feet = traveller.body.position;
+        let spot = traveller.navigator.surface.under(feet);
+        self.route.advance(traveller.navigator, feet, spot);
+        let braking = *traveller.around.motor.acceleration;
+        let mut drive = self.route.drive(traveller.navigator, traveller.body, self.speed, braking);
+        let short_of = if self.route.complete { self.keep_distance } else { 0.0 };
+        let left = self
+            .distance_left(traveller.navigator, feet)
+            .filter(|_| self.next_link().is_none())
+            .map(|left| left - short_of);
+        // Once there it takes more to set it off again, or it would shuffle.
+        let there = left.is_some_and(|left| left < if self.arrived { 3.0 * ARRIVED } else { ARRIVED });
+        self.arrived = there || self.recovery.is_exhausted(feet);
+        if there {
+            let toward =
+                self.destination.map(|destination| destination - feet).filter(|offset| flat(*offset).norm() > 0.5);
+            drive = Drive { velocity: Vec3::zeros(), facing: toward.map(yaw_of) };
+        } else if let Some(left) = left {
+            drive.velocity = drive.velocity.cap_magnitude((1.6 * braking * left).sqrt());
+        } else if let Some(command) =
+            self.next_link().and_then(|link| self.approach_link(traveller, link, &mut drive, dt))
+        {
+            return command;
+        }
+        if let Some(detour) = self.recovery.detour(dt) {
+            drive.velocity = detour;
+        } else if self.recovery.is_stuck(feet, drive.velocity, dt)
+            && let Some(command) = self.get_unstuck(traveller, drive.velocity)
+        {
+            return command;
+        }
+        let surface = &traveller.navigator.surface;
+        let velocity =
+            confine(surface, feet, avoid(traveller.body, traveller.around, drive.velocity, self.speed.max(1.0)), 0.1);
+        traveller.body.velocity = confine(surface, feet, traveller.body.velocity, dt);
+        Command::Go(Drive {
+            velocity,
+            facing: if velocity.norm() > 0.4 { Some(yaw_of(velocity)) } else { drive.facing },
+        })
+    }
+
+    /// Waits for a turn, checks that the link is still passable, and hands over when in place.
+    fn approach_link(
+        &mut self,
+        traveller: &mut Traveller,
+        index: usize,
+        drive: &mut Drive,
+        dt: f32,
+    ) -> Option<Command> {
+        let (link, body, around) = (traveller.navigator.links[index], *traveller.body, traveller.around);
+        let distance = flat(link.start - body.position).norm();
+        if distance > QUEUE_DISTANCE {
+            (self.checked, self.waited) = (None, 0.0);
+            return None;
+        }
+        let landing_taken = around
+            .neighbours
+            .iter()
+            .any(|other| (other.position - link.end).norm() < other.radius + *around.motor.radius);
+        self.waited += dt;
+        if landing_taken && self.waited < 1.0 || !traveller.navigator.claim(index, traveller.node) {
+            drive.velocity = Vec3::zeros();
+            return None;
+        }
+        if self.checked.replace(index) != Some(index)
+            && rehearse(around.solids, around.motor, traveller.kit, link).is_none()
+        {
+            traveller.navigator.close(index);
+            return None;
+        }
+        let facing = yaw_of(link.direction());
+        if link.kind != LinkKind::Vault {
+            if distance < AT_LINK {
+                self.control = Control::Crossing(index, Crossing::new(link));
+            }
+            return (distance < AT_LINK).then_some(Command::Go(*drive));
+        }
+        // A vault starts as soon as it can, so that a run carries into it.
+        let off_course = turn_between(body.yaw, facing).abs();
+        let vault = (off_course < 0.6 && distance < 1.0).then(|| traveller.vault()).flatten();
+        if let Some(vault) = vault {
+            self.control = Control::Vaulting(Some(index));
+            return Some(vault);
+        }
+        if distance < AT_LINK && off_course < 0.02 && body.velocity.norm() < 0.1 {
+            traveller.navigator.close(index);
+        }
+        (distance < AT_LINK)
+            .then(|| Command::Go(Drive { velocity: flat(link.start - body.position) * 2.0, facing: Some(facing) }))
+    }
+
+    /// Something that the bake never saw is in the way. It vaults that, or feels its way round.
+    fn get_unstuck(&mut self, traveller: &mut Traveller, wanted: Vec3) -> Option<Command> {
+        let feet = traveller.body.position;
+        let ahead = flat_direction(wanted).unwrap_or(forward(traveller.body.yaw));
+        let crowded =
+            traveller.around.neighbours.iter().any(|other| (other.position - feet - ahead * 0.5).norm() < 0.7);
+        let vault = traveller.vault().filter(|_| *traveller.kinds.vault && !crowded);
+        match vault {
+            Some(_) => self.control = Control::Vaulting(None),
+            None => self.recovery.try_something(feet, wanted, crowded),
+        }
+        (self.planned, self.checked) = (None, None);
+        vault
+    }
+}
+
+impl Traveller<'_> {
+    /// A vault from here that lands on the navmesh.
+    fn vault(&self) -> Option<Command> {
+        let stance = Stance { feet: self.body.position, yaw: self.body.yaw, speed: flat(self.body.velocity).norm() };
+        let attempt =
+            probe(self.around.solids, self.around.motor, self.kit.filter(|_| self.body.is_standing())?, stance);
+        self.navigator.surface.under(attempt.plan.as_ref()?.targets.land)?;
+        Some(Command::Vault(Box::new(attempt)))
+    }
+}

@@ -1,0 +1,78 @@
+//! What a bake is made from.
+
+use super::NavmeshBake;
+use crate::{
+    actor::solids,
+    math::Vec3,
+    motor::Motor,
+    physics::triangles,
+    vault::{NoVault, VaultKit},
+};
+use fyrox::{
+    graph::SceneGraph,
+    scene::{
+        collider::Collider,
+        graph::Graph,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+
+/// The triangles of every solid collider on a static body.
+pub fn static_triangles(graph: &Graph) -> Vec<[Vec3; 3]> {
+    let is_static = |collider: &&Collider| {
+        let body = graph.try_get_of_type::<RigidBody>(collider.parent());
+        collider.is_globally_enabled()
+            && solids(graph).includes(collider)
+            && body.is_ok_and(|body| body.body_type() == RigidBodyType::Static)
+    };
+    graph
+        .linear_iter()
+        .filter_map(|node| node.cast::<Collider>())
+        .filter(is_static)
+        .flat_map(|collider| triangles(graph, collider))
+        .collect()
+}
+
+/// A hash that changes when a new bake would differ. It is saved, so it must never depend on the
+/// build, nor on the order of the scene's nodes.
+pub fn fingerprint(
+    graph: &Graph,
+    triangles: &[[Vec3; 3]],
+    motor: &Motor,
+    kit: Option<&VaultKit>,
+    bake: &NavmeshBake,
+) -> u64 {
+    let body = [
+        &motor.height,
+        &motor.radius,
+        &motor.step_height,
+        &motor.max_slope,
+        &motor.run_speed,
+        &motor.jump_height,
+        &motor.gravity,
+    ];
+    let own = [&bake.cell_size, &bake.link_spacing, &bake.max_gap, &bake.max_drop];
+    let limits = kit.into_iter().flat_map(|kit| {
+        let limits = &*kit.settings.limits;
+        [
+            &limits.min_height,
+            &limits.max_height,
+            &limits.max_depth,
+            &limits.max_top_slope,
+            &limits.max_landing_height,
+            &kit.settings.landing_distance,
+        ]
+    });
+    let settings = hash(body.into_iter().chain(own).chain(limits).map(|value| **value));
+    let shapes = triangles.iter().map(|triangle| hash(triangle.iter().flatten().copied()));
+    let forbidden =
+        graph.linear_iter().filter(|node| node.try_get_script::<NoVault>().is_some_and(|script| *script.active));
+    shapes.chain(forbidden.map(|node| hash(node.global_position().iter().copied()))).fold(settings, u64::wrapping_add)
+}
+
+/// FNV-1a over whole steps of about 8 mm. The odd step keeps round sizes away from its edges, where
+/// a last bit would tip them.
+fn hash(values: impl Iterator<Item = f32>) -> u64 {
+    let bytes = values.flat_map(|value| ((value * 127.3).round() as i32).to_le_bytes());
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

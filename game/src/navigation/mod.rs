@@ -1,0 +1,27 @@
+//! Getting about: the navmesh, its links, paths over both, and the agent that follows them.
+
+mod agent;
+mod avoidance;
+mod bake;
+mod crossing;
+mod geometry;
+mod links;
+mod navigator;
+mod paths;
+mod polygons;
+mod recovery;
+mod route;
+mod settings;
+mod storage;
+mod surface;
+
+pub(crate) use agent::{Agent, Command, Traveller};
+pub use bake::{BakeError, Dimensions, bake_surface};
+pub use crossing::{Link, LinkKind, rehearse};
+pub use geometry::{fingerprint, static_triangles};
+pub use links::LinkSurvey;
+pub use navigator::Navigator;
+pub use route::{Route, Step};
+pub use settings::{LinkKinds, NavLink, NavmeshBake, NoLinks};
+pub use storage::{Baked, bake, find_navmesh};
+pub use surface::Surface;

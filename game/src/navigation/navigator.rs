@@ -1,0 +1,150 @@
+//! What a scene's agents share: the navmesh, and who is on which link.
+
+use super::{Baked, Link, LinkKinds, Route, Step, Surface, paths::Paths, surface::Spot};
+use crate::{
+    math::{Vec3, flat},
+    motor::Motor,
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+/// How long a link that was found blocked is left alone, in seconds.
+const CLOSED_FOR: f32 = 20.0;
+/// A turn at a link lapses this long after it was last claimed, so nobody holds one for ever.
+const TURN_LAPSES: f32 = 0.25;
+
+/// The navmesh and its links, ready for paths.
+#[derive(Clone, Debug)]
+pub struct Navigator {
+    /// The navmesh.
+    pub surface: Surface,
+    /// The generated links that are in force, then those placed by hand.
+    pub links: Vec<Link>,
+    /// What is wrong with links that were placed by hand.
+    pub mistakes: Vec<String>,
+    paths: Arc<Paths>,
+    states: Vec<LinkState>,
+    /// The open links for each choice of kinds that has been asked for.
+    open: HashMap<[bool; 3], Arc<HashSet<usize>>>,
+}
+
+#[derive(Clone, Debug)]
+struct LinkState {
+    /// The node that placed it by hand, or none.
+    node: Handle<Node>,
+    regions: Option<(usize, usize)>,
+    closed_for: f32,
+    /// Whose turn it is, and for how much longer.
+    turn: (Handle<Node>, f32),
+}
+
+impl Navigator {
+    /// The error says why paths cannot be found on the navmesh.
+    pub fn new(graph: &Graph, baked: Baked, motor: &Motor) -> Result<Self, String> {
+        let (placed, mistakes) = baked.links_in(graph, motor);
+        let surface = baked.surface;
+        let region = |point| surface.under(point).map(|spot| surface.region(spot));
+        let state = |&(link, node): &(Link, Handle<Node>)| LinkState {
+            node,
+            regions: region(link.start).zip(region(link.end)),
+            closed_for: 0.0,
+            turn: (Handle::NONE, 0.0),
+        };
+        let (links, states): (Vec<_>, Vec<_>) = placed.iter().map(|placed| (placed.0, state(placed))).unzip();
+        let paths = Paths::new(&surface, &links).map_err(|cause| format!("The navmesh cannot be used: {cause}"))?;
+        Ok(Self { surface, links, mistakes, paths: Arc::new(paths), states, open: HashMap::new() })
+    }
+
+    /// A route to a point, or to the nearest point to it that can be reached.
+    pub fn route(&mut self, from: Vec3, to: Vec3, kinds: &LinkKinds) -> Route {
+        let open = self.open_links(kinds);
+        let surface = &self.surface;
+        let on_surface = surface.under(from);
+        // From off the navmesh, going down to it is easy and going up is not.
+        let way_back = || {
+            surface.best(
+                from,
+                |_| true,
+                |offset| flat(offset).norm() + 10.0 * (offset.y - 0.35).max(0.0) + 0.1 * offset.y.abs(),
+            )
+        };
+        let Some(start) = on_surface.or_else(way_back) else { return Route::default() };
+        // Looking well down finds the ground under someone who is jumping.
+        let wanted = surface.locate(to, 0.6, [2.5, 0.6]);
+        let direct = wanted.and_then(|end| self.steps(start, end, &open));
+        let complete = direct.is_some();
+        let steps = direct.or_else(|| {
+            let reachable = self.regions_from(surface.region(start), &open);
+            let end = surface.best(to, |region| reachable.contains(&region), |offset| offset.norm())?;
+            self.steps(start, Spot { point: surface.inset(end, 0.1), ..end }, &open)
+        });
+        let first = on_surface.is_none().then(|| Step::Walk(surface.inset(start, 0.3)));
+        Route { steps: first.into_iter().chain(steps.unwrap_or_default()).collect(), complete }
+    }
+
+    /// Lets time pass, and closes the links whose nodes are gone or switched off.
+    pub(crate) fn tick(&mut self, graph: &Graph, dt: f32) {
+        for state in &mut self.states {
+            let was_open = state.closed_for <= 0.0;
+            state.closed_for = (state.closed_for - dt).max(0.0);
+            if state.node.is_some() && !graph.try_get_node(state.node).is_ok_and(|node| node.is_globally_enabled()) {
+                state.closed_for = state.closed_for.max(f32::MIN_POSITIVE);
+            }
+            state.turn.1 -= dt;
+            if was_open != (state.closed_for <= 0.0) {
+                self.open.clear();
+            }
+        }
+    }
+
+    pub(super) fn is_open(&self, link: usize) -> bool {
+        self.states[link].closed_for <= 0.0
+    }
+
+    pub(super) fn close(&mut self, link: usize) {
+        self.states[link].closed_for = CLOSED_FOR;
+        self.open.clear();
+    }
+
+    /// Takes or keeps the turn at a link, unless it is someone else's.
+    pub(super) fn claim(&mut self, link: usize, who: Handle<Node>) -> bool {
+        let turn = &mut self.states[link].turn;
+        let free = turn.0 == who || turn.1 <= 0.0;
+        if free {
+            *turn = (who, TURN_LAPSES);
+        }
+        free
+    }
+
+    fn steps(&self, from: Spot, to: Spot, open: &Arc<HashSet<usize>>) -> Option<Vec<Step>> {
+        if self.surface.is_straight(from, to.point) {
+            Some(vec![Step::Walk(to.point)])
+        } else {
+            self.paths.find(from, to, open)
+        }
+    }
+
+    fn open_links(&mut self, kinds: &LinkKinds) -> Arc<HashSet<usize>> {
+        let allowed = kinds.allowed();
+        let is_open = |&index: &usize| allowed[self.links[index].kind as usize] && self.states[index].closed_for <= 0.0;
+        self.open.entry(allowed).or_insert_with(|| Arc::new((0..self.links.len()).filter(is_open).collect())).clone()
+    }
+
+    /// `landmass` has no partial paths, so the regions that can be reached are found here.
+    fn regions_from(&self, start: usize, open: &HashSet<usize>) -> HashSet<usize> {
+        let joins: HashSet<_> = open.iter().filter_map(|&link| self.states[link].regions).collect();
+        let (mut reached, mut frontier) = (HashSet::from([start]), vec![start]);
+        while let Some(region) = frontier.pop() {
+            frontier
+                .extend(joins.iter().filter(|(from, to)| *from == region && reached.insert(*to)).map(|(_, to)| *to));
+        }
+        reached
+    }
+}

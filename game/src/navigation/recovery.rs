@@ -1,0 +1,62 @@
+//! Notices an agent that is getting nowhere, and gives it something else to try.
+
+use crate::math::{Vec3, flat, left_of};
+
+/// How long it may fail to get anywhere, in seconds.
+const PATIENCE: f32 = 0.7;
+const MOST_TRIES: u32 = 6;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Recovery {
+    /// Where it was when the watch began, and the distance that it has meant to cover since.
+    watch: Option<(Vec3, f32)>,
+    watched_for: f32,
+    /// Where it was first stuck, and how often it has been since.
+    stuck: (Vec3, u32),
+    /// The velocity of a detour, and the seconds left of it.
+    detour: (Vec3, f32),
+}
+
+impl Recovery {
+    /// The velocity to use in place of the route's, while a detour lasts.
+    pub fn detour(&mut self, dt: f32) -> Option<Vec3> {
+        self.detour.1 -= dt;
+        (self.detour.1 > 0.0).then_some(self.detour.0)
+    }
+
+    /// Whether the body has just been found to cover far less ground than it means to.
+    pub fn is_stuck(&mut self, feet: Vec3, wanted: Vec3, dt: f32) -> bool {
+        let (from, meant) = self.watch.get_or_insert((feet, 0.0));
+        *meant += wanted.norm() * dt;
+        self.watched_for += dt;
+        if self.watched_for < PATIENCE {
+            return false;
+        }
+        let stuck = *meant > 0.3 && flat(feet - *from).norm() < 0.12 * *meant;
+        self.forget_progress();
+        stuck
+    }
+
+    pub fn forget_progress(&mut self) {
+        (self.watch, self.watched_for) = (None, 0.0);
+    }
+
+    /// In a crowd it stands for a moment. Otherwise it feels along the obstacle, further each time
+    /// and to each side in turn.
+    pub fn try_something(&mut self, feet: Vec3, wanted: Vec3, crowded: bool) {
+        let tries = if (feet - self.stuck.0).norm() < 3.0 { self.stuck.1 + 1 } else { 1 };
+        self.stuck = (feet, tries);
+        let side = if tries % 2 == 0 { 1.0 } else { -1.0 };
+        let seconds = 0.5 * 1.6f32.powi(((tries - 1) % MOST_TRIES) as i32);
+        self.detour = if crowded {
+            (Vec3::zeros(), 1.0)
+        } else {
+            ((left_of(wanted) * side + wanted * 0.3).cap_magnitude(wanted.norm()), seconds)
+        };
+    }
+
+    /// Whether it has tried everything here.
+    pub fn is_exhausted(&self, feet: Vec3) -> bool {
+        self.stuck.1 >= MOST_TRIES && (feet - self.stuck.0).norm() < 3.0
+    }
+}

@@ -1,0 +1,25 @@
+//! `traceur bake`.
+
+use crate::Failure;
+use indicatif::ProgressBar;
+use std::{io::Write, path::Path};
+use traceur::{LinkKind, internal::Baked};
+use traceur_authoring::baking::bake_file;
+
+pub fn bake(scene: &Path) -> Result<(), Failure> {
+    let bar = ProgressBar::new(100);
+    let baked = bake_file(scene, &|share| {
+        bar.set_position((100.0 * share) as u64);
+        true
+    });
+    bar.finish_and_clear();
+    let baked: Baked = baked.map_err(|cause| Failure::Bake { scene: scene.to_owned(), cause })?;
+    let [vaults, jumps, drops] = [LinkKind::Vault, LinkKind::Jump, LinkKind::Drop]
+        .map(|kind| baked.links().iter().filter(|link| link.kind == kind).count());
+    let triangles = baked.surface.triangles.len();
+    Ok(writeln!(
+        std::io::stdout(),
+        "Baked {}: {triangles} triangles; {vaults} vault, {jumps} jump and {drops} drop links",
+        scene.display()
+    )?)
+}
