@@ -47,7 +47,7 @@ pub mod internal {
         director::Blueprint,
         navigation::{
             BakeError, Baked, Dimensions, Link, LinkSurvey, Navigator, Route, Step, Surface, bake, bake_surface,
-            find_navmesh, fingerprint, rehearse, static_triangles,
+            find_navmesh, fingerprint, path_length, rehearse, static_triangles,
         },
         physics::{
             CHARACTER_GROUPS, Capsule, Hit, NO_GROUPS, Solids, collider_frame, fit_collider, fitted_cuboid, triangles,

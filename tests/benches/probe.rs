@@ -1,9 +1,9 @@
 //! Times a whole probe, clearance included, among few and among many colliders.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use std::{hint::black_box, time::Instant};
+use std::hint::black_box;
 use traceur::internal::{Stance, math::Vec3, probe, solids};
-use traceur_tests::{Level, blueprint};
+use traceur_tests::{Level, blueprint, side_by_side};
 
 /// The deepest wall that passes, which takes the most casts, amid crates on a 3 m grid.
 fn level(colliders: usize) -> Level {
@@ -16,23 +16,18 @@ fn level(colliders: usize) -> Level {
 }
 
 fn whole_probe(criterion: &mut Criterion) {
-    let [few, many] = [100, 10_000].map(|colliders| {
+    let stance = Stance { feet: Vec3::zeros(), yaw: 0.0, speed: 5.0 };
+    let [mut few, mut many] = [100, 10_000].map(|colliders| {
         let simulation = level(colliders).start();
         let blueprint = blueprint(&simulation);
-        let (kit, stance) = (blueprint.vault.unwrap(), Stance { feet: Vec3::zeros(), yaw: 0.0, speed: 5.0 });
-        let attempt = || probe(solids(simulation.graph()), &blueprint.motor, &kit, black_box(stance));
-        assert!(attempt().plan.is_some());
-        let mut total = (0.0, 0);
-        criterion.bench_function(&format!("probe among {colliders} colliders"), |bencher| {
-            bencher.iter_custom(|count| {
-                let started = Instant::now();
-                (0..count).for_each(|_| drop(black_box(attempt())));
-                total = (total.0 + started.elapsed().as_secs_f64(), total.1 + count);
-                started.elapsed()
-            });
-        });
-        total.0 / total.1 as f64
+        let attempt = move || {
+            let kit = blueprint.vault.as_ref().unwrap();
+            assert!(probe(solids(simulation.graph()), &blueprint.motor, kit, black_box(stance)).plan.is_some());
+        };
+        criterion.bench_function(&format!("probe among {colliders} colliders"), |bencher| bencher.iter(&attempt));
+        attempt
     });
+    let [few, many] = side_by_side(10_001, [&mut few, &mut many]);
     println!("Among 10,000 colliders a probe takes {:.2} times as long as among 100.", many / few);
 }
 

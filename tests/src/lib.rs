@@ -1,20 +1,23 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
 use fyrox::{graph::SceneGraph, scene::Scene};
+use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 use serde_json::{Value, json};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 use traceur::{
-    Character, Event, Mode, VaultOutcome,
+    Character, EnemyState, EnemyStatus, Event, Mode, Motor, NavmeshBake, VaultOutcome,
     internal::{
-        Attempt, Blueprint, ClipCache, Stance,
+        Attempt, BakeError, Baked, Blueprint, ClipCache, Navigator, Stance,
         math::{Vec3, frame_of, place, yaw_of},
         probe, solids,
     },
 };
 use traceur_authoring::scenario::{Looks, Scenario, Simulation};
+use traceur_generator::{Files, generate, install};
 
 /// The height and depth of an easy obstacle, and of one that nobody gets over.
 pub const FENCE: [f32; 2] = [1.0, 0.3];
@@ -31,9 +34,28 @@ pub fn program(name: &str) -> PathBuf {
     path
 }
 
+/// A property test that draws the same cases on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
+}
+
 /// One of the outside models.
 pub fn asset(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("TRACEUR_TEST_ASSETS").expect("TRACEUR_TEST_ASSETS is set")).join(path)
+}
+
+/// The demo project, generated afresh, since the one in `data/` is the designer's to change.
+pub fn demo_project() -> tempfile::TempDir {
+    let project = tempfile::tempdir().unwrap();
+    static FILES: LazyLock<Files> = LazyLock::new(|| generate().unwrap());
+    install(&FILES, project.path(), false).unwrap();
+    project
 }
 
 /// A scenario under construction. The player starts at the origin, facing +Z.
@@ -47,6 +69,28 @@ impl Level {
 
     pub fn flat() -> Self {
         Self::empty().slab("floor", [-40.0, -1.0, -40.0], [40.0, 0.0, 40.0])
+    }
+
+    /// A floor that reaches some way from the origin. A small one bakes quickly.
+    pub fn yard(reach: f32) -> Self {
+        Self::empty().slab("floor", [-reach, -1.0, -reach], [reach, 0.0, reach])
+    }
+
+    /// Adds an enemy named `enemy`, or `enemy1` and so on after the first.
+    pub fn enemy(self, prefab: &str, position: [f32; 3]) -> Self {
+        let name = self.0["enemies"].as_array().map_or("enemy".to_owned(), |others| format!("enemy{}", others.len()));
+        self.push("enemies", json!({"name": name, "prefab": prefab, "position": position}))
+    }
+
+    /// Sets a field of the last enemy.
+    pub fn its(mut self, field: &str, value: impl Into<Value>) -> Self {
+        self.0["enemies"].as_array_mut().unwrap().last_mut().unwrap()[field] = value.into();
+        self
+    }
+
+    /// Adds an enemy that only walks from one point to another, and drops the player.
+    pub fn walker(self, from: [f32; 3], to: [f32; 3]) -> Self {
+        self.enemy("wrath", from).its("patrol", json!([to])).set("player", Value::Null)
     }
 
     /// A box between two corners.
@@ -102,6 +146,10 @@ impl Level {
         Run::of(&mut self.start(), |_| {})
     }
 
+    pub fn run_enemy(&self) -> Run {
+        Run::following("enemy", &mut self.start(), |_| {})
+    }
+
     /// Probes from where the player stands.
     pub fn probe(&self) -> Attempt {
         let simulation = self.start();
@@ -117,6 +165,17 @@ pub fn blueprint(simulation: &Simulation) -> Blueprint {
     Blueprint::read(simulation.graph(), simulation.player(), &mut ClipCache::default()).unwrap()
 }
 
+/// Bakes a running scene for its fastest enemy, or else its player.
+pub fn bake(simulation: &Simulation) -> Result<Baked, BakeError> {
+    let graph = simulation.graph();
+    let traveller = Blueprint::of_traveller(graph, graph.root()).unwrap();
+    traceur::internal::bake(graph, &traveller.motor, traveller.vault.as_ref(), &NavmeshBake::default(), &|_| true)
+}
+
+pub fn navigator(simulation: &Simulation) -> Navigator {
+    Navigator::new(simulation.graph(), bake(simulation).unwrap(), &Motor::default()).unwrap()
+}
+
 pub fn probe_from(simulation: &Simulation, stance: Stance) -> Attempt {
     let blueprint = blueprint(simulation);
     probe(solids(simulation.graph()), &blueprint.motor, &blueprint.vault.unwrap(), stance)
@@ -129,24 +188,31 @@ pub struct State {
     pub position: Vec3,
     pub velocity: Vec3,
     pub mode: Mode,
+    pub health: u32,
+    pub enemy: Option<EnemyStatus>,
     pub joints: BTreeMap<&'static str, Vec3>,
 }
 
-/// All that the first character of a scenario did.
+/// All that one character of a scenario did.
 pub struct Run {
     pub states: Vec<State>,
     pub events: Vec<(f64, Event)>,
 }
 
 impl Run {
-    /// Runs to the end. `meddle` is called before each tick.
-    pub fn of(simulation: &mut Simulation, mut meddle: impl FnMut(&mut Simulation)) -> Self {
+    /// Runs to the end, following the first character. `meddle` is called before each tick.
+    pub fn of(simulation: &mut Simulation, meddle: impl FnMut(&mut Simulation)) -> Self {
+        Self::following(&simulation.performers[0].name.clone(), simulation, meddle)
+    }
+
+    pub fn following(name: &str, simulation: &mut Simulation, mut meddle: impl FnMut(&mut Simulation)) -> Self {
+        let index = simulation.performers.iter().position(|performer| performer.name == name).unwrap();
         let mut run = Self { states: Vec::new(), events: Vec::new() };
         while !simulation.is_over() {
             meddle(simulation);
             simulation.tick();
             simulation.refresh();
-            let (time, graph, performer) = (simulation.time, simulation.graph(), &simulation.performers[0]);
+            let (time, graph, performer) = (simulation.time, simulation.graph(), &simulation.performers[index]);
             let own = simulation.events.iter().filter(|heard| heard.character == performer.node);
             run.events.extend(own.map(|heard| (time, heard.event.clone())));
             let Ok(node) = graph.try_get_node(performer.node) else { continue };
@@ -159,6 +225,8 @@ impl Run {
                 position: node.global_position(),
                 velocity: status.velocity,
                 mode: status.mode,
+                health: status.health,
+                enemy: status.enemy,
                 joints: joints.collect(),
             });
         }
@@ -177,6 +245,30 @@ impl Run {
         self.events.iter().filter(|(_, event)| matches(event)).count()
     }
 
+    /// When an event first happens.
+    pub fn time_of(&self, matches: impl Fn(&Event) -> bool) -> f64 {
+        self.events.iter().find(|(_, event)| matches(event)).unwrap_or_else(|| panic!("not in {:?}", self.events)).0
+    }
+
+    /// An enemy's states, in the order that it had them.
+    pub fn enemy_states(&self) -> Vec<EnemyState> {
+        let mut states: Vec<_> = self.states.iter().filter_map(|state| Some(state.enemy?.state)).collect();
+        states.dedup();
+        states
+    }
+
+    /// Holds that it came near a point, and never moved faster over the ground than a vault does.
+    #[track_caller]
+    pub fn assert_reaches(&self, point: impl Into<Vec3>, within: f32) {
+        let point = point.into();
+        let nearest = self.states.iter().map(|state| (state.position - point).norm()).fold(f32::MAX, f32::min);
+        assert!(nearest < within, "it gets within {nearest} m, and ends at {:?}", self.last().position);
+        for pair in self.states.windows(2) {
+            let speed = (pair[1].position - pair[0].position).xz().norm() / (pair[1].time - pair[0].time) as f32;
+            assert!(speed < 9.0, "it snaps at {} s", pair[1].time);
+        }
+    }
+
     pub fn outcomes(&self) -> Vec<VaultOutcome> {
         self.events
             .iter()
@@ -190,6 +282,19 @@ impl Run {
             .filter_map(|(_, event)| if let Event::VaultRefused { reason, .. } = event { Some(*reason) } else { None })
             .collect()
     }
+}
+
+/// The median seconds that each job takes. They take turns, so that a busy machine slows all alike.
+pub fn side_by_side<const N: usize>(rounds: usize, mut jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (job, times) in jobs.iter_mut().zip(&mut times) {
+            let started = std::time::Instant::now();
+            job();
+            times.push(started.elapsed());
+        }
+    }
+    times.map(|mut times| times.select_nth_unstable(rounds / 2).1.as_secs_f64())
 }
 
 /// A point's distance from a scenario's box, negative inside. It shares no code with the kit's casts.

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 use traceur::internal::{RECORDING_PATH, Recording};
-use traceur_tests::{FENCE, Level, program};
+use traceur_tests::{FENCE, Level, demo_project, program};
 
 /// A process that ends with the test, pass or fail.
 struct Running(Child);
@@ -39,8 +39,7 @@ fn on(display: &str, program: impl AsRef<Path>) -> Command {
 #[test]
 fn real_keys_make_the_game_vault() {
     let (_server, display) = display();
-    let project = tempfile::tempdir().unwrap();
-    traceur_generator::install(&traceur_generator::generate().unwrap(), project.path(), false).unwrap();
+    let project = demo_project();
     // Started as the editor's Play starts it.
     let mut game = on(&display, program("executor"));
     game.current_dir(&project)

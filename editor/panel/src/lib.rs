@@ -22,7 +22,7 @@ mod widgets;
 
 use fyrox::engine::ApplicationLoopController;
 use fyrox_ui::message::UiMessage;
-use fyroxed_base::{Editor, message::Message, plugin::EditorPlugin};
+use fyroxed_base::{Editor, message::Message, plugin::EditorPlugin, scene::GameScene};
 use panel::Panel;
 use std::time::Duration;
 
@@ -61,8 +61,15 @@ impl EditorPlugin for TraceurPanel {
     }
 
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
-        if let (Some(panel), Message::DoCommand(_)) = (&mut self.0, message) {
-            panel.note_command(editor);
+        match (&mut self.0, message) {
+            (Some(panel), Message::DoCommand(_)) => panel.note_command(editor),
+            // The editor panics on return to a tab whose selected camera it is still previewing.
+            (_, Message::SelectionChanged { .. }) => {
+                if let Some(tab) = editor.scenes.current_scene_entry_mut().controller.downcast_mut::<GameScene>() {
+                    editor.camera_control_panel.leave_preview_mode(tab, &mut editor.engine);
+                }
+            }
+            _ => {}
         }
     }
 }

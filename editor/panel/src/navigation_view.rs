@@ -11,7 +11,7 @@ use traceur::{
     internal::{
         Baked, Blueprint, Navigator, Sketch, Step, find_navmesh,
         math::{UP, Vec3, yaw_of},
-        palette, rehearse, sketch_path, sketch_sight, solids,
+        palette, path_length, rehearse, sketch_path, sketch_sight, solids,
     },
 };
 
@@ -91,7 +91,7 @@ impl NavigationView {
         let route = navigator.route(from, to, &settings.links);
         sketch_path(sketch, from, route.points(navigator), to);
         let (length, end) =
-            route.points(navigator).fold((0.0, from), |(length, last), point| (length + (point - last).norm(), point));
+            (path_length(from, route.points(navigator)), route.points(navigator).last().unwrap_or(from));
         let kinds = |navigator: &Navigator, steps: Vec<Step>| -> Vec<String> {
             steps
                 .into_iter()

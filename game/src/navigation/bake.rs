@@ -1,7 +1,8 @@
 //! Turns a level's triangles into the ground that a body can walk on, with `rerecast`.
 
+use super::holes::cut_through_holes;
 use crate::{math::Vec3, motor::Motor};
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder};
+use rerecast::{Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, DetailNavmesh, HeightfieldBuilder};
 use thiserror::Error;
 
 /// `rerecast` has no tiles, so memory and time grow with the whole level.
@@ -95,9 +96,16 @@ pub fn bake_surface(
     // No border: it is for tiles, and would trim the level's rim.
     compact.build_regions(0, area(0.5), area(2.0)).map_err(failed)?;
     reached(0.8)?;
-    let contours =
-        compact.build_contours(1.1, cells(6.0, body.cell_size), BuildContoursFlags::TESSELLATE_SOLID_WALL_EDGES);
-    let polygons = contours.into_polygon_mesh(6).map_err(failed)?;
+    let outline = |compact: &CompactHeightfield, error: f32| {
+        compact.build_contours(error, cells(6.0, body.cell_size), BuildContoursFlags::TESSELLATE_SOLID_WALL_EDGES)
+    };
+    let mut contours = outline(&compact, 1.1);
+    if cut_through_holes(&mut compact, &contours) {
+        contours = outline(&compact, 1.1);
+    }
+    // Simplifying can make a thin outline cross itself, and one that follows the cells never does.
+    let polygons =
+        contours.into_polygon_mesh(6).or_else(|_| outline(&compact, 0.0).into_polygon_mesh(6)).map_err(failed)?;
     reached(0.9)?;
     let detail = DetailNavmesh::new(&polygons, &compact, (6.0 * body.cell_size).max(1.0), 0.2).map_err(failed)?;
     let triangles = detail.meshes.iter().flat_map(|part| {

@@ -49,6 +49,11 @@ impl Link {
         flat_direction(self.end - self.start).unwrap_or(Vec3::z())
     }
 
+    /// What crossing it counts as, in metres of walking.
+    pub(super) fn cost(&self) -> f32 {
+        (self.end - self.start).norm() + 1.0
+    }
+
     fn is_reached_by(&self, feet: Vec3) -> bool {
         (feet.y - self.end.y).abs() < 0.4 && flat(feet - self.end).norm() < 1.0
     }

@@ -1,18 +1,17 @@
 //! Generates links along a surface's borders.
 
-use super::{Link, LinkKind, NavmeshBake, Step, Surface, paths::Paths, rehearse, surface::Spot};
+use super::{Link, LinkKind, NavmeshBake, Surface, rehearse, surface::Spot, walks::walk};
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
     motor::Motor,
     physics::{Capsule, Solids},
     vault::{Stance, VaultKit, probe},
 };
-use std::sync::Arc;
 
 /// The step at which the ground is felt for edges.
 const FEELER: f32 = 0.05;
 /// A link must save at least this much walking.
-const WORTHWHILE: f32 = 2.0;
+const WORTHWHILE: f32 = 3.0;
 
 /// The search for links, done a little at a time so that an editor stays responsive.
 pub struct LinkSurvey {
@@ -21,7 +20,7 @@ pub struct LinkSurvey {
     /// The links found so far.
     pub links: Vec<Link>,
     settings: NavmeshBake,
-    walks: Option<Paths>,
+
     /// Points of the border, each with the direction out.
     candidates: Vec<(Vec3, Vec3)>,
     tried: usize,
@@ -50,14 +49,7 @@ impl LinkSurvey {
             candidates
                 .extend((0..count as u32).map(|index| (from.lerp(&to, (index as f32 + 0.5) / count), -left_of(along))));
         }
-        Self {
-            walks: Paths::new(&surface, &[]).ok(),
-            surface,
-            links: Vec::new(),
-            settings: settings.clone(),
-            candidates,
-            tried: 0,
-        }
+        Self { surface, links: Vec::new(), settings: settings.clone(), candidates, tried: 0 }
     }
 
     /// Works for as long as `keep_going` says, and returns whether the survey is complete.
@@ -167,13 +159,6 @@ impl Trial<'_> {
     }
 
     fn is_worthwhile(&self, link: &Link, to: Spot) -> bool {
-        let Some(steps) = self.survey.walks.as_ref().and_then(|walks| walks.find(self.from, to, &Arc::default()))
-        else {
-            return true;
-        };
-        let points = steps.iter().filter_map(|step| if let Step::Walk(point) = step { Some(*point) } else { None });
-        let (walked, _) =
-            points.fold((0.0, link.start), |(walked, last), point| (walked + (point - last).norm(), point));
-        walked > (link.end - link.start).norm() + WORTHWHILE
+        walk(&self.survey.surface, self.from, to, (link.end - link.start).norm() + WORTHWHILE).is_none()
     }
 }

@@ -1,6 +1,6 @@
 //! What a scene's agents share: the navmesh, and who is on which link.
 
-use super::{Baked, Link, LinkKinds, Route, Step, Surface, paths::Paths, surface::Spot};
+use super::{Baked, Link, LinkKinds, Route, Step, Surface, paths::Paths, surface::Spot, walks::walk};
 use crate::{
     math::{Vec3, flat},
     motor::Motor,
@@ -19,6 +19,9 @@ use std::{
 const CLOSED_FOR: f32 = 20.0;
 /// A turn at a link lapses this long after it was last claimed, so nobody holds one for ever.
 const TURN_LAPSES: f32 = 0.25;
+
+/// A walk is taken if no way by a link could save more than this, in metres.
+const NEARLY: f32 = 1.0;
 
 /// The navmesh and its links, ready for paths.
 #[derive(Clone, Debug)]
@@ -124,10 +127,13 @@ impl Navigator {
     }
 
     fn steps(&self, from: Spot, to: Spot, open: &Arc<HashSet<usize>>) -> Option<Vec<Step>> {
-        if self.surface.is_straight(from, to.point) {
-            Some(vec![Step::Walk(to.point)])
-        } else {
-            self.paths.find(from, to, open)
+        let span = |from: Vec3, to: Vec3| (to - from).norm();
+        let by_link = |link: &Link| span(from.point, link.start) + link.cost() + span(link.end, to.point);
+
+        let least_by_link = self.links.iter().map(by_link).fold(f32::INFINITY, f32::min);
+        match walk(&self.surface, from, to, least_by_link + NEARLY) {
+            Some(corners) => Some(corners.into_iter().map(Step::Walk).collect()),
+            None => self.paths.find(from, to, open),
         }
     }
 

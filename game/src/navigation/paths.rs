@@ -1,4 +1,4 @@
-//! Finds paths with `landmass`. Its agents are not used, since they move differently on each run.
+//! Finds paths over walks and links with `landmass`. Its agents are not used, since they move differently on each run.
 
 use super::{Link, Step, Surface, polygons, surface::Spot};
 use crate::math::Vec3;
@@ -72,7 +72,7 @@ impl Paths {
                 [link.start, link.end].map(|point| Some(surface.inset(surface.under(point)?, 0.02) - origin));
             // Each link is a kind of its own, so that any one can be closed. No two cost the same, or
             // the order of a hash set would choose between them.
-            let cost = (link.end - link.start).norm() + 1.0 + (index % 512) as f32 * 3.7e-4;
+            let cost = link.cost() + (index % 512) as f32 * 3.7e-4;
             let link = AnimationLink {
                 start_edge: (start?, start?),
                 end_edge: (end?, end?),

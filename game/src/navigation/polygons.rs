@@ -3,7 +3,7 @@
 use super::{Surface, surface::turn};
 use crate::math::Vec3;
 
-const MOST_CORNERS: usize = 8;
+const MOST_CORNERS: usize = 24;
 /// How far a polygon's corners may be from one plane.
 const FLATNESS: f32 = 0.25;
 

@@ -47,8 +47,24 @@ fn plan_vault(probe: &mut Probe, kit: &VaultKit) -> Result<VaultPlan, Refusal> {
     let top = measure::measure_top(probe, &face)?;
     let land = land::find_landing(probe, &face, &top)?;
     let targets = VaultTargets { start: top.near, over: top.far, land };
+    let planned = clear_plan(probe, kit, &face, targets);
+    // A rounded top, such as a barrel's, rises above its edges, and then the vault must clear its crown.
+    let crown = probe.record.measurements.height.map_or(f32::MIN, |height| probe.feet.y + height);
+    if matches!(planned, Err(Refusal::PathBlocked { .. })) && crown > top.near.y.min(top.far.y) + 0.02 {
+        let [start, over] = [top.near, top.far].map(|edge| probe.point(probe.along(edge), crown));
+        return clear_plan(probe, kit, &face, VaultTargets { start, over, land });
+    }
+    planned
+}
+
+fn clear_plan(
+    probe: &mut Probe,
+    kit: &VaultKit,
+    face: &find::Face,
+    targets: VaultTargets,
+) -> Result<VaultPlan, Refusal> {
     probe.record.targets = Some(targets);
-    let plan = VaultPlan::over(kit, probe.record.stance, &face, targets).ok_or(Refusal::Unable)?;
+    let plan = VaultPlan::over(kit, probe.record.stance, face, targets).ok_or(Refusal::Unable)?;
     (probe.record.authored_path, probe.record.warped_path) = plan.paths();
     clear::check_clearance(probe, &plan)?;
     Ok(plan)

@@ -139,6 +139,14 @@ impl Driver {
         self.ask(|editor| texts(editor.engine.user_interfaces.first(), panel(editor.engine.user_interfaces.first())))
     }
 
+    /// Lets the editor run until the panel says something.
+    pub fn wait_for(&self, words: &'static str) {
+        self.until(move |editor| {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            texts(editor.engine.user_interfaces.first(), panel(editor.engine.user_interfaces.first())).contains(words)
+        });
+    }
+
     pub fn assert_says(&self, words: &str) {
         let text = self.text();
         assert!(text.contains(words), "the panel does not say {words:?}:\n{text}");

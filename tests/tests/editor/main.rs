@@ -2,4 +2,5 @@
 
 mod driver;
 mod editing;
+mod enemies;
 mod probing;

@@ -1,4 +1,4 @@
-use crate::driver::{Driver, panel, scene, tab, texts, widget};
+use crate::driver::{Driver, panel, scene, tab, widget};
 use fyrox::{
     core::algebra::Vector2,
     graph::SceneGraph,
@@ -204,9 +204,7 @@ fn coverage_paints_every_edge_and_a_near_miss_is_framed() {
         |_| {},
     );
     driver.click("Probe all edges");
-    driver.until(|editor| {
-        texts(editor.engine.user_interfaces.first(), panel(editor.engine.user_interfaces.first())).contains("Edges: ")
-    });
+    driver.wait_for("Edges: ");
     driver.assert_says("Edges: 8 m passable, 8 m near misses, 8 m refused");
     for (color, z) in [(palette::PASS, 5.0), (palette::NEAR_MISS, 10.0), (palette::REFUSED, 15.0)] {
         let painted: Vec<_> = driver.ask(move |editor| {

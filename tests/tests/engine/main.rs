@@ -1,10 +1,13 @@
 //! Tests on the real engine, without a window.
 
 mod animation;
+mod baking;
 mod command;
+mod enemies;
 mod faults;
 mod generator;
 mod interruptions;
+mod links;
 mod motor;
 mod refusals;
 mod saving;

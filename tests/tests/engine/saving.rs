@@ -5,7 +5,7 @@ use fyrox::{
     scene::Scene,
 };
 use std::collections::BTreeMap;
-use traceur::{Director, NoVault};
+use traceur::{Director, NavLink, NavmeshBake, NoLinks, NoVault};
 use traceur_authoring::project::Project;
 use traceur_tests::project_root;
 
@@ -60,6 +60,10 @@ fn scene_with_every_script(project: &Project) -> Scene {
     let wall = project.prefab("wall").unwrap().instantiate(&mut scene);
     scene.graph[wall].add_script(NoVault::default());
     scene.graph[wall].add_script(Director::default());
+    scene.graph[wall].add_script(NavmeshBake::default());
+    scene.graph[wall].add_script(NavLink::default());
+    scene.graph[wall].add_script(NoLinks::default());
+    project.prefab("wrath").unwrap().instantiate(&mut scene);
     scene
 }
 

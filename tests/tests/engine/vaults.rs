@@ -1,10 +1,10 @@
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use serde_json::json;
 use traceur::{
     Event, Mode, VaultOutcome,
     internal::{Stance, math::Vec3},
 };
-use traceur_tests::{FENCE, Level, Run, asset, distance_to, probe_from};
+use traceur_tests::{FENCE, Level, Run, asset, demo_project, distance_to, probe_from, seeded};
 
 #[test]
 fn each_target_is_met_at_the_end_of_its_window() {
@@ -130,11 +130,9 @@ fn a_vault_works_five_kilometres_from_the_origin() {
     assert_eq!((run.outcomes(), run.last().mode), (vec![VaultOutcome::Landed], Mode::Walking));
 }
 
-/// The course is generated afresh, since the one in `data/` is the designer's to change.
 #[test]
 fn the_course_has_a_chain_and_an_example_of_each_refusal() {
-    let project = tempfile::tempdir().unwrap();
-    traceur_generator::install(&traceur_generator::generate().unwrap(), project.path(), false).unwrap();
+    let project = demo_project();
     let course = Level::empty().set("scene", project.path().join("data/scenes/course.rgs").to_str());
     let simulation = course.start();
     for (x, z, expected) in [
@@ -200,15 +198,9 @@ fn no_accepted_vault_enters_geometry() {
     let junk = ([-1.5f32..1.5, 0.0..2.8, 4.0..7.0], [0.1f32..1.5, 0.1..1.0, 0.05..1.0], -90f32..90.0, -15f32..15.0);
     let attempt =
         (0.5f32..1.3, 0.02f32..1.0, -48f32..48.0, 0.35f32..1.4, any::<bool>(), prop::collection::vec(junk, 0..3));
-    let config = ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(2),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Default::default()
-    };
+
     let vaults = std::cell::Cell::new(0);
-    proptest!(config, |((height, depth, yaw, gap, running, clutter) in attempt)| {
+    proptest!(seeded(300), |((height, depth, yaw, gap, running, clutter) in attempt)| {
         let mut level = Level::flat().slab("wall", [-6.0, 0.0, 4.0], [6.0, height, 4.0 + depth]).with("yaw", yaw).set("seconds", 2.4);
         for (center, size, yaw, roll) in clutter {
             level = level.push("boxes", json!({"name": "junk", "center": center, "size": size, "yaw": yaw, "roll": roll}));

@@ -1,0 +1,97 @@
+//! Finds a walk that uses no link. Most routes are such, and `landmass`, which hashes and allocates
+//! at every step of its search, is several times slower over them.
+
+use super::{
+    Surface,
+    surface::{Spot, turn},
+};
+use crate::math::{Vec3, flat};
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+/// The corners of a walk after its start, unless the search finds none as short as `longest`.
+pub(super) fn walk(surface: &Surface, from: Spot, to: Spot, longest: f32) -> Option<Vec<Vec3>> {
+    if surface.is_straight(from, to.point) {
+        return Some(vec![to.point]);
+    }
+    (surface.region(from) == surface.region(to)).then_some(())?;
+    Some(pull_taut(from.point, &gates(surface, from, to, longest)?))
+}
+
+/// The length of a path through some points.
+pub fn path_length(from: Vec3, points: impl IntoIterator<Item = Vec3>) -> f32 {
+    points.into_iter().fold((0.0, from), |(length, last), point| (length + (point - last).norm(), point)).0
+}
+
+/// A* over triangles. It returns the right and left ends of each edge crossed, and then the goal.
+fn gates(surface: &Surface, from: Spot, to: Spot, longest: f32) -> Option<Vec<[Vec3; 2]>> {
+    struct Visit {
+        triangle: usize,
+        /// The visit before it, and the edge of that triangle which leads here.
+        way_in: Option<(usize, usize)>,
+        entry: Vec3,
+        walked: f32,
+    }
+    let mut visits = vec![Visit { triangle: from.triangle, way_in: None, entry: from.point, walked: 0.0 }];
+    let mut closed = vec![false; surface.triangles.len()];
+    // The bits of numbers that are not negative sort as the numbers do.
+    let mut open = BinaryHeap::from([Reverse((0, 0))]);
+    let edge_ends = |triangle: usize, edge: usize| {
+        [edge, (edge + 1) % 3].map(|corner| surface.vertices[surface.triangles[triangle][corner]])
+    };
+    while let Some(Reverse((_, index))) = open.pop() {
+        let Visit { triangle, entry, walked, way_in } = visits[index];
+        if triangle == to.triangle {
+            let way_back = std::iter::successors(way_in, |&(before, _)| visits[before].way_in);
+            let mut gates: Vec<_> = [[to.point; 2]]
+                .into_iter()
+                .chain(way_back.map(|(before, edge)| edge_ends(visits[before].triangle, edge)))
+                .collect();
+            gates.reverse();
+            return Some(gates);
+        }
+        if std::mem::replace(&mut closed[triangle], true) {
+            continue;
+        }
+        for (edge, next) in surface.neighbours[triangle].into_iter().enumerate() {
+            let Some(next) = next.filter(|&next| !closed[next]) else { continue };
+            let crossing = best_crossing(edge_ends(triangle, edge), entry, to.point);
+            let walked = walked + (crossing - entry).norm();
+            let least = walked + (to.point - crossing).norm();
+            if least <= longest {
+                open.push(Reverse((least.to_bits(), visits.len())));
+                visits.push(Visit { triangle: next, way_in: Some((index, edge)), entry: crossing, walked });
+            }
+        }
+    }
+    None
+}
+
+/// The point of an edge that makes the way between two points shortest, seen from above.
+fn best_crossing([start, end]: [Vec3; 2], from: Vec3, to: Vec3) -> Vec3 {
+    let (before, after) = (turn(start, end, from).abs(), turn(start, end, to).abs());
+    let (aim, along) = (from.lerp(&to, before / (before + after).max(1e-9)), flat(end - start));
+    start.lerp(&end, ((aim - start).dot(&along) / along.norm_squared()).clamp(0.0, 1.0))
+}
+
+/// The funnel algorithm: the view through the gates narrows until one side crosses the other.
+fn pull_taut(mut apex: Vec3, gates: &[[Vec3; 2]]) -> Vec<Vec3> {
+    let (mut corners, mut sides, mut index) = (Vec::new(), [(apex, 0); 2], 0);
+    'gates: while let Some(gate) = gates.get(index) {
+        index += 1;
+        for (side, inward) in [(0, 1.0), (1, -1.0)] {
+            let (own, other) = (sides[side].0, sides[1 - side]);
+            if inward * turn(apex, own, gate[side]) < 0.0 {
+                continue;
+            }
+            if other.0 != apex && own != apex && inward * turn(apex, other.0, gate[side]) > 0.0 {
+                (apex, sides, index) = (other.0, [other; 2], other.1);
+                corners.push(apex);
+                continue 'gates;
+            }
+            sides[side] = (gate[side], index);
+        }
+    }
+    corners.extend(gates.last().map(|goal| goal[0]));
+    corners.dedup();
+    corners
+}

@@ -1,0 +1,88 @@
+use fyrox::graph::SceneGraph;
+use serde_json::json;
+use traceur::{
+    Enemy,
+    EnemyState::{Dead, Idle, Patrol, Targeting},
+    Event,
+    internal::math::Vec3,
+};
+use traceur_tests::{Level, Run, TALL};
+
+fn watcher(distance: f32) -> Level {
+    Level::yard(15.0).enemy("wrath", [0.0, 0.0, distance]).its("yaw", 180).set("seconds", 0.5)
+}
+
+fn notices(level: Level, change: fn(&mut Enemy)) -> bool {
+    let mut simulation = level.start_with(|scene| {
+        let enemy = scene.graph.find_handle_by_name_from_root("enemy");
+        change(scene.graph[enemy].try_get_script_mut().unwrap());
+    });
+    Run::following("enemy", &mut simulation, |_| {}).enemy_states().contains(&Targeting)
+}
+
+#[test]
+fn a_target_is_noticed_only_within_radius_and_angle_and_with_a_clear_line() {
+    assert!(notices(watcher(9.95), |_| {}) && !notices(watcher(10.05), |_| {}));
+    assert!(notices(watcher(5.0).its("yaw", 140), |enemy| *enemy.view_angle = 90.0));
+    assert!(!notices(watcher(5.0).its("yaw", 130), |enemy| *enemy.view_angle = 90.0));
+    assert!(notices(watcher(5.0).wall(2.0, [1.3, 0.3]), |_| {}) && !notices(watcher(5.0).wall(2.0, TALL), |_| {}));
+    assert!(notices(watcher(5.0).enemy("wanderer", [0.0, 0.0, 2.5]), |_| {}), "characters do not block sight");
+    assert!(!notices(watcher(5.0), |enemy| *enemy.target_tag = "Prey".into()));
+}
+
+#[test]
+fn being_hurt_starts_a_pursuit_unless_it_never_follows() {
+    let hurt = || watcher(14.0).at(0.1, "damage", json!({"actor": "enemy", "amount": 1}));
+    assert!(notices(hurt(), |_| {}) && !notices(hurt().its("follow_player", false), |_| {}));
+}
+
+#[test]
+fn it_goes_to_where_it_lost_its_target_and_gives_up_three_seconds_later() {
+    let run = watcher(8.0).at(0.5, "teleport", json!([14, 0, -14])).set("seconds", 9).run_enemy();
+    let arrived = run.states.iter().find(|state| state.position.norm() < 0.2).unwrap().time;
+    let waited = run.time_of(|event| *event == Event::StateEntered(Idle)) - arrived;
+    assert!((waited - 3.0).abs() < 0.15 && run.enemy_states() == [Targeting, Idle], "it waited {waited} s");
+}
+
+#[test]
+fn a_patrol_visits_its_points_in_order_until_death() {
+    let points = [[4.0, 0.0, 0.0], [4.0, 0.0, 4.0], [0.0, 0.0, 4.0]];
+    let level = Level::yard(8.0).enemy("jumper", [0.0; 3]).its("patrol", json!(points)).set("player", json!(null));
+    let run = level.at(14.0, "damage", json!({"actor": "enemy", "amount": 100})).set("seconds", 16).run();
+    let near = |position: Vec3| points.iter().position(|&point| (position - Vec3::from(point)).xz().norm() < 0.6);
+    let mut visits: Vec<_> = run.states.iter().filter_map(|state| near(state.position)).collect();
+    visits.dedup();
+    assert!(visits.starts_with(&[0, 1, 2, 0, 1, 2]), "{visits:?}");
+    assert!(run.enemy_states() == [Patrol, Dead] && run.last().velocity.norm() < 0.01);
+}
+
+#[test]
+fn it_recovers_by_moving_from_the_air_from_off_the_navmesh_and_from_behind_a_new_wall() {
+    let walk = |level: Level, from| level.walker(from, [0.0, 0.0, 5.0]).set("seconds", 30).run();
+    let screen = json!({"name": "screen", "center": [0, 2, 1], "size": [2, 4, 0.3]});
+    for run in [
+        walk(Level::yard(7.0), [0.0, 6.0, -4.0]),
+        walk(Level::yard(7.0).slab("post", [-0.2, 0.0, -4.2], [0.2, 1.5, -3.8]), [0.0, 1.5, -4.0]),
+        walk(Level::yard(7.0).at(0.0, "add", screen), [0.0, 0.0, -1.0]),
+    ] {
+        run.assert_reaches([0.0, 0.0, 5.0], 0.3);
+    }
+}
+
+#[test]
+fn two_who_meet_head_on_pass_each_other() {
+    let level = Level::yard(6.0).walker([0.0, 0.0, -3.0], [0.0, 0.0, 3.0]).walker([0.0, 0.0, 3.0], [0.0, 0.0, -3.0]);
+    let run = level.set("seconds", 9).run();
+    run.assert_reaches([0.0, 0.0, 3.0], 0.3);
+}
+
+#[test]
+fn a_chase_has_the_same_outcome_at_any_tick_rate() {
+    let level =
+        Level::yard(6.0).wall(0.0, [1.0, 0.3]).enemy("wrath", [2.0, 0.0, -4.0]).player("position", json!([0, 0, 5]));
+    for hz in [10, 60, 240] {
+        let run = level.clone().set("hz", hz).set("seconds", 8).at(2.0, "hitch", 0.25).run_enemy();
+        run.assert_reaches([0.0, 0.0, 5.0], 2.0);
+        assert_eq!(run.outcomes(), [traceur::VaultOutcome::Landed], "at {hz} Hz");
+    }
+}

@@ -1,0 +1,155 @@
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{Scene, node::Node, pivot::PivotBuilder},
+};
+use serde_json::json;
+use traceur::{
+    Character, Driver, Enemy, Event, LinkKind, Mode, Motor, NavLink, NoLinks, VaultOutcome,
+    internal::{
+        Link,
+        math::{Quat, Vec3},
+    },
+};
+use traceur_authoring::{scenario::Simulation, stage};
+use traceur_tests::{FENCE, Level, Run, bake, demo_project};
+
+const FAR_SIDE: [f32; 3] = [0.0, 0.0, 7.0];
+
+fn gap(width: f32) -> Level {
+    Level::empty().slab("near", [-4.0, -1.0, -6.0], [4.0, 0.0, 0.0]).slab("far", [-4.0, -1.0, width], [4.0, 0.0, 10.0])
+}
+
+fn chase(level: Level) -> Level {
+    level.enemy("wrath", [0.0, 0.0, -4.0]).its("sight_radius", 30).player("position", json!(FAR_SIDE)).set("seconds", 9)
+}
+
+fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {
+    PivotBuilder::new(stage::base(name, position, Quat::identity())).build(&mut scene.graph).to_base()
+}
+
+fn link_by_hand(scene: &mut Scene, width: f32) {
+    let (start, mut link) = (marker(scene, "link", Vec3::z() * -1.5), NavLink::default());
+    *link.end = marker(scene, "", Vec3::z() * (width + 0.5));
+    scene.graph[start].add_script(link);
+}
+
+fn kinds(level: Level) -> Vec<LinkKind> {
+    let baked = bake(&level.enemy("wrath", [0.0, 0.0, -4.0]).start()).unwrap();
+    let kinds = [LinkKind::Vault, LinkKind::Jump, LinkKind::Drop].into_iter();
+    kinds.filter(|&kind| baked.links().iter().any(|link| link.kind == kind)).collect()
+}
+
+#[test]
+fn links_are_made_up_to_their_limits_and_no_further() {
+    let ledge = |height| Level::yard(6.0).slab("ledge", [-2.0, 0.0, 1.0], [2.0, height, 5.0]);
+    assert_eq!(kinds(gap(2.0)), [LinkKind::Jump]);
+    assert_eq!(kinds(gap(2.2)), []);
+    assert_eq!(kinds(ledge(3.0)), [LinkKind::Drop]);
+    assert_eq!(kinds(ledge(3.2)), []);
+    assert_eq!(kinds(Level::yard(6.0).wall(1.0, [0.8, 0.3])), [LinkKind::Vault]);
+    assert_eq!(kinds(Level::yard(6.0).wall(1.0, [2.5, 0.3])), []);
+}
+
+#[test]
+fn a_target_that_moves_on_every_airborne_tick_is_followed_without_a_break() {
+    let mut side = 1.0;
+    let run = Run::following("enemy", &mut chase(gap(1.8)).start(), |simulation| {
+        let enemy = simulation.performers[1].node;
+        if simulation.script::<Character>(enemy).unwrap().status().mode == Mode::Falling {
+            side = -side;
+            simulation.script::<Character>(simulation.player()).unwrap().teleport(Vec3::new(3.0 * side, 0.0, 7.0));
+        }
+    });
+    let landing = run.time_of(|event| *event == Event::JumpLanded);
+    let airborne = run.states.iter().filter(|state| state.mode == Mode::Falling);
+    assert!(
+        airborne.clone().count() > 30
+            && airborne.clone().all(|state| state.enemy.unwrap().driver == Driver::Controller)
+    );
+    let destination = Vec3::new(3.0 * side, 0.0, 7.0);
+    assert!((run.at(landing + 0.05).enemy.unwrap().destination.unwrap() - destination).norm() < 0.01);
+    assert!((run.at(landing + 0.05).velocity - run.at(landing - 0.05).velocity).xz().norm() < 0.85);
+    run.assert_reaches(destination, 2.0);
+}
+
+#[test]
+fn a_link_placed_by_hand_is_crossed_even_if_it_is_removed_in_mid_jump() {
+    assert!(chase(gap(2.4)).run_enemy().last().position.z < 0.0);
+    let mut simulation = chase(gap(2.4)).start_with(|scene| link_by_hand(scene, 2.4));
+    let run = Run::following("enemy", &mut simulation, |simulation| {
+        let in_the_air = simulation.graph()[simulation.performers[1].node].global_position().y > 0.5;
+        if let Some((link, _)) = simulation.graph().find_by_name_from_root("link").filter(|_| in_the_air) {
+            simulation.graph_mut().remove_node(link);
+        }
+    });
+    assert!(simulation.graph().find_by_name_from_root("link").is_none());
+    run.assert_reaches(FAR_SIDE, 2.0);
+}
+
+#[test]
+fn links_can_be_removed_by_hand_or_forbidden_to_an_enemy() {
+    let removed: fn(&mut Scene) = |scene| {
+        let (node, mut script) = (marker(scene, "", Vec3::zeros()), NoLinks::default());
+        *script.radius = 6.0;
+        scene.graph[node].add_script(script);
+    };
+    let forbidden: fn(&mut Scene) = |scene| {
+        let enemy = scene.graph.find_handle_by_name_from_root("enemy");
+        *scene.graph[enemy].try_get_script_mut::<Enemy>().unwrap().links.jump = false;
+    };
+    for prepare in [removed, forbidden] {
+        let run = Run::following("enemy", &mut chase(gap(1.5)).start_with(prepare), |_| {});
+        assert!((-1.0..0.0).contains(&run.last().position.z), "it ends at {}", run.last().position);
+    }
+}
+
+#[test]
+fn a_link_that_is_blocked_after_the_bake_gives_way_to_another() {
+    let screen = json!({"name": "screen", "center": [-1.5, 2, 0.9], "size": [9, 4, 0.3]});
+    let level = Level::yard(6.0).wall(0.0, FENCE).at(0.0, "add", screen).walker([0.0, 0.0, -4.0], [0.0, 0.0, 5.0]);
+    let run = level.set("seconds", 30).run();
+    run.assert_reaches([0.0, 0.0, 5.0], 0.3);
+    assert_eq!(run.outcomes(), [VaultOutcome::Landed]);
+}
+
+/// Sends the enemy from a link's start to its end.
+fn cross(simulation: &mut Simulation, link: Link) -> Result<(), String> {
+    let (enemy, goal) = (simulation.performers[0].node, simulation.graph().find_handle_by_name_from_root("goal"));
+    simulation.graph_mut()[goal].set_position(link.end);
+    simulation.script::<Character>(enemy).unwrap().teleport(link.start);
+    let mut handed_over = false;
+    for _ in 0..240 {
+        simulation.tick();
+        let status = *simulation.script::<Character>(enemy).unwrap().status();
+        let in_control = status.enemy.unwrap().driver == Driver::Agent;
+        handed_over |= !in_control;
+        if handed_over && in_control && (simulation.graph()[enemy].global_position() - link.end).norm() < 0.6 {
+            return Ok(());
+        }
+    }
+    Err(format!("{link:?} ends at {:?}", simulation.graph()[enemy].global_position()))
+}
+
+#[test]
+fn every_link_of_the_demo_scenes_is_crossed() {
+    let project = demo_project();
+    for scene in ["arena", "course"] {
+        let level = Level::empty().set("scene", project.path().join(format!("data/scenes/{scene}.rgs")).to_str());
+        let mut simulation = level.walker([0.0; 3], [0.0; 3]).start_with(|scene| {
+            while let Some((other, _)) =
+                scene.graph.find_from_root(&mut |node| node.has_script::<Character>() && node.name() != "enemy")
+            {
+                scene.graph.remove_node(other);
+            }
+            let (goal, enemy) =
+                (marker(scene, "goal", Vec3::zeros()), scene.graph.find_handle_by_name_from_root("enemy"));
+            let speed = *scene.graph[enemy].try_get_script::<Motor>().unwrap().run_speed;
+            let script = scene.graph[enemy].try_get_script_mut::<Enemy>().unwrap();
+            (*script.patrol_points, *script.rest_speed) = (vec![goal], speed);
+        });
+        let links = bake(&simulation).unwrap().links().to_vec();
+        let failures: Vec<_> = links.iter().filter_map(|&link| cross(&mut simulation, link).err()).collect();
+        assert!(links.len() > 30 && failures.is_empty(), "of {} in the {scene}: {failures:#?}", links.len());
+    }
+}
