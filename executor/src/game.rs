@@ -1,33 +1,57 @@
-//! Loads the scene, and handles the keys that belong to the demo and not to the kit.
+//! Loads scenes, pauses, and handles the keys that belong to the demo and not to the kit.
 
-use crate::hud::Hud;
+use crate::{
+    gauges,
+    hud::{Display, Hud},
+    menu::{Choice, Menu},
+    preferences::Store,
+    round::{Outcome, Round},
+};
 use fyrox::{
-    core::{pool::Handle, reflect::prelude::*, visitor::prelude::*},
+    core::{algebra::Vector2, pool::Handle, reflect::prelude::*, visitor::prelude::*},
     event::{Event, WindowEvent},
     graph::SceneGraph,
+    gui::{UserInterface, message::UiMessage, screen::ScreenBuilder, widget::WidgetBuilder},
     keyboard::{KeyCode, PhysicalKey},
     plugin::{Plugin, PluginContext, error::GameResult},
-    scene::{Scene, node::Node},
+    scene::{Scene, graph::Graph, node::Node},
 };
 use std::{
     path::PathBuf,
     sync::{Arc, OnceLock},
 };
-use traceur::{Character, Player, Vaulter};
+use traceur::{Director, Player, Vaulter};
 
 const FIRST_SCENE: &str = "data/scenes/course.rgs";
-/// A player who falls this fast has left the level.
-const LOST_SPEED: f32 = 35.0;
+/// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
+const TROUBLE_SHOWN: f32 = 8.0;
+
+#[derive(Debug)]
+struct Screen {
+    interface: Handle<UserInterface>,
+    hud: Hud,
+    menu: Menu,
+}
 
 #[derive(Debug, Default, Visit, Reflect)]
 #[reflect(non_cloneable, hide_all)]
 pub struct Game {
     path: PathBuf,
     scene: Handle<Scene>,
-    player: Handle<Node>,
     loading: bool,
+    paused: bool,
+    /// The player's node, and its script as the scene has it, which the settings scale.
     #[visit(skip)]
-    hud: Option<Hud>,
+    player: Option<(Handle<Node>, Player)>,
+    #[visit(skip)]
+    round: Round,
+    #[visit(skip)]
+    store: Store,
+    #[visit(skip)]
+    screen: Option<Screen>,
+    /// Why the scene that was last chosen is not the one in play.
+    #[visit(skip)]
+    load_error: Option<String>,
     /// Why the game had to stop.
     #[visit(skip)]
     failure: Arc<OnceLock<String>>,
@@ -35,19 +59,20 @@ pub struct Game {
 
 impl Game {
     pub fn new(failure: Arc<OnceLock<String>>) -> Self {
-        Self { failure, ..Self::default() }
+        Self { failure, store: Store::of_user(), ..Self::default() }
     }
 
-    fn load(&mut self, context: &mut PluginContext) {
+    fn load(&mut self, path: PathBuf, context: &mut PluginContext) {
         if std::mem::replace(&mut self.loading, true) {
             return;
         }
-        context.load_scene(self.path.clone(), false, |result, game: &mut Self, context| {
+        context.load_scene(path.clone(), false, move |result, game: &mut Self, context| {
             game.loading = false;
-            match result {
-                Ok(loaded) => game.enter(loaded.payload, context),
+            match result.map_err(|error| format!("The scene {} cannot be loaded: {error}", path.display())) {
+                Ok(loaded) => game.enter(path, loaded.payload, context),
+                Err(error) if game.scene.is_some() => game.load_error = Some(error),
                 Err(error) => {
-                    game.failure.get_or_init(|| format!("The scene {} cannot be loaded: {error}", game.path.display()));
+                    game.failure.get_or_init(|| error);
                     context.loop_controller.exit();
                 }
             }
@@ -55,43 +80,109 @@ impl Game {
         });
     }
 
-    fn enter(&mut self, scene: Scene, context: &mut PluginContext) {
+    fn enter(&mut self, path: PathBuf, mut scene: Scene, context: &mut PluginContext) {
+        let view = self.graph(context).zip(self.player.as_ref()).and_then(|(graph, (node, _))| {
+            Some(*graph.try_get_node(*node).ok()?.try_get_script::<Player>()?.first_person)
+        });
         if context.scenes.is_valid_handle(self.scene) {
             context.scenes.remove(self.scene);
         }
-        self.player = scene.graph.find_handle(scene.graph.root(), &mut |node| node.has_script::<Player>());
-        self.scene = context.scenes.add(scene);
+        self.player = scene.graph.pair_iter_mut().find_map(|(handle, node)| {
+            let player = node.try_get_script_mut::<Player>()?;
+            *player.first_person = view.unwrap_or(*player.first_person);
+            Some((handle, player.clone()))
+        });
+        (self.path, self.scene, self.round) = (path, context.scenes.add(scene), Round::default());
+        self.set_paused(false, context);
+    }
+
+    fn graph<'a>(&self, context: &'a mut PluginContext) -> Option<&'a mut Graph> {
+        Some(&mut context.scenes.try_get_mut(self.scene).ok()?.graph)
     }
 
     fn player<'a>(&self, context: &'a mut PluginContext) -> Option<&'a mut Node> {
-        context.scenes.try_get_mut(self.scene).ok()?.graph.try_get_node_mut(self.player).ok()
+        self.graph(context)?.try_get_node_mut(self.player.as_ref()?.0).ok()
+    }
+
+    fn set_paused(&mut self, paused: bool, context: &mut PluginContext) {
+        (self.paused, self.load_error) = (paused, None);
+        let Some(graph) = self.graph(context) else { return };
+        *graph.physics.enabled = !paused;
+        for director in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
+            *director.paused = paused;
+        }
+        let player = self.player(context).and_then(|node| node.try_get_script_mut::<Player>());
+        if let Some((player, (_, original))) = player.zip(self.player.as_ref()) {
+            let preferences = self.store.current;
+            *player.read_input = *original.read_input && !paused;
+            *player.mouse_sensitivity = *original.mouse_sensitivity * preferences.mouse_sensitivity;
+            *player.sway_strength = *original.sway_strength * preferences.sway_strength;
+            *player.invert_y = *original.invert_y != preferences.invert_y;
+        }
+    }
+
+    fn notice(&self, elapsed: f32) -> Option<(&'static str, String)> {
+        let (left, seconds) = (self.round.enemies_left(), self.round.seconds);
+        match self.round.outcome {
+            _ if self.loading => Some(("Loading", String::new())),
+            _ if self.paused => self.load_error.clone().map(|error| ("Not loaded", error)),
+            _ if self.player.is_none() => Some(("No player", "Add data/prefabs/player.rgs to this scene.".to_owned())),
+            Some(Outcome::Won) => Some(("All clear", format!("You won in {seconds:.1} s. Press R to play again."))),
+            Some(Outcome::Lost) if left == 0 => Some(("You died", "Press R to try again.".to_owned())),
+            Some(Outcome::Lost) => Some(("You died", format!("Enemies left: {left}. Press R to try again."))),
+            None => self.store.trouble.clone().filter(|_| elapsed < TROUBLE_SHOWN).map(|trouble| ("Settings", trouble)),
+        }
     }
 }
 
 impl Plugin for Game {
     fn init(&mut self, scene: Option<&str>, mut context: PluginContext) -> GameResult {
-        self.path = scene.unwrap_or(FIRST_SCENE).into();
-        self.hud = Some(Hud::new(context.user_interfaces));
-        self.load(&mut context);
+        self.store.trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
+        let mut interface = UserInterface::new(Vector2::repeat(100.0));
+        let build = &mut interface.build_ctx();
+        let (hud, menu) = (Hud::new(build), Menu::new(self.store.current, build));
+        ScreenBuilder::new(WidgetBuilder::new().with_children([hud.widget, menu.widget])).build(build);
+        self.screen = Some(Screen { interface: context.user_interfaces.add(interface), hud, menu });
+        self.load(scene.unwrap_or(FIRST_SCENE).into(), &mut context);
         Ok(())
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
-        let player = self.player(context).map(|player| &*player);
-        let status =
-            player.and_then(|player| player.try_get_script::<Character>()).map(|character| *character.status());
-        let auto_vault =
-            player.and_then(|player| player.try_get_script::<Vaulter>()).is_some_and(|vaulter| *vaulter.auto_vault);
-        let notice = match status {
-            _ if self.loading => "Loading",
-            None => "This scene has no player. Add data/prefabs/player.rgs to it.",
-            Some(_) => "",
-        };
-        if let Some(hud) = &mut self.hud {
-            hud.show(context.user_interfaces, auto_vault, notice);
+        let dt = if self.paused { 0.0 } else { context.dt };
+        let vaulter = self.player(context).and_then(|player| player.try_get_script::<Vaulter>());
+        let mut display =
+            Display { auto_vault: vaulter.is_some_and(|vaulter| *vaulter.auto_vault), ..Display::default() };
+        let Some(screen) = &self.screen else { return Ok(()) };
+        let size = context.user_interfaces[screen.interface].screen_size();
+        if let Some(graph) = self.graph(context) {
+            self.round.update(graph, dt);
+            display.gauges = if self.paused { Vec::new() } else { gauges::draw(&self.round, graph, size) };
         }
-        if status.is_some_and(|status| status.velocity.y < -LOST_SPEED) {
-            self.load(context);
+        if !self.round.enemies.is_empty() {
+            display.score = format!("Enemies: {} of {}", self.round.enemies_left(), self.round.enemies.len());
+        }
+        display.notice = self.notice(context.elapsed_time);
+        let interface = &mut context.user_interfaces[screen.interface];
+        screen.hud.show(interface, display);
+        screen.menu.show(interface, self.paused, &self.store);
+        Ok(())
+    }
+
+    fn on_ui_message(
+        &mut self,
+        context: &mut PluginContext,
+        message: &UiMessage,
+        interface: Handle<UserInterface>,
+    ) -> GameResult {
+        // A button keeps the keyboard's focus when the menu closes, and Space would press it.
+        let screen = self.screen.as_ref().filter(|screen| screen.interface == interface && self.paused);
+        match screen.and_then(|screen| screen.menu.choice(message, self.store.current)) {
+            Some(Choice::Resume) => self.set_paused(false, context),
+            Some(Choice::Restart) => self.load(self.path.clone(), context),
+            Some(Choice::Scene(path)) => self.load(path, context),
+            Some(Choice::Set(preferences)) => self.store.change(preferences),
+            Some(Choice::Quit) => context.loop_controller.exit(),
+            None => {}
         }
         Ok(())
     }
@@ -100,7 +191,8 @@ impl Plugin for Game {
         let Event::WindowEvent { event: WindowEvent::KeyboardInput { event, .. }, .. } = event else { return Ok(()) };
         match event.physical_key {
             _ if !event.state.is_pressed() || event.repeat => {}
-            PhysicalKey::Code(KeyCode::KeyR) => self.load(&mut context),
+            PhysicalKey::Code(KeyCode::Escape) => self.set_paused(!self.paused, &mut context),
+            PhysicalKey::Code(KeyCode::KeyR) => self.load(self.path.clone(), &mut context),
             PhysicalKey::Code(KeyCode::KeyT) => {
                 if let Some(vaulter) =
                     self.player(&mut context).and_then(|player| player.try_get_script_mut::<Vaulter>())

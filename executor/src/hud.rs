@@ -1,72 +1,94 @@
-//! The key list and notices.
+//! What shows during play: the key list, the gauges, the count of enemies, and notices.
 
+use crate::{
+    canvas::{Canvas, Shape},
+    widgets::{GOLD, PAPER, aligned, centered, padded, plate, set_text, text},
+};
 use fyrox::{
-    core::{algebra::Vector2, color::Color, pool::Handle},
+    core::{color::Color, pool::Handle},
     gui::{
-        BuildContext, HorizontalAlignment, Thickness, UiContainer, UserInterface, VerticalAlignment,
-        border::BorderBuilder,
-        brush::Brush,
+        BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment,
         grid::{Column, GridBuilder, Row},
-        screen::ScreenBuilder,
-        text::{Text, TextBuilder, TextMessage},
-        widget::WidgetBuilder,
+        stack_panel::StackPanelBuilder,
+        text::Text,
+        widget::{WidgetBuilder, WidgetMessage},
     },
 };
 
-const KEY_COLOR: Color = Color::opaque(255, 205, 110);
-const WORD_COLOR: Color = Color::opaque(236, 240, 245);
-const KEYS: &str = "W A S D\nMouse\nSpace\nShift\nT\nF3\nR\nEsc";
+const KEYS: [(&str, &str); 11] = [
+    ("W A S D", "Run"),
+    ("Space", "Vault or jump"),
+    ("Shift", "Walk"),
+    ("Left click", "Fire"),
+    ("Right click", "Aim"),
+    ("V", "Switch the view"),
+    ("Q", "Gun or hands"),
+    ("T", "Auto vault"),
+    ("F3", "Debug view"),
+    ("R", "Restart"),
+    ("Esc", "Pause and free the cursor"),
+];
+
+/// Everything that the HUD shows in one frame.
+#[derive(Default)]
+pub struct Display {
+    pub gauges: Vec<(Shape, Color)>,
+    pub auto_vault: bool,
+    pub score: String,
+    /// A title and a sentence.
+    pub notice: Option<(&'static str, String)>,
+}
 
 #[derive(Debug)]
 pub struct Hud {
-    interface: Handle<UserInterface>,
+    pub widget: Handle<UiNode>,
+    canvas: Handle<Canvas>,
     meanings: Handle<Text>,
-    notice: Handle<Text>,
-    shown: Option<(bool, &'static str)>,
+    score: (Handle<UiNode>, Handle<Text>),
+    notice: (Handle<UiNode>, [Handle<Text>; 2]),
 }
 
 impl Hud {
-    pub fn new(interfaces: &mut UiContainer) -> Self {
-        let mut interface = UserInterface::new(Vector2::repeat(100.0));
-        let context = &mut interface.build_ctx();
-        let margin = || WidgetBuilder::new().with_margin(Thickness::uniform(8.0));
-        let keys = text(margin(), KEYS, KEY_COLOR, 15.0, context);
-        let meanings = text(margin().on_column(1), "", WORD_COLOR, 15.0, context);
+    pub fn new(context: &mut BuildContext) -> Self {
+        let corner = |across| aligned(across, VerticalAlignment::Top).with_margin(Thickness::uniform(14.0));
+        let keys = text(padded(8.0), &KEYS.map(|key| key.0).join("\n"), GOLD, 14.0).build(context);
+        let meanings = text(padded(8.0).on_column(1), "", PAPER, 14.0).build(context);
         let table = GridBuilder::new(WidgetBuilder::new().with_child(keys).with_child(meanings))
             .add_row(Row::auto())
             .add_columns(vec![Column::auto(), Column::auto()])
             .build(context);
-        let plate = aligned(HorizontalAlignment::Left, VerticalAlignment::Top).with_margin(Thickness::uniform(14.0));
-        let plate = plate.with_background(Brush::Solid(Color::from_rgba(14, 17, 22, 170)).into()).with_child(table);
-        let plate = BorderBuilder::new(plate)
-            .with_stroke_thickness(Thickness::zero().into())
-            .with_corner_radius(6.0.into())
-            .build(context);
-        let notice =
-            text(aligned(HorizontalAlignment::Center, VerticalAlignment::Center), "", WORD_COLOR, 24.0, context);
-        ScreenBuilder::new(WidgetBuilder::new().with_child(plate).with_child(notice)).build(context);
-        Self { interface: interfaces.add(interface), meanings, notice, shown: None }
+        let table = plate(corner(HorizontalAlignment::Left).with_child(table), context);
+
+        let count = centered("", PAPER, 18.0, context);
+        let score = (
+            plate(corner(HorizontalAlignment::Right).with_width(190.0).with_height(38.0).with_child(count), context),
+            count,
+        );
+        let lines = [centered("", GOLD, 34.0, context), centered("", PAPER, 17.0, context)];
+        let column =
+            StackPanelBuilder::new(padded(10.0).with_children(lines.map(|line| line.to_base()))).build(context);
+        let place = aligned(HorizontalAlignment::Center, VerticalAlignment::Top).with_margin(Thickness::top(90.0));
+        let notice = (plate(place.with_width(460.0).with_child(column), context), lines);
+        let canvas = Canvas::build(context);
+        let parts = WidgetBuilder::new().with_children([canvas.to_base(), table, score.0, notice.0]);
+        let widget = GridBuilder::new(parts).add_row(Row::stretch()).add_column(Column::stretch()).build(context);
+        Self { widget: widget.to_base(), canvas, meanings, score, notice }
     }
 
-    pub fn show(&mut self, interfaces: &UiContainer, auto_vault: bool, notice: &'static str) {
-        if self.shown.replace((auto_vault, notice)) == Some((auto_vault, notice)) {
-            return;
+    pub fn show(&self, interface: &mut UserInterface, display: Display) {
+        let auto_vault = if display.auto_vault { "Auto vault: on" } else { "Auto vault: off" };
+        set_text(interface, self.meanings, &KEYS.map(|key| key.1).join("\n").replace("Auto vault", auto_vault));
+        set_text(interface, self.score.1, &display.score);
+        for (plate, visible) in [(self.score.0, !display.score.is_empty()), (self.notice.0, display.notice.is_some())] {
+            if interface[plate].visibility() != visible {
+                interface.send(plate, WidgetMessage::Visibility(visible));
+            }
         }
-        let auto_vault = if auto_vault { "on" } else { "off" };
-        let meanings =
-            format!("Run\nLook\nVault or jump\nWalk\nAuto vault: {auto_vault}\nDebug view\nRestart\nFree the cursor");
-        interfaces[self.interface].send(self.meanings, TextMessage::Text(meanings));
-        interfaces[self.interface].send(self.notice, TextMessage::Text(notice.to_owned()));
+        if let Some((title, sentence)) = &display.notice {
+            set_text(interface, self.notice.1[0], title);
+            set_text(interface, self.notice.1[1], sentence);
+        }
+        interface[self.canvas].shapes = display.gauges;
+        interface[self.canvas].invalidate_visual();
     }
-}
-
-fn aligned(across: HorizontalAlignment, down: VerticalAlignment) -> WidgetBuilder {
-    WidgetBuilder::new().with_horizontal_alignment(across).with_vertical_alignment(down)
-}
-
-fn text(widget: WidgetBuilder, words: &str, color: Color, size: f32, context: &mut BuildContext) -> Handle<Text> {
-    TextBuilder::new(widget.with_foreground(Brush::Solid(color).into()))
-        .with_text(words)
-        .with_font_size(size.into())
-        .build(context)
 }

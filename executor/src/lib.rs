@@ -1,7 +1,13 @@
-//! The standalone game: a window, a scene and a key list around the kit.
+//! The standalone game: a window, a scene, a HUD and a pause menu around the kit.
 
+mod canvas;
 mod game;
+mod gauges;
 mod hud;
+mod menu;
+mod preferences;
+mod round;
+mod widgets;
 
 use fyrox::{
     core::log::Log,

@@ -7,6 +7,7 @@
 
 mod actor;
 mod animation;
+mod combat;
 mod debug_view;
 mod director;
 mod enemy;
@@ -18,12 +19,14 @@ mod player;
 mod plugin;
 mod settings;
 mod vault;
+mod weapon;
 
 pub use actor::{
-    Alert, Character, CharacterEvent, Damage, Driver, EnemyState, EnemyStatus, Event, Intent, Mode, Press, Status,
-    VaultKind, VaultOutcome, VaultTargets,
+    Alert, AttackSet, AttackStart, Character, CharacterEvent, Damage, Driver, EnemyState, EnemyStatus, Event, Intent,
+    Mode, Press, Status, VaultKind, VaultOutcome, VaultTargets,
 };
 pub use animation::{Animator, BoneNames, ClipNames};
+pub use combat::{Attack, HitBoxes, Melee, WeaponMode};
 pub use director::Director;
 pub use enemy::{AtRest, Enemy};
 pub use motor::Motor;
@@ -32,6 +35,7 @@ pub use physics::ColliderFit;
 pub use player::{OrbitCamera, Player};
 pub use plugin::Traceur;
 pub use vault::{FindCasts, MeasureCasts, NoVault, VaultLimits, VaultMove, Vaulter};
+pub use weapon::{SwayAxis, Weapon, WeaponSway};
 
 /// What Traceur's own panel, command and tests share with the game. It is no part of the public
 /// interface, and changes without notice.
@@ -40,9 +44,10 @@ pub mod internal {
     pub use crate::{
         actor::{Fault, NodeName, solids},
         animation::{Clip, ClipCache, Joint, Pose, Posed, Rig, Skeleton, Span},
+        combat::{MeleeKit, Strike},
         debug_view::{
             Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
-            sketch_attempt, sketch_path, sketch_sight,
+            sketch_attempt, sketch_hit_boxes, sketch_path, sketch_sight,
         },
         director::Blueprint,
         navigation::{
@@ -51,7 +56,7 @@ pub mod internal {
         },
         physics::{
             CHARACTER_GROUPS, Capsule, Hit, NO_GROUPS, Solids, collider_frame, fit_collider, fitted_cuboid, triangles,
-            world_frame,
+            triangles_of_mesh, world_frame,
         },
         settings::{Correction, correct},
         vault::{Attempt, Busy, Cast, Measurements, ProbeRecord, Refusal, Stage, Stance, VaultKit, VaultPlan, probe},

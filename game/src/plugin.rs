@@ -1,9 +1,10 @@
 //! Makes the scripts known to the engine and to the Inspector.
 
 use crate::{
-    Animator, AtRest, BoneNames, Character, ClipNames, ColliderFit, Director, Enemy, FindCasts, LinkKind, LinkKinds,
-    MeasureCasts, Motor, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Player, VaultLimits, VaultMove, Vaulter,
-    debug_view::Recorder, settings::prelude::*,
+    Animator, AtRest, Attack, BoneNames, Character, ClipNames, ColliderFit, Director, Enemy, FindCasts, HitBoxes,
+    LinkKind, LinkKinds, MeasureCasts, Melee, Motor, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Player,
+    SwayAxis, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway, debug_view::Recorder,
+    settings::prelude::*,
 };
 use fyrox::{
     engine::SerializationContext,
@@ -39,6 +40,9 @@ impl Traceur {
         scripts.add::<NavmeshBake>("Navmesh Bake");
         scripts.add::<NavLink>("Nav Link");
         scripts.add::<NoLinks>("No Links");
+        scripts.add::<Melee>("Melee");
+        scripts.add::<WeaponSway>("Weapon Sway");
+        scripts.add::<Weapon>("Weapon");
     }
 }
 
@@ -59,6 +63,11 @@ impl Plugin for Traceur {
         editors.register_inheritable_inspectable::<LinkKinds>();
         editors.register_inheritable_enum::<LinkKind, _>();
         editors.register_inheritable_enum::<AtRest, _>();
+        editors.register_inheritable_enum::<WeaponMode, _>();
+        editors.register_inheritable_enum::<HitBoxes, _>();
+        editors.register_inheritable_inspectable::<Attack>();
+        editors.register_inheritable_vec_collection::<Attack>();
+        editors.register_inheritable_inspectable::<SwayAxis>();
     }
 
     fn init(&mut self, scene: Option<&str>, _: PluginContext) -> GameResult {

@@ -29,14 +29,26 @@ macro_rules! settings {
     };
 }
 
+/// Declares a choice for the Inspector. Choices are saved by their order, so new ones go last.
+macro_rules! choices {
+    ($(#[$($outer:tt)*])* pub enum $name:ident($id:tt) { $($variants:tt)* }) => {
+        $(#[$($outer)*])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Visit, Reflect, TypeUuidProvider)]
+        #[derive(strum_macros::AsRefStr, strum_macros::EnumString, strum_macros::VariantNames)]
+        #[type_uuid(id = $id)]
+        #[non_exhaustive]
+        pub enum $name { $($variants)* }
+    };
+}
+
 /// What a file needs in scope to declare settings or a script.
 pub(crate) mod prelude {
-    pub(crate) use super::settings;
+    pub(crate) use super::{choices, settings};
     pub(crate) use fyrox::core::{
         reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable, visitor::prelude::*,
     };
 }
-pub(crate) use settings;
+pub(crate) use {choices, settings};
 
 /// A number that lay outside its range, and what stands in for it.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +91,9 @@ fn correct_fields(
             let name = || format!("{path}{}", metadata.display_name);
             let mut visit = |default: Option<&dyn Reflect>| match metadata.min_value.zip(metadata.max_value) {
                 Some(range) => corrections.extend(correct_number(value, default, range, name)),
-                None => correct_group(value, default, &name(), corrections),
+                // Only our own groups are entered: a resource would lead into a whole scene.
+                None if value.type_name().contains("traceur::") => correct_group(value, default, &name(), corrections),
+                None => {}
             };
             match defaults {
                 Some(defaults) => defaults.field(metadata.name, &mut visit),

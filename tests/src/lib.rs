@@ -1,6 +1,6 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
-use fyrox::{graph::SceneGraph, scene::Scene};
+use fyrox::{graph::SceneGraph, scene::Scene, script::ScriptTrait};
 use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 use serde_json::{Value, json};
 use std::{
@@ -142,6 +142,14 @@ impl Level {
         Simulation::start_with(self.scenario(), Looks::Unseen, prepare).unwrap()
     }
 
+    /// Starts with a change to a script of the node that has some name.
+    pub fn start_changing<T: ScriptTrait>(&self, name: &str, change: impl FnOnce(&mut T)) -> Simulation {
+        self.start_with(|scene| {
+            let node = scene.graph.find_handle_by_name_from_root(name);
+            change(scene.graph[node].try_get_script_mut().unwrap());
+        })
+    }
+
     pub fn run(&self) -> Run {
         Run::of(&mut self.start(), |_| {})
     }
@@ -243,6 +251,22 @@ impl Run {
 
     pub fn count(&self, matches: impl Fn(&Event) -> bool) -> usize {
         self.events.iter().filter(|(_, event)| matches(event)).count()
+    }
+
+    /// Holds that every span that began has ended, once.
+    #[track_caller]
+    pub fn assert_spans_closed(&self) {
+        let mut open = Vec::new();
+        for (_, event) in &self.events {
+            match event {
+                Event::SpanBegan(name) => open.push(name),
+                Event::SpanEnded(name) => {
+                    open.remove(open.iter().position(|open| *open == name).expect("an end follows its begin"));
+                }
+                _ => {}
+            }
+        }
+        assert!(open.is_empty(), "{open:?} never ended in {:?}", self.events);
     }
 
     /// When an event first happens.

@@ -32,7 +32,12 @@ fn display() -> (Running, String) {
 
 fn on(display: &str, program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
-    command.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY").stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .env("DISPLAY", display)
+        .env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"))
+        .env_remove("WAYLAND_DISPLAY")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     command
 }
 

@@ -23,7 +23,7 @@ use fyroxed_base::{
     world::selection::GraphSelection,
 };
 use traceur::{
-    Animator, Character, ColliderFit, Motor, NavmeshBake, OrbitCamera,
+    Animator, Character, ColliderFit, Enemy, Motor, NavmeshBake, OrbitCamera, WeaponSway,
     internal::{Baked, Blueprint, find_navmesh},
 };
 use traceur_authoring::{baking::swap_bake, problems::Fix, stage};
@@ -108,8 +108,9 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
             copy.as_collider_mut().set_shape(ColliderShape::trimesh(vec![GeometrySource(mesh)]));
         }),
         Fix::CorrectSettings => {
-            let has_settings =
-                |(_, part): &(Handle<Node>, &Node)| Blueprint::describes(part) || part.has_script::<OrbitCamera>();
+            let has_settings = |(_, part): &(Handle<Node>, &Node)| {
+                Blueprint::describes(part) || part.has_script::<OrbitCamera>() || part.has_script::<WeaponSway>()
+            };
             let parts = open.graph().traverse_iter(node).filter(has_settings);
             let swaps = parts.map(|(part, _)| swap(open, part, swap_scripts, Blueprint::correct_scripts));
             open.sender.do_command(CommandGroup::from(swaps.collect::<Vec<_>>()).with_custom_name("Reset Values"));
@@ -117,6 +118,7 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
         Fix::AddScript("Character") => edit(open, node, swap_scripts, |copy| copy.add_script(Character::default())),
         Fix::AddScript("Motor") => edit(open, node, swap_scripts, |copy| copy.add_script(Motor::default())),
         Fix::AddScript("Animator") => edit(open, node, swap_scripts, |copy| copy.add_script(Animator::default())),
+        Fix::AddScript("Enemy") => edit(open, node, swap_scripts, |copy| copy.add_script(Enemy::default())),
         Fix::AddScript(other) => return Err(format!("Add the {other} script in the Inspector")),
         Fix::FitTo(mesh) => edit(open, node, swap_fit, |copy| {
             if !copy.has_script::<ColliderFit>() {

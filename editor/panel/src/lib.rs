@@ -17,6 +17,7 @@ mod open_scene;
 mod pages;
 mod panel;
 mod puppet;
+mod tabs;
 mod timeline;
 mod widgets;
 

@@ -6,6 +6,7 @@ use fyrox::{
     graph::SceneGraph,
     resource::model::{Model, ModelResource},
     scene::{Scene, graph::Graph, node::Node},
+    script::ScriptTrait,
 };
 use fyrox_ui::UserInterface;
 use fyroxed_base::{
@@ -59,6 +60,12 @@ impl<'a> OpenScene<'a> {
     /// The root of what is never saved.
     pub fn unsaved_root(&self) -> Handle<Node> {
         self.tab.editor_objects_root.to_base()
+    }
+
+    /// The first node with some script that is selected, or is above one that is.
+    pub fn selected_with<T: ScriptTrait>(&self) -> Option<(Handle<Node>, &T)> {
+        let mut selected = self.selected.iter().filter(|&&node| self.graph().is_valid_handle(node));
+        selected.find_map(|&node| self.graph().find_up_map(node, &mut |node| node.try_get_script::<T>()))
     }
 
     pub fn select(&self, node: Handle<Node>) {

@@ -5,21 +5,18 @@ use crate::{
     docking,
     ghost::GhostEdits,
     open_scene::OpenScene,
-    pages::{AttemptsPage, CoveragePage, EnemiesPage, PlacePage, ProbePage, ProblemsPage},
-    widgets::{self, Label, Widget},
+    pages::{AttemptsPage, CombatPage, CoveragePage, EnemiesPage, PlacePage, ProbePage, ProblemsPage},
+    tabs::Tabs,
+    widgets::Label,
 };
 use fyrox::{
     core::{Uuid, pool::Handle, uuid},
     scene::Scene,
 };
 use fyrox_ui::{
-    BuildContext, Thickness,
     grid::{Column, GridBuilder, Row},
     menu::{MenuItem, MenuItemMessage},
     message::UiMessage,
-    scroll_viewer::ScrollViewerBuilder,
-    tab_control::{TabControlBuilder, TabDefinition},
-    text::TextBuilder,
     widget::{WidgetBuilder, WidgetMessage},
     window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
 };
@@ -34,12 +31,13 @@ pub struct Panel {
     window: Handle<Window>,
     menu_item: Handle<MenuItem>,
     overlay: Handle<Overlay>,
-    tabs: Widget,
+    tabs: Tabs,
     notice: Label,
     probe: ProbePage,
     coverage: CoveragePage,
     attempts: AttemptsPage,
     enemies: EnemiesPage,
+    combat: CombatPage,
     place: PlacePage,
     problems: ProblemsPage,
     colliders: Colliders,
@@ -55,18 +53,19 @@ impl Panel {
         let (probe, coverage, attempts) =
             (ProbePage::new(context), CoveragePage::new(context), AttemptsPage::new(context));
         let (place, problems, notice) = (PlacePage::new(context), ProblemsPage::new(context), Label::new(context));
-        let enemies = EnemiesPage::new(context);
+        let (enemies, combat) = (EnemiesPage::new(context), CombatPage::new(context));
         let pages = [
-            ("Probe", probe.widget),
-            ("Coverage", coverage.widget),
-            ("Attempts", attempts.widget),
-            ("Enemies", enemies.widget),
-            ("Place", place.widget),
-            ("Problems", problems.widget),
+            ("Probe", "What a character would do at the obstacle before it.", probe.widget),
+            ("Coverage", "Which edges of the scene can be crossed.", coverage.widget),
+            ("Attempts", "What was tried in the last Play.", attempts.widget),
+            ("Problems", "What is wrong with the scene.", problems.widget),
+            ("Place", "Add characters and obstacles.", place.widget),
+            ("Enemies", "The navmesh, its links, and enemies' paths.", enemies.widget),
+            ("Combat", "Attacks, hit boxes and weapon sway.", combat.widget),
         ];
-        let tabs = build_tabs(context, pages);
+        let tabs = Tabs::new(context, &pages);
         context[notice.widget].set_row(1);
-        let content = GridBuilder::new(WidgetBuilder::new().with_child(tabs).with_child(notice.widget))
+        let content = GridBuilder::new(WidgetBuilder::new().with_child(tabs.widget).with_child(notice.widget))
             .add_rows(vec![Row::stretch(), Row::auto()])
             .add_column(Column::stretch())
             .build(context);
@@ -95,6 +94,7 @@ impl Panel {
             coverage,
             attempts,
             enemies,
+            combat,
             place,
             problems,
             colliders,
@@ -105,7 +105,11 @@ impl Panel {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.settling > 0 || self.probe.is_playing() || self.coverage.is_running() || self.enemies.is_busy()
+        self.settling > 0
+            || self.probe.is_playing()
+            || self.combat.is_playing()
+            || self.coverage.is_running()
+            || self.enemies.is_busy()
     }
 
     pub fn note_command(&mut self, editor: &Editor) {
@@ -128,9 +132,11 @@ impl Panel {
             }
         }
         let Some(mut open) = OpenScene::of(editor).filter(|open| Some(open.tab.scene) == self.scene) else { return };
+        self.tabs.handle(message, open.interface);
         self.probe.handle(message, &mut open);
         self.place.handle(message, &mut open);
         self.enemies.handle(message, &open);
+        self.combat.handle(message);
         if self.problems.handle(message, &mut open) {
             self.enemies.start_bake(&open);
         }
@@ -161,8 +167,9 @@ impl Panel {
         let is_open = open.interface[self.window].visibility();
         self.probe.update(&mut open, edited, is_open, &mut sketch);
         self.enemies.update(&mut open, edited);
+        self.combat.update(&mut open, edited, is_open, &mut sketch);
         if is_open {
-            self.enemies.draw(&mut open, &mut sketch);
+            self.enemies.draw(&mut open, self.tabs.is_showing(self.enemies.widget), &mut sketch);
             self.coverage.update(&mut open, self.probe.blueprint(), edited);
             self.attempts.update(&mut open);
         }
@@ -182,12 +189,14 @@ impl Panel {
     fn follow_current_tab(&mut self, editor: &mut Editor) {
         let scene = OpenScene::of(editor).map(|open| open.tab.scene);
         if scene != self.scene || self.settling == SETTLING_UPDATES {
-            editor.engine.user_interfaces.first().send(self.tabs, WidgetMessage::Visibility(scene.is_some()));
+            editor.engine.user_interfaces.first().send(self.tabs.widget, WidgetMessage::Visibility(scene.is_some()));
         }
         if scene != self.scene {
             let left =
                 std::mem::replace(&mut self.scene, scene).and_then(|left| editor.engine.scenes.try_get_mut(left).ok());
-            self.probe.leave(left.map(|scene| &mut scene.graph));
+            let mut left = left.map(|scene| &mut scene.graph);
+            self.probe.leave(left.as_deref_mut());
+            self.combat.leave(left);
             self.coverage.clear();
             self.enemies.clear();
             self.problems.clear(editor.engine.user_interfaces.first_mut());
@@ -195,33 +204,4 @@ impl Panel {
             self.settling = SETTLING_UPDATES;
         }
     }
-}
-
-fn build_tabs(context: &mut BuildContext, pages: [(&str, Widget); 6]) -> Widget {
-    let mut tabs = TabControlBuilder::new(WidgetBuilder::new());
-    for (title, page) in pages {
-        let header = TextBuilder::new(WidgetBuilder::new().with_margin(Thickness {
-            left: 2.0,
-            right: 2.0,
-            top: 4.0,
-            bottom: 4.0,
-        }))
-        .with_text(title)
-        .build(context);
-        let page = widgets::stack(context, [page]);
-        context[page].set_margin(Thickness::uniform(3.0));
-        let content = ScrollViewerBuilder::new(WidgetBuilder::new())
-            .with_horizontal_scroll_allowed(false)
-            .with_content(page)
-            .build(context);
-        let (header, content) = (header.to_base(), content.to_base());
-        tabs = tabs.with_tab(TabDefinition {
-            uuid: Uuid::new_v4(),
-            header,
-            content,
-            can_be_closed: false,
-            user_data: None,
-        });
-    }
-    tabs.build(context).to_base()
 }

@@ -8,10 +8,10 @@ use fyrox::{
     scene::{base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
 };
 use traceur::{
-    Animator,
+    Animator, AttackSet,
     internal::{
-        Blueprint, ClipCache, Posed, Rig, Stance, VaultPlan,
-        math::{standing, turned},
+        Blueprint, Capsule, ClipCache, Posed, Rig, Stance, Strike, VaultPlan,
+        math::{Frame, standing},
         solids,
     },
 };
@@ -75,15 +75,36 @@ impl Puppet {
     /// Stands it at a stance, or poses it at a clip time of a vault just as the game would.
     pub fn show(&mut self, graph: &mut Graph, stance: Stance, moment: Option<(&VaultPlan, f32)>) {
         let (position, yaw) = moment.map_or((stance.feet, stance.yaw), |(plan, time)| plan.root(time));
-        graph[self.node].set_visibility(true);
-        graph[self.node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
+        let body = standing(position, yaw);
         if let Some(rig) = &self.rig {
             self.posed.pose.set(&rig.skeleton.rest.0);
             if let Some((plan, time)) = moment {
                 plan.clip().pose(time, &mut self.posed.pose);
-                self.posed.locate(&rig.skeleton, &standing(position, yaw));
+                self.posed.locate(&rig.skeleton, &body);
                 plan.adjust_limbs(rig, solids(graph), time, &mut self.posed);
             }
+        }
+        self.write(graph, &body);
+    }
+
+    /// Poses it at a clip time of an attack that starts at `start`, and returns the hit boxes.
+    pub fn show_attack(&mut self, graph: &mut Graph, start: &Frame, strike: &Strike, time: f32) -> Vec<Capsule> {
+        let Some((rig, kit)) = self.rig.as_ref().zip(self.blueprint.melee.as_ref()) else { return Vec::new() };
+        let body = start * Frame::from(strike.clip.root(time));
+        strike.pose(rig, time, &body, 0.0, &mut self.posed);
+        let hit_boxes = kit.hit_boxes(rig, strike, &self.posed).collect();
+        let socket = graph.find_by_name(self.node, &kit.settings.socket).map(|(_, socket)| socket.children().to_vec());
+        for sword in socket.unwrap_or_default() {
+            graph[sword].set_visibility(strike.set != AttackSet::Fist);
+        }
+        self.write(graph, &body);
+        hit_boxes
+    }
+
+    fn write(&self, graph: &mut Graph, body: &Frame) {
+        graph[self.node].set_visibility(true);
+        graph[self.node].local_transform_mut().set_position(body.translation.vector).set_rotation(body.rotation);
+        if let Some(rig) = &self.rig {
             rig.skeleton.apply(&self.posed.pose, graph);
         }
         graph.update_hierarchical_data_for_descendants(self.node);

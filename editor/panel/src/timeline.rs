@@ -45,9 +45,9 @@ pub struct Timeline {
 fyrox_ui::define_widget_deref!(Timeline);
 
 impl Timeline {
-    pub fn build(context: &mut BuildContext) -> Handle<Self> {
+    pub fn build(context: &mut BuildContext, name: &str) -> Handle<Self> {
         let widget = WidgetBuilder::new()
-            .with_name("Timeline")
+            .with_name(name)
             .with_height(2.0 * LANE_HEIGHT + 8.0)
             .with_margin(Thickness::uniform(3.0));
         let widget = widget.build(context);

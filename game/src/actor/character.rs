@@ -80,6 +80,8 @@ impl Character {
 pub struct Intent {
     /// The world direction to move in. Length 1 is a full run.
     pub movement: Vec3,
+    /// Whether a player aims its weapon.
+    pub aim: bool,
 }
 
 /// A button.
@@ -90,6 +92,8 @@ pub enum Press {
     Vault,
     /// Vault if possible, and jump otherwise.
     Jump,
+    /// Use the weapon that a player holds.
+    Fire,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -156,6 +160,8 @@ pub enum EnemyState {
     Patrol,
     /// Pursuing a target, or going to where it last saw one.
     Targeting,
+    /// Playing one attack.
+    Attack,
     /// Dead.
     Dead,
 }

@@ -27,6 +27,14 @@ pub enum Fault {
     MissingSignal { clip: String, signal: String },
     #[error("clip \"{clip}\" has signals out of order; in the Animation Editor, {rule}")]
     SignalOrder { clip: String, rule: &'static str },
+    #[error("its skeleton has no socket \"{0}\"; add a Pivot of that name to the hand bone, or correct Melee > Socket")]
+    MissingSocket(String),
+    #[error("Melee > {0} is empty, so it cannot attack from there; add an attack")]
+    EmptyList(&'static str),
+    #[error("two attacks are named \"{0}\"; rename one")]
+    RepeatedName(String),
+    #[error("attack \"{attack}\" has {damages} Damages and its clip has {windows} Hit spans; give it one for each")]
+    DamageCount { attack: String, damages: usize, windows: usize },
     #[error("{script} > {correction}")]
     OutOfRange { script: &'static str, correction: Correction },
     #[error("{0}")]

@@ -55,6 +55,50 @@ pub enum Event {
     Died,
     /// An enemy changed to this state.
     StateEntered(EnemyState),
+    /// Its sword appeared in its hand.
+    WeaponSummoned,
+    /// It began an attack.
+    AttackStarted(AttackStart),
+    /// Its attack is over. Every start has exactly one end.
+    AttackEnded,
+    /// It used the weapon that it holds.
+    Fired,
+    /// Its blow or shot hit someone, who also gets [`Event::Damaged`].
+    Hit {
+        /// The victim's node.
+        target: Handle<Node>,
+        /// Points of health.
+        damage: u32,
+    },
+}
+
+/// The attack that an enemy chose.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AttackStart {
+    /// Its name.
+    pub attack: String,
+    /// The list that it was drawn from.
+    pub set: AttackSet,
+    /// The damage of each hit window.
+    pub damages: Vec<u32>,
+    /// Seconds until it can be used again.
+    pub cooldown: f32,
+    /// Seconds after its end in which no attack starts.
+    pub rest: f32,
+}
+
+/// One of an enemy's lists of attacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AttackSet {
+    /// With the sword, within close range.
+    SwordClose,
+    /// With the sword, lunging from beyond close range.
+    SwordFar,
+    /// Without the sword.
+    Fist,
 }
 
 /// The kind of move over an obstacle.

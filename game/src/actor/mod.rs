@@ -2,12 +2,16 @@
 
 mod character;
 mod fault;
+mod harm;
 mod messages;
 
 pub(crate) use character::Order;
 pub use character::{Character, Driver, EnemyState, EnemyStatus, Intent, Mode, Press, Status};
 pub use fault::Fault;
-pub use messages::{Alert, CharacterEvent, Damage, Event, NodeName, VaultKind, VaultOutcome, VaultTargets};
+pub(crate) use harm::{Blow, Victim};
+pub use messages::{
+    Alert, AttackSet, AttackStart, CharacterEvent, Damage, Event, NodeName, VaultKind, VaultOutcome, VaultTargets,
+};
 
 use crate::physics::Solids;
 use fyrox::scene::graph::Graph;

@@ -3,14 +3,14 @@
 use super::{Pose, Skeleton, Span, pose::mix_frames, spans};
 use crate::{
     actor::Fault,
-    math::{Frame, Vec3, flat, is_finite},
+    math::{Frame, Vec3, flat, is_finite, mix_rotations},
 };
 use fyrox::{
     core::Uuid,
     generic_animation::value::{TrackValue, ValueBinding},
     scene::animation::Animation,
 };
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 const POSES_PER_SECOND: f32 = 60.0;
 const LONGEST_CLIP: f32 = 60.0;
@@ -82,6 +82,16 @@ impl Clip {
         let between = self.samples.poses[index].0.iter().zip(&self.samples.poses[index + 1].0);
         for (bone, (before, after)) in pose.0.iter_mut().zip(between) {
             *bone = mix_frames(bone, &mix_frames(before, after, share), weight);
+        }
+    }
+
+    /// Adds to some bones of `pose` a share of how they have turned since the clip began.
+    pub(super) fn add_to(&self, time: f32, share: f32, bones: Range<usize>, pose: &mut Pose) {
+        let ((index, between), poses) = (self.locate(time), &self.samples.poses);
+        for bone in bones {
+            let now = mix_rotations(&poses[index].0[bone].rotation, &poses[index + 1].0[bone].rotation, between);
+            let rotation = &mut pose.0[bone].rotation;
+            *rotation = mix_rotations(rotation, &(now * poses[0].0[bone].rotation.inverse() * *rotation), share);
         }
     }
 

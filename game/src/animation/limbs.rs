@@ -53,6 +53,11 @@ impl Posed {
         self.world[bone].translation.vector
     }
 
+    /// A bone's frame in the world.
+    pub(crate) fn frame(&self, bone: usize) -> &Frame {
+        &self.world[bone]
+    }
+
     /// Where a limb's palm or ankle is.
     pub fn tip(&self, limb: Limb) -> Vec3 {
         place(&self.world[limb.end], limb.tip)
@@ -89,6 +94,14 @@ impl Posed {
         let along = (upper * upper - lower * lower + span * span) / (2.0 * span).max(1e-5);
         let new_middle = root + direction * along + outward * (upper * upper - along * along).max(0.0).sqrt();
         self.lay(skeleton, limb, new_middle, root + direction * span);
+    }
+
+    /// Like [`Self::reach`], but the hand or foot turns with its limb.
+    pub(crate) fn reach_freely(&mut self, skeleton: &Skeleton, limb: Limb, target: Vec3) {
+        let local = self.pose.0[limb.end];
+        self.reach(skeleton, limb, target);
+        self.pose.0[limb.end] = local;
+        self.refresh(skeleton, limb.end);
     }
 
     /// Pushes a limb's tip and its knee or elbow out of any solid that they are in.

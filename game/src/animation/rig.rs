@@ -26,6 +26,8 @@ pub struct Rig {
     pub skeleton: Skeleton,
     pub(crate) settings: Animator,
     pub(crate) hips: usize,
+    /// The bone above the hips, from which the upper body hangs.
+    pub(crate) spine: usize,
     pub(crate) head: usize,
     /// Left, then right.
     pub(crate) arms: [Limb; 2],
@@ -36,6 +38,7 @@ pub struct Rig {
     pub(super) jump: Clip,
     pub(super) fall: Clip,
     pub(super) land: Clip,
+    pub(super) flinch: Clip,
     pub(super) death: Clip,
 }
 
@@ -66,6 +69,11 @@ impl Rig {
         let arms = [limb(&names.left_hand, "Left Hand", palm)?, limb(&names.right_hand, "Right Hand", palm)?];
         let legs = [limb(&names.left_foot, "Left Foot", 0.0)?, limb(&names.right_foot, "Right Foot", 0.0)?];
         let (hips, head) = (bone(&names.hips, "Hips")?, bone(&names.head, "Head")?);
+        let below_head = std::iter::successors(Some(head), |&bone| skeleton.bones[bone].parent);
+        let spine = below_head
+            .take_while(|&bone| !(bone..skeleton.bones[bone].end).contains(&legs[0].upper))
+            .last()
+            .unwrap_or(head);
         let mut clip = |name: &str, slot: &str| {
             read_clip(graph, player, &skeleton, name, &format!("Animator > Clips > {slot}"), cache).unwrap_or_else(
                 |fault| {
@@ -81,11 +89,13 @@ impl Rig {
             jump: clip(&clips.jump, "Jump"),
             fall: clip(&clips.fall, "Fall"),
             land: clip(&clips.land, "Land"),
+            flinch: clip(&clips.flinch, "Flinch"),
             death: clip(&clips.death, "Death"),
             settings: settings.clone(),
             player,
             skeleton,
             hips,
+            spine,
             head,
             arms,
             legs,
@@ -95,6 +105,14 @@ impl Rig {
     /// Reads one more clip. `setting` is where the designer named it.
     pub(crate) fn clip(&self, graph: &Graph, name: &str, setting: &str, cache: &mut ClipCache) -> Result<Clip, Fault> {
         read_clip(graph, self.player, &self.skeleton, name, setting, cache)
+    }
+
+    /// From a shoulder to its wrist, in metres.
+    pub(crate) fn arm_length(&self) -> f32 {
+        [self.arms[1].middle, self.arms[1].end]
+            .iter()
+            .map(|&bone| self.skeleton.rest.0[bone].translation.vector.norm())
+            .sum()
     }
 
     /// The joints that a trace reports, by name.

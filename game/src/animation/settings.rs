@@ -56,6 +56,8 @@ settings! {
         fall: String = "fall".into(),
         /// Taking the weight after a fall or a vault.
         land: String = "land".into(),
+        /// Being hit. What it does from the waist up is added to whatever else plays.
+        flinch: String = "flinch".into(),
         /// Dying; its last pose is held.
         death: String = "death".into(),
     }

@@ -52,7 +52,11 @@ impl Skeleton {
         self.bones[index].end = self.bones.len();
     }
 
-    pub(super) fn index_of(&self, node: Handle<Node>) -> Option<usize> {
+    pub(crate) fn node(&self, bone: usize) -> Handle<Node> {
+        self.bones[bone].node
+    }
+
+    pub(crate) fn index_of(&self, node: Handle<Node>) -> Option<usize> {
         self.bones.iter().position(|bone| bone.node == node)
     }
 

@@ -4,6 +4,7 @@ use super::{Sketch, palette};
 use crate::{
     enemy::Enemy,
     math::{UP, Vec3, forward},
+    physics::Capsule,
 };
 
 /// Adds the ring within which an enemy notices a target, and the edges of a narrower view.
@@ -27,4 +28,14 @@ pub fn sketch_path(sketch: &mut Sketch, feet: Vec3, points: impl Iterator<Item =
     sketch.line(feet + UP, destination, palette::DESTINATION, 1.5);
     sketch.dot(destination, palette::DESTINATION, 4.0);
     sketch.path(&[feet].into_iter().chain(points).collect::<Vec<_>>(), palette::PATH, 3.0);
+}
+
+/// Adds hit boxes, in red while they are live.
+pub fn sketch_hit_boxes(sketch: &mut Sketch, hit_boxes: impl Iterator<Item = Capsule>, live: bool) {
+    let color = if live { palette::DESTINATION } else { palette::MISS };
+    for hit_box in hit_boxes {
+        sketch.capsule(hit_box, color);
+        sketch.line(hit_box.ends[0], hit_box.ends[1], color, 3.0);
+        sketch.dot(hit_box.ends[1], color, 4.0);
+    }
 }

@@ -7,7 +7,7 @@ mod recording;
 mod sketch;
 
 pub use attempt::{Layer, palette, sketch_attempt};
-pub use enemies::{sketch_path, sketch_sight};
+pub use enemies::{sketch_hit_boxes, sketch_path, sketch_sight};
 pub use overlay::Overlay;
 pub(crate) use recording::Recorder;
 pub use recording::{RECORDING_PATH, RecordedAttempt, Recording, RecordingError};

@@ -1,14 +1,14 @@
 //! One character as the director runs it.
 
-use super::{Blueprint, shared::Shared, triggers::Triggers};
+use super::{Blueprint, pilot::Pilot, shared::Shared, triggers::Triggers};
 use crate::{
-    actor::{Damage, Event, Intent, Mode, VaultOutcome},
+    actor::{Damage, Event, Intent, Mode, VaultOutcome, Victim},
     animation::{Performance, Poser},
+    combat::Fighter,
     enemy::Brain,
-    math::{Vec3, flat, flat_direction, is_finite, yaw_of},
+    math::{Vec3, flat, flat_direction, is_finite, standing, yaw_of},
     motor::{Body, Drive, Motor, Neighbour, Surroundings},
     physics::Solids,
-    player::Orbit,
     vault::{ProbeRecord, VaultRun},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
@@ -30,7 +30,8 @@ pub(super) struct Actor {
     pub jumping: bool,
     pub brain: Option<Brain>,
     pub poser: Poser,
-    pub orbit: Orbit,
+    pub fighter: Fighter,
+    pub pilot: Option<Box<Pilot>>,
     /// Ticks that it has been through.
     pub age: u32,
     pub enabled: bool,
@@ -54,7 +55,8 @@ impl Actor {
             jumping: false,
             brain: None,
             poser: Poser::default(),
-            orbit: Orbit::default(),
+            fighter: Fighter::default(),
+            pilot: None,
             age: 0,
             enabled: true,
             removed: false,
@@ -83,6 +85,11 @@ impl Actor {
         })
     }
 
+    pub fn as_victim(&self) -> Option<Victim> {
+        (self.enabled && self.is_alive())
+            .then(|| Victim { node: self.node, body: self.blueprint.motor.capsule(self.body.position) })
+    }
+
     /// The direction that it wants to go in, up to length 1.
     pub fn movement(&self) -> Vec3 {
         let wanted = Some(self.intent.movement).filter(|&movement| self.is_alive() && is_finite(movement));
@@ -90,6 +97,11 @@ impl Actor {
     }
 
     pub fn step(&mut self, around: Surroundings, shared: &mut Shared, dt: f32) {
+        let held_facing = self.pilot.as_ref().and_then(|pilot| pilot.facing()).filter(|_| self.is_alive());
+        if let Some(yaw) = held_facing.filter(|_| self.vault.is_none()) {
+            // The view is turned by hand, and the body must not lag it.
+            self.body.turn_toward(yaw, 3.0 * around.motor.turn_rate.to_radians() * dt);
+        }
         self.act_on_triggers(around, dt);
         let chosen = self.follow_brain(around, shared, dt);
         if let Some(run) = &mut self.vault {
@@ -98,9 +110,14 @@ impl Actor {
             }
             return;
         }
+        if self.fight(around, shared, dt) {
+            return;
+        }
         let movement = self.movement();
-        let drive =
-            Drive { velocity: movement * *around.motor.run_speed, facing: flat_direction(movement).map(yaw_of) };
+        let drive = Drive {
+            velocity: movement * *around.motor.run_speed,
+            facing: held_facing.or(flat_direction(movement).map(yaw_of)),
+        };
         self.body.step(around, chosen.unwrap_or(drive), dt);
         if self.jumping && self.body.mode == Mode::Walking {
             self.jumping = false;
@@ -113,15 +130,32 @@ impl Actor {
         let doing = match &self.vault {
             Some(run) => Performance::Acting(run.plan.clip(), run.clip_time()),
             None if self.health == 0 => Performance::Dead,
+            None if let Some((clip, time)) = self.fighter.playing() => Performance::Fighting(clip, time),
             // The step after a vault, or over a crack, is too short a fall to show.
             None if self.body.mode == Mode::Walking || (!self.jumping && self.body.air_time < 0.08) => {
-                Performance::Grounded
+                let on_guard =
+                    self.fighter.is_armed() && self.brain.as_ref().is_some_and(|brain| brain.target().is_some());
+                Performance::Grounded(
+                    self.blueprint.melee.as_ref().filter(|_| on_guard).and_then(|kit| kit.guard(self.fighter.weapon)),
+                )
             }
             None => Performance::Airborne,
         };
         self.poser.update(rig, solids, (self.body.position, self.body.velocity, self.body.yaw), doing, dt);
         if let Some(run) = &self.vault {
             run.plan.adjust_limbs(rig, solids, run.clip_time(), &mut self.poser.posed);
+        } else if let Some((run, time)) = self.fighter.attack() {
+            let frame = standing(self.body.position, self.body.yaw);
+            run.strike.raise(rig, &frame, run.pitch(&self.body, time), &mut self.poser.posed);
+        }
+    }
+
+    /// Cuts short its vault, summon or attack.
+    pub fn interrupt(&mut self) {
+        self.end_vault(VaultOutcome::Interrupted);
+        self.fighter.stop(&mut self.events);
+        if let Some(brain) = self.brain.as_mut().filter(|_| self.health > 0) {
+            brain.end_attack(&mut self.events);
         }
     }
 
@@ -144,9 +178,9 @@ impl Actor {
     }
 
     pub fn teleport(&mut self, position: Vec3, yaw: f32) {
-        self.end_vault(VaultOutcome::Interrupted);
+        self.interrupt();
         self.body = Body::at(position, yaw);
-        self.orbit = Orbit::default();
+        self.pilot.iter_mut().for_each(|pilot| pilot.cut());
         if let Some(brain) = &mut self.brain {
             brain.agent.restart();
         }
@@ -159,8 +193,9 @@ impl Actor {
         self.health = self.health.saturating_sub(damage.amount);
         self.events.push(Event::Damaged(damage));
         self.provoke(damage.source);
+        self.poser.flinch();
         if !self.is_alive() {
-            self.end_vault(VaultOutcome::Interrupted);
+            self.interrupt();
             self.events.push(Event::Died);
             if let Some(brain) = &mut self.brain {
                 brain.die(&mut self.events);

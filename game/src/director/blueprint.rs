@@ -3,11 +3,14 @@
 use crate::{
     actor::{Character, Fault},
     animation::{Animator, ClipCache, Rig},
+    combat::{Melee, MeleeKit},
     enemy::Enemy,
+    math::Vec3,
     motor::Motor,
     player::{OrbitCamera, Player},
     settings::correct,
     vault::{VaultKit, Vaulter},
+    weapon::{Weapon, WeaponSway},
 };
 use fyrox::{
     core::{pool::Handle, reflect::Reflect},
@@ -33,9 +36,12 @@ pub struct Blueprint {
     pub vault: Option<VaultKit>,
     /// Its mind, if it is an enemy.
     pub enemy: Option<Enemy>,
+    /// Its attacks, if it fights.
+    pub melee: Option<MeleeKit>,
     /// What is wrong with it.
     pub faults: Vec<Fault>,
     pub(super) health: u32,
+    pub(super) sword_scale: Vec3,
     pub(super) colliders: Vec<Handle<Node>>,
     pub(super) camera: Option<(Handle<Node>, OrbitCamera)>,
     /// The scripts as they were read, to notice when game code changes one.
@@ -43,7 +49,7 @@ pub struct Blueprint {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sources(Option<Motor>, Option<Animator>, Option<Vaulter>, Option<Enemy>);
+pub(super) struct Sources(Option<Motor>, Option<Animator>, Option<Vaulter>, Option<Enemy>, Option<Melee>);
 
 impl Blueprint {
     /// Reads a node, if it has any of a character's scripts.
@@ -62,10 +68,13 @@ impl Blueprint {
         corrected::<Player>(node, "Player", &mut faults);
         let enemy = corrected::<Enemy>(node, "Enemy", &mut faults);
         faults.extend(enemy.as_ref().and_then(|enemy| enemy.contradiction(graph)));
+        let melee = corrected::<Melee>(node, "Melee", &mut faults);
         for (missing, script, needs) in [
             (character.is_none(), first_script, "Character"),
             (motor.is_none(), first_script, "Motor"),
             (vaulter.is_some() && animator.is_none(), "Vaulter", "Animator"),
+            (melee.is_some() && animator.is_none(), "Melee", "Animator"),
+            (melee.is_some() && enemy.is_none(), "Melee", "Enemy"),
         ] {
             faults.extend(missing.then_some(Fault::MissingScript { script, needs }));
         }
@@ -79,9 +88,16 @@ impl Blueprint {
         let camera = graph
             .traverse_iter(handle)
             .find_map(|(camera, node)| Some((camera, corrected(node, "Orbit Camera", &mut faults)?)));
+        for (_, part) in camera.iter().flat_map(|(camera, _)| graph.traverse_iter(*camera)) {
+            corrected::<WeaponSway>(part, "Weapon Sway", &mut faults);
+            corrected::<Weapon>(part, "Weapon", &mut faults);
+        }
+        let melee = melee.zip(rig.as_ref()).map(|(melee, rig)| MeleeKit::read(graph, &melee, rig, cache, &mut faults));
+        let sword = melee.as_ref().and_then(|kit| graph.try_get_node(*kit.settings.sword).ok());
+        let sword_scale = sword.map_or(Vec3::repeat(1.0), |sword| **sword.local_transform().scale());
         let sources = Sources::of(node);
         let health = *character.unwrap_or_default().health;
-        Some(Self { motor, rig, vault, enemy, faults, health, colliders, camera, sources })
+        Some(Self { motor, rig, vault, enemy, melee, faults, health, sword_scale, colliders, camera, sources })
     }
 
     /// The character that a scene's navmesh is baked for: its fastest enemy, or else its player.
@@ -109,7 +125,10 @@ impl Blueprint {
         correct_script::<Vaulter>(node);
         correct_script::<Player>(node);
         correct_script::<Enemy>(node);
+        correct_script::<Melee>(node);
         correct_script::<OrbitCamera>(node);
+        correct_script::<WeaponSway>(node);
+        correct_script::<Weapon>(node);
     }
 
     /// Whether a node has any of a character's scripts.
@@ -125,10 +144,12 @@ impl Sources {
             && self.1.as_ref() == node.try_get_script()
             && self.2.as_ref() == node.try_get_script()
             && self.3.as_ref() == node.try_get_script()
+            && self.4.as_ref() == node.try_get_script()
     }
 
     pub fn of(node: &Node) -> Self {
         Self(
+            node.try_get_script().cloned(),
             node.try_get_script().cloned(),
             node.try_get_script().cloned(),
             node.try_get_script().cloned(),
@@ -145,6 +166,7 @@ fn first_script(node: &Node) -> Option<&'static str> {
         (node.has_script::<Vaulter>(), "Vaulter"),
         (node.has_script::<Player>(), "Player"),
         (node.has_script::<Enemy>(), "Enemy"),
+        (node.has_script::<Melee>(), "Melee"),
     ];
     scripts.into_iter().find_map(|(present, name)| present.then_some(name))
 }

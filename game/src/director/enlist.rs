@@ -5,6 +5,7 @@ use super::Director;
 use crate::{
     actor::{Alert, Character, Damage, Order},
     animation::Animator,
+    combat::Melee,
     enemy::Enemy,
     motor::Motor,
     player::Player,
@@ -62,10 +63,12 @@ impl ScriptTrait for Character {
 
 impl ScriptTrait for Player {
     fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
-        if *self.read_input {
-            self.hold_cursor(true, context);
-        }
         enlist_if_alone(context);
+        Ok(())
+    }
+
+    fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        self.follow_read_input(context);
         Ok(())
     }
 
@@ -91,4 +94,4 @@ macro_rules! settings_only {
         }
     )*};
 }
-settings_only!(Motor, Animator, Vaulter, Enemy);
+settings_only!(Motor, Animator, Vaulter, Enemy, Melee);

@@ -1,8 +1,13 @@
 //! Carries an actor's inputs in from the scene before a tick, and its results back after.
 
-use super::{Blueprint, actor::Actor, blueprint::Sources};
+use super::{
+    Blueprint,
+    actor::Actor,
+    blueprint::Sources,
+    pilot::{Pilot, show},
+};
 use crate::{
-    actor::{Character, EnemyStatus, Mode, NodeName, Order, Status, VaultOutcome, solids},
+    actor::{Character, EnemyStatus, Mode, NodeName, Order, Press, Status},
     animation::ClipCache,
     enemy::Brain,
     math::{Frame, Vec3, frame_of, is_finite, standing, yaw_of},
@@ -33,11 +38,14 @@ impl Actor {
         let pitch = blueprint.camera.as_ref().map_or(0.0, |(_, camera)| -camera.start_pitch.to_radians());
         if let Some(player) = graph[node].try_get_script_mut::<Player>() {
             player.view.yaw += yaw;
-            player.view.pitch += pitch;
+            player.view.pitch += if *player.first_person { 0.0 } else { pitch };
         }
         // Each enemy draws from a stream of its own, so that adding one does not change the others.
-        let brain = blueprint.enemy.as_ref().map(|_| Brain::new(seed ^ (u64::from(node.index()) << 32)));
-        Some(Self { brain, ..Self::new(node, graph[node].name_owned(), blueprint, Body::at(position, yaw)) })
+        let seed = seed ^ (u64::from(node.index()) << 32);
+        let brain = blueprint.enemy.as_ref().map(|_| Brain::new(seed));
+        let camera = blueprint.camera.as_ref().filter(|_| graph[node].has_script::<Player>());
+        let pilot = camera.map(|(camera, _)| Box::new(Pilot::new(graph, node, *camera, seed)));
+        Some(Self { brain, pilot, ..Self::new(node, graph[node].name_owned(), blueprint, Body::at(position, yaw)) })
     }
 
     pub(super) fn read(&mut self, graph: &mut Graph, clips: &mut ClipCache) {
@@ -45,7 +53,7 @@ impl Actor {
         self.removed = node.is_none();
         self.enabled = node.is_some_and(|node| node.is_globally_enabled());
         if !self.enabled {
-            self.end_vault(VaultOutcome::Interrupted);
+            self.interrupt();
             self.write_state(graph);
             return;
         }
@@ -63,6 +71,9 @@ impl Actor {
         if let Some(character) = graph[self.node].try_get_script_mut::<Character>() {
             self.take_orders(character);
         }
+        if let Some(pilot) = &mut self.pilot {
+            pilot.read(graph, self.node);
+        }
     }
 
     fn take_orders(&mut self, character: &mut Character) {
@@ -70,6 +81,7 @@ impl Actor {
         self.veto = character.vetoes.first().cloned();
         for order in character.orders.drain(..) {
             match order {
+                Order::Press(Press::Fire) => self.pilot.iter_mut().for_each(|pilot| pilot.pull_trigger()),
                 Order::Press(press) => self.triggers.press(press),
                 Order::Damage(damage) => self.hurt(damage),
                 Order::Alert(alert) => self.provoke(alert.target),
@@ -92,22 +104,30 @@ impl Actor {
         if let Some(rig) = &self.blueprint.rig {
             rig.skeleton.apply(&self.poser.posed.pose, graph);
         }
-        self.write_camera(graph, &frame, dt);
+        self.write_view(graph, dt);
+        self.write_sword(graph);
         self.write_state(graph);
         self.age = self.age.saturating_add(1);
     }
 
-    fn write_camera(&mut self, graph: &mut Graph, body: &Frame, dt: f32) {
-        let Some((camera, settings)) = &self.blueprint.camera else { return };
-        let Some(view) = graph[self.node].try_get_script::<Player>().map(|player| player.view) else { return };
-        let feet = self.body.position;
-        let hips =
-            self.blueprint.rig.as_ref().filter(|_| self.vault.is_some()).map(|rig| self.poser.posed.position(rig.hips));
-        let middle = hips.unwrap_or_else(|| self.blueprint.motor.capsule(feet).center());
-        let frame = self.orbit.update(settings, solids(graph), feet, middle, view, dt);
-        // Its parents' global transforms still hold the last tick's body.
-        let stale_body = frame_of(&graph[self.node].global_transform());
-        set_world_frame(graph, *camera, &(stale_body * body.inverse() * frame));
+    fn write_sword(&self, graph: &mut Graph) {
+        let Some((kit, rig)) = self.blueprint.melee.as_ref().zip(self.blueprint.rig.as_ref()) else { return };
+        let (sword, size) = (*kit.settings.sword, self.fighter.sword_size);
+        show(graph, sword, size > 0.0);
+        let Some(socket) = kit.socket.map(|bone| rig.skeleton.node(bone)).filter(|_| size > 0.0) else { return };
+        if graph.try_get_node(sword).is_ok_and(|node| node.parent() != socket)
+            && graph.is_valid_handle(socket)
+            && graph.find_up(socket, &mut |above| above.handle() == sword).is_none()
+        {
+            graph.link_nodes(sword, socket);
+            graph[sword].local_transform_mut().set_position(Vec3::zeros()).set_rotation(Default::default());
+        }
+        let scale = Vec3::new(size.sqrt(), size.sqrt(), size).component_mul(&self.blueprint.sword_scale);
+        if let Ok(sword) = graph.try_get_node_mut(sword)
+            && **sword.local_transform().scale() != scale
+        {
+            sword.set_scale(scale);
+        }
     }
 
     fn write_state(&self, graph: &mut Graph) {
@@ -148,6 +168,11 @@ fn adopt(
     if let Some(rig) = before.and_then(|before| before.rig.as_ref()) {
         rig.skeleton.apply(&rig.skeleton.rest, graph);
     }
+    if let Some((before, kit)) = before.and_then(|before| Some((before, before.melee.as_ref()?)))
+        && let Ok(sword) = graph.try_get_node_mut(*kit.settings.sword)
+    {
+        sword.set_scale(before.sword_scale);
+    }
     let mut blueprint = Blueprint::read(graph, node, clips)?;
     for fault in blueprint.faults.iter().filter(|fault| before.is_none_or(|before| !before.faults.contains(fault))) {
         Log::err(format!("{}: {fault}", NodeName::of(&graph[node])));
@@ -170,7 +195,7 @@ fn placement(graph: &Graph, node: Handle<Node>) -> Option<(Vec3, f32)> {
     is_finite(position + facing).then(|| (position, yaw_of(facing)))
 }
 
-fn set_world_frame(graph: &mut Graph, node: Handle<Node>, frame: &Frame) {
+pub(super) fn set_world_frame(graph: &mut Graph, node: Handle<Node>, frame: &Frame) {
     let Ok(parent) = graph.try_get_node(node).and_then(|node| graph.try_get_node(node.parent())) else { return };
     let parent = parent.global_transform();
     let position = parent.try_inverse().unwrap_or_default().transform_point(&frame.translation.vector.into());

@@ -5,6 +5,7 @@ mod blueprint;
 mod enlist;
 mod exchange;
 mod minds;
+mod pilot;
 mod shared;
 mod triggers;
 
@@ -12,7 +13,7 @@ pub use blueprint::Blueprint;
 
 use crate::{
     Traceur,
-    actor::{CharacterEvent, solids},
+    actor::{self as events, CharacterEvent, Damage, solids},
     animation::ClipCache,
     debug_view::{DebugView, Sketch},
     motor::{Neighbour, Surroundings},
@@ -23,7 +24,7 @@ use fyrox::{
     core::pool::Handle,
     event::Event,
     plugin::error::GameResult,
-    scene::{graph::Graph, node::Node},
+    scene::{Scene, graph::Graph, node::Node},
     script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
 use shared::Shared;
@@ -34,7 +35,7 @@ const LONGEST_STEP: f32 = 1.0 / 59.0;
 const LONGEST_TICK: f32 = 2.0;
 
 /// Runs the scene's characters. One is added at the start if the scene has none.
-#[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70f")]
 #[visit(optional)]
 pub struct Director {
@@ -43,12 +44,30 @@ pub struct Director {
     pub show_debug_view: InheritableVariable<bool>,
     /// Starts the enemies' random choices. The same seed gives the same choices.
     pub seed: InheritableVariable<u64>,
+    /// How many enemies may attack one target at a time. The rest wait for a turn.
+    #[reflect(min_value = 1.0, max_value = 100.0)]
+    pub attackers_at_once: InheritableVariable<u32>,
+    /// While this is set no character moves or thinks, as in a pause menu.
+    pub paused: InheritableVariable<bool>,
     #[visit(skip)]
     #[reflect(hidden)]
     cast: Cast,
     #[visit(skip)]
     #[reflect(hidden)]
     debug_view: DebugView,
+}
+
+impl Default for Director {
+    fn default() -> Self {
+        Self {
+            show_debug_view: false.into(),
+            seed: 0.into(),
+            attackers_at_once: 2.into(),
+            paused: false.into(),
+            cast: Cast::default(),
+            debug_view: DebugView::default(),
+        }
+    }
 }
 
 /// The characters, and what they share.
@@ -77,10 +96,10 @@ impl ScriptTrait for Director {
 
     fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
         let dt = context.dt.min(LONGEST_TICK);
-        if dt <= 0.0 {
+        if dt <= 0.0 || *self.paused {
             return Ok(());
         }
-        self.cast.tick(&mut context.scene.graph, *self.seed, dt);
+        self.cast.tick(context.scene, *self.seed, (*self.attackers_at_once).max(1) as usize, dt);
         for actor in &mut self.cast.actors {
             for event in actor.events.drain(..) {
                 context.message_sender.send_global(CharacterEvent { character: actor.node, event });
@@ -104,7 +123,8 @@ impl ScriptTrait for Director {
 }
 
 impl Cast {
-    fn tick(&mut self, graph: &mut Graph, seed: u64, dt: f32) {
+    fn tick(&mut self, scene: &mut Scene, seed: u64, attackers: usize, dt: f32) {
+        let graph = &mut scene.graph;
         for node in self.newcomers.drain(..) {
             self.actors.extend(Actor::enlist(graph, node, seed, &mut self.clips));
         }
@@ -114,10 +134,33 @@ impl Cast {
         let steps = (dt / LONGEST_STEP).ceil();
         for _ in 0..steps as usize {
             self.step(graph, dt / steps);
+            self.shared.turns.settle(attackers);
         }
         for actor in self.actors.iter_mut().filter(|actor| actor.enabled) {
             actor.pose(solids(graph), dt);
-            actor.write(graph, dt);
+            actor.take_aim(solids(graph), dt);
+        }
+        for index in 0..self.actors.len() {
+            if self.actors[index].is_firing(dt) {
+                let victims: Vec<_> = self.actors.iter().filter_map(Actor::as_victim).collect();
+                self.shared.blows.extend(self.actors[index].fire(scene, &victims));
+                self.deal_blows();
+            }
+        }
+        for actor in self.actors.iter_mut().filter(|actor| actor.enabled) {
+            actor.write(&mut scene.graph, dt);
+        }
+    }
+
+    fn deal_blows(&mut self) {
+        for blow in self.shared.blows.drain(..) {
+            let find = |node| self.actors.iter().position(|actor| actor.node == node);
+            if let Some((attacker, victim)) =
+                find(blow.attacker).zip(find(blow.victim)).filter(|(_, victim)| self.actors[*victim].is_alive())
+            {
+                self.actors[attacker].events.push(events::Event::Hit { target: blow.victim, damage: blow.amount });
+                self.actors[victim].hurt(Damage::new(blow.amount, blow.attacker));
+            }
         }
     }
 
@@ -132,6 +175,7 @@ impl Cast {
             let motor = actor.blueprint.motor.clone();
             let around = Surroundings { motor: &motor, solids: solids(graph), neighbours: &self.neighbours };
             actor.step(around, &mut self.shared, dt);
+            self.deal_blows();
         }
     }
 
@@ -148,6 +192,6 @@ impl Cast {
         let others = self.actors.iter().enumerate().filter(|(other, _)| *other != index);
         let bodies = others.filter_map(|(index, actor)| actor.as_neighbour(index));
         self.neighbours.clear();
-        self.neighbours.extend(bodies.filter(|body| (body.position - position).norm() < body.height + 3.0));
+        self.neighbours.extend(bodies.filter(|body| (body.position - position).norm() < body.height + 3.5));
     }
 }

@@ -2,6 +2,8 @@
 
 use super::{Blueprint, actor::Actor};
 use crate::{
+    actor::{Blow, Victim},
+    combat::Turns,
     enemy::Target,
     navigation::{BakeError, Baked, Navigator, NavmeshBake, bake, find_navmesh},
     physics::world_frame,
@@ -21,6 +23,10 @@ const COARSEST_CELL: f32 = 0.35;
 pub(super) struct Shared {
     pub navigator: Option<Navigator>,
     pub targets: Vec<Target>,
+    /// The characters that enemies can hurt, which is all but enemies.
+    pub victims: Vec<Victim>,
+    pub blows: Vec<Blow>,
+    pub turns: Turns,
     loaded: bool,
     tagged: Vec<Handle<Node>>,
     next_search: f32,
@@ -60,6 +66,8 @@ impl Shared {
                 }
             }
         });
+        self.victims.clear();
+        self.victims.extend(actors.iter().filter(|actor| actor.brain.is_none()).filter_map(Actor::as_victim));
         self.targets.clear();
         self.targets.extend(targets);
     }

@@ -1,8 +1,14 @@
 //! An enemy's state machine.
 
-use super::{AtRest, Enemy, Target, senses::sees};
+use super::{
+    AtRest, Enemy, Target,
+    engagement::{Decision, Engagement},
+    senses::sees,
+};
 use crate::{
     actor::{Driver, EnemyState, Event},
+    animation::Rig,
+    combat::{Fighter, MeleeKit, Turns},
     math::{Vec3, forward},
     navigation::{Agent, Command, Traveller},
 };
@@ -26,6 +32,8 @@ pub(crate) struct Situation<'a, 'b> {
     pub traveller: &'a mut Traveller<'b>,
     /// Every living node that has a tag, or that an enemy was alerted to.
     pub targets: &'a [Target],
+    pub melee: Option<(&'a MeleeKit, &'a Rig, &'a mut Fighter)>,
+    pub turns: &'a mut Turns,
     pub events: &'a mut Vec<Event>,
 }
 
@@ -35,6 +43,7 @@ enum State {
     Wander { next_in: f32 },
     Patrol,
     Targeting { target: Handle<Node>, last_seen: Vec3, in_sight: bool, waited: f32 },
+    Attack { target: Handle<Node>, last_seen: Vec3 },
     Dead,
 }
 
@@ -47,6 +56,7 @@ pub(crate) struct Brain {
     /// It outlasts a pursuit, so that a patrol goes on where it left off.
     patrol_point: usize,
     grounded_for: f32,
+    engagement: Engagement,
     random: Pcg32,
 }
 
@@ -58,6 +68,7 @@ impl Brain {
             state: State::Idle,
             patrol_point: 0,
             grounded_for: 0.0,
+            engagement: Engagement::default(),
             random: Pcg32::seed_from_u64(seed),
         }
     }
@@ -68,13 +79,30 @@ impl Brain {
             State::Wander { .. } => EnemyState::Wander,
             State::Patrol => EnemyState::Patrol,
             State::Targeting { .. } => EnemyState::Targeting,
+            State::Attack { .. } => EnemyState::Attack,
             State::Dead => EnemyState::Dead,
         }
     }
 
     /// The node that it pursues, or is about to.
     pub fn quarry(&self) -> Option<Handle<Node>> {
-        self.provoked_by.or(if let State::Targeting { target, .. } = self.state { Some(target) } else { None })
+        self.provoked_by.or(self.target())
+    }
+
+    pub fn target(&self) -> Option<Handle<Node>> {
+        if let State::Targeting { target, .. } | State::Attack { target, .. } = self.state {
+            Some(target)
+        } else {
+            None
+        }
+    }
+
+    /// Goes back to its pursuit, if it was attacking.
+    pub fn end_attack(&mut self, events: &mut Vec<Event>) {
+        if let State::Attack { target, last_seen } = self.state {
+            self.change_to(State::Targeting { target, last_seen, in_sight: true, waited: 0.0 }, events);
+            self.agent.restart();
+        }
     }
 
     pub fn die(&mut self, events: &mut Vec<Event>) {
@@ -91,6 +119,7 @@ impl Brain {
             State::Wander { next_in } => self.wander(now, next_in - dt),
             State::Patrol => self.patrol(now),
             State::Targeting { .. } => self.pursue(now, dt),
+            State::Attack { target, .. } => _ = now.turns.request(now.traveller.node, target, 0.0),
             State::Idle | State::Dead => {}
         }
     }
@@ -127,7 +156,7 @@ impl Brain {
         };
         let is_resting = std::mem::discriminant(&self.state) == std::mem::discriminant(&resting);
         let noticed = match self.state {
-            State::Dead => return None,
+            State::Dead | State::Attack { .. } => return None,
             _ if !*settings.follow_player => None,
             _ if provoked_by.is_some() => now
                 .targets
@@ -184,7 +213,7 @@ impl Brain {
         self.agent.go_to(point(self.patrol_point).or(self.agent.destination), *now.settings.rest_speed, 0.0);
     }
 
-    fn pursue(&mut self, now: &Situation, dt: f32) {
+    fn pursue(&mut self, now: &mut Situation, dt: f32) {
         let State::Targeting { target, last_seen, in_sight, waited } = &mut self.state else { return };
         let (body, around) = (&*now.traveller.body, now.traveller.around);
         let seen = now
@@ -207,6 +236,29 @@ impl Brain {
             *around.motor.run_speed,
             if *in_sight { *now.settings.keep_distance } else { 0.0 },
         );
+        self.fight(now, seen, dt);
+    }
+
+    fn fight(&mut self, now: &mut Situation, seen: Option<&Target>, dt: f32) {
+        let is_free = self.agent.driver() == Driver::Agent && now.traveller.body.is_standing();
+        let Some((kit, _, fighter)) = now.melee.as_mut().filter(|(.., fighter)| is_free && fighter.playing().is_none())
+        else {
+            return;
+        };
+        if !fighter.is_armed() {
+            return fighter.summon(kit, now.events);
+        }
+        // Only a character can be hurt.
+        let Some(target) = seen.filter(|target| target.height > 0.0) else { return };
+        match self.engagement.decide(now, target, self.agent.is_on_last_leg(), &mut self.random, dt) {
+            Decision::Approach => {}
+            Decision::Wait(distance) => self.agent.give_way(distance),
+            Decision::Attacked => {
+                now.turns.request(now.traveller.node, target.node, 0.0);
+                self.change_to(State::Attack { target: target.node, last_seen: target.feet }, now.events);
+                self.agent.go_to(Some(target.feet), 0.0, 0.0);
+            }
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Enemies: what they notice, and what they do about it.
 
 mod brain;
+mod engagement;
 mod senses;
 mod settings;
 

@@ -4,22 +4,18 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
-use strum_macros::{AsRefStr, EnumString, VariantNames};
 
-/// What an enemy does while it has no target. Choices are saved by their order, so new ones go last.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Visit, Reflect, TypeUuidProvider, AsRefStr, EnumString, VariantNames,
-)]
-#[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b730")]
-#[non_exhaustive]
-pub enum AtRest {
-    /// It stands.
-    #[default]
-    Idle,
-    /// It strolls to random points nearby.
-    Wander,
-    /// It goes round its patrol points.
-    Patrol,
+choices! {
+    /// What an enemy does while it has no target.
+    pub enum AtRest("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b730") {
+        /// It stands.
+        #[default]
+        Idle,
+        /// It strolls to random points nearby.
+        Wander,
+        /// It goes round its patrol points.
+        Patrol,
+    }
 }
 
 settings! {

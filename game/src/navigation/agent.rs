@@ -20,6 +20,7 @@ use fyrox::{core::pool::Handle, scene::node::Node};
 const QUEUE_DISTANCE: f32 = 1.4;
 const AT_LINK: f32 = 0.22;
 const ARRIVED: f32 = 0.15;
+const BACKING_SPEED: f32 = 1.4;
 
 /// Who is travelling, and through what.
 pub(crate) struct Traveller<'a> {
@@ -56,6 +57,8 @@ pub(crate) struct Agent {
     pub speed: f32,
     /// It stops this far from a destination that it can walk straight to.
     pub keep_distance: f32,
+    /// It also backs away to that distance.
+    gives_way: bool,
     pub route: Route,
     control: Control,
     /// The destination that the route was found for, and its age.
@@ -71,7 +74,18 @@ impl Agent {
     pub fn go_to(&mut self, destination: Option<Vec3>, speed: f32, keep_distance: f32) {
         let moved = self.destination.zip(destination).is_none_or(|(old, new)| (old - new).norm() > 0.3);
         self.arrived &= !moved;
+        self.gives_way = false;
         (self.destination, self.speed, self.keep_distance) = (destination, speed, keep_distance);
+    }
+
+    /// Keeps further from its destination, until it is next told where to go.
+    pub fn give_way(&mut self, distance: f32) {
+        (self.keep_distance, self.gives_way) = (distance, true);
+    }
+
+    /// Whether all that is left is a straight walk to the destination.
+    pub fn is_on_last_leg(&self) -> bool {
+        self.route.complete && self.route.steps.len() == 1 && self.next_link().is_none()
     }
 
     /// Whether it is at its destination, or as near as it can get.
@@ -220,7 +234,12 @@ impl Agent {
         if there {
             let toward =
                 self.destination.map(|destination| destination - feet).filter(|offset| flat(*offset).norm() > 0.5);
-            drive = Drive { velocity: Vec3::zeros(), facing: toward.map(yaw_of) };
+            let too_near =
+                left.filter(|_| self.gives_way).map_or(0.0, |left| (-2.0 * left - 0.6).clamp(0.0, BACKING_SPEED));
+            drive = Drive {
+                velocity: toward.and_then(flat_direction).unwrap_or_default() * -too_near,
+                facing: toward.map(yaw_of),
+            };
         } else if let Some(left) = left {
             drive.velocity = drive.velocity.cap_magnitude((1.6 * braking * left).sqrt());
         } else if let Some(command) =
@@ -241,7 +260,7 @@ impl Agent {
         traveller.body.velocity = confine(surface, feet, traveller.body.velocity, dt);
         Command::Go(Drive {
             velocity,
-            facing: if velocity.norm() > 0.4 { Some(yaw_of(velocity)) } else { drive.facing },
+            facing: if velocity.norm() > 0.4 && !there { Some(yaw_of(velocity)) } else { drive.facing },
         })
     }
 

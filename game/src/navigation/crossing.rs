@@ -8,26 +8,22 @@ use crate::{
     settings::prelude::*,
     vault::{Stance, VaultKit, probe},
 };
-use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// A landing counts only after this long in the air.
 pub(super) const SHORTEST_FLIGHT: f32 = 0.2;
 const LONGEST_CROSSING: f32 = 3.5;
 
-/// The move that crosses a link. Kinds are saved by their order, so new ones go last.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Visit, Reflect, TypeUuidProvider, AsRefStr, EnumString, VariantNames,
-)]
-#[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b724")]
-#[non_exhaustive]
-pub enum LinkKind {
-    /// Over an obstacle.
-    Vault,
-    /// Over a gap, or onto a low ledge.
-    #[default]
-    Jump,
-    /// Off a ledge.
-    Drop,
+choices! {
+    /// The move that crosses a link.
+    pub enum LinkKind("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b724") {
+        /// Over an obstacle.
+        Vault,
+        /// Over a gap, or onto a low ledge.
+        #[default]
+        Jump,
+        /// Off a ledge.
+        Drop,
+    }
 }
 
 /// A way from one place on the navmesh to another that is not a walk.

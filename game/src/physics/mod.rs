@@ -8,10 +8,14 @@ mod triangles;
 pub use collider_fit::{ColliderFit, fit_collider, fitted_cuboid};
 pub use solids::{CHARACTER_GROUPS, NO_GROUPS, Solids, collider_frame, world_frame};
 
-pub use triangles::triangles;
+pub use triangles::{triangles, triangles_of_mesh};
 
 use crate::math::Vec3;
 use fyrox::{core::pool::Handle, scene::node::Node};
+use parry3d::{
+    math::Pose,
+    query::{Ray, RayCast, intersection_test},
+};
 use serde::{Deserialize, Serialize};
 
 /// The one shape that the kit casts. With both ends at one point it is a sphere.
@@ -37,6 +41,22 @@ impl Capsule {
     /// The same capsule somewhere else.
     pub fn moved(self, offset: Vec3) -> Self {
         Self { ends: self.ends.map(|end| end + offset), ..self }
+    }
+
+    /// Whether it touches another.
+    pub fn touches(self, other: Self) -> bool {
+        let (origin, unmoved) = (self.center(), Pose::IDENTITY);
+        intersection_test(&unmoved, &self.seen_from(origin), &unmoved, &other.seen_from(origin)).unwrap_or(false)
+    }
+
+    /// How far a ray goes before it meets the capsule.
+    pub fn ray_distance(self, origin: Vec3, direction: Vec3, length: f32) -> Option<f32> {
+        self.seen_from(origin).cast_local_ray(&Ray::new(Vec3::zeros().into(), direction.into()), length, true)
+    }
+
+    fn seen_from(self, origin: Vec3) -> parry3d::shape::Capsule {
+        let [start, end] = self.ends.map(|end| (end - origin).into());
+        parry3d::shape::Capsule::new(start, end, self.radius)
     }
 
     /// The same capsule, thinner all round.

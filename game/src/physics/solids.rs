@@ -124,8 +124,7 @@ impl<'a> Solids<'a> {
         };
         // The filter's flags are one bit off in the engine, so only groups and a predicate are used.
         let filter = QueryFilter { groups: Some(CAST_GROUPS), predicate: Some(&leave_to_engine), ..Default::default() };
-        let [start, end] = capsule.ends.map(|end| (end - center).into());
-        let shape = parry3d::shape::Capsule::new(start, end, capsule.radius);
+        let shape = capsule.seen_from(center);
         let origin = Frame::from(center);
         let found = self.graph.physics.cast_shape(self.graph, &shape, &origin, &direction, length, stop_inside, filter);
         if let Some((collider, impact)) = found {

@@ -48,8 +48,10 @@ pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
             vec![[a, b, c], [a, c, b]]
         }
         ColliderShape::Segment(_) => Vec::new(),
-        ColliderShape::Trimesh(shape) => shape.sources.iter().flat_map(|source| of_mesh(graph, source.0)).collect(),
-        ColliderShape::Polyhedron(shape) => of_mesh(graph, shape.geometry_source.0),
+        ColliderShape::Trimesh(shape) => {
+            shape.sources.iter().flat_map(|source| triangles_of_mesh(graph, source.0)).collect()
+        }
+        ColliderShape::Polyhedron(shape) => triangles_of_mesh(graph, shape.geometry_source.0),
         ColliderShape::Heightfield(shape) => {
             let terrain = graph.try_get_of_type::<Terrain>(shape.geometry_source.0);
             let local = terrain.ok().and_then(of_terrain).unwrap_or_default();
@@ -60,7 +62,8 @@ pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
     triangles
 }
 
-fn of_mesh(graph: &Graph, mesh: Handle<Node>) -> Vec<[Vec3; 3]> {
+/// A mesh's triangles in the world, as it is bound.
+pub fn triangles_of_mesh(graph: &Graph, mesh: Handle<Node>) -> Vec<[Vec3; 3]> {
     let Ok(mesh) = graph.try_get_of_type::<Mesh>(mesh) else { return Vec::new() };
     let transform = mesh.global_transform();
     let mirrored = transform.determinant() < 0.0;

@@ -2,21 +2,34 @@
 
 use super::input::View;
 use crate::{
-    math::{Frame, Quat, UP, Vec3, easing, turned},
+    math::{Frame, UP, Vec3, easing, mix},
     physics::{Capsule, Solids},
     settings::prelude::*,
 };
 use fyrox::script::ScriptTrait;
 
 settings! {
-    /// Put on a camera below a player to orbit the character and stay out of walls.
+    /// Put on a camera below a player to orbit the character and stay out of walls, or in first
+    /// person to look through its eyes.
     pub struct OrbitCamera("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70e") {
         /// Distance from the character when nothing is in the way, in metres.
         #[reflect(min_value = 0.3, max_value = 50.0, step = 0.1)]
         distance: f32 = 3.8,
         /// Height above the feet of the point that it orbits, in metres.
         #[reflect(min_value = 0.3, max_value = 10.0, step = 0.05)]
-        height: f32 = 1.45,
+        height: f32 = 1.55,
+        /// How far to the character's right it looks, in metres, so that the crosshair is clear.
+        #[reflect(min_value = -3.0, max_value = 3.0, step = 0.05)]
+        shoulder: f32 = 0.5,
+        /// Distance from the character while it aims, in metres.
+        #[reflect(min_value = 0.3, max_value = 50.0, step = 0.1)]
+        aim_distance: f32 = 2.2,
+        /// How far the eyes are below the top of the capsule in first person, in metres.
+        #[reflect(min_value = 0.1, max_value = 2.0, step = 0.01)]
+        eyes_below_top: f32 = 0.15,
+        /// The vertical field of view in first person, in degrees.
+        #[reflect(min_value = 20.0, max_value = 120.0, step = 1.0)]
+        first_person_view: f32 = 68.0,
         /// How far it looks down before the mouse has moved, in degrees.
         #[reflect(min_value = 0.0, max_value = 80.0, step = 1.0)]
         start_pitch: f32 = 14.0,
@@ -44,9 +57,9 @@ impl Orbit {
         &mut self,
         settings: &OrbitCamera,
         solids: Solids,
-        feet: Vec3,
-        middle: Vec3,
+        (feet, middle): (Vec3, Vec3),
         view: View,
+        aim: f32,
         dt: f32,
     ) -> Frame {
         let wanted = feet.y + *settings.height;
@@ -58,10 +71,13 @@ impl Orbit {
         };
         let rise = height - middle.y;
         let pivot = middle + UP * rise.signum() * free_travel(middle, UP * rise.signum(), rise.abs());
-        let rotation = turned(view.yaw) * Quat::from_axis_angle(&Vec3::x_axis(), -view.pitch);
+        let rotation = view.rotation();
+        let side = rotation * Vec3::x() * -settings.shoulder.signum();
+        let pivot = pivot + side * free_travel(pivot, side, settings.shoulder.abs());
         let backward = rotation * -Vec3::z();
         // It comes in at once, since a wall must never show, but eases back out.
-        let eased = distance + (*settings.distance - distance) * easing(4.0, dt);
+        let eased = distance
+            + (mix(*settings.distance, *settings.aim_distance, aim) - distance) * easing(mix(4.0, 14.0, aim), dt);
         let distance = free_travel(pivot, backward, eased);
         self.last = Some((height, distance));
         Frame::from_parts((pivot + backward * distance).into(), rotation)

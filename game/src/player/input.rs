@@ -1,13 +1,13 @@
 //! Turns keys and mouse into a character's intent.
 
 use crate::{
-    actor::{Character, Press},
-    math::{Vec3, turn_between, turned},
+    actor::{Character, Intent, Press},
+    math::{Quat, Vec3, turn_between, turned},
     settings::prelude::*,
 };
 use fyrox::{
     engine::GraphicsContext,
-    event::{DeviceEvent, ElementState, Event, KeyEvent, WindowEvent},
+    event::{DeviceEvent, ElementState, Event, KeyEvent, MouseButton, WindowEvent},
     keyboard::{KeyCode, PhysicalKey},
     script::ScriptContext,
     window::CursorGrabMode,
@@ -16,8 +16,8 @@ use fyrox::{
 const MOST_PITCH: f32 = 1.4;
 const WALK_SHARE: f32 = 0.3;
 
-/// Drives a character with WASD, Shift, Space and the mouse. Esc frees the cursor, and a click
-/// takes it again.
+/// Drives a character with WASD, Shift, Space and the mouse. V switches the view and Q the weapon.
+/// Esc frees the cursor, and a click takes it again.
 #[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70d")]
 #[visit(optional)]
@@ -29,6 +29,21 @@ pub struct Player {
     pub mouse_sensitivity: InheritableVariable<f32>,
     /// Moving the mouse forward looks down.
     pub invert_y: InheritableVariable<bool>,
+    /// Look through the character's eyes.
+    pub first_person: InheritableVariable<bool>,
+    /// Which of the holders below the camera is in use, counted from 0.
+    pub weapon: InheritableVariable<u32>,
+    /// Scales the sway of every weapon, on top of its own Strength.
+    #[reflect(min_value = 0.0, max_value = 4.0, step = 0.05)]
+    pub sway_strength: InheritableVariable<f32>,
+    /// Degrees that the view has turned right and up since the last tick.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub(crate) turned: [f32; 2],
+    /// What `read_input` was at the last tick.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    was_reading: bool,
     #[visit(skip)]
     #[reflect(hidden)]
     pub(crate) view: View,
@@ -47,12 +62,23 @@ pub(crate) struct View {
     pub pitch: f32,
 }
 
+impl View {
+    pub fn rotation(self) -> Quat {
+        turned(self.yaw) * Quat::from_axis_angle(&Vec3::x_axis(), -self.pitch)
+    }
+}
+
 impl Default for Player {
     fn default() -> Self {
         Self {
             read_input: true.into(),
             mouse_sensitivity: 0.15.into(),
             invert_y: false.into(),
+            first_person: false.into(),
+            weapon: 0.into(),
+            sway_strength: 1.0.into(),
+            turned: [0.0; 2],
+            was_reading: false,
             view: View::default(),
             held: Vec::new(),
             cursor_freed: false,
@@ -65,7 +91,9 @@ impl Player {
     pub fn look(&mut self, right: f32, up: f32) {
         if (right + up).is_finite() {
             self.view.yaw = turn_between(0.0, self.view.yaw - right.to_radians());
-            self.view.pitch = (self.view.pitch + up.to_radians()).clamp(-MOST_PITCH, MOST_PITCH);
+            let pitch = (self.view.pitch + up.to_radians()).clamp(-MOST_PITCH, MOST_PITCH);
+            self.turned[0] += right;
+            self.turned[1] += (pitch - std::mem::replace(&mut self.view.pitch, pitch)).to_degrees();
         }
     }
 
@@ -82,7 +110,14 @@ impl Player {
             }
             Event::WindowEvent { event, .. } => match event {
                 WindowEvent::KeyboardInput { event, .. } => self.read_key(event, context),
-                WindowEvent::MouseInput { state: ElementState::Pressed, .. } => self.hold_cursor(true, context),
+                WindowEvent::MouseInput { state: ElementState::Pressed, .. } if self.cursor_freed => {
+                    self.hold_cursor(true, context)
+                }
+                WindowEvent::MouseInput { state, button, .. } => match (button, character(context)) {
+                    (MouseButton::Left, Some(character)) if state.is_pressed() => character.press(Press::Fire),
+                    (MouseButton::Right, Some(character)) => character.intent.aim = state.is_pressed(),
+                    _ => {}
+                },
                 WindowEvent::Focused(focused) => {
                     self.held.clear();
                     self.hold_cursor(*focused, context);
@@ -105,7 +140,18 @@ impl Player {
         character.intent.movement = turned(self.view.yaw) * Vec3::new(left, 0.0, ahead).cap_magnitude(1.0) * pace;
     }
 
-    pub(crate) fn hold_cursor(&mut self, hold: bool, context: &ScriptContext) {
+    /// Takes the cursor when it starts to read input, and lets go of everything when it stops.
+    pub(crate) fn follow_read_input(&mut self, context: &mut ScriptContext) {
+        if std::mem::replace(&mut self.was_reading, *self.read_input) != *self.read_input {
+            self.hold_cursor(*self.read_input, context);
+            if let Some(character) = character(context).filter(|_| !*self.read_input) {
+                self.held.clear();
+                character.intent = Intent::default();
+            }
+        }
+    }
+
+    fn hold_cursor(&mut self, hold: bool, context: &ScriptContext) {
         self.cursor_freed = !hold;
         let GraphicsContext::Initialized(graphics) = &*context.graphics_context else { return };
         // Each platform offers only one of the two ways to hold a cursor.
@@ -123,12 +169,15 @@ impl Player {
         self.held.push(key);
         match key {
             KeyCode::Escape => self.hold_cursor(false, context),
-            KeyCode::Space if !event.repeat => {
-                if let Some(character) = context.scene.graph[context.handle].try_get_script_mut::<Character>() {
-                    character.press(Press::Jump);
-                }
-            }
+            _ if event.repeat => {}
+            KeyCode::Space => character(context).into_iter().for_each(|character| character.press(Press::Jump)),
+            KeyCode::KeyV => *self.first_person = !*self.first_person,
+            KeyCode::KeyQ => *self.weapon = self.weapon.wrapping_add(1),
             _ => {}
         }
     }
+}
+
+fn character<'a>(context: &'a mut ScriptContext) -> Option<&'a mut Character> {
+    context.scene.graph[context.handle].try_get_script_mut()
 }

@@ -1,8 +1,11 @@
 //! The keyboard, the mouse and the camera.
 
 mod camera;
+mod eye;
 mod input;
 
 pub(crate) use camera::Orbit;
 pub use camera::OrbitCamera;
+pub(crate) use eye::Eye;
 pub use input::Player;
+pub(crate) use input::View;

@@ -1,13 +1,15 @@
 //! One editor for the whole process, since it owns the working directory. Tests take turns at it.
 
 use fyrox::{
-    core::{color::Color, log::Log, pool::Handle, visitor::Visitor},
+    core::{algebra::Vector2, color::Color, log::Log, pool::Handle, visitor::Visitor},
     engine::ApplicationLoopController,
     graph::SceneGraph,
     gui::{
         UiNode, UserInterface,
         button::{Button, ButtonMessage},
+        message::MouseButton,
         text::Text,
+        widget::WidgetMessage,
     },
     scene::{Scene, node::Node},
 };
@@ -131,6 +133,18 @@ impl Driver {
             let button = interface
                 .find(panel(interface), &mut |node| node.has_component::<Button>() && node.name().contains(words));
             interface.post(button.unwrap_or_else(|| panic!("no button has {words:?}")).0, ButtonMessage::Click);
+        });
+    }
+
+    /// Clicks a timeline at a share of its width.
+    pub fn scrub(&self, subject: &'static str, share: f32) {
+        self.act(move |editor| {
+            let interface = editor.engine.user_interfaces.first();
+            let timeline = widget(interface, &format!("Timeline of the {subject}"));
+            let bounds = interface[timeline].screen_bounds();
+            let (pos, button) = (bounds.position + Vector2::new(share * bounds.w(), 5.0), MouseButton::Left);
+            interface.post(timeline, WidgetMessage::MouseDown { pos, button });
+            interface.post(timeline, WidgetMessage::MouseUp { pos, button });
         });
     }
 

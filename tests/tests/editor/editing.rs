@@ -149,6 +149,8 @@ fn the_demo_scenes_have_no_problems_and_the_inspector_can_edit_every_setting() {
         ("course", "Forbidden wall", "Active"),
         ("course", "Slab collider", "Mesh"),
         ("arena", "Jumper", "Patrol Points"),
+        ("arena", "Near wrath", "Strikes With"),
+        ("arena", "Gun holder", "Hip Limit"),
         ("arena", "Navmesh", "Cell Size"),
     ] {
         driver.load(&format!("data/scenes/{scene}.rgs"));

@@ -52,6 +52,7 @@ fn a_selected_enemy_shows_its_path_or_why_it_has_none() {
     let driver = behind_a_fence("path");
     let enemy = driver.node("enemy");
     driver.select(enemy);
+    driver.click("Enemies tab");
     driver.assert_says("There is no navmesh to find a path on");
     driver.click("Bake navmesh");
     driver.wait_for("enemy reaches player");
@@ -62,4 +63,24 @@ fn a_selected_enemy_shows_its_path_or_why_it_has_none() {
     }
     driver.act(move |editor| *scene(editor).graph[enemy].try_get_script_mut::<Enemy>().unwrap().links.vault = false);
     driver.assert_says("the way is by vault, which its Links do not all allow");
+}
+
+#[test]
+fn a_selected_wrath_shows_its_bands_and_scrubs_an_attack_without_changing_the_scene() {
+    let driver = behind_a_fence("combat");
+    let before = driver.save();
+    driver.select(driver.node("enemy"));
+    driver.click("Combat tab");
+    let labels: Vec<_> = driver.sketch().labels.into_iter().map(|label| label.1).collect();
+    assert!(["Close 2.0 m", "Far 5.0 m"].iter().all(|band| labels.contains(&band.to_string())), "{labels:?}");
+    driver.click("Slash: 12 damage");
+    driver.scrub("attack", 0.2);
+    assert_eq!(driver.dot(palette::DESTINATION).filter(|dot| dot.y > 0.5), None);
+    driver.scrub("attack", 0.5);
+    let tips: Vec<_> = driver.sketch().dots.into_iter().filter(|dot| dot.color == palette::DESTINATION).collect();
+    assert!(tips.iter().any(|tip| tip.position.z > 6.8 && tip.position.y > 0.9), "{tips:?}");
+    assert!(!driver.is_changed() && driver.save() == before);
+
+    driver.select(driver.node("Gun holder"));
+    driver.assert_says("From the hip: ±0.100 m sideways, ±0.100 m vertically.\nAiming: ±0.020 m");
 }

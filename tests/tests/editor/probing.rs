@@ -1,11 +1,7 @@
 use crate::driver::{Driver, panel, scene, tab, widget};
 use fyrox::{
-    core::algebra::Vector2,
     graph::SceneGraph,
-    gui::{
-        check_box::CheckBoxMessage, dock::Tile, menu::MenuItemMessage, message::MouseButton, widget::WidgetMessage,
-        window::WindowMessage,
-    },
+    gui::{check_box::CheckBoxMessage, dock::Tile, menu::MenuItemMessage, window::WindowMessage},
 };
 use fyroxed_base::{
     command::Command,
@@ -24,18 +20,6 @@ fn before_a_fence(name: &str) -> Driver {
     let driver = Driver::take();
     driver.open(name, &Level::flat().wall(1.2, FENCE), |_| {});
     driver
-}
-
-/// Clicks the timeline at a share of its width.
-fn scrub(driver: &Driver, share: f32) {
-    driver.act(move |editor| {
-        let interface = editor.engine.user_interfaces.first();
-        let timeline = widget(interface, "Timeline");
-        let bounds = interface[timeline].screen_bounds();
-        let (pos, button) = (bounds.position + Vector2::new(share * bounds.w(), 5.0), MouseButton::Left);
-        interface.post(timeline, WidgetMessage::MouseDown { pos, button });
-        interface.post(timeline, WidgetMessage::MouseUp { pos, button });
-    });
 }
 
 /// Where a bone of the preview's mannequin is, if the preview shows.
@@ -137,17 +121,17 @@ fn scrubbing_poses_the_mannequin_and_never_reaches_the_file() {
     let driver = before_a_fence("scrub");
     let before = driver.save();
     assert_eq!(previewed(&driver, "hips"), None);
-    scrub(&driver, 0.4);
+    driver.scrub("vault", 0.4);
     let wrist = previewed(&driver, "left_hand").unwrap();
     assert!((wrist.y - 1.02).abs() < 0.03 && (1.15..1.5).contains(&wrist.z), "the wrist is at {wrist}");
     assert!(!driver.is_changed() && driver.save() == before);
-    scrub(&driver, 1.0);
+    driver.scrub("vault", 1.0);
     assert!((previewed(&driver, "hips").unwrap().z - 2.3).abs() < 0.05);
-    scrub(&driver, 0.0);
+    driver.scrub("vault", 0.0);
     let start = previewed(&driver, "hips");
-    driver.click("Play / pause");
+    driver.click("Play / pause the vault");
     assert_ne!(previewed(&driver, "hips"), start);
-    driver.click("Stop");
+    driver.click("Stop the vault");
     assert_eq!(previewed(&driver, "hips"), None);
 }
 
@@ -177,7 +161,7 @@ fn a_preview_survives_deletion_other_tabs_and_no_scene() {
     let driver = before_a_fence("first_tab");
     let player = driver.node("player");
     driver.select(player);
-    scrub(&driver, 0.5);
+    driver.scrub("vault", 0.5);
     driver.send(move || Message::DoCommand(Command::new(DeleteSubGraphCommand::new(player))));
     driver.assert_says("Select a character, or place the ghost.");
     assert_eq!(previewed(&driver, "hips"), None);

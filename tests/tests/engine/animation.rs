@@ -1,3 +1,4 @@
+use fyrox::graph::SceneGraph;
 use serde_json::json;
 use traceur_tests::{FENCE, Level};
 
@@ -34,4 +35,20 @@ fn each_foot_finds_its_own_step() {
         Level::flat().slab("kerb", [0.0, 0.0, -2.0], [2.0, 0.2, 2.0]).player("position", json!([0.01, 0.2, 0])).run();
     let joints = &run.last().joints;
     assert!((joints["left_foot"].y - 0.28).abs() < 0.02 && (joints["right_foot"].y - 0.08).abs() < 0.04, "{joints:?}");
+}
+
+#[test]
+fn every_prefabs_skin_follows_the_same_bones_as_the_players() {
+    let level = Level::yard(5.0)
+        .enemy("wanderer", [2.0, 0.0, 0.0])
+        .enemy("jumper", [0.0, 0.0, 2.0])
+        .enemy("wrath", [-2.0, 0.0, 0.0]);
+    let simulation = level.start();
+    let graph = simulation.graph();
+    let bones = |character| {
+        let surfaces = graph.find_by_name(character, "body").unwrap().1.as_mesh().surfaces();
+        let bones = surfaces.iter().flat_map(|surface| surface.bones()).map(|&bone| &graph[bone]);
+        bones.map(|bone| (bone.name(), bone.inv_bind_pose_transform())).collect::<Vec<_>>()
+    };
+    assert!(simulation.performers.iter().all(|performer| bones(performer.node) == bones(simulation.player())));
 }

@@ -163,7 +163,7 @@ fn the_command_bakes_a_scene_but_never_drops_a_script() {
     };
     assert_eq!(messages(), [""; 0]);
     let text = fs::read_to_string(&file).unwrap();
-    fs::write(&file, text.replacen("<vec3f32:-4; 0; -1>", "<vec3f32:-4; 0; -3>", 1)).unwrap();
+    fs::write(&file, text.replacen("<vec3f32:-7; 0; 0>", "<vec3f32:-7; 0; -3>", 1)).unwrap();
     assert_eq!(messages(), ["The navmesh's bake is out of date"]);
     assert!(bake().status.success());
     assert_eq!(messages(), [""; 0]);

@@ -1,4 +1,3 @@
-use fyrox::graph::SceneGraph;
 use serde_json::json;
 use traceur::{
     Enemy,
@@ -13,10 +12,7 @@ fn watcher(distance: f32) -> Level {
 }
 
 fn notices(level: Level, change: fn(&mut Enemy)) -> bool {
-    let mut simulation = level.start_with(|scene| {
-        let enemy = scene.graph.find_handle_by_name_from_root("enemy");
-        change(scene.graph[enemy].try_get_script_mut().unwrap());
-    });
+    let mut simulation = level.start_changing("enemy", change);
     Run::following("enemy", &mut simulation, |_| {}).enemy_states().contains(&Targeting)
 }
 

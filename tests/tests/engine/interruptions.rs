@@ -18,17 +18,7 @@ fn ticks() -> Vec<f64> {
 }
 
 fn assert_everything_ended(run: &Run, time: f64) {
-    let mut open = Vec::new();
-    for (_, event) in &run.events {
-        match event {
-            Event::SpanBegan(name) => open.push(name),
-            Event::SpanEnded(name) => {
-                open.remove(open.iter().position(|open| *open == name).expect("an end follows its begin"));
-            }
-            _ => {}
-        }
-    }
-    assert!(open.is_empty(), "{open:?} never ended when cut at {time}");
+    run.assert_spans_closed();
     assert_eq!(run.outcomes().len(), 1, "cut at {time}");
 }
 

@@ -2,6 +2,7 @@
 
 mod animation;
 mod baking;
+mod combat;
 mod command;
 mod enemies;
 mod faults;
@@ -12,3 +13,4 @@ mod motor;
 mod refusals;
 mod saving;
 mod vaults;
+mod weapons;

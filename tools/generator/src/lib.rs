@@ -8,6 +8,7 @@ mod install;
 mod lettering;
 mod mannequin;
 mod materials;
+mod props;
 mod scenes;
 mod shape;
 mod strips;

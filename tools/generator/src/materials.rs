@@ -4,7 +4,11 @@ use crate::{Outcome, workshop::Workshop};
 use fyrox::{
     core::{algebra::Vector4, color::Color, visitor::prelude::*},
     material::{Material, MaterialResource},
+    resource::texture::Texture,
 };
+use image::{ImageFormat, Rgb, RgbImage};
+use std::io::Cursor;
+use traceur::internal::math::Vec3;
 use traceur_authoring::stage::material_path;
 
 const SHADER: &str = "data/materials/grid.shader";
@@ -44,6 +48,20 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
 pub fn plain(workshop: &mut Workshop, name: &str, [red, green, blue]: [u8; 3]) -> Outcome<MaterialResource> {
     let mut material = Material::standard();
     material.set_property("diffuseColor", Color::opaque(red, green, blue));
+    add(workshop, name, material)
+}
+
+/// Adds a material that gives off its own light.
+pub fn glowing(workshop: &mut Workshop, name: &str, [red, green, blue]: [u8; 3]) -> Outcome<MaterialResource> {
+    // The standard shader multiplies its emission by a texture, which is black unless one is set.
+    const WHITE: &str = "data/materials/white.png";
+    let mut white = Cursor::new(Vec::new());
+    RgbImage::from_pixel(1, 1, Rgb([255; 3])).write_to(&mut white, ImageFormat::Png)?;
+    workshop.add(WHITE, white.into_inner())?;
+    let mut material = Material::standard();
+    material.set_property("diffuseColor", Color::opaque(red, green, blue));
+    material.set_property("emissionStrength", Vec3::new(2.5, 2.5, 2.5));
+    material.bind("emissionTexture", workshop.load::<Texture>(WHITE)?);
     add(workshop, name, material)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::curve::through;
 use std::f32::consts::{PI, TAU};
-use traceur::internal::math::Vec3;
+use traceur::internal::math::{Quat, Vec3, mix};
 
 const SIDES: usize = 16;
 
@@ -61,6 +61,15 @@ impl Shape {
             }
         }
         shape.moved(|position| position)
+    }
+
+    /// A loft between two points, with the half width and half depth that it has at each.
+    pub fn rod(from: [f32; 3], to: [f32; 3], [start, end]: [[f32; 2]; 2], squareness: f32) -> Self {
+        let (from, along) = (Vec3::from(from), Vec3::from(to) - Vec3::from(from));
+        let section =
+            |share: f32| [share * along.norm(), mix(start[0], end[0], share), mix(start[1], end[1], share), 0.0];
+        let rotation = Quat::rotation_between(&Vec3::y(), &along).unwrap_or_default();
+        Self::loft(&[0.0, 0.33, 0.67, 1.0].map(section), squareness).moved(|point| from + rotation * point)
     }
 
     pub fn ball(center: Vec3, radius: f32) -> Self {

@@ -4,6 +4,7 @@ use crate::{
     Outcome,
     clips::{self, Clip, Pose},
     mannequin::{body, bones},
+    props,
     shape::Shape,
 };
 use image::{Rgb, RgbImage};
@@ -13,10 +14,10 @@ use traceur::{
     internal::math::{Vec3, place, turned},
 };
 
-const FRAMES: u32 = 10;
-const CELL: (u32, u32) = (190, 290);
-const PIXELS_PER_METRE: f32 = 118.0;
-const GROUND_ROW: f32 = 278.0;
+const FRAMES: u32 = 12;
+const CELL: (u32, u32) = (190, 300);
+const PIXELS_PER_METRE: f32 = 96.0;
+const GROUND_ROW: f32 = 288.0;
 
 struct Canvas {
     image: RgbImage,
@@ -25,8 +26,16 @@ struct Canvas {
 
 pub fn draw_strips(folder: &Path) -> Outcome {
     std::fs::create_dir_all(folder)?;
-    let shapes = body::shapes();
     for clip in clips::all() {
+        let mut shapes = body::shapes();
+        if clips::has_sword(&clip) {
+            let hand = bones::Side::Right.bone(bones::Part::Hand);
+            for (shape, _) in props::sword() {
+                shapes[2].append(
+                    shape.moved(|point| place(&bones::grip(), point) + bones::bound(hand)).skinned(|_| (hand, 0, 0.0)),
+                );
+            }
+        }
         let image = RgbImage::from_pixel(CELL.0 * FRAMES, CELL.1, Rgb([118, 134, 156]));
         let mut canvas = Canvas { depths: vec![f32::MIN; image.len() / 3], image };
         for frame in 0..FRAMES {

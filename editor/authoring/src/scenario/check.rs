@@ -2,7 +2,7 @@
 
 use super::{
     Scenario,
-    format::{Block, BlockKind, Input},
+    format::{Block, BlockKind, EnemyPrefab, Input},
 };
 use std::collections::HashSet;
 use traceur::internal::math::Vec3;
@@ -51,6 +51,9 @@ impl Scenario {
             angle(&format!("enemies[{index}].yaw"), enemy.yaw)?;
             whole(&format!("enemies[{index}].health"), enemy.health.unwrap_or(1.0), 1.0)?;
             within(&format!("enemies[{index}].sight_radius"), enemy.sight_radius.unwrap_or(0.0), 0.0, 1000.0)?;
+            if enemy.weapon.is_some() && !matches!(enemy.prefab, EnemyPrefab::Wrath) {
+                return Err(format!("enemies[{index}].weapon: only a wrath fights"));
+            }
             enemy.patrol.iter().try_for_each(|&stop| point(&format!("enemies[{index}].patrol"), stop))?;
         }
         if let Some(camera) = self.camera {
@@ -81,13 +84,18 @@ impl Block {
 
 impl Input {
     pub(super) fn needs_player(&self) -> bool {
-        self.movement.is_some() || self.look.is_some() || self.press.is_some() || self.teleport.is_some()
+        self.movement.is_some()
+            || self.look.is_some()
+            || self.aim.is_some()
+            || self.press.is_some()
+            || self.teleport.is_some()
     }
 
     fn check(&self, field: &str) -> Checked {
         let actions = [
             self.movement.is_some(),
             self.look.is_some(),
+            self.aim.is_some(),
             self.press.is_some(),
             self.teleport.is_some(),
             self.damage.is_some(),

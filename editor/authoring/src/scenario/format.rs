@@ -80,7 +80,7 @@ pub(super) struct PlayerStart {
     pub health: Option<f64>,
     pub auto_vault: Option<bool>,
     pub mantle: Option<bool>,
-    #[expect(dead_code, reason = "there is one view, which is only checked")]
+
     pub view: Option<View>,
 }
 
@@ -88,6 +88,7 @@ pub(super) struct PlayerStart {
 #[serde(rename_all = "snake_case")]
 pub(super) enum View {
     Third,
+    First,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -101,6 +102,7 @@ pub(super) struct EnemyStart {
     pub health: Option<f64>,
     pub sight_radius: Option<f32>,
     pub follow_player: Option<bool>,
+    pub weapon: Option<Armament>,
     #[serde(default)]
     pub patrol: Vec<Vec3>,
 }
@@ -129,6 +131,7 @@ pub(super) struct Input {
     #[serde(rename = "move")]
     pub movement: Option<[f32; 2]>,
     pub look: Option<[f32; 2]>,
+    pub aim: Option<bool>,
     pub press: Option<Button>,
     pub teleport: Option<Vec3>,
     pub damage: Option<Injury>,
@@ -142,6 +145,14 @@ pub(super) struct Input {
 pub(super) enum Button {
     Vault,
     Jump,
+    Fire,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Armament {
+    Sword,
+    Fist,
 }
 
 #[derive(Clone, Debug, Deserialize)]

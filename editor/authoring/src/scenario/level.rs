@@ -2,7 +2,7 @@
 
 use super::{
     Scenario, ScenarioError,
-    format::{Block, BlockKind, EnemyPrefab, EnemyStart, FixedCamera, PlayerStart, StaticModel},
+    format::{Armament, Block, BlockKind, EnemyPrefab, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
 };
 use crate::{
     project::{LoadError, Project},
@@ -23,7 +23,7 @@ use fyrox::{
     },
 };
 use traceur::{
-    AtRest, Character, Director, Enemy, NoVault, Player, Vaulter,
+    AtRest, Character, Director, Enemy, Melee, NoVault, Player, Vaulter, WeaponMode,
     internal::math::{Quat, UP, Vec3, turned},
 };
 
@@ -145,6 +145,9 @@ fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Resu
     if let Some((character, health)) = player.try_get_script_mut::<Character>().zip(start.health) {
         *character.health = health as u32;
     }
+    if let Some(script) = player.try_get_script_mut::<Player>() {
+        *script.first_person = start.view == Some(View::First);
+    }
     if let Some(vaulter) = player.try_get_script_mut::<Vaulter>() {
         *vaulter.auto_vault = start.auto_vault.unwrap_or(*vaulter.auto_vault);
         *vaulter.mantle = start.mantle.unwrap_or(*vaulter.mantle);
@@ -168,6 +171,12 @@ fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result
     node.set_name(&start.name);
     if let Some((character, health)) = node.try_get_script_mut::<Character>().zip(start.health) {
         *character.health = health as u32;
+    }
+    if let Some((melee, weapon)) = node.try_get_script_mut::<Melee>().zip(start.weapon) {
+        *melee.weapon = match weapon {
+            Armament::Sword => WeaponMode::Sword,
+            Armament::Fist => WeaponMode::Fist,
+        };
     }
     if let Some(enemy) = node.try_get_script_mut::<Enemy>() {
         *enemy.sight_radius = start.sight_radius.unwrap_or(*enemy.sight_radius);

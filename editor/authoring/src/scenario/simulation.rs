@@ -20,7 +20,7 @@ use std::{
     time::{Duration, Instant},
 };
 use traceur::{
-    Character, CharacterEvent, Damage, Player, Press,
+    Character, CharacterEvent, Damage, Player, Press, WeaponSway,
     internal::{Blueprint, ClipCache, Joint, math::Vec3},
 };
 
@@ -33,6 +33,8 @@ pub struct Performer {
     pub node: Handle<Node>,
     pub name: String,
     pub joints: Option<[(&'static str, Joint); 8]>,
+    /// Its weapon holders, each with its rest position.
+    pub holders: Vec<(Handle<Node>, Vec3)>,
 }
 
 /// A scenario under way.
@@ -170,7 +172,9 @@ impl Simulation {
             if let Some([x, z]) = input.movement {
                 character.intent.movement = Vec3::new(x, 0.0, z);
             }
+            character.intent.aim = input.aim.unwrap_or(character.intent.aim);
             match input.press {
+                Some(Button::Fire) => character.press(Press::Fire),
                 Some(Button::Vault) => character.press(Press::Vault),
                 Some(Button::Jump) => character.press(Press::Jump),
                 None => {}
@@ -203,6 +207,11 @@ fn performers(graph: &Graph) -> Vec<Performer> {
         .map(|(handle, node)| Performer {
             node: handle,
             name: if node.has_script::<Player>() { "player".to_owned() } else { node.name_owned() },
+            holders: graph
+                .traverse_iter(handle)
+                .filter(|(_, part)| part.has_script::<WeaponSway>())
+                .map(|(holder, part)| (holder, **part.local_transform().position()))
+                .collect(),
             joints: Blueprint::read(graph, handle, &mut clips).and_then(|blueprint| Some(blueprint.rig?.joints())),
         })
         .collect();

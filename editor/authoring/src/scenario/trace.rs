@@ -11,7 +11,7 @@ use std::{
     io::{self, Write},
 };
 use traceur::{
-    Character, EnemyStatus, Event, Mode, VaultKind, VaultOutcome, VaultTargets,
+    AttackStart, Character, EnemyStatus, Event, Mode, VaultKind, VaultOutcome, VaultTargets,
     internal::{
         NO_GROUPS,
         math::{Vec3, frame_of, place, yaw_of},
@@ -41,6 +41,10 @@ enum EventFields<'a> {
     VaultEnded { outcome: VaultOutcome },
     JumpStarted,
     JumpLanded,
+    WeaponSummoned,
+    AttackStarted(&'a AttackStart),
+    AttackEnded,
+    Hit { target: &'a str, damage: u32 },
     Died,
 }
 
@@ -56,6 +60,8 @@ struct ActorFields<'a> {
     #[serde(flatten)]
     enemy: Option<EnemyStatus>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    weapon_offset: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     joints: Option<BTreeMap<&'static str, Vec3>>,
 }
 
@@ -65,7 +71,7 @@ pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut i
     let t = (simulation.time * 1e6).round() / 1e6;
     let events = simulation.events.iter().filter_map(|heard| {
         let performer = simulation.performers.iter().find(|performer| performer.node == heard.character)?;
-        Some(Line::Event { t, actor: &performer.name, event: event_fields(&heard.event)? })
+        Some(Line::Event { t, actor: &performer.name, event: event_fields(&heard.event, &simulation.performers)? })
     });
     let actors =
         simulation.performers.iter().filter_map(|performer| actor_fields(simulation.graph(), performer, with_joints));
@@ -76,13 +82,19 @@ pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut i
     Ok(())
 }
 
-fn event_fields(event: &Event) -> Option<EventFields<'_>> {
+fn event_fields<'a>(event: &'a Event, performers: &'a [Performer]) -> Option<EventFields<'a>> {
     Some(match event {
         &Event::VaultStarted { kind, targets } => EventFields::VaultStarted { kind, targets },
         Event::VaultRefused { reason, message } => EventFields::VaultRefused { reason, message },
         &Event::VaultEnded(outcome) => EventFields::VaultEnded { outcome },
         Event::JumpStarted => EventFields::JumpStarted,
         Event::JumpLanded => EventFields::JumpLanded,
+        Event::WeaponSummoned => EventFields::WeaponSummoned,
+        Event::AttackStarted(start) => EventFields::AttackStarted(start),
+        Event::AttackEnded => EventFields::AttackEnded,
+        &Event::Hit { target, damage } => {
+            EventFields::Hit { target: &performers.iter().find(|performer| performer.node == target)?.name, damage }
+        }
         Event::Died => EventFields::Died,
         _ => return None,
     })
@@ -95,6 +107,11 @@ fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) 
     let joints = performer.joints.filter(|_| with_joints).map(|joints| {
         joints.map(|(name, joint)| (name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset))).into()
     });
+    let weapon_offset = performer.holders.iter().find_map(|&(holder, rest)| {
+        let offset =
+            **graph.try_get_node(holder).ok().filter(|holder| holder.visibility())?.local_transform().position() - rest;
+        Some([0.0 - offset.x, offset.y, offset.z])
+    });
     Some(ActorFields {
         name: &performer.name,
         position: node.global_position(),
@@ -104,6 +121,7 @@ fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) 
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,
         enemy: status.enemy,
+        weapon_offset,
         joints,
     })
 }

@@ -7,7 +7,7 @@ use crate::{
     open_scene::OpenScene,
     widgets::{self, Label, Switch, Widget, is_clicked},
 };
-use fyrox::graph::SceneGraph;
+
 use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
 use traceur::{
     Enemy, NavmeshBake,
@@ -131,8 +131,9 @@ impl EnemiesPage {
         self.status.tell(open.interface, &status);
     }
 
-    pub fn draw(&mut self, open: &mut OpenScene, sketch: &mut Sketch) {
-        let [navmesh, links, enemies] = self.layers.each_ref().map(|layer| layer.on);
+    /// The layers would bury other pages' drawings, so they show only with this page.
+    pub fn draw(&mut self, open: &mut OpenScene, is_showing: bool, sketch: &mut Sketch) {
+        let [navmesh, links, enemies] = self.layers.each_ref().map(|layer| layer.on && is_showing);
         if let Some(view) = self.view.as_ref().filter(|_| navmesh) {
             view.draw_surface(open);
         }
@@ -143,9 +144,8 @@ impl EnemiesPage {
         if enemies {
             sketch_enemies(open, self.view.as_mut(), sketch);
         }
-        let mut selected = open.selected.iter().filter(|&&node| graph.is_valid_handle(node));
-        let enemy = selected.find_map(|&node| graph.find_up_map(node, &mut |node| node.try_get_script::<Enemy>()));
-        let path = match (enemy, &mut self.view) {
+
+        let path = match (open.selected_with::<Enemy>(), &mut self.view) {
             (None, _) => Ok("Select an enemy.".to_owned()),
             (Some(_), None) => Err("There is no navmesh to find a path on. Bake one.".to_owned()),
             (Some((node, settings)), Some(view)) => view.explain_path(open, node, settings, sketch),

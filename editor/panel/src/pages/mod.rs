@@ -1,6 +1,7 @@
 //! The panel's tabs.
 
 mod attempts;
+mod combat;
 mod coverage;
 mod enemies;
 mod place;
@@ -10,6 +11,7 @@ mod scrubber;
 mod verdict;
 
 pub use attempts::AttemptsPage;
+pub use combat::CombatPage;
 pub use coverage::CoveragePage;
 pub use enemies::EnemiesPage;
 pub use place::PlacePage;

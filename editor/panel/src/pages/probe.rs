@@ -5,6 +5,7 @@ use crate::{
     ghost,
     open_scene::OpenScene,
     puppet::Puppet,
+    timeline::Bar,
     widgets::{self, Label, Switch, Widget, is_clicked},
 };
 use fyrox::{
@@ -16,7 +17,7 @@ use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::{
     Player,
     internal::{
-        Attempt, Blueprint, Layer, ProbeRecord, RecordedAttempt, Refusal, Sketch, Stance,
+        Attempt, Blueprint, Layer, ProbeRecord, RecordedAttempt, Refusal, Sketch, Span, Stance, VaultPlan,
         math::{Vec3, forward, yaw_of},
         palette, probe, sketch_attempt, solids, world_frame,
     },
@@ -79,7 +80,7 @@ impl ProbePage {
             widgets::button(context, "Select ghost", "Select the ghost, to move and turn it with the gizmos.");
         let words = widgets::paragraph(context, "At a run");
         let running = Switch::new(context, "At a run", words, true);
-        let (verdict, scrubber) = (VerdictView::new(context), Scrubber::new(context));
+        let (verdict, scrubber) = (VerdictView::new(context), Scrubber::new(context, "vault"));
         let layers = LAYERS.map(|(layer, name, color)| {
             let legend = widgets::legend(context, color, name);
             Switch::new(context, name, legend, layer != Layer::Clearance)
@@ -167,7 +168,8 @@ impl ProbePage {
         self.verdict.show(open.interface, attempt.as_ref().map(|attempt| &attempt.record), &limits.unwrap_or_default());
         let attempt = attempt.filter(|_| is_open);
         let plan = attempt.as_ref().and_then(|attempt| attempt.plan.as_ref());
-        let moment = plan.zip(self.scrubber.update(open.interface, plan));
+        let seconds = self.scrubber.update(open.interface, plan.map(|plan| (plan.seconds_to(plan.end()), bars(plan))));
+        let moment = plan.zip(seconds).map(|(plan, seconds)| (plan, plan.clip_time(seconds)));
         if let Some(puppet) = &mut self.puppet {
             // A character that is not vaulting needs no stand-in.
             match attempt.as_ref().filter(|_| moment.is_some() || !matches!(self.subject, Subject::Character)) {
@@ -235,4 +237,15 @@ impl ProbePage {
         };
         (format!("Probing for {}", node.name()), Some(attempt))
     }
+}
+
+fn bars(plan: &VaultPlan) -> Vec<Bar> {
+    let bar = |span: &Span, lane, color| Bar {
+        name: span.name.clone(),
+        lane,
+        ends: [span.begin, span.end].map(|time| plan.seconds_to(time)),
+        color,
+    };
+    let windows = plan.windows().iter().zip([palette::VAULT_START, palette::VAULTING, palette::VAULT_LAND]);
+    windows.map(|(window, color)| bar(window, 0, color)).chain([bar(plan.flying(), 1, palette::PASS)]).collect()
 }

@@ -1,4 +1,4 @@
-//! Plays or scrubs a planned vault.
+//! Plays or scrubs a vault or an attack.
 
 use crate::{
     timeline::{Bar, Timeline},
@@ -7,9 +7,8 @@ use crate::{
 use fyrox::core::pool::Handle;
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
 use std::time::Instant;
-use traceur::internal::{Span, VaultPlan, palette};
 
-/// The pause on the last pose before a played vault starts again, in seconds.
+/// The pause on the last pose before a played move starts again, in seconds.
 const REST: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,25 +24,36 @@ pub struct Scrubber {
     play: Widget,
     stop: Widget,
     clock: Label,
+    subject: &'static str,
     transport: Transport,
-    /// Seconds into the vault.
+    /// Seconds into the move.
     elapsed: f32,
 }
 
 impl Scrubber {
-    pub fn new(context: &mut BuildContext) -> Self {
-        let timeline = Timeline::build(context);
-        let play =
-            widgets::button(context, "Play / pause", "Play the vault in a loop, at the speed that it has in the game.");
+    /// `subject` is what it plays, such as "vault".
+    pub fn new(context: &mut BuildContext, subject: &'static str) -> Self {
+        let timeline = Timeline::build(context, &format!("Timeline of the {subject}"));
+        let play = widgets::button(
+            context,
+            "Play / pause",
+            &format!("Play the {subject} in a loop, at the speed that it has in the game."),
+        );
         let stop = widgets::button(context, "Stop", "End the preview.");
+        context[play].set_name(format!("Play / pause the {subject}"));
+        context[stop].set_name(format!("Stop the {subject}"));
         let clock = Label::new(context);
         let buttons = widgets::even_columns(context, 3, &[play, stop, clock.widget]);
         let widget = widgets::stack(context, [timeline.to_base(), buttons]);
-        Self { widget, timeline, play, stop, clock, transport: Transport::Stopped, elapsed: 0.0 }
+        Self { widget, timeline, play, stop, clock, subject, transport: Transport::Stopped, elapsed: 0.0 }
     }
 
     pub fn is_playing(&self) -> bool {
         matches!(self.transport, Transport::Playing(_))
+    }
+
+    pub fn play(&mut self) {
+        (self.transport, self.elapsed) = (Transport::Playing(Instant::now()), 0.0);
     }
 
     pub fn stop(&mut self) {
@@ -58,39 +68,30 @@ impl Scrubber {
         }
     }
 
-    /// The clip time to pose, if a preview is on.
-    pub fn update(&mut self, interface: &mut UserInterface, plan: Option<&VaultPlan>) -> Option<f32> {
-        let length = plan.map_or(1.0, |plan| plan.seconds_to(plan.end()).max(1e-3));
+    /// Takes a move's length and bars, in seconds, and returns the seconds to pose if a preview is on.
+    pub fn update(&mut self, interface: &mut UserInterface, subject: Option<(f32, Vec<Bar>)>) -> Option<f32> {
+        let (known, bars) = subject.unzip();
+        let length = known.map_or(1.0, |length| length.max(1e-3));
         let timeline = &mut interface[self.timeline];
         if let Some(share) = timeline.dragged_to.take() {
             (self.transport, self.elapsed) = (Transport::Paused, share * length);
         }
         match &mut self.transport {
-            Transport::Playing(_) if plan.is_none() => self.transport = Transport::Paused,
+            Transport::Playing(_) if known.is_none() => self.transport = Transport::Paused,
             Transport::Playing(last) => {
                 self.elapsed =
                     (self.elapsed + std::mem::replace(last, Instant::now()).elapsed().as_secs_f32()) % (length + REST)
             }
             Transport::Stopped | Transport::Paused => {}
         }
-        let shown = plan.filter(|_| self.transport != Transport::Stopped);
+        let shown = known.filter(|_| self.transport != Transport::Stopped);
         let elapsed = self.elapsed.min(length);
         timeline.playhead = shown.map(|_| elapsed / length);
-        timeline.bars = plan.map(|plan| bars(plan, length)).unwrap_or_default();
+        timeline.bars =
+            bars.into_iter().flatten().map(|bar| Bar { ends: bar.ends.map(|end| end / length), ..bar }).collect();
         timeline.invalidate_visual();
-        let clock = plan.map_or("No vault".to_owned(), |_| format!("{elapsed:.2} / {length:.2} s"));
+        let clock = known.map_or(format!("No {}", self.subject), |_| format!("{elapsed:.2} / {length:.2} s"));
         self.clock.set(interface, &clock, None);
-        shown.map(|plan| plan.clip_time(elapsed))
+        shown.map(|_| elapsed)
     }
-}
-
-fn bars(plan: &VaultPlan, length: f32) -> Vec<Bar> {
-    let bar = |span: &Span, lane, color| Bar {
-        name: span.name.clone(),
-        lane,
-        ends: [span.begin, span.end].map(|time| plan.seconds_to(time) / length),
-        color,
-    };
-    let windows = plan.windows().iter().zip([palette::VAULT_START, palette::VAULTING, palette::VAULT_LAND]);
-    windows.map(|(window, color)| bar(window, 0, color)).chain([bar(plan.flying(), 1, palette::PASS)]).collect()
 }

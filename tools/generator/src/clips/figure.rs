@@ -23,11 +23,15 @@ pub enum Control {
     Arm,
     /// Turn the forearm inward, curl the fingers, and how firmly the hand is planted.
     Hand,
+    /// Where the wrist is held, whatever the arm's angles. At a height of 0 it is not held.
+    Wrist,
+    /// Where a sword in the hand points: turned left, raised, and how firmly it is pointed so.
+    Blade,
     /// Where a planted palm is.
     Palm,
 }
 
-const SIDED: usize = 5;
+const SIDED: usize = 7;
 const CHANNELS: usize = 3 * (Control::Palm as usize + 1 + SIDED);
 
 #[derive(Clone, Copy)]
@@ -147,10 +151,32 @@ impl Figure {
         Side::BOTH.into_iter().fold(self, |figure, side| figure.set_one(Control::Hand, side, 2, firmness))
     }
 
+    /// Holds a wrist at a point: to the left, up and forward.
+    pub fn wrist(self, side: Side, point: [f32; 3]) -> Self {
+        self.set(Control::Wrist, side, point)
+    }
+
+    /// Holds the sword hand at a point, with the blade turned left and raised.
+    pub fn sword(self, wrist: [f32; 3], left: f32, up: f32) -> Self {
+        self.wrist(Side::Right, wrist).set(Control::Blade, Side::Right, [left, up, 1.0])
+    }
+
+    /// Puts a foot at a point off its track.
+    pub fn kick(self, side: Side, point: [f32; 3], heel_up: f32) -> Self {
+        self.set(Control::Foot, side, point).set_one(Control::FootAngles, side, 0, heel_up)
+    }
+
+    /// Moves a foot up and forward from where it is.
+    pub fn nudge_foot(self, side: Side, up: f32, forward: f32) -> Self {
+        self.set(Control::Foot, side, (self.get(Control::Foot, side) + Vec3::new(0.0, up, forward)).into())
+    }
+
     /// The same figure further on.
     pub fn ahead(self, distance: f32) -> Self {
         let places = [Control::Root, Control::Hips].map(|control| (control, Side::Left));
-        let sided = Side::BOTH.into_iter().flat_map(|side| [(Control::Foot, side), (Control::Palm, side)]);
+        let sided = Side::BOTH
+            .into_iter()
+            .flat_map(|side| [(Control::Foot, side), (Control::Wrist, side), (Control::Palm, side)]);
         places.into_iter().chain(sided).fold(self, |figure, (control, side)| {
             figure.set_one(control, side, 2, figure.get(control, side).z + distance)
         })

@@ -1,14 +1,20 @@
 //! The mannequin's clips, authored as key figures.
 
 mod figure;
+mod fists;
 mod gaits;
 mod solve;
 mod stances;
+mod sword;
 mod vaults;
 
-use crate::{curve::through, mannequin::bones};
+use crate::{
+    curve::through,
+    mannequin::bones::{self, Side},
+};
 use figure::Figure;
-use traceur::internal::math::Frame;
+use std::f32::consts::PI;
+use traceur::internal::math::{Frame, smooth_progress};
 
 const POSES_PER_SECOND: f32 = 60.0;
 
@@ -26,7 +32,17 @@ pub struct Clip {
 
 /// Every clip, `idle` first.
 pub fn all() -> Vec<Clip> {
-    stances::clips().into_iter().chain(gaits::clips()).chain(vaults::clips()).collect()
+    stances::clips()
+        .into_iter()
+        .chain(gaits::clips())
+        .chain(vaults::clips())
+        .chain(sword::clips())
+        .chain(fists::clips())
+        .collect()
+}
+
+pub fn has_sword(clip: &Clip) -> bool {
+    sword::clips().iter().any(|other| other.name == clip.name)
 }
 
 impl Clip {
@@ -47,10 +63,32 @@ impl Clip {
     }
 
     fn keyed(name: &'static str, keys: &[(f32, Figure)]) -> Self {
-        Self::sampled(name, keys[keys.len() - 1].0, |time| {
-            let channel = |index: usize| keys.iter().map(|(time, figure)| (*time, figure.0[index])).collect::<Vec<_>>();
-            Figure(std::array::from_fn(|index| through(&channel(index), time)))
-        })
+        Self::sampled(name, keys[keys.len() - 1].0, |time| between(keys, time))
+    }
+
+    /// An attack is keyed on the spot, and carried forward by bounds: a beginning, an end and a
+    /// distance. Both feet are off the ground in the first, so warping can stretch it with no sliding.
+    fn attack(name: &'static str, keys: &[(f32, Figure)], bounds: &[[f32; 3]], hits: &[[f32; 2]]) -> Self {
+        const LEAD: f32 = 0.035;
+        let figure = |time: f32| {
+            bounds.iter().fold(between(keys, time), |figure, &[begin, end, distance]| {
+                let travelled = smooth_progress(begin, end, time);
+                [(Side::Left, -LEAD), (Side::Right, LEAD)].into_iter().fold(
+                    figure.ahead(distance * travelled),
+                    |figure, (side, delay)| {
+                        let stepped = smooth_progress(begin + delay, end + delay, time);
+                        figure.nudge_foot(
+                            side,
+                            0.07 * (PI * stepped).sin().abs().sqrt() * f32::from(stepped < 1.0),
+                            distance * (stepped - travelled),
+                        )
+                    },
+                )
+            })
+        };
+        let windows = hits.iter().map(|&[begin, end]| ("Hit", begin, end));
+        let spans: Vec<_> = [("WindUp", 0.0, bounds[0][1])].into_iter().chain(windows).collect();
+        Self::sampled(name, keys[keys.len() - 1].0, figure).with_spans(&spans)
     }
 
     fn looping(self) -> Self {
@@ -64,4 +102,9 @@ impl Clip {
     pub fn time_of(&self, pose: usize) -> f32 {
         self.length * pose as f32 / (self.poses.len() - 1) as f32
     }
+}
+
+fn between(keys: &[(f32, Figure)], time: f32) -> Figure {
+    let channel = |index: usize| keys.iter().map(|(time, figure)| (*time, figure.0[index])).collect::<Vec<_>>();
+    Figure(std::array::from_fn(|index| through(&channel(index), time)))
 }

@@ -105,9 +105,24 @@ impl Armature {
         let free =
             self.origin(side.bone(Part::UpperArm)) + upper * bones::offset(forearm) + lower * bones::offset(hand);
         let wrist = free.lerp(&(figure.get(Control::Palm, side) - WRIST_TO_PALM), planted);
-        self.reach(side.bone(Part::UpperArm), wrist, upper * Vec3::x(), -1.0);
+        let held = figure.get(Control::Wrist, side);
+        if held.y > 0.0 {
+            let elbow = chest * Vec3::new(0.7 * sign, -1.0, -0.35);
+            self.reach(
+                side.bone(Part::UpperArm),
+                held,
+                (held - self.origin(side.bone(Part::UpperArm))).cross(&elbow),
+                -1.0,
+            );
+        } else {
+            self.reach(side.bone(Part::UpperArm), wrist, upper * Vec3::x(), -1.0);
+        }
         let palm_down = pointing(Vec3::z(), Vec3::y() * sign);
         let rotation = mix_rotations(&self.0[forearm].rotation, &palm_down, planted);
+        let [left, up, pointed] = figure.get(Control::Blade, side).into();
+        let blade = about(Vec3::y(), left) * about(Vec3::x(), -up) * Vec3::z();
+        let pointing = Quat::scaled_rotation_between(&(rotation * bones::grip().rotation * Vec3::z()), &blade, pointed);
+        let rotation = pointing.filter(|_| pointed > 0.0).map_or(rotation, |pointing| pointing * rotation);
         self.set(hand, rotation);
         self.set(side.bone(Part::Fingers), rotation * about(Vec3::z(), -curl * (1.0 - planted) * sign));
     }

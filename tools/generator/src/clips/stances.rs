@@ -4,8 +4,8 @@ use super::{Clip, figure::Figure};
 use crate::mannequin::bones::Side::{Left, Right};
 use std::f32::consts::TAU;
 
-pub fn clips() -> [Clip; 5] {
-    [idle(), jump(), fall(), land(), death()]
+pub fn clips() -> [Clip; 6] {
+    [idle(), jump(), fall(), land(), flinch(), death()]
 }
 
 fn at_ease() -> Figure {
@@ -71,6 +71,18 @@ fn land() -> Clip {
         (0.2, at_ease().hips(0.7, -0.1).lean(31.0, 19.0).look(26.0).track(0.125, 15.0).arms(42.0, 15.0, 48.0)),
         (0.38, at_ease().hips(0.91, -0.03).lean(11.0, 8.0).look(8.0).arms(10.0, 10.0, 34.0)),
         (0.55, at_ease().hips(0.962, 0.0)),
+    ])
+}
+
+/// The chest is knocked back, the head whips after it, and both overshoot on the way home.
+#[rustfmt::skip]
+fn flinch() -> Clip {
+    Clip::keyed("flinch", &[
+        (0.0, at_ease()),
+        (0.06, at_ease().lean(2.0, -22.0).twist(-4.0, 20.0).look(8.0).arms(16.0, 22.0, 40.0)),
+        (0.13, at_ease().lean(2.0, -16.0).twist(-4.0, 16.0).look(-26.0).glance(16.0).arms(20.0, 24.0, 48.0)),
+        (0.28, at_ease().lean(2.0, 7.0).look(12.0).arms(0.0, 11.0, 26.0)),
+        (0.42, at_ease()),
     ])
 }
 

@@ -1,6 +1,6 @@
 //! The skeleton. It is bound standing straight, arms down, with no bone rotated.
 
-use traceur::internal::math::Vec3;
+use traceur::internal::math::{Frame, Vec3};
 
 pub const ROOT: usize = 0;
 pub const HIPS: usize = 1;
@@ -96,4 +96,9 @@ pub fn bound(bone: usize) -> Vec3 {
 /// Where a bone is bound, from its parent.
 pub fn offset(bone: usize) -> Vec3 {
     bound(bone) - parent(bone).map(bound).unwrap_or_default()
+}
+
+/// Where the right fist holds a sword, in its hand bone's frame. The blade leans toward the knuckles.
+pub fn grip() -> Frame {
+    Frame::new(Vec3::new(0.026, -0.08, 0.0), Vec3::x() * 0.6)
 }

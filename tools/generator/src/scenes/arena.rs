@@ -19,7 +19,7 @@ const BLOCKS: &[(&str, [f32; 3], [f32; 3], &str)] = &[
     ("Near deck", [10.5, 0.0, 10.0], [5.0, 2.2, 4.0], "structure"),
     ("Far deck", [10.5, 0.0, 21.0], [5.0, 2.2, 5.0], "structure"),
     ("Gangway", [10.5, 1.95, 14.5], [2.4, 0.25, 5.0], "timber"),
-    ("Near pillar", [-4.0, 0.0, -1.0], [1.2, 3.2, 1.2], "structure"),
+    ("Near pillar", [-7.0, 0.0, 0.0], [1.2, 3.2, 1.2], "structure"),
     ("Far pillar", [-3.0, 0.0, 21.0], [1.2, 3.2, 1.2], "structure"),
     ("Screen", [2.5, 0.0, 23.5], [5.0, 2.8, 0.4], "structure"),
 ];
@@ -35,6 +35,8 @@ const PIECES: &[(&str, &str, [f32; 2])] = &[
 #[rustfmt::skip]
 const ENEMIES: &[(&str, &str, [f32; 2])] = &[
     ("wrath", "Near wrath", [0.0, 11.5]), ("wrath", "Far wrath", [1.0, 20.0]),
+    ("wrath", "Hidden wrath", [2.5, 25.5]),
+    ("wrath", "Corner wrath", [10.5, 25.5]),
     ("wanderer", "Near wanderer", [-10.0, -1.0]), ("wanderer", "Far wanderer", [-9.0, 24.0]),
 ];
 

@@ -1,6 +1,6 @@
 //! The player prefab, and what every character has.
 
-use super::body_prefab;
+use super::{body_prefab, weapons};
 use crate::{Outcome, mannequin, workshop::Workshop};
 use fyrox::{
     core::pool::Handle,
@@ -18,7 +18,12 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     scene.graph[body].set_tag("Player".to_owned());
     scene.graph[body].add_script(Player::default());
     let camera = stage::base("Camera", Vec3::new(0.0, 2.0, -3.7), Quat::identity()).with_script(OrbitCamera::default());
-    CameraBuilder::new(camera).with_fov(60f32.to_radians()).with_z_near(0.1).with_z_far(400.0).build(&mut scene.graph);
+    let camera = CameraBuilder::new(camera)
+        .with_fov(60f32.to_radians())
+        .with_z_near(0.1)
+        .with_z_far(400.0)
+        .build(&mut scene.graph);
+    weapons::add(workshop, &mut scene, body, camera.to_base())?;
     workshop.add_scene(prefab_path("player"), scene)
 }
 

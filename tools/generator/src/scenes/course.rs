@@ -1,11 +1,8 @@
 //! The course: a chain straight ahead, what can be vaulted on the left, each refusal on the right.
 
-use super::level::Level;
+use super::{level::Level, weapons::cast_no_shadows};
 use crate::{Outcome, lettering, workshop::Workshop};
-use fyrox::{
-    graph::SceneGraph,
-    resource::model::{Model, ModelResourceExtension},
-};
+use fyrox::resource::model::{Model, ModelResourceExtension};
 use traceur::{
     NoVault,
     internal::math::{Quat, Vec3},
@@ -80,9 +77,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     level.scene.graph[ramp].set_rotation(Quat::from_axis_angle(&Vec3::x_axis(), -0.38));
     level.workshop.add(SIGNS, lettering::model(&signs))?;
     let painted = level.workshop.load::<Model>(SIGNS)?.instantiate(&mut level.scene);
-    for node in level.scene.graph.traverse_handle_iter(painted).collect::<Vec<_>>() {
-        level.scene.graph[node].set_cast_shadows(false);
-    }
+    cast_no_shadows(&mut level.scene, painted);
     level.save("data/scenes/course.rgs")
 }
 

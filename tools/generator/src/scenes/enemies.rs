@@ -1,14 +1,15 @@
 //! The enemy prefabs. Each has a colour and a headpiece of its own, so it is known at a glance.
 
 use super::characters::character;
-use crate::{Outcome, glb::Glb, materials, shape::Shape, workshop::Workshop};
+use crate::{Outcome, mannequin::bones, materials, props, shape::Shape, workshop::Workshop};
 use fyrox::{
+    core::pool::Handle,
     graph::SceneGraph,
-    resource::model::{Model, ModelResourceExtension},
+    scene::{Scene, node::Node, pivot::PivotBuilder},
 };
-use serde_json::json;
-use traceur::{AtRest, Enemy, Motor, internal::math::Vec3};
-use traceur_authoring::project::prefab_path;
+
+use traceur::{AtRest, Enemy, Melee, Motor, internal::math::Vec3};
+use traceur_authoring::{project::prefab_path, stage};
 
 struct Breed {
     name: &'static str,
@@ -17,6 +18,7 @@ struct Breed {
     /// In the frame of the head bone.
     headpiece: fn() -> Shape,
     pursuit_speed: f32,
+    fights: bool,
     temper: fn(&mut Enemy),
 }
 
@@ -26,6 +28,7 @@ const BREEDS: [Breed; 3] = [
         shell: [132, 190, 96],
         accent: [240, 214, 130],
         headpiece: hat,
+        fights: false,
         pursuit_speed: 1.4,
         temper: |enemy| {
             (*enemy.at_rest, *enemy.sight_radius) = (AtRest::Wander, 6.0);
@@ -37,6 +40,7 @@ const BREEDS: [Breed; 3] = [
         shell: [60, 128, 240],
         accent: [255, 222, 60],
         headpiece: ears,
+        fights: false,
         pursuit_speed: 3.5,
         temper: |enemy| {
             (*enemy.at_rest, *enemy.sight_radius) = (AtRest::Patrol, 6.0);
@@ -48,6 +52,7 @@ const BREEDS: [Breed; 3] = [
         shell: [78, 62, 72],
         accent: [240, 36, 40],
         headpiece: horns,
+        fights: true,
         pursuit_speed: 3.5,
         temper: |_| {},
     },
@@ -66,23 +71,34 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         for (index, finish, color) in [(0, "shell", breed.shell), (2, "accent", breed.accent)] {
             surfaces[index].set_material(materials::plain(workshop, &format!("{file}_{finish}"), color)?);
         }
+        // Bones that counted as the model's own would be mapped to the instance again on load.
+        surfaces.iter_mut().for_each(|surface| surface.bones.mark_modified());
         scene.graph[skin].as_mesh_mut().set_surfaces(surfaces);
-        let path = format!("data/models/{file}_headpiece.glb");
-        workshop.add(&path, model((breed.headpiece)(), breed.accent))?;
-        let headpiece = workshop.load::<Model>(path)?.instantiate(&mut scene);
-        scene.graph.link_nodes(headpiece, head);
+        props::add(
+            workshop,
+            &mut scene,
+            head,
+            &format!("{} headpiece", breed.name),
+            vec![((breed.headpiece)(), breed.accent)],
+        )?;
+        if breed.fights {
+            arm(workshop, &mut scene, body)?;
+        }
         workshop.add_scene(prefab_path(&file), scene)?;
     }
     Ok(())
 }
 
-fn model(shape: Shape, color: [u8; 3]) -> Vec<u8> {
-    let mut glb = Glb::new();
-    let material = glb.material("accent", color, 0.6);
-    let primitive = glb.primitive(&shape, material, false);
-    let mesh = glb.push("meshes", json!({"primitives": [primitive]}));
-    let node = glb.push("nodes", json!({"name": "headpiece", "mesh": mesh}));
-    glb.finish(&[node])
+fn arm(workshop: &mut Workshop, scene: &mut Scene, body: Handle<Node>) -> Outcome {
+    let (mut melee, grip) = (Melee::default(), bones::grip());
+    let socket = stage::base(&melee.socket, grip.translation.vector, grip.rotation);
+    let socket = PivotBuilder::new(socket).build(&mut scene.graph).to_base();
+    scene.graph.link_nodes(socket, scene.graph.find_handle_by_name_from_root("right_hand"));
+    *melee.sword = props::add(workshop, scene, socket, "Sword", props::sword())?;
+    props::repaint(scene, *melee.sword, materials::glowing(workshop, "blade", [255, 60, 40])?);
+    scene.graph[*melee.sword].set_visibility(false);
+    scene.graph[body].add_script(melee);
+    Ok(())
 }
 
 fn hat() -> Shape {

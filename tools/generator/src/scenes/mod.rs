@@ -6,6 +6,7 @@ mod course;
 mod enemies;
 mod level;
 mod obstacles;
+mod weapons;
 
 use crate::{Outcome, workshop::Workshop};
 use fyrox::{

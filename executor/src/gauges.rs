@@ -1,0 +1,114 @@
+//! The crosshair, the health bars, and the marks of hits given and taken.
+
+use crate::{
+    canvas::Shape,
+    round::{Round, Vitals},
+    widgets::{GOLD, PAPER, SHADE},
+};
+use fyrox::{
+    core::{
+        algebra::{Vector2, Vector3},
+        color::Color,
+        math::Rect,
+    },
+    graph::SceneGraph,
+    scene::{camera::Camera, graph::Graph},
+};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use traceur::EnemyState;
+
+const RED: Color = Color::opaque(240, 62, 56);
+const GREEN: Color = Color::opaque(96, 214, 120);
+const BARS_SHOWN_WITHIN: f32 = 30.0;
+
+struct Gauges {
+    shapes: Vec<(Shape, Color)>,
+    size: Vector2<f32>,
+}
+
+pub fn draw(round: &Round, graph: &Graph, size: Vector2<f32>) -> Vec<(Shape, Color)> {
+    let mut gauges = Gauges { shapes: Vec::new(), size };
+    let Some(player) = round.player else { return Vec::new() };
+    gauges.wound(player.since_hurt);
+    if let Some((_, camera)) = graph.find_component::<Camera>(player.node) {
+        round.enemies.iter().for_each(|enemy| gauges.enemy(enemy, graph, camera));
+    }
+    if !round.enemies.is_empty() || player.health < player.full_health {
+        let color = if 3 * u64::from(player.health) < player.full_health.into() { RED } else { GREEN };
+        gauges.bar(Rect::new(24.0, size.y - 40.0, 260.0, 16.0), &player, color);
+    }
+    if round.outcome.is_none() {
+        gauges.spokes(0.0, [4.0, 11.0], PAPER);
+    }
+    let last_hit = round.enemies.iter().min_by(|a, b| a.since_hurt.total_cmp(&b.since_hurt));
+    match last_hit {
+        Some(enemy) if enemy.health == 0 && enemy.since_hurt < 0.4 => gauges.spokes(FRAC_PI_4, [10.0, 28.0], RED),
+        Some(enemy) if enemy.since_hurt < 0.14 => gauges.spokes(FRAC_PI_4, [10.0, 20.0], GOLD),
+        _ => {}
+    }
+    gauges.shapes
+}
+
+impl Gauges {
+    /// The point at a distance from the centre, at an angle clockwise from the top.
+    fn around(&self, angle: f32, distance: f32) -> Vector2<f32> {
+        self.size / 2.0 + Vector2::new(angle.sin(), -angle.cos()) * distance
+    }
+
+    fn spokes(&mut self, turn: f32, [inner, outer]: [f32; 2], color: Color) {
+        for angle in (0..4).map(|index| turn + index as f32 * FRAC_PI_2) {
+            for (rim, color) in [(1.0, SHADE), (0.0, color)] {
+                let line =
+                    Shape::Line(self.around(angle, inner - rim), self.around(angle, outer + rim), 2.0 + 2.0 * rim);
+                self.shapes.push((line, color));
+            }
+        }
+    }
+
+    fn bar(&mut self, area: Rect<f32>, vitals: &Vitals, color: Color) {
+        self.shapes.push((Shape::Box(area.inflate(2.0, 2.0)), SHADE));
+        for (points, color) in [(vitals.shown, PAPER), (vitals.health as f32, color)] {
+            let width = area.w() * points / vitals.full_health as f32;
+            self.shapes.push((Shape::Box(Rect::new(area.x(), area.y(), width, area.h())), color));
+        }
+    }
+
+    /// Reddens the edges of the view.
+    fn wound(&mut self, seconds: f32) {
+        const BANDS: u8 = 12;
+        let (strength, size) = (1.0 - seconds / 0.5, self.size);
+        for band in (1..=BANDS).filter(|_| strength > 0.0) {
+            let depth = 0.16 * size.y * f32::from(band) / f32::from(BANDS);
+            let sides = [
+                [0.0, 0.0, size.x, depth],
+                [0.0, size.y - depth, size.x, depth],
+                [0.0, 0.0, depth, size.y],
+                [size.x - depth, 0.0, depth, size.y],
+            ];
+            let color = RED.with_new_alpha((20.0 * strength) as u8);
+            self.shapes.extend(sides.map(|[x, y, width, height]| (Shape::Box(Rect::new(x, y, width, height)), color)));
+        }
+    }
+
+    /// A bar over one that is hurt or hunting, and a pointer to one that attacks from out of view.
+    fn enemy(&mut self, enemy: &Vitals, graph: &Graph, camera: &Camera) {
+        let Ok(node) = graph.try_get_node(enemy.node) else { return };
+        let offset = node.global_position() - camera.global_position();
+        let is_hunting = matches!(enemy.state, Some(EnemyState::Targeting | EnemyState::Attack));
+        if enemy.shown <= 0.0 || !(enemy.since_hurt < 4.0 || is_hunting && offset.norm() < BARS_SHOWN_WITHIN) {
+            return;
+        }
+        if let Some(point) = camera.project(node.global_position() + Vector3::y() * 2.15, self.size) {
+            let width = (420.0 / offset.norm()).clamp(34.0, 90.0);
+            self.bar(Rect::new(point.x - width / 2.0, point.y, width, 5.0), enemy, RED);
+        }
+        let bearing =
+            (-offset.dot(&camera.side_vector())).atan2(offset.xz().dot(&camera.look_vector().xz().normalize()));
+        if enemy.state == Some(EnemyState::Attack) && bearing.abs() > 0.7 {
+            for side in [-0.16, 0.16] {
+                self.shapes
+                    .push((Shape::Line(self.around(bearing + side, 104.0), self.around(bearing, 122.0), 6.0), RED));
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The pause menu's settings, kept between runs in the user's configuration folder.
+
+use serde::{Deserialize, Serialize};
+use std::{
+    env, fs,
+    io::{ErrorKind, Read},
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
+
+pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
+pub const SWAY: RangeInclusive<f32> = 0.0..=2.0;
+const VERSION: u32 = 1;
+const MOST_BYTES: u64 = 1 << 16;
+
+/// The two numbers multiply what the scene's Player script has.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preferences {
+    version: u32,
+    pub mouse_sensitivity: f32,
+    pub invert_y: bool,
+    pub sway_strength: f32,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { version: VERSION, mouse_sensitivity: 1.0, invert_y: false, sway_strength: 1.0 }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Store {
+    pub current: Preferences,
+    /// What the player should be told about the file.
+    pub trouble: Option<String>,
+    /// None if the file must not, or cannot, be written.
+    file: Option<PathBuf>,
+}
+
+impl Store {
+    pub fn of_user() -> Self {
+        let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let folder =
+            variable("XDG_CONFIG_HOME").or(variable("APPDATA")).or(variable("HOME").map(|home| home.join(".config")));
+        folder.map_or_else(
+            || Self {
+                trouble: Some("There is no home folder, so settings are not kept.".to_owned()),
+                ..Self::default()
+            },
+            |folder| Self::open(folder.join("traceur/settings.json")),
+        )
+    }
+
+    fn open(file: PathBuf) -> Self {
+        match read(&file) {
+            Ok(current) => Self { current, trouble: None, file: Some(file) },
+            Err(cause) => {
+                let trouble = format!(
+                    "{} cannot be used: {cause}. Settings start from their defaults, and are not kept until it is mended or removed.",
+                    file.display()
+                );
+                Self { trouble: Some(trouble), ..Self::default() }
+            }
+        }
+    }
+
+    /// Replaces the file whole or not at all.
+    pub fn change(&mut self, preferences: Preferences) {
+        let changed = std::mem::replace(&mut self.current, preferences) != preferences;
+        let Some(file) = self.file.as_ref().filter(|_| changed) else { return };
+        let draft = file.with_extension(format!("{}.tmp", std::process::id()));
+        let written = (file.parent().map_or(Ok(()), fs::create_dir_all))
+            .and_then(|()| fs::write(&draft, serde_json::to_vec_pretty(&preferences)?))
+            .and_then(|()| fs::rename(&draft, file));
+        self.trouble = written.err().map(|error| format!("{} cannot be written: {error}", file.display()));
+    }
+}
+
+fn read(file: &Path) -> Result<Preferences, String> {
+    let mut text = String::new();
+    match fs::File::open(file).and_then(|file| file.take(MOST_BYTES).read_to_string(&mut text)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Preferences::default()),
+        result => result.map_err(|error| error.to_string())?,
+    };
+    let found: Preferences =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+    if found.version != VERSION {
+        return Err(format!("it is of version {}, and this game reads version {VERSION}", found.version));
+    }
+    for (name, value, range) in
+        [("mouse_sensitivity", found.mouse_sensitivity, SENSITIVITY), ("sway_strength", found.sway_strength, SWAY)]
+    {
+        if !range.contains(&value) {
+            return Err(format!("{name} is {value}, not between {} and {}", range.start(), range.end()));
+        }
+    }
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CHANGED: Preferences =
+        Preferences { version: VERSION, mouse_sensitivity: 2.5, invert_y: true, sway_strength: 0.0 };
+
+    #[test]
+    fn a_change_is_there_at_the_next_start() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("new folder/settings.json");
+        Store::open(file.clone()).change(CHANGED);
+        let store = Store::open(file);
+        assert_eq!((store.current, store.trouble), (CHANGED, None));
+    }
+
+    #[test]
+    fn a_damaged_file_is_explained_and_never_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("settings.json");
+        for (bytes, cause) in [
+            (&b"{\"invert_y\": tr"[..], "line 1"),
+            (b"", "EOF"),
+            (b"\xff\xfe\x00", "UTF-8"),
+            (b"{\"version\": 2}", "version 2"),
+            (b"{\"sway_strength\": 1e39}", "sway_strength is inf"),
+            (b"{\"invert_x\": true}", "invert_x"),
+        ] {
+            fs::write(&file, bytes).unwrap();
+            let mut store = Store::open(file.clone());
+            assert_eq!(store.current, Preferences::default());
+            store.change(CHANGED);
+            assert!(store.trouble.as_ref().unwrap().contains(cause), "{:?}", store.trouble);
+            assert_eq!((store.current, fs::read(&file).unwrap()), (CHANGED, bytes.to_vec()));
+        }
+    }
+}

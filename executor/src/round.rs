@@ -1,0 +1,89 @@
+//! One play of a scene: who is in it, who has been hurt, and whether it is won or lost.
+
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
+use traceur::{Character, EnemyState, Player};
+
+/// Whoever falls this fast has left the level.
+const LOST_SPEED: f32 = 25.0;
+
+/// A character as the HUD shows it.
+#[derive(Clone, Copy, Debug)]
+pub struct Vitals {
+    pub node: Handle<Node>,
+    pub health: u32,
+    pub full_health: u32,
+    /// The health that its bar still shows, which drains toward the real one.
+    pub shown: f32,
+    pub since_hurt: f32,
+    pub state: Option<EnemyState>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Won,
+    Lost,
+}
+
+#[derive(Debug, Default)]
+pub struct Round {
+    pub player: Option<Vitals>,
+    pub enemies: Vec<Vitals>,
+    /// Seconds of play, which stop at the outcome.
+    pub seconds: f32,
+    pub outcome: Option<Outcome>,
+}
+
+impl Round {
+    pub fn update(&mut self, graph: &mut Graph, dt: f32) {
+        let before = std::mem::take(&mut self.enemies);
+        let player = self.player.take();
+        for (handle, node) in graph.pair_iter_mut().filter(|(_, node)| node.is_globally_enabled()) {
+            let is_player = node.has_script::<Player>();
+            let Some(character) = node.try_get_script_mut::<Character>() else { continue };
+            let status = *character.status();
+            if status.health > 0 && status.velocity.y < -LOST_SPEED {
+                character.damage(traceur::Damage::new(status.health, Handle::NONE));
+            }
+            let earlier = before
+                .binary_search_by_key(&handle.index(), |vitals| vitals.node.index())
+                .ok()
+                .map(|index| before[index]);
+            // A character has no health until its first tick.
+            let Some(earlier) = (if is_player { player } else { earlier }).or((status.health > 0).then_some(Vitals {
+                node: handle,
+                health: status.health,
+                full_health: (*character.health).max(status.health),
+                shown: status.health as f32,
+                since_hurt: f32::INFINITY,
+                state: None,
+            })) else {
+                continue;
+            };
+            let vitals = earlier.after(status.health, status.enemy.map(|enemy| enemy.state), dt);
+            if is_player {
+                self.player = Some(vitals);
+            } else if vitals.state.is_some() {
+                self.enemies.push(vitals);
+            }
+        }
+        let lost = self.player.is_some_and(|player| player.health == 0).then_some(Outcome::Lost);
+        let won = (!self.enemies.is_empty() && self.enemies_left() == 0).then_some(Outcome::Won);
+        self.outcome = self.outcome.or(lost).or(won);
+        self.seconds += if self.outcome.is_none() { dt } else { 0.0 };
+    }
+
+    pub fn enemies_left(&self) -> usize {
+        self.enemies.iter().filter(|enemy| enemy.health > 0).count()
+    }
+}
+
+impl Vitals {
+    fn after(self, health: u32, state: Option<EnemyState>, dt: f32) -> Self {
+        let since_hurt = if health < self.health { 0.0 } else { self.since_hurt + dt };
+        let drained = if since_hurt > 0.35 { 0.8 * self.full_health as f32 * dt } else { 0.0 };
+        Self { health, state, since_hurt, shown: (self.shown - drained).max(health as f32), ..self }
+    }
+}

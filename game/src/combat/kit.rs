@@ -1,0 +1,128 @@
+//! A Melee script's clips and socket, made ready to fight with.
+
+use super::{Attack, HitBoxes, Melee, WeaponMode};
+use crate::{
+    actor::{AttackSet, Fault},
+    animation::{Clip, ClipCache, Rig, Span},
+};
+use fyrox::{graph::SceneGraph, scene::graph::Graph};
+use std::sync::Arc;
+
+/// An enemy's melee settings with the clips that they name.
+#[derive(Clone, Debug)]
+pub struct MeleeKit {
+    /// The settings.
+    pub settings: Melee,
+    /// The attacks that can be used, list after list.
+    pub strikes: Vec<Arc<Strike>>,
+    /// The bone that holds the sword.
+    pub(crate) socket: Option<usize>,
+    pub(super) summon: Option<Arc<Clip>>,
+    /// With the sword, then without.
+    guards: [Option<Clip>; 2],
+}
+
+/// An attack that is ready to play.
+#[derive(Debug)]
+pub struct Strike {
+    /// Its name.
+    pub name: String,
+    /// The damage of each hit window.
+    pub damages: Vec<u32>,
+    /// Seconds from its start until it is ready again.
+    pub cooldown: f32,
+    pub(super) rest: f32,
+    pub(super) strikes_with: HitBoxes,
+    /// The list that it is in.
+    pub set: AttackSet,
+    /// Its clip.
+    pub clip: Clip,
+    /// The span in which it is warped to its target.
+    pub wind_up: Span,
+    /// Its hit windows, in order.
+    pub windows: Vec<Span>,
+}
+
+impl MeleeKit {
+    /// What cannot be used is left out, and added to `faults`.
+    pub(crate) fn read(
+        graph: &Graph,
+        settings: &Melee,
+        rig: &Rig,
+        cache: &mut ClipCache,
+        faults: &mut Vec<Fault>,
+    ) -> Self {
+        let has_sword = *settings.weapon == WeaponMode::Sword;
+        let socket = graph.find_by_name(rig.skeleton.node(0), &settings.socket);
+        let socket = socket.and_then(|(node, _)| rig.skeleton.index_of(node));
+        faults.extend((has_sword && socket.is_none()).then(|| Fault::MissingSocket((*settings.socket).clone())));
+        faults.extend(
+            (has_sword && *settings.close_range > *settings.far_range)
+                .then_some(Fault::Contradiction("Melee > Close Range is beyond Far Range; lower it")),
+        );
+        let mut clip = |name: &str, setting: &str, faults: &mut Vec<Fault>| {
+            rig.clip(graph, name, &format!("Melee > {setting}"), cache).map_err(|fault| faults.push(fault)).ok()
+        };
+
+        let mut strikes: Vec<Arc<Strike>> = Vec::new();
+        for (set, list, attacks) in settings.lists() {
+            if !if set == AttackSet::Fist { !has_sword || *settings.fists_below > 0.0 } else { has_sword } {
+                continue;
+            }
+            faults.extend(attacks.is_empty().then_some(Fault::EmptyList(list)));
+            for (index, attack) in attacks.iter().enumerate() {
+                if strikes.iter().any(|other| other.name == *attack.name) {
+                    faults.push(Fault::RepeatedName((*attack.name).clone()));
+                }
+                let Some(clip) = clip(&attack.clip, &format!("{list} {index} > Clip"), faults) else { continue };
+                match Strike::new(attack, set, clip) {
+                    Ok(strike) if socket.is_some() || *attack.strikes_with != HitBoxes::Blade => {
+                        strikes.push(Arc::new(strike))
+                    }
+                    Ok(_) => {}
+                    Err(fault) => faults.push(fault),
+                }
+            }
+        }
+        let mut sword_clip = |name: &str, setting| has_sword.then(|| clip(name, setting, faults)).flatten();
+        let summon = sword_clip(&settings.summon_clip, "Summon Clip").map(Arc::new);
+        let sword_guard = sword_clip(&settings.sword_guard_clip, "Sword Guard Clip");
+        let guards = [sword_guard, clip(&settings.fist_guard_clip, "Fist Guard Clip", faults)];
+        Self { settings: settings.clone(), strikes, socket, summon, guards }
+    }
+
+    pub(crate) fn guard(&self, weapon: WeaponMode) -> Option<&Clip> {
+        self.guards[weapon as usize].as_ref()
+    }
+}
+
+impl Strike {
+    fn new(attack: &Attack, set: AttackSet, clip: Clip) -> Result<Self, Fault> {
+        let first_blow = clip.span("Hit")?.begin;
+        let windows: Vec<_> = clip.spans.iter().filter(|span| span.name == "Hit").cloned().collect();
+        if windows.len() != attack.damages.len() {
+            let (attack, damages) = ((*attack.name).clone(), attack.damages.len());
+            return Err(Fault::DamageCount { attack, damages, windows: windows.len() });
+        }
+        let wind_up = clip.span("WindUp")?.clone();
+        if wind_up.end > first_blow + 1e-3 {
+            return Err(Fault::SignalOrder { clip: clip.name, rule: "end WindUp before the first Hit begins" });
+        }
+        Ok(Self {
+            name: (*attack.name).clone(),
+            damages: (*attack.damages).clone(),
+            cooldown: *attack.cooldown,
+            rest: *attack.rest,
+            strikes_with: *attack.strikes_with,
+            set,
+            clip,
+            wind_up,
+            windows,
+        })
+    }
+
+    /// The hit window that a clip time is in.
+    pub fn window_at(&self, time: f32) -> Option<usize> {
+        self.windows.iter().position(|window| (window.begin..=window.end).contains(&time))
+    }
+}
