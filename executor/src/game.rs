@@ -150,8 +150,8 @@ impl Plugin for Game {
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         let dt = if self.paused { 0.0 } else { context.dt };
         let vaulter = self.player(context).and_then(|player| player.try_get_script::<Vaulter>());
-        let mut display =
-            Display { auto_vault: vaulter.is_some_and(|vaulter| *vaulter.auto_vault), ..Display::default() };
+        let (auto_vault, mantle) = vaulter.map(|vaulter| (*vaulter.auto_vault, *vaulter.mantle)).unwrap_or_default();
+        let mut display = Display { auto_vault, mantle, ..Display::default() };
         let Some(screen) = &self.screen else { return Ok(()) };
         let size = context.user_interfaces[screen.interface].screen_size();
         if let Some(graph) = self.graph(context) {
@@ -193,11 +193,11 @@ impl Plugin for Game {
             _ if !event.state.is_pressed() || event.repeat => {}
             PhysicalKey::Code(KeyCode::Escape) => self.set_paused(!self.paused, &mut context),
             PhysicalKey::Code(KeyCode::KeyR) => self.load(self.path.clone(), &mut context),
-            PhysicalKey::Code(KeyCode::KeyT) => {
+            PhysicalKey::Code(key @ (KeyCode::KeyT | KeyCode::KeyM)) => {
                 if let Some(vaulter) =
                     self.player(&mut context).and_then(|player| player.try_get_script_mut::<Vaulter>())
                 {
-                    *vaulter.auto_vault = !*vaulter.auto_vault;
+                    **(if key == KeyCode::KeyT { &mut vaulter.auto_vault } else { &mut vaulter.mantle }) ^= true;
                 }
             }
             _ => {}

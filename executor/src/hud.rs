@@ -15,7 +15,7 @@ use fyrox::{
     },
 };
 
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 12] = [
     ("W A S D", "Run"),
     ("Space", "Vault or jump"),
     ("Shift", "Walk"),
@@ -24,6 +24,7 @@ const KEYS: [(&str, &str); 11] = [
     ("V", "Switch the view"),
     ("Q", "Gun or hands"),
     ("T", "Auto vault"),
+    ("M", "Mantle"),
     ("F3", "Debug view"),
     ("R", "Restart"),
     ("Esc", "Pause and free the cursor"),
@@ -34,6 +35,7 @@ const KEYS: [(&str, &str); 11] = [
 pub struct Display {
     pub gauges: Vec<(Shape, Color)>,
     pub auto_vault: bool,
+    pub mantle: bool,
     pub score: String,
     /// A title and a sentence.
     pub notice: Option<(&'static str, String)>,
@@ -76,8 +78,14 @@ impl Hud {
     }
 
     pub fn show(&self, interface: &mut UserInterface, display: Display) {
-        let auto_vault = if display.auto_vault { "Auto vault: on" } else { "Auto vault: off" };
-        set_text(interface, self.meanings, &KEYS.map(|key| key.1).join("\n").replace("Auto vault", auto_vault));
+        let meanings = KEYS.map(|(key, meaning)| match key {
+            "T" | "M" => format!(
+                "{meaning}: {}",
+                if [display.mantle, display.auto_vault][usize::from(key == "T")] { "on" } else { "off" }
+            ),
+            _ => meaning.to_owned(),
+        });
+        set_text(interface, self.meanings, &meanings.join("\n"));
         set_text(interface, self.score.1, &display.score);
         for (plate, visible) in [(self.score.0, !display.score.is_empty()), (self.notice.0, display.notice.is_some())] {
             if interface[plate].visibility() != visible {

@@ -31,7 +31,7 @@ pub use director::Director;
 pub use enemy::{AtRest, Enemy};
 pub use motor::Motor;
 pub use navigation::{LinkKind, LinkKinds, NavLink, NavmeshBake, NoLinks};
-pub use physics::ColliderFit;
+pub use physics::{ColliderFit, Mover};
 pub use player::{OrbitCamera, Player};
 pub use plugin::Traceur;
 pub use vault::{FindCasts, MeasureCasts, NoVault, VaultLimits, VaultMove, Vaulter};
@@ -43,7 +43,7 @@ pub use weapon::{SwayAxis, Weapon, WeaponSway};
 pub mod internal {
     pub use crate::{
         actor::{Fault, NodeName, solids},
-        animation::{Clip, ClipCache, Joint, Pose, Posed, Rig, Skeleton, Span},
+        animation::{Clip, ClipCache, Joint, Limb, Pose, Posed, Rig, Skeleton, Span, spans_of_signals},
         combat::{MeleeKit, Strike},
         debug_view::{
             Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
@@ -59,7 +59,9 @@ pub mod internal {
             triangles_of_mesh, world_frame,
         },
         settings::{Correction, correct},
-        vault::{Attempt, Busy, Cast, Measurements, ProbeRecord, Refusal, Stage, Stance, VaultKit, VaultPlan, probe},
+        vault::{
+            Attempt, Busy, Cast, Demand, Measurements, ProbeRecord, Refusal, Stage, Stance, VaultKit, VaultPlan, probe,
+        },
     };
 
     /// Vectors and angles.

@@ -2,8 +2,8 @@
 
 use crate::{
     Animator, AtRest, Attack, BoneNames, Character, ClipNames, ColliderFit, Director, Enemy, FindCasts, HitBoxes,
-    LinkKind, LinkKinds, MeasureCasts, Melee, Motor, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Player,
-    SwayAxis, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway, debug_view::Recorder,
+    LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Mover, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera,
+    Player, SwayAxis, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway, debug_view::Recorder,
     settings::prelude::*,
 };
 use fyrox::{
@@ -35,6 +35,7 @@ impl Traceur {
         scripts.add::<OrbitCamera>("Orbit Camera");
         scripts.add::<NoVault>("No Vault");
         scripts.add::<ColliderFit>("Collider Fit");
+        scripts.add::<Mover>("Mover");
         scripts.add::<Director>("Director");
         scripts.add::<Enemy>("Enemy");
         scripts.add::<NavmeshBake>("Navmesh Bake");
@@ -63,6 +64,7 @@ impl Plugin for Traceur {
         editors.register_inheritable_inspectable::<LinkKinds>();
         editors.register_inheritable_enum::<LinkKind, _>();
         editors.register_inheritable_enum::<AtRest, _>();
+        editors.register_inheritable_enum::<VaultKind, _>();
         editors.register_inheritable_enum::<WeaponMode, _>();
         editors.register_inheritable_enum::<HitBoxes, _>();
         editors.register_inheritable_inspectable::<Attack>();

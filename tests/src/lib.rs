@@ -1,5 +1,7 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
+pub mod rigs;
+
 use fyrox::{graph::SceneGraph, scene::Scene, script::ScriptTrait};
 use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 use serde_json::{Value, json};
@@ -58,13 +60,15 @@ pub fn demo_project() -> tempfile::TempDir {
     project
 }
 
-/// A scenario under construction. The player starts at the origin, facing +Z.
+/// A scenario under construction. The player starts at the origin, facing +Z, and does not mantle.
 #[derive(Clone)]
 pub struct Level(pub Value);
 
 impl Level {
     pub fn empty() -> Self {
-        Self(json!({"version": 1, "seconds": 3, "boxes": [], "inputs": [], "player": {"position": [0, 0, 0]}}))
+        Self(
+            json!({"version": 1, "seconds": 3, "boxes": [], "inputs": [], "player": {"position": [0, 0, 0], "mantle": false}}),
+        )
     }
 
     pub fn flat() -> Self {

@@ -1,16 +1,15 @@
 //! Bakes the navmesh of a scene that is not running.
 
 use crate::{
-    project::{LoadError, Project, find_root},
+    project::{LoadError, Project, SaveError, find_root, write_scene},
     stage,
 };
 use fyrox::{
-    core::{algebra::Vector2, visitor::Visitor},
+    core::algebra::Vector2,
     graph::SceneGraph,
     scene::{Scene, graph::GraphUpdateSwitches, navmesh::NavigationalMesh, node::Node},
 };
-use std::{fs, io::Write, path::Path};
-use tempfile::NamedTempFile;
+use std::path::Path;
 use thiserror::Error;
 use traceur::{
     NavmeshBake,
@@ -23,10 +22,8 @@ pub enum BakeFileError {
     Load(#[from] LoadError),
     #[error(transparent)]
     Bake(#[from] BakeError),
-    #[error("It has scripts that this command does not know, and saving would drop them; bake it in the editor")]
-    UnknownScripts,
-    #[error("It cannot be saved, and is unchanged: {0}")]
-    Save(Box<dyn std::error::Error>),
+    #[error(transparent)]
+    Save(#[from] SaveError),
 }
 
 /// Bakes a scene, and stores the result in its baked navmesh or in a new node.
@@ -67,28 +64,10 @@ pub fn swap_bake(node: &mut Node, other: &mut Node) {
 
 /// Bakes a scene file. The file is replaced whole or not at all.
 pub fn bake_file(path: &Path, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeFileError> {
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| std::path::absolute(path).unwrap_or_default());
-    let mut scene = Project::open(&find_root(path))?.scene(path)?;
-    // The engine drops a script that it cannot load, and says nothing.
-    let stored = fs::read(path).ok().and_then(|bytes| Visitor::load_from_memory(&bytes).ok());
-    let stored = stored.map_or(0, |visitor| {
-        visitor.save_ascii_to_string().lines().filter(|line| line.trim_start().starts_with("ScriptData[")).count()
-    });
-    if scene.graph.linear_iter().map(|node| node.scripts().count()).sum::<usize>() < stored {
-        return Err(BakeFileError::UnknownScripts);
-    }
+    let path = &std::path::absolute(path).unwrap_or_default();
+    let project = Project::open(&find_root(path))?;
+    let mut scene = project.whole_scene(path)?;
     let baked = bake_scene(&mut scene, progress)?;
-    replace(path, &mut scene).map_err(BakeFileError::Save)?;
+    write_scene(&project.root, path, &mut scene)?;
     Ok(baked)
-}
-
-fn replace(path: &Path, scene: &mut Scene) -> Result<(), Box<dyn std::error::Error>> {
-    let mut visitor = Visitor::new();
-    scene.save("Scene", &mut visitor)?;
-    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    draft.write_all(visitor.save_ascii_to_string().as_bytes())?;
-    draft.as_file().set_permissions(fs::metadata(path)?.permissions())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
 }

@@ -7,7 +7,7 @@ use fyrox::{
 };
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use traceur::{
-    Motor,
+    Motor, VaultKind,
     internal::{
         Capsule, Refusal, Solids, Stance, VaultKit,
         math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
@@ -25,7 +25,7 @@ const MOST_PIECES: f32 = 500.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
-    Passable,
+    Passable(VaultKind),
     NearMiss(Refusal),
     Refused(Refusal),
 }
@@ -136,7 +136,7 @@ fn judge(solids: Solids, motor: &Motor, kit: &VaultKit, ends: [Vec3; 2]) -> Opti
         // Something nearer than this edge has a verdict of its own.
         record.impact.filter(|impact| (middle - impact).dot(&inward) < 0.25)?;
         let verdict = match record.verdict {
-            Ok(_) => Verdict::Passable,
+            Ok(_) => Verdict::Passable(record.kind),
             Err(Refusal::NoObstacle { .. }) => return None,
             Err(refusal) if refusal.missed_by().is_some_and(|miss| miss <= NEAR_MISS) => Verdict::NearMiss(refusal),
             Err(refusal) => Verdict::Refused(refusal),

@@ -3,7 +3,10 @@
 
 pub mod baking;
 pub mod coverage;
+pub mod import;
 pub mod problems;
 pub mod project;
+pub mod proposal;
 pub mod scenario;
 pub mod stage;
+pub mod tracks;

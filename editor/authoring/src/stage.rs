@@ -15,7 +15,7 @@ use fyrox::{
             directional::{CsmOptions, DirectionalLightBuilder, FrustumSplitOptions},
         },
         mesh::{
-            MeshBuilder,
+            Mesh, MeshBuilder,
             surface::{CUBE, SurfaceBuilder},
         },
         node::Node,
@@ -61,6 +61,17 @@ pub fn block(graph: &mut Graph, name: &str, center: Vec3, size: Vec3, material: 
     let mesh = MeshBuilder::new(base(name, center, Quat::identity())).with_surfaces(vec![surface]).build(graph);
     graph[mesh].set_scale(size);
     mesh.to_base()
+}
+
+/// Gives a mesh of an instance other materials, by the index of each surface, so that they are saved.
+pub fn repaint(mesh: &mut Mesh, material: impl Fn(usize) -> Option<MaterialResource>) {
+    let mut surfaces = mesh.surfaces().to_vec();
+    for (index, surface) in surfaces.iter_mut().enumerate() {
+        material(index).into_iter().for_each(|material| surface.set_material(material));
+        // Bones that counted as the model's own would be mapped to the instance again on load.
+        surface.bones.mark_modified();
+    }
+    mesh.set_surfaces(surfaces);
 }
 
 /// Lights a scene with a warm sun and a cool sky.

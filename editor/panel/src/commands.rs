@@ -2,9 +2,10 @@
 
 use crate::open_scene::OpenScene;
 use fyrox::{
-    core::{pool::Handle, reflect::Reflect},
+    core::{Uuid, pool::Handle, reflect::Reflect},
     graph::SceneGraph,
     scene::{
+        animation::AnimationPlayer,
         base::{Base, BaseBuilder, ScriptRecord},
         collider::{ColliderBuilder, ColliderShape, GeometrySource},
         node::Node,
@@ -23,10 +24,10 @@ use fyroxed_base::{
     world::selection::GraphSelection,
 };
 use traceur::{
-    Animator, Character, ColliderFit, Enemy, Motor, NavmeshBake, OrbitCamera, WeaponSway,
-    internal::{Baked, Blueprint, find_navmesh},
+    Animator, Character, ColliderFit, Enemy, Motor, NavmeshBake, OrbitCamera, Vaulter, WeaponSway,
+    internal::{Baked, Blueprint, Span, find_navmesh},
 };
-use traceur_authoring::{baking::swap_bake, problems::Fix, stage};
+use traceur_authoring::{baking::swap_bake, problems::Fix, stage, tracks};
 
 /// Adds a prefab on the surface under the view's centre, and selects it.
 pub fn place_prefab(open: &mut OpenScene, name: &str) -> Result<(), String> {
@@ -83,6 +84,38 @@ pub fn store_bake(open: &mut OpenScene, baked: &Baked) {
         None => Command::new(AddNodeCommand::new(baked.to_node(), open.root(), false)),
     };
     open.sender.do_command(CommandGroup::from(vec![command]).with_custom_name("Bake Navmesh"));
+}
+
+/// Replaces the spans of a clip, and perhaps the box of the moves that use it.
+pub fn set_spans(
+    open: &OpenScene,
+    [character, player]: [Handle<Node>; 2],
+    clip: &str,
+    spans: &[Span],
+    size: Option<[f32; 3]>,
+) {
+    let signals = swap(open, player, swap_animations, |copy| {
+        if let Some((_, animation)) =
+            copy.cast_mut::<AnimationPlayer>().and_then(|player| player.animations_mut().find_by_name_mut(clip))
+        {
+            tracks::set_spans(animation, spans, &|_| Uuid::new_v4());
+        }
+    });
+    let boxes = size.map(|size| {
+        swap(open, character, swap_scripts, |copy| {
+            for row in copy
+                .try_get_scripts_mut::<Vaulter>()
+                .flat_map(|vaulter| vaulter.moves.iter_mut())
+                .filter(|row| *row.clip == clip)
+            {
+                [*row.box_distance, *row.box_height, *row.box_depth] = size;
+            }
+        })
+    });
+    open.sender.do_command(
+        CommandGroup::from([signals].into_iter().chain(boxes).collect::<Vec<_>>())
+            .with_custom_name(format!("Set Spans of {clip}")),
+    );
 }
 
 pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(), String> {
@@ -177,6 +210,12 @@ impl CommandTrait for Swap {
 fn swap_body_type(node: &mut Node, other: &mut Node) {
     let previous = node.as_rigid_body_mut().set_body_type(other.as_rigid_body().body_type());
     other.as_rigid_body_mut().set_body_type(previous);
+}
+
+fn swap_animations(node: &mut Node, other: &mut Node) {
+    if let Some((node, other)) = node.cast_mut::<AnimationPlayer>().zip(other.cast_mut::<AnimationPlayer>()) {
+        std::mem::swap(node.animations_mut(), other.animations_mut());
+    }
 }
 
 fn swap_shape(node: &mut Node, other: &mut Node) {

@@ -8,6 +8,7 @@
 #![warn(missing_docs)]
 
 mod baker;
+mod chart;
 mod colliders;
 mod commands;
 mod docking;
@@ -15,6 +16,7 @@ mod ghost;
 mod navigation_view;
 mod open_scene;
 mod pages;
+mod painting;
 mod panel;
 mod puppet;
 mod tabs;

@@ -2,7 +2,7 @@
 
 use fyrox::{
     asset::manager::ResourceManager,
-    core::{futures::executor::block_on, pool::Handle},
+    core::{Uuid, futures::executor::block_on, pool::Handle},
     graph::SceneGraph,
     resource::model::{Model, ModelResource},
     scene::{Scene, graph::Graph, node::Node},
@@ -30,7 +30,10 @@ pub struct OpenScene<'a> {
     pub selected: Vec<Handle<Node>>,
     pub interface: &'a mut UserInterface,
     pub sender: &'a MessageSender,
-    resources: &'a ResourceManager,
+    pub resources: &'a ResourceManager,
+    /// The tab's id.
+    pub id: Uuid,
+    pub is_unsaved: bool,
 }
 
 impl<'a> OpenScene<'a> {
@@ -41,6 +44,8 @@ impl<'a> OpenScene<'a> {
             scene: editor.engine.scenes.try_get_mut(tab.scene).ok()?,
             tab,
             path: entry.path.as_deref(),
+            id: entry.id,
+            is_unsaved: entry.has_unsaved_changes,
             selected: entry.selection.as_graph().map(|selection| selection.nodes().to_vec()).unwrap_or_default(),
             interface: editor.engine.user_interfaces.first_mut(),
             sender: &editor.message_sender,

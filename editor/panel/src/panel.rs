@@ -5,7 +5,7 @@ use crate::{
     docking,
     ghost::GhostEdits,
     open_scene::OpenScene,
-    pages::{AttemptsPage, CombatPage, CoveragePage, EnemiesPage, PlacePage, ProbePage, ProblemsPage},
+    pages::{AttemptsPage, CharacterPage, CombatPage, CoveragePage, EnemiesPage, PlacePage, ProbePage, ProblemsPage},
     tabs::Tabs,
     widgets::Label,
 };
@@ -38,6 +38,7 @@ pub struct Panel {
     attempts: AttemptsPage,
     enemies: EnemiesPage,
     combat: CombatPage,
+    character: CharacterPage,
     place: PlacePage,
     problems: ProblemsPage,
     colliders: Colliders,
@@ -54,6 +55,7 @@ impl Panel {
             (ProbePage::new(context), CoveragePage::new(context), AttemptsPage::new(context));
         let (place, problems, notice) = (PlacePage::new(context), ProblemsPage::new(context), Label::new(context));
         let (enemies, combat) = (EnemiesPage::new(context), CombatPage::new(context));
+        let character = CharacterPage::new(context);
         let pages = [
             ("Probe", "What a character would do at the obstacle before it.", probe.widget),
             ("Coverage", "Which edges of the scene can be crossed.", coverage.widget),
@@ -62,6 +64,7 @@ impl Panel {
             ("Place", "Add characters and obstacles.", place.widget),
             ("Enemies", "The navmesh, its links, and enemies' paths.", enemies.widget),
             ("Combat", "Attacks, hit boxes and weapon sway.", combat.widget),
+            ("Character", "Import your own character, and set up its clips.", character.widget),
         ];
         let tabs = Tabs::new(context, &pages);
         context[notice.widget].set_row(1);
@@ -95,6 +98,7 @@ impl Panel {
             attempts,
             enemies,
             combat,
+            character,
             place,
             problems,
             colliders,
@@ -108,6 +112,7 @@ impl Panel {
         self.settling > 0
             || self.probe.is_playing()
             || self.combat.is_playing()
+            || self.character.is_busy()
             || self.coverage.is_running()
             || self.enemies.is_busy()
     }
@@ -137,6 +142,7 @@ impl Panel {
         self.place.handle(message, &mut open);
         self.enemies.handle(message, &open);
         self.combat.handle(message);
+        self.character.handle(message, &open);
         if self.problems.handle(message, &mut open) {
             self.enemies.start_bake(&open);
         }
@@ -167,7 +173,8 @@ impl Panel {
         let is_open = open.interface[self.window].visibility();
         self.probe.update(&mut open, edited, is_open, &mut sketch);
         self.enemies.update(&mut open, edited);
-        self.combat.update(&mut open, edited, is_open, &mut sketch);
+        self.combat.update(&mut open, edited, is_open && !self.tabs.is_showing(self.character.widget), &mut sketch);
+        self.character.update(&mut open, edited, is_open && self.tabs.is_showing(self.character.widget), &mut sketch);
         if is_open {
             self.enemies.draw(&mut open, self.tabs.is_showing(self.enemies.widget), &mut sketch);
             self.coverage.update(&mut open, self.probe.blueprint(), edited);
@@ -196,7 +203,8 @@ impl Panel {
                 std::mem::replace(&mut self.scene, scene).and_then(|left| editor.engine.scenes.try_get_mut(left).ok());
             let mut left = left.map(|scene| &mut scene.graph);
             self.probe.leave(left.as_deref_mut());
-            self.combat.leave(left);
+            self.combat.leave(left.as_deref_mut());
+            self.character.leave(left);
             self.coverage.clear();
             self.enemies.clear();
             self.problems.clear(editor.engine.user_interfaces.first_mut());

@@ -10,7 +10,7 @@ use fyrox::{
 use traceur::{
     Animator, AttackSet,
     internal::{
-        Blueprint, Capsule, ClipCache, Posed, Rig, Stance, Strike, VaultPlan,
+        Blueprint, Capsule, Clip, ClipCache, Posed, Rig, Stance, Strike, VaultPlan,
         math::{Frame, standing},
         solids,
     },
@@ -99,6 +99,12 @@ impl Puppet {
         }
         self.write(graph, &body);
         hit_boxes
+    }
+
+    /// Poses it at a time of any clip, which starts at `start`.
+    pub fn show_clip(&mut self, graph: &mut Graph, start: &Frame, clip: &Clip, time: f32) {
+        clip.pose(time, &mut self.posed.pose);
+        self.write(graph, &(start * Frame::from(clip.root(time))));
     }
 
     fn write(&self, graph: &mut Graph, body: &Frame) {

@@ -162,13 +162,18 @@ pub struct Entry<T> {
 /// Rows that can be clicked.
 pub struct List<T> {
     pub widget: Widget,
+    columns: usize,
     entries: Vec<Entry<T>>,
     buttons: Vec<(Widget, T)>,
 }
 
 impl<T: Clone + PartialEq> List<T> {
     pub fn new(context: &mut BuildContext) -> Self {
-        Self { widget: stack(context, []), entries: Vec::new(), buttons: Vec::new() }
+        Self::in_columns(context, 1)
+    }
+
+    pub fn in_columns(context: &mut BuildContext, columns: usize) -> Self {
+        Self { widget: stack(context, []), columns, entries: Vec::new(), buttons: Vec::new() }
     }
 
     pub fn set(&mut self, interface: &mut UserInterface, entries: Vec<Entry<T>>) {
@@ -178,6 +183,9 @@ impl<T: Clone + PartialEq> List<T> {
         self.buttons.clear();
         let context = &mut interface.build_ctx();
         let mut rows: Vec<_> = entries.iter().take(MOST_ROWS).map(|entry| self.row(context, entry)).collect();
+        if self.columns > 1 {
+            rows = vec![even_columns(context, self.columns, &rows)];
+        }
         if entries.len() > MOST_ROWS {
             rows.push(paragraph(context, &format!("and {} more", entries.len() - MOST_ROWS)));
         }

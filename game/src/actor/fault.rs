@@ -19,7 +19,9 @@ pub enum Fault {
     NoAnimationPlayer,
     #[error("its model has no bone \"{name}\"; correct Animator > Bones > {setting}")]
     MissingBone { name: String, setting: &'static str },
-    #[error("bone \"{name}\" does not end a limb of two bones; correct Animator > Bones > {setting}")]
+    #[error(
+        "bone \"{name}\" does not hang from the two bones named for its limb; correct Animator > Bones > {setting}"
+    )]
     NotALimb { name: String, setting: &'static str },
     #[error("its Animation Player has no clip \"{name}\"; add the clip or correct {setting}")]
     MissingClip { name: String, setting: String },

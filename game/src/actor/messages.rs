@@ -1,7 +1,7 @@
 //! Script messages to and from characters.
 
 use super::EnemyState;
-use crate::math::Vec3;
+use crate::{math::Vec3, settings::prelude::*};
 use fyrox::{
     core::pool::{ErasedHandle, Handle},
     graph::SceneGraph,
@@ -101,13 +101,17 @@ pub enum AttackSet {
     Fist,
 }
 
-/// The kind of move over an obstacle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum VaultKind {
-    /// Over it and down the other side.
-    Vault,
+choices! {
+    /// The kind of move at an obstacle.
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum VaultKind("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b711") {
+        /// Over it and down the other side.
+        #[default]
+        Vault,
+        /// Up onto its top.
+        Mantle,
+    }
 }
 
 /// How a vault ended.
@@ -127,7 +131,7 @@ pub struct VaultTargets {
     /// The near edge of the top.
     #[serde(rename = "VaultStart")]
     pub start: Vec3,
-    /// The far edge of the top.
+    /// The far edge of the top, or in a mantle a point just past the near one.
     #[serde(rename = "Vaulting")]
     pub over: Vec3,
     /// The landing.

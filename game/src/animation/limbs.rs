@@ -9,17 +9,20 @@ use crate::{
 /// An arm or a leg, as indices of bones.
 #[derive(Clone, Copy, Debug)]
 pub struct Limb {
-    pub(crate) upper: usize,
-    pub(crate) middle: usize,
-    pub(crate) end: usize,
+    /// The upper arm or thigh.
+    pub upper: usize,
+    /// The forearm or shin.
+    pub middle: usize,
+    /// The hand or foot.
+    pub end: usize,
     /// The point that is set on a target, in the end bone's frame.
     pub(crate) tip: Vec3,
 }
 
 impl Limb {
-    pub(super) fn ending_at(skeleton: &Skeleton, end: usize, tip_offset: f32) -> Option<Self> {
-        let middle = skeleton.bones[end].parent?;
-        let upper = skeleton.bones[middle].parent.filter(|&upper| upper != 0)?;
+    /// Each bone must be below the one before it, perhaps with twist bones between.
+    pub(super) fn of(skeleton: &Skeleton, [upper, middle, end]: [usize; 3], tip_offset: f32) -> Option<Self> {
+        (upper != 0 && skeleton.is_below(middle, upper) && skeleton.is_below(end, middle)).then_some(())?;
         let rest = &skeleton.rest.0;
         // A hand points at its fingers, or failing those straight on from the forearm.
         let along = if skeleton.bones[end].end > end + 1 {
@@ -54,7 +57,7 @@ impl Posed {
     }
 
     /// A bone's frame in the world.
-    pub(crate) fn frame(&self, bone: usize) -> &Frame {
+    pub fn frame(&self, bone: usize) -> &Frame {
         &self.world[bone]
     }
 
@@ -64,14 +67,14 @@ impl Posed {
     }
 
     /// Moves a bone, and all that hangs from it, by a world offset.
-    pub(crate) fn shift(&mut self, skeleton: &Skeleton, bone: usize, offset: Vec3) {
+    pub fn shift(&mut self, skeleton: &Skeleton, bone: usize, offset: Vec3) {
         let local = self.parent_frame(skeleton, bone).rotation.inverse() * offset;
         self.pose.0[bone].translation.vector += local;
         self.refresh(skeleton, bone);
     }
 
     /// Turns a bone by a world rotation.
-    pub(crate) fn turn(&mut self, skeleton: &Skeleton, bone: usize, rotation: Quat) {
+    pub fn turn(&mut self, skeleton: &Skeleton, bone: usize, rotation: Quat) {
         let parent = self.parent_frame(skeleton, bone).rotation;
         self.pose.0[bone].rotation = Quat::new_normalize(*(parent.inverse() * rotation * self.world[bone].rotation));
         self.refresh(skeleton, bone);
@@ -79,7 +82,7 @@ impl Posed {
 
     /// Bends a limb, in the plane that it is bent in already, to put its tip as near a target as
     /// it can. The hand or foot keeps its rotation.
-    pub(crate) fn reach(&mut self, skeleton: &Skeleton, limb: Limb, target: Vec3) {
+    pub fn reach(&mut self, skeleton: &Skeleton, limb: Limb, target: Vec3) {
         let [root, middle, end] = [limb.upper, limb.middle, limb.end].map(|bone| self.position(bone));
         let goal = target - (self.tip(limb) - end);
         let (Some(direction), Some(before)) = ((goal - root).try_normalize(1e-5), (end - root).try_normalize(1e-5))

@@ -21,5 +21,5 @@ pub use pose::Pose;
 pub use rig::{Joint, Rig};
 pub use settings::{Animator, BoneNames, ClipNames};
 pub use skeleton::Skeleton;
-pub use spans::{OpenSpans, Span};
+pub use spans::{OpenSpans, Span, from_signals as spans_of_signals};
 pub use warp::{Warp, WarpTarget};

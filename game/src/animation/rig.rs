@@ -25,13 +25,15 @@ pub struct Rig {
     /// The bones.
     pub skeleton: Skeleton,
     pub(crate) settings: Animator,
-    pub(crate) hips: usize,
+    /// The pelvis.
+    pub hips: usize,
     /// The bone above the hips, from which the upper body hangs.
     pub(crate) spine: usize,
     pub(crate) head: usize,
-    /// Left, then right.
-    pub(crate) arms: [Limb; 2],
-    pub(crate) legs: [Limb; 2],
+    /// The arms: left, then right.
+    pub arms: [Limb; 2],
+    /// The legs: left, then right.
+    pub legs: [Limb; 2],
     pub(super) idle: Clip,
     /// From slowest to fastest.
     pub(super) gaits: [Clip; 3],
@@ -61,13 +63,43 @@ impl Rig {
             let found = graph.find_by_name(root, name).and_then(|(node, _)| skeleton.index_of(node));
             found.ok_or_else(|| missing(name, setting))
         };
-        let limb = |name: &str, setting, tip| {
-            Limb::ending_at(&skeleton, bone(name, setting)?, tip)
-                .ok_or_else(|| Fault::NotALimb { name: name.to_owned(), setting })
+        let limb = |[upper, middle, end]: [(&str, &'static str); 3], tip| {
+            let bones = [bone(upper.0, upper.1)?, bone(middle.0, middle.1)?, bone(end.0, end.1)?];
+            Limb::of(&skeleton, bones, tip).ok_or_else(|| Fault::NotALimb { name: end.0.to_owned(), setting: end.1 })
         };
         let palm = *settings.palm_offset;
-        let arms = [limb(&names.left_hand, "Left Hand", palm)?, limb(&names.right_hand, "Right Hand", palm)?];
-        let legs = [limb(&names.left_foot, "Left Foot", 0.0)?, limb(&names.right_foot, "Right Foot", 0.0)?];
+        let arms = [
+            limb(
+                [
+                    (&names.left_upper_arm, "Left Upper Arm"),
+                    (&names.left_forearm, "Left Forearm"),
+                    (&names.left_hand, "Left Hand"),
+                ],
+                palm,
+            )?,
+            limb(
+                [
+                    (&names.right_upper_arm, "Right Upper Arm"),
+                    (&names.right_forearm, "Right Forearm"),
+                    (&names.right_hand, "Right Hand"),
+                ],
+                palm,
+            )?,
+        ];
+        let legs = [
+            limb(
+                [(&names.left_thigh, "Left Thigh"), (&names.left_shin, "Left Shin"), (&names.left_foot, "Left Foot")],
+                0.0,
+            )?,
+            limb(
+                [
+                    (&names.right_thigh, "Right Thigh"),
+                    (&names.right_shin, "Right Shin"),
+                    (&names.right_foot, "Right Foot"),
+                ],
+                0.0,
+            )?,
+        ];
         let (hips, head) = (bone(&names.hips, "Hips")?, bone(&names.head, "Head")?);
         let below_head = std::iter::successors(Some(head), |&bone| skeleton.bones[bone].parent);
         let spine = below_head
@@ -103,15 +135,16 @@ impl Rig {
     }
 
     /// Reads one more clip. `setting` is where the designer named it.
-    pub(crate) fn clip(&self, graph: &Graph, name: &str, setting: &str, cache: &mut ClipCache) -> Result<Clip, Fault> {
+    pub fn clip(&self, graph: &Graph, name: &str, setting: &str, cache: &mut ClipCache) -> Result<Clip, Fault> {
         read_clip(graph, self.player, &self.skeleton, name, setting, cache)
     }
 
     /// From a shoulder to its wrist, in metres.
     pub(crate) fn arm_length(&self) -> f32 {
-        [self.arms[1].middle, self.arms[1].end]
-            .iter()
-            .map(|&bone| self.skeleton.rest.0[bone].translation.vector.norm())
+        let up_the_arm = std::iter::successors(Some(self.arms[1].end), |&bone| self.skeleton.parent(bone));
+        up_the_arm
+            .take_while(|&bone| bone != self.arms[1].upper)
+            .map(|bone| self.skeleton.rest.0[bone].translation.vector.norm())
             .sum()
     }
 

@@ -19,22 +19,52 @@ settings! {
 }
 
 settings! {
-    /// The names of a model's bones. A hand's or foot's two parents are taken as its limb.
+    /// The names of a model's bones. After correcting those of an imported model, import it again.
     pub struct BoneNames("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b705") {
         /// The top bone, which carries root motion.
         root: String = "root".into(),
         /// The pelvis.
         hips: String = "hips".into(),
+        /// The lowest bone of the back. It may be left empty.
+        spine: String = "spine".into(),
+        /// The bone that the arms hang from.
+        chest: String = "chest".into(),
+        /// The neck. It may be left empty.
+        neck: String = "neck".into(),
         /// The head.
         head: String = "head".into(),
+        /// The left collarbone. It may be left empty.
+        left_shoulder: String = "left_shoulder".into(),
+        /// The bone that starts at the left shoulder joint.
+        left_upper_arm: String = "left_upper_arm".into(),
+        /// The bone that starts at the left elbow.
+        left_forearm: String = "left_forearm".into(),
         /// The bone that starts at the left wrist.
         left_hand: String = "left_hand".into(),
-        /// The bone that starts at the right wrist.
-        right_hand: String = "right_hand".into(),
+        /// The bone that starts at the left hip.
+        left_thigh: String = "left_thigh".into(),
+        /// The bone that starts at the left knee.
+        left_shin: String = "left_shin".into(),
         /// The bone that starts at the left ankle.
         left_foot: String = "left_foot".into(),
+        /// The left toes. It may be left empty.
+        left_toes: String = "left_toes".into(),
+        /// The right collarbone. It may be left empty.
+        right_shoulder: String = "right_shoulder".into(),
+        /// The bone that starts at the right shoulder joint.
+        right_upper_arm: String = "right_upper_arm".into(),
+        /// The bone that starts at the right elbow.
+        right_forearm: String = "right_forearm".into(),
+        /// The bone that starts at the right wrist.
+        right_hand: String = "right_hand".into(),
+        /// The bone that starts at the right hip.
+        right_thigh: String = "right_thigh".into(),
+        /// The bone that starts at the right knee.
+        right_shin: String = "right_shin".into(),
         /// The bone that starts at the right ankle.
         right_foot: String = "right_foot".into(),
+        /// The right toes. It may be left empty.
+        right_toes: String = "right_toes".into(),
     }
 }
 

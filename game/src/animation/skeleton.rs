@@ -52,11 +52,28 @@ impl Skeleton {
         self.bones[index].end = self.bones.len();
     }
 
-    pub(crate) fn node(&self, bone: usize) -> Handle<Node> {
+    /// Whether one bone hangs, however far down, from another.
+    pub fn is_below(&self, bone: usize, above: usize) -> bool {
+        (above + 1..self.bones[above].end).contains(&bone)
+    }
+
+    /// The bone that another hangs from.
+    pub fn parent(&self, bone: usize) -> Option<usize> {
+        self.bones[bone].parent
+    }
+
+    /// Metres in one unit of a bone's local position.
+    pub fn unit(&self, bone: usize) -> f32 {
+        self.bones[bone].scale
+    }
+
+    /// A bone's node.
+    pub fn node(&self, bone: usize) -> Handle<Node> {
         self.bones[bone].node
     }
 
-    pub(crate) fn index_of(&self, node: Handle<Node>) -> Option<usize> {
+    /// A node's bone.
+    pub fn index_of(&self, node: Handle<Node>) -> Option<usize> {
         self.bones.iter().position(|bone| bone.node == node)
     }
 

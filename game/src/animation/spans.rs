@@ -15,7 +15,7 @@ pub struct Span {
 }
 
 /// Pairs each begin with the next end of its name, in order of time.
-pub(super) fn from_signals(signals: &[AnimationSignal], start: f32, length: f32) -> Vec<Span> {
+pub fn from_signals(signals: &[AnimationSignal], start: f32, length: f32) -> Vec<Span> {
     let live = || signals.iter().filter(|signal| signal.enabled && signal.time.is_finite());
     let clip_time = |time: f32| (time - start).clamp(0.0, length);
     let mut spans: Vec<Span> = live()

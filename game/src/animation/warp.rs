@@ -1,7 +1,10 @@
 //! Motion warping: bends a clip's root motion so that it meets targets in the world.
 
 use super::{Clip, Span};
-use crate::math::{UP, Vec3, flat, mix, progress, smooth_progress, turn_between, turned};
+use crate::{
+    math::{UP, Vec3, flat, mix, progress, smooth_progress, turn_between, turned},
+    physics::Motion,
+};
 
 const STEPS: usize = 16;
 
@@ -53,6 +56,15 @@ impl Warp {
             Leg { start, origin, yaws: (yaw, target.yaw), window, correction: root - unbent, shares }
         });
         Self { legs: legs.collect() }
+    }
+
+    /// Moves the whole path along with something that it crosses.
+    pub fn carry(&mut self, motion: &Motion) {
+        for leg in &mut self.legs {
+            leg.origin = motion.apply(leg.origin);
+            leg.yaws = (leg.yaws.0 + motion.turn, leg.yaws.1 + motion.turn);
+            leg.correction = turned(motion.turn) * leg.correction;
+        }
     }
 
     /// The root's position and yaw at a clip time.

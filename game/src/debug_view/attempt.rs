@@ -24,7 +24,8 @@ pub mod palette {
     pub const DESTINATION: Color = Color::opaque(255, 30, 30);
     pub const NAVMESH: Color = Color::opaque(20, 110, 200);
     /// Links, in the order of their kinds.
-    pub const LINKS: [Color; 3] = [VAULTING, Color::opaque(20, 190, 80), HIT];
+    pub const LINKS: [Color; 4] = [VAULTING, Color::opaque(20, 190, 80), HIT, MANTLE];
+    pub const MANTLE: Color = Color::opaque(0, 200, 215);
     pub const PASS: Color = Color::opaque(90, 235, 120);
     pub const NEAR_MISS: Color = Color::opaque(255, 200, 40);
     pub const REFUSED: Color = Color::opaque(255, 105, 95);

@@ -9,9 +9,13 @@ use crate::{
     math::{Vec3, flat, flat_direction, is_finite, standing, yaw_of},
     motor::{Body, Drive, Motor, Neighbour, Surroundings},
     physics::Solids,
+    player::Player,
     vault::{ProbeRecord, VaultRun},
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
 
 /// The engine's casts see a new collider only after this many ticks, so a newcomer waits for them.
 const WARM_UP_TICKS: u32 = 2;
@@ -94,6 +98,20 @@ impl Actor {
     pub fn movement(&self) -> Vec3 {
         let wanted = Some(self.intent.movement).filter(|&movement| self.is_alive() && is_finite(movement));
         flat(wanted.unwrap_or_default()).cap_magnitude(1.0)
+    }
+
+    /// Physics has moved the level for the whole tick already, so the body catches up at once.
+    pub fn ride(&mut self, graph: &mut Graph, dt: f32) {
+        if !self.enabled {
+            return;
+        }
+        let turn = self.body.ride(graph, dt);
+        if let Some(run) = &mut self.vault {
+            run.ride(graph, &mut self.body, dt);
+        }
+        if let Some(player) = graph[self.node].try_get_script_mut::<Player>().filter(|_| turn != 0.0) {
+            player.view.yaw += turn;
+        }
     }
 
     pub fn step(&mut self, around: Surroundings, shared: &mut Shared, dt: f32) {

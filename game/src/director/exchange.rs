@@ -183,6 +183,10 @@ fn adopt(
     if let Some(body) = graph[node].cast_mut::<RigidBody>() {
         body.set_body_type(RigidBodyType::KinematicPositionBased);
     }
+    // A kinematic body is infinitely heavy, and would launch any loose thing that it brushed.
+    for &collider in &blueprint.colliders {
+        graph[collider].as_collider_mut().set_solver_groups(NO_GROUPS);
+    }
     if let Some(player) = blueprint.rig.as_ref().and_then(|rig| graph[rig.player].cast_mut::<AnimationPlayer>()) {
         player.set_auto_apply(false);
     }

@@ -51,7 +51,7 @@ impl Actor {
                 Some(drive)
             }
             Command::Vault(attempt) => {
-                self.take_up(*attempt);
+                self.take_up(around, *attempt);
                 None
             }
         }

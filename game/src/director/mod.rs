@@ -130,6 +130,7 @@ impl Cast {
         }
         for actor in &mut self.actors {
             actor.read(graph, &mut self.clips);
+            actor.ride(graph, dt);
         }
         let steps = (dt / LONGEST_STEP).ceil();
         for _ in 0..steps as usize {

@@ -41,7 +41,7 @@ impl Actor {
     fn act_on_press(&mut self, around: Surroundings, press: Press, patience: f32) -> bool {
         let attempt = self.attempt(around, self.stance());
         let Err(refusal) = &attempt.record.verdict else {
-            self.take_up(attempt);
+            self.take_up(around, attempt);
             return true;
         };
         let (busy, nothing_there) =
@@ -57,7 +57,7 @@ impl Actor {
         if press == Press::Jump && !busy {
             self.jump(around.motor);
         }
-        self.take_up(attempt);
+        self.take_up(around, attempt);
         true
     }
 
@@ -73,7 +73,7 @@ impl Actor {
         let refusal = attempt.record.verdict.as_ref().err().map(Refusal::reason);
         let repeated = std::mem::replace(&mut self.triggers.last_auto_refusal, refusal) == refusal;
         if refusal.is_none() || !(repeated || refusal == Some("no_obstacle")) {
-            self.take_up(attempt);
+            self.take_up(around, attempt);
         }
     }
 
@@ -84,10 +84,10 @@ impl Actor {
         stance.speed > 0.1 && self.attempt(around, ahead).plan.is_some()
     }
 
-    pub(super) fn take_up(&mut self, attempt: Attempt) {
+    pub(super) fn take_up(&mut self, around: Surroundings, attempt: Attempt) {
         self.attempts.push(attempt.record);
         if let Some(plan) = attempt.plan {
-            self.vault = Some(VaultRun::start(plan, &mut self.events));
+            self.vault = Some(VaultRun::start(plan, around.solids.graph, &mut self.events));
         }
     }
 

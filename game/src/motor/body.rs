@@ -3,9 +3,11 @@
 use super::{Motor, Neighbour, escape, fall, ground, neighbours, walk};
 use crate::{
     actor::Mode,
-    math::{UP, Vec3, approach, flat, turn_between},
-    physics::Solids,
+    math::{UP, Vec3, approach, flat, turn_between, turned},
+    physics::{Anchor, Motion, Solids},
 };
+
+use fyrox::scene::graph::Graph;
 
 const TERMINAL_SPEED: f32 = 55.0;
 
@@ -46,6 +48,10 @@ pub struct Body {
     support: f32,
     /// The free place that it is leaving an overlap for.
     refuge: Option<Vec3>,
+    /// What it stands on.
+    floor: Option<Anchor>,
+    /// The velocity of what last carried it, which it keeps in the air.
+    carried: Vec3,
 }
 
 impl Body {
@@ -59,6 +65,8 @@ impl Body {
             air_time: 0.0,
             support: position.y,
             refuge: None,
+            floor: None,
+            carried: Vec3::zeros(),
         }
     }
 
@@ -91,6 +99,24 @@ impl Body {
         }
     }
 
+    /// Moves with its floor, as far as that has moved since the last tick, and returns the turn.
+    pub fn ride(&mut self, graph: &Graph, dt: f32) -> f32 {
+        let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
+        self.carried = Vec3::zeros();
+        floor.follow(graph, self.position).inspect(|motion| self.carry(motion, dt)).map_or(0.0, |motion| motion.turn)
+    }
+
+    /// Moves with something else, whatever is in the way. The next step frees it from that.
+    pub fn carry(&mut self, motion: &Motion, dt: f32) {
+        let offset = motion.apply(self.position) - self.position;
+        self.position += offset;
+        self.support += offset.y;
+        self.yaw += motion.turn;
+        self.velocity = turned(motion.turn) * self.velocity;
+        self.refuge = self.refuge.map(|refuge| motion.apply(refuge));
+        self.carried = offset / dt;
+    }
+
     /// Turns the short way toward a yaw, by at most `most`.
     pub fn turn_toward(&mut self, yaw: f32, most: f32) {
         self.yaw = turn_between(0.0, self.yaw + turn_between(self.yaw, yaw).clamp(-most, most));
@@ -112,12 +138,17 @@ impl Body {
 
     /// Goes wherever root motion leads, with collision off.
     pub fn fly(&mut self, to: Vec3, yaw: f32, dt: f32) {
-        *self = Self { velocity: (to - self.position) / dt, mode: Mode::Flying, ..Self::at(to, yaw) };
+        *self = Self {
+            velocity: (to - self.position) / dt,
+            mode: Mode::Flying,
+            carried: self.carried,
+            ..Self::at(to, yaw)
+        };
     }
 
     /// Ends a flight: gravity and collision apply again.
     pub fn release(&mut self, velocity: Vec3) {
-        *self = Self { velocity, mode: Mode::Falling, ..Self::at(self.position, self.yaw) };
+        *self = Self { velocity, mode: Mode::Falling, carried: self.carried, ..Self::at(self.position, self.yaw) };
     }
 
     /// Whether it is on the ground and free to start a move.
@@ -127,7 +158,7 @@ impl Body {
 
     fn walk(&mut self, around: Surroundings, offset: Vec3) {
         match walk::walk(around, self.position, self.support, offset) {
-            Ok(footing) => self.stand(footing),
+            Ok(footing) => self.stand(around, footing),
             Err(position) => {
                 self.position = position;
                 self.mode = Mode::Falling;
@@ -139,16 +170,19 @@ impl Body {
         let rise = self.velocity.y;
         self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
         self.air_time += dt;
-        let offset = offset + UP * (rise + self.velocity.y) / 2.0 * dt;
+        let offset = offset + (UP * (rise + self.velocity.y) / 2.0 + self.carried) * dt;
         self.position = fall::fall(around, self.position, offset, &mut self.velocity);
         if self.velocity.y <= 0.0
             && let Some(footing) = ground::settle(around, self.position, 0.02)
         {
-            self.stand(footing);
+            self.stand(around, footing);
         }
     }
 
-    fn stand(&mut self, footing: ground::Footing) {
+    fn stand(&mut self, around: Surroundings, footing: ground::Footing) {
+        if self.mode != Mode::Walking || self.floor.is_none_or(|floor| floor.collider != footing.collider) {
+            self.floor = Anchor::on(around.solids.graph, footing.collider);
+        }
         self.position = footing.feet;
         self.support = footing.support;
         self.velocity.y = 0.0;

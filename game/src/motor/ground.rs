@@ -5,6 +5,7 @@ use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction},
     physics::Hit,
 };
+use fyrox::{core::pool::Handle, scene::node::Node};
 
 /// A place where a body stands.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,7 @@ pub(super) struct Footing {
     pub feet: Vec3,
     /// The height of the point of contact.
     pub support: f32,
+    pub collider: Handle<Node>,
 }
 
 /// Lowers the body by up to `reach` onto ground that it can stand on.
@@ -25,7 +27,7 @@ pub(super) fn settle(around: Surroundings, feet: Vec3, reach: f32) -> Option<Foo
     let (hit, lowered) = drop(around, feet, reach)?;
     stand_on(around, hit, lowered).or_else(|| {
         let slid = fall::fall(around, feet, DOWN * 0.1, &mut Vec3::zeros());
-        (feet.y - slid.y < 0.005).then_some(Footing { feet, support: feet.y })
+        (feet.y - slid.y < 0.005).then_some(Footing { feet, support: feet.y, collider: hit.collider })
     })
 }
 
@@ -36,9 +38,9 @@ fn drop(around: Surroundings, feet: Vec3, reach: f32) -> Option<(Hit, Vec3)> {
 
 fn stand_on(around: Surroundings, hit: Hit, feet: Vec3) -> Option<Footing> {
     if around.motor.can_stand_on(hit.normal) {
-        return Some(Footing { feet: confirm_height(around, hit, feet), support: hit.point.y });
+        return Some(Footing { feet: confirm_height(around, hit, feet), support: hit.point.y, collider: hit.collider });
     }
-    is_edge_of_ground(around, hit, feet).then_some(Footing { feet, support: hit.point.y })
+    is_edge_of_ground(around, hit, feet).then_some(Footing { feet, support: hit.point.y, collider: hit.collider })
 }
 
 /// Sweeps drift by centimetres on large triangles, so a ray settles the height.

@@ -294,7 +294,7 @@ impl Agent {
             return None;
         }
         let facing = yaw_of(link.direction());
-        if link.kind != LinkKind::Vault {
+        if !link.kind.is_probed() {
             if distance < AT_LINK {
                 self.control = Control::Crossing(index, Crossing::new(link));
             }
@@ -320,7 +320,7 @@ impl Agent {
         let ahead = flat_direction(wanted).unwrap_or(forward(traveller.body.yaw));
         let crowded =
             traveller.around.neighbours.iter().any(|other| (other.position - feet - ahead * 0.5).norm() < 0.7);
-        let vault = traveller.vault().filter(|_| *traveller.kinds.vault && !crowded);
+        let vault = traveller.vault().filter(|_| !crowded);
         match vault {
             Some(_) => self.control = Control::Vaulting(None),
             None => self.recovery.try_something(feet, wanted, crowded),
@@ -336,7 +336,8 @@ impl Traveller<'_> {
         let stance = Stance { feet: self.body.position, yaw: self.body.yaw, speed: flat(self.body.velocity).norm() };
         let attempt =
             probe(self.around.solids, self.around.motor, self.kit.filter(|_| self.body.is_standing())?, stance);
-        self.navigator.surface.under(attempt.plan.as_ref()?.targets.land)?;
+        let plan = attempt.plan.as_ref().filter(|plan| self.kinds.allowed()[LinkKind::of(plan.kind()) as usize])?;
+        self.navigator.surface.under(plan.targets.land)?;
         Some(Command::Vault(Box::new(attempt)))
     }
 }

@@ -1,7 +1,7 @@
 //! Links, and the one way to cross a jump or a drop. The bake rehearses what an enemy will do.
 
 use crate::{
-    actor::Mode,
+    actor::{Mode, VaultKind},
     math::{Vec3, flat, flat_direction, yaw_of},
     motor::{Body, Drive, Motor, Surroundings},
     physics::Solids,
@@ -23,6 +23,22 @@ choices! {
         Jump,
         /// Off a ledge.
         Drop,
+        /// Up onto a ledge.
+        Mantle,
+    }
+}
+
+impl LinkKind {
+    pub(super) fn of(kind: VaultKind) -> Self {
+        match kind {
+            VaultKind::Vault => Self::Vault,
+            VaultKind::Mantle => Self::Mantle,
+        }
+    }
+
+    /// Whether the probe plans it.
+    pub(super) fn is_probed(self) -> bool {
+        matches!(self, Self::Vault | Self::Mantle)
     }
 }
 
@@ -112,9 +128,9 @@ impl Crossing {
 pub fn rehearse(solids: Solids, motor: &Motor, kit: Option<&VaultKit>, link: Link) -> Option<Vec<Vec3>> {
     const DT: f32 = 1.0 / 60.0;
     let (feet, yaw) = (motor.resting_place(solids, link.start), yaw_of(link.direction()));
-    if link.kind == LinkKind::Vault {
+    if link.kind.is_probed() {
         let attempt = probe(solids, motor, kit?, Stance { feet, yaw, speed: 0.0 });
-        return attempt.plan.map(|_| attempt.record.warped_path);
+        return attempt.plan.filter(|plan| LinkKind::of(plan.kind()) == link.kind).map(|_| attempt.record.warped_path);
     }
     let (mut body, mut crossing, mut path) = (Body::at(feet, yaw), Crossing::new(link), vec![feet]);
     loop {

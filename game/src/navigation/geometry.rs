@@ -5,32 +5,35 @@ use crate::{
     actor::solids,
     math::Vec3,
     motor::Motor,
-    physics::triangles,
+    physics::{Mover, triangles},
     vault::{NoVault, VaultKit},
 };
 use fyrox::{
+    core::pool::Handle,
     graph::SceneGraph,
     scene::{
         collider::Collider,
         graph::Graph,
+        node::Node,
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
 
 /// The triangles of every solid collider on a static body.
 pub fn static_triangles(graph: &Graph) -> Vec<[Vec3; 3]> {
-    let is_static = |collider: &&Collider| {
-        let body = graph.try_get_of_type::<RigidBody>(collider.parent());
-        collider.is_globally_enabled()
-            && solids(graph).includes(collider)
-            && body.is_ok_and(|body| body.body_type() == RigidBodyType::Static)
-    };
     graph
         .linear_iter()
         .filter_map(|node| node.cast::<Collider>())
-        .filter(is_static)
+        .filter(|collider| {
+            collider.is_globally_enabled() && solids(graph).includes(collider) && is_static(graph, collider.handle())
+        })
         .flat_map(|collider| triangles(graph, collider))
         .collect()
+}
+
+pub(super) fn is_static(graph: &Graph, collider: Handle<Node>) -> bool {
+    let body = graph.try_get_node(collider).and_then(|collider| graph.try_get_of_type::<RigidBody>(collider.parent()));
+    body.is_ok_and(|body| body.body_type() == RigidBodyType::Static && !body.has_script::<Mover>())
 }
 
 /// A hash that changes when a new bake would differ. It is saved, so it must never depend on the
@@ -57,13 +60,20 @@ pub fn fingerprint(
         [
             &limits.min_height,
             &limits.max_height,
+            &limits.max_mantle_height,
             &limits.max_depth,
             &limits.max_top_slope,
             &limits.max_landing_height,
             &kit.settings.landing_distance,
         ]
     });
-    let settings = hash(body.into_iter().chain(own).chain(limits).map(|value| **value));
+    let settings = hash(
+        body.into_iter()
+            .chain(own)
+            .chain(limits)
+            .map(|value| **value)
+            .chain(kit.map(|kit| f32::from(*kit.settings.mantle))),
+    );
     let shapes = triangles.iter().map(|triangle| hash(triangle.iter().flatten().copied()));
     let forbidden =
         graph.linear_iter().filter(|node| node.try_get_script::<NoVault>().is_some_and(|script| *script.active));

@@ -1,6 +1,6 @@
 //! Generates links along a surface's borders.
 
-use super::{Link, LinkKind, NavmeshBake, Surface, rehearse, surface::Spot, walks::walk};
+use super::{Link, LinkKind, NavmeshBake, Surface, geometry::is_static, rehearse, surface::Spot, walks::walk};
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
     motor::Motor,
@@ -76,10 +76,14 @@ impl LinkSurvey {
             let Some(start) = ground(solids, from.point) else { continue };
             let trial = Trial { survey: self, solids, motor, from, start, outward };
             // A vault that works but saves nothing means that a jump would not either.
-            let found = kit.and_then(|kit| trial.vault(kit)).or_else(|| trial.leap());
-            let link = found
-                .filter(|(link, to)| trial.is_worthwhile(link, *to) && rehearse(solids, motor, kit, *link).is_some());
-            self.links.extend(link.map(|(link, _)| link));
+            // A ledge gets its jump beside its mantle, for those who cannot mantle.
+            let probed = kit.and_then(|kit| trial.vault(kit));
+            let leap = probed.is_none_or(|(link, _)| link.kind == LinkKind::Mantle).then(|| trial.leap()).flatten();
+            let works = |(link, to): &(Link, Spot)| {
+                trial.is_worthwhile(link, *to) && rehearse(solids, motor, kit, *link).is_some()
+            };
+            let found = [probed, leap].map(|found| found.filter(works));
+            self.links.extend(found.into_iter().flatten().map(|(link, _)| link));
         }
         true
     }
@@ -92,7 +96,10 @@ impl LinkSurvey {
 
 /// The navmesh only approximates the ground's height.
 fn ground(solids: Solids, point: Vec3) -> Option<Vec3> {
-    solids.ray(point + UP * 0.6, DOWN, 1.2).filter(|hit| hit.depth.is_none()).map(|hit| hit.point)
+    solids
+        .ray(point + UP * 0.6, DOWN, 1.2)
+        .filter(|hit| hit.depth.is_none() && is_static(solids.graph, hit.collider))
+        .map(|hit| hit.point)
 }
 
 /// How far the ground goes on in a direction before it drops away or meets a wall, and whether it drops.
@@ -114,8 +121,14 @@ impl Trial<'_> {
     fn vault(&self, kit: &VaultKit) -> Option<(Link, Spot)> {
         let stance =
             Stance { feet: self.motor.resting_place(self.solids, self.start), yaw: yaw_of(self.outward), speed: 0.0 };
-        let end = probe(self.solids, self.motor, kit, stance).plan?.targets.land;
-        Some((Link { kind: LinkKind::Vault, start: self.start, end, run_up: 0.0 }, self.survey.surface.under(end)?))
+        let plan = probe(self.solids, self.motor, kit, stance)
+            .plan
+            .filter(|plan| is_static(self.solids.graph, plan.obstacle))?;
+        let end = plan.targets.land;
+        Some((
+            Link { kind: LinkKind::of(plan.kind()), start: self.start, end, run_up: 0.0 },
+            self.survey.surface.under(end)?,
+        ))
     }
 
     fn leap(&self) -> Option<(Link, Spot)> {

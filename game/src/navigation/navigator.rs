@@ -35,7 +35,7 @@ pub struct Navigator {
     paths: Arc<Paths>,
     states: Vec<LinkState>,
     /// The open links for each choice of kinds that has been asked for.
-    open: HashMap<[bool; 3], Arc<HashSet<usize>>>,
+    open: HashMap<[bool; 4], Arc<HashSet<usize>>>,
 }
 
 #[derive(Clone, Debug)]

@@ -69,13 +69,15 @@ settings! {
         jump: bool = true,
         /// It steps off ledges.
         drop: bool = true,
+        /// It climbs onto ledges. This needs a Vaulter.
+        mantle: bool = true,
     }
 }
 
 impl LinkKinds {
     /// Whether each kind is allowed, by its index.
-    pub(crate) fn allowed(&self) -> [bool; 3] {
-        [*self.vault, *self.jump, *self.drop]
+    pub(crate) fn allowed(&self) -> [bool; 4] {
+        [*self.vault, *self.jump, *self.drop, *self.mantle]
     }
 }
 

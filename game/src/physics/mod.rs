@@ -1,11 +1,16 @@
 //! The only caller of the engine's casts.
 
+mod anchor;
 mod collider_fit;
 mod cuboid;
+mod mover;
 mod solids;
 mod triangles;
 
+pub(crate) use anchor::Anchor;
+pub use anchor::Motion;
 pub use collider_fit::{ColliderFit, fit_collider, fitted_cuboid};
+pub use mover::Mover;
 pub use solids::{CHARACTER_GROUPS, NO_GROUPS, Solids, collider_frame, world_frame};
 
 pub use triangles::{triangles, triangles_of_mesh};

@@ -54,18 +54,26 @@ impl<'a> Solids<'a> {
 
     /// Sweeps a capsule, and stops at once if it starts inside something.
     pub fn cast(&self, capsule: Capsule, direction: Vec3, length: f32) -> Option<Hit> {
-        self.sweep(capsule, direction, length, true)
+        self.sweep(capsule, direction, length, true, 0.0)
     }
 
     /// Sweeps a capsule that may leave, or slide along, whatever it already touches.
     pub fn slide(&self, capsule: Capsule, direction: Vec3, length: f32) -> Option<Hit> {
-        self.sweep(capsule, direction, length, false)
+        self.sweep(capsule, direction, length, false, 0.0)
     }
 
     /// One of the solids that a capsule is inside.
     pub fn overlap(&self, capsule: Capsule) -> Option<Hit> {
         // The engine has no overlap query, and a cast of no length never hits.
         self.cast(capsule, DOWN, 1e-5).filter(|hit| hit.depth.is_some())
+    }
+
+    /// Like [`Self::overlap`], but it also finds a cuboid that has just moved into the capsule. The
+    /// engine looks for solids where they were a tick ago.
+    pub fn overlap_of_body(&self, capsule: Capsule) -> Option<Hit> {
+        const FARTHEST_MOVE: f32 = 0.4;
+        self.overlap(capsule)
+            .or_else(|| self.sweep(capsule, DOWN, 1e-5, true, FARTHEST_MOVE).filter(|hit| hit.depth.is_some()))
     }
 
     /// The nearest solid along a ray.
@@ -97,7 +105,8 @@ impl<'a> Solids<'a> {
         collider.is_ok_and(|collider| matches!(collider.shape(), ColliderShape::Cuboid(_)))
     }
 
-    fn sweep(&self, capsule: Capsule, direction: Vec3, length: f32, stop_inside: bool) -> Option<Hit> {
+    /// With some `slack`, it looks that much further for cuboids, and for nothing else.
+    fn sweep(&self, capsule: Capsule, direction: Vec3, length: f32, stop_inside: bool, slack: f32) -> Option<Hit> {
         let center = capsule.center();
         if !is_finite(center + direction * length) {
             return None;
@@ -114,7 +123,7 @@ impl<'a> Solids<'a> {
             if !self.includes(collider) {
                 return false;
             }
-            let ColliderShape::Cuboid(shape) = collider.shape() else { return true };
+            let ColliderShape::Cuboid(shape) = collider.shape() else { return slack == 0.0 };
             let frame = collider_frame(self.graph, collider);
             let cuboid = Cuboid { collider: handle, frame, half_size: shape.half_extents.abs() };
             if let Some(hit) = cuboid.sweep(capsule, direction, length, stop_inside) {
@@ -124,7 +133,7 @@ impl<'a> Solids<'a> {
         };
         // The filter's flags are one bit off in the engine, so only groups and a predicate are used.
         let filter = QueryFilter { groups: Some(CAST_GROUPS), predicate: Some(&leave_to_engine), ..Default::default() };
-        let shape = capsule.seen_from(center);
+        let shape = capsule.shrunk(-slack).seen_from(center);
         let origin = Frame::from(center);
         let found = self.graph.physics.cast_shape(self.graph, &shape, &origin, &direction, length, stop_inside, filter);
         if let Some((collider, impact)) = found {

@@ -123,6 +123,6 @@ fn opening(probe: &mut Probe, rows: &[Row], nearest: Hit) -> Result<(Hit, f32), 
     }
     found.ok_or_else(|| {
         let height = rows.last().map_or(face.point.y, |row| row.height - *find.radius) - probe.feet.y;
-        Refusal::TooHigh { node: probe.name(&nearest), height, at_least: true, limit }
+        Refusal::TooHigh { node: probe.name(&nearest), height, at_least: true, limit: probe.settings.highest() }
     })
 }

@@ -10,10 +10,18 @@ use fyrox::core::algebra::{Matrix2, Vector2};
 /// How far an edge may be below the sample beside it, for bevels and slopes.
 const EDGE_DROP: f32 = 0.1;
 
-/// The two edges of a top, on the path.
+/// A top, with its two edges on the path.
 pub(super) struct Top {
     pub near: Vec3,
     pub far: Vec3,
+    pub depth: f32,
+    /// What stopped the measuring from above, if anything did.
+    pub ceiling: Option<Hit>,
+    pub highest: Hit,
+    /// Whether it goes on beyond `far`.
+    goes_on: bool,
+    middle: Hit,
+    last: Hit,
 }
 
 #[derive(Clone, Copy)]
@@ -33,26 +41,41 @@ enum Ending {
 pub(super) fn measure_top(probe: &mut Probe, face: &Face) -> Result<Top, Refusal> {
     let (samples, ending) = sample_top(probe, face);
     probe.record.samples = samples.iter().map(|sample| sample.hit.point).collect();
+    let ceiling = if let Ending::NoRoom(hit) = ending { Some(hit) } else { None };
     let highest = samples.iter().map(|sample| sample.hit).max_by(|a, b| a.point.y.total_cmp(&b.point.y));
-    if let Some(highest) = highest {
-        check_height(probe, &highest)?;
-    }
-    if let Ending::NoRoom(hit) = ending {
-        return Err(Refusal::NoHeadroom { node: probe.name(&hit) });
-    }
-    // Without a sample, the Find casts only grazed something beside the path.
-    let (Some(&first), Some(&last)) = (samples.first(), samples.last()) else { return Err(probe.no_obstacle()) };
+    // With no sample and no ceiling, the Find casts only grazed something beside the path.
+    let (Some(&first), Some(&last), Some(highest)) = (samples.first(), samples.last(), highest) else {
+        return Err(ceiling.map_or_else(|| probe.no_obstacle(), |hit| Refusal::NoHeadroom { node: probe.name(&hit) }));
+    };
     let near = refine_edge(probe, face, first, -1.0);
-    let at_least = matches!(ending, Ending::OutOfCasts);
-    let far = if at_least { last.hit.point } else { refine_edge(probe, face, last, 1.0) };
+    let goes_on = !matches!(ending, Ending::FarEdge);
+    let far = if goes_on { last.hit.point } else { refine_edge(probe, face, last, 1.0) };
     let depth = (probe.along(far) - probe.along(near)).max(0.0);
+    probe.record.measurements.height = Some(highest.point.y - probe.feet.y);
     probe.record.measurements.depth = Some(depth);
-    let limit = *probe.settings.limits.max_depth;
-    if at_least || depth > limit + TOLERANCE {
-        return Err(Refusal::TooDeep { node: probe.name(&last.hit), depth, at_least, limit });
+    Ok(Top { near, far, depth, goes_on, ceiling, highest, middle: samples[samples.len() / 2].hit, last: last.hit })
+}
+
+/// Holds a top to the limits of a vault.
+pub(super) fn check_size(probe: &Probe, top: &Top) -> Result<(), Refusal> {
+    let limits = &*probe.settings.limits;
+    let height = top.highest.point.y - probe.feet.y;
+    if height > *limits.max_height + TOLERANCE {
+        Err(Refusal::TooHigh { node: probe.name(&top.highest), height, at_least: false, limit: *limits.max_height })
+    } else if height < *limits.min_height - TOLERANCE {
+        Err(Refusal::TooLow { node: probe.name(&top.highest), height, limit: *limits.min_height })
+    } else if let Some(ceiling) = &top.ceiling {
+        Err(Refusal::NoHeadroom { node: probe.name(ceiling) })
+    } else if top.goes_on || top.depth > *limits.max_depth + TOLERANCE {
+        Err(Refusal::TooDeep {
+            node: probe.name(&top.last),
+            depth: top.depth,
+            at_least: top.goes_on,
+            limit: *limits.max_depth,
+        })
+    } else {
+        Ok(())
     }
-    check_slope(probe, face, &samples)?;
-    Ok(Top { near, far })
 }
 
 fn sample_top(probe: &mut Probe, face: &Face) -> (Vec<Sample>, Ending) {
@@ -83,19 +106,6 @@ fn cast_down(probe: &mut Probe, face: &Face, expected: Vec3, drop: f32) -> Optio
     probe.cast(Stage::Measure, sphere, DOWN, (rise + drop - radius).min(*measure.length))
 }
 
-fn check_height(probe: &mut Probe, highest: &Hit) -> Result<(), Refusal> {
-    let limits = &*probe.settings.limits;
-    let height = highest.point.y - probe.feet.y;
-    probe.record.measurements.height = Some(height);
-    if height > *limits.max_height + TOLERANCE {
-        Err(Refusal::TooHigh { node: probe.name(highest), height, at_least: false, limit: *limits.max_height })
-    } else if height < *limits.min_height - TOLERANCE {
-        Err(Refusal::TooLow { node: probe.name(highest), height, limit: *limits.min_height })
-    } else {
-        Ok(())
-    }
-}
-
 /// Halves the step outward until a sphere hangs over the edge. Its contact then lies on the edge.
 fn refine_edge(probe: &mut Probe, face: &Face, mut inner: Sample, outward: f32) -> Vec3 {
     let level = inner.hit.point.y;
@@ -111,8 +121,8 @@ fn refine_edge(probe: &mut Probe, face: &Face, mut inner: Sample, outward: f32) 
     probe.point(probe.crossing(&inner.hit), inner.hit.point.y)
 }
 
-fn check_slope(probe: &mut Probe, face: &Face, samples: &[Sample]) -> Result<(), Refusal> {
-    let middle = samples[samples.len() / 2].hit;
+pub(super) fn check_slope(probe: &mut Probe, face: &Face, top: &Top) -> Result<(), Refusal> {
+    let middle = top.middle;
     let half_width = *probe.motor.radius;
     for side in [-1.0, 1.0] {
         // Raised so that it still starts above a top as steep as 60 degrees.

@@ -3,6 +3,7 @@
 mod clear;
 mod find;
 mod land;
+mod mantle;
 mod measure;
 mod moves;
 mod plan;
@@ -11,6 +12,7 @@ mod record;
 mod refusal;
 mod run;
 mod settings;
+mod table;
 mod trigger;
 
 pub use moves::VaultKit;
@@ -19,7 +21,8 @@ pub use probe::{Attempt, Stance, probe};
 pub use record::{Cast, Measurements, ProbeRecord, Stage};
 pub use refusal::{Busy, Refusal};
 pub(crate) use run::VaultRun;
-pub use settings::{FindCasts, MeasureCasts, NoVault, VaultLimits, VaultMove, Vaulter};
+pub use settings::{FindCasts, MeasureCasts, NoVault, VaultLimits, Vaulter};
+pub use table::{Demand, VaultMove};
 pub(crate) use trigger::touches_obstacle;
 
 /// A measurement this near its limit counts as on it, so that a wall built to the limit passes.

@@ -1,8 +1,8 @@
 //! Vault clips, made ready to plan with.
 
-use super::{VaultMove, Vaulter};
+use super::{Demand, VaultMove, Vaulter, mantle::LANDING_INSET};
 use crate::{
-    actor::Fault,
+    actor::{Fault, VaultKind},
     animation::{Clip, ClipCache, Posed, Rig, Span},
     math::{Frame, Vec3, mix},
     physics::Capsule,
@@ -26,6 +26,8 @@ pub struct VaultKit {
 pub(super) struct Move {
     /// The edges of the box that the clip was animated over, and where its root lands.
     pub warp_points: [Vec3; 3],
+    pub kind: VaultKind,
+    pub hand_inset: f32,
     pub clip: Clip,
     /// The warp windows, in order.
     pub windows: [Span; 3],
@@ -52,11 +54,25 @@ impl VaultKit {
         Self { settings: settings.clone(), moves: moves.collect() }
     }
 
-    pub(super) fn choose(&self, height: f32, distance: f32, speed: f32) -> Option<&Arc<Move>> {
-        let suits = |entry: &VaultMove| {
-            height <= *entry.up_to_height && distance <= *entry.up_to_distance && speed <= *entry.up_to_speed
-        };
-        self.moves.iter().find(|(entry, _)| suits(entry)).or(self.moves.last()).map(|(_, chosen)| chosen)
+    pub(super) fn suitable(&self, demand: Demand) -> impl Iterator<Item = &Arc<Move>> {
+        self.moves.iter().filter(move |(entry, _)| entry.suits(demand)).map(|(_, chosen)| chosen)
+    }
+
+    /// The place in the table of the first usable move that suits a demand.
+    pub fn first_for(&self, demand: Demand) -> Option<usize> {
+        let (entry, _) = self.moves.iter().find(|(entry, _)| entry.suits(demand))?;
+        self.settings.moves.iter().position(|row| row == entry)
+    }
+
+    /// The move that a top of some size calls for, if the limits allow one.
+    pub fn kind_for(&self, height: f32, depth: f32) -> Option<VaultKind> {
+        let limits = &*self.settings.limits;
+        match () {
+            () if height < *limits.min_height => None,
+            () if height <= *limits.max_height && depth <= *limits.max_depth => Some(VaultKind::Vault),
+            () => (*self.settings.mantle && height <= *limits.max_mantle_height && depth >= LANDING_INSET)
+                .then_some(VaultKind::Mantle),
+        }
     }
 }
 
@@ -77,8 +93,10 @@ impl Move {
         let tuck = times.map(|time| (time, tucked_body(&clip, rig, time))).collect();
         let hands = [span("LeftHand").ok(), span("RightHand").ok()];
         let near = Vec3::new(0.0, *settings.box_height, *settings.box_distance);
-        let warp_points = [near, near + Vec3::z() * *settings.box_depth, clip.root(windows[2].end)];
-        Ok(Self { warp_points, clip, windows, flying, hands, tuck })
+        let (kind, hand_inset) = (*settings.kind, *settings.hand_inset);
+        let depth = if kind == VaultKind::Mantle { LANDING_INSET / 2.0 } else { *settings.box_depth };
+        let warp_points = [near, near + Vec3::z() * depth, clip.root(windows[2].end)];
+        Ok(Self { warp_points, kind, hand_inset, clip, windows, flying, hands, tuck })
     }
 }
 

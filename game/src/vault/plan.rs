@@ -6,10 +6,10 @@ use super::{
     moves::{Move, PARTS},
 };
 use crate::{
-    actor::VaultTargets,
+    actor::{VaultKind, VaultTargets},
     animation::{Clip, Posed, Rig, Span, Warp, WarpTarget},
-    math::{DOWN, UP, Vec3, flat, forward, left_of, mix, place, smooth_progress, standing},
-    physics::{Capsule, Solids},
+    math::{DOWN, UP, Vec3, flat, forward, left_of, mix, place, smooth_progress, standing, turned},
+    physics::{Capsule, Motion, Solids},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 use std::{ops::Range, sync::Arc};
@@ -27,7 +27,7 @@ pub struct VaultPlan {
     /// The clip time at which it starts. A near obstacle skips part of the run-up.
     pub start: f32,
     pub(super) stance: Stance,
-    pub(super) obstacle: Handle<Node>,
+    pub(crate) obstacle: Handle<Node>,
     chosen: Arc<Move>,
     warp: Warp,
     /// The play rate up to the end of each window.
@@ -45,12 +45,18 @@ pub(super) struct Sweep {
 }
 
 impl VaultPlan {
-    pub(super) fn over(kit: &VaultKit, stance: Stance, face: &Face, targets: VaultTargets) -> Option<Self> {
-        let to_edge = targets.start - stance.feet;
-        let distance = flat(to_edge).norm();
-        let chosen = kit.choose(to_edge.y.max(targets.over.y - stance.feet.y), distance, stance.speed)?.clone();
-        let start = entry_time(&chosen, distance);
-        let positions = [targets.start, targets.over, targets.land];
+    /// `margin` keeps the body that much further from the top than the clip has it.
+    pub(super) fn over(
+        kit: &VaultKit,
+        chosen: Arc<Move>,
+        stance: Stance,
+        face: &Face,
+        targets: VaultTargets,
+        margin: f32,
+    ) -> Self {
+        let start = entry_time(&chosen, flat(targets.start - stance.feet).norm());
+        let positions =
+            [targets.start + (UP - forward(stance.yaw) * 0.6) * margin, targets.over + UP * margin, targets.land];
 
         let warp_targets: [WarpTarget; 3] = std::array::from_fn(|index| WarpTarget {
             window: &chosen.windows[index],
@@ -62,7 +68,22 @@ impl VaultPlan {
         let (obstacle, along_face) = (face.hit.collider, left_of(-face.normal));
         let mut plan = Self { targets, start, stance, obstacle, chosen, warp, rates: [1.0; 3], along_face };
         plan.rates = plan.fit_rates(kit);
-        Some(plan)
+        plan
+    }
+
+    /// Over the obstacle or onto it.
+    pub fn kind(&self) -> VaultKind {
+        self.chosen.kind
+    }
+
+    /// Moves the whole plan along with its obstacle.
+    pub(super) fn carry(&mut self, motion: &Motion) {
+        for point in [&mut self.targets.start, &mut self.targets.over, &mut self.targets.land, &mut self.stance.feet] {
+            *point = motion.apply(*point);
+        }
+        self.stance.yaw += motion.turn;
+        self.along_face = turned(motion.turn) * self.along_face;
+        self.warp.carry(motion);
     }
 
     /// The clip.
@@ -177,7 +198,8 @@ impl VaultPlan {
     fn handhold(&self, solids: Solids, side: f32) -> Vec3 {
         const ABOVE: f32 = 0.25;
         let depth = flat(self.targets.over - self.targets.start).norm();
-        let middle = self.targets.start + forward(self.stance.yaw) * (depth / 2.0).min(0.12);
+        let inset = self.chosen.hand_inset.min((depth / 2.0).max(depth - 0.2));
+        let middle = self.targets.start + forward(self.stance.yaw) * inset;
         let rest_on_top = |spread: f32| {
             let from = middle + self.along_face * side * spread + UP * ABOVE;
             let hit = solids.cast(Capsule::sphere(from, PALM_RADIUS), DOWN, 2.0 * ABOVE)?;

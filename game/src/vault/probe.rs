@@ -1,8 +1,8 @@
 //! The one function that decides whether, and how, a character vaults.
 
-use super::{Cast, ProbeRecord, Refusal, Stage, VaultKit, VaultPlan, Vaulter, clear, find, land, measure};
+use super::{Cast, ProbeRecord, Refusal, Stage, VaultKit, VaultPlan, Vaulter, clear, find, land, mantle, measure};
 use crate::{
-    actor::{NodeName, VaultTargets},
+    actor::{NodeName, VaultKind, VaultTargets},
     math::{Vec3, flat_direction, forward},
     motor::Motor,
     physics::{Capsule, Hit, Solids},
@@ -45,29 +45,23 @@ pub fn probe(solids: Solids, motor: &Motor, kit: &VaultKit, stance: Stance) -> A
 fn plan_vault(probe: &mut Probe, kit: &VaultKit) -> Result<VaultPlan, Refusal> {
     let face = find::find_face(probe)?;
     let top = measure::measure_top(probe, &face)?;
-    let land = land::find_landing(probe, &face, &top)?;
-    let targets = VaultTargets { start: top.near, over: top.far, land };
-    let planned = clear_plan(probe, kit, &face, targets);
-    // A rounded top, such as a barrel's, rises above its edges, and then the vault must clear its crown.
-    let crown = probe.record.measurements.height.map_or(f32::MIN, |height| probe.feet.y + height);
-    if matches!(planned, Err(Refusal::PathBlocked { .. })) && crown > top.near.y.min(top.far.y) + 0.02 {
-        let [start, over] = [top.near, top.far].map(|edge| probe.point(probe.along(edge), crown));
-        return clear_plan(probe, kit, &face, VaultTargets { start, over, land });
-    }
-    planned
-}
-
-fn clear_plan(
-    probe: &mut Probe,
-    kit: &VaultKit,
-    face: &find::Face,
-    targets: VaultTargets,
-) -> Result<VaultPlan, Refusal> {
+    let targets = match measure::check_size(probe, &top) {
+        Ok(()) => {
+            measure::check_slope(probe, &face, &top)?;
+            VaultTargets { start: top.near, over: top.far, land: land::find_landing(probe, &face, &top)? }
+        }
+        // A wall at the back of a ledge ends the measuring as a ceiling does.
+        Err(refusal @ (Refusal::TooHigh { .. } | Refusal::TooDeep { .. } | Refusal::NoHeadroom { .. }))
+            if *kit.settings.mantle =>
+        {
+            let targets = mantle::find_targets(probe, &face, &top).ok_or(refusal)?;
+            probe.record.kind = VaultKind::Mantle;
+            targets?
+        }
+        Err(refusal) => return Err(refusal),
+    };
     probe.record.targets = Some(targets);
-    let plan = VaultPlan::over(kit, probe.record.stance, face, targets).ok_or(Refusal::Unable)?;
-    (probe.record.authored_path, probe.record.warped_path) = plan.paths();
-    clear::check_clearance(probe, &plan)?;
-    Ok(plan)
+    clear::find_clear_plan(probe, kit, &face, &top, targets)
 }
 
 /// One probe under way. Every cast goes through it, so that the record misses none.

@@ -1,7 +1,11 @@
 //! All that one probe cast, measured and concluded.
 
 use super::{Refusal, Stance};
-use crate::{actor::VaultTargets, math::Vec3, physics::Capsule};
+use crate::{
+    actor::{VaultKind, VaultTargets},
+    math::Vec3,
+    physics::Capsule,
+};
 use serde::{Deserialize, Serialize};
 
 /// The step of the probe that made a cast.
@@ -47,6 +51,8 @@ pub struct Measurements {
 pub struct ProbeRecord {
     /// Where the character was.
     pub stance: Stance,
+    /// Whether it went on to try a mantle.
+    pub kind: VaultKind,
     /// Every cast, in order.
     pub casts: Vec<Cast>,
     /// The first impact on the obstacle.
@@ -70,6 +76,7 @@ impl ProbeRecord {
     pub fn refused(stance: Stance, refusal: Refusal) -> Self {
         Self {
             stance,
+            kind: VaultKind::Vault,
             casts: Vec::new(),
             impact: None,
             samples: Vec::new(),
@@ -84,6 +91,9 @@ impl ProbeRecord {
     /// The verdict as a sentence.
     pub fn sentence(&self) -> String {
         match &self.verdict {
+            Ok((obstacle, clip)) if self.kind == VaultKind::Mantle => {
+                format!("{obstacle} can be mantled, with the clip \"{clip}\"")
+            }
             Ok((obstacle, clip)) => format!("{obstacle} can be vaulted, with the clip \"{clip}\""),
             Err(refusal) => refusal.to_string(),
         }

@@ -32,6 +32,8 @@ pub enum Refusal {
     PathBlocked { node: NodeName, part: String },
     #[error("{node} leaves no room to stand at the landing")]
     LandingBlocked { node: NodeName },
+    #[error("{node} is {height:.2} m high and {depth:.2} m deep, which no move in Vaulter > Moves suits")]
+    NoMove { node: NodeName, height: f32, depth: f32 },
     #[error("{node} has a No Vault script")]
     Forbidden { node: NodeName },
     #[error("Vaulting is forbidden by {cause}")]
@@ -74,6 +76,7 @@ impl Refusal {
             Self::PathBlocked { .. } => "path_blocked",
             Self::LandingBlocked { .. } => "landing_blocked",
             Self::Forbidden { .. } | Self::Vetoed { .. } | Self::Unable => "forbidden",
+            Self::NoMove { .. } => "no_move",
             Self::Busy(_) => "busy",
         }
     }
@@ -91,6 +94,7 @@ impl Refusal {
             | Self::LandingHeight { node, .. }
             | Self::NoHeadroom { node }
             | Self::PathBlocked { node, .. }
+            | Self::NoMove { node, .. }
             | Self::LandingBlocked { node }
             | Self::Forbidden { node } => Some(node),
             Self::NoObstacle { .. } | Self::Vetoed { .. } | Self::Unable | Self::Busy(_) => None,

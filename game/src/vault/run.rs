@@ -6,8 +6,9 @@ use crate::{
     animation::OpenSpans,
     math::{DOWN, UP, Vec3, flat, forward, smooth_progress},
     motor::{Body, Surroundings},
+    physics::Anchor,
 };
-use fyrox::graph::SceneGraph;
+use fyrox::{graph::SceneGraph, scene::graph::Graph};
 
 /// Even a vault from a standstill ends with a step forward, at this speed.
 const LEAST_EXIT_SPEED: f32 = 1.5;
@@ -21,12 +22,31 @@ pub(crate) struct VaultRun {
     spans: OpenSpans,
     /// How far the run-up left the body from the planned path. It fades out before the top.
     drift: Vec3,
+    obstacle: Option<Anchor>,
 }
 
 impl VaultRun {
-    pub fn start(plan: VaultPlan, events: &mut Vec<Event>) -> Self {
-        events.push(Event::VaultStarted { kind: VaultKind::Vault, targets: plan.targets });
-        Self { plan, elapsed: 0.0, spans: OpenSpans::default(), drift: Vec3::zeros() }
+    pub fn start(plan: VaultPlan, graph: &Graph, events: &mut Vec<Event>) -> Self {
+        events.push(Event::VaultStarted { kind: plan.kind(), targets: plan.targets });
+        Self {
+            obstacle: Anchor::on(graph, plan.obstacle),
+            plan,
+            elapsed: 0.0,
+            spans: OpenSpans::default(),
+            drift: Vec3::zeros(),
+        }
+    }
+
+    /// Moves with the obstacle, as far as that has moved since the last tick.
+    pub fn ride(&mut self, graph: &Graph, body: &mut Body, dt: f32) {
+        let Some(motion) = self.obstacle.as_mut().and_then(|anchor| anchor.follow(graph, self.plan.targets.start))
+        else {
+            return;
+        };
+        self.plan.carry(&motion);
+        if body.mode == Mode::Flying {
+            body.carry(&motion, dt);
+        }
     }
 
     pub fn clip_time(&self) -> f32 {
@@ -64,7 +84,11 @@ impl VaultRun {
         let stance = self.plan.stance;
         match outcome {
             VaultOutcome::Landed => {
-                body.release(forward(stance.yaw) * stance.speed.max(LEAST_EXIT_SPEED) + DOWN * body.velocity.y.abs());
+                let speed = match self.plan.kind() {
+                    VaultKind::Vault => stance.speed.max(LEAST_EXIT_SPEED),
+                    VaultKind::Mantle => stance.speed.min(LEAST_EXIT_SPEED),
+                };
+                body.release(forward(stance.yaw) * speed + DOWN * body.velocity.y.abs());
             }
             VaultOutcome::Interrupted if body.mode == Mode::Flying => {
                 body.release(flat(body.velocity).cap_magnitude(LEAST_EXIT_SPEED) + UP * body.velocity.y.min(0.0));

@@ -1,3 +1,4 @@
+use super::VaultMove;
 use crate::{actor::Fault, settings::prelude::*};
 use fyrox::script::ScriptTrait;
 
@@ -9,7 +10,7 @@ settings! {
         /// How far ahead of the body's axis the auto vault trigger reaches, in metres.
         #[reflect(min_value = 0.3, max_value = 5.0, step = 0.05)]
         auto_vault_distance: f32 = 1.3,
-        /// Reserved for climbing onto tops that cannot be vaulted. It has no effect yet.
+        /// Climb onto tops that are too high or too deep to vault.
         mantle: bool = true,
         /// How long a press waits for a vault or jump to become possible, in seconds.
         #[reflect(min_value = 0.0, max_value = 1.0, step = 0.01)]
@@ -35,7 +36,7 @@ settings! {
         /// The highest play rate, used after a fast run-up.
         #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
         max_play_rate: f32 = 1.45,
-        /// The clips to vault with. The first that suits the attempt is used, or else the last.
+        /// The table of moves. The first that suits the attempt, and fits, is used.
         moves: Vec<VaultMove> = VaultMove::shipped(),
     }
 }
@@ -52,6 +53,9 @@ settings! {
         /// The highest top, in metres above the feet.
         #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
         max_height: f32 = 1.3,
+        /// The highest top that it mantles onto, in metres above the feet.
+        #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
+        max_mantle_height: f32 = 2.25,
         /// The deepest top, in metres along the path.
         #[reflect(min_value = 0.01, max_value = 5.0, step = 0.05)]
         max_depth: f32 = 1.2,
@@ -103,62 +107,20 @@ settings! {
     }
 }
 
-settings! {
-    /// A vault clip, the attempts that it suits, and the box that it was animated over.
-    pub struct VaultMove("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70b") {
-        /// Its name in the Animation Player. It needs the spans VaultStart, Vaulting, VaultLand
-        /// and Flying; LeftHand and RightHand are optional.
-        clip: String = "vault".into(),
-        /// It suits tops up to this high, in metres.
-        #[reflect(min_value = 0.0, max_value = 5.0, step = 0.05)]
-        up_to_height: f32 = 5.0,
-        /// It suits obstacles up to this far away, in metres.
-        #[reflect(min_value = 0.0, max_value = 5.0, step = 0.05)]
-        up_to_distance: f32 = 5.0,
-        /// It suits run-ups up to this fast, in metres a second.
-        #[reflect(min_value = 0.0, max_value = 30.0, step = 0.1)]
-        up_to_speed: f32 = 30.0,
-        /// Distance from the clip's start to the face of its box, in metres.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
-        box_distance: f32 = 1.5,
-        /// Height of the clip's box, in metres.
-        #[reflect(min_value = 0.0, max_value = 5.0, step = 0.05)]
-        box_height: f32 = 1.0,
-        /// Depth of the clip's box, in metres.
-        #[reflect(min_value = 0.0, max_value = 5.0, step = 0.05)]
-        box_depth: f32 = 0.3,
-    }
-}
-
-impl VaultMove {
-    fn shipped() -> Vec<Self> {
-        let hurdle = Self {
-            clip: String::from("hurdle").into(),
-            up_to_height: 0.75.into(),
-            box_distance: 1.3.into(),
-            box_height: 0.6.into(),
-            ..Self::default()
-        };
-        let standing = Self {
-            clip: String::from("standing_vault").into(),
-            up_to_distance: 0.85.into(),
-            up_to_speed: 2.5.into(),
-            box_distance: 0.5.into(),
-            ..Self::default()
-        };
-        vec![hurdle, standing, Self::default()]
-    }
-}
-
 impl Vaulter {
+    /// The highest top that it can do anything with.
+    pub(super) fn highest(&self) -> f32 {
+        self.limits.max_height.max(if *self.mantle { *self.limits.max_mantle_height } else { 0.0 })
+    }
+
     pub(crate) fn contradictions(&self, step_height: f32) -> impl Iterator<Item = Fault> {
         let (limits, find, measure) = (&*self.limits, &*self.find, &*self.measure);
         let rules = [
             (*limits.min_height > *limits.max_height, "Vaulter > Limits > Min Height is above Max Height; lower it"),
             (*self.min_play_rate > *self.max_play_rate, "Vaulter > Min Play Rate is above Max Play Rate; lower it"),
             (
-                step_height + (*find.count - 1) as f32 * *find.spacing < *limits.max_height,
-                "Vaulter > Find casts stop below Max Height; raise their Count or Spacing",
+                step_height + (*find.count - 1) as f32 * *find.spacing < self.highest(),
+                "Vaulter > Find casts stop below the highest top in Limits; raise their Count or Spacing",
             ),
             (
                 (*measure.count as f32 - 1.5) * *measure.spacing < *limits.max_depth,

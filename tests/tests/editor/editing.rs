@@ -146,6 +146,7 @@ fn the_demo_scenes_have_no_problems_and_the_inspector_can_edit_every_setting() {
     for (scene, node, setting) in [
         ("course", "Player", "Box Distance"),
         ("course", "Camera", "Follow Rate"),
+        ("course", "Lift", "Travel"),
         ("course", "Forbidden wall", "Active"),
         ("course", "Slab collider", "Mesh"),
         ("arena", "Jumper", "Patrol Points"),

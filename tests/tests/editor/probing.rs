@@ -189,7 +189,7 @@ fn coverage_paints_every_edge_and_a_near_miss_is_framed() {
     );
     driver.click("Probe all edges");
     driver.wait_for("Edges: ");
-    driver.assert_says("Edges: 8 m passable, 8 m near misses, 8 m refused");
+    driver.assert_says("Edges: 8 m vaulted, 0 m mantled, 8 m near misses, 8 m refused");
     for (color, z) in [(palette::PASS, 5.0), (palette::NEAR_MISS, 10.0), (palette::REFUSED, 15.0)] {
         let painted: Vec<_> = driver.ask(move |editor| {
             scene(editor)

@@ -238,7 +238,8 @@ fn a_crowd_attacks_two_at_a_time_in_turn_and_hurts_only_its_target() {
 
 #[test]
 fn each_mistake_in_a_melee_script_is_named() {
-    let cases: [(fn(&mut Melee), &str); 6] = [
+    type Mistake = fn(&mut Melee);
+    let cases: [(Mistake, &str); 6] = [
         (|melee| melee.fist.clear(), "Melee > Fist is empty"),
         (|melee| *melee.close_range = 6.0, "Close Range is beyond Far Range"),
         (

@@ -36,7 +36,7 @@ fn link_by_hand(scene: &mut Scene, width: f32) {
 
 fn kinds(level: Level) -> Vec<LinkKind> {
     let baked = bake(&level.enemy("wrath", [0.0, 0.0, -4.0]).start()).unwrap();
-    let kinds = [LinkKind::Vault, LinkKind::Jump, LinkKind::Drop].into_iter();
+    let kinds = [LinkKind::Vault, LinkKind::Jump, LinkKind::Drop, LinkKind::Mantle].into_iter();
     kinds.filter(|&kind| baked.links().iter().any(|link| link.kind == kind)).collect()
 }
 
@@ -45,6 +45,7 @@ fn links_are_made_up_to_their_limits_and_no_further() {
     let ledge = |height| Level::yard(6.0).slab("ledge", [-2.0, 0.0, 1.0], [2.0, height, 5.0]);
     assert_eq!(kinds(gap(2.0)), [LinkKind::Jump]);
     assert_eq!(kinds(gap(2.2)), []);
+    assert_eq!(kinds(ledge(2.2)), [LinkKind::Drop, LinkKind::Mantle]);
     assert_eq!(kinds(ledge(3.0)), [LinkKind::Drop]);
     assert_eq!(kinds(ledge(3.2)), []);
     assert_eq!(kinds(Level::yard(6.0).wall(1.0, [0.8, 0.3])), [LinkKind::Vault]);

@@ -14,12 +14,12 @@ pub fn bake(scene: &Path) -> Result<(), Failure> {
     });
     bar.finish_and_clear();
     let baked: Baked = baked.map_err(|cause| Failure::Bake { scene: scene.to_owned(), cause })?;
-    let [vaults, jumps, drops] = [LinkKind::Vault, LinkKind::Jump, LinkKind::Drop]
+    let [vaults, mantles, jumps, drops] = [LinkKind::Vault, LinkKind::Mantle, LinkKind::Jump, LinkKind::Drop]
         .map(|kind| baked.links().iter().filter(|link| link.kind == kind).count());
     let triangles = baked.surface.triangles.len();
     Ok(writeln!(
         std::io::stdout(),
-        "Baked {}: {triangles} triangles; {vaults} vault, {jumps} jump and {drops} drop links",
+        "Baked {}: {triangles} triangles; {vaults} vault, {mantles} mantle, {jumps} jump and {drops} drop links",
         scene.display()
     )?)
 }

@@ -1,6 +1,7 @@
 //! The `traceur` command.
 
 mod bake;
+mod import;
 mod run;
 mod screen;
 mod watch;
@@ -14,7 +15,7 @@ use std::{
     sync::mpsc::{self, Receiver},
 };
 use thiserror::Error;
-use traceur_authoring::{baking::BakeFileError, scenario::ScenarioError};
+use traceur_authoring::{baking::BakeFileError, import::ImportError, scenario::ScenarioError};
 
 #[derive(Parser)]
 #[command(name = "traceur", version, about = "Runs scenarios and bakes navmeshes on the Fyrox engine")]
@@ -37,6 +38,8 @@ enum Command {
     },
     /// Bake a scene's navmesh and links, and save them in the scene
     Bake { scene: PathBuf },
+    /// Turn a humanoid model into a prefab of this project, or give one its model again
+    Import(import::Import),
     /// Play a scenario in a window; F3 switches the debug view
     Watch {
         scenario: PathBuf,
@@ -58,6 +61,10 @@ enum Failure {
     Scenario(#[from] ScenarioError),
     #[error("{}: {cause}", scene.display())]
     Bake { scene: PathBuf, cause: BakeFileError },
+    #[error(transparent)]
+    Import(#[from] ImportError),
+    #[error("this folder is in no project that has data/prefabs/player.rgs; go to one, or run `traceur init`")]
+    NoProject,
     #[error("the output cannot be written: {0}")]
     Output(#[from] io::Error),
     #[error("{}: {cause}", folder.display())]
@@ -72,6 +79,7 @@ fn main() -> ExitCode {
     Log::add_listener(sender);
     let result = match Arguments::parse().command {
         Command::Run { scenario, joints, stats } => run::run(&scenario, joints, stats),
+        Command::Import(arguments) => import::import(arguments),
         Command::Bake { scene } => bake::bake(&scene),
         Command::Watch { scenario, capture, debug_view, width } => watch::watch(&scenario, capture, debug_view, width),
     };

@@ -10,6 +10,7 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::internal::math::{Vec3, forward};
+use traceur_authoring::stage;
 
 /// Shapes, each with its colour.
 pub type Prop = Vec<(Shape, [u8; 3])>;
@@ -52,9 +53,7 @@ pub fn add(
 /// Gives the first shape of a prop's instance another material.
 pub fn repaint(scene: &mut Scene, instance: Handle<Node>, material: MaterialResource) {
     let mesh = scene.graph.find_handle(instance, &mut Node::is_mesh);
-    let mut surfaces = scene.graph[mesh].as_mesh().surfaces().to_vec();
-    surfaces[0].set_material(material);
-    scene.graph[mesh].as_mesh_mut().set_surfaces(surfaces);
+    stage::repaint(scene.graph[mesh].as_mesh_mut(), |index| (index == 0).then(|| material.clone()));
 }
 
 fn rods(table: &[Rod]) -> Shape {

@@ -10,14 +10,14 @@ use crate::{
 use image::{Rgb, RgbImage};
 use std::path::Path;
 use traceur::{
-    Vaulter,
+    VaultKind, Vaulter,
     internal::math::{Vec3, place, turned},
 };
 
 const FRAMES: u32 = 12;
-const CELL: (u32, u32) = (190, 300);
+const CELL: (u32, u32) = (190, 370);
 const PIXELS_PER_METRE: f32 = 96.0;
-const GROUND_ROW: f32 = 288.0;
+const GROUND_ROW: f32 = 358.0;
 
 struct Canvas {
     image: RgbImage,
@@ -57,7 +57,9 @@ impl Canvas {
             let forward = centre + (column as f32 - CELL.0 as f32 / 2.0) / PIXELS_PER_METRE;
             let height = (GROUND_ROW - row as f32) / PIXELS_PER_METRE;
             let in_box = vault.is_some_and(|vault| {
-                height < *vault.box_height && (0.0..*vault.box_depth).contains(&(forward - *vault.box_distance))
+                height < *vault.box_height
+                    && (0.0..if *vault.kind == VaultKind::Mantle { 9.0 } else { *vault.box_depth })
+                        .contains(&(forward - *vault.box_distance))
             });
             let color = match () {
                 () if height < 0.0 && forward.rem_euclid(0.5) < 0.25 => [60, 68, 80],

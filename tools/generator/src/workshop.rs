@@ -13,7 +13,7 @@ use fyrox::{
 use sha2::{Digest, Sha256};
 use std::{collections::BTreeMap, path::Path};
 use tempfile::TempDir;
-use traceur_authoring::project::Project;
+use traceur_authoring::project::{Project, meta_text};
 
 /// Files by their paths from the project's root.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -39,7 +39,7 @@ impl Workshop {
     /// Adds a file, and the `.meta` file by whose id scenes name it.
     pub fn add(&mut self, path: impl AsRef<Path>, bytes: Vec<u8>) -> Outcome {
         let path = path.as_ref().to_string_lossy().into_owned();
-        let meta = format!("(\n    resource_id: \"{}\",\n)", stable_id(&path));
+        let meta = meta_text(stable_id(&path));
         for (path, bytes) in [(format!("{path}.meta"), meta.into_bytes()), (path, bytes)] {
             install::write(&self.folder.path().join(&path), &bytes)?;
             self.files.insert(path, bytes);

@@ -3,23 +3,90 @@
 
 use serde_json::{Value, json};
 
-/// The file as the importer needs it, or `None` if it is not glTF and is best left to fail there.
-pub(super) fn repaired(file: &[u8]) -> Option<Vec<u8>> {
-    const JSON_START: usize = 20;
-    if !file.starts_with(b"glTF") {
-        return repaired_document(file);
-    }
-    let json_length = u32::from_le_bytes(file.get(12..16)?.try_into().ok()?) as usize;
-    let (document, binary) = file.get(JSON_START..)?.split_at_checked(json_length)?;
-    let mut document = repaired_document(document)?;
-    document.resize(document.len().next_multiple_of(4), b' ');
-    let length = |bytes: usize| u32::try_from(bytes).ok().map(u32::to_le_bytes);
-    let total = length(JSON_START + document.len() + binary.len())?;
-    Some([&file[..8], &total, &length(document.len())?, b"JSON", &document, binary].concat())
+const JSON_START: usize = 20;
+const COMPRESSIONS: [(&str, &str); 3] =
+    [("KHR_draco_mesh_compression", "Draco"), ("EXT_meshopt_compression", "meshopt"), ("KHR_texture_basisu", "Basis")];
+
+/// A file's document, and for a GLB the bytes that follow it.
+struct Gltf<'a> {
+    document: Value,
+    binary: Option<&'a [u8]>,
 }
 
-fn repaired_document(text: &[u8]) -> Option<Vec<u8>> {
-    let mut document: Value = serde_json::from_slice(text).ok()?;
+impl<'a> Gltf<'a> {
+    fn read(file: &'a [u8]) -> Result<Self, String> {
+        let number = |at: usize| Some(u32::from_le_bytes(file.get(at..at + 4)?.try_into().ok()?) as usize);
+        let (text, binary) = if file.starts_with(b"glTF") {
+            let parts = number(12).and_then(|length| file.get(JSON_START..)?.split_at_checked(length));
+            let (text, binary) =
+                parts.filter(|_| number(8).is_some_and(|whole| whole <= file.len())).ok_or("it is cut off")?;
+            (text, Some(binary))
+        } else {
+            (file, None)
+        };
+        let document = serde_json::from_slice(text);
+        Ok(Self {
+            document: document
+                .map_err(|error| format!("it is {} ({error})", if error.is_eof() { "cut off" } else { "not glTF" }))?,
+            binary,
+        })
+    }
+
+    fn write(&self) -> Option<Vec<u8>> {
+        let mut text = serde_json::to_vec(&self.document).ok()?;
+        let Some(binary) = self.binary else { return Some(text) };
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let number = |value: usize| u32::try_from(value).ok().map(u32::to_le_bytes);
+        let header =
+            [*b"glTF", number(2)?, number(JSON_START + text.len() + binary.len())?, number(text.len())?, *b"JSON"];
+        Some([header.as_flattened(), &text, binary].concat())
+    }
+}
+
+/// Says why the engine could not read a file, where its own error would not.
+pub(super) fn check(file: &[u8]) -> Result<(), String> {
+    let gltf = Gltf::read(file)?;
+    let required = gltf.document.get("extensionsRequired").and_then(Value::as_array).into_iter().flatten();
+    let compression =
+        required.filter_map(|needed| COMPRESSIONS.iter().find(|(extension, _)| needed == extension)).next();
+    compression.map_or(Ok(()), |(_, name)| {
+        Err(format!("it needs {name} compression, which Fyrox cannot read; export it without"))
+    })
+}
+
+/// The file as the importer needs it, or `None` if it is not glTF and is best left to fail there.
+pub(super) fn repaired(file: &[u8]) -> Option<Vec<u8>> {
+    let mut gltf = Gltf::read(file).ok()?;
+    repair(&mut gltf.document)?;
+    gltf.write()
+}
+
+/// Files that another names: each one's path from it, and its new name.
+type Companions = Vec<(String, String)>;
+
+/// The repaired file, changed to look for the files that it names in a folder `parts` beside it.
+pub(crate) fn self_contained(file: &[u8]) -> Result<(Vec<u8>, Companions), String> {
+    let (mut gltf, mut companions) = (Gltf::read(file)?, Vec::new());
+    // A file of clips alone has no mesh to repair.
+    let _ = repair(&mut gltf.document);
+    for list in ["buffers", "images"] {
+        let items = gltf.document.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+        for uri in items.filter_map(|item| item.get_mut("uri")) {
+            let Some(from) = uri.as_str().filter(|text| !text.starts_with("data:")).map(str::to_owned) else {
+                continue;
+            };
+            let to: String = from
+                .chars()
+                .map(|letter| if letter.is_ascii_alphanumeric() || letter == '.' { letter } else { '_' })
+                .collect();
+            *uri = format!("parts/{to}").into();
+            companions.push((from, to));
+        }
+    }
+    Ok((gltf.write().ok_or("it is too large")?, companions))
+}
+
+fn repair(document: &mut Value) -> Option<()> {
     let materials = document.as_object_mut()?.entry("materials").or_insert(json!([])).as_array_mut()?;
     let plain = materials.len();
     materials.push(json!({"pbrMetallicRoughness": {"baseColorFactor": [0.7, 0.7, 0.7, 1.0], "metallicFactor": 0.0}}));
@@ -35,5 +102,5 @@ fn repaired_document(text: &[u8]) -> Option<Vec<u8>> {
         meshes.push(mesh);
     }
     document["meshes"] = meshes.into();
-    serde_json::to_vec(&document).ok()
+    Some(())
 }

@@ -2,11 +2,15 @@
 
 mod files;
 mod gltf_repair;
+mod saving;
+
+pub(crate) use gltf_repair::self_contained;
+pub use saving::{SaveError, meta_text, write_asset, write_scene, write_whole};
 
 use files::ProjectFiles;
 use fyrox::{
     asset::{Resource, TypedResourceData, loader::ResourceLoader, manager::ResourceManager},
-    core::{futures::executor::block_on, log::Log, task::TaskPool},
+    core::{futures::executor::block_on, log::Log, task::TaskPool, visitor::Visitor},
     engine::{Engine, EngineInitParams, GraphicsContextParams, SerializationContext},
     gui::constructor::new_widget_constructor_container,
     resource::{
@@ -46,35 +50,55 @@ pub fn prefab_path(name: &str) -> PathBuf {
 /// The project that a file is in; or else the working directory's; or else the checkout that this
 /// program was built from.
 pub fn find_root(file: &Path) -> PathBuf {
-    let starts = [file, Path::new(".")].map(|start| std::path::absolute(start).unwrap_or_default());
-    let mut folders = starts.iter().flat_map(|start| start.ancestors());
-    let found = folders.find(|folder| folder.join(prefab_path("player")).is_file());
-    found.map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), Path::to_owned)
+    let found = enclosing_project(file).or_else(|| enclosing_project(Path::new(".")));
+    found.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))
+}
+
+/// The nearest folder, at or above a path, that has the kit's prefabs.
+pub fn enclosing_project(path: &Path) -> Option<PathBuf> {
+    let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()?;
+    path.ancestors().find(|folder| folder.join(prefab_path("player")).is_file()).map(Path::to_owned)
 }
 
 /// An engine with the kit's scripts, which reads one project and never writes to it.
 pub struct Project {
     pub engine: Engine,
+    pub root: PathBuf,
 }
 
 impl Project {
     pub fn open(root: &Path) -> Result<Self, LoadError> {
+        let files = Arc::new(ProjectFiles { root: root.to_owned() });
+        let project = Self::with_resources(root, ResourceManager::new(files, Arc::new(TaskPool::new())))?;
+        project.engine.resource_manager.update_or_load_registry();
+        Ok(project)
+    }
+
+    /// Like [`Self::open`], but it keeps what this thread last loaded from the same project, for
+    /// running one scenario after another.
+    pub fn reopen(root: &Path) -> Result<Self, LoadError> {
+        thread_local!(static LAST: Cell<Option<(PathBuf, ResourceManager)>> = const { Cell::new(None) });
+        let last = LAST.take().filter(|(last, _)| last == root);
+        let project = last.map_or_else(|| Self::open(root), |(_, resources)| Self::with_resources(root, resources))?;
+        LAST.set(Some((root.to_owned(), project.engine.resource_manager.clone())));
+        Ok(project)
+    }
+
+    fn with_resources(root: &Path, resource_manager: ResourceManager) -> Result<Self, LoadError> {
         Log::enable_writing_to_stdout(false);
-        let task_pool = Arc::new(TaskPool::new());
+        let task_pool = resource_manager.task_pool();
         let serialization_context = Arc::new(SerializationContext::new());
         Traceur::register_scripts(&serialization_context);
-        let files = Arc::new(ProjectFiles { root: root.to_owned() });
         let engine = Engine::new(EngineInitParams {
             graphics_context_params: GraphicsContextParams::default(),
             serialization_context,
             widget_constructors: Arc::new(new_widget_constructor_container()),
             dyn_type_constructors: Arc::default(),
-            resource_manager: ResourceManager::new(files, task_pool.clone()),
+            resource_manager,
             task_pool,
         });
         let engine = engine.map_err(|error| LoadError::new(root, error))?;
-        engine.resource_manager.update_or_load_registry();
-        Ok(Self { engine })
+        Ok(Self { engine, root: root.to_owned() })
     }
 
     /// Loads a file of the project, by its path from the root.
@@ -100,6 +124,31 @@ impl Project {
         })
     }
 
+    /// Like [`Self::scene`], but for a scene that is to be saved again, and so must have lost nothing.
+    pub fn whole_scene(&self, path: &Path) -> Result<Scene, LoadError> {
+        let scene = self.scene(path)?;
+        match self.dropped_scripts(path, &scene) {
+            0 => Ok(scene),
+            count => Err(LoadError::new(
+                path,
+                format!(
+                    "{count} of its scripts cannot be loaded by this command, and saving would drop them; use the editor"
+                ),
+            )),
+        }
+    }
+
+    /// How many scripts the engine left out of a scene, without a word, because it could not load them.
+    pub fn dropped_scripts(&self, path: &Path, scene: &Scene) -> usize {
+        let stored = block_on(self.engine.resource_manager.resource_io().load_file(path)).ok();
+        let text = stored
+            .and_then(|bytes| Visitor::load_from_memory(&bytes).ok())
+            .map(|visitor| visitor.save_ascii_to_string());
+        let stored =
+            text.unwrap_or_default().lines().filter(|line| line.trim_start().starts_with("ScriptData[")).count();
+        stored.saturating_sub(scene.graph.linear_iter().map(|node| node.scripts().count()).sum())
+    }
+
     /// Loads a glTF, GLB or FBX file from anywhere.
     pub fn model(&self, path: &Path) -> Result<ModelResource, LoadError> {
         self.require(path)?;
@@ -116,9 +165,15 @@ impl Project {
             }),
             _ => return Err(LoadError::new(path, "it is not a .gltf, .glb or .fbx file")),
         };
+        let bytes = std::fs::read(self.root.join(path)).map_err(|error| LoadError::new(path, error))?;
+        if extension != "fbx" {
+            gltf_repair::check(&bytes).map_err(|cause| LoadError::new(path, cause))?;
+        }
         // The resource manager waits for ever if an importer panics, so the file is tried here first.
         let trial = loader.load(path.to_owned(), engine.resource_manager.resource_io());
-        without_panic(path, async { trial.await.map(drop).map_err(|error| error.to_string()) })?;
+        without_panic(path, async {
+            trial.await.map(drop).map_err(|error| format!("it is damaged or cut off ({error})"))
+        })?;
         self.resource(path)
     }
 

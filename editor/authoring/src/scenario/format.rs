@@ -82,6 +82,7 @@ pub(super) struct PlayerStart {
     pub mantle: Option<bool>,
 
     pub view: Option<View>,
+    pub model: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -103,6 +104,7 @@ pub(super) struct EnemyStart {
     pub sight_radius: Option<f32>,
     pub follow_player: Option<bool>,
     pub weapon: Option<Armament>,
+    pub model: Option<String>,
     #[serde(default)]
     pub patrol: Vec<Vec3>,
 }

@@ -5,10 +5,12 @@ use super::{
     format::{Armament, Block, BlockKind, EnemyPrefab, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
 };
 use crate::{
+    import::dress,
     project::{LoadError, Project},
     stage,
 };
 use fyrox::{
+    core::pool::Handle,
     graph::SceneGraph,
     material::MaterialResource,
     scene::{
@@ -52,12 +54,18 @@ pub(super) fn build(project: &Project, scenario: &Scenario, looks: Looks) -> Res
         let added = add_model(project, &mut scene.graph, scenario, model);
         added.map_err(|error| scenario.error(&format!("models[{index}].path"), error))?;
     }
+    let wear = |scene: &mut Scene, node, model: &Option<String>, field: &str| {
+        let dressed = model.as_ref().map(|model| dress(project, scene, node, &scenario.locate(model), &[], &[]));
+        dressed.transpose().map_err(|error| scenario.error(field, error))
+    };
     if let Some(player) = &scenario.player {
-        add_player(project, &mut scene, player).map_err(|error| scenario.error("player", error))?;
+        let node = add_player(project, &mut scene, player).map_err(|error| scenario.error("player", error))?;
+        wear(&mut scene, node, &player.model, "player.model")?;
     }
     for (index, enemy) in scenario.enemies.iter().enumerate() {
-        add_enemy(project, &mut scene, enemy)
+        let node = add_enemy(project, &mut scene, enemy)
             .map_err(|error| scenario.error(&format!("enemies[{index}].prefab"), error))?;
+        wear(&mut scene, node, &enemy.model, &format!("enemies[{index}].model"))?;
     }
     seed(&mut scene.graph, scenario.seed);
     if let Some(camera) = scenario.camera {
@@ -135,12 +143,12 @@ fn add_model(project: &Project, graph: &mut Graph, scenario: &Scenario, model: &
 }
 
 /// The scenario's player takes the place of any that the scene has.
-fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Result<(), LoadError> {
+fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Result<Handle<Node>, LoadError> {
     while let Some((other, _)) = scene.graph.find_from_root(&mut |node| node.has_script::<Player>()) {
         scene.graph.remove_node(other);
     }
-    let player = stage::instance(&project.prefab("player")?, scene, start.position, start.yaw.to_radians());
-    let player = &mut scene.graph[player];
+    let handle = stage::instance(&project.prefab("player")?, scene, start.position, start.yaw.to_radians());
+    let player = &mut scene.graph[handle];
     player.set_name("player");
     if let Some((character, health)) = player.try_get_script_mut::<Character>().zip(start.health) {
         *character.health = health as u32;
@@ -152,22 +160,22 @@ fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Resu
         *vaulter.auto_vault = start.auto_vault.unwrap_or(*vaulter.auto_vault);
         *vaulter.mantle = start.mantle.unwrap_or(*vaulter.mantle);
     }
-    Ok(())
+    Ok(handle)
 }
 
-fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result<(), LoadError> {
+fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result<Handle<Node>, LoadError> {
     let prefab = project.prefab(match start.prefab {
         EnemyPrefab::Wanderer => "wanderer",
         EnemyPrefab::Jumper => "jumper",
         EnemyPrefab::Wrath => "wrath",
     })?;
-    let node = stage::instance(&prefab, scene, start.position, start.yaw.to_radians());
+    let handle = stage::instance(&prefab, scene, start.position, start.yaw.to_radians());
     let points: Vec<_> = start
         .patrol
         .iter()
         .map(|&point| PivotBuilder::new(stage::base("", point, Quat::identity())).build(&mut scene.graph).to_base())
         .collect();
-    let node = &mut scene.graph[node];
+    let node = &mut scene.graph[handle];
     node.set_name(&start.name);
     if let Some((character, health)) = node.try_get_script_mut::<Character>().zip(start.health) {
         *character.health = health as u32;
@@ -185,7 +193,7 @@ fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result
             (*enemy.at_rest, *enemy.patrol_points) = (AtRest::Patrol, points);
         }
     }
-    Ok(())
+    Ok(handle)
 }
 
 fn seed(graph: &mut Graph, seed: u64) {

@@ -68,7 +68,7 @@ impl Simulation {
         prepare: impl FnOnce(&mut Scene),
     ) -> Result<Self, ScenarioError> {
         let anchor = scenario.scene.as_ref().map_or(scenario.file.clone(), |scene| scenario.locate(scene));
-        let mut project = Project::open(&find_root(&anchor)).map_err(|error| scenario.error("project", error))?;
+        let mut project = Project::reopen(&find_root(&anchor)).map_err(|error| scenario.error("project", error))?;
         let mut scene = level::build(&project, &scenario, looks)?;
         prepare(&mut scene);
         let performers = performers(&scene.graph);

@@ -41,7 +41,7 @@ pub struct CombatPage {
 impl CombatPage {
     pub fn new(context: &mut BuildContext) -> Self {
         let (title, attacks, sway) = (Label::new(context), List::new(context), Label::new(context));
-        let scrubber = Scrubber::new(context, "attack");
+        let scrubber = Scrubber::new(context, "attack", 2);
         let legend =
             [("Close range", CLOSE), ("Far range", FAR), ("Fist", FIST), ("Live hit box", palette::DESTINATION)];
         let legend = legend.map(|(name, color)| widgets::legend(context, color, name));

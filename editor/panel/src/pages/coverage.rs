@@ -8,10 +8,13 @@ use crate::{
 use fyrox::scene::debug::Line;
 use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
 use std::time::Instant;
-use traceur::internal::{
-    Blueprint, Stance,
-    math::{UP, Vec3, forward},
-    palette,
+use traceur::{
+    VaultKind,
+    internal::{
+        Blueprint, Stance,
+        math::{UP, Vec3, forward},
+        palette,
+    },
 };
 use traceur_authoring::coverage::{Coverage, Edge, Verdict};
 
@@ -41,7 +44,8 @@ impl CoveragePage {
             widgets::even_columns(context, 2, &[run, clear]),
             progress,
             summary.widget,
-            widgets::legend(context, palette::PASS, "Passable"),
+            widgets::legend(context, palette::PASS, "Passable by a vault"),
+            widgets::legend(context, palette::MANTLE, "Passable by a mantle"),
             widgets::legend(context, palette::NEAR_MISS, "Near miss: refused by 10 cm or less"),
             widgets::legend(context, palette::REFUSED, "Refused"),
             widgets::heading(context, "Near misses"),
@@ -112,13 +116,13 @@ impl CoveragePage {
         let summary = match (&self.running, &self.finished) {
             (Some(running), _) => format!("Probing: {:.0}%", 100.0 * running.progress()),
             (None, Some(coverage)) => {
-                let mut metres = [0.0; 3];
+                let mut metres = [0.0; 4];
                 for edge in &coverage.edges {
                     metres[rank(&edge.verdict)] += (edge.ends[1] - edge.ends[0]).norm();
                 }
                 format!(
-                    "Edges: {:.0} m passable, {:.0} m near misses, {:.0} m refused",
-                    metres[0], metres[1], metres[2]
+                    "Edges: {:.0} m vaulted, {:.0} m mantled, {:.0} m near misses, {:.0} m refused",
+                    metres[0], metres[3], metres[1], metres[2]
                 )
             }
             (None, None) => "Once painted, the edges follow your edits.".to_owned(),
@@ -136,7 +140,8 @@ impl CoveragePage {
 
 fn rank(verdict: &Verdict) -> usize {
     match verdict {
-        Verdict::Passable => 0,
+        Verdict::Passable(VaultKind::Mantle) => 3,
+        Verdict::Passable(_) => 0,
         Verdict::NearMiss(_) => 1,
         Verdict::Refused(_) => 2,
     }
@@ -144,7 +149,7 @@ fn rank(verdict: &Verdict) -> usize {
 
 /// The engine's lines are hidden by walls, as paint should be, but it takes several to make a band.
 fn paint(open: &mut OpenScene, edge: &Edge) {
-    let color = [palette::PASS, palette::NEAR_MISS, palette::REFUSED][rank(&edge.verdict)];
+    let color = [palette::PASS, palette::NEAR_MISS, palette::REFUSED, palette::MANTLE][rank(&edge.verdict)];
     for step in 0..8 {
         let offset = UP * (0.03 - 0.014 * step as f32) - forward(edge.stance.yaw) * 0.02;
         open.scene.drawing_context.add_line(Line { begin: edge.ends[0] + offset, end: edge.ends[1] + offset, color });

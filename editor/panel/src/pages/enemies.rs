@@ -45,11 +45,12 @@ impl EnemiesPage {
                     Switch::new(context, name, legend, true)
                 },
             );
-        let [vault, jump, drop] = palette::LINKS;
+        let [vault, jump, drop, mantle] = palette::LINKS;
         let legend = [
             ("Vault link", vault),
             ("Jump link", jump),
             ("Drop link", drop),
+            ("Mantle link", mantle),
             ("Blocked link", palette::REFUSED),
             ("Patrol", palette::AUTHORED),
             ("Path", palette::PATH),

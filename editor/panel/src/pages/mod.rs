@@ -1,9 +1,12 @@
 //! The panel's tabs.
 
 mod attempts;
+mod character;
 mod combat;
 mod coverage;
 mod enemies;
+mod importer;
+mod moves;
 mod place;
 mod probe;
 mod problems;
@@ -11,6 +14,7 @@ mod scrubber;
 mod verdict;
 
 pub use attempts::AttemptsPage;
+pub use character::CharacterPage;
 pub use combat::CombatPage;
 pub use coverage::CoveragePage;
 pub use enemies::EnemiesPage;

@@ -80,7 +80,7 @@ impl ProbePage {
             widgets::button(context, "Select ghost", "Select the ghost, to move and turn it with the gizmos.");
         let words = widgets::paragraph(context, "At a run");
         let running = Switch::new(context, "At a run", words, true);
-        let (verdict, scrubber) = (VerdictView::new(context), Scrubber::new(context, "vault"));
+        let (verdict, scrubber) = (VerdictView::new(context), Scrubber::new(context, "vault", 2));
         let layers = LAYERS.map(|(layer, name, color)| {
             let legend = widgets::legend(context, color, name);
             Switch::new(context, name, legend, layer != Layer::Clearance)

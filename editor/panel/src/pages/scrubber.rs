@@ -20,7 +20,7 @@ enum Transport {
 
 pub struct Scrubber {
     pub widget: Widget,
-    timeline: Handle<Timeline>,
+    pub timeline: Handle<Timeline>,
     play: Widget,
     stop: Widget,
     clock: Label,
@@ -32,8 +32,8 @@ pub struct Scrubber {
 
 impl Scrubber {
     /// `subject` is what it plays, such as "vault".
-    pub fn new(context: &mut BuildContext, subject: &'static str) -> Self {
-        let timeline = Timeline::build(context, &format!("Timeline of the {subject}"));
+    pub fn new(context: &mut BuildContext, subject: &'static str, lanes: u8) -> Self {
+        let timeline = Timeline::build(context, &format!("Timeline of the {subject}"), lanes);
         let play = widgets::button(
             context,
             "Play / pause",

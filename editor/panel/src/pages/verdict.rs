@@ -6,7 +6,7 @@ use crate::{
 };
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
 use traceur::{
-    VaultLimits,
+    VaultKind, VaultLimits,
     internal::{NodeName, ProbeRecord, Refusal, palette},
 };
 
@@ -56,13 +56,19 @@ impl VerdictView {
         let measured = record.map(|record| record.measurements).unwrap_or_default();
         let metres = |value: Option<f32>| value.map(|value| format!("{:.2} m", (value * 100.0).round() / 100.0 + 0.0));
         let degrees = |value: Option<f32>| value.map(|value| format!("{value:.0}°"));
+        let is_mantle = record.is_some_and(|record| record.kind == VaultKind::Mantle);
+        let highest = if is_mantle { *limits.max_mantle_height } else { *limits.max_height };
         let rows = [
             (
                 metres(measured.height),
-                format!("{:.2} to {:.2} m", *limits.min_height, *limits.max_height),
+                format!("{:.2} to {:.2} m", *limits.min_height, highest),
                 &["too_low", "too_high"][..],
             ),
-            (metres(measured.depth), format!("up to {:.2} m", *limits.max_depth), &["too_deep"]),
+            (
+                metres(measured.depth),
+                if is_mantle { "any, to mantle".to_owned() } else { format!("up to {:.2} m", *limits.max_depth) },
+                &["too_deep"],
+            ),
             (degrees(measured.angle), format!("up to {:.0}°", *limits.max_angle), &["bad_angle"]),
             (degrees(measured.slope), format!("up to {:.0}°", *limits.max_top_slope), &["steep_top"]),
             (metres(measured.landing_height), format!("±{:.2} m", *limits.max_landing_height), &["landing_height"]),

@@ -1,12 +1,12 @@
-//! The vaults. Each is animated over the box that its `VaultMove` names, and lands on the left foot.
+//! Vaults and mantles. Each is animated over the box that its `VaultMove` names.
 
 use super::{Clip, figure::Figure};
 use crate::mannequin::bones::Side::{Left, Right};
 
 type Key = (f32, Figure);
 
-pub fn clips() -> [Clip; 3] {
-    [running(), standing(), hurdle()]
+pub fn clips() -> [Clip; 6] {
+    [running(), standing(), hurdle(), dive(), low_mantle(), high_mantle()]
 }
 
 fn athlete() -> Figure {
@@ -70,15 +70,84 @@ fn hand_plant(name: &'static str, take_off: &[Key], plant: f32, shift: f32, hand
 
 /// Both arms gather over a deep last step, then throw the body at the box.
 #[rustfmt::skip]
-fn running() -> Clip {
-    let take_off = [
+fn running_take_off() -> [Key; 3] {
+    [
         (0.0, last_stride()),
         (0.1, athlete().root(0.0, 0.33).hips(0.81, 0.31).lean(26.0, 14.0).look(12.0).arms(14.0, 16.0, 68.0).fingers(45.0)
             .foot(Right, 0.0, 0.29, 4.0).foot(Left, 0.24, 0.06, 60.0)),
         (0.21, athlete().root(0.0, 0.68).hips(1.02, 0.66).lean(24.0, 3.0).look(16.0).arms(64.0, 10.0, 45.0).fingers(10.0)
             .foot(Right, 0.0, 0.29, 62.0).foot(Left, 0.36, 0.58, 50.0)),
+    ]
+}
+
+fn running() -> Clip {
+    hand_plant("vault", &running_take_off(), 0.38, 0.0, 0.36)
+}
+
+/// It dives flat across a deep top, plants both hands near the far side, and tucks through them.
+#[rustfmt::skip]
+fn dive() -> Clip {
+    const SHIFT: f32 = 0.55;
+    let base = athlete().fingers(10.0).handholds(1.0, 1.62 + SHIFT);
+    let dive = [
+        (0.37, base.root(0.6, 1.14).hips(1.42, 1.08).lean(58.0, 0.0).look(22.0).arms(128.0, 12.0, 18.0)
+            .foot(Left, 0.8, 0.56, 90.0).foot(Right, 0.62, 0.42, 110.0)),
+        (0.49, base.root(0.82, 1.56).hips(1.58, 1.5).lean(90.0, 2.0).look(36.0).arms(118.0, 12.0, 18.0).planted(0.85)
+            .foot(Left, 1.32, 0.82, 130.0).foot(Right, 1.26, 0.76, 135.0)),
     ];
-    hand_plant("vault", &take_off, 0.38, 0.0, 0.36)
+    let tuck = over_the_top().into_iter().skip(1).map(|(time, figure)| (0.5 + time, figure.ahead(SHIFT)));
+    let keys: Vec<Key> = running_take_off().into_iter().chain(dive).chain(tuck).collect();
+    Clip::keyed("dive_vault", &keys).with_spans(&[
+        ("VaultStart", 0.0, 0.37), ("Vaulting", 0.37, 0.8), ("VaultLand", 0.8, 1.03), ("Flying", 0.21, 1.03),
+        ("LeftHand", 0.52, 0.6), ("RightHand", 0.52, 0.6),
+    ])
+}
+
+/// From a crouch on a top of some height whose edge is at 1.5, it steps through and stands.
+#[rustfmt::skip]
+fn stand_up(time: f32, top: f32) -> [Key; 3] {
+    let base = athlete().fingers(30.0).handholds(top, 1.62).foot(Left, top, 1.8, 0.0);
+    [
+        (time, base.root(top, 1.64).hips(top + 0.56, 1.56).lean(52.0, 16.0).look(24.0).planted(0.15).arms(22.0, 22.0, 14.0).foot(Right, top + 0.1, 1.42, 50.0)),
+        (time + 0.19, base.root(top, 1.88).hips(top + 0.8, 1.84).lean(24.0, 10.0).look(8.0).arm(Left, 18.0, 16.0, 55.0).arm(Right, -20.0, 16.0, 40.0).foot(Right, top + 0.12, 1.86, 18.0)),
+        (time + 0.36, base.root(top, 2.0).hips(top + 0.955, 2.0).lean(5.0, 2.0).arms(0.0, 10.0, 26.0).foot(Left, top, 1.8, 14.0).foot(Right, top, 2.12, 0.0)),
+    ]
+}
+
+fn mantle(name: &'static str, keys: &[Key], [take_off, catch, release]: [f32; 3]) -> Clip {
+    let (crouch, end) = (keys[keys.len() - 3].0, keys[keys.len() - 1].0);
+    Clip::keyed(name, keys).with_spans(&[
+        ("VaultStart", 0.0, catch),
+        ("Vaulting", release, crouch),
+        ("VaultLand", crouch, end),
+        ("Flying", take_off, end),
+        ("LeftHand", catch - 0.02, release),
+        ("RightHand", catch - 0.02, release),
+    ])
+}
+
+/// The vault's hand plant, but the feet come down on the top.
+fn low_mantle() -> Clip {
+    let plant = over_the_top().into_iter().take(2).map(|(time, figure)| (0.38 + 1.3 * time, figure));
+    let keys: Vec<Key> = running_take_off().into_iter().chain(plant).chain(stand_up(0.65, 1.0)).collect();
+    mantle("low_mantle", &keys, [0.21, 0.38, 0.51])
+}
+
+/// It leaps for the edge, pulls, presses its weight over its hands and brings a foot up.
+#[rustfmt::skip]
+fn high_mantle() -> Clip {
+    let base = athlete().fingers(12.0).handholds(1.9, 1.6);
+    let held = base.planted(1.0);
+    let climb = [
+        (0.0, last_stride()),
+        (0.1, base.root(0.0, 0.33).hips(0.8, 0.3).lean(16.0, 4.0).look(-16.0).arms(20.0, 16.0, 80.0).foot(Right, 0.0, 0.29, 4.0).foot(Left, 0.2, 0.02, 60.0)),
+        (0.22, base.root(0.0, 0.68).hips(1.03, 0.64).lean(2.0, -4.0).look(-22.0).arms(125.0, 18.0, 65.0).foot(Right, 0.0, 0.29, 62.0).foot(Left, 0.18, 0.42, 55.0)),
+        (0.44, held.root(0.6, 1.13).hips(1.5, 1.13).lean(6.0, 6.0).look(-4.0).arms(50.0, 42.0, 100.0).foot(Left, 0.7, 1.08, 45.0).foot(Right, 0.56, 1.04, 60.0)),
+        (0.66, held.root(1.0, 1.2).hips(1.9, 1.2).lean(30.0, 14.0).look(14.0).arms(-5.0, 34.0, 90.0).foot(Left, 1.12, 1.04, 55.0).foot(Right, 0.98, 1.12, 60.0)),
+        (0.86, held.root(1.55, 1.3).hips(2.32, 1.24).lean(68.0, 14.0).look(30.0).arms(50.0, 14.0, 20.0).track(0.13, 16.0).foot(Left, 1.93, 1.3, 45.0).foot(Right, 1.5, 1.04, 70.0)),
+    ];
+    let keys: Vec<Key> = climb.into_iter().chain(stand_up(1.05, 1.9)).collect();
+    mantle("high_mantle", &keys, [0.22, 0.44, 0.86])
 }
 
 /// A dip with the hands going to the top, then a spring from both feet.

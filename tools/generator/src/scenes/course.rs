@@ -1,10 +1,14 @@
-//! The course: a chain straight ahead, what can be vaulted on the left, each refusal on the right.
+//! The course: a chain straight ahead, what can be vaulted on the left, each refusal on the right,
+//! and mantles and moving things behind.
 
 use super::{level::Level, weapons::cast_no_shadows};
 use crate::{Outcome, lettering, workshop::Workshop};
-use fyrox::resource::model::{Model, ModelResourceExtension};
+use fyrox::{
+    resource::model::{Model, ModelResourceExtension},
+    scene::rigidbody::RigidBodyType,
+};
 use traceur::{
-    NoVault,
+    Mover, NoVault,
     internal::math::{Quat, Vec3},
 };
 
@@ -50,11 +54,24 @@ const REFUSED: &[Refused] = &[
     ("NO LANDING", [-11.0, BRINK - 0.15], [3.0, 1.0, 0.3], None),
 ];
 
+/// The sign, the middle of the underside, the size, and a Mover's travel, period and turn rate.
+type Extra = (&'static str, [f32; 3], [f32; 3], Option<([f32; 3], f32, f32)>);
+
+#[rustfmt::skip]
+const MANTLES_AND_MOVERS: &[Extra] = &[
+    ("LOW MANTLE", [5.5, 0.0, -3.5], [3.0, 1.1, 3.0], None),
+    ("HIGH MANTLE", [11.0, 0.0, -3.5], [3.0, 2.2, 3.0], None),
+    ("LIFT", [14.1, -0.15, -3.5], [3.0, 0.3, 3.0], Some(([0.0, 2.05, 0.0], 7.0, 0.0))),
+    ("SLIDING", [-4.5, 0.0, -3.5], [3.0, 1.0, 0.4], Some(([-2.5, 0.0, 0.0], 5.0, 0.0))),
+    ("TURNING", [-12.0, 0.0, -3.5], [4.0, 1.0, 0.4], Some(([0.0; 3], 1.0, 20.0))),
+];
+const LOOSE_CRATES: [[f32; 3]; 3] = [[-16.6, 0.01, -3.5], [-17.7, 0.01, -3.4], [-17.6, 1.03, -3.45]];
+
 pub fn write(workshop: &mut Workshop) -> Outcome {
     let mut level = Level::new(workshop, "Course");
     let mut signs = vec![("CHAIN", Vec3::new(0.0, 0.0, 4.4)), ("STAIRS", Vec3::new(13.5, 0.0, 20.4))];
     level.place("player", "Player", Vec3::zeros(), 0.0)?;
-    level.block("Floor", Vec3::new(0.0, -1.0, BRINK - 20.0), [44.0, 1.0, 40.0], "floor")?;
+    level.block("Floor", Vec3::new(0.0, -1.0, BRINK - 22.0), [44.0, 1.0, 44.0], "floor")?;
     level.begin_group("Chain");
     for &(prefab, name, distance) in CHAIN {
         level.place(prefab, name, Vec3::z() * distance, 0.0)?;
@@ -70,6 +87,23 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         place_refused(&mut level, station)?;
         signs.push((station.0, Vec3::new(station.1[0], 0.0, station.1[1] - 2.6)));
     }
+    level.begin_group("Mantles and movers");
+    for &(sign, position, size, motion) in MANTLES_AND_MOVERS {
+        let node =
+            level.block(&title(sign), position.into(), size, if motion.is_some() { "timber" } else { "vaultable" })?;
+        if let Some((travel, period, turn_rate)) = motion {
+            let mut mover = Mover::default();
+            (*mover.travel, *mover.period, *mover.turn_rate) = (travel.into(), period, turn_rate);
+            level.scene.graph[node].as_rigid_body_mut().set_body_type(RigidBodyType::KinematicPositionBased);
+            level.scene.graph[node].add_script(mover);
+        }
+        signs.push((sign, Vec3::new(position[0], 0.0, position[2] - 3.2)));
+    }
+    for (index, position) in LOOSE_CRATES.into_iter().enumerate() {
+        let node = level.place("crate", &format!("Loose crate {}", index + 1), position.into(), 0.0)?;
+        level.scene.graph[node].as_rigid_body_mut().set_body_type(RigidBodyType::Dynamic);
+    }
+    signs.push(("LOOSE", Vec3::new(-17.0, 0.0, -6.7)));
     level.begin_group("Stairs");
     level.stairs(Vec3::new(12.0, 0.0, 22.0), Vec3::z(), 3.0, 8, 0.18)?;
     level.block("Deck", Vec3::new(13.5, 0.0, 25.9), [6.0, 1.44, 3.0], "structure")?;

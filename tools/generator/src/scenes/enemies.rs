@@ -32,7 +32,7 @@ const BREEDS: [Breed; 3] = [
         pursuit_speed: 1.4,
         temper: |enemy| {
             (*enemy.at_rest, *enemy.sight_radius) = (AtRest::Wander, 6.0);
-            (*enemy.links.vault, *enemy.links.jump, *enemy.links.drop) = (false, false, false);
+            (*enemy.links.vault, *enemy.links.jump, *enemy.links.drop, *enemy.links.mantle) = Default::default();
         },
     },
     Breed {
@@ -44,7 +44,8 @@ const BREEDS: [Breed; 3] = [
         pursuit_speed: 3.5,
         temper: |enemy| {
             (*enemy.at_rest, *enemy.sight_radius) = (AtRest::Patrol, 6.0);
-            (*enemy.rest_speed, *enemy.jump_interval, *enemy.links.vault) = (3.5, 1.5, false);
+            (*enemy.rest_speed, *enemy.jump_interval) = (3.5, 1.5);
+            (*enemy.links.vault, *enemy.links.mantle) = (false, false);
         },
     },
     Breed {
@@ -67,13 +68,9 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         let (mut scene, body) = character(workshop, breed.name, motor)?;
         scene.graph[body].add_script(enemy);
         let [skin, head] = ["body", "head"].map(|name| scene.graph.find_handle_by_name_from_root(name));
-        let mut surfaces = scene.graph[skin].as_mesh().surfaces().to_vec();
-        for (index, finish, color) in [(0, "shell", breed.shell), (2, "accent", breed.accent)] {
-            surfaces[index].set_material(materials::plain(workshop, &format!("{file}_{finish}"), color)?);
-        }
-        // Bones that counted as the model's own would be mapped to the instance again on load.
-        surfaces.iter_mut().for_each(|surface| surface.bones.mark_modified());
-        scene.graph[skin].as_mesh_mut().set_surfaces(surfaces);
+        let shell = materials::plain(workshop, &format!("{file}_shell"), breed.shell)?;
+        let finishes = [Some(shell), None, Some(materials::plain(workshop, &format!("{file}_accent"), breed.accent)?)];
+        stage::repaint(scene.graph[skin].as_mesh_mut(), |index| finishes[index].clone());
         props::add(
             workshop,
             &mut scene,

@@ -1,0 +1,56 @@
+//! Recognises a bone by its name, in the Mixamo, Unreal, Rigify and plain conventions.
+
+use super::parts::{FOOT, FOREARM, HAND, HEAD, HIPS, NECK, SHIN, SHOULDER, THIGH, TOES, UPPER_ARM};
+
+/// A name with one of these words is a control or a helper, and no part of the body.
+const HELPERS: [&str; 11] = ["ik", "fk", "ctrl", "control", "twist", "roll", "pole", "target", "end", "mch", "tweak"];
+const CENTRAL: [(usize, &[&str]); 3] = [(HIPS, &["hips", "hip", "pelvis"]), (NECK, &["neck"]), (HEAD, &["head"])];
+/// Longer endings come first, so that a forearm is not taken for an arm.
+const SIDED: [([usize; 2], &[&str]); 8] = [
+    (FOREARM, &["forearm", "lowerarm", "armlower", "elbow"]),
+    (UPPER_ARM, &["arm", "armupper"]),
+    (THIGH, &["thigh", "upleg", "upperleg", "legupper"]),
+    (SHIN, &["shin", "calf", "leg", "leglower", "knee"]),
+    (SHOULDER, &["shoulder", "clavicle", "collar", "collarbone"]),
+    (HAND, &["hand", "wrist"]),
+    (FOOT, &["foot", "ankle"]),
+    (TOES, &["toes", "toe", "toebase", "ball"]),
+];
+
+pub fn recognise(name: &str) -> Option<usize> {
+    let mut words = words(name.rsplit([':', '|']).next()?);
+    if words.iter().any(|word| HELPERS.contains(&word.as_str())) {
+        return None;
+    }
+    let side_of = |word: &String| [["left", "l"], ["right", "r"]].iter().position(|side| side.contains(&word.as_str()));
+    let side = words.iter().rposition(|word| side_of(word).is_some()).and_then(|index| side_of(&words.remove(index)));
+    // Only the ending counts, so that any prefix will do.
+    let rest = words.concat();
+    let matches = |endings: &[&str]| endings.iter().any(|ending| rest.ends_with(ending));
+    match side {
+        Some(side) => SIDED.iter().find(|(_, endings)| matches(endings)).map(|(parts, _)| parts[side]),
+        None => CENTRAL.iter().find(|(_, endings)| matches(endings)).map(|(part, _)| *part),
+    }
+}
+
+/// Whether a bone below a hand is one of the four fingers.
+pub fn is_finger(name: &str) -> bool {
+    words(name)
+        .iter()
+        .any(|word| ["index", "middle", "ring", "pinky", "little", "finger", "fingers"].contains(&word.as_str()))
+        && !["thumb", "metacarpal", "palm"].iter().any(|other| name.to_lowercase().contains(other))
+}
+
+/// Splits at anything that is not a letter, and before a capital that starts a word.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut spaced = String::new();
+    for (index, letter) in letters.iter().enumerate() {
+        let is_lower = |index: usize| letters.get(index).is_some_and(|letter| letter.is_lowercase());
+        if letter.is_uppercase() && (is_lower(index.wrapping_sub(1)) || is_lower(index + 1)) {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}

@@ -1,0 +1,92 @@
+use crate::driver::{Driver, scene, widget};
+use fyrox::{
+    core::algebra::Vector2,
+    graph::SceneGraph,
+    gui::{file_browser::FileSelectorMessage, message::MouseButton, widget::WidgetMessage},
+    scene::animation::AnimationPlayer,
+};
+use fyroxed_base::message::Message;
+use traceur::{
+    Vaulter,
+    internal::{Span, palette, spans_of_signals},
+};
+use traceur_tests::{
+    Level,
+    rigs::{Dummy, MIXAMO},
+};
+
+fn spans(driver: &Driver) -> Vec<Span> {
+    driver.ask(|editor| {
+        let root = crate::driver::tab(editor).scene_content_root;
+        let (_, player) = scene(editor).graph.find_component::<AnimationPlayer>(root).unwrap();
+        let (_, clip) = player.animations().find_by_name_ref("charge").unwrap();
+        spans_of_signals(clip.signals(), 0.0, clip.length())
+    })
+}
+
+#[test]
+fn a_character_is_imported_and_its_spans_are_proposed_dragged_undone_and_kept() {
+    let (driver, folder) = (Driver::take(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("Brute.gltf");
+    Dummy::of(MIXAMO).write(&file);
+    driver.open("import", &Level::flat(), |_| {});
+    driver.click("Character tab");
+    driver.click("Import an enemy");
+    driver.act(|editor| {
+        let interface = editor.engine.user_interfaces.first();
+        interface.send(widget(interface, "Traceur import"), FileSelectorMessage::Commit(file));
+    });
+    driver.wait_for("Wrote data/prefabs/brute.rgs, with 1 clips of its own.");
+    driver.settle();
+    assert_eq!(driver.selection(), [driver.node("brute")]);
+    driver.click("Open prefab");
+    driver.wait_for("Drag the end of a span");
+    driver.click("charge");
+    driver.click("Propose attack");
+    let proposed = spans(&driver);
+    assert!(proposed.len() == 2 && (0.6..0.8).contains(&proposed[1].begin), "{proposed:?}");
+
+    let end = proposed[1].end / 1.2;
+    driver.act(move |editor| {
+        let interface = editor.engine.user_interfaces.first();
+        let timeline = widget(interface, "Timeline of the clip");
+        let (bounds, button) = (interface[timeline].screen_bounds(), MouseButton::Left);
+        let [from, to] = [end - 0.005, 0.9].map(|share| bounds.position + Vector2::new(share * bounds.w(), 36.0));
+        interface.post(timeline, WidgetMessage::MouseDown { pos: from, button });
+        interface.post(timeline, WidgetMessage::MouseMove { pos: to, state: Default::default() });
+        interface.post(timeline, WidgetMessage::MouseUp { pos: to, button });
+    });
+    let dragged = spans(&driver);
+    assert!((dragged[1].end - 1.08).abs() < 0.01, "{dragged:?}");
+    driver.undo();
+    assert_eq!(spans(&driver), proposed);
+    driver.send(|| Message::RedoCurrentSceneCommand);
+    driver.click("Import again");
+    driver.assert_says("Save the prefab first.");
+    driver.send(|| Message::SaveAllScenes);
+    driver.click("Import again");
+    driver.wait_for("Wrote data/prefabs/brute.rgs");
+    driver.wait_for("Drag the end of a span");
+    assert_eq!(spans(&driver), dragged);
+    driver.click("Probe tab");
+}
+
+#[test]
+fn the_chart_names_the_sizes_that_no_move_covers_and_mantles_are_shown() {
+    let driver = Driver::take();
+    driver.open("moves", &Level::flat().slab("deck", [-2.0, 0.0, 1.0], [2.0, 2.0, 5.0]).player("mantle", true), |_| {});
+    driver.assert_says("deck can be mantled, with the clip \"high_mantle\"");
+    assert!((driver.dot(palette::VAULT_LAND).unwrap().y - 2.0).abs() < 0.01);
+    driver.click("Probe all edges");
+    driver.wait_for("Edges: 0 m vaulted, 16 m mantled");
+    let player = driver.node("player");
+    driver.select(player);
+    driver.click("Character tab");
+    driver.assert_says("Every size within the limits has a move.");
+    driver.act(move |editor| {
+        *scene(editor).graph[player].try_get_script_mut::<Vaulter>().unwrap().moves[5].up_to_height = 1.9
+    });
+    driver.send(|| Message::ForceSync);
+    driver.assert_says("No move covers the red sizes: 1.95 to 2.25 m high");
+    driver.click("Probe tab");
+}

@@ -1,0 +1,268 @@
+use fyrox::{
+    core::Uuid,
+    graph::SceneGraph,
+    scene::{Scene, animation::AnimationPlayer},
+};
+use serde_json::json;
+use std::{fs, path::Path, process::Command};
+use traceur::{
+    Animator, Event, HitBoxes, Melee, Motor, VaultOutcome,
+    internal::{Blueprint, ClipCache, Span, math::Vec3},
+};
+use traceur_authoring::{
+    import::{Request, Role, import, sources_of},
+    project::{Project, write_scene},
+    proposal::{propose_attack, propose_vault},
+    stage, tracks,
+};
+use traceur_tests::{
+    FENCE, Level, Run, asset, blueprint, demo_project, distance_to, program,
+    rigs::{Dummy, MIXAMO, ODD, RIGIFY, UNREAL},
+};
+
+fn request(model: &Path, role: Role) -> Request {
+    Request { model: model.to_owned(), extras: Vec::new(), name: Some("hero".to_owned()), role, bones: Vec::new() }
+}
+
+/// Changes the imported prefab, as a designer would in the editor.
+fn edit(root: &Path, change: impl FnOnce(&mut Scene, &Blueprint)) {
+    let (prefab, project) = (Path::new("data/prefabs/hero.rgs"), Project::open(root).unwrap());
+    let mut scene = project.scene(prefab).unwrap();
+    let blueprint = Blueprint::read(&scene.graph, scene.graph.root(), &mut ClipCache::default()).unwrap();
+    assert_eq!(blueprint.faults, []);
+    change(&mut scene, &blueprint);
+    write_scene(root, prefab, &mut scene).unwrap();
+}
+
+/// Runs, vaults, mantles and fights with a model.
+fn assert_performs(model: &Path) {
+    let (name, wearing) =
+        (model.display(), |level: Level| level.player("model", model.to_str()).player("mantle", true));
+    let run = wearing(Level::flat()).at(0.5, "move", json!([0, 0.25])).set("hz", 240).run();
+    let standing = &run.at(0.4).joints;
+    assert!(
+        standing["left_foot"].x > standing["right_foot"].x && standing["left_hand"].y < standing["head"].y - 0.25,
+        "{name}: {standing:?}"
+    );
+    let ankles: Vec<_> =
+        run.states.iter().filter(|state| state.time > 1.2).map(|state| state.joints["left_foot"]).collect();
+    let stances =
+        ankles.split(|ankle| (ankle.y - standing["left_foot"].y).abs() > 0.002).filter(|stance| stance.len() > 8);
+    let slides: Vec<_> = stances.map(|stance| (stance[stance.len() - 1] - stance[0]).norm()).collect();
+    assert!(!slides.is_empty() && slides.iter().all(|&slide| slide < 0.03), "{name} slides {slides:?}");
+    assert!(ankles.iter().all(|ankle| ankle.y > standing["left_foot"].y - 0.02), "{name} sinks");
+
+    for (gap, size) in [(0.5, FENCE), (1.3, [1.25, 0.4]), (1.3, [1.0, 1.1]), (0.8, [1.1, 4.0]), (0.8, [2.1, 4.0])] {
+        let level = wearing(Level::flat().wall(gap, size)).at(0.2, "press", "vault");
+        let (run, wall) = (level.run(), &level.0["boxes"][1]);
+        assert_eq!(run.outcomes(), [VaultOutcome::Landed], "{name} at {size:?}: {:?}", run.events);
+        assert!(
+            run.states.iter().flat_map(|state| state.joints.values()).all(|&joint| distance_to(wall, joint) > -0.02),
+            "{name} enters {size:?}"
+        );
+        let reach = run
+            .states
+            .iter()
+            .map(|state| state.joints["right_hand"])
+            .filter(|palm| palm.y > size[0])
+            .map(|palm| distance_to(wall, palm));
+        let reach = reach.fold(f32::MAX, f32::min);
+        assert!(reach < 0.05, "the hand of {name} stays {reach} m above {size:?}");
+    }
+    for weapon in ["sword", "fist"] {
+        let level = Level::yard(6.0)
+            .player("health", 10_000)
+            .enemy("wrath", [0.0, 0.0, 4.0])
+            .its("model", model.to_str())
+            .its("weapon", weapon);
+        assert_every_blow_lands(&level.set("seconds", 20).run_enemy(), 5);
+    }
+}
+
+fn assert_every_blow_lands(run: &Run, least: usize) {
+    let (mut owed, mut ended) = (Vec::new(), 0);
+    for (time, event) in &run.events {
+        match event {
+            Event::AttackStarted(start) => owed.clone_from(&start.damages),
+            Event::Hit { damage, .. } => assert_eq!(owed.remove(0), *damage),
+            Event::AttackEnded if owed.is_empty() => ended += 1,
+            Event::AttackEnded => panic!("{owed:?} missed at {time} s"),
+            _ => {}
+        }
+    }
+    assert!(ended >= least, "{ended} attacks");
+}
+
+#[test]
+fn rigs_of_any_naming_unit_facing_and_rest_pose_run_vault_mantle_and_fight() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, dummy) in [
+        ("mixamo", Dummy { unit: 100.0, ..Dummy::of(MIXAMO) }),
+        ("unreal", Dummy { unit: 100.0, yaw: 90.0, z_up: true, droop: 50.0, legs: 1.15, ..Dummy::of(UNREAL) }),
+        ("rigify", Dummy { unit: 0.02, yaw: 180.0, droop: 30.0, legs: 0.7, ..Dummy::of(RIGIFY) }),
+    ] {
+        let file = folder.path().join(format!("{name}.gltf"));
+        dummy.write(&file);
+        assert_performs(&file);
+    }
+}
+
+#[test]
+#[ignore = "needs TRACEUR_TEST_ASSETS"]
+fn other_peoples_characters_run_vault_mantle_and_fight() {
+    for model in ["quaternius/AnimationLibrary_Godot_Standard.gltf", "kenney/characterMedium.fbx", "kaykit/Knight.glb"]
+    {
+        assert_performs(&asset(&format!("characters/{model}")));
+    }
+}
+
+/// Makes an imported clip the Wrath's one lunge, with the spans proposed for it, and holds it to its damage.
+fn assert_lunges_with(model: &Path, clip: &str, strikes_with: HitBoxes) {
+    let project = demo_project();
+    let root = project.path();
+    assert!(import(root, &request(model, Role::Wrath)).unwrap().clips.contains(&clip.to_owned()));
+    let mut proposed = Vec::new();
+    edit(root, |scene, blueprint| {
+        let rig = blueprint.rig.as_ref().unwrap();
+        let sampled = rig.clip(&scene.graph, clip, "", &mut ClipCache::default()).unwrap();
+        assert!(sampled.stride() > 1.0, "it travels {} m", sampled.stride());
+        proposed = propose_attack(rig, &sampled).unwrap().spans;
+        let animations = scene.graph[rig.player].cast_mut::<AnimationPlayer>().unwrap().animations_mut();
+        tracks::set_spans(animations.find_by_name_mut(clip).unwrap().1, &proposed, &|_| Uuid::new_v4());
+        let body = scene.graph.root();
+        let lunges = &mut scene.graph[body].try_get_script_mut::<Melee>().unwrap().sword_far;
+        lunges.truncate(1);
+        (*lunges[0].clip, *lunges[0].strikes_with, *lunges[0].damages) =
+            (clip.to_owned(), strikes_with, vec![33; proposed.len() - 1]);
+    });
+    import(root, &sources_of(root, Path::new("hero.rgs")).unwrap()).unwrap();
+    edit(root, |_, blueprint| {
+        let kept = blueprint.melee.as_ref().unwrap().strikes.iter().find(|strike| strike.clip.name == clip).unwrap();
+        assert_eq!(kept.clip.spans, proposed, "importing again lost the spans");
+    });
+
+    let mut level = Scene::new();
+    stage::instance(&Project::open(root).unwrap().prefab("hero").unwrap(), &mut level, Vec3::z() * 3.5, 3.0);
+    write_scene(root, Path::new("data/scenes/duel.rgs"), &mut level).unwrap();
+    import(root, &request(model, Role::Wrath)).unwrap();
+    let level = Level::yard(6.0).set("scene", root.join("data/scenes/duel.rgs").to_str()).set("seconds", 4);
+    let run = Run::following("hero", &mut level.start(), |_| {});
+    assert_every_blow_lands(&run, 1);
+    assert!(run.count(|event| matches!(event, Event::Hit { damage: 33, .. })) > 0 && run.last().position.z < 2.2);
+}
+
+#[test]
+fn a_clip_that_travels_on_its_hips_becomes_a_lunge_and_survives_importing_again() {
+    let folder = tempfile::tempdir().unwrap();
+    Dummy { unit: 100.0, yaw: 90.0, ..Dummy::of(UNREAL) }.write(&folder.path().join("hero.gltf"));
+    assert_lunges_with(&folder.path().join("hero.gltf"), "charge", HitBoxes::RightFist);
+}
+
+#[test]
+#[ignore = "needs TRACEUR_TEST_ASSETS"]
+fn quaterniuss_sword_attack_becomes_a_lunge() {
+    assert_lunges_with(
+        &asset("characters/quaternius/AnimationLibrary_Godot_Standard.gltf"),
+        "Sword_Attack_RM",
+        HitBoxes::Blade,
+    );
+}
+
+#[test]
+#[ignore = "needs TRACEUR_TEST_ASSETS"]
+fn the_knight_has_its_own_arms_and_an_fbx_run_gets_a_stride() {
+    let project = demo_project();
+    import(project.path(), &request(&asset("characters/kaykit/Knight.glb"), Role::Player)).unwrap();
+    edit(project.path(), |scene, _| {
+        let arm = scene.graph.find_by_name_from_root("Knight_ArmLeft").unwrap().1.as_mesh();
+        let data = arm.surfaces()[0].data();
+        assert!(
+            data.data_ref().vertex_buffer.has_attribute(fyrox::scene::mesh::buffer::VertexAttributeUsage::BoneWeight)
+        );
+    });
+    let extras = ["run.fbx", "skaterMaleA.png"].map(|file| asset(&format!("characters/kenney/{file}"))).into();
+    let project = demo_project();
+    import(
+        project.path(),
+        &Request { extras, ..request(&asset("characters/kenney/characterMedium.fbx"), Role::Player) },
+    )
+    .unwrap();
+    edit(project.path(), |scene, blueprint| {
+        assert_eq!(*scene.graph[scene.graph.root()].try_get_script::<Animator>().unwrap().clips.run, "own run");
+        let run = blueprint.rig.as_ref().unwrap().clip(&scene.graph, "own run", "", &mut ClipCache::default()).unwrap();
+        assert!(run.stride() / run.length > 1.5, "{} m in {} s", run.stride(), run.length);
+    });
+}
+
+#[test]
+fn proposals_for_the_shipped_clips_are_near_their_authored_spans() {
+    let simulation = Level::flat().start();
+    let rig = blueprint(&simulation).rig.unwrap();
+    let clip = |name| rig.clip(simulation.graph(), name, "", &mut ClipCache::default()).unwrap();
+    let named = |spans: &[Span], name: &str| {
+        spans.iter().filter(|span| span.name == name).map(|span| [span.begin, span.end]).collect::<Vec<_>>()
+    };
+    for name in ["slash", "cleave", "thrust", "jab", "hook", "front_kick", "round_kick"] {
+        let [proposed, authored] =
+            [&propose_attack(&rig, &clip(name)).unwrap().spans, &clip(name).spans].map(|spans| named(spans, "Hit"));
+        assert!(
+            proposed[0][0] < authored[0][1] && proposed[0][1] > authored[0][0],
+            "{name}: {proposed:?} against {authored:?}"
+        );
+    }
+    let (proposal, vault) = (propose_vault(&rig, &clip("vault")).unwrap(), clip("vault"));
+    for name in ["VaultStart", "Vaulting", "VaultLand", "Flying", "LeftHand"] {
+        let [proposed, authored] = [&proposal.spans, &vault.spans].map(|spans| named(spans, name)[0][1]);
+        assert!((proposed - authored).abs() < 0.08, "{name} ends at {proposed}, not {authored}");
+    }
+    assert!((proposal.size[0] - 1.5).abs() < 0.1 && (proposal.size[1] - 1.0).abs() < 0.1, "{:?}", proposal.size);
+    assert!(propose_vault(&rig, &clip("idle")).is_err() && propose_attack(&rig, &clip("idle")).is_err());
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
+    let (project, theirs) = (demo_project(), tempfile::tempdir().unwrap());
+    let file = |name: &str| theirs.path().join(name);
+    Dummy::of(ODD).write(&file("odd.gltf"));
+    let whole = fs::read(project.path().join("data/models/mannequin.glb")).unwrap();
+    fs::write(file("cut.glb"), &whole[..whole.len() / 2]).unwrap();
+    fs::write(
+        file("packed.gltf"),
+        json!({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"]}).to_string(),
+    )
+    .unwrap();
+    let before = fs::read(file("odd.gltf")).unwrap();
+    let import = |name: &str, more: &str| {
+        let output = Command::new(program("traceur"))
+            .current_dir(project.path())
+            .arg("import")
+            .arg(file(name))
+            .args(more.split_whitespace())
+            .output()
+            .unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    };
+    let claws = "--bone left_hand=left_claw --bone right_hand=right_claw";
+    for (name, more, cause) in [
+        ("odd.gltf", "", "no bone was found for left_hand, right_hand"),
+        ("odd.gltf", "--bone left_hand=paw", "it has no bone \"paw\""),
+        ("odd.gltf", &format!("{claws} --name wrath"), "it is not an imported character"),
+        ("odd.gltf", "--name ../up", "is no name for a prefab"),
+        ("cut.glb", "", "it is cut off"),
+        ("packed.gltf", "", "it needs Draco compression"),
+    ] {
+        let (status, error) = import(name, more);
+        assert!(
+            status == 2 && error.contains(cause) && !project.path().join("data/characters").exists(),
+            "{status}: {error}"
+        );
+    }
+    assert_eq!(import("odd.gltf", &format!("{claws} --name hero")), (0, String::new()));
+    edit(project.path(), |scene, _| {
+        let body = scene.graph.root();
+        *scene.graph[body].try_get_script_mut::<Motor>().unwrap().run_speed = 7.0;
+    });
+    assert_eq!(import("odd.gltf", "--name hero").0, 0, "the corrected bones are kept");
+    edit(project.path(), |_, blueprint| assert_eq!(*blueprint.motor.run_speed, 7.0));
+    assert!(fs::read(file("odd.gltf")).unwrap() == before && fs::read_dir(&theirs).unwrap().count() == 4);
+}

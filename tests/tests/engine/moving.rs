@@ -1,0 +1,97 @@
+use fyrox::{graph::SceneGraph, scene::node::Node};
+use serde_json::json;
+use traceur::{
+    Mode, Mover, VaultOutcome,
+    internal::math::{Vec3, frame_of, unplace},
+};
+use traceur_authoring::scenario::Simulation;
+use traceur_tests::{FENCE, Level, Run};
+
+fn node<'a>(simulation: &'a Simulation, name: &str) -> &'a Node {
+    simulation.graph().find_by_name_from_root(name).unwrap().1
+}
+
+fn turning(level: &Level, name: &str, turn_rate: f32) -> Simulation {
+    level.start_with(|scene| {
+        let mut mover = Mover::default();
+        (*mover.travel, *mover.turn_rate) = (Vec3::zeros(), turn_rate);
+        let node = scene.graph.find_handle_by_name_from_root(name);
+        scene.graph[node].add_script(mover);
+    })
+}
+
+#[test]
+fn it_rides_a_floor_any_way_at_any_tick_rate_and_a_jump_lands_where_it_left() {
+    for velocity in [[0.0, 2.0, 0.0], [0.0, -2.0, 0.0], [3.0, 0.5, -2.0]].map(Vec3::from) {
+        for hz in [10, 60, 240] {
+            let run = Level::yard(1.0).with("velocity", json!(velocity)).set("hz", hz).at(1.0, "press", "jump").run();
+            assert!(
+                run.states.iter().all(|state| state.time > 1.0 || state.mode == Mode::Walking),
+                "{velocity:?} at {hz} Hz"
+            );
+            let slip = (run.last().position - velocity * 3.0).norm();
+            assert!(
+                slip < 0.05 + velocity.norm() / hz as f32 && run.last().mode == Mode::Walking,
+                "it slips {slip} m at {velocity:?} and {hz} Hz"
+            );
+        }
+    }
+}
+
+#[test]
+fn it_goes_round_and_turns_with_a_turning_floor() {
+    let mut simulation = turning(&Level::yard(5.0).player("position", json!([0, 0, 3])), "floor", 30.0);
+    let run = Run::of(&mut simulation, |_| {});
+    assert!((run.last().position - Vec3::x() * 3.0).norm() < 0.05, "{}", run.last().position);
+    assert!((node(&simulation, "player").look_vector() - Vec3::x()).norm() < 0.02);
+}
+
+#[test]
+fn a_moving_wall_pushes_it_along() {
+    let run = Level::flat().wall(1.0, [3.0, 0.3]).with("velocity", json!([0, 0, -2])).run();
+    assert!(
+        run.states
+            .iter()
+            .all(|state| state.position.z < 1.0 - 2.0 * state.time as f32 - 0.29 && state.position.y.abs() < 0.01)
+    );
+}
+
+#[test]
+fn hands_stay_put_on_an_obstacle_that_slides_or_turns() {
+    let level = |size| Level::flat().wall(1.0, size).player("mantle", true).at(0.1, "press", "vault").set("seconds", 2);
+    for mut simulation in [
+        level(FENCE).with("velocity", json!([2, 0, 0.5])).start(),
+        level([2.0, 3.0]).with("velocity", json!([-1.5, 0, 0])).start(),
+        turning(&level(FENCE), "wall1", 40.0),
+    ] {
+        let mut frames = Vec::new();
+        let run = Run::of(&mut simulation, |simulation| {
+            simulation.graph_mut().update_hierarchical_data();
+            frames.push(frame_of(&node(simulation, "wall1").global_transform()));
+        });
+        let palms: Vec<_> =
+            run.states.iter().zip(&frames[1..]).map(|(state, wall)| unplace(wall, state.joints["left_hand"])).collect();
+        let still = palms
+            .windows(2)
+            .zip(&run.states)
+            .filter(|(pair, state)| state.mode == Mode::Flying && (pair[0] - pair[1]).norm() < 0.002);
+        assert!(still.count() >= 3 && run.outcomes() == [VaultOutcome::Landed], "{:?}", run.events);
+    }
+}
+
+#[test]
+fn a_loose_crate_is_run_into_vaulted_and_mantled_without_being_launched() {
+    for (size, auto_vault, outcomes) in [(FENCE, false, 0), ([1.0, 1.0], true, 1), ([1.5, 1.5], true, 1)] {
+        let level = Level::flat()
+            .wall(3.0, size)
+            .with("kind", "dynamic")
+            .player("mantle", true)
+            .player("auto_vault", auto_vault);
+        let mut simulation = level.at(0.3, "move", json!([0, 1])).start();
+        let start = node(&simulation, "wall1").global_position();
+        let run = Run::of(&mut simulation, |simulation| {
+            assert!((node(simulation, "wall1").global_position() - start).norm() < 0.02)
+        });
+        assert_eq!(run.outcomes(), vec![VaultOutcome::Landed; outcomes]);
+    }
+}

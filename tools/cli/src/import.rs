@@ -1,0 +1,53 @@
+//! `traceur import`.
+
+use crate::Failure;
+use clap::{Args, ValueEnum};
+use std::{io::Write, path::PathBuf};
+use traceur_authoring::{
+    import::{self, Request, Role},
+    project::enclosing_project,
+};
+
+#[derive(Args)]
+pub struct Import {
+    /// A glTF, GLB or FBX file of a humanoid
+    model: PathBuf,
+    /// Files of clips for it, and perhaps a picture to be its skin
+    clip_files: Vec<PathBuf>,
+    /// The prefab to start from
+    #[arg(long = "as", value_enum, default_value = "player")]
+    role: Kind,
+    /// The prefab's name, if it is not to be the model file's
+    #[arg(long)]
+    name: Option<String>,
+    /// Name the bone that plays a part, as in left_hand=Claw.L
+    #[arg(long = "bone", value_name = "PART=BONE", value_parser = pair)]
+    bones: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    Player,
+    Wanderer,
+    Jumper,
+    Wrath,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(part, bone)| (part.to_owned(), bone.to_owned())).ok_or("write it as PART=BONE")
+}
+
+pub fn import(arguments: Import) -> Result<(), Failure> {
+    let root = enclosing_project(".".as_ref()).ok_or(Failure::NoProject)?;
+    let role = [Role::Player, Role::Wanderer, Role::Jumper, Role::Wrath][arguments.role as usize];
+    let request = Request {
+        model: arguments.model,
+        extras: arguments.clip_files,
+        name: arguments.name,
+        role,
+        bones: arguments.bones,
+    };
+    let imported = import::import(&root, &request)?;
+    let clips = if imported.clips.is_empty() { "none".to_owned() } else { imported.clips.join(", ") };
+    Ok(writeln!(std::io::stdout(), "Wrote {}\nIts own clips: {clips}", imported.prefab.display())?)
+}
