@@ -8,7 +8,7 @@ use crate::{
 };
 use fyrox::{
     engine::SerializationContext,
-    gui::inspector::editors::PropertyEditorDefinitionContainer,
+    gui::inspector::editors::{PropertyEditorDefinitionContainer, inherit::InheritablePropertyEditorDefinition},
     plugin::{Plugin, PluginContext, PluginRegistrationContext, error::GameResult},
 };
 use std::{path::Path, sync::Arc};
@@ -70,6 +70,8 @@ impl Plugin for Traceur {
         editors.register_inheritable_inspectable::<Attack>();
         editors.register_inheritable_vec_collection::<Attack>();
         editors.register_inheritable_inspectable::<SwayAxis>();
+        // The editor has a list of whole numbers, but none that follows a prefab.
+        editors.insert(InheritablePropertyEditorDefinition::<Vec<u32>>::new());
     }
 
     fn init(&mut self, scene: Option<&str>, _: PluginContext) -> GameResult {

@@ -100,7 +100,8 @@ impl Fighter {
     pub fn step(&mut self, bout: &mut Bout, dt: f32, events: &mut Vec<Event>) -> bool {
         let Some(action) = &mut self.action else { return false };
         let (from, length) = (self.time, action.clip().length);
-        self.time = (from + dt).min(length);
+        let rate = if let Action::Attack(run) = action { run.rate(from) } else { 1.0 };
+        self.time = (from + rate * dt).min(length);
         self.spans.advance(&action.clip().spans, self.time, events);
         match action {
             Action::Attack(run) => run.step(bout, from, self.time, dt),

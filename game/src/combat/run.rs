@@ -82,13 +82,25 @@ impl AttackRun {
         pitch_toward(offset) * share
     }
 
-    fn advance(&self, bout: &mut Bout, from: f32, to: f32, dt: f32) {
-        let (clip, body, motor) = (&self.strike.clip, &mut *bout.body, bout.around.motor);
+    /// The play rate at a clip time. A wind-up that must cover more ground than a body can plays slower.
+    pub(super) fn rate(&self, time: f32) -> f32 {
+        const MOMENT: f32 = 1.0 / 59.0;
+        let (warp, clip) = (self.warp(time), &self.strike.clip);
+        let speed = flat(warp.root(clip, time + MOMENT).0 - warp.root(clip, time).0).norm() / MOMENT;
+        (0.9 * TOP_SPEED / speed).clamp(0.1, 1.0)
+    }
+
+    fn warp(&self, time: f32) -> Warp {
         let facing = flat_direction(self.aim - self.start.position).map_or(self.start.yaw, yaw_of);
         let target =
             WarpTarget { window: &self.strike.wind_up, point: self.strike_point, position: self.aim, yaw: facing };
-        let origin = self.start.position + flat(self.start.velocity) * easing(SKID, to) / SKID;
-        let warp = Warp::new(clip, 0.0, origin, self.start.yaw, &[target]);
+        let origin = self.start.position + flat(self.start.velocity) * easing(SKID, time) / SKID;
+        Warp::new(&self.strike.clip, 0.0, origin, self.start.yaw, &[target])
+    }
+
+    fn advance(&self, bout: &mut Bout, from: f32, to: f32, dt: f32) {
+        let (clip, body, motor) = (&self.strike.clip, &mut *bout.body, bout.around.motor);
+        let warp = self.warp(to);
         let (root, yaw) = warp.root(clip, to);
         // Ground lost to a wall or a crowd is made up in the wind-up, but not after it.
         let base = if from < self.strike.wind_up.end { body.position } else { warp.root(clip, from).0 };

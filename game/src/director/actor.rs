@@ -100,7 +100,7 @@ impl Actor {
         flat(wanted.unwrap_or_default()).cap_magnitude(1.0)
     }
 
-    /// Physics has moved the level for the whole tick already, so the body catches up at once.
+    /// The level moves once in a tick, however many steps that has, so the body catches up at once.
     pub fn ride(&mut self, graph: &mut Graph, dt: f32) {
         if !self.enabled {
             return;

@@ -101,6 +101,9 @@ impl Body {
 
     /// Moves with its floor, as far as that has moved since the last tick, and returns the turn.
     pub fn ride(&mut self, graph: &Graph, dt: f32) -> f32 {
+        if self.mode == Mode::Falling {
+            self.position += self.carried * dt;
+        }
         let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
         self.carried = Vec3::zeros();
         floor.follow(graph, self.position).inspect(|motion| self.carry(motion, dt)).map_or(0.0, |motion| motion.turn)
@@ -170,7 +173,7 @@ impl Body {
         let rise = self.velocity.y;
         self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
         self.air_time += dt;
-        let offset = offset + (UP * (rise + self.velocity.y) / 2.0 + self.carried) * dt;
+        let offset = offset + UP * (rise + self.velocity.y) / 2.0 * dt;
         self.position = fall::fall(around, self.position, offset, &mut self.velocity);
         if self.velocity.y <= 0.0
             && let Some(footing) = ground::settle(around, self.position, 0.02)

@@ -30,11 +30,21 @@ pub struct Mover {
     #[visit(skip)]
     #[reflect(hidden)]
     start: Option<(Frame, f64)>,
+    /// Where physics, which runs after scripts, will put it in this tick.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub(super) next: Option<Frame>,
 }
 
 impl Default for Mover {
     fn default() -> Self {
-        Self { travel: Vec3::new(0.0, 2.0, 0.0).into(), period: 6.0.into(), turn_rate: 0.0.into(), start: None }
+        Self {
+            travel: Vec3::new(0.0, 2.0, 0.0).into(),
+            period: 6.0.into(),
+            turn_rate: 0.0.into(),
+            start: None,
+            next: None,
+        }
     }
 }
 
@@ -60,7 +70,9 @@ impl ScriptTrait for Mover {
         let offset = *self.travel * (0.5 - 0.5 * (TAU * *seconds / f64::from(*self.period)).cos() as f32);
         let turn = (f64::from(*self.turn_rate) * *seconds % 360.0).to_radians() as f32;
         if let Some(body) = graph[context.handle].cast_mut::<RigidBody>().filter(|_| is_finite(offset * turn)) {
-            body.set_next_kinematic_position(*start * Frame::from_parts(offset.into(), turned(turn)));
+            body.set_next_kinematic_position(
+                *self.next.insert(*start * Frame::from_parts(offset.into(), turned(turn))),
+            );
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Casts against everything that a character cannot pass through.
 
-use super::{Capsule, Hit, cuboid::Cuboid};
+use super::{Capsule, Hit, Mover, cuboid::Cuboid};
 use crate::math::{DOWN, Frame, Vec3, frame_of, is_finite};
 use fyrox::{
     core::pool::Handle,
@@ -159,7 +159,9 @@ pub fn world_frame(graph: &Graph, node: &Node) -> Frame {
 /// Where physics puts a collider: at its local position in its body, with all scale ignored.
 pub fn collider_frame(graph: &Graph, collider: &Collider) -> Frame {
     let local = collider.local_transform();
-    let body = graph.try_get_node(collider.parent()).map(|body| world_frame(graph, body));
+    let body = graph.try_get_node(collider.parent()).map(|body| {
+        body.try_get_script::<Mover>().and_then(|mover| mover.next).unwrap_or_else(|| world_frame(graph, body))
+    });
     body.unwrap_or_default() * Frame::from_parts((**local.position()).into(), **local.rotation())
 }
 

@@ -161,7 +161,8 @@ fn the_demo_scenes_have_no_problems_and_the_inspector_can_edit_every_setting() {
             texts(editor.engine.user_interfaces.first(), editor.plugins.get::<InspectorPlugin>().inspector.to_base())
         });
         // The stock navmesh node has a private field that the stock editor cannot show.
-        let shown = shown.lines().filter(|line| !line.contains("scene::navmesh::Container")).collect::<String>();
+        let shown =
+            shown.lines().filter(|line| !line.contains("scene::navmesh::Container")).collect::<Vec<_>>().join("\n");
         assert!(
             shown.contains(setting) && !shown.to_lowercase().contains("missing") && !shown.contains("Unable"),
             "{node}:\n{shown}"

@@ -31,7 +31,7 @@ fn it_rides_a_floor_any_way_at_any_tick_rate_and_a_jump_lands_where_it_left() {
             );
             let slip = (run.last().position - velocity * 3.0).norm();
             assert!(
-                slip < 0.05 + velocity.norm() / hz as f32 && run.last().mode == Mode::Walking,
+                slip < 0.05 + velocity.norm() / 60.0 && run.last().mode == Mode::Walking,
                 "it slips {slip} m at {velocity:?} and {hz} Hz"
             );
         }
@@ -48,12 +48,14 @@ fn it_goes_round_and_turns_with_a_turning_floor() {
 
 #[test]
 fn a_moving_wall_pushes_it_along() {
-    let run = Level::flat().wall(1.0, [3.0, 0.3]).with("velocity", json!([0, 0, -2])).run();
-    assert!(
-        run.states
-            .iter()
-            .all(|state| state.position.z < 1.0 - 2.0 * state.time as f32 - 0.29 && state.position.y.abs() < 0.01)
-    );
+    for hz in [10, 60] {
+        let run = Level::flat().wall(1.0, [3.0, 0.3]).with("velocity", json!([0, 0, -2])).set("hz", hz).run();
+        assert!(
+            run.states
+                .iter()
+                .all(|state| state.position.z < 1.0 - 2.0 * state.time as f32 - 0.29 && state.position.y.abs() < 0.01)
+        );
+    }
 }
 
 #[test]

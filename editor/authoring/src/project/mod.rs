@@ -86,6 +86,8 @@ impl Project {
 
     fn with_resources(root: &Path, resource_manager: ResourceManager) -> Result<Self, LoadError> {
         Log::enable_writing_to_stdout(false);
+        // Each engine adds these, and panics if they are there.
+        resource_manager.state().constructors_container.map.lock().clear();
         let task_pool = resource_manager.task_pool();
         let serialization_context = Arc::new(SerializationContext::new());
         Traceur::register_scripts(&serialization_context);

@@ -21,12 +21,12 @@ use fyrox::{
         graph::Graph,
         node::Node,
         pivot::PivotBuilder,
-        rigidbody::{RigidBodyBuilder, RigidBodyType},
+        rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType},
     },
 };
 use traceur::{
     AtRest, Character, Director, Enemy, Melee, NoVault, Player, Vaulter, WeaponMode,
-    internal::math::{Quat, UP, Vec3, turned},
+    internal::math::{Frame, Quat, UP, Vec3, turned},
 };
 
 const DYNAMIC_MASS: f32 = 20.0;
@@ -38,7 +38,29 @@ pub enum Looks {
     Dressed,
 }
 
-pub(super) fn build(project: &Project, scenario: &Scenario, looks: Looks) -> Result<Scene, ScenarioError> {
+/// A box with a velocity. Physics runs after scripts, so it is put in its place before each tick.
+pub(super) struct Glider {
+    body: Handle<RigidBody>,
+    /// Where it was added.
+    start: Frame,
+    velocity: Vec3,
+}
+
+impl Glider {
+    /// `age` is the seconds from when it was added to the end of the coming tick.
+    pub fn steer(&self, graph: &mut Graph, age: f32) {
+        if let Ok(body) = graph.try_get_mut(self.body) {
+            body.set_position(self.start.translation.vector + self.velocity * age);
+            body.set_next_kinematic_position(Frame::from(self.velocity * age) * self.start);
+        }
+    }
+}
+
+pub(super) fn build(
+    project: &Project,
+    scenario: &Scenario,
+    looks: Looks,
+) -> Result<(Scene, Vec<Glider>), ScenarioError> {
     let mut scene = match &scenario.scene {
         Some(path) => project.scene(&scenario.locate(path)).map_err(|error| scenario.error("scene", error))?,
         None => Scene::new(),
@@ -46,10 +68,11 @@ pub(super) fn build(project: &Project, scenario: &Scenario, looks: Looks) -> Res
     if looks == Looks::Dressed && !scene.graph.linear_iter().any(Node::is_directional_light) {
         stage::light(&mut scene);
     }
-    for block in &scenario.boxes {
-        let material = material_of(project, block, looks);
-        add_block(&mut scene.graph, block, material);
-    }
+    let gliders = scenario
+        .boxes
+        .iter()
+        .filter_map(|block| add_block(&mut scene.graph, block, material_of(project, block, looks)))
+        .collect();
     for (index, model) in scenario.models.iter().enumerate() {
         let added = add_model(project, &mut scene.graph, scenario, model);
         added.map_err(|error| scenario.error(&format!("models[{index}].path"), error))?;
@@ -75,27 +98,22 @@ pub(super) fn build(project: &Project, scenario: &Scenario, looks: Looks) -> Res
         *player.read_input = false;
     }
     scene.graph.update_hierarchical_data();
-    Ok(scene)
+    Ok((scene, gliders))
 }
 
 /// The body is made before its collider, so that casts see both after a single update.
-pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<MaterialResource>) {
+pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<MaterialResource>) -> Option<Glider> {
     let about = |axis, degrees: f32| Quat::from_axis_angle(&axis, degrees.to_radians());
     let rotation =
         about(Vec3::y_axis(), block.yaw) * about(Vec3::x_axis(), block.pitch) * about(Vec3::z_axis(), block.roll);
     let body_type = match (block.kind, block.velocity) {
         (BlockKind::Dynamic, _) => RigidBodyType::Dynamic,
-        (_, Some(_)) => RigidBodyType::KinematicVelocityBased,
+        (_, Some(_)) => RigidBodyType::KinematicPositionBased,
         (_, None) => RigidBodyType::Static,
     };
     let base = stage::base(&block.name, block.center, rotation);
     let base = if block.kind == BlockKind::NoVault { base.with_script(NoVault::default()) } else { base };
-    let body = RigidBodyBuilder::new(base)
-        .with_body_type(body_type)
-        .with_lin_vel(block.velocity.unwrap_or_default())
-        .with_mass(0.0)
-        .with_can_sleep(false)
-        .build(graph);
+    let body = RigidBodyBuilder::new(base).with_body_type(body_type).with_mass(0.0).with_can_sleep(false).build(graph);
     let half = block.size / 2.0;
     let collider = ColliderBuilder::new(BaseBuilder::new())
         .with_shape(ColliderShape::cuboid(half.x, half.y, half.z))
@@ -108,6 +126,7 @@ pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<Mater
         graph.link_nodes(mesh, body);
     }
     graph.update_hierarchical_data_for_descendants(body);
+    block.velocity.map(|velocity| Glider { body, start: Frame::from_parts(block.center.into(), rotation), velocity })
 }
 
 pub(super) fn material_of(project: &Project, block: &Block, looks: Looks) -> Option<MaterialResource> {

@@ -53,6 +53,8 @@ pub struct Simulation {
     inputs: VecDeque<Input>,
     listener: Handle<Node>,
     look: [f32; 2],
+    /// Each with the time at which it was added.
+    gliders: Vec<(level::Glider, f64)>,
 }
 
 impl Simulation {
@@ -69,7 +71,7 @@ impl Simulation {
     ) -> Result<Self, ScenarioError> {
         let anchor = scenario.scene.as_ref().map_or(scenario.file.clone(), |scene| scenario.locate(scene));
         let mut project = Project::reopen(&find_root(&anchor)).map_err(|error| scenario.error("project", error))?;
-        let mut scene = level::build(&project, &scenario, looks)?;
+        let (mut scene, gliders) = level::build(&project, &scenario, looks)?;
         prepare(&mut scene);
         let performers = performers(&scene.graph);
         check_names(&scenario, &scene.graph, &performers)?;
@@ -92,6 +94,7 @@ impl Simulation {
             inputs,
             listener,
             look: [0.0; 2],
+            gliders: gliders.into_iter().map(|glider| (glider, 0.0)).collect(),
         };
         simulation.warm_up();
         Ok(simulation)
@@ -123,6 +126,9 @@ impl Simulation {
         let [right, up] = self.look.map(|rate| rate * dt as f32);
         if let Some(player) = self.script::<Player>(self.player()) {
             player.look(right, up);
+        }
+        for (glider, added) in &self.gliders {
+            glider.steer(&mut self.project.engine.scenes[self.scene].graph, (self.time + dt - added) as f32);
         }
         self.update_engine(dt as f32);
         self.time += dt;
@@ -192,7 +198,8 @@ impl Simulation {
             // A mover is at its centre at time 0, whenever it is added.
             block.center += block.velocity.unwrap_or_default() * self.time as f32;
             let material = level::material_of(&self.project, &block, self.looks);
-            level::add_block(self.graph_mut(), &block, material);
+            let glider = level::add_block(self.graph_mut(), &block, material);
+            self.gliders.extend(glider.map(|glider| (glider, self.time)));
         }
         if let Some((node, _)) = input.remove.and_then(|name| self.graph().find_by_name_from_root(&name)) {
             self.graph_mut().remove_node(node);
