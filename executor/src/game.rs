@@ -1,7 +1,7 @@
 //! Loads scenes, pauses, and handles the keys that belong to the demo and not to the kit.
 
 use crate::{
-    gauges,
+    failure, gauges,
     hud::{Display, Hud},
     menu::{Choice, Menu},
     preferences::Store,
@@ -16,13 +16,9 @@ use fyrox::{
     plugin::{Plugin, PluginContext, error::GameResult},
     scene::{Scene, graph::Graph, node::Node},
 };
-use std::{
-    path::PathBuf,
-    sync::{Arc, OnceLock},
-};
+use std::path::PathBuf;
 use traceur::{Director, Player, Vaulter};
 
-const FIRST_SCENE: &str = "data/scenes/course.rgs";
 /// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
 const TROUBLE_SHOWN: f32 = 8.0;
 
@@ -52,29 +48,26 @@ pub struct Game {
     /// Why the scene that was last chosen is not the one in play.
     #[visit(skip)]
     load_error: Option<String>,
-    /// Why the game had to stop.
-    #[visit(skip)]
-    failure: Arc<OnceLock<String>>,
 }
 
 impl Game {
-    pub fn new(failure: Arc<OnceLock<String>>) -> Self {
-        Self { failure, store: Store::of_user(), ..Self::default() }
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, store: Store::of_user(), ..Self::default() }
     }
 
     fn load(&mut self, path: PathBuf, context: &mut PluginContext) {
         if std::mem::replace(&mut self.loading, true) {
             return;
         }
+        let cause = format!("The scene {} is {}.", path.display(), if path.is_file() { "damaged" } else { "missing" });
+        failure::blame(Some(cause.clone()));
         context.load_scene(path.clone(), false, move |result, game: &mut Self, context| {
             game.loading = false;
-            match result.map_err(|error| format!("The scene {} cannot be loaded: {error}", path.display())) {
+            failure::blame(None);
+            match result.map_err(|_| cause) {
                 Ok(loaded) => game.enter(path, loaded.payload, context),
                 Err(error) if game.scene.is_some() => game.load_error = Some(error),
-                Err(error) => {
-                    game.failure.get_or_init(|| error);
-                    context.loop_controller.exit();
-                }
+                Err(error) => failure::stop(&error),
             }
             Ok(())
         });
@@ -136,14 +129,21 @@ impl Game {
 }
 
 impl Plugin for Game {
-    fn init(&mut self, scene: Option<&str>, mut context: PluginContext) -> GameResult {
+    fn init(&mut self, scene: Option<&str>, context: PluginContext) -> GameResult {
         self.store.trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
         let mut interface = UserInterface::new(Vector2::repeat(100.0));
         let build = &mut interface.build_ctx();
         let (hud, menu) = (Hud::new(build), Menu::new(self.store.current, build));
         ScreenBuilder::new(WidgetBuilder::new().with_children([hud.widget, menu.widget])).build(build);
         self.screen = Some(Screen { interface: context.user_interfaces.add(interface), hud, menu });
-        self.load(scene.unwrap_or(FIRST_SCENE).into(), &mut context);
+        self.path = scene.map_or(self.path.clone(), PathBuf::from);
+        Ok(())
+    }
+
+    fn on_graphics_context_initialized(&mut self, mut context: PluginContext) -> GameResult {
+        if self.scene.is_none() {
+            self.load(self.path.clone(), &mut context);
+        }
         Ok(())
     }
 

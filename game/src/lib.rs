@@ -32,7 +32,7 @@ pub use enemy::{AtRest, Enemy};
 pub use motor::Motor;
 pub use navigation::{LinkKind, LinkKinds, NavLink, NavmeshBake, NoLinks};
 pub use physics::{ColliderFit, Mover};
-pub use player::{OrbitCamera, Player};
+pub use player::{Goal, OrbitCamera, Player};
 pub use plugin::Traceur;
 pub use vault::{FindCasts, MeasureCasts, NoVault, VaultLimits, VaultMove, Vaulter};
 pub use weapon::{SwayAxis, Weapon, WeaponSway};

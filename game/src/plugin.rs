@@ -1,14 +1,17 @@
 //! Makes the scripts known to the engine and to the Inspector.
 
 use crate::{
-    Animator, AtRest, Attack, BoneNames, Character, ClipNames, ColliderFit, Director, Enemy, FindCasts, HitBoxes,
+    Animator, AtRest, Attack, BoneNames, Character, ClipNames, ColliderFit, Director, Enemy, FindCasts, Goal, HitBoxes,
     LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Mover, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera,
     Player, SwayAxis, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway, debug_view::Recorder,
     settings::prelude::*,
 };
 use fyrox::{
     engine::SerializationContext,
-    gui::inspector::editors::{PropertyEditorDefinitionContainer, inherit::InheritablePropertyEditorDefinition},
+    gui::inspector::editors::{
+        PropertyEditorDefinitionContainer, collection::VecCollectionPropertyEditorDefinition,
+        inherit::InheritablePropertyEditorDefinition,
+    },
     plugin::{Plugin, PluginContext, PluginRegistrationContext, error::GameResult},
 };
 use std::{path::Path, sync::Arc};
@@ -36,6 +39,7 @@ impl Traceur {
         scripts.add::<NoVault>("No Vault");
         scripts.add::<ColliderFit>("Collider Fit");
         scripts.add::<Mover>("Mover");
+        scripts.add::<Goal>("Goal");
         scripts.add::<Director>("Director");
         scripts.add::<Enemy>("Enemy");
         scripts.add::<NavmeshBake>("Navmesh Bake");
@@ -70,7 +74,8 @@ impl Plugin for Traceur {
         editors.register_inheritable_inspectable::<Attack>();
         editors.register_inheritable_vec_collection::<Attack>();
         editors.register_inheritable_inspectable::<SwayAxis>();
-        // The editor has a list of whole numbers, but none that follows a prefab.
+        // These are inserted, not registered, since a game may have added them too.
+        editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
         editors.insert(InheritablePropertyEditorDefinition::<Vec<u32>>::new());
     }
 

@@ -47,6 +47,16 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
+/// The exit status, standard output and standard error of the command, started in a folder.
+pub fn traceur(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
+    let output = std::process::Command::new(program("traceur")).current_dir(folder).args(arguments).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
 /// One of the outside models.
 pub fn asset(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("TRACEUR_TEST_ASSETS").expect("TRACEUR_TEST_ASSETS is set")).join(path)

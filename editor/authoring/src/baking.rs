@@ -1,7 +1,7 @@
 //! Bakes the navmesh of a scene that is not running.
 
 use crate::{
-    project::{LoadError, Project, SaveError, find_root, write_scene},
+    project::{LoadError, Project, SaveError, write_scene},
     stage,
 };
 use fyrox::{
@@ -63,9 +63,9 @@ pub fn swap_bake(node: &mut Node, other: &mut Node) {
 }
 
 /// Bakes a scene file. The file is replaced whole or not at all.
-pub fn bake_file(path: &Path, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeFileError> {
+pub fn bake_file(root: &Path, path: &Path, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeFileError> {
     let path = &std::path::absolute(path).unwrap_or_default();
-    let project = Project::open(&find_root(path))?;
+    let project = Project::open(root)?;
     let mut scene = project.whole_scene(path)?;
     let baked = bake_scene(&mut scene, progress)?;
     write_scene(&project.root, path, &mut scene)?;

@@ -1,7 +1,7 @@
 //! Probes every obstacle edge of a scene.
 
 use fyrox::{
-    core::pool::Handle,
+    core::{color::Color, pool::Handle},
     graph::SceneGraph,
     scene::{collider::Collider, graph::Graph, node::Node},
 };
@@ -11,7 +11,7 @@ use traceur::{
     internal::{
         Capsule, Refusal, Solids, Stance, VaultKit,
         math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
-        probe, solids, triangles,
+        palette, probe, solids, triangles,
     },
 };
 
@@ -28,6 +28,17 @@ pub enum Verdict {
     Passable(VaultKind),
     NearMiss(Refusal),
     Refused(Refusal),
+}
+
+impl Verdict {
+    pub fn color(&self) -> Color {
+        match self {
+            Self::Passable(VaultKind::Mantle) => palette::MANTLE,
+            Self::Passable(_) => palette::PASS,
+            Self::NearMiss(_) => palette::NEAR_MISS,
+            Self::Refused(_) => palette::REFUSED,
+        }
+    }
 }
 
 /// A piece of an edge, and what a character that runs at it is told.

@@ -2,6 +2,7 @@
 //! public interface.
 
 pub mod baking;
+pub mod check;
 pub mod coverage;
 pub mod import;
 pub mod problems;

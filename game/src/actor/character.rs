@@ -56,6 +56,11 @@ impl Character {
         self.orders.push(Order::Teleport(position));
     }
 
+    /// Sets its velocity over the ground. It then speeds up or brakes toward its intent as usual.
+    pub fn push(&mut self, velocity: Vec3) {
+        self.orders.push(Order::Push(velocity));
+    }
+
     /// Hurts it, as sending it the [`Damage`] message does.
     pub fn damage(&mut self, damage: Damage) {
         self.orders.push(Order::Damage(damage));
@@ -100,6 +105,7 @@ pub enum Press {
 pub(crate) enum Order {
     Press(Press),
     Teleport(Vec3),
+    Push(Vec3),
     Damage(Damage),
     Alert(Alert),
 }

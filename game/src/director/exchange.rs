@@ -10,7 +10,7 @@ use crate::{
     actor::{Character, EnemyStatus, Mode, NodeName, Order, Press, Status},
     animation::ClipCache,
     enemy::Brain,
-    math::{Frame, Vec3, frame_of, is_finite, standing, yaw_of},
+    math::{Frame, UP, Vec3, flat, frame_of, is_finite, standing, yaw_of},
     motor::Body,
     physics::{CHARACTER_GROUPS, NO_GROUPS, world_frame},
     player::Player,
@@ -86,8 +86,11 @@ impl Actor {
                 Order::Damage(damage) => self.hurt(damage),
                 Order::Alert(alert) => self.provoke(alert.target),
                 Order::Teleport(position) if is_finite(position) => self.teleport(position, self.body.yaw),
-                Order::Teleport(_) => {
-                    Log::err(format!("{}: a teleport to a point that is not finite was ignored", self.name))
+                Order::Push(velocity) if is_finite(velocity) => {
+                    self.body.velocity = flat(velocity) + UP * self.body.velocity.y
+                }
+                Order::Teleport(_) | Order::Push(_) => {
+                    Log::err(format!("{}: a teleport or push that is not finite was ignored", self.name))
                 }
             }
         }

@@ -40,7 +40,7 @@ impl Shared {
             let traveller = Blueprint::of_traveller(graph, graph.root()).unwrap_or_else(|| first.blueprint.clone());
             self.navigator =
                 load(graph, &traveller).map_err(|error| Log::err(format!("{error}. Enemies will stand still."))).ok();
-            self.navigator.iter().flat_map(|navigator| &navigator.mistakes).for_each(Log::err);
+            self.navigator.iter().flat_map(|navigator| &navigator.mistakes).for_each(|(_, message)| Log::err(message));
         }
         if let Some(navigator) = &mut self.navigator {
             navigator.tick(graph, dt);

@@ -31,7 +31,7 @@ pub struct Navigator {
     /// The generated links that are in force, then those placed by hand.
     pub links: Vec<Link>,
     /// What is wrong with links that were placed by hand.
-    pub mistakes: Vec<String>,
+    pub mistakes: Vec<(Handle<Node>, String)>,
     paths: Arc<Paths>,
     states: Vec<LinkState>,
     /// The open links for each choice of kinds that has been asked for.

@@ -25,6 +25,8 @@ use fyrox::{
 
 use std::mem::take;
 
+type PlacedLink = (Link, Handle<Node>);
+
 /// A navmesh with its generated links.
 #[derive(Clone, Debug)]
 pub struct Baked {
@@ -118,7 +120,7 @@ impl Baked {
 
     /// The links in force, each with the node that placed it by hand or none, and a message for each
     /// such node that gives no link.
-    pub(super) fn links_in(&self, graph: &Graph, motor: &Motor) -> (Vec<(Link, Handle<Node>)>, Vec<String>) {
+    pub(super) fn links_in(&self, graph: &Graph, motor: &Motor) -> (Vec<PlacedLink>, Vec<(Handle<Node>, String)>) {
         let enabled = || graph.linear_iter().filter(|node| node.is_globally_enabled());
         let removers: Vec<_> = enabled()
             .filter_map(|node| Some((node.global_position(), *node.try_get_script::<NoLinks>()?.radius)))
@@ -140,9 +142,9 @@ impl Baked {
         {
             let Some((start, end)) = on_surface(node).zip(graph.try_get_node(*script.end).ok().and_then(on_surface))
             else {
-                mistakes.push(format!(
-                    "{}: its Nav Link needs an End, and both nodes within 1 m of the navmesh",
-                    node.name()
+                mistakes.push((
+                    node.handle(),
+                    format!("{}: its Nav Link needs an End, and both nodes within 1 m of the navmesh", node.name()),
                 ));
                 continue;
             };

@@ -214,7 +214,7 @@ fn a_recorded_attempt_is_drawn_as_cast_and_a_bad_recording_is_explained() {
     let driver = before_a_fence("played");
     let record = Level::flat().wall(0.7, [1.5, 0.3]).probe().record;
     let line =
-        serde_json::to_string(&RecordedAttempt { time: 4.2, character: "Player".into(), record: record.clone() })
+        serde_json::to_string(&RecordedAttempt { time: 4.2, character: "player".into(), record: record.clone() })
             .unwrap();
     let header =
         |version: u32, scene: &str| json!({"traceur_attempts": version, "scene": format!("data/scenes/{scene}.rgs")});
@@ -226,7 +226,9 @@ fn a_recorded_attempt_is_drawn_as_cast_and_a_bad_recording_is_explained() {
     driver.assert_says(
         "Attempts in the last run: 1. Click one to draw it. The recording is cut off or damaged at line 3.",
     );
-    driver.click("4.2 s, Player: wall1 is 1.50 m high");
+    driver.click("Save as scenario");
+    driver.assert_says("Saved. Run it with: traceur run data/scenarios/played_attempt_1.json");
+    driver.click("4.2 s, player: wall1 is 1.50 m high");
     let (mut expected, drawn) = (Sketch::default(), driver.sketch());
     sketch_attempt(&mut expected, &record, |_| true);
     assert!(

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
-use std::{fs, process::Command};
-use traceur_tests::{FENCE, Level, program, project_root};
+use std::fs;
+use traceur_tests::{FENCE, Level, project_root, traceur};
 
 /// The exit status, standard output and standard error of `traceur run`, started in an empty folder.
 fn run(scenario: &[u8], beside: &[(&str, &[u8])], flags: &[&str]) -> (i32, String, String) {
@@ -8,18 +8,9 @@ fn run(scenario: &[u8], beside: &[(&str, &[u8])], flags: &[&str]) -> (i32, Strin
     for (name, bytes) in beside.iter().chain([&("scénario 1.json", scenario)]) {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
-    let output = Command::new(program("traceur"))
-        .current_dir(&folder)
-        .args(["run", "scénario 1.json"])
-        .args(flags)
-        .output()
-        .unwrap();
+    let result = traceur(folder.path(), &[&["run", "scénario 1.json"], flags].concat());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1 + beside.len(), "it left files behind");
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+    result
 }
 
 fn vault() -> Level {
@@ -83,4 +74,71 @@ fn a_mistake_is_named_and_prints_no_trace() {
         assert!(status == 2 && trace.is_empty() && error.lines().count() == 1, "{status}: {error}");
         assert!(error.contains("scénario 1.json") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_failed_expectation_says_what_happened_instead() {
+    let high = Level::flat().wall(0.8, [1.42, 0.3]).at(0.5, "press", "vault");
+    let expecting =
+        |level: &Level, expectation| run(level.clone().push("expect", expectation).0.to_string().as_bytes(), &[], &[]);
+    for (expectation, passes, fails, words) in [
+        (
+            json!({"event": "vault_ended", "with": {"outcome": "landed"}}),
+            &vault(),
+            &high,
+            "What happened: player vault_refused at 0.52 s (wall1 is 1.42 m high",
+        ),
+        (
+            json!({"actor": "player", "event": "vault_started", "count": 0}),
+            &high,
+            &vault(),
+            "0 times, but has it 1 times. What happened: player vault_started at 0.52 s",
+        ),
+        (
+            json!({"actor": "player", "ends_in": {"min": [-1, -1, 1.5], "max": [1, 1, 4]}}),
+            &vault(),
+            &high,
+            "but ends at [0.00, ",
+        ),
+    ] {
+        let (status, _, error) = expecting(fails, expectation.clone());
+        assert!(
+            expecting(passes, expectation).0 == 0
+                && status == 1
+                && error.contains("expect[0]: ")
+                && error.contains(words),
+            "{error}"
+        );
+    }
+    for (expectation, cause) in [
+        (json!({"event": "vaulted"}), "expect[0].event"),
+        (json!({"event": "died", "with": {"reason": "x"}}), "expect[0].with"),
+        (json!({"actor": "nobody", "event": "died", "count": 0}), "expect[0].actor"),
+        (json!({"actor": "player"}), "expect[0]: it needs either"),
+    ] {
+        let (status, _, error) = expecting(&high, expectation);
+        assert!(status == 2 && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn several_files_are_all_run_and_the_worst_gives_the_status() {
+    let failing = vault().push("expect", json!({"event": "died"})).0.to_string();
+    let (good, beside) = (vault().0.to_string(), [("failing.json", failing.as_bytes()), ("bad.json", b"{")]);
+    let (status, output, _) = run(good.as_bytes(), &beside, &["failing.json", "--stats"]);
+    assert_eq!((status, output.lines().count()), (1, 4));
+    let (status, output, error) = run(good.as_bytes(), &beside, &["bad.json", "failing.json", "--stats"]);
+    assert!(status == 2 && output.lines().count() == 4 && error.contains("bad.json") && error.contains("failing.json"));
+}
+
+#[test]
+fn the_example_scenarios_pass_on_the_demo_scenes() {
+    let project = traceur_tests::demo_project();
+    fs::create_dir(project.path().join("data/scenarios")).unwrap();
+    let files = ["data/scenarios/chain.json", "data/scenarios/chase.json"];
+    for file in files {
+        fs::copy(project_root().join(file), project.path().join(file)).unwrap();
+    }
+    let (status, _, error) = traceur(project.path(), &["run", files[0], files[1], "--stats"]);
+    assert_eq!((status, error), (0, String::new()));
 }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod baking;
+mod checking;
 mod combat;
 mod command;
 mod enemies;
@@ -15,5 +16,6 @@ mod motor;
 mod moving;
 mod refusals;
 mod saving;
+mod shipping;
 mod vaults;
 mod weapons;

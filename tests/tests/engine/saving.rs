@@ -5,7 +5,7 @@ use fyrox::{
     scene::Scene,
 };
 use std::collections::BTreeMap;
-use traceur::{Director, Mover, NavLink, NavmeshBake, NoLinks, NoVault};
+use traceur::{Director, Goal, Mover, NavLink, NavmeshBake, NoLinks, NoVault};
 use traceur_authoring::project::Project;
 use traceur_tests::project_root;
 
@@ -62,6 +62,7 @@ fn scene_with_every_script(project: &Project) -> Scene {
     scene.graph[wall].add_script(Director::default());
     scene.graph[wall].add_script(NavmeshBake::default());
     scene.graph[wall].add_script(NavLink::default());
+    scene.graph[wall].add_script(Goal::default());
     scene.graph[wall].add_script(Mover::default());
     scene.graph[wall].add_script(NoLinks::default());
     project.prefab("wrath").unwrap().instantiate(&mut scene);

@@ -6,9 +6,9 @@ use std::{io::Write, path::Path};
 use traceur::{LinkKind, internal::Baked};
 use traceur_authoring::baking::bake_file;
 
-pub fn bake(scene: &Path) -> Result<(), Failure> {
+pub fn bake(root: &Path, scene: &Path) -> Result<(), Failure> {
     let bar = ProgressBar::new(100);
-    let baked = bake_file(scene, &|share| {
+    let baked = bake_file(root, scene, &|share| {
         bar.set_position((100.0 * share) as u64);
         true
     });

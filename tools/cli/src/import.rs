@@ -2,11 +2,11 @@
 
 use crate::Failure;
 use clap::{Args, ValueEnum};
-use std::{io::Write, path::PathBuf};
-use traceur_authoring::{
-    import::{self, Request, Role},
-    project::enclosing_project,
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
 };
+use traceur_authoring::import::{self, Request, Role};
 
 #[derive(Args)]
 pub struct Import {
@@ -37,8 +37,7 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(part, bone)| (part.to_owned(), bone.to_owned())).ok_or("write it as PART=BONE")
 }
 
-pub fn import(arguments: Import) -> Result<(), Failure> {
-    let root = enclosing_project(".".as_ref()).ok_or(Failure::NoProject)?;
+pub fn import(root: &Path, arguments: Import) -> Result<(), Failure> {
     let role = [Role::Player, Role::Wanderer, Role::Jumper, Role::Wrath][arguments.role as usize];
     let request = Request {
         model: arguments.model,
@@ -47,7 +46,7 @@ pub fn import(arguments: Import) -> Result<(), Failure> {
         role,
         bones: arguments.bones,
     };
-    let imported = import::import(&root, &request)?;
+    let imported = import::import(root, &request)?;
     let clips = if imported.clips.is_empty() { "none".to_owned() } else { imported.clips.join(", ") };
     Ok(writeln!(std::io::stdout(), "Wrote {}\nIts own clips: {clips}", imported.prefab.display())?)
 }

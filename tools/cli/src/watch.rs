@@ -31,13 +31,12 @@ struct Watcher {
     failure: Option<Failure>,
 }
 
-pub fn watch(file: &Path, capture: Option<PathBuf>, debug_view: bool, width: u32) -> Result<(), Failure> {
-    let mut simulation = Simulation::start(Scenario::read(file)?, Looks::Dressed)?;
+pub fn watch(scenario: Scenario, capture: Option<PathBuf>, debug_view: bool, width: u32) -> Result<(), Failure> {
+    let mut simulation = Simulation::start(scenario, Looks::Dressed)?;
     if !simulation.graph().linear_iter().any(|node| node.is_camera()) {
-        return Err(Failure::Graphics(format!(
-            "{} has nothing to look through; give it a player or a camera",
-            file.display()
-        )));
+        return Err(Failure::Plain(
+            "the scenario has nothing to look through; give it a player or a camera".to_owned(),
+        ));
     }
     if let Some(folder) = &capture {
         prepare_folder(folder).map_err(|cause| Failure::Capture { folder: folder.clone(), cause })?;

@@ -10,14 +10,15 @@ pub use saving::{SaveError, meta_text, write_asset, write_scene, write_whole};
 use files::ProjectFiles;
 use fyrox::{
     asset::{Resource, TypedResourceData, loader::ResourceLoader, manager::ResourceManager},
-    core::{futures::executor::block_on, log::Log, task::TaskPool, visitor::Visitor},
+    core::{futures::executor::block_on, log::Log, pool::Handle, task::TaskPool, visitor::Visitor},
     engine::{Engine, EngineInitParams, GraphicsContextParams, SerializationContext},
+    graph::SceneGraph,
     gui::constructor::new_widget_constructor_container,
     resource::{
         gltf::GltfLoader,
         model::{ModelResource, loader::ModelLoader},
     },
-    scene::{Scene, SceneLoader},
+    scene::{Scene, SceneLoader, node::Node},
 };
 use std::{
     cell::Cell,
@@ -26,7 +27,7 @@ use std::{
     sync::{Arc, Once},
 };
 use thiserror::Error;
-use traceur::Traceur;
+use traceur::{Traceur, internal::NodeName};
 
 /// A file that could not be loaded.
 #[derive(Debug, Error)]
@@ -45,13 +46,6 @@ impl LoadError {
 /// The path of a shipped prefab, from the project's root.
 pub fn prefab_path(name: &str) -> PathBuf {
     format!("data/prefabs/{name}.rgs").into()
-}
-
-/// The project that a file is in; or else the working directory's; or else the checkout that this
-/// program was built from.
-pub fn find_root(file: &Path) -> PathBuf {
-    let found = enclosing_project(file).or_else(|| enclosing_project(Path::new(".")));
-    found.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))
 }
 
 /// The nearest folder, at or above a path, that has the kit's prefabs.
@@ -129,26 +123,43 @@ impl Project {
     /// Like [`Self::scene`], but for a scene that is to be saved again, and so must have lost nothing.
     pub fn whole_scene(&self, path: &Path) -> Result<Scene, LoadError> {
         let scene = self.scene(path)?;
-        match self.dropped_scripts(path, &scene) {
-            0 => Ok(scene),
-            count => Err(LoadError::new(
+        let nodes = self.dropped_scripts(path, &scene).join(", ");
+        let refusal = || {
+            LoadError::new(
                 path,
-                format!(
-                    "{count} of its scripts cannot be loaded by this command, and saving would drop them; use the editor"
-                ),
-            )),
-        }
+                format!("this command cannot load some scripts of {nodes}, and saving would drop them; use the editor"),
+            )
+        };
+        nodes.is_empty().then_some(scene).ok_or_else(refusal)
     }
 
-    /// How many scripts the engine left out of a scene, without a word, because it could not load them.
-    pub fn dropped_scripts(&self, path: &Path, scene: &Scene) -> usize {
+    /// The names of the nodes that lost a script, without a word from the engine, when a scene was loaded.
+    pub fn dropped_scripts(&self, path: &Path, scene: &Scene) -> Vec<String> {
         let stored = block_on(self.engine.resource_manager.resource_io().load_file(path)).ok();
         let text = stored
             .and_then(|bytes| Visitor::load_from_memory(&bytes).ok())
-            .map(|visitor| visitor.save_ascii_to_string());
-        let stored =
-            text.unwrap_or_default().lines().filter(|line| line.trim_start().starts_with("ScriptData[")).count();
-        stored.saturating_sub(scene.graph.linear_iter().map(|node| node.scripts().count()).sum())
+            .map(|visitor| visitor.save_ascii_to_string())
+            .unwrap_or_default();
+        // The visitor's tree is private, so its text is read: a node's record is the shallowest kind of item.
+        let depth = |line: &str| line.len() - line.trim_start().len();
+        let is_item = |line: &str| line.trim_start().starts_with("Item");
+        let record_depth = text
+            .lines()
+            .skip_while(|line| !line.trim_start().starts_with("Records["))
+            .find(|line| is_item(line))
+            .map(depth);
+        let mut counts = Vec::new();
+        for line in text.lines().skip_while(|line| !line.trim_start().starts_with("Records[")) {
+            if is_item(line) && Some(depth(line)) == record_depth {
+                counts.push(0);
+            } else if let Some(count) = counts.last_mut().filter(|_| line.trim_start().starts_with("ScriptData[")) {
+                *count += 1;
+            }
+        }
+        let has_lost = |(handle, node): &(Handle<Node>, &Node)| {
+            counts.get(handle.index() as usize).is_some_and(|&count| node.scripts().count() < count)
+        };
+        scene.graph.pair_iter().filter(has_lost).map(|(_, node)| NodeName::of(node).to_string()).collect()
     }
 
     /// Loads a glTF, GLB or FBX file from anywhere.

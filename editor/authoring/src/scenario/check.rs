@@ -18,11 +18,11 @@ impl Scenario {
         within("version", self.version, 1.0, 1.0)?;
         within("seconds", self.seconds, 0.0, 3600.0)?;
         within("hz", self.hz, 5.0, 1000.0)?;
+        let removed: HashSet<_> = self.inputs.iter().filter_map(|input| input.remove.as_ref()).collect();
         let mut names = HashSet::new();
         for (index, block) in self.boxes.iter().enumerate() {
             block.check(&format!("boxes[{index}]"))?;
-            if !names.insert(&block.name) && self.inputs.iter().any(|input| input.remove.as_ref() == Some(&block.name))
-            {
+            if !names.insert(&block.name) && removed.contains(&block.name) {
                 return Err(format!(
                     "boxes[{index}].name: two boxes are named {:?}, so removing it is ambiguous",
                     block.name
@@ -37,6 +37,7 @@ impl Scenario {
         if let Some(player) = &self.player {
             point("player.position", player.position)?;
             angle("player.yaw", player.yaw)?;
+            within("player.speed", player.speed, 0.0, 30.0)?;
             whole("player.health", player.health.unwrap_or(1.0), 1.0)?;
         }
         let mut actors = HashSet::from(["player"]);
@@ -65,6 +66,19 @@ impl Scenario {
                 );
             }
         }
+        for (name, count, most) in [
+            ("boxes", self.boxes.len(), 20_000),
+            ("models", self.models.len(), 1000),
+            ("enemies", self.enemies.len(), 5000),
+            ("inputs", self.inputs.len(), 100_000),
+        ] {
+            if count > most {
+                return Err(format!("{name}: there are {count}, and the limit is {most}"));
+            }
+        }
+        self.expect.iter().enumerate().try_for_each(|(index, expectation)| {
+            expectation.check().map_err(|cause| format!("expect[{index}]{cause}"))
+        })?;
         self.inputs.iter().enumerate().try_for_each(|(index, input)| input.check(&format!("inputs[{index}]")))
     }
 }

@@ -1,5 +1,7 @@
 //! The fields of a scenario file. `docs/scenarios.md` describes them.
 
+use super::expect::Expectation;
+use crate::project::enclosing_project;
 use serde::Deserialize;
 use std::path::PathBuf;
 use traceur::internal::math::Vec3;
@@ -24,6 +26,11 @@ pub struct Scenario {
     pub(super) camera: Option<FixedCamera>,
     #[serde(default)]
     pub(super) inputs: Vec<Input>,
+    #[serde(default)]
+    pub(super) expect: Vec<Expectation>,
+    /// The project whose prefabs it uses, if neither it nor its scene lies in one.
+    #[serde(skip)]
+    pub default_project: PathBuf,
     /// The file that it was read from.
     #[serde(skip)]
     pub(super) file: PathBuf,
@@ -78,6 +85,10 @@ pub(super) struct PlayerStart {
     #[serde(default)]
     pub yaw: f32,
     pub health: Option<f64>,
+    #[serde(default)]
+    pub speed: f32,
+    #[serde(default)]
+    pub from_scene: bool,
     pub auto_vault: Option<bool>,
     pub mantle: Option<bool>,
 
@@ -172,6 +183,21 @@ impl StaticModel {
 }
 
 impl Scenario {
+    /// The same level, with nothing happening in it.
+    pub fn without_script(&self) -> Self {
+        Self { inputs: Vec::new(), expect: Vec::new(), hz: sixty(), ..self.clone() }
+    }
+
+    /// Its scene, if it starts from one.
+    pub fn scene_path(&self) -> Option<PathBuf> {
+        self.scene.as_ref().map(|scene| self.locate(scene))
+    }
+
+    /// The project that its scene or its own file lies in.
+    pub fn own_project(&self) -> Option<PathBuf> {
+        self.scene_path().and_then(|scene| enclosing_project(&scene)).or_else(|| enclosing_project(&self.file))
+    }
+
     /// A path as the scenario gives it, with either slash, made absolute.
     pub(super) fn locate(&self, path: &str) -> PathBuf {
         let joined = self.file.with_file_name("").join(path.replace('\\', "/"));

@@ -163,17 +163,29 @@ fn add_model(project: &Project, graph: &mut Graph, scenario: &Scenario, model: &
 
 /// The scenario's player takes the place of any that the scene has.
 fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Result<Handle<Node>, LoadError> {
-    while let Some((other, _)) = scene.graph.find_from_root(&mut |node| node.has_script::<Player>()) {
-        scene.graph.remove_node(other);
-    }
-    let handle = stage::instance(&project.prefab("player")?, scene, start.position, start.yaw.to_radians());
+    let find = |graph: &Graph| graph.find_from_root(&mut |node| node.has_script::<Player>()).map(|(node, _)| node);
+    let handle = if start.from_scene {
+        let own = find(&scene.graph)
+            .ok_or_else(|| LoadError { path: "The scene's player".into(), cause: "there is none".to_owned() })?;
+        scene.graph.link_nodes(own, scene.graph.root());
+        scene.graph[own]
+            .local_transform_mut()
+            .set_position(start.position)
+            .set_rotation(turned(start.yaw.to_radians()));
+        own
+    } else {
+        while let Some(other) = find(&scene.graph) {
+            scene.graph.remove_node(other);
+        }
+        stage::instance(&project.prefab("player")?, scene, start.position, start.yaw.to_radians())
+    };
     let player = &mut scene.graph[handle];
     player.set_name("player");
     if let Some((character, health)) = player.try_get_script_mut::<Character>().zip(start.health) {
         *character.health = health as u32;
     }
-    if let Some(script) = player.try_get_script_mut::<Player>() {
-        *script.first_person = start.view == Some(View::First);
+    if let Some((script, view)) = player.try_get_script_mut::<Player>().zip(start.view) {
+        *script.first_person = view == View::First;
     }
     if let Some(vaulter) = player.try_get_script_mut::<Vaulter>() {
         *vaulter.auto_vault = start.auto_vault.unwrap_or(*vaulter.auto_vault);
@@ -192,7 +204,11 @@ fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result
     let points: Vec<_> = start
         .patrol
         .iter()
-        .map(|&point| PivotBuilder::new(stage::base("", point, Quat::identity())).build(&mut scene.graph).to_base())
+        .map(|&point| {
+            PivotBuilder::new(stage::base(&format!("[{}, {}, {}]", point.x, point.y, point.z), point, Quat::identity()))
+                .build(&mut scene.graph)
+                .to_base()
+        })
         .collect();
     let node = &mut scene.graph[handle];
     node.set_name(&start.name);

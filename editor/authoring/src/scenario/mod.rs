@@ -1,14 +1,18 @@
 //! Scenarios: a level, a player and timed inputs, run on the real engine.
 
 mod check;
+mod expect;
 mod format;
 mod level;
 mod read;
+mod replay;
 mod simulation;
 mod trace;
 
+pub use expect::Judge;
 pub use format::Scenario;
 pub use level::Looks;
 pub use read::ScenarioError;
+pub use replay::save_attempt;
 pub use simulation::{Performer, Simulation};
 pub use trace::write_tick;

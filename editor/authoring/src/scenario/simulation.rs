@@ -5,7 +5,7 @@ use super::{
     format::{Button, Input},
     level,
 };
-use crate::project::{Project, find_root};
+use crate::project::Project;
 use fyrox::{
     core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     engine::ApplicationLoopController,
@@ -21,7 +21,10 @@ use std::{
 };
 use traceur::{
     Character, CharacterEvent, Damage, Player, Press, WeaponSway,
-    internal::{Blueprint, ClipCache, Joint, math::Vec3},
+    internal::{
+        Blueprint, ClipCache, Joint,
+        math::{Vec3, forward},
+    },
 };
 
 const SAME_TIME: f64 = 1e-6;
@@ -48,7 +51,7 @@ pub struct Simulation {
     pub events: Vec<CharacterEvent>,
     /// How long the engine took over the last tick.
     pub tick_cost: Duration,
-    scenario: Scenario,
+    pub scenario: Scenario,
     looks: Looks,
     inputs: VecDeque<Input>,
     listener: Handle<Node>,
@@ -69,8 +72,8 @@ impl Simulation {
         looks: Looks,
         prepare: impl FnOnce(&mut Scene),
     ) -> Result<Self, ScenarioError> {
-        let anchor = scenario.scene.as_ref().map_or(scenario.file.clone(), |scene| scenario.locate(scene));
-        let mut project = Project::reopen(&find_root(&anchor)).map_err(|error| scenario.error("project", error))?;
+        let root = scenario.own_project().unwrap_or_else(|| scenario.default_project.clone());
+        let mut project = Project::reopen(&root).map_err(|error| scenario.error("project", error))?;
         let (mut scene, gliders) = level::build(&project, &scenario, looks)?;
         prepare(&mut scene);
         let performers = performers(&scene.graph);
@@ -97,6 +100,10 @@ impl Simulation {
             gliders: gliders.into_iter().map(|glider| (glider, 0.0)).collect(),
         };
         simulation.warm_up();
+        let launch = simulation.scenario.player.as_ref().map(|start| forward(start.yaw.to_radians()) * start.speed);
+        if let Some((character, velocity)) = simulation.script::<Character>(simulation.player()).zip(launch) {
+            character.push(velocity);
+        }
         Ok(simulation)
     }
 
@@ -234,6 +241,11 @@ fn check_names(scenario: &Scenario, graph: &Graph, performers: &[Performer]) -> 
     };
     let mut present: Vec<&str> =
         graph.linear_iter().filter(|node| node.parent().is_some()).filter(is_scenery).map(|node| node.name()).collect();
+    for (index, expectation) in scenario.expect.iter().enumerate() {
+        if let Some(actor) = expectation.actor.as_ref().filter(|actor| !performs(actor)) {
+            return Err(scenario.error(&format!("expect[{index}].actor"), format!("no actor is named {actor:?}")));
+        }
+    }
     let mut inputs: Vec<_> = scenario.inputs.iter().enumerate().collect();
     inputs.sort_by(|a, b| a.1.t.total_cmp(&b.1.t));
     for (index, input) in inputs {

@@ -20,7 +20,7 @@ use traceur::{
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Line<'a> {
+pub(super) enum Line<'a> {
     Event {
         t: f64,
         actor: &'a str,
@@ -35,7 +35,7 @@ enum Line<'a> {
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-enum EventFields<'a> {
+pub(super) enum EventFields<'a> {
     VaultStarted { kind: VaultKind, targets: VaultTargets },
     VaultRefused { reason: &'a str, message: &'a str },
     VaultEnded { outcome: VaultOutcome },
@@ -49,7 +49,7 @@ enum EventFields<'a> {
 }
 
 #[derive(Serialize)]
-struct ActorFields<'a> {
+pub(super) struct ActorFields<'a> {
     name: &'a str,
     position: Vec3,
     velocity: Vec3,
@@ -68,11 +68,7 @@ struct ActorFields<'a> {
 /// Writes the last tick's events, then its actors.
 pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut impl Write) -> io::Result<()> {
     simulation.refresh();
-    let t = (simulation.time * 1e6).round() / 1e6;
-    let events = simulation.events.iter().filter_map(|heard| {
-        let performer = simulation.performers.iter().find(|performer| performer.node == heard.character)?;
-        Some(Line::Event { t, actor: &performer.name, event: event_fields(&heard.event, &simulation.performers)? })
-    });
+    let (t, events) = (time_of(simulation), events(simulation));
     let actors =
         simulation.performers.iter().filter_map(|performer| actor_fields(simulation.graph(), performer, with_joints));
     for line in events.chain([Line::Tick { t, actors: actors.collect() }]) {
@@ -80,6 +76,22 @@ pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut i
         output.write_all(b"\n")?;
     }
     Ok(())
+}
+
+fn time_of(simulation: &Simulation) -> f64 {
+    (simulation.time * 1e6).round() / 1e6
+}
+
+/// The last tick's events, as the trace has them.
+pub(super) fn events(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> {
+    simulation.events.iter().filter_map(|heard| {
+        let performer = simulation.performers.iter().find(|performer| performer.node == heard.character)?;
+        Some(Line::Event {
+            t: time_of(simulation),
+            actor: &performer.name,
+            event: event_fields(&heard.event, &simulation.performers)?,
+        })
+    })
 }
 
 fn event_fields<'a>(event: &'a Event, performers: &'a [Performer]) -> Option<EventFields<'a>> {

@@ -4,21 +4,32 @@ use crate::{
     open_scene::OpenScene,
     widgets::{self, Entry, Label, List, Widget},
 };
+use fyrox::graph::SceneGraph;
 use fyrox_ui::{BuildContext, message::UiMessage};
 use std::{
     fs,
     path::{Path, PathBuf},
     time::SystemTime,
 };
-use traceur::internal::{RECORDING_PATH, RecordedAttempt, Recording, palette};
+use traceur::{
+    Player,
+    internal::{RECORDING_PATH, RecordedAttempt, Recording, palette},
+};
+use traceur_authoring::scenario::save_attempt;
 
 /// The recording's time and length, and the scene that was open when it was read.
 type Stamp = (Option<(SystemTime, u64)>, Option<PathBuf>);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Draw,
+    Save,
+}
+
 pub struct AttemptsPage {
     pub widget: Widget,
     summary: Label,
-    list: List<usize>,
+    list: List<(usize, Action)>,
     attempts: Vec<RecordedAttempt>,
     read: Option<Stamp>,
 }
@@ -36,8 +47,15 @@ impl AttemptsPage {
     }
 
     /// Returns an attempt that was clicked.
-    pub fn handle(&self, message: &UiMessage, open: &mut OpenScene) -> Option<RecordedAttempt> {
-        let attempt = self.attempts.get(self.list.clicked(message)?)?;
+    pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) -> Option<RecordedAttempt> {
+        let (index, action) = self.list.clicked(message)?;
+        let attempt = self.attempts.get(index)?;
+        if action == Action::Save {
+            let saved = save_attempt(Path::new("."), open.path?, &attempt.record);
+            self.summary
+                .tell(open.interface, &saved.map(|path| format!("Saved. Run it with: traceur run {}", path.display())));
+            return None;
+        }
         open.frame(attempt.record.impact.unwrap_or(attempt.record.stance.feet));
         Some(attempt.clone())
     }
@@ -67,12 +85,15 @@ impl AttemptsPage {
             }
         };
         self.summary.set(open.interface, &summary, is_warning.then_some(palette::NEAR_MISS));
+        let player =
+            open.graph().find(open.root(), &mut |node| node.has_script::<Player>()).map(|(_, node)| node.name());
         let entries = self.attempts.iter().enumerate().rev().map(|(index, attempt)| Entry {
             words: format!("{:.1} s, {}: {}", attempt.time, attempt.character, attempt.record.sentence()),
             color: if attempt.record.verdict.is_ok() { palette::PASS } else { palette::REFUSED },
-            choice: index,
-            extra: None,
+            choice: (index, Action::Draw),
+            extra: (Some(attempt.character.as_str()) == player).then_some(("Save as scenario", (index, Action::Save))),
         });
-        self.list.set(open.interface, entries.collect());
+        let entries = entries.collect();
+        self.list.set(open.interface, entries);
     }
 }

@@ -8,15 +8,12 @@ use crate::{
 use fyrox::scene::debug::Line;
 use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
 use std::time::Instant;
-use traceur::{
-    VaultKind,
-    internal::{
-        Blueprint, Stance,
-        math::{UP, Vec3, forward},
-        palette,
-    },
+use traceur::internal::{
+    Blueprint, Stance,
+    math::{UP, Vec3, forward},
+    palette,
 };
-use traceur_authoring::coverage::{Coverage, Edge, Verdict};
+use traceur_authoring::coverage::{Coverage, Edge};
 
 pub struct CoveragePage {
     pub widget: Widget,
@@ -116,10 +113,10 @@ impl CoveragePage {
         let summary = match (&self.running, &self.finished) {
             (Some(running), _) => format!("Probing: {:.0}%", 100.0 * running.progress()),
             (None, Some(coverage)) => {
-                let mut metres = [0.0; 4];
-                for edge in &coverage.edges {
-                    metres[rank(&edge.verdict)] += (edge.ends[1] - edge.ends[0]).norm();
-                }
+                let metres = [palette::PASS, palette::NEAR_MISS, palette::REFUSED, palette::MANTLE].map(|color| {
+                    let edges = coverage.edges.iter().filter(|edge| edge.verdict.color() == color);
+                    edges.fold(0.0, |sum, edge| sum + (edge.ends[1] - edge.ends[0]).norm())
+                });
                 format!(
                     "Edges: {:.0} m vaulted, {:.0} m mantled, {:.0} m near misses, {:.0} m refused",
                     metres[0], metres[3], metres[1], metres[2]
@@ -138,18 +135,9 @@ impl CoveragePage {
     }
 }
 
-fn rank(verdict: &Verdict) -> usize {
-    match verdict {
-        Verdict::Passable(VaultKind::Mantle) => 3,
-        Verdict::Passable(_) => 0,
-        Verdict::NearMiss(_) => 1,
-        Verdict::Refused(_) => 2,
-    }
-}
-
 /// The engine's lines are hidden by walls, as paint should be, but it takes several to make a band.
 fn paint(open: &mut OpenScene, edge: &Edge) {
-    let color = [palette::PASS, palette::NEAR_MISS, palette::REFUSED, palette::MANTLE][rank(&edge.verdict)];
+    let color = edge.verdict.color();
     for step in 0..8 {
         let offset = UP * (0.03 - 0.014 * step as f32) - forward(edge.stance.yaw) * 0.02;
         open.scene.drawing_context.add_line(Line { begin: edge.ends[0] + offset, end: edge.ends[1] + offset, color });

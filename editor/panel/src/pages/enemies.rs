@@ -171,6 +171,6 @@ impl EnemiesPage {
         let state = if is_baked { "Up to date" } else { "Drawn by hand" };
         let summary =
             format!("{state}: {} triangles and {} links.", navigator.surface.triangles.len(), navigator.links.len());
-        navigator.mistakes.first().map_or(Ok(summary), |mistake| Err(mistake.clone()))
+        navigator.mistakes.first().map_or(Ok(summary), |(_, mistake)| Err(mistake.clone()))
     }
 }

@@ -8,9 +8,10 @@ use crate::{
 use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::internal::palette;
 
-const GROUPS: [(&str, &[&str]); 2] = [
+const GROUPS: [(&str, &[&str]); 3] = [
     ("Characters", &["Player", "Wanderer", "Jumper", "Wrath"]),
     ("Obstacles", &["Wall", "Fence", "Crate", "Rail", "Window", "Block"]),
+    ("Markers", &["Goal"]),
 ];
 
 pub struct PlacePage {

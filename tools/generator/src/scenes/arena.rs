@@ -4,7 +4,7 @@ use super::level::Level;
 use crate::{Outcome, workshop::Workshop};
 use fyrox::{graph::SceneGraph, scene::pivot::PivotBuilder};
 use traceur::{
-    Enemy,
+    Enemy, Goal,
     internal::math::{Quat, Vec3},
 };
 use traceur_authoring::{baking::bake_scene, stage};
@@ -72,6 +72,10 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
             .patrol_points
             .push(point.to_base());
     }
+    level.begin_group("Goals");
+    level.place("goal", "Far deck goal", Vec3::new(10.5, 2.2, 21.0), 0.0)?;
+    let pillar = level.place("goal", "Top of the near pillar", Vec3::new(-7.0, 3.2, 0.0), 0.0)?;
+    level.scene.graph[pillar].try_get_scripts_mut::<Goal>().for_each(|goal| *goal.reachable = false);
     bake_scene(&mut level.scene, &|_| true)?;
     level.save("data/scenes/arena.rgs")
 }

@@ -6,6 +6,7 @@ mod course;
 mod enemies;
 mod level;
 mod obstacles;
+mod starter;
 mod weapons;
 
 use crate::{Outcome, workshop::Workshop};
@@ -24,6 +25,8 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     obstacles::write(workshop)?;
     characters::write(workshop)?;
     enemies::write(workshop)?;
+    starter::write_goal(workshop)?;
+    starter::write(workshop)?;
     course::write(workshop)?;
     arena::write(workshop)
 }

@@ -1,0 +1,154 @@
+//! Checks a level without a window: its problems, its coverage, and who can get where.
+
+mod goals;
+mod spawns;
+
+use crate::{
+    coverage::Coverage,
+    problems::{Fix, problems},
+    scenario::{Looks, Scenario, ScenarioError, Simulation},
+    stage::fit_colliders,
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use serde::Serialize;
+use traceur::{
+    Enemy, NavmeshBake, Player,
+    internal::{Baked, Blueprint, ClipCache, Navigator, NodeName, bake, find_navmesh, math::Vec3, static_triangles},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub severity: Severity,
+    /// A word to match on.
+    pub kind: &'static str,
+    pub message: String,
+    pub nodes: Vec<String>,
+    pub position: Option<Vec3>,
+}
+
+/// What was found, and what a map of the level needs.
+#[derive(Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub level: Vec<[Vec3; 3]>,
+    pub coverage: Option<Coverage>,
+    pub navigator: Option<Navigator>,
+    /// Where each character starts, and whether it is the player.
+    pub spawns: Vec<(Vec3, bool)>,
+}
+
+impl Finding {
+    /// It is placed at the first of its nodes.
+    fn error(kind: &'static str, message: String, graph: &Graph, nodes: &[Handle<Node>]) -> Self {
+        let nodes: Vec<_> = nodes.iter().filter_map(|&node| graph.try_get_node(node).ok()).collect();
+        let position = nodes.first().map(|node| node.global_position());
+        Self {
+            severity: Severity::Error,
+            kind,
+            message,
+            nodes: nodes.into_iter().map(|node| NodeName::of(node).to_string()).collect(),
+            position,
+        }
+    }
+
+    fn only_a_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+}
+
+pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
+    let mut report = Report::default();
+    // Problems are looked for before any script has run, and so corrected itself.
+    let simulation = Simulation::start_with(scenario.clone(), Looks::Unseen, |scene| {
+        fit_colliders(&mut scene.graph);
+        report.findings = listed_problems(&scene.graph, scenario.scene_path().is_some());
+    })?;
+    let graph = simulation.graph();
+    if let Some(path) = scenario.scene_path() {
+        let lost = simulation
+            .project
+            .scene(&path)
+            .map(|scene| simulation.project.dropped_scripts(&path, &scene))
+            .unwrap_or_default();
+        report.findings.extend(lost.into_iter().map(|node| {
+            let message = format!("{node}: it has a script that cannot be loaded here; where it cannot, the engine drops it and those after it");
+            Finding { nodes: vec![node], ..Finding::error("dropped_script", message, graph, &[]) }
+        }));
+    }
+    let player = graph.find_from_root(&mut |node| node.has_script::<Player>()).map(|(player, _)| player);
+    let blueprint = player.and_then(|player| Blueprint::read(graph, player, &mut ClipCache::default()));
+    if let Some((blueprint, kit)) =
+        blueprint.as_ref().and_then(|blueprint| Some((blueprint, blueprint.vault.as_ref()?)))
+    {
+        let coverage = report.coverage.insert(Coverage::begin(graph, graph.root()));
+        coverage.advance(graph, &blueprint.motor, kit, || true);
+        report.findings.extend(coverage.near_misses().into_iter().map(|(edge, refusal)| {
+            let nodes = Vec::from_iter(refusal.node().and_then(|node| node.find(graph)));
+            Finding {
+                position: Some((edge.ends[0] + edge.ends[1]) / 2.0),
+                ..Finding::error("near_miss", refusal.to_string(), graph, &nodes).only_a_warning()
+            }
+        }));
+    }
+    match navigator(graph) {
+        Some(Ok(navigator)) => {
+            report.findings.extend(
+                navigator
+                    .mistakes
+                    .iter()
+                    .map(|(node, message)| Finding::error("bad_link", message.clone(), graph, &[*node])),
+            );
+            report.navigator = Some(navigator);
+        }
+        Some(Err(cause)) if graph.linear_iter().any(|node| node.has_script::<Enemy>()) => {
+            report.findings.push(Finding::error("no_navmesh", cause, graph, &[]))
+        }
+        _ => {}
+    }
+    spawns::check(graph, player, &mut report);
+    if let Some((player, blueprint)) = player.zip(blueprint) {
+        report.findings.extend(goals::check(scenario, graph, player, &blueprint)?);
+    }
+    report.level = static_triangles(graph);
+    report.findings.sort_by_key(|finding| finding.severity);
+    Ok(report)
+}
+
+/// A scenario that builds its own level has no scene to keep a bake in, and may have no player.
+fn listed_problems(graph: &Graph, has_scene: bool) -> Vec<Finding> {
+    let findings = problems(graph, graph.root(), &mut ClipCache::default()).into_iter().filter_map(|problem| {
+        let node = graph
+            .try_get_node(problem.node)
+            .map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });
+        let finding = |kind| Finding::error(kind, problem.message, graph, &[node]);
+        match problem.fix {
+            Some(Fix::Bake) if node.is_some() => Some(finding("stale_bake")),
+            Some(Fix::Bake) => has_scene.then(|| finding("no_navmesh").only_a_warning()),
+            Some(Fix::AddPlayer) => has_scene.then(|| finding("no_player")),
+            _ => Some(finding("problem")),
+        }
+    });
+    findings.collect()
+}
+
+/// The navmesh as the game would have it.
+fn navigator(graph: &Graph) -> Option<Result<Navigator, String>> {
+    let traveller = Blueprint::of_traveller(graph, graph.root())?;
+    let (motor, kit) = (&traveller.motor, traveller.vault.as_ref());
+    let baked = find_navmesh(graph).map_or_else(
+        || bake(graph, motor, kit, &NavmeshBake::default(), &|_| true).map_err(|error| error.to_string()),
+        |navmesh| Ok(Baked::read(graph, navmesh, motor, kit)),
+    );
+    Some(baked.and_then(|baked| Navigator::new(graph, baked, motor)))
+}

@@ -1,0 +1,92 @@
+//! Checks where characters start, and that enemies can get to their patrol points and the player.
+
+use super::{Finding, Report};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use traceur::{
+    AtRest, Character, Enemy, LinkKinds, Motor,
+    internal::{
+        Capsule, Navigator, NodeName,
+        math::{UP, Vec3},
+        solids,
+    },
+};
+
+/// A spawn may be this far above the navmesh, and drop to it.
+const HIGHEST_DROP: f32 = 2.5;
+
+pub(super) fn check(graph: &Graph, player: Option<Handle<Node>>, report: &mut Report) {
+    for (handle, node) in
+        graph.pair_iter().filter(|(_, node)| node.has_script::<Character>() && node.is_globally_enabled())
+    {
+        let (name, feet, motor) =
+            (NodeName::of(node), node.global_position(), node.try_get_script::<Motor>().cloned().unwrap_or_default());
+        report.spawns.push((feet, Some(handle) == player));
+        // The feet are left out, since a slope or a step always cuts into a capsule there.
+        let ends = [*motor.step_height + *motor.radius, *motor.height - *motor.radius].map(|height| feet + UP * height);
+        let buried = solids(graph)
+            .overlap(Capsule { ends, radius: *motor.radius - 0.03 })
+            .or(solids(graph).overlap(Capsule::sphere(feet + UP * 0.15, 0.05)));
+        if let Some(hit) = buried {
+            let wall = NodeName::of_body(graph, hit.collider);
+            report.findings.push(Finding::error(
+                "buried_spawn",
+                format!("{name} starts inside {wall}"),
+                graph,
+                &[handle, wall.handle.into()],
+            ));
+        } else if let Some(navigator) = &mut report.navigator {
+            if navigator.surface.locate(feet, 0.5, [HIGHEST_DROP, 0.6]).is_none() {
+                let finding = Finding::error("off_navmesh", format!("{name} starts off the navmesh"), graph, &[handle]);
+                // A player may well start on a lift, which no navmesh covers.
+                let has_floor =
+                    Some(handle) == player && motor.resting_place(solids(graph), feet + UP * 0.01).y < feet.y + 0.005;
+                report.findings.push(if has_floor { finding.only_a_warning() } else { finding });
+            } else if let Some(enemy) = node.try_get_script::<Enemy>() {
+                report.findings.extend(unreachable(graph, handle, enemy, player, navigator));
+            }
+        }
+    }
+}
+
+fn unreachable(
+    graph: &Graph,
+    handle: Handle<Node>,
+    enemy: &Enemy,
+    player: Option<Handle<Node>>,
+    navigator: &mut Navigator,
+) -> Vec<Finding> {
+    let (name, place) = (
+        |node: Handle<Node>| NodeName::of(&graph[node]),
+        |node: Handle<Node>| -> Vec3 { graph[node].global_position() },
+    );
+    let (mut findings, mut from) = (Vec::new(), handle);
+    let points: Vec<_> = enemy
+        .patrol_points
+        .iter()
+        .copied()
+        .filter(|&point| *enemy.at_rest == AtRest::Patrol && graph.is_valid_handle(point))
+        .collect();
+    // It comes round to the first point again, which a drop may prevent.
+    for &point in points.iter().chain(points.first()) {
+        if navigator.route(place(from), place(point), &enemy.links).complete {
+            from = point;
+        } else if findings.iter().all(|finding: &Finding| finding.position != Some(place(point))) {
+            let message =
+                format!("{} cannot get to its patrol point {} from {}", name(handle), name(point), name(from));
+            findings.push(Finding::error("unreachable_patrol_point", message, graph, &[point, handle]));
+        }
+    }
+    if let Some(player) =
+        player.filter(|&player| navigator.surface.locate(place(player), 0.5, [HIGHEST_DROP, 0.6]).is_some())
+        && !navigator.route(place(player), place(handle), &LinkKinds::default()).complete
+        && !navigator.route(place(handle), place(player), &enemy.links).complete
+    {
+        let message = format!("{} is cut off: neither it nor {} can get to the other", name(handle), name(player));
+        findings.push(Finding::error("unreachable_enemy", message, graph, &[handle, player]));
+    }
+    findings
+}

@@ -1,0 +1,140 @@
+//! A scenario's `expect` list, and what is said when a run falls short of it.
+
+use super::{Simulation, trace};
+use fyrox::graph::SceneGraph;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use traceur::internal::math::{Vec3, is_finite};
+
+/// Each event, with the fields that can be asked for.
+const EVENTS: [(&str, &[&str]); 10] = [
+    ("vault_started", &["kind"]),
+    ("vault_refused", &["reason", "message"]),
+    ("vault_ended", &["outcome"]),
+    ("jump_started", &[]),
+    ("jump_landed", &[]),
+    ("weapon_summoned", &[]),
+    ("attack_started", &["attack", "set"]),
+    ("attack_ended", &[]),
+    ("hit", &["target", "damage"]),
+    ("died", &[]),
+];
+const MOST_TOLD: usize = 4;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Expectation {
+    pub actor: Option<String>,
+    event: Option<String>,
+    #[serde(default)]
+    with: Map<String, Value>,
+    /// Exactly this many times. Without it, at least once.
+    count: Option<usize>,
+    ends_in: Option<Region>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Region {
+    min: Vec3,
+    max: Vec3,
+}
+
+impl Expectation {
+    /// The error follows the expectation's own field.
+    pub fn check(&self) -> Result<(), String> {
+        match (&self.event, self.ends_in) {
+            (Some(event), None) => {
+                let known = || EVENTS.map(|(name, _)| name).join(", ");
+                let (_, fields) = EVENTS
+                    .iter()
+                    .find(|(name, _)| name == event)
+                    .ok_or_else(|| format!(".event: {event:?} is none of {}", known()))?;
+                let unknown = self.with.keys().find(|key| !fields.contains(&key.as_str()));
+                unknown.map_or(Ok(()), |key| Err(format!(".with: {event} has no field {key:?} to ask for")))
+            }
+            (None, Some(Region { min, max }))
+                if self.actor.is_some() && self.with.is_empty() && self.count.is_none() =>
+            {
+                (is_finite(max - min) && min <= max)
+                    .then_some(())
+                    .ok_or_else(|| ".ends_in: min must be below max on every axis".to_owned())
+            }
+            _ => Err(": it needs either an event, or an actor and ends_in".to_owned()),
+        }
+    }
+
+    fn failure(&self, simulation: &Simulation, events: &[Value]) -> Option<String> {
+        let who = self.actor.as_deref().unwrap_or("anyone");
+        if let Some(Region { min, max }) = self.ends_in {
+            let performer = simulation.performers.iter().find(|performer| performer.name == who)?;
+            let end = simulation.graph().try_get_node(performer.node).ok()?.global_position();
+            let show = |point: Vec3| format!("[{:.2}, {:.2}, {:.2}]", point.x, point.y, point.z);
+            return (!(min <= end && end <= max)).then(|| {
+                format!("{who} should end between {} and {}, but ends at {}", show(min), show(max), show(end))
+            });
+        }
+        let name = self.event.as_deref()?;
+        let own: Vec<_> =
+            events.iter().filter(|event| self.actor.as_ref().is_none_or(|actor| event["actor"] == *actor)).collect();
+        let matches =
+            |event: &&&Value| event["event"] == name && self.with.iter().all(|(key, value)| event[key] == *value);
+        let found: Vec<_> = own.iter().filter(matches).copied().collect();
+        if self.count.map_or(!found.is_empty(), |count| count == found.len()) {
+            return None;
+        }
+        let wanted = format!(
+            "{name}{}",
+            if self.with.is_empty() { String::new() } else { format!(" with {}", Value::from(self.with.clone())) }
+        );
+        let times = self.count.map_or("at least once".to_owned(), |count| format!("{count} times"));
+        // Where it never happened, the events of the same family say most about why.
+        let family = name.split('_').next().unwrap_or(name);
+        let related: Vec<_> = own
+            .iter()
+            .filter(|event| event["event"].as_str().is_some_and(|other| other.starts_with(family)))
+            .copied()
+            .collect();
+        let told = [found.clone(), related, own].into_iter().find(|events| !events.is_empty()).unwrap_or_default();
+        let story: Vec<_> = told.iter().take(MOST_TOLD).map(|event| tell(event)).collect();
+        let story = if story.is_empty() {
+            "nothing".to_owned()
+        } else {
+            story.join("; ") + if told.len() > MOST_TOLD { "; and more" } else { "" }
+        };
+        Some(format!("{who} should have {wanted} {times}, but has it {} times. What happened: {story}", found.len()))
+    }
+}
+
+fn tell(event: &Value) -> String {
+    let detail = ["message", "outcome", "kind", "attack", "target"].into_iter().find_map(|field| event[field].as_str());
+    let [actor, name] = ["actor", "event"].map(|field| event[field].as_str().unwrap_or_default());
+    format!(
+        "{actor} {name} at {:.2} s{}",
+        event["t"].as_f64().unwrap_or_default(),
+        detail.map_or(String::new(), |detail| format!(" ({detail})"))
+    )
+}
+
+/// Watches a run, and holds it to its scenario's expectations.
+#[derive(Default)]
+pub struct Judge(Vec<Value>);
+
+impl Judge {
+    /// Call this after each tick.
+    pub fn watch(&mut self, simulation: &Simulation) {
+        if !simulation.scenario.expect.is_empty() {
+            self.0.extend(trace::events(simulation).filter_map(|event| serde_json::to_value(event).ok()));
+        }
+    }
+
+    pub fn failures(&self, simulation: &mut Simulation) -> Vec<String> {
+        simulation.refresh();
+        let expectations = simulation.scenario.expect.iter().enumerate();
+        expectations
+            .filter_map(|(index, expectation)| {
+                Some(format!("expect[{index}]: {}", expectation.failure(simulation, &self.0)?))
+            })
+            .collect()
+    }
+}

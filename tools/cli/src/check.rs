@@ -1,0 +1,51 @@
+//! `traceur check`.
+
+use crate::{Failure, Verdict, carried::Projects, map};
+use serde_json::json;
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+use traceur_authoring::check::{self, Severity};
+
+pub fn check(
+    files: &[PathBuf],
+    as_json: bool,
+    map: Option<&Path>,
+    projects: &mut Projects,
+) -> Result<Verdict, Failure> {
+    if map.is_some() && files.len() > 1 {
+        return Err(Failure::Plain("--map draws one level; give it one file".to_owned()));
+    }
+    if let Some(path) = map.filter(|path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))) {
+        return Err(Failure::Plain(format!("--map writes a PNG file, and {} is not named as one", path.display())));
+    }
+    let mut output = io::stdout().lock();
+    Verdict::of_each(files, |file| {
+        let report = check::check(&projects.scenario(file)?)?;
+        let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let warnings = report.findings.len() - errors;
+        if as_json {
+            writeln!(
+                output,
+                "{}",
+                json!({"file": file.to_string_lossy(), "errors": errors, "warnings": warnings, "findings": report.findings})
+            )?;
+        } else {
+            for finding in &report.findings {
+                // A node's name must not start a line of its own, or move the terminal's cursor.
+                let message: String =
+                    finding.message.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+                writeln!(
+                    output,
+                    "{}: {}: {message}",
+                    file.display(),
+                    if finding.severity == Severity::Error { "error" } else { "warning" }
+                )?;
+            }
+            writeln!(output, "{}: errors: {errors}, warnings: {warnings}", file.display())?;
+        }
+        map.map(|path| map::draw(&report, path)).transpose()?;
+        Ok(if errors == 0 { Verdict::Passed } else { Verdict::Failed })
+    })
+}
