@@ -10,8 +10,6 @@ use fyroxed_base::{
     settings::{Settings, scene::NodeInfo},
 };
 use std::{env, path::PathBuf, process::ExitCode};
-use traceur::Traceur;
-use traceur_editor::TraceurPanel;
 
 const COURSE: &str = "data/scenes/course.rgs";
 
@@ -41,8 +39,7 @@ fn start() -> Result<(), String> {
     let settings = first_settings(&scenes);
     let mut editor =
         Editor::new_with_settings(Some(StartupData { working_directory, scenes, named_objects: false }), settings);
-    editor.add_game_plugin(Traceur::default());
-    editor.add_editor_plugin(TraceurPanel::default());
+    traceur_editor::install(&mut editor);
     editor.run(event_loop);
     Ok(())
 }

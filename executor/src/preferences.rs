@@ -101,6 +101,7 @@ fn read(file: &Path) -> Result<Preferences, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
 
     const CHANGED: Preferences =
         Preferences { version: VERSION, mouse_sensitivity: 2.5, invert_y: true, sway_strength: 0.0 };
@@ -112,6 +113,21 @@ mod tests {
         Store::open(file.clone()).change(CHANGED);
         let store = Store::open(file);
         assert_eq!((store.current, store.trouble), (CHANGED, None));
+    }
+
+    #[test]
+    fn any_damage_leaves_settings_in_range() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, whole) = (folder.path().join("settings.json"), serde_json::to_vec(&CHANGED).unwrap());
+        let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+        proptest!(config, |(place in 0..whole.len(), byte in b' '..b'z')| {
+        let mut bytes = whole.clone();
+        bytes[place] = byte;
+        fs::write(&file, bytes).unwrap();
+        let Store { current, trouble, .. } = Store::open(file.clone());
+        prop_assert!(SENSITIVITY.contains(&current.mouse_sensitivity) && SWAY.contains(&current.sway_strength));
+        prop_assert_eq!(trouble.is_some(), current == Preferences::default());
+        });
     }
 
     #[test]

@@ -1,6 +1,9 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
+pub mod heap;
 pub mod rigs;
+pub mod settings;
+pub mod soak;
 
 use fyrox::{graph::SceneGraph, scene::Scene, script::ScriptTrait};
 use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
@@ -228,6 +231,7 @@ impl Run {
     }
 
     pub fn following(name: &str, simulation: &mut Simulation, mut meddle: impl FnMut(&mut Simulation)) -> Self {
+        simulation.always_pose();
         let index = simulation.performers.iter().position(|performer| performer.name == name).unwrap();
         let mut run = Self { states: Vec::new(), events: Vec::new() };
         while !simulation.is_over() {

@@ -2,7 +2,7 @@
 //!
 //! ```no_run
 //! # let mut editor = fyroxed_base::Editor::new(None);
-//! editor.add_editor_plugin(traceur_editor::TraceurPanel::default());
+//! traceur_editor::install(&mut editor);
 //! ```
 
 #![warn(missing_docs)]
@@ -32,9 +32,14 @@ use std::time::Duration;
 /// How long a survey or a bake may hold up one update of the editor.
 const SLICE: Duration = Duration::from_millis(25);
 
-/// The editor plugin. The editor also needs `traceur::Traceur` as a game plugin.
+/// Adds the kit's scripts and the panel to an editor.
+pub fn install(editor: &mut Editor) {
+    editor.add_game_plugin(traceur::Traceur::default());
+    editor.add_editor_plugin(TraceurPanel::default());
+}
+
 #[derive(Default)]
-pub struct TraceurPanel(Option<Panel>);
+struct TraceurPanel(Option<Panel>);
 
 impl EditorPlugin for TraceurPanel {
     fn on_start(&mut self, editor: &mut Editor) {

@@ -34,6 +34,8 @@ pub(super) struct Actor {
     pub jumping: bool,
     pub brain: Option<Brain>,
     pub poser: Poser,
+    /// Seconds since it was last posed.
+    pub unposed_for: f32,
     pub fighter: Fighter,
     pub pilot: Option<Box<Pilot>>,
     /// Ticks that it has been through.
@@ -59,6 +61,7 @@ impl Actor {
             jumping: false,
             brain: None,
             poser: Poser::default(),
+            unposed_for: 0.0,
             fighter: Fighter::default(),
             pilot: None,
             age: 0,

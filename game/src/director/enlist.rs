@@ -22,7 +22,10 @@ use fyrox::{
 /// Hands the node to the scene's director, and adds a director if there is none.
 fn enlist(context: &mut ScriptContext) {
     let graph = &mut context.scene.graph;
-    let found = graph.pair_iter().find(|(_, node)| node.has_script::<Director>() && node.is_globally_enabled());
+    // A director is usually a child of the root, and a crowd should not each search the whole scene for it.
+    let likely = graph[graph.root()].children().iter().rev().map(|&child| (child, &graph[child]));
+    let found =
+        likely.chain(graph.pair_iter()).find(|(_, node)| node.has_script::<Director>() && node.is_globally_enabled());
     let director = found.map(|(handle, _)| handle).unwrap_or_else(|| {
         PivotBuilder::new(BaseBuilder::new().with_name("Director").with_script(Director::default()))
             .build(graph)

@@ -27,6 +27,9 @@ use fyrox::{
     },
 };
 
+/// An enemy's settings are read again within this many ticks of a change.
+const CHECK_EVERY: u32 = 8;
+
 impl Actor {
     /// Makes an actor of a node, and reports what is wrong with it.
     pub(super) fn enlist(graph: &mut Graph, node: Handle<Node>, seed: u64, clips: &mut ClipCache) -> Option<Self> {
@@ -57,7 +60,12 @@ impl Actor {
             self.write_state(graph);
             return;
         }
-        if !self.blueprint.sources.are_current(&graph[self.node])
+        // Comparing every setting of a crowd in every tick would cost more than moving it.
+        let is_checked = self.brain.is_none()
+            || self.age < CHECK_EVERY
+            || (self.age + self.node.index()).is_multiple_of(CHECK_EVERY);
+        if is_checked
+            && !self.blueprint.sources.are_current(&graph[self.node])
             && let Some(blueprint) = adopt(graph, self.node, clips, Some(&self.blueprint))
         {
             self.blueprint = blueprint;
@@ -104,13 +112,16 @@ impl Actor {
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.node) {
             body.set_next_kinematic_position(frame);
         }
+        self.write_view(graph, dt);
+        self.write_state(graph);
+        self.age = self.age.saturating_add(1);
+    }
+
+    pub(super) fn write_pose(&self, graph: &mut Graph) {
         if let Some(rig) = &self.blueprint.rig {
             rig.skeleton.apply(&self.poser.posed.pose, graph);
         }
-        self.write_view(graph, dt);
         self.write_sword(graph);
-        self.write_state(graph);
-        self.age = self.age.saturating_add(1);
     }
 
     fn write_sword(&self, graph: &mut Graph) {

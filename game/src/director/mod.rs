@@ -2,6 +2,9 @@
 
 mod actor;
 mod blueprint;
+mod cast;
+mod crowd;
+mod detail;
 mod enlist;
 mod exchange;
 mod minds;
@@ -11,26 +14,14 @@ mod triggers;
 
 pub use blueprint::Blueprint;
 
-use crate::{
-    Traceur,
-    actor::{self as events, CharacterEvent, Damage, solids},
-    animation::ClipCache,
-    debug_view::{DebugView, Sketch},
-    motor::{Neighbour, Surroundings},
-    settings::prelude::*,
-};
-use actor::Actor;
+use crate::{Traceur, actor::CharacterEvent, debug_view::DebugView, settings::prelude::*};
+use cast::{Cast, Rules};
 use fyrox::{
-    core::pool::Handle,
     event::Event,
     plugin::error::GameResult,
-    scene::{Scene, graph::Graph, node::Node},
     script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
-use shared::Shared;
 
-/// A longer tick is cut into equal steps, so that every tick rate gives the same outcome.
-const LONGEST_STEP: f32 = 1.0 / 59.0;
 /// Time beyond this in one tick is dropped, so that a stall cannot feed itself.
 const LONGEST_TICK: f32 = 2.0;
 
@@ -47,6 +38,12 @@ pub struct Director {
     /// How many enemies may attack one target at a time. The rest wait for a turn.
     #[reflect(min_value = 1.0, max_value = 100.0)]
     pub attackers_at_once: InheritableVariable<u32>,
+    /// Characters in view and within this many metres of a camera are posed in every tick, and
+    /// others less often. Only their looks depend on it.
+    #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
+    pub full_detail_distance: InheritableVariable<f32>,
+    /// Pose every character in every tick, for game code that reads the bones of unseen ones.
+    pub always_pose: InheritableVariable<bool>,
     /// While this is set no character moves or thinks, as in a pause menu.
     pub paused: InheritableVariable<bool>,
     #[visit(skip)]
@@ -63,21 +60,13 @@ impl Default for Director {
             show_debug_view: false.into(),
             seed: 0.into(),
             attackers_at_once: 2.into(),
+            full_detail_distance: 20.0.into(),
+            always_pose: false.into(),
             paused: false.into(),
             cast: Cast::default(),
             debug_view: DebugView::default(),
         }
     }
-}
-
-/// The characters, and what they share.
-#[derive(Clone, Debug, Default)]
-struct Cast {
-    newcomers: Vec<Handle<Node>>,
-    actors: Vec<Actor>,
-    clips: ClipCache,
-    neighbours: Vec<Neighbour>,
-    shared: Shared,
 }
 
 impl ScriptTrait for Director {
@@ -99,7 +88,9 @@ impl ScriptTrait for Director {
         if dt <= 0.0 || *self.paused {
             return Ok(());
         }
-        self.cast.tick(context.scene, *self.seed, (*self.attackers_at_once).max(1) as usize, dt);
+        let full_detail = Some(self.full_detail_distance.max(0.0)).filter(|_| !*self.always_pose);
+        let rules = Rules { seed: *self.seed, attackers: (*self.attackers_at_once).max(1) as usize, full_detail };
+        self.cast.tick(context.scene, rules, dt);
         for actor in &mut self.cast.actors {
             for event in actor.events.drain(..) {
                 context.message_sender.send_global(CharacterEvent { character: actor.node, event });
@@ -119,80 +110,5 @@ impl ScriptTrait for Director {
     fn on_deinit(&mut self, context: &mut ScriptDeinitContext) -> GameResult {
         self.debug_view.close(context.user_interfaces);
         Ok(())
-    }
-}
-
-impl Cast {
-    fn tick(&mut self, scene: &mut Scene, seed: u64, attackers: usize, dt: f32) {
-        let graph = &mut scene.graph;
-        for node in self.newcomers.drain(..) {
-            self.actors.extend(Actor::enlist(graph, node, seed, &mut self.clips));
-        }
-        for actor in &mut self.actors {
-            actor.read(graph, &mut self.clips);
-            actor.ride(graph, dt);
-        }
-        let steps = (dt / LONGEST_STEP).ceil();
-        for _ in 0..steps as usize {
-            self.step(graph, dt / steps);
-            self.shared.turns.settle(attackers);
-        }
-        for actor in self.actors.iter_mut().filter(|actor| actor.enabled) {
-            actor.pose(solids(graph), dt);
-            actor.take_aim(solids(graph), dt);
-        }
-        for index in 0..self.actors.len() {
-            if self.actors[index].is_firing(dt) {
-                let victims: Vec<_> = self.actors.iter().filter_map(Actor::as_victim).collect();
-                self.shared.blows.extend(self.actors[index].fire(scene, &victims));
-                self.deal_blows();
-            }
-        }
-        for actor in self.actors.iter_mut().filter(|actor| actor.enabled) {
-            actor.write(&mut scene.graph, dt);
-        }
-    }
-
-    fn deal_blows(&mut self) {
-        for blow in self.shared.blows.drain(..) {
-            let find = |node| self.actors.iter().position(|actor| actor.node == node);
-            if let Some((attacker, victim)) =
-                find(blow.attacker).zip(find(blow.victim)).filter(|(_, victim)| self.actors[*victim].is_alive())
-            {
-                self.actors[attacker].events.push(events::Event::Hit { target: blow.victim, damage: blow.amount });
-                self.actors[victim].hurt(Damage::new(blow.amount, blow.attacker));
-            }
-        }
-    }
-
-    fn step(&mut self, graph: &Graph, dt: f32) {
-        self.shared.update(graph, &self.actors, dt);
-        for index in 0..self.actors.len() {
-            if !self.actors[index].is_ready() {
-                continue;
-            }
-            self.gather_neighbours(index);
-            let actor = &mut self.actors[index];
-            let motor = actor.blueprint.motor.clone();
-            let around = Surroundings { motor: &motor, solids: solids(graph), neighbours: &self.neighbours };
-            actor.step(around, &mut self.shared, dt);
-            self.deal_blows();
-        }
-    }
-
-    fn sketch(&self) -> Sketch {
-        let mut sketch = Sketch::default();
-        for actor in self.actors.iter().filter(|actor| actor.enabled) {
-            actor.sketch_mind(&mut sketch, &self.shared);
-        }
-        sketch
-    }
-
-    fn gather_neighbours(&mut self, index: usize) {
-        let position = self.actors[index].body.position;
-        let others = self.actors.iter().enumerate().filter(|(other, _)| *other != index);
-        let bodies = others.filter_map(|(index, actor)| actor.as_neighbour(index));
-        self.neighbours.clear();
-        self.neighbours.extend(bodies.filter(|body| (body.position - position).norm() < body.height + 3.5));
     }
 }

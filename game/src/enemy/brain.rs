@@ -26,6 +26,9 @@ use std::f32::consts::TAU;
 /// How long to wait before trying again for a jump that would not have come down well.
 const JUMP_RETRY: f32 = 0.15;
 
+/// The longest time between two checks of what it can see, in seconds.
+const GLANCE_INTERVAL: f32 = 0.12;
+
 /// What a brain knows in one step.
 pub(crate) struct Situation<'a, 'b> {
     pub settings: &'a Enemy,
@@ -56,6 +59,8 @@ pub(crate) struct Brain {
     /// It outlasts a pursuit, so that a patrol goes on where it left off.
     patrol_point: usize,
     grounded_for: f32,
+    /// Seconds until it next looks about, and whether it does so in this step.
+    glance: (f32, bool),
     engagement: Engagement,
     random: Pcg32,
 }
@@ -68,6 +73,7 @@ impl Brain {
             state: State::Idle,
             patrol_point: 0,
             grounded_for: 0.0,
+            glance: (0.0, true),
             engagement: Engagement::default(),
             random: Pcg32::seed_from_u64(seed),
         }
@@ -112,6 +118,11 @@ impl Brain {
 
     /// Chooses a state and a destination. It goes on through jumps and vaults.
     pub fn think(&mut self, now: &mut Situation, dt: f32) {
+        self.glance = (self.glance.0 - dt, self.glance.0 <= 0.0);
+        if self.glance.1 {
+            // Uneven gaps keep a crowd from all looking in the same step.
+            self.glance.0 = GLANCE_INTERVAL * self.random.gen_range(0.5..1.0);
+        }
         if let Some(next) = self.next_state(now) {
             self.change_to(next, now.events);
         }
@@ -165,6 +176,7 @@ impl Brain {
                 .copied()
                 .or_else(|| nearest(now, |_| true)),
             State::Targeting { in_sight: true, .. } => return None,
+            _ if !self.glance.1 => None,
             _ => nearest(now, |target| sees(settings, now.traveller.body, now.traveller.around, target, false)),
         };
         match (noticed, self.state) {
@@ -216,11 +228,11 @@ impl Brain {
     fn pursue(&mut self, now: &mut Situation, dt: f32) {
         let State::Targeting { target, last_seen, in_sight, waited } = &mut self.state else { return };
         let (body, around) = (&*now.traveller.body, now.traveller.around);
-        let seen = now
-            .targets
-            .iter()
-            .find(|other| other.node == *target)
-            .filter(|other| sees(now.settings, body, around, other, *in_sight));
+        let seen = now.targets.iter().find(|other| other.node == *target).filter(|other| {
+            // A target that has leapt somewhere else must be seen there before it is followed.
+            let looks = self.glance.1 || (other.feet - *last_seen).norm() > 1.0 && *in_sight;
+            if looks { sees(now.settings, body, around, other, *in_sight) } else { *in_sight }
+        });
         let just_lost = std::mem::replace(in_sight, seen.is_some());
         *last_seen = seen.map_or(*last_seen, |seen| seen.feet);
         // Arrival is a step old, and while the target was in sight it meant keeping a distance.

@@ -191,8 +191,20 @@ impl Agent {
         if let Some((planned, age)) = self.planned.as_mut().filter(|_| !link_closed) {
             *age += dt;
             // A jump in the destination is answered at once, a drift soon, and the rest in time.
-            let moved = (*planned - destination).norm();
-            if self.checked.is_some() && moved < 3.0 || !(moved > 1.0 || moved > 0.1 && *age > 0.2 || *age > 1.5) {
+            // From afar, all of these matter less.
+            let remoteness = ((destination - traveller.body.position).norm() / 5.0).max(1.0);
+            let (moved, age) = ((*planned - destination).norm() / remoteness, *age / remoteness);
+            let is_due = moved > 1.0 || moved > 0.1 && age > 0.2 * remoteness || age > 1.5;
+            let is_direct = |navigator: &Navigator| {
+                navigator
+                    .surface
+                    .under(traveller.body.position)
+                    .is_some_and(|spot| navigator.surface.is_straight(spot, destination))
+            };
+            if self.checked.is_some() && moved < 3.0
+                || !is_due
+                || !(is_direct(traveller.navigator) || traveller.navigator.may_plan() || age > 4.0)
+            {
                 return;
             }
         }

@@ -20,6 +20,7 @@ const CLOSED_FOR: f32 = 20.0;
 /// A turn at a link lapses this long after it was last claimed, so nobody holds one for ever.
 const TURN_LAPSES: f32 = 0.25;
 
+const ROUTES_PER_SECOND: f32 = 350.0;
 /// A walk is taken if no way by a link could save more than this, in metres.
 const NEARLY: f32 = 1.0;
 
@@ -33,6 +34,8 @@ pub struct Navigator {
     /// What is wrong with links that were placed by hand.
     pub mistakes: Vec<(Handle<Node>, String)>,
     paths: Arc<Paths>,
+    /// How many more routes may be asked for in this step by agents that already have one.
+    allowance: u32,
     states: Vec<LinkState>,
     /// The open links for each choice of kinds that has been asked for.
     open: HashMap<[bool; 4], Arc<HashSet<usize>>>,
@@ -62,7 +65,7 @@ impl Navigator {
         };
         let (links, states): (Vec<_>, Vec<_>) = placed.iter().map(|placed| (placed.0, state(placed))).unzip();
         let paths = Paths::new(&surface, &links).map_err(|cause| format!("The navmesh cannot be used: {cause}"))?;
-        Ok(Self { surface, links, mistakes, paths: Arc::new(paths), states, open: HashMap::new() })
+        Ok(Self { surface, links, mistakes, paths: Arc::new(paths), allowance: 0, states, open: HashMap::new() })
     }
 
     /// A route to a point, or to the nearest point to it that can be reached.
@@ -94,6 +97,7 @@ impl Navigator {
 
     /// Lets time pass, and closes the links whose nodes are gone or switched off.
     pub(crate) fn tick(&mut self, graph: &Graph, dt: f32) {
+        self.allowance = (ROUTES_PER_SECOND * dt).ceil() as u32;
         for state in &mut self.states {
             let was_open = state.closed_for <= 0.0;
             state.closed_for = (state.closed_for - dt).max(0.0);
@@ -105,6 +109,11 @@ impl Navigator {
                 self.open.clear();
             }
         }
+    }
+
+    /// Spreads a crowd's requests over the steps.
+    pub(super) fn may_plan(&mut self) -> bool {
+        self.allowance.checked_sub(1).inspect(|left| self.allowance = *left).is_some()
     }
 
     pub(super) fn is_open(&self, link: usize) -> bool {

@@ -24,11 +24,8 @@ use std::{
     },
     thread,
 };
-use traceur::{
-    Traceur,
-    internal::{Overlay, Sketch, math::Vec3},
-};
-use traceur_editor::TraceurPanel;
+use traceur::internal::{Overlay, Sketch, math::Vec3};
+
 use traceur_tests::Level;
 
 type Job = Box<dyn FnOnce(&mut Editor) + Send>;
@@ -58,8 +55,7 @@ static EDITOR: LazyLock<Mutex<Sender<Job>>> = LazyLock::new(|| {
             scenes: Vec::new(),
             named_objects: false,
         }));
-        editor.add_game_plugin(Traceur::default());
-        editor.add_editor_plugin(TraceurPanel::default());
+        traceur_editor::install(&mut editor);
         editor.add_editor_plugin(Remote(received));
         editor.run_headless();
     });

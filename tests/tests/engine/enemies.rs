@@ -82,3 +82,32 @@ fn a_chase_has_the_same_outcome_at_any_tick_rate() {
         assert_eq!(run.outcomes(), [traceur::VaultOutcome::Landed], "at {hz} Hz");
     }
 }
+
+#[test]
+fn the_level_of_detail_changes_how_often_the_unseen_are_posed_and_nothing_else() {
+    let crowd = (0..8).fold(Level::yard(14.0).wall(3.0, [1.0, 0.3]), |level, index| {
+        level
+            .enemy("wrath", [index as f32 - 4.0, 0.0, if index % 2 == 0 { 9.0 } else { -13.0 }])
+            .its("sight_radius", 30)
+    });
+    let [(fine, every_tick), (coarse, poses)] = [true, false].map(|always_pose| {
+        let mut simulation = crowd.clone().set("seconds", 9).player("health", 9999).start();
+        if always_pose {
+            simulation.always_pose();
+        }
+        let (mut trace, mut poses) = (Vec::new(), [Vec::new(), Vec::new()]);
+        while !simulation.is_over() {
+            simulation.tick();
+            traceur_authoring::scenario::write_tick(&mut simulation, false, &mut trace).unwrap();
+            for (enemy, poses) in
+                simulation.performers[1..].iter().zip(&mut poses).filter(|_| (1.6..2.1).contains(&simulation.time))
+            {
+                poses.push(simulation.graph()[enemy.joints.unwrap()[4].1.node].local_transform().matrix());
+                poses.dedup();
+            }
+        }
+        (String::from_utf8(trace).unwrap(), poses.map(|poses| poses.len()))
+    });
+    assert!(fine == coarse && fine.contains("\"hit\"") && fine.contains("vault_ended"));
+    assert!(poses[0] == every_tick[0] && poses[1] < every_tick[1] / 4, "{poses:?} against {every_tick:?}");
+}

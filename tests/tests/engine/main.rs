@@ -5,6 +5,7 @@ mod baking;
 mod checking;
 mod combat;
 mod command;
+mod damage;
 mod enemies;
 mod faults;
 mod generator;

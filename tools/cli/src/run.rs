@@ -10,6 +10,9 @@ use traceur_authoring::scenario::{Judge, Looks, Simulation, write_tick};
 pub fn run(files: &[PathBuf], joints: bool, stats: bool, projects: &mut Projects) -> Result<Verdict, Failure> {
     Verdict::of_each(files, |file| {
         let mut simulation = Simulation::start(projects.scenario(file)?, Looks::Unseen)?;
+        if joints {
+            simulation.always_pose();
+        }
         let mut output = BufWriter::new(io::stdout().lock());
         if files.len() > 1 {
             writeln!(output, "{}", serde_json::json!({"type": "scenario", "file": file.to_string_lossy()}))?;

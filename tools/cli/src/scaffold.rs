@@ -75,12 +75,15 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
             }
             // The editor and the game are the kit's own, and the project's to change.
             "editor/src/main.rs" | "executor/src/lib.rs" => {
-                let added = if path.starts_with("editor") { "editor.add_game_plugin" } else { "executor.add_plugin" };
-                let kit_line = format!("{added}(Traceur::default());");
+                let (kit_line, added) = if path.starts_with("editor") {
+                    ("traceur_editor::install(&mut editor);", "editor.add_game_plugin")
+                } else {
+                    ("executor.add_plugin(Traceur::default());", "executor.add_plugin")
+                };
                 (text()
                     .replace("data/scenes/course.rgs", STARTER)
                     .replace("or else the course", "or else the first scene"))
-                .replace(&kit_line, &format!("{kit_line}\n    {added}(game::Game);"))
+                .replace(kit_line, &format!("{kit_line}\n    {added}(game::Game);"))
                 .replace("TITLE: &str = \"Traceur\"", &format!("TITLE: &str = {title:?}"))
             }
             _ if path.starts_with("data/") => continue,

@@ -2,8 +2,10 @@
 //! node had its own, in order, and it drops primitives that have no material.
 
 use serde_json::{Value, json};
+use std::collections::HashMap;
 
 const JSON_START: usize = 20;
+const DEEPEST: usize = 200;
 const COMPRESSIONS: [(&str, &str); 3] =
     [("KHR_draco_mesh_compression", "Draco"), ("EXT_meshopt_compression", "meshopt"), ("KHR_texture_basisu", "Basis")];
 
@@ -46,6 +48,18 @@ impl<'a> Gltf<'a> {
 /// Says why the engine could not read a file, where its own error would not.
 pub(super) fn check(file: &[u8]) -> Result<(), String> {
     let gltf = Gltf::read(file)?;
+    // The importer would follow a loop of nodes for ever.
+    let nodes = gltf.document.get("nodes").and_then(Value::as_array).map_or(&[][..], |nodes| nodes);
+    let mut parents = HashMap::new();
+    let mut children = nodes.iter().zip(0..).flat_map(|(node, index)| {
+        node["children"].as_array().into_iter().flatten().map(move |child| (child.as_u64(), index))
+    });
+    let has_one_parent_each = children.all(|(child, parent)| parents.insert(child, parent).is_none());
+    let is_too_deep =
+        |node: u64| std::iter::successors(Some(node), |&node| parents.get(&Some(node)).copied()).nth(DEEPEST).is_some();
+    if !has_one_parent_each || (0..nodes.len() as u64).any(is_too_deep) {
+        return Err(format!("its nodes do not form a tree of at most {DEEPEST} levels"));
+    }
     let required = gltf.document.get("extensionsRequired").and_then(Value::as_array).into_iter().flatten();
     let compression =
         required.filter_map(|needed| COMPRESSIONS.iter().find(|(extension, _)| needed == extension)).next();

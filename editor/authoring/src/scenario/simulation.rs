@@ -20,7 +20,7 @@ use std::{
     time::{Duration, Instant},
 };
 use traceur::{
-    Character, CharacterEvent, Damage, Player, Press, WeaponSway,
+    Character, CharacterEvent, Damage, Director, Player, Press, WeaponSway,
     internal::{
         Blueprint, ClipCache, Joint,
         math::{Vec3, forward},
@@ -139,6 +139,13 @@ impl Simulation {
         }
         self.update_engine(dt as f32);
         self.time += dt;
+    }
+
+    /// Poses every character in every tick from now on, so that all their joints can be read.
+    pub fn always_pose(&mut self) {
+        for director in self.graph_mut().linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
+            *director.always_pose = true;
+        }
     }
 
     /// Brings global transforms, which are a step old after a tick, up to date.

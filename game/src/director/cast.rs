@@ -1,0 +1,122 @@
+//! A scene's characters, and one tick of them all.
+
+use super::{
+    actor::Actor,
+    crowd::Crowd,
+    detail::{Viewer, is_due},
+    shared::Shared,
+};
+use crate::{
+    actor::{Damage, Event, solids},
+    animation::ClipCache,
+    debug_view::Sketch,
+    motor::Surroundings,
+};
+use fyrox::{
+    core::pool::Handle,
+    scene::{Scene, graph::Graph, node::Node},
+};
+
+/// A longer tick is cut into equal steps, so that every tick rate gives the same outcome.
+const LONGEST_STEP: f32 = 1.0 / 59.0;
+
+/// The director's settings, in range.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub seed: u64,
+    pub attackers: usize,
+    /// None if everyone is always posed.
+    pub full_detail: Option<f32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cast {
+    pub newcomers: Vec<Handle<Node>>,
+    pub actors: Vec<Actor>,
+    clips: ClipCache,
+    crowd: Crowd,
+    shared: Shared,
+    viewers: Vec<Viewer>,
+    time: f64,
+}
+
+impl Cast {
+    pub fn tick(&mut self, scene: &mut Scene, rules: Rules, dt: f32) {
+        let graph = &mut scene.graph;
+        for node in self.newcomers.drain(..) {
+            self.actors.extend(Actor::enlist(graph, node, rules.seed, &mut self.clips));
+        }
+        for actor in &mut self.actors {
+            actor.read(graph, &mut self.clips);
+            actor.ride(graph, dt);
+        }
+        let steps = (dt / LONGEST_STEP).ceil();
+        for _ in 0..steps as usize {
+            self.step(graph, dt / steps);
+            self.shared.turns.settle(rules.attackers);
+        }
+        self.time += f64::from(dt);
+        self.pose(graph, rules, dt);
+        for index in 0..self.actors.len() {
+            if self.actors[index].is_firing(dt) {
+                let victims: Vec<_> = self.actors.iter().filter_map(Actor::as_victim).collect();
+                self.shared.blows.extend(self.actors[index].fire(scene, &victims));
+                self.deal_blows();
+            }
+        }
+        for actor in self.actors.iter_mut().filter(|actor| actor.enabled) {
+            actor.write(&mut scene.graph, dt);
+        }
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        let mut sketch = Sketch::default();
+        for actor in self.actors.iter().filter(|actor| actor.enabled) {
+            actor.sketch_mind(&mut sketch, &self.shared);
+        }
+        sketch
+    }
+
+    fn step(&mut self, graph: &Graph, dt: f32) {
+        self.shared.update(graph, &self.actors, dt);
+        self.crowd.refill(self.actors.iter().enumerate().map(|(index, actor)| actor.as_neighbour(index)));
+        for index in 0..self.actors.len() {
+            let actor = &mut self.actors[index];
+            if !actor.is_ready() {
+                continue;
+            }
+            let motor = actor.blueprint.motor.clone();
+            let neighbours = self.crowd.around(index, actor.body.position);
+            actor.step(Surroundings { motor: &motor, solids: solids(graph), neighbours }, &mut self.shared, dt);
+            self.crowd.update(index, actor.as_neighbour(index));
+            self.deal_blows();
+        }
+    }
+
+    fn pose(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
+        self.viewers.clear();
+        self.viewers.extend(self.shared.cameras.iter().filter_map(|&camera| Viewer::of(graph, camera)));
+        for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, actor)| actor.enabled) {
+            actor.unposed_for += dt;
+            let is_due = |full_detail| is_due(&self.viewers, full_detail, (index, actor.body.position), self.time, dt);
+            if actor.brain.is_none() || actor.age == 0 || rules.full_detail.is_none_or(is_due) {
+                let elapsed = std::mem::take(&mut actor.unposed_for);
+                actor.pose(solids(graph), elapsed);
+                actor.take_aim(solids(graph), elapsed);
+                actor.write_pose(graph);
+            }
+        }
+    }
+
+    fn deal_blows(&mut self) {
+        while let Some(blow) = self.shared.blows.pop() {
+            let find = |node| self.actors.iter().position(|actor| actor.node == node);
+            if let Some((attacker, victim)) = find(blow.attacker).zip(find(blow.victim))
+                && self.actors[victim].is_alive()
+            {
+                self.actors[attacker].events.push(Event::Hit { target: blow.victim, damage: blow.amount });
+                self.actors[victim].hurt(Damage::new(blow.amount, blow.attacker));
+            }
+        }
+    }
+}

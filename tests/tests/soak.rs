@@ -1,0 +1,25 @@
+//! The soak has a process of its own, since it measures the heap.
+//! `TRACEUR_SOAK="FIRST LAST SECONDS"` chooses other seeds and lengths.
+
+use traceur_tests::{heap, soak::soak};
+
+#[global_allocator]
+static HEAP: heap::Counting = heap::Counting;
+
+/// Impact marks and spare capacity come and go within this.
+const MOST_GROWTH: i64 = 400_000;
+
+#[test]
+fn random_play_breaks_nothing() {
+    let asked = std::env::var("TRACEUR_SOAK").unwrap_or("1 4 90".to_owned());
+    let numbers: Vec<u64> = asked.split(' ').map(|number| number.parse().unwrap()).collect();
+    let failures = (numbers[0]..=numbers[1]).filter_map(|seed| {
+        let result = soak(seed, numbers[2] as f64);
+        println!("seed {seed}: {result:?}");
+        let is_sound =
+            |counts: &traceur_tests::soak::Counts| counts.growth < MOST_GROWTH && counts.vaults > 0 && counts.shots > 0;
+        (!result.as_ref().is_ok_and(is_sound)).then_some(result)
+    });
+    let failures: Vec<_> = failures.collect();
+    assert!(failures.is_empty(), "{failures:#?}");
+}
