@@ -18,7 +18,9 @@ pub fn each_setting(group: &mut dyn Reflect, path: &str, visit: Visit) {
                 is_list = true;
                 (0..list.reflect_len()).for_each(|index| {
                     let item = list.reflect_index_mut(index).unwrap();
-if item.type_name().contains("traceur") { each_setting(item, &format!("{path}[{index}]"), visit); }
+                    if item.type_name().contains("traceur") {
+                        each_setting(item, &format!("{path}[{index}]"), visit);
+                    }
                 });
             });
             if !is_list && value.type_name().contains("traceur") {

@@ -132,6 +132,10 @@ pub struct Status {
     pub health: u32,
     /// How it is moving.
     pub mode: Mode,
+    /// Its feet, in the world. In a crowd, the node of an enemy that is far or unseen may trail this.
+    pub position: Vec3,
+    /// Its facing, in radians to the left of +Z.
+    pub yaw: f32,
     /// Its velocity in the world, in metres a second.
     pub velocity: Vec3,
     /// Whether a vault has control of it.

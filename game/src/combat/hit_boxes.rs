@@ -9,6 +9,11 @@ use crate::{
 
 /// How far short of a victim's axis a fist or a foot stops, which is about where its skin is.
 const SKIN_DEPTH: f32 = 0.15;
+/// How near an attacker goes to its target's axis, in its own radii.
+pub(super) const CLOSEST: f32 = 2.2;
+/// How deep into a victim the shortest blow must go, in metres.
+const LEAST_DEPTH: f32 = 0.08;
+const SAMPLES: usize = 12;
 /// Where along the blade it meets a victim.
 const SWEET_SPOT: f32 = 0.6;
 
@@ -18,16 +23,30 @@ impl MeleeKit {
         let settings = &self.settings;
         let blade = self.socket.filter(|_| strike.strikes_with == HitBoxes::Blade).map(|socket| Capsule {
             ends: [0.0, *settings.blade_length].map(|along| place(posed.frame(socket), Vec3::z() * along)),
-            radius: *settings.blade_radius,
+            radius: *settings.blade_radius + strike.shortfall,
         });
-        let [left, right] =
-            strike.limbs(rig).map(|limb| Some(Capsule::sphere(posed.tip(limb?), *settings.limb_radius)));
+        let [left, right] = strike
+            .limbs(rig)
+            .map(|limb| Some(Capsule::sphere(posed.tip(limb?), *settings.limb_radius + strike.shortfall)));
         [blade, left, right].into_iter().flatten()
+    }
+
+    /// How far the hit boxes would stop short of a body like its own, from as near as it can stand.
+    pub(super) fn shortfall(&self, rig: &Rig, strike: &Strike, radius: f32) -> f32 {
+        let mut posed = Posed::default();
+        let reaches = strike.windows.iter().map(|window| {
+            let boxes = (0..=SAMPLES).flat_map(|sample| {
+                let time = mix(window.begin, window.end, sample as f32 / SAMPLES as f32);
+                strike.pose(rig, time, &Frame::identity(), 0.0, &mut posed);
+                self.hit_boxes(rig, strike, &posed)
+            });
+            boxes.map(|hit_box| hit_box.ends[0].z.max(hit_box.ends[1].z) + hit_box.radius).fold(0.0, f32::max)
+        });
+        reaches.map(|reach| (CLOSEST - 1.0) * radius + LEAST_DEPTH - reach).fold(0.0, f32::max)
     }
 
     /// Where a victim's axis must be for the first blow to land well, from the clip's start.
     pub(super) fn strike_point(&self, rig: &Rig, strike: &Strike, pitch: f32) -> Vec3 {
-        const SAMPLES: usize = 12;
         let (window, mut posed) = (&strike.windows[0], Posed::default());
         let points = (0..=SAMPLES).flat_map(|sample| {
             let time = mix(window.begin, window.end, sample as f32 / SAMPLES as f32);

@@ -33,6 +33,8 @@ pub struct Strike {
     pub cooldown: f32,
     pub(super) rest: f32,
     pub(super) strikes_with: HitBoxes,
+    /// How much its hit boxes are enlarged, on a model whose limbs are too short to land it.
+    pub(super) shortfall: f32,
     /// The list that it is in.
     pub set: AttackSet,
     /// Its clip.
@@ -49,6 +51,7 @@ impl MeleeKit {
         graph: &Graph,
         settings: &Melee,
         rig: &Rig,
+        radius: f32,
         cache: &mut ClipCache,
         faults: &mut Vec<Fault>,
     ) -> Self {
@@ -64,7 +67,7 @@ impl MeleeKit {
             rig.clip(graph, name, &format!("Melee > {setting}"), cache).map_err(|fault| faults.push(fault)).ok()
         };
 
-        let mut strikes: Vec<Arc<Strike>> = Vec::new();
+        let mut strikes: Vec<Strike> = Vec::new();
         for (set, list, attacks) in settings.lists() {
             if !if set == AttackSet::Fist { !has_sword || *settings.fists_below > 0.0 } else { has_sword } {
                 continue;
@@ -76,9 +79,7 @@ impl MeleeKit {
                 }
                 let Some(clip) = clip(&attack.clip, &format!("{list} {index} > Clip"), faults) else { continue };
                 match Strike::new(attack, set, clip) {
-                    Ok(strike) if socket.is_some() || *attack.strikes_with != HitBoxes::Blade => {
-                        strikes.push(Arc::new(strike))
-                    }
+                    Ok(strike) if socket.is_some() || *attack.strikes_with != HitBoxes::Blade => strikes.push(strike),
                     Ok(_) => {}
                     Err(fault) => faults.push(fault),
                 }
@@ -88,7 +89,9 @@ impl MeleeKit {
         let summon = sword_clip(&settings.summon_clip, "Summon Clip").map(Arc::new);
         let sword_guard = sword_clip(&settings.sword_guard_clip, "Sword Guard Clip");
         let guards = [sword_guard, clip(&settings.fist_guard_clip, "Fist Guard Clip", faults)];
-        Self { settings: settings.clone(), strikes, socket, summon, guards }
+        let kit = Self { settings: settings.clone(), strikes: Vec::new(), socket, summon, guards };
+        let fitted = |strike: Strike| Arc::new(Strike { shortfall: kit.shortfall(rig, &strike, radius), ..strike });
+        Self { strikes: strikes.into_iter().map(fitted).collect(), ..kit }
     }
 
     pub(crate) fn guard(&self, weapon: WeaponMode) -> Option<&Clip> {
@@ -114,6 +117,7 @@ impl Strike {
             cooldown: *attack.cooldown,
             rest: *attack.rest,
             strikes_with: *attack.strikes_with,
+            shortfall: 0.0,
             set,
             clip,
             wind_up,

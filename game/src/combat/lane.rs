@@ -3,7 +3,6 @@
 use crate::{
     math::{DOWN, UP, Vec3, flat},
     motor::Surroundings,
-    physics::Capsule,
 };
 
 const STRIDE: f32 = 0.2;
@@ -14,6 +13,20 @@ pub(super) fn ground_at(around: Surroundings, point: Vec3) -> Option<Vec3> {
     around.solids.ray(point + UP * reach, DOWN, 2.0 * reach).filter(|hit| hit.depth.is_none()).map(|hit| hit.point)
 }
 
+/// Whether another body stands between an attacker and its target.
+pub(crate) fn is_lane_taken(around: Surroundings, from: Vec3, to: Vec3) -> bool {
+    let radius = *around.motor.radius;
+    let Some(direction) = (to - from).try_normalize(1e-3) else { return false };
+    let length = ((to - from).norm() - 2.0 * radius).max(0.0);
+    around.neighbours.iter().any(|other| {
+        let along = (other.position - from).dot(&direction);
+        let nearest = from + direction * along.clamp(0.0, length);
+        (other.position - to).norm() > 0.2
+            && along > other.radius
+            && (other.position - nearest).norm() <= 0.7 * radius + other.radius
+    })
+}
+
 pub(crate) fn is_lane_clear(around: Surroundings, from: Vec3, to: Vec3) -> bool {
     let (motor, offset) = (around.motor, to - from);
     let Some(direction) = offset.try_normalize(1e-3) else { return true };
@@ -21,17 +34,11 @@ pub(crate) fn is_lane_clear(around: Surroundings, from: Vec3, to: Vec3) -> bool 
     let length = (offset.norm() - *motor.radius).max(0.0);
     let mut body = motor.capsule(from).shrunk(0.3 * *motor.radius);
     body.ends[0] = from + UP * (*motor.step_height + *motor.radius).min(body.ends[1].y - from.y);
-    let lane =
-        Capsule { ends: [from, from + direction * (length - *motor.radius).max(0.0)], radius: 0.7 * *motor.radius };
-    let in_the_way = around.neighbours.iter().any(|other| {
-        (other.position - to).norm() > 0.2
-            && (other.position - from).dot(&direction) > other.radius
-            && lane.touches(Capsule::sphere(other.position, other.radius))
-    });
+
     let strides = (length / STRIDE).ceil();
     let stride = flat(direction) * length / strides.max(1.0);
     let end = || (0..strides as u32).try_fold(from, |point, _| ground_at(around, point + stride));
-    !in_the_way
+    !is_lane_taken(around, from, to)
         && around.solids.cast(body, direction, length).is_none()
         && end().is_some_and(|end| (end.y - to.y).abs() < *motor.step_height + *motor.radius)
 }

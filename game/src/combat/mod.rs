@@ -10,7 +10,7 @@ mod turns;
 
 pub(crate) use fighter::Fighter;
 pub use kit::{MeleeKit, Strike};
-pub(crate) use lane::is_lane_clear;
+pub(crate) use lane::{is_lane_clear, is_lane_taken};
 pub(crate) use run::Bout;
 pub use settings::{Attack, HitBoxes, Melee, WeaponMode};
 pub(crate) use turns::Turns;

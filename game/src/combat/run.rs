@@ -1,6 +1,10 @@
 //! An attack being played.
 
-use super::{MeleeKit, Strike, hit_boxes::sweep, lane::ground_at};
+use super::{
+    MeleeKit, Strike,
+    hit_boxes::{CLOSEST, sweep},
+    lane::ground_at,
+};
 use crate::{
     actor::{AttackSet, Blow, Victim},
     animation::{Posed, Rig, Warp, WarpTarget},
@@ -107,8 +111,9 @@ impl AttackRun {
         let mut offset = flat(root - base).cap_magnitude(TOP_SPEED * dt);
 
         // Pressing on into the target would slide it round and past.
-        let room =
-            (bout.target.map_or(f32::MAX, |target| flat(target - body.position).norm()) - 2.2 * *motor.radius).max(0.0);
+        let room = (bout.target.map_or(f32::MAX, |target| flat(target - body.position).norm())
+            - CLOSEST * *motor.radius)
+            .max(0.0);
         offset -= forward(yaw) * (offset.dot(&forward(yaw)) - room).max(0.0);
         let lookout = flat_direction(offset).unwrap_or_default() * 0.7 * *motor.radius;
         if ground_at(bout.around, body.position + offset + lookout).is_none() {

@@ -8,13 +8,13 @@ use crate::{
     enemy::Brain,
     math::{Vec3, flat, flat_direction, is_finite, standing, yaw_of},
     motor::{Body, Drive, Motor, Neighbour, Surroundings},
-    physics::Solids,
+    physics::{Nearby, Solids},
     player::Player,
     vault::{ProbeRecord, VaultRun},
 };
 use fyrox::{
     core::pool::Handle,
-    scene::{graph::Graph, node::Node},
+    scene::{collider::InteractionGroups, graph::Graph, node::Node},
 };
 
 /// The engine's casts see a new collider only after this many ticks, so a newcomer waits for them.
@@ -36,6 +36,11 @@ pub(super) struct Actor {
     pub poser: Poser,
     /// Seconds since it was last posed.
     pub unposed_for: f32,
+    /// Where its node was last put.
+    pub placed: Vec3,
+    /// The collision groups that its colliders were last given.
+    pub groups: Option<InteractionGroups>,
+    pub nearby: Nearby,
     pub fighter: Fighter,
     pub pilot: Option<Box<Pilot>>,
     /// Ticks that it has been through.
@@ -62,6 +67,9 @@ impl Actor {
             brain: None,
             poser: Poser::default(),
             unposed_for: 0.0,
+            placed: body.position,
+            groups: None,
+            nearby: Nearby::default(),
             fighter: Fighter::default(),
             pilot: None,
             age: 0,

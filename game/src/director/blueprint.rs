@@ -92,7 +92,9 @@ impl Blueprint {
             corrected::<WeaponSway>(part, "Weapon Sway", &mut faults);
             corrected::<Weapon>(part, "Weapon", &mut faults);
         }
-        let melee = melee.zip(rig.as_ref()).map(|(melee, rig)| MeleeKit::read(graph, &melee, rig, cache, &mut faults));
+        let melee = melee
+            .zip(rig.as_ref())
+            .map(|(melee, rig)| MeleeKit::read(graph, &melee, rig, *motor.radius, cache, &mut faults));
         let sword = melee.as_ref().and_then(|kit| graph.try_get_node(*kit.settings.sword).ok());
         let sword_scale = sword.map_or(Vec3::repeat(1.0), |sword| **sword.local_transform().scale());
         let sources = Sources::of(node);

@@ -3,7 +3,7 @@
 use super::{
     actor::Actor,
     crowd::Crowd,
-    detail::{Viewer, is_due},
+    detail::{Audience, Detail},
     shared::Shared,
 };
 use crate::{
@@ -19,6 +19,9 @@ use fyrox::{
 
 /// A longer tick is cut into equal steps, so that every tick rate gives the same outcome.
 const LONGEST_STEP: f32 = 1.0 / 59.0;
+
+/// With more characters than this, enemies take the short cuts that make a crowd affordable.
+const SMALL_CAST: usize = 32;
 
 /// The director's settings, in range.
 #[derive(Clone, Copy)]
@@ -36,7 +39,7 @@ pub(super) struct Cast {
     clips: ClipCache,
     crowd: Crowd,
     shared: Shared,
-    viewers: Vec<Viewer>,
+    audience: Audience,
     time: f64,
 }
 
@@ -80,6 +83,7 @@ impl Cast {
     fn step(&mut self, graph: &Graph, dt: f32) {
         self.shared.update(graph, &self.actors, dt);
         self.crowd.refill(self.actors.iter().enumerate().map(|(index, actor)| actor.as_neighbour(index)));
+        let is_crowd = self.actors.len() > SMALL_CAST;
         for index in 0..self.actors.len() {
             let actor = &mut self.actors[index];
             if !actor.is_ready() {
@@ -87,19 +91,31 @@ impl Cast {
             }
             let motor = actor.blueprint.motor.clone();
             let neighbours = self.crowd.around(index, actor.body.position);
-            actor.step(Surroundings { motor: &motor, solids: solids(graph), neighbours }, &mut self.shared, dt);
+            let (mut nearby, mut solids) = (std::mem::take(&mut actor.nearby), solids(graph));
+            if is_crowd && actor.brain.is_some() {
+                nearby.update(solids, motor.capsule(actor.body.position).center(), dt);
+                solids = solids.knowing(&nearby);
+            }
+            actor.step(Surroundings { motor: &motor, solids, neighbours }, &mut self.shared, dt);
+            actor.nearby = nearby;
             self.crowd.update(index, actor.as_neighbour(index));
             self.deal_blows();
         }
     }
 
     fn pose(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
-        self.viewers.clear();
-        self.viewers.extend(self.shared.cameras.iter().filter_map(|&camera| Viewer::of(graph, camera)));
+        self.audience.update(graph, &self.shared.cameras, self.actors.iter().map(|actor| actor.body.position));
+        let is_crowd = self.actors.len() > SMALL_CAST;
         for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, actor)| actor.enabled) {
             actor.unposed_for += dt;
-            let is_due = |full_detail| is_due(&self.viewers, full_detail, (index, actor.body.position), self.time, dt);
-            if actor.brain.is_none() || actor.age == 0 || rules.full_detail.is_none_or(is_due) {
+            let full_detail = rules.full_detail.filter(|_| actor.brain.is_some() && actor.age > 0);
+            let detail = full_detail.map_or(Detail::FULL, |reach| self.audience.detail(actor.body.position, reach));
+            let is_due = detail.is_due(index, actor.unposed_for, self.time, dt);
+            // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.
+            if is_due || !is_crowd || (actor.body.position - actor.placed).norm() > detail.slack {
+                actor.place(graph);
+            }
+            if is_due {
                 let elapsed = std::mem::take(&mut actor.unposed_for);
                 actor.pose(solids(graph), elapsed);
                 actor.take_aim(solids(graph), elapsed);

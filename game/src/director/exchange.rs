@@ -4,15 +4,16 @@ use super::{
     Blueprint,
     actor::Actor,
     blueprint::Sources,
-    pilot::{Pilot, show},
+    nodes::{as_physics_returns, placement, set_world_frame, show, world_position},
+    pilot::Pilot,
 };
 use crate::{
     actor::{Character, EnemyStatus, Mode, NodeName, Order, Press, Status},
     animation::ClipCache,
     enemy::Brain,
-    math::{Frame, UP, Vec3, flat, frame_of, is_finite, standing, yaw_of},
+    math::{UP, Vec3, flat, is_finite, standing},
     motor::Body,
-    physics::{CHARACTER_GROUPS, NO_GROUPS, world_frame},
+    physics::{CHARACTER_GROUPS, NO_GROUPS},
     player::Player,
 };
 use fyrox::{
@@ -68,13 +69,14 @@ impl Actor {
             && !self.blueprint.sources.are_current(&graph[self.node])
             && let Some(blueprint) = adopt(graph, self.node, clips, Some(&self.blueprint))
         {
-            self.blueprint = blueprint;
+            (self.blueprint, self.groups) = (blueprint, None);
         }
         // Game code that moves the node means it as a teleport.
-        if let Some((position, yaw)) = placement(graph, self.node)
-            && (position - self.body.position).norm() > 0.02
+        if (world_position(graph, self.node) - self.placed).norm() > 0.02
+            && let Some((position, yaw)) = placement(graph, self.node)
         {
             self.teleport(position, yaw);
+            self.placed = position;
         }
         if let Some(character) = graph[self.node].try_get_script_mut::<Character>() {
             self.take_orders(character);
@@ -104,14 +106,18 @@ impl Actor {
         }
     }
 
-    pub(super) fn write(&mut self, graph: &mut Graph, dt: f32) {
+    pub(super) fn place(&mut self, graph: &mut Graph) {
         let frame = standing(self.body.position, self.body.yaw);
+        self.placed = self.body.position;
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.
-        set_world_frame(graph, self.node, &frame);
+        set_world_frame(graph, self.node, &as_physics_returns(frame));
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.node) {
             body.set_next_kinematic_position(frame);
         }
+    }
+
+    pub(super) fn write(&mut self, graph: &mut Graph, dt: f32) {
         self.write_view(graph, dt);
         self.write_state(graph);
         self.age = self.age.saturating_add(1);
@@ -144,13 +150,13 @@ impl Actor {
         }
     }
 
-    fn write_state(&self, graph: &mut Graph) {
+    fn write_state(&mut self, graph: &mut Graph) {
         let groups = if self.body.mode == Mode::Flying { NO_GROUPS } else { CHARACTER_GROUPS };
-        for &collider in &self.blueprint.colliders {
-            if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider)
-                && collider.collision_groups() != groups
-            {
-                collider.set_collision_groups(groups);
+        if self.groups.replace(groups) != Some(groups) {
+            for &collider in &self.blueprint.colliders {
+                if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider) {
+                    collider.set_collision_groups(groups);
+                }
             }
         }
         if let Some(character) =
@@ -159,6 +165,8 @@ impl Actor {
             character.status = Status {
                 health: self.health,
                 mode: self.body.mode,
+                position: self.body.position,
+                yaw: self.body.yaw,
                 velocity: self.body.velocity,
                 vaulting: self.vault.is_some(),
                 enemy: self.brain.as_ref().map(|brain| EnemyStatus {
@@ -205,18 +213,4 @@ fn adopt(
         player.set_auto_apply(false);
     }
     Some(blueprint)
-}
-
-fn placement(graph: &Graph, node: Handle<Node>) -> Option<(Vec3, f32)> {
-    let frame = world_frame(graph, &graph[node]);
-    let (position, facing) = (frame.translation.vector, frame.rotation * Vec3::z());
-    is_finite(position + facing).then(|| (position, yaw_of(facing)))
-}
-
-pub(super) fn set_world_frame(graph: &mut Graph, node: Handle<Node>, frame: &Frame) {
-    let Ok(parent) = graph.try_get_node(node).and_then(|node| graph.try_get_node(node.parent())) else { return };
-    let parent = parent.global_transform();
-    let position = parent.try_inverse().unwrap_or_default().transform_point(&frame.translation.vector.into());
-    let rotation = frame_of(&parent).rotation.inverse() * frame.rotation;
-    graph[node].local_transform_mut().set_position(position.coords).set_rotation(rotation);
 }

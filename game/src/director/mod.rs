@@ -8,6 +8,7 @@ mod detail;
 mod enlist;
 mod exchange;
 mod minds;
+mod nodes;
 mod pilot;
 mod shared;
 mod triggers;
@@ -42,7 +43,7 @@ pub struct Director {
     /// others less often. Only their looks depend on it.
     #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
     pub full_detail_distance: InheritableVariable<f32>,
-    /// Pose every character in every tick, for game code that reads the bones of unseen ones.
+    /// Pose and place every character in every tick, for game code that reads the nodes of unseen ones.
     pub always_pose: InheritableVariable<bool>,
     /// While this is set no character moves or thinks, as in a pause menu.
     pub paused: InheritableVariable<bool>,

@@ -1,6 +1,9 @@
 //! What only a player has: a view, and a weapon to use along it.
 
-use super::{actor::Actor, exchange::set_world_frame};
+use super::{
+    actor::Actor,
+    nodes::{set_world_frame, show},
+};
 use crate::{
     actor::{Blow, Event, Victim, solids},
     animation::{Posed, Rig},
@@ -253,12 +256,4 @@ impl Actor {
 
 fn eyes(feet: Vec3, height: f32, settings: &OrbitCamera) -> Vec3 {
     feet + UP * (height - *settings.eyes_below_top).max(height / 2.0)
-}
-
-pub(super) fn show(graph: &mut Graph, node: Handle<Node>, visible: bool) {
-    if let Ok(node) = graph.try_get_node_mut(node)
-        && node.visibility() != visible
-    {
-        node.set_visibility(visible);
-    }
 }

@@ -1,7 +1,7 @@
 //! Decides when an enemy that fights arms itself, waits for a turn, closes in or attacks.
 
 use super::{Situation, Target};
-use crate::combat::is_lane_clear;
+use crate::combat::{is_lane_clear, is_lane_taken};
 use fyrox::core::rand::{Rng, seq::IteratorRandom};
 
 /// A turn that has not led to an attack in this long is given up, in seconds.
@@ -10,6 +10,9 @@ const LONGEST_TURN: f32 = 3.0;
 const WAITING_SHARE: f32 = 0.55;
 /// How long it leaves a blocked lane before it looks again, in seconds.
 const LANE_RETRY: f32 = 0.2;
+
+/// With this many others within a metre, it cannot get round someone in its way.
+const HEMMED_IN: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Engagement {
@@ -45,14 +48,19 @@ impl Engagement {
         let is_eager = (distance < close || distance < far && is_direct)
             && fighter.is_armed()
             && ready_at(distance).chain(ready_at(0.0)).next().is_some();
+        let around = now.traveller.around;
+        let is_hemmed_in = || {
+            around.neighbours.iter().filter(|other| (other.position - body.position).norm() < 1.0).count() >= HEMMED_IN
+                && is_lane_taken(around, body.position, target.feet)
+        };
         if !is_eager || self.held > LONGEST_TURN {
             *self = Self::default();
-        } else if now.turns.request(now.traveller.node, target.node, self.waited) {
+        } else if !is_hemmed_in() && now.turns.request(now.traveller.node, target.node, self.waited) {
             (self.held, self.lane_retry) = (self.held + dt, self.lane_retry - dt);
             let Some(chosen) = ready_at(distance).choose(random).filter(|_| self.lane_retry <= 0.0) else {
                 return Decision::Approach;
             };
-            if !is_lane_clear(now.traveller.around, body.position, target.feet) {
+            if !is_lane_clear(around, body.position, target.feet) {
                 self.lane_retry = LANE_RETRY;
                 return Decision::Approach;
             }

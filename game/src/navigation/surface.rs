@@ -71,6 +71,12 @@ impl Surface {
     pub fn locate(&self, point: Vec3, reach: f32, [below, above]: [f32; 2]) -> Option<Spot> {
         let [low, high] = [-reach, reach].map(|offset| self.cell(point.add_scalar(offset)));
         let cells = (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).filter_map(move |z| self.cells.get(&[x, z])));
+        // Most who ask are standing on a triangle, which spares measuring to the edges of the rest.
+        let mut beneath =
+            self.cells.get(&self.cell(point)).into_iter().flatten().filter_map(|&triangle| self.over(triangle, point));
+        if let Some(spot) = beneath.find(|spot| (spot.point.y - point.y).abs() < below.min(above).min(0.15)) {
+            return Some(spot);
+        }
         let spots = cells.flatten().map(|&triangle| self.nearest_on(triangle, point));
         let near = spots.filter(|spot| {
             flat(spot.point - point).norm() <= reach && (-below..=above).contains(&(spot.point.y - point.y))
@@ -122,14 +128,22 @@ impl Surface {
         false
     }
 
-    /// The point of a triangle that is nearest as seen from above.
-    fn nearest_on(&self, triangle: usize, point: Vec3) -> Spot {
+    /// The point of a triangle that is straight above or below another.
+    fn over(&self, triangle: usize, point: Vec3) -> Option<Spot> {
         let [a, b, c] = self.corners(triangle);
         let weights = [turn(b, c, point), turn(c, a, point), turn(a, b, point)];
-        if weights.iter().all(|&weight| weight >= 0.0) {
+        weights.iter().all(|&weight| weight >= 0.0).then(|| {
             let height = a.y + ((b.y - a.y) * weights[1] + (c.y - a.y) * weights[2]) / weights.iter().sum::<f32>();
-            return Spot { point: Vec3::new(point.x, height, point.z), triangle };
+            Spot { point: Vec3::new(point.x, height, point.z), triangle }
+        })
+    }
+
+    /// The point of a triangle that is nearest as seen from above.
+    fn nearest_on(&self, triangle: usize, point: Vec3) -> Spot {
+        if let Some(spot) = self.over(triangle, point) {
+            return spot;
         }
+        let [a, b, c] = self.corners(triangle);
         let on_edge = |from: Vec3, to: Vec3| {
             from + (to - from) * (flat(point - from).dot(&(to - from)) / flat(to - from).norm_squared()).clamp(0.0, 1.0)
         };

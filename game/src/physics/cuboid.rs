@@ -3,13 +3,21 @@
 //! The engine's general solver drifts with the cuboid's size, by 2 cm on a 100 m floor, which a
 //! character shows as bobbing and a probe as a wrong verdict.
 
-use super::{Capsule, Hit};
+use super::{Capsule, Hit, collider_frame};
 use crate::math::{Frame, Vec3, place, unplace};
-use fyrox::{core::pool::Handle, scene::node::Node};
+use fyrox::{
+    core::pool::Handle,
+    scene::{
+        collider::{Collider, ColliderShape},
+        graph::Graph,
+        node::Node,
+    },
+};
 
 const TOUCHING: f32 = 1e-4;
 const MOST_STEPS: usize = 24;
 
+#[derive(Clone, Debug)]
 pub(super) struct Cuboid {
     pub collider: Handle<Node>,
     pub frame: Frame,
@@ -17,6 +25,15 @@ pub(super) struct Cuboid {
 }
 
 impl Cuboid {
+    pub fn of(graph: &Graph, collider: &Collider) -> Option<Self> {
+        let ColliderShape::Cuboid(shape) = collider.shape() else { return None };
+        Some(Self {
+            collider: collider.handle(),
+            frame: collider_frame(graph, collider),
+            half_size: shape.half_extents.abs(),
+        })
+    }
+
     /// With `stop_inside` off, an overlap at the start counts only if the move deepens it.
     pub fn sweep(&self, capsule: Capsule, direction: Vec3, length: f32, stop_inside: bool) -> Option<Hit> {
         let ends = capsule.ends.map(|end| unplace(&self.frame, end));

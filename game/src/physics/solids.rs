@@ -1,6 +1,6 @@
 //! Casts against everything that a character cannot pass through.
 
-use super::{Capsule, Hit, Mover, cuboid::Cuboid};
+use super::{Capsule, Hit, Mover, Nearby, cuboid::Cuboid};
 use crate::math::{DOWN, Frame, Vec3, frame_of, is_finite};
 use fyrox::{
     core::pool::Handle,
@@ -14,7 +14,10 @@ use fyrox::{
         node::Node,
     },
 };
-use std::{cell::Cell, cmp::Ordering};
+use std::{
+    cell::{Cell, RefCell},
+    cmp::Ordering,
+};
 
 const CHARACTER_BIT: u32 = 1 << 31;
 
@@ -35,11 +38,30 @@ pub struct Solids<'a> {
     /// The scene that they are in.
     pub graph: &'a Graph,
     is_character: fn(&Node) -> bool,
+    nearby: Option<&'a Nearby>,
 }
 
 impl<'a> Solids<'a> {
     pub(crate) fn new(graph: &'a Graph, is_character: fn(&Node) -> bool) -> Self {
-        Self { graph, is_character }
+        Self { graph, is_character, nearby: None }
+    }
+
+    /// The same solids, with short sweeps answered from what is known to be nearby.
+    pub(crate) fn knowing(self, nearby: &'a Nearby) -> Self {
+        Self { nearby: Some(nearby), ..self }
+    }
+
+    /// Lists the solids whose bounds a capsule touches.
+    pub(super) fn list_near(&self, capsule: Capsule, found: &mut Vec<Handle<Node>>) {
+        found.clear();
+        let found = RefCell::new(found);
+        let note = |handle: Handle<Node>, collider: &Collider| {
+            found.borrow_mut().extend(self.includes(collider).then_some(handle));
+            false
+        };
+        let filter = QueryFilter { groups: Some(CAST_GROUPS), predicate: Some(&note), ..Default::default() };
+        let (shape, origin) = (capsule.seen_from(capsule.center()), Frame::from(capsule.center()));
+        self.graph.physics.cast_shape(self.graph, &shape, &origin, &DOWN, 1e-5, true, filter);
     }
 
     /// Whether a collider stops characters.
@@ -118,14 +140,16 @@ impl<'a> Solids<'a> {
                 nearest.set(Some(hit));
             }
         };
+        if let Some(cuboids) = self.nearby.and_then(|nearby| nearby.along(capsule, direction * length)) {
+            cuboids.iter().filter_map(|cuboid| cuboid.sweep(capsule, direction, length, stop_inside)).for_each(keep);
+            return nearest.get();
+        }
         // The engine finds every candidate and solves all of them but the cuboids.
-        let leave_to_engine = |handle: Handle<Node>, collider: &Collider| {
+        let leave_to_engine = |_: Handle<Node>, collider: &Collider| {
             if !self.includes(collider) {
                 return false;
             }
-            let ColliderShape::Cuboid(shape) = collider.shape() else { return slack == 0.0 };
-            let frame = collider_frame(self.graph, collider);
-            let cuboid = Cuboid { collider: handle, frame, half_size: shape.half_extents.abs() };
+            let Some(cuboid) = Cuboid::of(self.graph, collider) else { return slack == 0.0 };
             if let Some(hit) = cuboid.sweep(capsule, direction, length, stop_inside) {
                 keep(hit);
             }

@@ -85,9 +85,9 @@ fn a_chase_has_the_same_outcome_at_any_tick_rate() {
 
 #[test]
 fn the_level_of_detail_changes_how_often_the_unseen_are_posed_and_nothing_else() {
-    let crowd = (0..8).fold(Level::yard(14.0).wall(3.0, [1.0, 0.3]), |level, index| {
+    let crowd = (0..40).fold(Level::yard(14.0).wall(3.0, [1.0, 0.3]), |level, index| {
         level
-            .enemy("wrath", [index as f32 - 4.0, 0.0, if index % 2 == 0 { 9.0 } else { -13.0 }])
+            .enemy("wrath", [(index as f32 * 0.5 + 10.0) % 20.0 - 10.0, 0.0, if index % 2 == 0 { 9.0 } else { -13.0 }])
             .its("sight_radius", 30)
     });
     let [(fine, every_tick), (coarse, poses)] = [true, false].map(|always_pose| {

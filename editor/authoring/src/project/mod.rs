@@ -2,6 +2,7 @@
 
 mod files;
 mod gltf_repair;
+mod meshes;
 mod saving;
 
 pub(crate) use gltf_repair::self_contained;
@@ -22,6 +23,7 @@ use fyrox::{
 };
 use std::{
     cell::Cell,
+    collections::HashMap,
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
     sync::{Arc, Once},
@@ -140,24 +142,9 @@ impl Project {
             .and_then(|bytes| Visitor::load_from_memory(&bytes).ok())
             .map(|visitor| visitor.save_ascii_to_string())
             .unwrap_or_default();
-        // The visitor's tree is private, so its text is read: a node's record is the shallowest kind of item.
-        let depth = |line: &str| line.len() - line.trim_start().len();
-        let is_item = |line: &str| line.trim_start().starts_with("Item");
-        let record_depth = text
-            .lines()
-            .skip_while(|line| !line.trim_start().starts_with("Records["))
-            .find(|line| is_item(line))
-            .map(depth);
-        let mut counts = Vec::new();
-        for line in text.lines().skip_while(|line| !line.trim_start().starts_with("Records[")) {
-            if is_item(line) && Some(depth(line)) == record_depth {
-                counts.push(0);
-            } else if let Some(count) = counts.last_mut().filter(|_| line.trim_start().starts_with("ScriptData[")) {
-                *count += 1;
-            }
-        }
+        let counts = script_counts(&text);
         let has_lost = |(handle, node): &(Handle<Node>, &Node)| {
-            counts.get(handle.index() as usize).is_some_and(|&count| node.scripts().count() < count)
+            counts.get(&handle.index()).is_some_and(|&count| node.scripts().count() < count)
         };
         scene.graph.pair_iter().filter(has_lost).map(|(_, node)| NodeName::of(node).to_string()).collect()
     }
@@ -187,13 +174,32 @@ impl Project {
         without_panic(path, async {
             trial.await.map(drop).map_err(|error| format!("it is damaged or cut off ({error})"))
         })?;
-        self.resource(path)
+        let model: ModelResource = self.resource(path)?;
+        let broken = meshes::first_broken(&model.data_ref().get_scene().graph);
+        broken.map_or(Ok(model), |cause| Err(LoadError::new(path, cause)))
     }
 
     fn require(&self, path: &Path) -> Result<(), LoadError> {
         let exists = self.engine.resource_manager.resource_io().exists_sync(path);
         exists.then_some(()).ok_or_else(|| LoadError::new(path, "there is no such file"))
     }
+}
+
+/// How many scripts each node of a saved scene has, by its index. The visitor's tree is private, so
+/// its text is read: the nodes are the items of the shallowest pool, in any order.
+fn script_counts(text: &str) -> HashMap<u32, usize> {
+    let lines = text.lines().map(|line| (line.len() - line.trim_start().len(), line.trim_start()));
+    let pools = lines.clone().enumerate().filter(|(_, (_, line))| line.starts_with("Records["));
+    let Some((start, (pool_depth, _))) = pools.min_by_key(|(_, (depth, _))| *depth) else { return HashMap::new() };
+    let (mut counts, mut node) = (HashMap::new(), None);
+    for (depth, line) in lines.skip(start + 1) {
+        if depth <= pool_depth + 1 && !line.starts_with('{') {
+            node = line.strip_prefix("Item").and_then(|rest| rest.split('[').next()?.parse().ok());
+        } else if let Some(node) = node.filter(|_| line.starts_with("ScriptData[")) {
+            *counts.entry(node).or_default() += 1;
+        }
+    }
+    counts
 }
 
 /// The engine's readers panic on some damaged files. This makes that an error, with no backtrace.

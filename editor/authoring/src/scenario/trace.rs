@@ -124,11 +124,16 @@ fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) 
             **graph.try_get_node(holder).ok().filter(|holder| holder.visibility())?.local_transform().position() - rest;
         Some([0.0 - offset.x, offset.y, offset.z])
     });
+    // In a crowd an enemy's node may trail it.
+    let (position, yaw) = match status.enemy {
+        Some(_) => (status.position, status.yaw),
+        None => (node.global_position(), yaw_of(node.look_vector())),
+    };
     Some(ActorFields {
         name: &performer.name,
-        position: node.global_position(),
+        position,
         velocity: status.velocity,
-        yaw: yaw_of(node.look_vector()).to_degrees(),
+        yaw: yaw.to_degrees(),
         mode: status.mode,
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,
