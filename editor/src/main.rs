@@ -50,6 +50,7 @@ fn first_settings(scenes: &[PathBuf]) -> Settings {
     let mut settings = Settings::default();
     let debugging = &mut settings.debugging;
     (debugging.show_physics, debugging.show_bounds, debugging.show_camera_bounds) = (false, false, false);
+
     settings.graphics.draw_grid = false;
     settings.navmesh.draw_all = false;
     settings.log.log_info = false;

@@ -15,6 +15,7 @@ const SETTLING: f64 = 1.5;
 const LONGEST_FLIGHT: f64 = 2.5;
 const LONGEST_HANDOFF: f64 = 8.0;
 const LONGEST_SPAN: f64 = 4.0;
+const MOST_TRAILING: f32 = 0.501;
 const MOST_ADDED: usize = 5;
 
 #[derive(Debug, Default)]
@@ -52,7 +53,9 @@ fn level(seed: u64, seconds: f64) -> Level {
         level = level.slab("rim", [low[0], 0.0, low[1]], [high[0], 30.0, high[1]]);
     }
     level = (0..14).fold(level, |level, index| level.push("boxes", obstacle(format!("box{index}"), random)));
-    for prefab in ["wanderer", "jumper", "wrath", "wrath"] {
+    // Every fourth seed has a crowd, whose enemies take short cuts.
+    let enemies = if seed.is_multiple_of(4) { 36 } else { 4 };
+    for prefab in ["wanderer", "jumper", "wrath", "wrath"].into_iter().cycle().take(enemies) {
         level = level
             .enemy(prefab, spot(random))
             .its("patrol", json!([spot(random), spot(random)]))
@@ -136,8 +139,11 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
         }
         for (performer, last_free) in simulation.performers.iter().zip(&mut last_free) {
             let (node, name) = (&simulation.graph()[performer.node], &performer.name);
-            let (status, feet) =
-                (node.try_get_script::<Character>().unwrap().status(), **node.local_transform().position());
+            let status = node.try_get_script::<Character>().unwrap().status();
+            let feet = status.position;
+            if (feet - **node.local_transform().position()).norm() > MOST_TRAILING && status.enemy.is_some() {
+                return fail(format!("the node of {name} is left behind, at {feet:?}"));
+            }
             let mut joints =
                 performer.joints.iter().flatten().map(|(_, joint)| simulation.graph()[joint.node].global_position());
             if !is_finite(feet + status.velocity)

@@ -14,6 +14,7 @@ use crate::{
 };
 use fyrox::{
     core::pool::Handle,
+    graph::SceneGraph,
     scene::{Scene, graph::Graph, node::Node},
 };
 
@@ -47,7 +48,8 @@ impl Cast {
     pub fn tick(&mut self, scene: &mut Scene, rules: Rules, dt: f32) {
         let graph = &mut scene.graph;
         for node in self.newcomers.drain(..) {
-            self.actors.extend(Actor::enlist(graph, node, rules.seed, &mut self.clips));
+            let seed = own_seed(rules.seed, graph.try_get_node(node).map_or("", |node| node.name()), &self.actors);
+            self.actors.extend(Actor::enlist(graph, node, seed, &mut self.clips));
         }
         for actor in &mut self.actors {
             actor.read(graph, &mut self.clips);
@@ -135,4 +137,12 @@ impl Cast {
             }
         }
     }
+}
+
+/// Each character draws from a stream that its name chooses, so that adding another, or a lamp, does
+/// not change it.
+fn own_seed(seed: u64, name: &str, others: &[Actor]) -> u64 {
+    const FNV_PRIME: u64 = 0x100_0000_01b3;
+    let namesakes = others.iter().filter(|other| other.name == name).count() as u64;
+    name.bytes().map(u64::from).chain([namesakes]).fold(seed, |hash, part| (hash ^ part).wrapping_mul(FNV_PRIME))
 }

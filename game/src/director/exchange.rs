@@ -44,8 +44,7 @@ impl Actor {
             player.view.yaw += yaw;
             player.view.pitch += if *player.first_person { 0.0 } else { pitch };
         }
-        // Each enemy draws from a stream of its own, so that adding one does not change the others.
-        let seed = seed ^ (u64::from(node.index()) << 32);
+
         let brain = blueprint.enemy.as_ref().map(|_| Brain::new(seed));
         let camera = blueprint.camera.as_ref().filter(|_| graph[node].has_script::<Player>());
         let pilot = camera.map(|(camera, _)| Box::new(Pilot::new(graph, node, *camera, seed)));

@@ -143,7 +143,7 @@ fn it_drops_to_fists_only_below_a_third_of_its_health_and_finishes_its_swing() {
         let run = Run::following("enemy", &mut simulation, |_| {});
         let starts = attacks(&run);
         assert!(starts[0].0 < 1.6 && hits(&run).starts_with(&starts[0].1.damages) && starts[1].1.set == set);
-        assert_eq!(simulation.graph().find_by_name_from_root("Sword").unwrap().1.visibility(), sword_shows);
+        assert_eq!(simulation.graph().find_by_name_from_root("sword.glb").unwrap().1.visibility(), sword_shows);
     }
 }
 

@@ -5,6 +5,7 @@ use traceur::{
     Event,
     internal::math::Vec3,
 };
+use traceur_authoring::scenario::{Looks, Simulation, write_tick};
 use traceur_tests::{Level, Run, TALL};
 
 fn watcher(distance: f32) -> Level {
@@ -98,7 +99,7 @@ fn the_level_of_detail_changes_how_often_the_unseen_are_posed_and_nothing_else()
         let (mut trace, mut poses) = (Vec::new(), [Vec::new(), Vec::new()]);
         while !simulation.is_over() {
             simulation.tick();
-            traceur_authoring::scenario::write_tick(&mut simulation, false, &mut trace).unwrap();
+            write_tick(&mut simulation, false, &mut trace).unwrap();
             for (enemy, poses) in
                 simulation.performers[1..].iter().zip(&mut poses).filter(|_| (1.6..2.1).contains(&simulation.time))
             {
@@ -110,4 +111,18 @@ fn the_level_of_detail_changes_how_often_the_unseen_are_posed_and_nothing_else()
     });
     assert!(fine == coarse && fine.contains("\"hit\"") && fine.contains("vault_ended"));
     assert!(poses[0] == every_tick[0] && poses[1] < every_tick[1] / 4, "{poses:?} against {every_tick:?}");
+}
+
+#[test]
+fn a_scenario_that_is_watched_goes_as_it_does_unseen() {
+    let level = Level::yard(6.0).enemy("wrath", [0.0, 0.0, 3.0]).enemy("wanderer", [5.0, 0.0, -5.0]).set("seconds", 8);
+    let [watched, unseen] = [Looks::Dressed, Looks::Unseen].map(|looks| {
+        let (mut simulation, mut trace) = (Simulation::start(level.scenario(), looks).unwrap(), Vec::new());
+        while !simulation.is_over() {
+            simulation.tick();
+            write_tick(&mut simulation, false, &mut trace).unwrap();
+        }
+        String::from_utf8(trace).unwrap()
+    });
+    assert!(watched == unseen && watched.contains("attack_started"));
 }

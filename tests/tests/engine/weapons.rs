@@ -68,12 +68,12 @@ fn a_shot_goes_to_the_centre_of_the_view_whatever_the_sway_and_leaves_a_mark() {
         simulation.script::<traceur::Character>(simulation.player()).unwrap().press(traceur::Press::Fire);
         simulation.tick();
         simulation.graph_mut().update_hierarchical_data();
-        let (camera, mark) = (node(&simulation, "Camera"), node(&simulation, "Impact mark").global_position());
+        let (camera, mark) = (node(&simulation, "Camera"), node(&simulation, "impact_mark.glb").global_position());
         assert!(
             (mark - camera.global_position()).normalize().cross(&camera.look_vector()).norm() < 1e-3
                 && (mark.z - 9.0).abs() < 1e-3
         );
-        assert!(node(&simulation, "Flash").visibility());
+        assert!(node(&simulation, "flash.glb").visibility());
     }
 }
 

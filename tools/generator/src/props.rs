@@ -44,8 +44,8 @@ pub fn add(
     let node = glb.push("nodes", json!({"name": format!("{name} mesh"), "mesh": mesh}));
     let path = format!("data/models/{}.glb", name.to_lowercase().replace(' ', "_"));
     workshop.add(&path, glb.finish(&[node]))?;
+    // It keeps the file's name, by which the engine finds it in the model again.
     let instance = workshop.load::<Model>(path)?.instantiate(scene);
-    scene.graph[instance].set_name(name);
     scene.graph.link_nodes(instance, parent);
     Ok(instance)
 }

@@ -2,14 +2,9 @@
 
 use crate::{Outcome, materials, props, workshop::Workshop};
 use fyrox::{
-    core::{color::Color, pool::Handle},
+    core::pool::Handle,
     graph::SceneGraph,
-    scene::{
-        Scene,
-        light::{BaseLightBuilder, point::PointLightBuilder},
-        node::Node,
-        pivot::PivotBuilder,
-    },
+    scene::{Scene, node::Node, pivot::PivotBuilder},
 };
 use traceur::{
     Weapon, WeaponSway,
@@ -74,15 +69,12 @@ fn add_holder(
     (holder, pivot(scene, holder, "Carried", Vec3::zeros()))
 }
 
-/// Returns its flash.
+/// Returns its flash. That has no light, since the editor would draw a bulb over every player.
 fn add_gun(workshop: &mut Workshop, scene: &mut Scene, parent: Handle<Node>) -> Outcome<Handle<Node>> {
     props::add(workshop, scene, parent, "Gun", props::gun())?;
     let flash = props::add(workshop, scene, parent, "Flash", props::flash())?;
     props::repaint(scene, flash, materials::glowing(workshop, "flash", [255, 200, 90])?);
-    let light = BaseLightBuilder::new(stage::base("Flash light", Vec3::z() * 0.1, Quat::identity()));
-    let light = light.with_color(Color::opaque(255, 190, 110)).with_scatter_enabled(false);
-    let light = PointLightBuilder::new(light).with_radius(4.0).build(&mut scene.graph);
-    scene.graph.link_nodes(light, flash);
+
     scene.graph[flash].set_position(props::MUZZLE);
     scene.graph[flash].set_visibility(false);
     cast_no_shadows(scene, flash);
