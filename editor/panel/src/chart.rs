@@ -50,7 +50,7 @@ impl Control for Chart {
                 painter.fill(Rect::new(left, top, size.x * run.len() as f32, size.y), run[0]);
                 left += size.x * run.len() as f32;
             }
-            tick(row).into_iter().for_each(|tick| painter.write(Rect::new(0.0, top, AXIS.x, size.y), &tick, WORDS));
+            tick(row).into_iter().for_each(|tick| _ = painter.write(Rect::new(0.0, top, AXIS.x, size.y), &tick, WORDS));
         }
         for (column, tick) in (0..columns).filter_map(|column| Some((column, tick(column)?))) {
             painter.write(

@@ -27,8 +27,8 @@ impl Painter<'_> {
         );
     }
 
-    /// Centres words in an area, unless they are too wide for it.
-    pub fn write(&mut self, area: Rect<f32>, words: &str, color: Color) {
+    /// Centres words in an area, unless they are too wide for it, and says whether they fitted.
+    pub fn write(&mut self, area: Rect<f32>, words: &str, color: Color) -> bool {
         let text =
             FormattedTextBuilder::new(self.font.clone()).with_text(words.to_owned()).with_brush(Brush::Solid(color));
         let mut text = text.with_font_size(13.0.into()).build();
@@ -42,5 +42,6 @@ impl Painter<'_> {
                 &text,
             );
         }
+        size.x < area.w()
     }
 }

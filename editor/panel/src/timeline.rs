@@ -13,6 +13,8 @@ use fyrox_ui::{
     widget::{Widget, WidgetBuilder, WidgetMessage},
 };
 
+/// The room for a name beside a bar that is too short to hold it.
+const LABEL_WIDTH: f32 = 84.0;
 const LANE_HEIGHT: f32 = 22.0;
 /// How near the end of a bar the mouse takes hold of it, in pixels.
 const GRIP: f32 = 7.0;
@@ -109,7 +111,12 @@ impl Control for Timeline {
             let area =
                 Rect::new(left + 1.0, 5.0 + LANE_HEIGHT * f32::from(bar.lane), right - left - 2.0, LANE_HEIGHT - 2.0);
             painter.fill(area, bar.color);
-            painter.write(area, &bar.name, INK);
+            if !painter.write(area, &bar.name, INK) {
+                let later = self.bars.iter().filter(|other| other.lane == bar.lane && other.ends[0] > bar.ends[0]);
+                let free_until = later.map(|other| other.ends[0]).fold(1.0, f32::min) * bounds.w();
+                let beside = Rect::new(right, area.y(), (free_until - right).min(LABEL_WIDTH), area.h());
+                painter.write(beside, &bar.name, bar.color);
+            }
             for grip in [left + 3.0, right - 4.0].into_iter().filter(|_| self.editable) {
                 painter.fill(Rect::new(grip, area.y() + 4.0, 1.0, area.h() - 8.0), INK);
             }
