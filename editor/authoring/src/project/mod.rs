@@ -1,5 +1,6 @@
 //! A project's files, loaded into an engine that is stepped by hand.
 
+mod dropped_scripts;
 mod files;
 mod gltf_repair;
 mod meshes;
@@ -11,25 +12,23 @@ pub use saving::{SaveError, meta_text, write_asset, write_scene, write_whole};
 use files::ProjectFiles;
 use fyrox::{
     asset::{Resource, TypedResourceData, loader::ResourceLoader, manager::ResourceManager},
-    core::{futures::executor::block_on, log::Log, pool::Handle, task::TaskPool, visitor::Visitor},
+    core::{futures::executor::block_on, log::Log, task::TaskPool},
     engine::{Engine, EngineInitParams, GraphicsContextParams, SerializationContext},
-    graph::SceneGraph,
     gui::constructor::new_widget_constructor_container,
     resource::{
         gltf::GltfLoader,
         model::{ModelResource, loader::ModelLoader},
     },
-    scene::{Scene, SceneLoader, node::Node},
+    scene::{Scene, SceneLoader},
 };
 use std::{
     cell::Cell,
-    collections::HashMap,
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
     sync::{Arc, Once},
 };
 use thiserror::Error;
-use traceur::{Traceur, internal::NodeName};
+use traceur::Traceur;
 
 /// A file that could not be loaded.
 #[derive(Debug, Error)]
@@ -122,33 +121,6 @@ impl Project {
         })
     }
 
-    /// Like [`Self::scene`], but for a scene that is to be saved again, and so must have lost nothing.
-    pub fn whole_scene(&self, path: &Path) -> Result<Scene, LoadError> {
-        let scene = self.scene(path)?;
-        let nodes = self.dropped_scripts(path, &scene).join(", ");
-        let refusal = || {
-            LoadError::new(
-                path,
-                format!("this command cannot load some scripts of {nodes}, and saving would drop them; use the editor"),
-            )
-        };
-        nodes.is_empty().then_some(scene).ok_or_else(refusal)
-    }
-
-    /// The names of the nodes that lost a script, without a word from the engine, when a scene was loaded.
-    pub fn dropped_scripts(&self, path: &Path, scene: &Scene) -> Vec<String> {
-        let stored = block_on(self.engine.resource_manager.resource_io().load_file(path)).ok();
-        let text = stored
-            .and_then(|bytes| Visitor::load_from_memory(&bytes).ok())
-            .map(|visitor| visitor.save_ascii_to_string())
-            .unwrap_or_default();
-        let counts = script_counts(&text);
-        let has_lost = |(handle, node): &(Handle<Node>, &Node)| {
-            counts.get(&handle.index()).is_some_and(|&count| node.scripts().count() < count)
-        };
-        scene.graph.pair_iter().filter(has_lost).map(|(_, node)| NodeName::of(node).to_string()).collect()
-    }
-
     /// Loads a glTF, GLB or FBX file from anywhere.
     pub fn model(&self, path: &Path) -> Result<ModelResource, LoadError> {
         self.require(path)?;
@@ -183,23 +155,6 @@ impl Project {
         let exists = self.engine.resource_manager.resource_io().exists_sync(path);
         exists.then_some(()).ok_or_else(|| LoadError::new(path, "there is no such file"))
     }
-}
-
-/// How many scripts each node of a saved scene has, by its index. The visitor's tree is private, so
-/// its text is read: the nodes are the items of the shallowest pool, in any order.
-fn script_counts(text: &str) -> HashMap<u32, usize> {
-    let lines = text.lines().map(|line| (line.len() - line.trim_start().len(), line.trim_start()));
-    let pools = lines.clone().enumerate().filter(|(_, (_, line))| line.starts_with("Records["));
-    let Some((start, (pool_depth, _))) = pools.min_by_key(|(_, (depth, _))| *depth) else { return HashMap::new() };
-    let (mut counts, mut node) = (HashMap::new(), None);
-    for (depth, line) in lines.skip(start + 1) {
-        if depth <= pool_depth + 1 && !line.starts_with('{') {
-            node = line.strip_prefix("Item").and_then(|rest| rest.split('[').next()?.parse().ok());
-        } else if let Some(node) = node.filter(|_| line.starts_with("ScriptData[")) {
-            *counts.entry(node).or_default() += 1;
-        }
-    }
-    counts
 }
 
 /// The engine's readers panic on some damaged files. This makes that an error, with no backtrace.
