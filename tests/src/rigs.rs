@@ -35,11 +35,13 @@ pub struct Dummy {
     pub droop: f32,
     /// The length of its legs, as a share of the usual.
     pub legs: f32,
+    /// Whether it has one triangle, from the ground to the top of its head.
+    pub has_mesh: bool,
 }
 
 impl Dummy {
     pub const fn of(scheme: Scheme) -> Self {
-        Self { scheme, unit: 1.0, yaw: 0.0, z_up: false, droop: 0.0, legs: 1.0 }
+        Self { scheme, unit: 1.0, yaw: 0.0, z_up: false, droop: 0.0, legs: 1.0, has_mesh: true }
     }
 
     /// Writes it with one clip, `charge`, in which the hips travel 2 m and the right arm then swings forward.
@@ -85,11 +87,16 @@ impl Dummy {
         nodes.push(
             json!({"name": "Armature", "children": [0], "rotation": (tilt * turned(self.yaw.to_radians())).coords}),
         );
+        if self.has_mesh {
+            nodes[bones.len()]["mesh"] = json!(0);
+        }
+        let top = Vec3::new(0.1, hips.y + 0.82, 0.0) * self.unit;
+        let corners = [0.0, 0.0, 0.0, top.x, 0.0, 0.0, 0.0, top.y, 0.0];
 
         let path =
             [0.0, 2.0, 2.0, 2.0].into_iter().flat_map(|ahead| <[f32; 3]>::from((hips + Vec3::z() * ahead) * self.unit));
         let swing = [0.0, 0.0, 1.5, 1.5].into_iter().flat_map(|angle| <[f32; 4]>::from(turned(angle).coords));
-        let numbers: Vec<f32> = [0.0, 0.7, 0.8, 1.2].into_iter().chain(path).chain(swing).collect();
+        let numbers: Vec<f32> = [0.0, 0.7, 0.8, 1.2].into_iter().chain(path).chain(swing).chain(corners).collect();
         fs::write(
             file.with_extension("bin"),
             numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>(),
@@ -98,11 +105,14 @@ impl Dummy {
         let accessor = |offset: usize, kind: &str| json!({"bufferView": 0, "byteOffset": 4 * offset, "componentType": 5126, "count": 4, "type": kind});
         let mut times = accessor(0, "SCALAR");
         (times["min"], times["max"]) = (json!([0]), json!([1.2]));
+        let mut points = accessor(32, "VEC3");
+        (points["count"], points["min"], points["max"]) = (json!(3), json!([0, 0, 0]), json!(top));
         let document = json!({
             "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [bones.len()]}], "nodes": nodes,
             "buffers": [{"uri": file.with_extension("bin").file_name().unwrap().to_str(), "byteLength": 4 * numbers.len()}],
             "bufferViews": [{"buffer": 0, "byteLength": 4 * numbers.len()}],
-            "accessors": [times, accessor(4, "VEC3"), accessor(16, "VEC4")],
+            "accessors": [times, accessor(4, "VEC3"), accessor(16, "VEC4"), points],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 3}}]}],
             "animations": [{
                 "name": "charge", "samplers": [{"input": 0, "output": 1}, {"input": 0, "output": 2}],
                 "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}, {"sampler": 1, "target": {"node": 13, "path": "rotation"}}],

@@ -46,7 +46,9 @@ impl Skeleton {
         let local = graph[node].local_transform();
         self.bones.push(Bone { node, parent, end: 0, scale });
         self.rest.0.push(Frame::from_parts((**local.position() * scale).into(), **local.rotation()));
-        for &child in graph[node].children().iter().filter(|&&child| graph[child].is_pivot()) {
+        // Some exporters hang the bones from the mesh.
+        let is_bone = |node: &Node| node.is_pivot() || node.is_mesh() && !node.children().is_empty();
+        for &child in graph[node].children().iter().filter(|&&child| is_bone(&graph[child])) {
             self.add(graph, child, Some(index), (scale * local.scale().x.abs()).max(1e-6));
         }
         self.bones[index].end = self.bones.len();

@@ -21,7 +21,18 @@ use traceur_tests::{
 };
 
 fn request(model: &Path, role: Role) -> Request {
-    Request { model: model.to_owned(), extras: Vec::new(), name: Some("hero".to_owned()), role, bones: Vec::new() }
+    Request {
+        model: model.to_owned(),
+        extras: Vec::new(),
+        name: Some("hero".to_owned()),
+        role: Some(role),
+        bones: Vec::new(),
+    }
+}
+
+fn sources(root: &Path) -> Request {
+    let (prefab, project) = (Path::new("data/prefabs/hero.rgs"), Project::open(root).unwrap());
+    sources_of(root, prefab, &project.scene(prefab).unwrap().graph, &project.engine.resource_manager).unwrap()
 }
 
 /// Changes the imported prefab, as a designer would in the editor.
@@ -108,6 +119,21 @@ fn rigs_of_any_naming_unit_facing_and_rest_pose_run_vault_mantle_and_fight() {
 }
 
 #[test]
+fn legs_too_short_to_reach_still_land_their_kicks() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("stubby.gltf");
+    Dummy { legs: 0.2, ..Dummy::of(UNREAL) }.write(&file);
+    let level = Level::yard(6.0).player("health", 10_000).enemy("wrath", [0.0, 0.0, 1.0]);
+    let run = level.its("model", file.to_str()).its("weapon", "fist").set("seconds", 20).run_enemy();
+    assert!(
+        run.events
+            .iter()
+            .any(|(_, event)| matches!(event, Event::AttackStarted(start) if start.attack == "Front kick"))
+    );
+    assert_every_blow_lands(&run, 5);
+}
+
+#[test]
 #[ignore = "needs TRACEUR_TEST_ASSETS"]
 fn other_peoples_characters_run_vault_mantle_and_fight() {
     for model in ["quaternius/AnimationLibrary_Godot_Standard.gltf", "kenney/characterMedium.fbx", "kaykit/Knight.glb"]
@@ -135,7 +161,7 @@ fn assert_lunges_with(model: &Path, clip: &str, strikes_with: HitBoxes) {
         (*lunges[0].clip, *lunges[0].strikes_with, *lunges[0].damages) =
             (clip.to_owned(), strikes_with, vec![33; proposed.len() - 1]);
     });
-    import(root, &sources_of(root, Path::new("hero.rgs")).unwrap()).unwrap();
+    import(root, &sources(root)).unwrap();
     edit(root, |_, blueprint| {
         let kept = blueprint.melee.as_ref().unwrap().strikes.iter().find(|strike| strike.clip.name == clip).unwrap();
         assert_eq!(kept.clip.spans, proposed, "importing again lost the spans");
@@ -224,6 +250,7 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
     let (project, theirs) = (demo_project(), tempfile::tempdir().unwrap());
     let file = |name: &str| theirs.path().join(name);
     Dummy::of(ODD).write(&file("odd.gltf"));
+    Dummy { has_mesh: false, ..Dummy::of(UNREAL) }.write(&file("bones.gltf"));
     let whole = fs::read(project.path().join("data/models/mannequin.glb")).unwrap();
     fs::write(file("cut.glb"), &whole[..whole.len() / 2]).unwrap();
     fs::write(
@@ -248,6 +275,7 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
         ("odd.gltf", "--bone left_hand=paw", "it has no bone \"paw\""),
         ("odd.gltf", &format!("{claws} --name wrath"), "it is not an imported character"),
         ("odd.gltf", "--name ../up", "is no name for a prefab"),
+        ("bones.gltf", "", "it has bones but no mesh"),
         ("cut.glb", "", "it is cut off"),
         ("packed.gltf", "", "it needs Draco compression"),
     ] {
@@ -264,5 +292,20 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
     });
     assert_eq!(import("odd.gltf", "--name hero").0, 0, "the corrected bones are kept");
     edit(project.path(), |_, blueprint| assert_eq!(*blueprint.motor.run_speed, 7.0));
-    assert!(fs::read(file("odd.gltf")).unwrap() == before && fs::read_dir(&theirs).unwrap().count() == 4);
+    assert!(fs::read(file("odd.gltf")).unwrap() == before && fs::read_dir(&theirs).unwrap().count() == 6);
+}
+
+#[test]
+fn a_second_role_gets_a_second_prefab_and_a_second_model_is_the_one_imported_again() {
+    let (project, theirs) = (demo_project(), tempfile::tempdir().unwrap());
+    let (root, [first, second]) = (project.path(), ["hero.gltf", "newer.gltf"].map(|name| theirs.path().join(name)));
+    Dummy::of(UNREAL).write(&first);
+    Dummy::of(RIGIFY).write(&second);
+    for (role, prefab) in [(Role::Player, "hero.rgs"), (Role::Wrath, "hero_wrath.rgs"), (Role::Player, "hero.rgs")] {
+        assert!(import(root, &Request { name: None, ..request(&first, role) }).unwrap().prefab.ends_with(prefab));
+    }
+    let refusal = import(root, &request(&first, Role::Jumper)).unwrap_err().to_string();
+    assert!(refusal.contains("it is a player, not a jumper"), "{refusal}");
+    import(root, &request(&second, Role::Player)).unwrap();
+    assert!(sources(root).model.ends_with("data/characters/hero/newer.gltf"));
 }

@@ -14,9 +14,9 @@ pub struct Import {
     model: PathBuf,
     /// Files of clips for it, and perhaps a picture to be its skin
     clip_files: Vec<PathBuf>,
-    /// The prefab to start from
-    #[arg(long = "as", value_enum, default_value = "player")]
-    role: Kind,
+    /// The prefab to start from. By default a new character is a player
+    #[arg(long = "as", value_enum)]
+    role: Option<Kind>,
     /// The prefab's name, if it is not to be the model file's
     #[arg(long)]
     name: Option<String>,
@@ -38,7 +38,7 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn import(root: &Path, arguments: Import) -> Result<(), Failure> {
-    let role = [Role::Player, Role::Wanderer, Role::Jumper, Role::Wrath][arguments.role as usize];
+    let role = arguments.role.map(|kind| [Role::Player, Role::Wanderer, Role::Jumper, Role::Wrath][kind as usize]);
     let request = Request {
         model: arguments.model,
         extras: arguments.clip_files,

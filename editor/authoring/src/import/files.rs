@@ -1,12 +1,13 @@
 //! Imports into a project: copies of the designer's files, and a prefab that uses them.
 
-use super::{ImportError, dress, dress::MOTION_ROOT, parts};
+use super::{ImportError, Role, dress, dress::MOTION_ROOT, parts};
 use crate::project::{Project, prefab_path, self_contained, write_asset, write_scene};
 use fyrox::{
+    asset::manager::ResourceManager,
     graph::SceneGraph,
     material::{Material, MaterialResource, MaterialResourceExtension},
     resource::texture::Texture,
-    scene::{Scene, node::Node},
+    scene::{Scene, graph::Graph, node::Node},
 };
 use std::{
     fs,
@@ -16,15 +17,6 @@ use traceur::Animator;
 
 const IMAGES: [&str; 5] = ["png", "jpg", "jpeg", "tga", "bmp"];
 
-/// The prefab that a new character starts from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Player,
-    Wanderer,
-    Jumper,
-    Wrath,
-}
-
 #[derive(Clone, Debug)]
 pub struct Request {
     pub model: PathBuf,
@@ -32,7 +24,8 @@ pub struct Request {
     pub extras: Vec<PathBuf>,
     /// The prefab's name; by default the model file's.
     pub name: Option<String>,
-    pub role: Role,
+    /// By default a new prefab is a player, and one that is there stays what it is.
+    pub role: Option<Role>,
     /// Parts, each with the bone that plays it.
     pub bones: Vec<(String, String)>,
 }
@@ -50,35 +43,38 @@ fn folder_of(name: &str) -> PathBuf {
 }
 
 /// The request that imports a prefab again from the project's own copies, if it was imported.
-pub fn sources_of(root: &Path, prefab: &Path) -> Option<Request> {
+pub fn sources_of(root: &Path, prefab: &Path, graph: &Graph, resources: &ResourceManager) -> Option<Request> {
     let name = prefab.file_stem()?.to_str()?;
-    let model = files_in(&root.join(folder_of(name))).into_iter().find(|file| !is_image(file))?;
-    Some(Request { model, extras: Vec::new(), name: Some(name.to_owned()), role: Role::Player, bones: Vec::new() })
+    let worn = graph[*graph.find_by_name_from_root(MOTION_ROOT)?.1.children().first()?].resource()?;
+    let model = root.join(folder_of(name)).join(resources.resource_path(&worn)?.file_name()?);
+    model.is_file().then(|| Request {
+        model,
+        extras: Vec::new(),
+        name: Some(name.to_owned()),
+        role: None,
+        bones: Vec::new(),
+    })
 }
 
 /// Writes the prefab, or gives one that was imported before its new model and keeps all else in it.
 pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
     let model = std::path::absolute(&request.model).map_err(|error| ImportError::unusable(&request.model, error))?;
-    let name =
-        request.name.clone().unwrap_or_else(|| model.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
-    if name.is_empty()
-        || name.starts_with('.')
-        || !name.chars().all(|letter| letter.is_alphanumeric() || " _-.".contains(letter))
-    {
-        return Err(ImportError::unusable(
-            &model,
-            format!("{name:?} is no name for a prefab; give one of letters and digits with --name"),
-        ));
-    }
+    let project = Project::open(root)?;
+    let name = choose_name(&project, root, &model, request)?;
     let extras: Vec<_> = request.extras.iter().map(|file| std::path::absolute(file).unwrap_or_default()).collect();
     let (skins, clips): (Vec<_>, Vec<_>) = extras.into_iter().partition(|file| is_image(file));
     let (prefab, folder) = (prefab_path(&name), folder_of(&name));
 
     // A rehearsal on the designer's own files, so that a refusal names them and nothing is written.
-    let project = Project::open(root)?;
     let (mut scene, chosen) = starting_point(&project, root, &prefab, &model, request)?;
     let body = scene.graph.root();
     dress(&project, &mut scene, body, &model, &clips, &chosen)?;
+    if !project.model(&model)?.data_ref().get_scene().graph.linear_iter().any(Node::is_mesh) {
+        return Err(ImportError::unusable(
+            &model,
+            "it has bones but no mesh; name the model first, and its clips after it",
+        ));
+    }
     for skin in &skins {
         project.resource::<Texture>(skin)?;
     }
@@ -115,6 +111,30 @@ pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
     Ok(Imported { prefab, clips })
 }
 
+/// A model that is imported in a second role gets a second prefab.
+fn choose_name(project: &Project, root: &Path, model: &Path, request: &Request) -> Result<String, ImportError> {
+    let name =
+        request.name.clone().unwrap_or_else(|| model.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
+    if name.is_empty()
+        || name.starts_with('.')
+        || !name.chars().all(|letter| letter.is_alphanumeric() || " _-.".contains(letter))
+    {
+        let cause = format!("{name:?} is no name for a prefab; give one of letters and digits with --name");
+        return Err(ImportError::unusable(model, cause));
+    }
+    let prefab = prefab_path(&name);
+    let Some(role) = request.role.filter(|_| root.join(&prefab).exists()) else { return Ok(name) };
+    let graph = project.scene(&prefab)?.graph;
+    match Role::of(&graph[graph.root()]) {
+        present if present == role => Ok(name),
+        _ if request.name.is_none() => Ok(format!("{name}_{}", role.name())),
+        present => {
+            let cause = format!("it is a {}, not a {}; choose another name with --name", present.name(), role.name());
+            Err(ImportError::unusable(&prefab, cause))
+        }
+    }
+}
+
 /// The scene to dress, and the parts whose bones the designer has named.
 fn starting_point(
     project: &Project,
@@ -124,7 +144,7 @@ fn starting_point(
     request: &Request,
 ) -> Result<(Scene, Vec<(usize, String)>), ImportError> {
     let (exists, mut chosen) = (root.join(prefab).exists(), Vec::new());
-    let template = prefab_path(&format!("{:?}", request.role).to_lowercase());
+    let template = prefab_path(&request.role.unwrap_or(Role::Player).name());
     let scene = project.whole_scene(if exists { prefab } else { &template })?;
     if exists {
         let imported = scene

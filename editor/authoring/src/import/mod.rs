@@ -7,9 +7,11 @@ mod names;
 mod own_clips;
 mod parts;
 mod retarget;
+mod role;
 
 pub use dress::dress;
-pub use files::{Imported, Request, Role, import, sources_of};
+pub use files::{Imported, Request, import, sources_of};
+pub use role::Role;
 
 use crate::project::{LoadError, SaveError};
 use thiserror::Error;

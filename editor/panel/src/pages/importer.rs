@@ -123,9 +123,13 @@ impl Importer {
 
     fn start(&mut self, open: &OpenScene, file: Option<PathBuf>) -> Result<(), String> {
         let request = match self.wish {
-            Wish::New(role) => {
-                Request { model: file.unwrap_or_default(), extras: Vec::new(), name: None, role, bones: Vec::new() }
-            }
+            Wish::New(role) => Request {
+                model: file.unwrap_or_default(),
+                extras: Vec::new(),
+                name: None,
+                role: Some(role),
+                bones: Vec::new(),
+            },
             Wish::Again | Wish::MoreClips => Request { extras: Vec::from_iter(file), ..open_prefab(open)? },
         };
         let root = std::env::current_dir().map_err(|error| error.to_string())?;
@@ -137,7 +141,7 @@ impl Importer {
 fn open_prefab(open: &OpenScene) -> Result<Request, &'static str> {
     let request = open
         .path
-        .and_then(|path| sources_of(Path::new("."), path))
+        .and_then(|path| sources_of(Path::new("."), path, &open.scene.graph, open.resources))
         .ok_or("Open the prefab of an imported character first.")?;
     (!open.is_unsaved).then_some(request).ok_or("Save the prefab first.")
 }
