@@ -61,6 +61,24 @@ fn more_than(at_least: bool) -> &'static str {
 }
 
 impl Refusal {
+    /// Every word that [`Self::reason`] gives.
+    pub const REASONS: [&str; 14] = [
+        "no_obstacle",
+        "too_low",
+        "too_high",
+        "too_deep",
+        "bad_angle",
+        "steep_top",
+        "no_landing",
+        "landing_height",
+        "no_headroom",
+        "path_blocked",
+        "landing_blocked",
+        "forbidden",
+        "no_move",
+        "busy",
+    ];
+
     /// The word for it in traces and events.
     pub fn reason(&self) -> &'static str {
         match self {

@@ -62,6 +62,8 @@ fn a_mistake_is_named_and_prints_no_trace() {
         (vault().with("size", json!([1, 0, 1])), "boxes[1].size: 0 is not between"),
         (vault().with("center", json!([1, 2])), "boxes[1].center"),
         (vault().player("yaw", 1e39), "player.yaw"),
+        (vault().at(1.0, "move", json!([0, 0, 1])), "inputs[1].move: the list has too many items"),
+        (vault().player("from_scene", true), "player.from_scene: the scenario names no scene"),
         (vault().push("inputs", json!({"t": 1})), "inputs[1]: an input has exactly one action"),
         (vault().at(1.0, "remove", "wall1").at(1.5, "remove", "wall1"), "inputs[2].remove"),
         (vault().at(1.0, "damage", json!({"actor": "ghost", "amount": 1})), "no actor is named \"ghost\""),
@@ -113,6 +115,8 @@ fn a_failed_expectation_says_what_happened_instead() {
     for (expectation, cause) in [
         (json!({"event": "vaulted"}), "expect[0].event"),
         (json!({"event": "died", "with": {"reason": "x"}}), "expect[0].with"),
+        (json!({"event": "vault_refused", "with": {"reason": "to_high"}, "count": 0}), "expect[0].with.reason"),
+        (json!({"event": "hit", "with": {"damage": "5"}, "count": 0}), "expect[0].with.damage"),
         (json!({"actor": "nobody", "event": "died", "count": 0}), "expect[0].actor"),
         (json!({"actor": "player"}), "expect[0]: it needs either"),
     ] {

@@ -35,6 +35,9 @@ impl Scenario {
             within(&format!("models[{index}].scale"), model.scale.unwrap_or(1.0), 1e-4, 1e4)?;
         }
         if let Some(player) = &self.player {
+            if player.from_scene && self.scene.is_none() {
+                return Err("player.from_scene: the scenario names no scene to take the player from".to_owned());
+            }
             point("player.position", player.position)?;
             angle("player.yaw", player.yaw)?;
             within("player.speed", player.speed, 0.0, 30.0)?;

@@ -4,7 +4,13 @@ use super::{Simulation, trace};
 use fyrox::graph::SceneGraph;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use traceur::internal::math::{Vec3, is_finite};
+use traceur::{
+    Character,
+    internal::{
+        Refusal,
+        math::{Vec3, is_finite},
+    },
+};
 
 /// Each event, with the fields that can be asked for.
 const EVENTS: [(&str, &[&str]); 10] = [
@@ -18,6 +24,13 @@ const EVENTS: [(&str, &[&str]); 10] = [
     ("attack_ended", &[]),
     ("hit", &["target", "damage"]),
     ("died", &[]),
+];
+/// The fields that take one of a few words. A misspelt one would make `"count": 0` always hold.
+const WORDS: [(&str, &[&str]); 4] = [
+    ("kind", &["vault", "mantle"]),
+    ("outcome", &["landed", "interrupted"]),
+    ("set", &["sword_close", "sword_far", "fist"]),
+    ("reason", &Refusal::REASONS),
 ];
 const MOST_TOLD: usize = 4;
 
@@ -50,8 +63,19 @@ impl Expectation {
                     .iter()
                     .find(|(name, _)| name == event)
                     .ok_or_else(|| format!(".event: {event:?} is none of {}", known()))?;
-                let unknown = self.with.keys().find(|key| !fields.contains(&key.as_str()));
-                unknown.map_or(Ok(()), |key| Err(format!(".with: {event} has no field {key:?} to ask for")))
+                self.with.iter().try_for_each(|(key, value)| match WORDS.iter().find(|(field, _)| field == key) {
+                    _ if !fields.contains(&key.as_str()) => {
+                        Err(format!(".with: {event} has no field {key:?} to ask for"))
+                    }
+                    Some((_, words)) if !words.iter().any(|word| value == word) => {
+                        Err(format!(".with.{key}: {value} is none of {}", words.join(", ")))
+                    }
+                    None if key == "damage" && !value.is_u64() => {
+                        Err(format!(".with.{key}: {value} is not a whole number"))
+                    }
+                    None if key != "damage" && !value.is_string() => Err(format!(".with.{key}: {value} is not text")),
+                    _ => Ok(()),
+                })
             }
             (None, Some(Region { min, max }))
                 if self.actor.is_some() && self.with.is_empty() && self.count.is_none() =>
@@ -68,7 +92,8 @@ impl Expectation {
         let who = self.actor.as_deref().unwrap_or("anyone");
         if let Some(Region { min, max }) = self.ends_in {
             let performer = simulation.performers.iter().find(|performer| performer.name == who)?;
-            let end = simulation.graph().try_get_node(performer.node).ok()?.global_position();
+            let end =
+                simulation.graph().try_get_node(performer.node).ok()?.try_get_script::<Character>()?.status().position;
             let show = |point: Vec3| format!("[{:.2}, {:.2}, {:.2}]", point.x, point.y, point.z);
             return (!(min <= end && end <= max)).then(|| {
                 format!("{who} should end between {} and {}, but ends at {}", show(min), show(max), show(end))

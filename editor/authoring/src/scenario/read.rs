@@ -51,7 +51,10 @@ impl Scenario {
             return Err(fail("it must be a JSON object, with version and seconds".to_owned()));
         }
         let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
-        let scenario = Self { file: file.to_owned(), ..parsed.map_err(|error| fail(error.to_string()))? };
+        // The text is known to be JSON, so the parser can mean nothing else by this.
+        let parsed = parsed
+            .map_err(|error| fail(error.to_string().replace("trailing characters", "the list has too many items")));
+        let scenario = Self { file: file.to_owned(), ..parsed? };
         scenario.check().map_err(fail)?;
         Ok(scenario)
     }
