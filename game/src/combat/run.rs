@@ -20,7 +20,7 @@ const PURSUIT: [f32; 2] = [0.3, 1.0];
 /// How quickly the speed that it arrived with dies away, per second.
 const SKID: f32 = 8.0;
 const TOP_SPEED: f32 = 11.0;
-const MOST_PITCH: f32 = 0.6;
+const MOST_PITCH: f32 = 0.8;
 
 /// What a fighter works with in one step.
 pub(crate) struct Bout<'a> {

@@ -2,13 +2,13 @@
 
 use super::{Blueprint, pilot::Pilot, shared::Shared, triggers::Triggers};
 use crate::{
-    actor::{Damage, Event, Intent, Mode, VaultOutcome, Victim},
+    actor::{Damage, Event, Intent, Mode, VaultOutcome, Victim, solids},
     animation::{Performance, Poser},
     combat::Fighter,
     enemy::Brain,
     math::{Vec3, flat, flat_direction, is_finite, standing, yaw_of},
     motor::{Body, Drive, Motor, Neighbour, Surroundings},
-    physics::{Nearby, Solids},
+    physics::{Moving, Nearby, Solids},
     player::Player,
     vault::{ProbeRecord, VaultRun},
 };
@@ -112,11 +112,16 @@ impl Actor {
     }
 
     /// The level moves once in a tick, however many steps that has, so the body catches up at once.
-    pub fn ride(&mut self, graph: &mut Graph, dt: f32) {
+    pub fn ride(&mut self, graph: &mut Graph, moving: &Moving, dt: f32) {
         if !self.enabled {
             return;
         }
+        let (start, motor) = (self.body.position, &self.blueprint.motor);
         let turn = self.body.ride(graph, dt);
+        let around = Surroundings { motor, solids: solids(graph).following(moving), neighbours: &[] };
+        for shove in moving.shoves(motor.capsule(self.body.position), self.body.position - start) {
+            self.body.give_way(around, &shove);
+        }
         if let Some(run) = &mut self.vault {
             run.ride(graph, &mut self.body, dt);
         }

@@ -11,6 +11,7 @@ use crate::{
     animation::ClipCache,
     debug_view::Sketch,
     motor::Surroundings,
+    physics::Moving,
 };
 use fyrox::{
     core::pool::Handle,
@@ -39,6 +40,7 @@ pub(super) struct Cast {
     pub actors: Vec<Actor>,
     clips: ClipCache,
     crowd: Crowd,
+    moving: Moving,
     shared: Shared,
     audience: Audience,
     time: f64,
@@ -51,9 +53,11 @@ impl Cast {
             let seed = own_seed(rules.seed, graph.try_get_node(node).map_or("", |node| node.name()), &self.actors);
             self.actors.extend(Actor::enlist(graph, node, seed, &mut self.clips));
         }
+        self.shared.census.update(graph, dt);
+        self.moving.update(solids(graph), &self.shared.census.kinematic);
         for actor in &mut self.actors {
             actor.read(graph, &mut self.clips);
-            actor.ride(graph, dt);
+            actor.ride(graph, &self.moving, dt);
         }
         let steps = (dt / LONGEST_STEP).ceil();
         for _ in 0..steps as usize {
@@ -93,7 +97,7 @@ impl Cast {
             }
             let motor = actor.blueprint.motor.clone();
             let neighbours = self.crowd.around(index, actor.body.position);
-            let (mut nearby, mut solids) = (std::mem::take(&mut actor.nearby), solids(graph));
+            let (mut nearby, mut solids) = (std::mem::take(&mut actor.nearby), solids(graph).following(&self.moving));
             if is_crowd && actor.brain.is_some() {
                 nearby.update(solids, motor.capsule(actor.body.position).center(), dt);
                 solids = solids.knowing(&nearby);
@@ -106,7 +110,7 @@ impl Cast {
     }
 
     fn pose(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
-        self.audience.update(graph, &self.shared.cameras, self.actors.iter().map(|actor| actor.body.position));
+        self.audience.update(graph, &self.shared.census.cameras, self.actors.iter().map(|actor| actor.body.position));
         let is_crowd = self.actors.len() > SMALL_CAST;
         for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, actor)| actor.enabled) {
             actor.unposed_for += dt;
@@ -119,8 +123,9 @@ impl Cast {
             }
             if is_due {
                 let elapsed = std::mem::take(&mut actor.unposed_for);
-                actor.pose(solids(graph), elapsed);
-                actor.take_aim(solids(graph), elapsed);
+                let solids = solids(graph).following(&self.moving);
+                actor.pose(solids, elapsed);
+                actor.take_aim(solids, elapsed);
                 actor.write_pose(graph);
             }
         }

@@ -3,6 +3,7 @@
 mod actor;
 mod blueprint;
 mod cast;
+mod census;
 mod crowd;
 mod detail;
 mod enlist;

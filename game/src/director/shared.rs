@@ -1,6 +1,6 @@
 //! What a scene's enemies share: the navmesh, and the list of what they might pursue.
 
-use super::{Blueprint, actor::Actor};
+use super::{Blueprint, actor::Actor, census::Census};
 use crate::{
     actor::{Blow, Victim},
     combat::Turns,
@@ -8,14 +8,8 @@ use crate::{
     navigation::{BakeError, Baked, Navigator, NavmeshBake, bake, find_navmesh},
     physics::world_frame,
 };
-use fyrox::{
-    core::{log::Log, pool::Handle},
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
+use fyrox::{core::log::Log, graph::SceneGraph, scene::graph::Graph};
 
-/// How often the scene is searched for tagged nodes and cameras, in seconds.
-const TAG_INTERVAL: f32 = 0.5;
 /// A bake at load coarsens its cells up to this, sooner than leave enemies standing.
 const COARSEST_CELL: f32 = 0.35;
 
@@ -27,19 +21,15 @@ pub(super) struct Shared {
     pub victims: Vec<Victim>,
     pub blows: Vec<Blow>,
     pub turns: Turns,
-    pub cameras: Vec<Handle<Node>>,
+    pub census: Census,
     loaded: bool,
-    tagged: Vec<Handle<Node>>,
-    /// Where in the scene the search for tags and cameras has got to.
-    searched: u32,
 }
 
 impl Shared {
     /// Does nothing in a scene without enemies.
     pub fn update(&mut self, graph: &Graph, actors: &[Actor], dt: f32) {
         let Some(first) = actors.iter().find(|actor| actor.brain.is_some() && actor.is_ready()) else { return };
-        let is_first = !std::mem::replace(&mut self.loaded, true);
-        if is_first {
+        if !std::mem::replace(&mut self.loaded, true) {
             let traveller = Blueprint::of_traveller(graph, graph.root()).unwrap_or_else(|| first.blueprint.clone());
             self.navigator =
                 load(graph, &traveller).map_err(|error| Log::err(format!("{error}. Enemies will stand still."))).ok();
@@ -48,10 +38,10 @@ impl Shared {
         if let Some(navigator) = &mut self.navigator {
             navigator.tick(graph, dt);
         }
-        self.search(graph, if is_first { 1.0 } else { dt / TAG_INTERVAL });
+        let tagged = &self.census.tagged;
         let named =
-            actors.iter().filter_map(|actor| actor.brain.as_ref()?.quarry()).filter(|node| !self.tagged.contains(node));
-        let targets = self.tagged.iter().copied().chain(named).filter_map(|node| {
+            actors.iter().filter_map(|actor| actor.brain.as_ref()?.quarry()).filter(|node| !tagged.contains(node));
+        let targets = tagged.iter().copied().chain(named).filter_map(|node| {
             match actors.iter().find(|actor| actor.node == node) {
                 Some(actor) => (actor.enabled && actor.is_alive()).then(|| Target {
                     node,
@@ -68,22 +58,6 @@ impl Shared {
         self.victims.extend(actors.iter().filter(|actor| actor.brain.is_none()).filter_map(Actor::as_victim));
         self.targets.clear();
         self.targets.extend(targets);
-    }
-
-    /// Looks through a share of the scene's nodes, so that no one step has to look through them all.
-    fn search(&mut self, graph: &Graph, share: f32) {
-        for _ in 0..(graph.capacity() as f32 * share).ceil() as u32 {
-            self.searched = (self.searched + 1) % graph.capacity();
-            let handle = graph.handle_from_index(self.searched);
-            let Ok(node) = graph.try_get_node(handle) else { continue };
-            for (list, belongs) in [(&mut self.tagged, !node.tag().is_empty()), (&mut self.cameras, node.is_camera())] {
-                if belongs && !list.contains(&handle) {
-                    list.push(handle);
-                }
-            }
-        }
-        self.tagged.retain(|&node| graph.try_get_node(node).is_ok_and(|node| !node.tag().is_empty()));
-        self.cameras.retain(|&node| graph.is_valid_handle(node));
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     actor::{Driver, EnemyState, Event},
     animation::Rig,
     combat::{Fighter, MeleeKit, Turns},
-    math::{Vec3, forward},
+    math::{Vec3, flat, forward},
     navigation::{Agent, Command, Traveller},
 };
 use fyrox::{
@@ -63,6 +63,8 @@ pub(crate) struct Brain {
     glance: (f32, bool),
     engagement: Engagement,
     random: Pcg32,
+    /// The number of glances differs with the tick rate, so they must not draw from `random`.
+    glance_random: Pcg32,
 }
 
 impl Brain {
@@ -76,6 +78,7 @@ impl Brain {
             glance: (0.0, true),
             engagement: Engagement::default(),
             random: Pcg32::seed_from_u64(seed),
+            glance_random: Pcg32::seed_from_u64(!seed),
         }
     }
 
@@ -121,7 +124,7 @@ impl Brain {
         self.glance = (self.glance.0 - dt, self.glance.0 <= 0.0);
         if self.glance.1 {
             // Uneven gaps keep a crowd from all looking in the same step.
-            self.glance.0 = GLANCE_INTERVAL * self.random.gen_range(0.5..1.0);
+            self.glance.0 = GLANCE_INTERVAL * self.glance_random.gen_range(0.5..1.0);
         }
         if let Some(next) = self.next_state(now) {
             self.change_to(next, now.events);
@@ -243,11 +246,10 @@ impl Brain {
         } else {
             0.0
         };
-        self.agent.go_to(
-            Some(*last_seen),
-            *around.motor.run_speed,
-            if *in_sight { *now.settings.keep_distance } else { 0.0 },
-        );
+        // The agent measures over the ground, but an attack's range is a straight line.
+        let level_share = (*last_seen - body.position).try_normalize(1e-3).map_or(1.0, |line| flat(line).norm());
+        let keep_distance = if *in_sight { *now.settings.keep_distance * level_share.max(0.7) } else { 0.0 };
+        self.agent.go_to(Some(*last_seen), *around.motor.run_speed, keep_distance);
         self.fight(now, seen, dt);
     }
 

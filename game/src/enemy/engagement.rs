@@ -57,13 +57,14 @@ impl Engagement {
             *self = Self::default();
         } else if !is_hemmed_in() && now.turns.request(now.traveller.node, target.node, self.waited) {
             (self.held, self.lane_retry) = (self.held + dt, self.lane_retry - dt);
-            let Some(chosen) = ready_at(distance).choose(random).filter(|_| self.lane_retry <= 0.0) else {
+            if self.lane_retry > 0.0 || ready_at(distance).next().is_none() {
                 return Decision::Approach;
-            };
+            }
             if !is_lane_clear(around, body.position, target.feet) {
                 self.lane_retry = LANE_RETRY;
                 return Decision::Approach;
             }
+            let Some(chosen) = ready_at(distance).choose(random) else { return Decision::Approach };
             fighter.start_attack(chosen, kit, rig, body, target.feet, now.events);
             *self = Self::default();
             return Decision::Attacked;

@@ -1,10 +1,10 @@
 //! A body's state, and one step of its motion.
 
-use super::{Motor, Neighbour, escape, fall, ground, neighbours, walk};
+use super::{Motor, Neighbour, SKIN, escape, fall, ground, neighbours, walk};
 use crate::{
     actor::Mode,
-    math::{UP, Vec3, approach, flat, turn_between, turned},
-    physics::{Anchor, Motion, Solids},
+    math::{DOWN, UP, Vec3, approach, flat, turn_between, turned},
+    physics::{Anchor, Motion, Shove, Solids},
 };
 
 use fyrox::scene::graph::Graph;
@@ -89,7 +89,7 @@ impl Body {
         let start = self.position;
         let allowed = neighbours::keep_apart(around, start, wanted, dt);
         match self.mode {
-            Mode::Walking => self.walk(around, allowed),
+            Mode::Walking => self.walk_among(around, wanted, allowed),
             Mode::Falling | Mode::Flying => self.fall(around, allowed, dt),
         }
         // In the air, solids have already taken their share of the velocity, and a slide must keep the rest.
@@ -120,6 +120,27 @@ impl Body {
         self.carried = offset / dt;
     }
 
+    /// Goes where a moving solid pushes it, as far as other solids allow.
+    pub(crate) fn give_way(&mut self, around: Surroundings, shove: &Shove) {
+        // Short strides follow stairs and ledges as a walk does.
+        const STRIDE: f32 = 0.1;
+        let around = Surroundings { solids: around.solids.without(shove.collider), ..around };
+        let (level, depth) = (flat(shove.normal), shove.depth + SKIN / 2.0);
+        let is_wall = level.norm() > 0.7;
+        let offset = if is_wall { level / level.norm_squared() } else { shove.normal } * depth;
+        let strides = (offset.norm() / STRIDE).ceil();
+        for _ in 0..strides as usize {
+            match self.mode {
+                Mode::Walking if is_wall => self.walk(around, offset / strides),
+                Mode::Walking | Mode::Falling => {
+                    self.position = fall::fall(around, self.position, offset / strides, &mut Vec3::zeros());
+                    self.support = self.support.max(self.position.y);
+                }
+                Mode::Flying => {}
+            }
+        }
+    }
+
     /// Turns the short way toward a yaw, by at most `most`.
     pub fn turn_toward(&mut self, yaw: f32, most: f32) {
         self.yaw = turn_between(0.0, self.yaw + turn_between(self.yaw, yaw).clamp(-most, most));
@@ -133,8 +154,8 @@ impl Body {
 
     /// Follows root motion along the ground, with collision on.
     pub fn follow(&mut self, around: Surroundings, toward: Vec3, yaw: f32, dt: f32) {
-        let start = self.position;
-        self.walk(around, neighbours::keep_apart(around, start, flat(toward - start), dt));
+        let (start, wanted) = (self.position, flat(toward - self.position));
+        self.walk_among(around, wanted, neighbours::keep_apart(around, start, wanted, dt));
         self.velocity = flat(self.position - start) / dt;
         self.yaw = yaw;
     }
@@ -157,6 +178,21 @@ impl Body {
     /// Whether it is on the ground and free to start a move.
     pub fn is_standing(&self) -> bool {
         self.mode == Mode::Walking && self.refuge.is_none()
+    }
+
+    /// Walks as other bodies allow. At a brink they can hold it back, but not turn it or push it.
+    fn walk_among(&mut self, around: Surroundings, wanted: Vec3, allowed: Vec3) {
+        let before = *self;
+        self.walk(around, allowed);
+        let is_perched = self.mode != Mode::Walking || self.support - self.position.y > 0.005;
+        let (above, reach) = (*around.motor.radius, 2.0 * *around.motor.step_height);
+        if allowed != wanted
+            && is_perched
+            && around.solids.ray(self.position + UP * above, DOWN, above + reach).is_none()
+        {
+            *self = before;
+            self.walk(around, wanted * (allowed.dot(&wanted) / wanted.norm_squared().max(1e-12)).clamp(0.0, 1.0));
+        }
     }
 
     fn walk(&mut self, around: Surroundings, offset: Vec3) {

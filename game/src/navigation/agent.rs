@@ -2,7 +2,7 @@
 //! hands over to the controller, and afterwards goes on from wherever the body really is.
 
 use super::{
-    LinkKind, LinkKinds, Navigator, Route, Step,
+    Link, LinkKind, LinkKinds, Navigator, Route, Step,
     avoidance::{avoid, confine},
     crossing::{Crossing, Progress, SHORTEST_FLIGHT},
     recovery::Recovery,
@@ -63,8 +63,8 @@ pub(crate) struct Agent {
     control: Control,
     /// The destination that the route was found for, and its age.
     planned: Option<(Vec3, f32)>,
-    /// The link whose turn it has, and which it has found passable.
-    checked: Option<usize>,
+    /// The link whose turn it has, and the move by which it has found it passable.
+    checked: Option<(usize, LinkKind)>,
     waited: f32,
     arrived: bool,
     recovery: Recovery,
@@ -284,7 +284,7 @@ impl Agent {
         drive: &mut Drive,
         dt: f32,
     ) -> Option<Command> {
-        let (link, body, around) = (traveller.navigator.links[index], *traveller.body, traveller.around);
+        let (mut link, body, around) = (traveller.navigator.links[index], *traveller.body, traveller.around);
         let distance = flat(link.start - body.position).norm();
         if distance > QUEUE_DISTANCE {
             (self.checked, self.waited) = (None, 0.0);
@@ -299,12 +299,17 @@ impl Agent {
             drive.velocity = Vec3::zeros();
             return None;
         }
-        if self.checked.replace(index) != Some(index)
-            && rehearse(around.solids, around.motor, traveller.kit, link).is_none()
-        {
+        // Where the obstacle has gone since the bake, a drop's way of crossing walks over its place.
+        let mut kinds = [link.kind].into_iter().chain(link.kind.is_probed().then_some(LinkKind::Drop));
+        let is_passable =
+            |&kind: &LinkKind| rehearse(around.solids, around.motor, traveller.kit, Link { kind, ..link }).is_some();
+        self.checked =
+            self.checked.filter(|&(checked, _)| checked == index).or_else(|| Some((index, kinds.find(is_passable)?)));
+        let Some((_, kind)) = self.checked else {
             traveller.navigator.close(index);
             return None;
-        }
+        };
+        link.kind = kind;
         let facing = yaw_of(link.direction());
         if !link.kind.is_probed() {
             if distance < AT_LINK {

@@ -9,7 +9,7 @@ use fyrox::{
 };
 
 /// A move further than this in one tick is a teleport, which takes no passengers.
-const FARTHEST: f32 = 10.0;
+pub(super) const FARTHEST: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Anchor {

@@ -65,6 +65,11 @@ impl Cuboid {
         None
     }
 
+    /// Whether it may be within some distance of a point.
+    pub fn is_near(&self, point: Vec3, distance: f32) -> bool {
+        (point - self.frame.translation.vector).norm() <= self.half_size.norm() + distance
+    }
+
     fn clamp(&self, point: Vec3) -> Vec3 {
         point.sup(&-self.half_size).inf(&self.half_size)
     }

@@ -4,6 +4,7 @@ mod anchor;
 mod collider_fit;
 mod cuboid;
 mod mover;
+mod moving;
 mod nearby;
 mod solids;
 mod triangles;
@@ -12,6 +13,7 @@ pub(crate) use anchor::Anchor;
 pub use anchor::Motion;
 pub use collider_fit::{ColliderFit, fit_collider, fitted_cuboid};
 pub use mover::Mover;
+pub(crate) use moving::{Moving, Shove, is_kinematic};
 pub(crate) use nearby::Nearby;
 pub use solids::{CHARACTER_GROUPS, NO_GROUPS, Solids, collider_frame, world_frame};
 

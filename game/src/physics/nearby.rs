@@ -5,12 +5,13 @@ use crate::math::Vec3;
 use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 
 /// Sweeps that stay within this distance of the centre are answered from memory.
-const REACH: f32 = 2.4;
-/// The engine is asked again after this many seconds, or once the body has gone this far.
+const REACH: f32 = 1.7;
+/// The engine is asked again after this many seconds, or once the body has gone this far, which is
+/// too little to take it through a wall that has just appeared.
 const LIFETIME: f32 = 0.2;
-const STRAYING: f32 = 0.8;
+const STRAYING: f32 = 0.15;
 /// Room for what moves toward the body in that time.
-const MARGIN: f32 = 0.8;
+const MARGIN: f32 = 0.3;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Nearby {

@@ -1,6 +1,6 @@
 //! Casts against everything that a character cannot pass through.
 
-use super::{Capsule, Hit, Mover, Nearby, cuboid::Cuboid};
+use super::{Capsule, Hit, Mover, Moving, Nearby, cuboid::Cuboid};
 use crate::math::{DOWN, Frame, Vec3, frame_of, is_finite};
 use fyrox::{
     core::pool::Handle,
@@ -39,16 +39,28 @@ pub struct Solids<'a> {
     pub graph: &'a Graph,
     is_character: fn(&Node) -> bool,
     nearby: Option<&'a Nearby>,
+    moving: Option<&'a Moving>,
+    left_out: Handle<Node>,
 }
 
 impl<'a> Solids<'a> {
     pub(crate) fn new(graph: &'a Graph, is_character: fn(&Node) -> bool) -> Self {
-        Self { graph, is_character, nearby: None }
+        Self { graph, is_character, nearby: None, moving: None, left_out: Handle::NONE }
     }
 
     /// The same solids, with short sweeps answered from what is known to be nearby.
     pub(crate) fn knowing(self, nearby: &'a Nearby) -> Self {
         Self { nearby: Some(nearby), ..self }
+    }
+
+    /// The same solids, with those that have just moved found where they now are.
+    pub(crate) fn following(self, moving: &'a Moving) -> Self {
+        Self { moving: Some(moving), ..self }
+    }
+
+    /// All but one collider.
+    pub(crate) fn without(self, collider: Handle<Node>) -> Self {
+        Self { left_out: collider, nearby: None, ..self }
     }
 
     /// Lists the solids whose bounds a capsule touches.
@@ -69,6 +81,7 @@ impl<'a> Solids<'a> {
         let groups = collider.collision_groups();
         let body = self.graph.try_get_node(collider.parent());
         !collider.is_sensor()
+            && collider.handle() != self.left_out
             && groups.memberships.0 & !CHARACTER_BIT != 0
             && groups.filter.0 & CHARACTER_BIT != 0
             && body.is_ok_and(|body| !(self.is_character)(body))
@@ -103,7 +116,10 @@ impl<'a> Solids<'a> {
         if !is_finite(origin + direction * length) {
             return None;
         }
-        let mut nearest = NearestSolid { solids: *self, hit: None };
+        let mut nearest = NearestSolid {
+            solids: *self,
+            hit: self.sweep_moved(Capsule::sphere(origin, 0.0), direction, length, true),
+        };
         let options = RayCastOptions {
             ray_origin: origin.into(),
             ray_direction: direction,
@@ -133,10 +149,9 @@ impl<'a> Solids<'a> {
         if !is_finite(center + direction * length) {
             return None;
         }
-        let nearest = Cell::new(None::<Hit>);
+        let nearest = Cell::new(self.sweep_moved(capsule, direction, length, stop_inside));
         let keep = |hit: Hit| {
-            let rank = |hit: Hit| hit.distance - hit.depth.unwrap_or(0.0);
-            if nearest.get().is_none_or(|best| rank(hit) < rank(best)) {
+            if nearest.get().is_none_or(|best| rank(&hit) < rank(&best)) {
                 nearest.set(Some(hit));
             }
         };
@@ -169,6 +184,18 @@ impl<'a> Solids<'a> {
         }
         nearest.get()
     }
+
+    fn sweep_moved(&self, capsule: Capsule, direction: Vec3, length: f32, stop_inside: bool) -> Option<Hit> {
+        let reach = (capsule.ends[1] - capsule.center()).norm() + capsule.radius + length;
+        let cuboids = self.moving?.near(capsule.center(), reach).filter(|cuboid| cuboid.collider != self.left_out);
+        let hits = cuboids.filter_map(|cuboid| cuboid.sweep(capsule, direction, length, stop_inside));
+        hits.min_by(|a, b| rank(a).total_cmp(&rank(b)))
+    }
+}
+
+/// Of several hits the nearest counts, or else the deepest.
+fn rank(hit: &Hit) -> f32 {
+    hit.distance - hit.depth.unwrap_or(0.0)
 }
 
 /// Where a node is now. Its own global transform is a step old if physics moves it.
@@ -199,6 +226,7 @@ impl QueryResultsStorage for NearestSolid<'_> {
     fn push(&mut self, found: Intersection) -> bool {
         if self.hit.is_none_or(|best| found.toi < best.distance)
             && self.solids.graph.try_get(found.collider).is_ok_and(|collider| self.solids.includes(collider))
+            && !self.solids.moving.is_some_and(|moving| moving.contains(found.collider.to_base()))
         {
             self.hit = Some(Hit {
                 collider: found.collider.to_base(),
@@ -211,9 +239,8 @@ impl QueryResultsStorage for NearestSolid<'_> {
         true
     }
 
-    fn clear(&mut self) {
-        self.hit = None;
-    }
+    /// The engine calls this first, when it holds only the hit on a moved cuboid.
+    fn clear(&mut self) {}
 
     fn sort_intersections_by<C: FnMut(&Intersection, &Intersection) -> Ordering>(&mut self, _: C) {}
 }

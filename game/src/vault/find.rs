@@ -95,7 +95,7 @@ fn squarest_normal(probe: &Probe, rows: &[Row], nearest: &Hit) -> Vec3 {
     normals.min_by(|a, b| a.dot(&probe.forward).total_cmp(&b.dot(&probe.forward))).unwrap_or(-probe.forward)
 }
 
-fn check_allowed(probe: &Probe, hit: &Hit) -> Result<(), Refusal> {
+pub(super) fn check_allowed(probe: &Probe, hit: &Hit) -> Result<(), Refusal> {
     let mut forbids = |node: &Node| node.try_get_script::<NoVault>().is_some_and(|script| *script.active);
     match probe.solids.graph.find_up(hit.collider, &mut forbids) {
         Some((_, node)) => Err(Refusal::Forbidden { node: NodeName::of(node) }),

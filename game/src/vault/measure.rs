@@ -1,6 +1,10 @@
 //! Step 2: measure the top.
 
-use super::{Refusal, Stage, TOLERANCE, find::Face, probe::Probe};
+use super::{
+    Refusal, Stage, TOLERANCE,
+    find::{Face, check_allowed},
+    probe::Probe,
+};
 use crate::{
     math::{DOWN, UP, Vec3, left_of},
     physics::{Capsule, Hit},
@@ -41,6 +45,7 @@ enum Ending {
 pub(super) fn measure_top(probe: &mut Probe, face: &Face) -> Result<Top, Refusal> {
     let (samples, ending) = sample_top(probe, face);
     probe.record.samples = samples.iter().map(|sample| sample.hit.point).collect();
+    samples.iter().try_for_each(|sample| check_allowed(probe, &sample.hit))?;
     let ceiling = if let Ending::NoRoom(hit) = ending { Some(hit) } else { None };
     let highest = samples.iter().map(|sample| sample.hit).max_by(|a, b| a.point.y.total_cmp(&b.point.y));
     // With no sample and no ceiling, the Find casts only grazed something beside the path.

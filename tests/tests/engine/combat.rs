@@ -78,6 +78,18 @@ fn every_attack_lands_up_and_down_a_slope() {
 }
 
 #[test]
+fn fists_reach_a_target_on_the_steepest_slope() {
+    for along in [-3.0, 3.0] {
+        let slope = Level::empty()
+            .push("boxes", json!({"name": "slope", "center": [0, -0.1, 0], "size": [8, 0.1, 14], "pitch": -43}));
+        let level = slope.player("health", 9999).enemy("wrath", [0.0, 0.94 * along, along]).its("weapon", "fist");
+        let run = level.set("seconds", 15).run_enemy();
+        let ended = run.count(|event| *event == Event::AttackEnded);
+        assert!(ended >= 4 && hits(&run).len() >= ended, "from {along} m: {:?}", run.events);
+    }
+}
+
+#[test]
 fn running_straight_back_gets_clear_of_every_close_attack() {
     for (set, attack) in shipped().filter(|(set, _)| *set != AttackSet::SwordFar) {
         for distance in [0.62, 1.9] {

@@ -126,3 +126,68 @@ fn a_scenario_that_is_watched_goes_as_it_does_unseen() {
     });
     assert!(watched == unseen && watched.contains("attack_started"));
 }
+
+#[test]
+fn in_a_crush_the_turns_go_to_those_who_can_use_them() {
+    let crush = (0..80).fold(Level::yard(4.0).player("health", 9999), |level, index| {
+        let (radius, angle) = (1.2 + 2.3 * (index as f32 / 80.0).sqrt(), 2.4 * index as f32);
+        level.enemy("wrath", [radius * angle.sin(), 0.0, radius * angle.cos()])
+    });
+    let (mut simulation, mut attacks) = (crush.set("seconds", 20).start(), 0);
+    while !simulation.is_over() {
+        simulation.tick();
+        attacks += simulation.events.iter().filter(|heard| heard.event == Event::AttackEnded).count();
+    }
+    assert!(attacks >= 14, "{attacks} attacks");
+}
+
+#[test]
+fn a_crush_on_a_ledge_pushes_nobody_off() {
+    let crush = (0..36).fold(Level::yard(2.2).player("health", 9999), |level, index| {
+        let (radius, angle) = (0.8 + 1.1 * (index as f32 / 36.0).sqrt(), 2.4 * index as f32);
+        level.enemy("wrath", [radius * angle.sin(), 0.0, radius * angle.cos()])
+    });
+    let mut simulation = crush.set("seconds", 20).start();
+    while !simulation.is_over() {
+        simulation.tick();
+    }
+    let graph = simulation.graph();
+    let fallen = simulation.performers.iter().filter(|performer| graph[performer.node].global_position().y < -0.5);
+    assert_eq!(fallen.count(), 0);
+}
+
+#[test]
+fn one_of_a_crowd_is_stopped_by_a_thin_wall_that_appears_ahead_of_it() {
+    let idlers = (0..33).fold(
+        Level::yard(20.0).walker([0.0, 0.0, -6.0], [0.0, 0.0, 6.0]).its("follow_player", false),
+        |level, index| level.enemy("wrath", [index as f32 - 16.0, 0.0, -18.0]),
+    );
+    for time in [1.0, 1.05, 1.1, 1.15] {
+        let level = idlers.clone().set("seconds", 2);
+        let hurried = |level: Level| level.start_changing("enemy", |enemy: &mut Enemy| *enemy.rest_speed = 3.5);
+        let wall = Run::following("enemy", &mut hurried(level.clone()), |_| {}).at(time).position.z + 0.4;
+        let screen = json!({"name": "screen", "center": [0, 2, wall], "size": [30, 4, 0.05]});
+        let run = Run::following("enemy", &mut hurried(level.at(time, "add", screen)), |_| {});
+        assert!(run.last().position.z < wall, "it passes a wall that appears at {time} s");
+    }
+}
+
+#[test]
+fn it_walks_on_where_the_fence_that_it_would_vault_has_gone() {
+    let level = Level::yard(6.0).wall(0.0, [1.0, 0.3]).walker([0.0, 0.0, -4.0], [0.0, 0.0, 4.0]);
+    let run = level.at(0.1, "remove", "wall1").set("seconds", 14).run();
+    run.assert_reaches([0.0, 0.0, 4.0], 0.3);
+    assert_eq!(run.outcomes(), []);
+}
+
+#[test]
+fn a_seed_gives_the_same_attacks_at_any_tick_rate() {
+    let duel = Level::yard(6.0).player("health", 9999).enemy("wrath", [0.0, 0.0, 1.5]).set("seconds", 14);
+    let [slow, usual, fast] = [10, 60, 240].map(|hz| {
+        let events = duel.clone().set("hz", hz).run_enemy().events.into_iter();
+        let attacks = events
+            .filter_map(|(_, event)| if let Event::AttackStarted(start) = event { Some(start.attack) } else { None });
+        attacks.take(5).collect::<Vec<_>>()
+    });
+    assert!(usual.len() == 5 && slow == usual && fast == usual, "{slow:?}, {usual:?}, {fast:?}");
+}

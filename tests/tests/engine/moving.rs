@@ -48,12 +48,31 @@ fn it_goes_round_and_turns_with_a_turning_floor() {
 
 #[test]
 fn a_moving_wall_pushes_it_along() {
-    for hz in [10, 60] {
-        let run = Level::flat().wall(1.0, [3.0, 0.3]).with("velocity", json!([0, 0, -2])).set("hz", hz).run();
+    for (speed, hz, depth) in [(2.0, 10, 0.3), (2.0, 60, 0.3), (6.0, 10, 0.3), (6.0, 240, 0.05), (12.0, 60, 0.05)] {
+        let level = Level::flat().wall(1.0, [3.0, depth]).with("velocity", json!([0, 0, -speed]));
+        let run = level.set("hz", hz).at(1.0, "hitch", 0.25).run();
+        for state in &run.states {
+            let gap = 1.0 - speed * state.time as f32 - state.position.z;
+            assert!(
+                gap > 0.29 && state.position.y.abs() < 0.01,
+                "{gap} m at {speed} m/s, {hz} Hz and {} s",
+                state.time
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fence_on_a_fast_platform_is_vaulted_as_one_that_stands_still() {
+    for (speed, hz) in [(0.0, 60), (8.0, 10), (8.0, 60), (-8.0, 10), (-8.0, 240)] {
+        let velocity = json!([0, 0, speed]);
+        let level = Level::yard(6.0).with("velocity", velocity.clone()).wall(1.2, FENCE).with("velocity", velocity);
+        let run = level.set("hz", hz).at(0.5, "press", "vault").run();
+        let past = run.last().position.z - speed * 3.0;
         assert!(
-            run.states
-                .iter()
-                .all(|state| state.position.z < 1.0 - 2.0 * state.time as f32 - 0.29 && state.position.y.abs() < 0.01)
+            run.outcomes() == [VaultOutcome::Landed] && (1.8..3.2).contains(&past),
+            "{past} m at {speed} m/s and {hz} Hz: {:?}",
+            run.events
         );
     }
 }

@@ -89,6 +89,13 @@ fn a_wall_close_behind_the_fence_blocks_the_landing() {
 }
 
 #[test]
+fn a_no_vault_cap_on_a_plain_wall_forbids_it() {
+    let capped = Level::flat().wall(0.8, [1.0, 0.8]).slab("spikes", [-6.0, 1.0, 1.1], [6.0, 1.05, 1.4]);
+    assert!(capped.probe().plan.is_some());
+    assert_eq!(capped.with("kind", "no_vault").probe().record.verdict.unwrap_err().reason(), "forbidden");
+}
+
+#[test]
 fn no_vault_on_a_parent_forbids_it() {
     let simulation = Level::flat().wall(0.8, FENCE).start_with(|scene| {
         let root = scene.graph.root();
