@@ -119,7 +119,7 @@ impl Cast {
             let is_due = detail.is_due(index, actor.unposed_for, self.time, dt);
             // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.
             if is_due || !is_crowd || (actor.body.position - actor.placed).norm() > detail.slack {
-                actor.place(graph);
+                actor.place(graph, is_crowd);
             }
             if is_due {
                 let elapsed = std::mem::take(&mut actor.unposed_for);

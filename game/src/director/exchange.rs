@@ -8,7 +8,7 @@ use super::{
     pilot::Pilot,
 };
 use crate::{
-    actor::{Character, EnemyStatus, Mode, NodeName, Order, Press, Status},
+    actor::{Character, EnemyStatus, Fault, Mode, NodeName, Order, Press, Status},
     animation::ClipCache,
     enemy::Brain,
     math::{UP, Vec3, flat, is_finite, standing},
@@ -105,13 +105,20 @@ impl Actor {
         }
     }
 
-    pub(super) fn place(&mut self, graph: &mut Graph) {
+    pub(super) fn place(&mut self, graph: &mut Graph, is_crowd: bool) {
         let frame = standing(self.body.position, self.body.yaw);
         self.placed = self.body.position;
+        // Physics writes every body but a static one back to its node in every tick, at some cost.
+        let is_static = is_crowd && self.brain.is_some();
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.
-        set_world_frame(graph, self.node, &as_physics_returns(frame));
-        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.node) {
+        set_world_frame(graph, self.node, &if is_static { frame } else { as_physics_returns(frame) });
+        let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.node) else { return };
+        let body_type = if is_static { RigidBodyType::Static } else { RigidBodyType::KinematicPositionBased };
+        if body.body_type() != body_type {
+            body.set_body_type(body_type);
+        }
+        if !is_static {
             body.set_next_kinematic_position(frame);
         }
     }
@@ -195,6 +202,8 @@ fn adopt(
         sword.set_scale(before.sword_scale);
     }
     let mut blueprint = Blueprint::read(graph, node, clips)?;
+    // Once it runs, the type of its body is the director's doing.
+    blueprint.faults.retain(|fault| before.is_none() || *fault != Fault::NotKinematic);
     for fault in blueprint.faults.iter().filter(|fault| before.is_none_or(|before| !before.faults.contains(fault))) {
         Log::err(format!("{}: {fault}", NodeName::of(&graph[node])));
     }

@@ -1,3 +1,4 @@
+use fyrox::scene::graph::physics::{Intersection, RayCastOptions};
 use serde_json::json;
 use traceur::{
     Enemy,
@@ -190,4 +191,19 @@ fn a_seed_gives_the_same_attacks_at_any_tick_rate() {
         attacks.take(5).collect::<Vec<_>>()
     });
     assert!(usual.len() == 5 && slow == usual && fast == usual, "{slow:?}, {usual:?}, {fast:?}");
+}
+
+#[test]
+fn a_games_own_rays_find_one_of_a_crowd_where_it_has_walked_to() {
+    let walker = Level::yard(20.0).walker([0.0, 0.0, -3.0], [0.0, 0.0, 3.0]);
+    let crowd = (0..33).fold(walker, |level, index| level.enemy("wrath", [index as f32 - 16.0, 0.0, -18.0]));
+    let mut simulation = crowd.set("seconds", 12).start();
+    while !simulation.is_over() {
+        simulation.tick();
+    }
+    let (graph, mut hits) = (simulation.graph(), Vec::<Intersection>::new());
+    let (ray_origin, groups) = (Vec3::new(0.0, 1.0, 0.0).into(), Default::default());
+    let ray = RayCastOptions { ray_origin, ray_direction: Vec3::z(), max_len: 5.0, groups, sort_results: true };
+    graph.physics.cast_ray(ray, &mut hits);
+    assert!((hits[0].toi - 2.7).abs() < 0.3 && graph[hits[0].collider].parent() == simulation.performers[0].node);
 }
