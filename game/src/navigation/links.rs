@@ -172,6 +172,6 @@ impl Trial<'_> {
     }
 
     fn is_worthwhile(&self, link: &Link, to: Spot) -> bool {
-        walk(&self.survey.surface, self.from, to, (link.end - link.start).norm() + WORTHWHILE).is_none()
+        walk(&self.survey.surface, self.from, to, || (link.end - link.start).norm() + WORTHWHILE).is_none()
     }
 }

@@ -136,11 +136,15 @@ impl Navigator {
     }
 
     fn steps(&self, from: Spot, to: Spot, open: &Arc<HashSet<usize>>) -> Option<Vec<Step>> {
-        let span = |from: Vec3, to: Vec3| (to - from).norm();
-        let by_link = |link: &Link| span(from.point, link.start) + link.cost() + span(link.end, to.point);
-
-        let least_by_link = self.links.iter().map(by_link).fold(f32::INFINITY, f32::min);
-        match walk(&self.surface, from, to, least_by_link + NEARLY) {
+        let middle = (from.point + to.point) / 2.0;
+        let shorter = |least: f32, link: &Link| {
+            // A way through a point is at least twice its distance from the middle, which rules out most links cheaply.
+            if 4.0 * (link.start - middle).norm_squared() > least * least {
+                return least;
+            }
+            least.min((link.start - from.point).norm() + link.cost() + (to.point - link.end).norm())
+        };
+        match walk(&self.surface, from, to, || self.links.iter().fold(f32::INFINITY, shorter) + NEARLY) {
             Some(corners) => Some(corners.into_iter().map(Step::Walk).collect()),
             None => self.paths.find(from, to, open),
         }

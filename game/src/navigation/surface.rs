@@ -51,7 +51,8 @@ impl Surface {
 
     /// A triangle's corners.
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.triangles[triangle].map(|vertex| self.vertices[vertex])
+        let [a, b, c] = self.triangles[triangle];
+        [self.vertices[a], self.vertices[b], self.vertices[c]]
     }
 
     /// Every edge, and whether it is a border. A shared edge comes twice.

@@ -9,12 +9,12 @@ use crate::math::{Vec3, flat};
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// The corners of a walk after its start, unless the search finds none as short as `longest`.
-pub(super) fn walk(surface: &Surface, from: Spot, to: Spot, longest: f32) -> Option<Vec<Vec3>> {
+pub(super) fn walk(surface: &Surface, from: Spot, to: Spot, longest: impl FnOnce() -> f32) -> Option<Vec<Vec3>> {
     if surface.is_straight(from, to.point) {
         return Some(vec![to.point]);
     }
     (surface.region(from) == surface.region(to)).then_some(())?;
-    Some(pull_taut(from.point, &gates(surface, from, to, longest)?))
+    Some(pull_taut(from.point, &gates(surface, from, to, longest())?))
 }
 
 /// The length of a path through some points.
@@ -31,14 +31,21 @@ fn gates(surface: &Surface, from: Spot, to: Spot, longest: f32) -> Option<Vec<[V
         entry: Vec3,
         walked: f32,
     }
-    let mut visits = vec![Visit { triangle: from.triangle, way_in: None, entry: from.point, walked: 0.0 }];
-    let mut closed = vec![false; surface.triangles.len()];
-    // The bits of numbers that are not negative sort as the numbers do.
-    let mut open = BinaryHeap::from([Reverse((0, 0))]);
+    const USUAL_VISITS: usize = 256;
+    let mut visits = Vec::with_capacity(USUAL_VISITS);
+    visits.push(Visit { triangle: from.triangle, way_in: None, entry: from.point, walked: 0.0 });
+    const CLOSED: f32 = -1.0;
+    // By triangle, the length that a way through it must beat.
+    let mut to_beat = vec![longest; surface.triangles.len()];
+    // Each key is a length's bits, which sort as it does, above a visit's index.
+    let mut open = BinaryHeap::with_capacity(USUAL_VISITS);
+    open.push(Reverse(0u64));
     let edge_ends = |triangle: usize, edge: usize| {
-        [edge, (edge + 1) % 3].map(|corner| surface.vertices[surface.triangles[triangle][corner]])
+        let corners = &surface.triangles[triangle];
+        [surface.vertices[corners[edge]], surface.vertices[corners[(edge + 1) % 3]]]
     };
-    while let Some(Reverse((_, index))) = open.pop() {
+    while let Some(Reverse(key)) = open.pop() {
+        let index = key as u32 as usize;
         let Visit { triangle, entry, walked, way_in } = visits[index];
         if triangle == to.triangle {
             let way_back = std::iter::successors(way_in, |&(before, _)| visits[before].way_in);
@@ -49,16 +56,17 @@ fn gates(surface: &Surface, from: Spot, to: Spot, longest: f32) -> Option<Vec<[V
             gates.reverse();
             return Some(gates);
         }
-        if std::mem::replace(&mut closed[triangle], true) {
+        if std::mem::replace(&mut to_beat[triangle], CLOSED) == CLOSED {
             continue;
         }
         for (edge, next) in surface.neighbours[triangle].into_iter().enumerate() {
-            let Some(next) = next.filter(|&next| !closed[next]) else { continue };
+            let Some(next) = next.filter(|&next| to_beat[next] != CLOSED) else { continue };
             let crossing = best_crossing(edge_ends(triangle, edge), entry, to.point);
             let walked = walked + (crossing - entry).norm();
             let least = walked + (to.point - crossing).norm();
-            if least <= longest {
-                open.push(Reverse((least.to_bits(), visits.len())));
+            if least < to_beat[next] {
+                to_beat[next] = least;
+                open.push(Reverse(u64::from(least.to_bits()) << 32 | visits.len() as u64));
                 visits.push(Visit { triangle: next, way_in: Some((index, edge)), entry: crossing, walked });
             }
         }
