@@ -8,6 +8,10 @@ use super::{
 use crate::math::{Vec3, flat};
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+/// The search leans this much toward the goal. It visits far fewer triangles so, and pulling the path
+/// taut wins back nearly all that it loses.
+const EAGERNESS: f32 = 1.15;
+
 /// The corners of a walk after its start, unless the search finds none as short as `longest`.
 pub(super) fn walk(surface: &Surface, from: Spot, to: Spot, longest: impl FnOnce() -> f32) -> Option<Vec<Vec3>> {
     if surface.is_straight(from, to.point) {
@@ -66,7 +70,8 @@ fn gates(surface: &Surface, from: Spot, to: Spot, longest: f32) -> Option<Vec<[V
             let least = walked + (to.point - crossing).norm();
             if least < to_beat[next] {
                 to_beat[next] = least;
-                open.push(Reverse(u64::from(least.to_bits()) << 32 | visits.len() as u64));
+                let rank = walked + EAGERNESS * (least - walked);
+                open.push(Reverse(u64::from(rank.to_bits()) << 32 | visits.len() as u64));
                 visits.push(Visit { triangle: next, way_in: Some((index, edge)), entry: crossing, walked });
             }
         }
