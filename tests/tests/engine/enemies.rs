@@ -207,3 +207,15 @@ fn a_games_own_rays_find_one_of_a_crowd_where_it_has_walked_to() {
     graph.physics.cast_ray(ray, &mut hits);
     assert!((hits[0].toi - 2.7).abs() < 0.3 && graph[hits[0].collider].parent() == simulation.performers[0].node);
 }
+
+#[test]
+fn a_drop_goes_round_someone_who_stands_below_the_edge() {
+    for aside in [-0.4, -0.2, 0.02, 0.2, 0.4] {
+        let level = Level::yard(6.0).slab("pier", [-0.6, 0.0, -6.0], [0.6, 1.0, 0.0]);
+        let level = level.walker([0.0, 1.0, -1.5], [0.0, 0.0, 4.0]).enemy("wrath", [aside, 0.0, 0.45]);
+        let run = level.set("seconds", 14).run_enemy();
+        let handed_off = run.states.iter().filter(|state| state.enemy.unwrap().driver == traceur::Driver::Controller);
+        assert!(handed_off.count() < 150, "it is held at the edge by someone {aside} m aside");
+        run.assert_reaches([0.0, 0.0, 4.0], 0.3);
+    }
+}

@@ -56,8 +56,8 @@ fn a_new_project_has_a_clean_starter_scene_and_never_goes_in_a_used_folder() {
     assert!(read("Cargo.toml").contains(r#"traceur-editor = { git = "https://example.org/a\"b.git" }"#));
     for (file, words) in [
         ("executor/src/lib.rs", r#"TITLE: &str = "Mon \"jeu\" é""#),
-        ("executor/src/lib.rs", "add_plugin(game::Game)"),
-        ("editor/src/main.rs", "add_game_plugin(game::Game)"),
+        ("executor/src/lib.rs", "add_plugin(::game::Game)"),
+        ("editor/src/main.rs", "add_game_plugin(::game::Game)"),
         ("editor/src/main.rs", "data/scenes/starter.rgs"),
     ] {
         assert!(read(file).contains(words), "{file} lacks {words}");

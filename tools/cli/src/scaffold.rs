@@ -83,7 +83,7 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
                 (text()
                     .replace("data/scenes/course.rgs", STARTER)
                     .replace("or else the course", "or else the first scene"))
-                .replace(kit_line, &format!("{kit_line}\n    {added}(game::Game);"))
+                .replace(kit_line, &format!("{kit_line}\n    {added}(::game::Game);"))
                 .replace("TITLE: &str = \"Traceur\"", &format!("TITLE: &str = {title:?}"))
             }
             _ if path.starts_with("data/") => continue,
