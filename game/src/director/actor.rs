@@ -152,7 +152,9 @@ impl Actor {
             velocity: movement * *around.motor.run_speed,
             facing: held_facing.or(flat_direction(movement).map(yaw_of)),
         };
-        self.body.step(around, chosen.unwrap_or(drive), dt);
+        let barges = self.brain.as_ref().is_some_and(|brain| brain.agent.has_right_of_way());
+        let neighbours = if barges { &[] } else { around.neighbours };
+        self.body.step(Surroundings { neighbours, ..around }, chosen.unwrap_or(drive), dt);
         if self.jumping && self.body.mode == Mode::Walking {
             self.jumping = false;
             self.events.push(Event::JumpLanded);

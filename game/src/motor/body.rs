@@ -180,16 +180,15 @@ impl Body {
         self.mode == Mode::Walking && self.refuge.is_none()
     }
 
-    /// Walks as other bodies allow. At a brink they can hold it back, but not turn it or push it.
+    /// Walks as other bodies allow. At the brink of a long fall they can hold it back, but not turn it or
+    /// push it. Lesser edges hold nobody, or a crowd on top of a crate would never get down.
     fn walk_among(&mut self, around: Surroundings, wanted: Vec3, allowed: Vec3) {
+        const LONG_FALL: f32 = 3.5;
         let before = *self;
         self.walk(around, allowed);
         let is_perched = self.mode != Mode::Walking || self.support - self.position.y > 0.005;
-        let (above, reach) = (*around.motor.radius, 2.0 * *around.motor.step_height);
-        if allowed != wanted
-            && is_perched
-            && around.solids.ray(self.position + UP * above, DOWN, above + reach).is_none()
-        {
+        let ground = || around.solids.ray(self.position + UP * *around.motor.radius, DOWN, LONG_FALL);
+        if allowed != wanted && is_perched && ground().is_none() {
             *self = before;
             self.walk(around, wanted * (allowed.dot(&wanted) / wanted.norm_squared().max(1e-12)).clamp(0.0, 1.0));
         }

@@ -98,16 +98,24 @@ pub(super) struct Crossing {
     elapsed: f32,
     /// When it left the ground.
     took_off: Option<f32>,
+    /// Whether its run-up has come to a stop.
+    stalled: bool,
 }
 
 impl Crossing {
     pub fn new(link: Link) -> Self {
-        Self { link, elapsed: 0.0, took_off: None }
+        Self { link, elapsed: 0.0, took_off: None, stalled: false }
+    }
+
+    /// Those who wait for the link can hem in the one who has it, so that one pushes through them.
+    pub fn has_right_of_way(&self) -> bool {
+        self.stalled
     }
 
     pub fn advance(&mut self, body: &Body, motor: &Motor, dt: f32) -> Progress {
         let (link, grounded) = (&self.link, body.mode == Mode::Walking);
         self.elapsed += dt;
+        self.stalled |= grounded && self.elapsed > 0.5 && body.velocity.norm() < 0.3;
         let landed = self.took_off.is_some_and(|time| self.elapsed - time > SHORTEST_FLIGHT);
         let walked_there = self.took_off.is_none() && flat(link.end - body.position).norm() < 0.1;
         if grounded && (landed || walked_there) || self.elapsed > LONGEST_CROSSING {

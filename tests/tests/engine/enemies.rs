@@ -209,13 +209,19 @@ fn a_games_own_rays_find_one_of_a_crowd_where_it_has_walked_to() {
 }
 
 #[test]
-fn a_drop_goes_round_someone_who_stands_below_the_edge() {
-    for aside in [-0.4, -0.2, 0.02, 0.2, 0.4] {
-        let level = Level::yard(6.0).slab("pier", [-0.6, 0.0, -6.0], [0.6, 1.0, 0.0]);
-        let level = level.walker([0.0, 1.0, -1.5], [0.0, 0.0, 4.0]).enemy("wrath", [aside, 0.0, 0.45]);
-        let run = level.set("seconds", 14).run_enemy();
-        let handed_off = run.states.iter().filter(|state| state.enemy.unwrap().driver == traceur::Driver::Controller);
-        assert!(handed_off.count() < 150, "it is held at the edge by someone {aside} m aside");
-        run.assert_reaches([0.0, 0.0, 4.0], 0.3);
+fn a_crowd_on_top_of_a_crate_all_get_down_whoever_has_the_first_turn() {
+    for middle in [0, 6] {
+        let level = Level::yard(8.0).slab("crate", [-0.6, 0.0, -0.55], [0.6, 2.0, 0.55]).set("seconds", 20);
+        let level = (0..7).fold(level, |level, index| {
+            let (radius, angle) = (if index == middle { 0.0 } else { 0.6 }, 1.05 * index as f32);
+            level.enemy("wrath", [radius * angle.sin(), 2.0, radius * angle.cos()])
+        });
+        let mut simulation = level.player("position", json!([0, 0, 6])).player("health", 9999).start();
+        while !simulation.is_over() {
+            simulation.tick();
+        }
+        let graph = simulation.graph();
+        let heights: Vec<_> = simulation.performers.iter().map(|one| graph[one.node].global_position().y).collect();
+        assert!(heights.iter().all(|&height| height < 0.5), "{heights:?}");
     }
 }

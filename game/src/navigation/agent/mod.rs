@@ -1,24 +1,22 @@
 //! Takes a body to a destination. On the ground the agent drives; for a jump, a drop or a vault it
 //! hands over to the controller, and afterwards goes on from wherever the body really is.
 
+mod turns;
+
 use super::{
-    Link, LinkKind, LinkKinds, Navigator, Route, Step,
+    LinkKind, LinkKinds, Navigator, Route, Step,
     avoidance::{avoid, confine},
     crossing::{Crossing, Progress, SHORTEST_FLIGHT},
     recovery::Recovery,
-    rehearse,
 };
 use crate::{
     actor::{Driver, Mode},
-    math::{Vec3, flat, flat_direction, forward, turn_between, yaw_of},
+    math::{Vec3, flat, flat_direction, forward, yaw_of},
     motor::{Body, Drive, Surroundings},
     vault::{Attempt, Stance, VaultKit, probe},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 
-/// Within this distance of a link an agent takes its turn, or waits for it.
-const QUEUE_DISTANCE: f32 = 1.4;
-const AT_LINK: f32 = 0.22;
 const ARRIVED: f32 = 0.15;
 const BACKING_SPEED: f32 = 1.4;
 
@@ -66,6 +64,7 @@ pub(crate) struct Agent {
     /// The link whose turn it has, and the move by which it has found it passable.
     checked: Option<(usize, LinkKind)>,
     waited: f32,
+    had_turn_for: f32,
     arrived: bool,
     recovery: Recovery,
 }
@@ -105,13 +104,6 @@ impl Agent {
             keep_distance: self.keep_distance,
             ..Self::default()
         };
-    }
-
-    /// Keeps the turn at its link while a vault plays.
-    pub fn hold_turn(&self, navigator: &mut Navigator, node: Handle<Node>) {
-        if let Control::Vaulting(Some(link)) = self.control {
-            navigator.claim(link, node);
-        }
     }
 
     pub fn steer(&mut self, traveller: &mut Traveller, dt: f32) -> Command {
@@ -174,7 +166,7 @@ impl Agent {
     }
 
     fn resume(&mut self) {
-        (self.control, self.planned, self.checked) = (Control::Agent, None, None);
+        (self.control, self.planned, self.checked, self.had_turn_for) = (Control::Agent, None, None, 0.0);
         self.recovery.forget_progress();
     }
 
@@ -230,7 +222,7 @@ impl Agent {
     }
 
     fn walk(&mut self, traveller: &mut Traveller, dt: f32) -> Command {
-        let feet = traveller.body.position;
+        let (feet, had_turn_for) = (traveller.body.position, std::mem::take(&mut self.had_turn_for));
         let spot = traveller.navigator.surface.under(feet);
         self.route.advance(traveller.navigator, feet, spot);
         let braking = *traveller.around.motor.acceleration;
@@ -255,9 +247,12 @@ impl Agent {
         } else if let Some(left) = left {
             drive.velocity = drive.velocity.cap_magnitude((1.6 * braking * left).sqrt());
         } else if let Some(command) =
-            self.next_link().and_then(|link| self.approach_link(traveller, link, &mut drive, dt))
+            self.next_link().and_then(|link| self.approach_link(traveller, link, &mut drive, had_turn_for, dt))
         {
             return command;
+        }
+        if self.has_right_of_way() {
+            traveller.around.neighbours = &[];
         }
         if let Some(detour) = self.recovery.detour(dt) {
             drive.velocity = detour;
@@ -274,61 +269,6 @@ impl Agent {
             velocity,
             facing: if velocity.norm() > 0.4 && !there { Some(yaw_of(velocity)) } else { drive.facing },
         })
-    }
-
-    /// Waits for a turn, checks that the link is still passable, and hands over when in place.
-    fn approach_link(
-        &mut self,
-        traveller: &mut Traveller,
-        index: usize,
-        drive: &mut Drive,
-        dt: f32,
-    ) -> Option<Command> {
-        let (mut link, body, around) = (traveller.navigator.links[index], *traveller.body, traveller.around);
-        let distance = flat(link.start - body.position).norm();
-        if distance > QUEUE_DISTANCE {
-            (self.checked, self.waited) = (None, 0.0);
-            return None;
-        }
-        let landing_taken = around
-            .neighbours
-            .iter()
-            .any(|other| (other.position - link.end).norm() < other.radius + *around.motor.radius);
-        self.waited += dt;
-        if landing_taken && self.waited < 1.0 || !traveller.navigator.claim(index, traveller.node) {
-            drive.velocity = Vec3::zeros();
-            return None;
-        }
-        // Where the obstacle has gone since the bake, a drop's way of crossing walks over its place.
-        let mut kinds = [link.kind].into_iter().chain(link.kind.is_probed().then_some(LinkKind::Drop));
-        let is_passable =
-            |&kind: &LinkKind| rehearse(around.solids, around.motor, traveller.kit, Link { kind, ..link }).is_some();
-        self.checked =
-            self.checked.filter(|&(checked, _)| checked == index).or_else(|| Some((index, kinds.find(is_passable)?)));
-        let Some((_, kind)) = self.checked else {
-            traveller.navigator.close(index);
-            return None;
-        };
-        link.kind = kind;
-        let facing = yaw_of(link.direction());
-        if !link.kind.is_probed() {
-            if distance < AT_LINK {
-                self.control = Control::Crossing(index, Crossing::new(link));
-            }
-            return (distance < AT_LINK).then_some(Command::Go(*drive));
-        }
-        // A vault starts as soon as it can, so that a run carries into it.
-        let off_course = turn_between(body.yaw, facing).abs();
-        let vault = (off_course < 0.6 && distance < 1.0).then(|| traveller.vault()).flatten();
-        if let Some(vault) = vault {
-            self.control = Control::Vaulting(Some(index));
-            return Some(vault);
-        }
-        if distance < AT_LINK && off_course < 0.02 && body.velocity.norm() < 0.1 {
-            traveller.navigator.close(index);
-        }
-        (distance < AT_LINK)
-            .then(|| Command::Go(Drive { velocity: flat(link.start - body.position) * 2.0, facing: Some(facing) }))
     }
 
     /// Something that the bake never saw is in the way. It vaults that, or feels its way round.
