@@ -39,6 +39,8 @@ impl CoordinateSystem for YUp {
 pub(super) struct Paths {
     archipelago: Archipelago<YUp>,
     links: HashMap<AnimationLinkId, usize>,
+    /// How many links it was given, of which some may not touch the surface.
+    link_count: usize,
     /// `landmass` works relative to this, since it can panic far from its origin.
     origin: Vec3,
 }
@@ -67,6 +69,7 @@ impl Paths {
         });
         let mesh = Arc::new(mesh.validate().map_err(|error| error.to_string())?);
         archipelago.add_island(Island::new(Transform { translation: Vec3::zeros(), rotation: 0.0 }, mesh));
+        let link_count = links.len();
         let links = links.iter().enumerate().filter_map(|(index, link)| {
             let [start, end] =
                 [link.start, link.end].map(|point| Some(surface.inset(surface.under(point)?, 0.02) - origin));
@@ -84,18 +87,19 @@ impl Paths {
         });
         let links = links.collect();
         archipelago.update(1.0);
-        Ok(Self { archipelago, links, origin })
+        Ok(Self { archipelago, links, link_count, origin })
     }
 
     /// The steps after `from`, by the links whose indices are `open`.
     pub fn find(&self, from: Spot, to: Spot, open: &Arc<HashSet<usize>>) -> Option<Vec<Step>> {
         let sample = |spot: Spot| self.archipelago.sample_point(spot.point - self.origin, &SAMPLING).ok();
-        let found = self.archipelago.find_path(
-            &sample(from)?,
-            &sample(to)?,
-            &HashMap::new(),
-            PermittedAnimationLinks::Kinds(open.clone()),
-        );
+        // Asking after each link costs a hash, and most often they are all open.
+        let permitted = if open.len() == self.link_count {
+            PermittedAnimationLinks::All
+        } else {
+            PermittedAnimationLinks::Kinds(open.clone())
+        };
+        let found = self.archipelago.find_path(&sample(from)?, &sample(to)?, &HashMap::new(), permitted);
         let steps = found.ok()?.into_iter().skip(1).map(|step| match step {
             PathStep::Waypoint(point) => Step::Walk(point + self.origin),
             PathStep::AnimationLink { link_id, .. } => Step::Cross(self.links[&link_id]),
