@@ -1,6 +1,11 @@
 //! What a scene's agents share: the navmesh, and who is on which link.
 
-use super::{Baked, Link, LinkKinds, Route, Step, Surface, paths::Paths, surface::Spot, walks::walk};
+use super::{
+    Baked, Link, LinkKinds, Route, Step, Surface,
+    paths::Paths,
+    surface::Spot,
+    walks::{path_length, walk},
+};
 use crate::{
     math::{Vec3, flat},
     motor::Motor,
@@ -23,6 +28,8 @@ const TURN_LAPSES: f32 = 0.25;
 const ROUTES_PER_SECOND: f32 = 350.0;
 /// A walk is taken if no way by a link could save more than this, in metres.
 const NEARLY: f32 = 1.0;
+/// The search measures a walk before it is pulled taut, when it is up to this much longer.
+const SLACK: f32 = 1.15;
 
 /// The navmesh and its links, ready for paths.
 #[derive(Clone, Debug)]
@@ -144,7 +151,12 @@ impl Navigator {
             }
             least.min((link.start - from.point).norm() + link.cost() + (to.point - link.end).norm())
         };
-        match walk(&self.surface, from, to, || self.links.iter().fold(f32::INFINITY, shorter) + NEARLY) {
+        let mut longest = f32::INFINITY;
+        let corners = walk(&self.surface, from, to, || {
+            longest = self.links.iter().fold(f32::INFINITY, shorter) + NEARLY;
+            SLACK * longest
+        });
+        match corners.filter(|corners| path_length(from.point, corners.iter().copied()) <= longest) {
             Some(corners) => Some(corners.into_iter().map(Step::Walk).collect()),
             None => self.paths.find(from, to, open),
         }
