@@ -12,12 +12,14 @@ mod debug_view;
 mod director;
 mod enemy;
 mod math;
+mod model;
 mod motor;
 mod navigation;
 mod physics;
 mod player;
 mod plugin;
 mod settings;
+mod text;
 mod vault;
 mod weapon;
 
@@ -42,7 +44,7 @@ pub use weapon::{SwayAxis, Weapon, WeaponSway};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{
-        actor::{Fault, NodeName, solids},
+        actor::{Fault, NodeName},
         animation::{Clip, ClipCache, Joint, Limb, Pose, Posed, Rig, Skeleton, Span, spans_of_signals},
         combat::{MeleeKit, Strike},
         debug_view::{
@@ -50,15 +52,17 @@ pub mod internal {
             sketch_attempt, sketch_hit_boxes, sketch_path, sketch_sight,
         },
         director::Blueprint,
+        model::{Container, HUMANOID_PART, ModelError, is_gltf, linked_file},
         navigation::{
             BakeError, Baked, Dimensions, Link, LinkSurvey, Navigator, Route, Step, Surface, bake, bake_surface,
             find_navmesh, fingerprint, path_length, rehearse, static_triangles,
         },
         physics::{
-            CHARACTER_GROUPS, Capsule, Hit, NO_GROUPS, Solids, collider_frame, fit_collider, fitted_cuboid, triangles,
-            triangles_of_mesh, world_frame,
+            CHARACTER_GROUPS, Capsule, EngineBodies, Hit, NO_GROUPS, SolidIndex, Solids, collider_frame, drawn_box,
+            fit_collider, fitted_cuboid, source_meshes, triangles, triangles_of_mesh, world_frame, world_transform,
         },
         settings::{Correction, correct},
+        text::one_line,
         vault::{
             Attempt, Busy, Cast, Demand, Measurements, ProbeRecord, Refusal, Stage, Stance, VaultKit, VaultPlan, probe,
         },

@@ -7,6 +7,7 @@ use crate::{
     settings::prelude::*,
 };
 use fyrox::{
+    asset::manager::ResourceManager,
     engine::SerializationContext,
     gui::inspector::editors::{
         PropertyEditorDefinitionContainer, collection::VecCollectionPropertyEditorDefinition,
@@ -49,11 +50,17 @@ impl Traceur {
         scripts.add::<WeaponSway>("Weapon Sway");
         scripts.add::<Weapon>("Weapon");
     }
+
+    /// Gives such an engine Traceur's reader of glTF, GLB and VRM files. Call it before loading any.
+    pub fn register_loaders(resources: &ResourceManager) {
+        crate::model::install(resources);
+    }
 }
 
 impl Plugin for Traceur {
     fn register(&self, context: PluginRegistrationContext) -> GameResult {
         Self::register_scripts(context.serialization_context);
+        Self::register_loaders(context.resource_manager);
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use fyrox::graph::SceneGraph;
+use traceur::internal::SolidIndex;
 use traceur_authoring::coverage::Coverage;
 use traceur_tests::{Level, blueprint};
 
@@ -13,10 +14,12 @@ fn survey(criterion: &mut Criterion) {
         });
     let simulation = level.start();
     let (graph, blueprint) = (simulation.graph(), blueprint(&simulation));
+    let index = SolidIndex::of(graph);
+    let solids = index.solids(graph);
     criterion.bench_function("coverage of 1000 obstacles", |bencher| {
         bencher.iter(|| {
-            let mut coverage = Coverage::begin(graph, graph.root());
-            coverage.advance(graph, &blueprint.motor, blueprint.vault.as_ref().unwrap(), || true);
+            let mut coverage = Coverage::begin(solids, graph.root());
+            coverage.advance(solids, &blueprint.motor, blueprint.vault.as_ref().unwrap(), || true);
             assert_eq!(coverage.edges.len(), 8000);
         });
     });

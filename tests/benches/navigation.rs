@@ -5,7 +5,7 @@ use serde_json::json;
 use std::{fs, hint::black_box};
 use traceur::{
     LinkKinds, Motor,
-    internal::{Dimensions, Navigator, bake_surface, math::Vec3, path_length, static_triangles},
+    internal::{Dimensions, Navigator, SolidIndex, bake_surface, math::Vec3, path_length, static_triangles},
 };
 use traceur_tests::{Level, asset, bake, side_by_side};
 
@@ -16,7 +16,8 @@ fn main() {
     let model = json!({"path": asset("levels/recast/nav_test.glb"), "position": [0, 0, 0]});
     let simulation = Level::empty().push("models", model).enemy("wrath", [18.1, -2.3, -21.3]).start();
     let (graph, motor) = (simulation.graph(), Motor::default());
-    let level = static_triangles(graph);
+    let index = SolidIndex::of(graph);
+    let level = static_triangles(index.solids(graph));
     let [alone, whole] = side_by_side(
         7,
         [&mut || drop(bake_surface(&level, Dimensions::of(&motor, 0.1), &|_| true).unwrap()), &mut || {
@@ -33,7 +34,7 @@ fn main() {
     let (queries, baked): (Vec<_>, _) = (queries.collect(), bake(&simulation).unwrap());
     let node = baked.to_node();
     let navmesh = node.cast::<NavigationalMesh>().unwrap().navmesh_ref();
-    let (mut navigator, mut agent) = (Navigator::new(graph, baked, &motor).unwrap(), NavmeshAgent::new());
+    let (mut navigator, mut agent) = (Navigator::new(index.solids(graph), baked, &motor).unwrap(), NavmeshAgent::new());
     let kinds = LinkKinds::default();
     let length: f32 = (queries.iter())
         .map(|&[from, to]| path_length(from, navigator.route(from, to, &kinds).points(&navigator)))

@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
-use traceur::internal::{Stance, math::Vec3, probe, solids};
+use traceur::internal::{SolidIndex, Stance, math::Vec3, probe};
 use traceur_tests::{Level, blueprint, side_by_side};
 
 /// The deepest wall that passes, which takes the most casts, amid crates on a 3 m grid.
@@ -19,10 +19,10 @@ fn whole_probe(criterion: &mut Criterion) {
     let stance = Stance { feet: Vec3::zeros(), yaw: 0.0, speed: 5.0 };
     let [mut few, mut many] = [100, 10_000].map(|colliders| {
         let simulation = level(colliders).start();
-        let blueprint = blueprint(&simulation);
+        let (blueprint, index) = (blueprint(&simulation), SolidIndex::of(simulation.graph()));
         let attempt = move || {
             let kit = blueprint.vault.as_ref().unwrap();
-            assert!(probe(solids(simulation.graph()), &blueprint.motor, kit, black_box(stance)).plan.is_some());
+            assert!(probe(index.solids(simulation.graph()), &blueprint.motor, kit, black_box(stance)).plan.is_some());
         };
         criterion.bench_function(&format!("probe among {colliders} colliders"), |bencher| bencher.iter(&attempt));
         attempt

@@ -1,5 +1,7 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
+pub mod figure;
+pub mod gltf;
 pub mod heap;
 pub mod rigs;
 pub mod settings;
@@ -16,9 +18,9 @@ use std::{
 use traceur::{
     Character, EnemyState, EnemyStatus, Event, Mode, Motor, NavmeshBake, VaultOutcome,
     internal::{
-        Attempt, BakeError, Baked, Blueprint, ClipCache, Navigator, Stance,
+        Attempt, BakeError, Baked, Blueprint, ClipCache, Navigator, SolidIndex, Stance,
         math::{Vec3, frame_of, place, yaw_of},
-        probe, solids,
+        probe,
     },
 };
 use traceur_authoring::scenario::{Looks, Scenario, Simulation};
@@ -194,16 +196,24 @@ pub fn blueprint(simulation: &Simulation) -> Blueprint {
 pub fn bake(simulation: &Simulation) -> Result<Baked, BakeError> {
     let graph = simulation.graph();
     let traveller = Blueprint::of_traveller(graph, graph.root()).unwrap();
-    traceur::internal::bake(graph, &traveller.motor, traveller.vault.as_ref(), &NavmeshBake::default(), &|_| true)
+    traceur::internal::bake(
+        SolidIndex::of(graph).solids(graph),
+        &traveller.motor,
+        traveller.vault.as_ref(),
+        &NavmeshBake::default(),
+        &|_| true,
+    )
 }
 
 pub fn navigator(simulation: &Simulation) -> Navigator {
-    Navigator::new(simulation.graph(), bake(simulation).unwrap(), &Motor::default()).unwrap()
+    let graph = simulation.graph();
+    Navigator::new(SolidIndex::of(graph).solids(graph), bake(simulation).unwrap(), &Motor::default()).unwrap()
 }
 
 pub fn probe_from(simulation: &Simulation, stance: Stance) -> Attempt {
     let blueprint = blueprint(simulation);
-    probe(solids(simulation.graph()), &blueprint.motor, &blueprint.vault.unwrap(), stance)
+    let graph = simulation.graph();
+    probe(SolidIndex::of(graph).solids(graph), &blueprint.motor, &blueprint.vault.unwrap(), stance)
 }
 
 /// A character after one tick, read back from the scene.

@@ -1,19 +1,15 @@
 //! Bakes the navmesh of a scene that is not running.
 
-use crate::{
-    project::{LoadError, Project, SaveError, write_scene},
-    stage,
-};
+use crate::project::{Drafts, LoadError, Project, SaveError};
 use fyrox::{
-    core::algebra::Vector2,
     graph::SceneGraph,
-    scene::{Scene, graph::GraphUpdateSwitches, navmesh::NavigationalMesh, node::Node},
+    scene::{Scene, navmesh::NavigationalMesh, node::Node},
 };
-use std::path::Path;
+use std::{fs, path::Path};
 use thiserror::Error;
 use traceur::{
     NavmeshBake,
-    internal::{BakeError, Baked, Blueprint, bake, find_navmesh},
+    internal::{BakeError, Baked, Blueprint, SolidIndex, bake, find_navmesh},
 };
 
 #[derive(Debug, Error)]
@@ -24,24 +20,18 @@ pub enum BakeFileError {
     Bake(#[from] BakeError),
     #[error(transparent)]
     Save(#[from] SaveError),
+    #[error("it was changed while it was being baked, and is left as it is now; bake it again")]
+    SavedMeanwhile,
 }
 
 /// Bakes a scene, and stores the result in its baked navmesh or in a new node.
 pub fn bake_scene(scene: &mut Scene, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeError> {
-    // Casts need a few updates, which a copy takes so that the scene stays as it was.
-    let (mut copy, _) = scene.clone_one_to_one();
-    copy.graph.update_hierarchical_data();
-    stage::fit_colliders(&mut copy.graph);
-    for _ in 0..2 {
-        let switches =
-            GraphUpdateSwitches { physics_dt: false, node_overrides: Some(Default::default()), ..Default::default() };
-        copy.update(Vector2::repeat(1.0), 1.0 / 60.0, switches);
-    }
-    let graph = &copy.graph;
+    scene.graph.update_hierarchical_data();
+    let (graph, index) = (&scene.graph, SolidIndex::of(&scene.graph));
     let (motor, kit) = Blueprint::of_traveller(graph, graph.root())
         .map(|traveller| (traveller.motor, traveller.vault))
         .unwrap_or_default();
-    let baked = bake(graph, &motor, kit.as_ref(), &NavmeshBake::of(graph), progress)?;
+    let baked = bake(index.solids(graph), &motor, kit.as_ref(), &NavmeshBake::of(graph), progress)?;
     match find_navmesh(&scene.graph)
         .filter(|navmesh| navmesh.has_script::<NavmeshBake>())
         .map(|navmesh| navmesh.handle())
@@ -66,8 +56,14 @@ pub fn swap_bake(node: &mut Node, other: &mut Node) {
 pub fn bake_file(root: &Path, path: &Path, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeFileError> {
     let path = &std::path::absolute(path).unwrap_or_default();
     let project = Project::open(root)?;
+    let content = fs::read(path).ok();
     let mut scene = project.whole_scene(path)?;
     let baked = bake_scene(&mut scene, progress)?;
-    write_scene(&project.root, path, &mut scene)?;
+    let mut drafts = Drafts::default();
+    drafts.add_scene(path, &mut scene)?;
+    if fs::read(path).ok() != content {
+        return Err(BakeFileError::SavedMeanwhile);
+    }
+    drafts.commit()?;
     Ok(baked)
 }

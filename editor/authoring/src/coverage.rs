@@ -3,7 +3,7 @@
 use fyrox::{
     core::{color::Color, pool::Handle},
     graph::SceneGraph,
-    scene::{collider::Collider, graph::Graph, node::Node},
+    scene::{collider::Collider, node::Node},
 };
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use traceur::{
@@ -11,7 +11,7 @@ use traceur::{
     internal::{
         Capsule, Refusal, Solids, Stance, VaultKit,
         math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
-        palette, probe, solids, triangles,
+        palette, probe, triangles,
     },
 };
 
@@ -60,11 +60,9 @@ pub struct Coverage {
 
 impl Coverage {
     /// Starts a survey of everything below `root`.
-    pub fn begin(graph: &Graph, root: Handle<Node>) -> Self {
-        let is_solid = |node: &Node| {
-            node.is_globally_enabled()
-                && node.cast::<Collider>().is_some_and(|collider| solids(graph).includes(collider))
-        };
+    pub fn begin(solids: Solids, root: Handle<Node>) -> Self {
+        let graph = solids.graph;
+        let is_solid = |node: &Node| node.cast::<Collider>().is_some_and(|collider| solids.includes(collider));
         let colliders: VecDeque<_> =
             graph.traverse_iter(root).filter(|(_, node)| is_solid(node)).map(|(handle, _)| handle).collect();
         Self { edges: Vec::new(), total: colliders.len(), colliders, pieces: Vec::new() }
@@ -73,18 +71,18 @@ impl Coverage {
     /// Works for as long as `keep_going` says, and returns whether the survey is complete.
     pub fn advance(
         &mut self,
-        graph: &Graph,
+        solids: Solids,
         motor: &Motor,
         kit: &VaultKit,
         mut keep_going: impl FnMut() -> bool,
     ) -> bool {
         while keep_going() {
             if let Some(piece) = self.pieces.pop() {
-                self.edges.extend(judge(solids(graph), motor, kit, piece));
+                self.edges.extend(judge(solids, motor, kit, piece));
             } else if let Some(collider) = self.colliders.pop_front() {
-                let collider = graph.try_get_of_type::<Collider>(collider);
+                let collider = solids.graph.try_get_of_type::<Collider>(collider);
                 self.pieces =
-                    collider.map(|collider| pieces(&top_edges(&triangles(graph, collider)))).unwrap_or_default();
+                    collider.map(|collider| pieces(&top_edges(&triangles(solids.graph, collider)))).unwrap_or_default();
             } else {
                 return true;
             }

@@ -8,12 +8,16 @@ use fyrox::{
         collider::{Collider, ColliderShape},
         graph::Graph,
         node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
     },
 };
 use std::collections::HashSet;
 use traceur::{
-    ColliderFit, Enemy, NavmeshBake, Player,
-    internal::{Blueprint, ClipCache, Fault, NodeName, find_navmesh, fitted_cuboid},
+    ColliderFit, Enemy, Mover, NavmeshBake, Player,
+    internal::{
+        Blueprint, ClipCache, Fault, NodeName, Solids, collider_frame, drawn_box, find_navmesh, fitted_cuboid,
+        math::Vec3, one_line, source_meshes,
+    },
 };
 
 /// A mesh smaller than this every way is decoration, and one flatter than the second is paint.
@@ -45,10 +49,11 @@ pub enum Fix {
 }
 
 /// Lists the problems of everything below `root`.
-pub fn problems(graph: &Graph, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Problem> {
+pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Problem> {
+    let graph = solids.graph;
     let nodes = || graph.traverse_iter(root).filter(|(_, node)| node.is_globally_enabled());
     let shaped: HashSet<_> = nodes().filter_map(|(_, node)| node.cast::<Collider>()).flat_map(source_meshes).collect();
-    let mut problems = Vec::new();
+    let (mut problems, mut bare) = (Vec::new(), HashSet::new());
     if !nodes().any(|(_, node)| node.has_script::<Player>()) {
         problems.push(Problem {
             node: Handle::NONE,
@@ -57,30 +62,35 @@ pub fn problems(graph: &Graph, root: Handle<Node>, clips: &mut ClipCache) -> Vec
         });
     }
     if nodes().any(|(_, node)| node.has_script::<Enemy>()) {
-        problems.extend(navmesh_problem(graph, root));
+        problems.extend(navmesh_problem(solids, root));
     }
     for (handle, node) in nodes() {
         let mut report = |(message, fix): (String, Option<Fix>)| {
-            problems.push(Problem { node: handle, message: format!("{}: {message}", label(graph, node)), fix });
+            problems.push(Problem {
+                node: handle,
+                message: one_line(format!("{}: {message}", label(graph, node))),
+                fix,
+            });
         };
         if let Some(blueprint) = Blueprint::read(graph, handle, clips) {
             blueprint.faults.iter().map(|fault| (fault.to_string(), remedy(fault))).for_each(report);
         } else if let Some(collider) = node.cast::<Collider>() {
             collider_problem(graph, collider).into_iter().for_each(report);
+        } else if moves_under_a_warp(graph, node) {
+            report((
+                "physics cannot move a body whose parent is mirrored or unevenly scaled; put the scale on its mesh"
+                    .to_owned(),
+                None,
+            ));
         } else if node.is_mesh() && !shaped.contains(&handle) && is_bare_obstacle(graph, node) {
-            report(("it has no collider, so characters pass through it".to_owned(), Some(Fix::AddStaticCollider)));
+            let whole = bare_model_of(graph, node, &shaped).unwrap_or(node);
+            if bare.insert(whole.handle()) {
+                let message = format!("{}: it has no collider, so characters pass through it", NodeName::of(whole));
+                problems.push(Problem { node: whole.handle(), message, fix: Some(Fix::AddStaticCollider) });
+            }
         }
     }
     problems
-}
-
-/// The meshes that a collider takes its shape from.
-pub fn source_meshes(collider: &Collider) -> Vec<Handle<Node>> {
-    match collider.shape() {
-        ColliderShape::Trimesh(shape) => shape.sources.iter().map(|source| source.0).collect(),
-        ColliderShape::Polyhedron(shape) => vec![shape.geometry_source.0],
-        _ => Vec::new(),
-    }
 }
 
 /// A collider goes by its body's name, as it does in refusals.
@@ -89,13 +99,14 @@ fn label(graph: &Graph, node: &Node) -> NodeName {
     if has_body { NodeName::of_body(graph, node.handle()) } else { NodeName::of(node) }
 }
 
-fn navmesh_problem(graph: &Graph, root: Handle<Node>) -> Option<Problem> {
+fn navmesh_problem(solids: Solids, root: Handle<Node>) -> Option<Problem> {
+    let graph = solids.graph;
     let problem = |node, message: &str| Problem { node, message: message.to_owned(), fix: Some(Fix::Bake) };
     let Some(navmesh) = find_navmesh(graph) else {
         return Some(problem(Handle::NONE, "The scene has enemies but no navmesh"));
     };
     let traveller = Blueprint::of_traveller(graph, root).filter(|_| navmesh.has_script::<NavmeshBake>())?;
-    let is_stale = NavmeshBake::of(graph).is_stale(graph, &traveller.motor, traveller.vault.as_ref());
+    let is_stale = NavmeshBake::of(graph).is_stale(solids, &traveller.motor, traveller.vault.as_ref());
     is_stale.then(|| problem(navmesh.handle(), "The navmesh's bake is out of date"))
 }
 
@@ -120,6 +131,23 @@ fn is_bare_obstacle(graph: &Graph, mesh: &Node) -> bool {
         && graph.find_up(mesh.handle(), &mut accounts_for_it).is_none()
 }
 
+/// The model that a mesh is part of, if none of it has a collider. A level then takes one click, not one a mesh.
+fn bare_model_of<'a>(graph: &'a Graph, mesh: &Node, shaped: &HashSet<Handle<Node>>) -> Option<&'a Node> {
+    let (root, model) = graph.find_up(mesh.handle(), &mut |node| node.is_resource_instance_root())?;
+    graph.traverse_iter(root).all(|(part, node)| !node.is_rigid_body() && !shaped.contains(&part)).then_some(model)
+}
+
+/// Physics writes such a body back to its node with a wrong turn.
+fn moves_under_a_warp(graph: &Graph, node: &Node) -> bool {
+    let is_static = |body: &RigidBody| body.body_type() == RigidBodyType::Static && !body.has_script::<Mover>();
+    let is_warped = |parent: &Node| {
+        let transform = parent.global_transform();
+        let scale = Vec3::from_fn(|axis, _| transform.column(axis).norm());
+        transform.determinant() < 0.0 || scale.max() > 1.01 * scale.min()
+    };
+    node.cast().is_some_and(|body| !is_static(body)) && graph.try_get_node(node.parent()).is_ok_and(is_warped)
+}
+
 fn collider_problem(graph: &Graph, collider: &Collider) -> Option<(String, Option<Fix>)> {
     let body = graph.try_get_node(collider.parent()).ok().filter(|body| body.is_rigid_body());
     let Some(body) = body else {
@@ -130,11 +158,20 @@ fn collider_problem(graph: &Graph, collider: &Collider) -> Option<(String, Optio
         let broken = fitted_cuboid(graph, collider.handle(), *fit.mesh).is_none();
         return broken.then(|| ("its Collider Fit script names no mesh".to_owned(), mesh.map(Fix::FitTo)));
     }
+    if drawn_box(graph, collider).is_some() {
+        return None;
+    }
     let is_scaled = |node: &Base| (0..3).any(|axis| (node.global_transform().column(axis).norm() - 1.0).abs() > 0.01);
+    let is_mirrored_away = collider.global_transform().determinant() < 0.0
+        && (collider.global_position() - collider_frame(graph, collider).translation.vector).norm() > 0.02;
     let only_collider = body.children().iter().filter(|&&child| graph[child].is_collider()).count() == 1;
     let fix = match collider.shape() {
         ColliderShape::Trimesh(_) | ColliderShape::Polyhedron(_) | ColliderShape::Heightfield(_) => return None,
         _ if Blueprint::describes(body) => None,
+        _ if is_mirrored_away => {
+            let fix = mesh.filter(|_| only_collider).map(Fix::TakeShapeOf);
+            return Some(("it is mirrored, but its collider did not follow".to_owned(), fix));
+        }
         ColliderShape::Cuboid(cuboid) if only_collider => {
             // A cuboid that was resized by hand to match is right, whatever the scale.
             let mesh = mesh.filter(|&mesh| is_scaled(&graph[mesh]) || is_scaled(collider))?;

@@ -1,6 +1,5 @@
 //! A bake in the background: the surface on a thread, then the links a little in each update.
 
-use fyrox::scene::graph::Graph;
 use std::{
     sync::{
         Arc,
@@ -12,7 +11,7 @@ use std::{
 use traceur::{
     Motor, NavmeshBake,
     internal::{
-        BakeError, Baked, Dimensions, LinkSurvey, VaultKit, bake_surface, fingerprint, math::Vec3, solids,
+        BakeError, Baked, Dimensions, LinkSurvey, Solids, VaultKit, bake_surface, fingerprint, math::Vec3,
         static_triangles,
     },
 };
@@ -38,9 +37,10 @@ pub struct Baker {
 }
 
 impl Baker {
-    pub fn start(graph: &Graph, motor: Motor, kit: Option<VaultKit>) -> Self {
+    pub fn start(solids: Solids, motor: Motor, kit: Option<VaultKit>) -> Self {
+        let graph = solids.graph;
         let (settings, level, progress) =
-            (NavmeshBake::of(graph), static_triangles(graph), Arc::<AtomicU32>::default());
+            (NavmeshBake::of(graph), static_triangles(solids), Arc::<AtomicU32>::default());
         let fingerprint = fingerprint(graph, &level, &motor, kit.as_ref(), &settings);
         let (dimensions, shared) = (Dimensions::of(&motor, *settings.cell_size), Arc::downgrade(&progress));
         let report = move |share: f32| {
@@ -58,22 +58,21 @@ impl Baker {
     }
 
     /// Works a little, and returns the result once there is one.
-    pub fn advance(&mut self, graph: &Graph) -> Option<Result<Baked, BakeError>> {
+    pub fn advance(&mut self, solids: Solids) -> Option<Result<Baked, BakeError>> {
         let started = Instant::now();
         match &mut self.stage {
             Stage::Surface(thread) => {
                 let baked = thread.take_if(|thread| thread.is_finished())?.join();
                 match baked.unwrap_or_else(|_| Err(BakeError::Failed("the geometry could not be meshed".to_owned()))) {
                     Ok(triangles) => {
-                        self.stage = Stage::Links(Box::new(LinkSurvey::begin(triangles, solids(graph), &self.settings)))
+                        self.stage = Stage::Links(Box::new(LinkSurvey::begin(triangles, solids, &self.settings)))
                     }
                     Err(error) => return Some(Err(error)),
                 }
                 None
             }
             Stage::Links(survey) => {
-                let done =
-                    survey.advance(solids(graph), &self.motor, self.kit.as_ref(), || started.elapsed() < crate::SLICE);
+                let done = survey.advance(solids, &self.motor, self.kit.as_ref(), || started.elapsed() < crate::SLICE);
                 done.then(|| Ok(Baked::new(survey, &self.settings, self.fingerprint)))
             }
         }

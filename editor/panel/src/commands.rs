@@ -54,7 +54,8 @@ pub fn add_static_colliders(open: &mut OpenScene, nodes: &[Handle<Node>]) -> Res
     for &node in nodes {
         let graph = &mut open.scene.graph;
         let Ok(name) = graph.try_get_node(node).map(|node| node.name_owned()) else { continue };
-        let meshes = graph.traverse_iter(node).filter(|(_, node)| node.is_mesh());
+        let is_scenery = |part: Handle<Node>| graph.find_up(part, &mut Blueprint::describes).is_none();
+        let meshes = graph.traverse_iter(node).filter(|(part, node)| node.is_mesh() && is_scenery(*part));
         let meshes: Vec<_> = meshes.map(|(mesh, _)| GeometrySource(mesh)).collect();
         if meshes.is_empty() {
             continue;

@@ -10,7 +10,10 @@ use fyroxed_base::{
     Editor,
     command::{Command, CommandContext, CommandGroup, CommandTrait},
 };
-use traceur::internal::math::{Vec3, turned};
+use traceur::internal::{
+    SolidIndex,
+    math::{Vec3, turned},
+};
 
 const NAME: &str = "Traceur ghost";
 
@@ -46,8 +49,8 @@ impl GhostEdits {
         self.was_unsaved = Some(editor.scenes.current_scene_entry_ref().has_unsaved_changes);
     }
 
-    pub fn after_edit(&mut self, editor: &mut Editor) {
-        let open = OpenScene::of(editor);
+    pub fn after_edit(&mut self, editor: &mut Editor, index: &SolidIndex) {
+        let open = OpenScene::of(editor, index);
         let ghost = open.as_ref().and_then(|open| {
             let ghost = find(open)?;
             Some((open.graph()[ghost].local_transform().matrix(), open.selected == [ghost]))

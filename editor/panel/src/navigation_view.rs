@@ -4,14 +4,14 @@ use crate::open_scene::OpenScene;
 use fyrox::{
     core::{color::Color, pool::Handle},
     graph::SceneGraph,
-    scene::{debug::Line, graph::Graph, node::Node},
+    scene::{debug::Line, node::Node},
 };
 use traceur::{
     AtRest, Enemy, LinkKinds, Player,
     internal::{
-        Baked, Blueprint, Navigator, Sketch, Step, find_navmesh,
+        Baked, Blueprint, Navigator, Sketch, Solids, Step, find_navmesh,
         math::{UP, Vec3, yaw_of},
-        palette, path_length, rehearse, sketch_path, sketch_sight, solids,
+        palette, path_length, rehearse, sketch_path, sketch_sight,
     },
 };
 
@@ -28,9 +28,9 @@ pub struct NavigationView {
 }
 
 impl NavigationView {
-    pub fn read(graph: &Graph, traveller: Blueprint) -> Option<Result<Self, String>> {
-        let baked = Baked::read(graph, find_navmesh(graph)?, &traveller.motor, traveller.vault.as_ref());
-        Some(Navigator::new(graph, baked, &traveller.motor).map(|navigator| Self {
+    pub fn read(solids: Solids, traveller: Blueprint) -> Option<Result<Self, String>> {
+        let baked = Baked::read(solids, find_navmesh(solids.graph)?, &traveller.motor, traveller.vault.as_ref());
+        Some(Navigator::new(solids, baked, &traveller.motor).map(|navigator| Self {
             navigator,
             arcs: Vec::new(),
             traveller,
@@ -46,11 +46,10 @@ impl NavigationView {
         self.arcs.iter().filter(|arc| arc.is_none()).count()
     }
 
-    pub fn rehearse_some(&mut self, graph: &Graph) {
+    pub fn rehearse_some(&mut self, solids: Solids) {
         let next = self.navigator.links.iter().skip(self.arcs.len()).take(60);
-        self.arcs.extend(
-            next.map(|&link| rehearse(solids(graph), &self.traveller.motor, self.traveller.vault.as_ref(), link)),
-        );
+        self.arcs
+            .extend(next.map(|&link| rehearse(solids, &self.traveller.motor, self.traveller.vault.as_ref(), link)));
     }
 
     /// The engine's lines are used, so that a floor hides the navmesh under it.

@@ -17,8 +17,8 @@ use fyroxed_base::{
 };
 use std::path::Path;
 use traceur::internal::{
+    SolidIndex, Solids,
     math::{DOWN, UP, Vec3, flat_direction, yaw_of},
-    solids,
 };
 use traceur_authoring::project::prefab_path;
 
@@ -31,18 +31,20 @@ pub struct OpenScene<'a> {
     pub interface: &'a mut UserInterface,
     pub sender: &'a MessageSender,
     pub resources: &'a ResourceManager,
+    pub index: &'a SolidIndex,
     /// The tab's id.
     pub id: Uuid,
     pub is_unsaved: bool,
 }
 
 impl<'a> OpenScene<'a> {
-    pub fn of(editor: &'a mut Editor) -> Option<Self> {
+    pub fn of(editor: &'a mut Editor, index: &'a SolidIndex) -> Option<Self> {
         let entry = editor.scenes.current_scene_entry_mut();
         let tab = entry.controller.downcast_mut::<GameScene>()?;
         Some(Self {
             scene: editor.engine.scenes.try_get_mut(tab.scene).ok()?,
             tab,
+            index,
             path: entry.path.as_deref(),
             id: entry.id,
             is_unsaved: entry.has_unsaved_changes,
@@ -55,6 +57,10 @@ impl<'a> OpenScene<'a> {
 
     pub fn graph(&self) -> &Graph {
         &self.scene.graph
+    }
+
+    pub fn solids(&self) -> Solids<'_> {
+        self.index.solids(self.graph())
     }
 
     /// The root of what is saved.
@@ -92,7 +98,7 @@ impl<'a> OpenScene<'a> {
         const FARTHEST: f32 = 500.0;
         let camera = &self.graph()[self.tab.camera_controller.camera];
         let (eye, look) = (camera.global_position(), camera.look_vector().normalize());
-        let solids = solids(self.graph());
+        let solids = self.solids();
         let surface = solids.ray(eye, look, FARTHEST).map(|hit| {
             // On the side of a wall, the spot is the floor at its foot.
             let floor = solids.ray(hit.point + hit.normal * 0.5, DOWN, FARTHEST).filter(|_| hit.normal.y < 0.5);

@@ -24,7 +24,8 @@ use fyroxed_base::{Editor, menu::create_menu_item};
 use traceur::internal::{Overlay, Sketch, palette};
 
 const MENU_ITEM: Uuid = uuid!("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b780");
-/// Casts see an edit only this many updates later, and the editor must not sleep before then.
+/// An edit has reached every transform and collider this many updates later, and the editor must not
+/// sleep before then.
 const SETTLING_UPDATES: u32 = 4;
 
 pub struct Panel {
@@ -122,7 +123,7 @@ impl Panel {
     }
 
     pub fn note_edit(&mut self, editor: &mut Editor) {
-        self.ghost_edits.after_edit(editor);
+        self.ghost_edits.after_edit(editor, &self.colliders.index);
         self.settling = SETTLING_UPDATES;
     }
 
@@ -136,7 +137,11 @@ impl Panel {
                 );
             }
         }
-        let Some(mut open) = OpenScene::of(editor).filter(|open| Some(open.tab.scene) == self.scene) else { return };
+        let Some(mut open) =
+            OpenScene::of(editor, &self.colliders.index).filter(|open| Some(open.tab.scene) == self.scene)
+        else {
+            return;
+        };
         self.tabs.handle(message, open.interface);
         self.probe.handle(message, &mut open);
         self.place.handle(message, &mut open);
@@ -158,17 +163,18 @@ impl Panel {
         self.follow_current_tab(editor);
         let edited = self.settling == 1;
         self.settling = self.settling.saturating_sub(1);
+        let scene = self.scene.and_then(|scene| editor.engine.scenes.try_get_mut(scene).ok());
+        if scene.is_some_and(|scene| self.colliders.follow_meshes(&mut scene.graph)) {
+            self.settling = SETTLING_UPDATES;
+        }
         let size = editor.scene_viewer.frame_bounds(editor.engine.user_interfaces.first()).size;
-        let Some(mut open) = OpenScene::of(editor) else {
+        let Some(mut open) = OpenScene::of(editor, &self.colliders.index) else {
             let interface = editor.engine.user_interfaces.first_mut();
             self.notice.set(interface, "Open a 3D scene to use Traceur.", None);
             interface[self.overlay].sketch = Sketch::default();
             interface[self.overlay].invalidate_visual();
             return;
         };
-        if self.colliders.follow_meshes(&mut open) {
-            self.settling = SETTLING_UPDATES;
-        }
         let mut sketch = Sketch::default();
         let is_open = open.interface[self.window].visibility();
         self.probe.update(&mut open, edited, is_open, &mut sketch);
@@ -194,7 +200,7 @@ impl Panel {
 
     /// Handles mean nothing in another scene, so whatever holds one starts afresh.
     fn follow_current_tab(&mut self, editor: &mut Editor) {
-        let scene = OpenScene::of(editor).map(|open| open.tab.scene);
+        let scene = OpenScene::of(editor, &self.colliders.index).map(|open| open.tab.scene);
         if scene != self.scene || self.settling == SETTLING_UPDATES {
             editor.engine.user_interfaces.first().send(self.tabs.widget, WidgetMessage::Visibility(scene.is_some()));
         }

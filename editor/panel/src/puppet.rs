@@ -12,7 +12,6 @@ use traceur::{
     internal::{
         Blueprint, Capsule, Clip, ClipCache, Posed, Rig, Stance, Strike, VaultPlan,
         math::{Frame, standing},
-        solids,
     },
 };
 
@@ -73,7 +72,7 @@ impl Puppet {
     }
 
     /// Stands it at a stance, or poses it at a clip time of a vault just as the game would.
-    pub fn show(&mut self, graph: &mut Graph, stance: Stance, moment: Option<(&VaultPlan, f32)>) {
+    pub fn show(&mut self, open: &mut OpenScene, stance: Stance, moment: Option<(&VaultPlan, f32)>) {
         let (position, yaw) = moment.map_or((stance.feet, stance.yaw), |(plan, time)| plan.root(time));
         let body = standing(position, yaw);
         if let Some(rig) = &self.rig {
@@ -81,10 +80,10 @@ impl Puppet {
             if let Some((plan, time)) = moment {
                 plan.clip().pose(time, &mut self.posed.pose);
                 self.posed.locate(&rig.skeleton, &body);
-                plan.adjust_limbs(rig, solids(graph), time, &mut self.posed);
+                plan.adjust_limbs(rig, open.solids(), time, &mut self.posed);
             }
         }
-        self.write(graph, &body);
+        self.write(&mut open.scene.graph, &body);
     }
 
     /// Poses it at a clip time of an attack that starts at `start`, and returns the hit boxes.

@@ -1,6 +1,7 @@
 //! Script messages to and from characters.
 
 use super::EnemyState;
+use crate::text::one_line;
 use crate::{math::Vec3, settings::prelude::*};
 use fyrox::{
     core::pool::{ErasedHandle, Handle},
@@ -193,6 +194,6 @@ impl NodeName {
 
 impl fmt::Display for NodeName {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(if self.name.is_empty() { "An unnamed body" } else { &self.name })
+        formatter.write_str(&one_line(if self.name.is_empty() { "An unnamed body" } else { &self.name }))
     }
 }

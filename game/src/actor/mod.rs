@@ -13,10 +13,30 @@ pub use messages::{
     Alert, AttackSet, AttackStart, CharacterEvent, Damage, Event, NodeName, VaultKind, VaultOutcome, VaultTargets,
 };
 
-use crate::physics::Solids;
-use fyrox::scene::graph::Graph;
+use crate::physics::{EngineBodies, SolidIndex};
+use fyrox::scene::{graph::Graph, node::Node};
 
-/// The colliders of a scene that stop characters.
-pub fn solids(graph: &Graph) -> Solids<'_> {
-    Solids::new(graph, |node| node.has_script::<Character>())
+impl Default for SolidIndex {
+    fn default() -> Self {
+        Self::new(is_character)
+    }
+}
+
+impl Default for EngineBodies {
+    fn default() -> Self {
+        Self::new(is_character)
+    }
+}
+
+impl SolidIndex {
+    /// The colliders of a scene that stop characters, as they are now.
+    pub fn of(graph: &Graph) -> Self {
+        let mut index = Self::default();
+        index.update(graph);
+        index
+    }
+}
+
+fn is_character(node: &Node) -> bool {
+    node.has_script::<Character>()
 }

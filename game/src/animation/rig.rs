@@ -60,7 +60,8 @@ impl Rig {
         let (root, _) = root.ok_or_else(|| missing(&names.root, "Root"))?;
         let skeleton = Skeleton::read(graph, body, root);
         let bone = |name: &str, setting| {
-            let found = graph.find_by_name(root, name).and_then(|(node, _)| skeleton.index_of(node));
+            // A mesh may have the same name.
+            let found = skeleton.bones.iter().position(|bone| graph[bone.node].name() == name);
             found.ok_or_else(|| missing(name, setting))
         };
         let limb = |[upper, middle, end]: [(&str, &'static str); 3], tip| {

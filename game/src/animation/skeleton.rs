@@ -14,7 +14,7 @@ pub(super) struct Bone {
     pub parent: Option<usize>,
     /// The index after its last descendant.
     pub end: usize,
-    /// Metres in one unit of its local position.
+    /// Metres in one unit of its local position. It is negative below a mirrored bone.
     pub scale: f32,
 }
 
@@ -48,8 +48,9 @@ impl Skeleton {
         self.rest.0.push(Frame::from_parts((**local.position() * scale).into(), **local.rotation()));
         // Some exporters hang the bones from the mesh.
         let is_bone = |node: &Node| node.is_pivot() || node.is_mesh() && !node.children().is_empty();
+        let below = scale * local.scale().x.abs() * if local.scale().max() < 0.0 { -1.0 } else { 1.0 };
         for &child in graph[node].children().iter().filter(|&&child| is_bone(&graph[child])) {
-            self.add(graph, child, Some(index), (scale * local.scale().x.abs()).max(1e-6));
+            self.add(graph, child, Some(index), below.abs().max(1e-6).copysign(below));
         }
         self.bones[index].end = self.bones.len();
     }
@@ -66,7 +67,7 @@ impl Skeleton {
 
     /// Metres in one unit of a bone's local position.
     pub fn unit(&self, bone: usize) -> f32 {
-        self.bones[bone].scale
+        self.bones[bone].scale.abs()
     }
 
     /// A bone's node.

@@ -107,7 +107,7 @@ impl Fighter {
             Action::Attack(run) => run.step(bout, from, self.time, dt),
             Action::Summon(clip) => {
                 let facing = bout.target.and_then(|target| flat_direction(target - bout.body.position)).map(yaw_of);
-                bout.body.step(bout.around, Drive { velocity: Vec3::zeros(), facing }, dt);
+                bout.body.step(bout.around, Drive { facing, ..Drive::default() }, dt);
                 let span = clip.spans.iter().find(|span| span.name == "Summon");
                 let (begin, end) =
                     span.map_or((length / 2.0, length / 2.0 + SWORD_FADE), |span| (span.begin, span.end));

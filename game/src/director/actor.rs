@@ -2,13 +2,13 @@
 
 use super::{Blueprint, pilot::Pilot, shared::Shared, triggers::Triggers};
 use crate::{
-    actor::{Damage, Event, Intent, Mode, VaultOutcome, Victim, solids},
+    actor::{Damage, Event, Intent, Mode, VaultOutcome, Victim},
     animation::{Performance, Poser},
     combat::Fighter,
     enemy::Brain,
     math::{Vec3, flat, flat_direction, is_finite, standing, yaw_of},
-    motor::{Body, Drive, Motor, Neighbour, Surroundings},
-    physics::{Moving, Nearby, Solids},
+    motor::{Body, Drive, Neighbour, Surroundings},
+    physics::{SolidIndex, Solids},
     player::Player,
     vault::{ProbeRecord, VaultRun},
 };
@@ -17,7 +17,7 @@ use fyrox::{
     scene::{collider::InteractionGroups, graph::Graph, node::Node},
 };
 
-/// The engine's casts see a new collider only after this many ticks, so a newcomer waits for them.
+/// A newcomer waits this many ticks, for the scripts that start with it to build its level.
 const WARM_UP_TICKS: u32 = 2;
 
 #[derive(Clone, Debug)]
@@ -40,7 +40,6 @@ pub(super) struct Actor {
     pub placed: Vec3,
     /// The collision groups that its colliders were last given.
     pub groups: Option<InteractionGroups>,
-    pub nearby: Nearby,
     pub fighter: Fighter,
     pub pilot: Option<Box<Pilot>>,
     /// Ticks that it has been through.
@@ -69,7 +68,6 @@ impl Actor {
             unposed_for: 0.0,
             placed: body.position,
             groups: None,
-            nearby: Nearby::default(),
             fighter: Fighter::default(),
             pilot: None,
             age: 0,
@@ -112,14 +110,14 @@ impl Actor {
     }
 
     /// The level moves once in a tick, however many steps that has, so the body catches up at once.
-    pub fn ride(&mut self, graph: &mut Graph, moving: &Moving, dt: f32) {
+    pub fn ride(&mut self, graph: &mut Graph, index: &SolidIndex, dt: f32) {
         if !self.enabled {
             return;
         }
         let (start, motor) = (self.body.position, &self.blueprint.motor);
         let turn = self.body.ride(graph, dt);
-        let around = Surroundings { motor, solids: solids(graph).following(moving), neighbours: &[] };
-        for shove in moving.shoves(motor.capsule(self.body.position), self.body.position - start) {
+        let around = Surroundings { motor, solids: index.solids(graph), neighbours: &[] };
+        for shove in around.solids.shoves(motor.capsule(self.body.position), self.body.position - start) {
             self.body.give_way(around, &shove);
         }
         if let Some(run) = &mut self.vault {
@@ -151,6 +149,7 @@ impl Actor {
         let drive = Drive {
             velocity: movement * *around.motor.run_speed,
             facing: held_facing.or(flat_direction(movement).map(yaw_of)),
+            kerb: self.kerb_ahead(around, dt),
         };
         let barges = self.brain.as_ref().is_some_and(|brain| brain.agent.has_right_of_way());
         let neighbours = if barges { &[] } else { around.neighbours };
@@ -195,8 +194,8 @@ impl Actor {
         }
     }
 
-    pub fn jump(&mut self, motor: &Motor) {
-        self.body.jump(motor);
+    pub fn jump(&mut self, around: Surroundings) {
+        self.body.jump(around);
         self.jumping = true;
         self.events.push(Event::JumpStarted);
     }

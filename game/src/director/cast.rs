@@ -7,11 +7,11 @@ use super::{
     shared::Shared,
 };
 use crate::{
-    actor::{Damage, Event, solids},
+    actor::{Damage, Event},
     animation::ClipCache,
     debug_view::Sketch,
     motor::Surroundings,
-    physics::Moving,
+    physics::{EngineBodies, SolidIndex},
 };
 use fyrox::{
     core::pool::Handle,
@@ -40,7 +40,8 @@ pub(super) struct Cast {
     pub actors: Vec<Actor>,
     clips: ClipCache,
     crowd: Crowd,
-    moving: Moving,
+    solids: SolidIndex,
+    engine_bodies: EngineBodies,
     shared: Shared,
     audience: Audience,
     time: f64,
@@ -54,10 +55,11 @@ impl Cast {
             self.actors.extend(Actor::enlist(graph, node, seed, &mut self.clips));
         }
         self.shared.census.update(graph, dt);
-        self.moving.update(solids(graph), &self.shared.census.kinematic);
+        self.engine_bodies.update(graph);
+        self.solids.update(graph);
         for actor in &mut self.actors {
             actor.read(graph, &mut self.clips);
-            actor.ride(graph, &self.moving, dt);
+            actor.ride(graph, &self.solids, dt);
         }
         let steps = (dt / LONGEST_STEP).ceil();
         for _ in 0..steps as usize {
@@ -69,12 +71,12 @@ impl Cast {
         for index in 0..self.actors.len() {
             if self.actors[index].is_firing(dt) {
                 let victims: Vec<_> = self.actors.iter().filter_map(Actor::as_victim).collect();
-                self.shared.blows.extend(self.actors[index].fire(scene, &victims));
-                self.deal_blows();
+                self.shared.blows.extend(self.actors[index].fire(scene, &self.solids, &victims));
+                deal_blows(&mut self.shared, &mut self.actors);
             }
         }
         for actor in self.actors.iter_mut().filter(|actor| actor.enabled) {
-            actor.write(&mut scene.graph, dt);
+            actor.write(&mut scene.graph, &self.solids, dt);
         }
     }
 
@@ -87,9 +89,9 @@ impl Cast {
     }
 
     fn step(&mut self, graph: &Graph, dt: f32) {
-        self.shared.update(graph, &self.actors, dt);
+        let solids = self.solids.solids(graph);
+        self.shared.update(solids, &self.actors, dt);
         self.crowd.refill(self.actors.iter().enumerate().map(|(index, actor)| actor.as_neighbour(index)));
-        let is_crowd = self.actors.len() > SMALL_CAST;
         for index in 0..self.actors.len() {
             let actor = &mut self.actors[index];
             if !actor.is_ready() {
@@ -97,15 +99,9 @@ impl Cast {
             }
             let motor = actor.blueprint.motor.clone();
             let neighbours = self.crowd.around(index, actor.body.position);
-            let (mut nearby, mut solids) = (std::mem::take(&mut actor.nearby), solids(graph).following(&self.moving));
-            if is_crowd && actor.brain.is_some() {
-                nearby.update(solids, motor.capsule(actor.body.position).center(), dt);
-                solids = solids.knowing(&nearby);
-            }
             actor.step(Surroundings { motor: &motor, solids, neighbours }, &mut self.shared, dt);
-            actor.nearby = nearby;
             self.crowd.update(index, actor.as_neighbour(index));
-            self.deal_blows();
+            deal_blows(&mut self.shared, &mut self.actors);
         }
     }
 
@@ -123,23 +119,23 @@ impl Cast {
             }
             if is_due {
                 let elapsed = std::mem::take(&mut actor.unposed_for);
-                let solids = solids(graph).following(&self.moving);
+                let solids = self.solids.solids(graph);
                 actor.pose(solids, elapsed);
                 actor.take_aim(solids, elapsed);
                 actor.write_pose(graph);
             }
         }
     }
+}
 
-    fn deal_blows(&mut self) {
-        while let Some(blow) = self.shared.blows.pop() {
-            let find = |node| self.actors.iter().position(|actor| actor.node == node);
-            if let Some((attacker, victim)) = find(blow.attacker).zip(find(blow.victim))
-                && self.actors[victim].is_alive()
-            {
-                self.actors[attacker].events.push(Event::Hit { target: blow.victim, damage: blow.amount });
-                self.actors[victim].hurt(Damage::new(blow.amount, blow.attacker));
-            }
+fn deal_blows(shared: &mut Shared, actors: &mut [Actor]) {
+    while let Some(blow) = shared.blows.pop() {
+        let find = |node| actors.iter().position(|actor| actor.node == node);
+        if let Some((attacker, victim)) = find(blow.attacker).zip(find(blow.victim))
+            && actors[victim].is_alive()
+        {
+            actors[attacker].events.push(Event::Hit { target: blow.victim, damage: blow.amount });
+            actors[victim].hurt(Damage::new(blow.amount, blow.attacker));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{
     Blueprint,
     actor::Actor,
     blueprint::Sources,
-    nodes::{as_physics_returns, placement, set_world_frame, show, world_position},
+    nodes::{placement, set_world_frame, show, world_position},
     pilot::Pilot,
 };
 use crate::{
@@ -13,8 +13,9 @@ use crate::{
     enemy::Brain,
     math::{UP, Vec3, flat, is_finite, standing},
     motor::Body,
-    physics::{CHARACTER_GROUPS, NO_GROUPS},
+    physics::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex, steady},
     player::Player,
+    text::one_line,
 };
 use fyrox::{
     core::{log::Log, pool::Handle},
@@ -99,20 +100,20 @@ impl Actor {
                     self.body.velocity = flat(velocity) + UP * self.body.velocity.y
                 }
                 Order::Teleport(_) | Order::Push(_) => {
-                    Log::err(format!("{}: a teleport or push that is not finite was ignored", self.name))
+                    Log::err(format!("{}: a teleport or push that is not finite was ignored", one_line(&self.name)))
                 }
             }
         }
     }
 
     pub(super) fn place(&mut self, graph: &mut Graph, is_crowd: bool) {
-        let frame = standing(self.body.position, self.body.yaw);
+        let frame = steady(graph, self.node, standing(self.body.position, self.body.yaw));
         self.placed = self.body.position;
         // Physics writes every body but a static one back to its node in every tick, at some cost.
         let is_static = is_crowd && self.brain.is_some();
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.
-        set_world_frame(graph, self.node, &if is_static { frame } else { as_physics_returns(frame) });
+        set_world_frame(graph, self.node, &frame);
         let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.node) else { return };
         let body_type = if is_static { RigidBodyType::Static } else { RigidBodyType::KinematicPositionBased };
         if body.body_type() != body_type {
@@ -123,8 +124,8 @@ impl Actor {
         }
     }
 
-    pub(super) fn write(&mut self, graph: &mut Graph, dt: f32) {
-        self.write_view(graph, dt);
+    pub(super) fn write(&mut self, graph: &mut Graph, index: &SolidIndex, dt: f32) {
+        self.write_view(graph, index, dt);
         self.write_state(graph);
         self.age = self.age.saturating_add(1);
     }
@@ -205,7 +206,7 @@ fn adopt(
     // Once it runs, the type of its body is the director's doing.
     blueprint.faults.retain(|fault| before.is_none() || *fault != Fault::NotKinematic);
     for fault in blueprint.faults.iter().filter(|fault| before.is_none_or(|before| !before.faults.contains(fault))) {
-        Log::err(format!("{}: {fault}", NodeName::of(&graph[node])));
+        Log::err(one_line(format!("{}: {fault}", NodeName::of(&graph[node]))));
     }
     // With the running scripts in range too, each mistake is reported once.
     Blueprint::correct_scripts(&mut graph[node]);

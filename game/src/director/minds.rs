@@ -47,7 +47,7 @@ impl Actor {
         match brain.act(now, dt) {
             Command::Go(drive) => Some(drive),
             Command::Jump(drive) => {
-                self.jump(around.motor);
+                self.jump(around);
                 Some(drive)
             }
             Command::Vault(attempt) => {

@@ -1,7 +1,7 @@
 //! Reads and sets where a node is in the world, and whether it shows.
 
 use crate::{
-    math::{Frame, Quat, Vec3, frame_of, is_finite, yaw_of},
+    math::{Frame, Vec3, frame_of, is_finite, yaw_of},
     physics::world_frame,
 };
 use fyrox::{
@@ -9,15 +9,6 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
-
-/// Physics writes each body back to its node with this rounding. Were that a change, the engine
-/// would walk the character's bones once more.
-pub(super) fn as_physics_returns(frame: Frame) -> Frame {
-    let matrix = frame.rotation.to_rotation_matrix().into_inner();
-    let rounded = Quat::from_matrix_eps(&matrix, f32::EPSILON, 16, Quat::identity());
-    let is_same = rounded.dot(&frame.rotation).abs() > 1.0 - 1e-6;
-    Frame { rotation: if is_same { rounded } else { frame.rotation }, ..frame }
-}
 
 pub(super) fn world_position(graph: &Graph, node: Handle<Node>) -> Vec3 {
     let local = **graph[node].local_transform().position();

@@ -5,10 +5,10 @@ use super::{
     nodes::{set_world_frame, show},
 };
 use crate::{
-    actor::{Blow, Event, Victim, solids},
+    actor::{Blow, Event, Victim},
     animation::{Posed, Rig},
     math::{Frame, UP, Vec3, forward, frame_of, left_of, mix, smooth_progress, standing},
-    physics::Solids,
+    physics::{SolidIndex, Solids},
     player::{Eye, Orbit, OrbitCamera, Player, View},
     weapon::{Carry, Handling, Holder, Struck, Sway, Weapon, WeaponSway, leave_mark, scatter, shoot},
 };
@@ -189,7 +189,7 @@ impl Actor {
         is_free && is_pulled && pilot.weapon().is_some_and(|weapon| pilot.since_shot >= *weapon.interval - 1e-4)
     }
 
-    pub(super) fn fire(&mut self, scene: &mut Scene, victims: &[Victim]) -> Option<Blow> {
+    pub(super) fn fire(&mut self, scene: &mut Scene, index: &SolidIndex, victims: &[Victim]) -> Option<Blow> {
         let (pilot, (_, settings)) = self.pilot.as_mut().zip(self.blueprint.camera.as_ref())?;
         let weapon = pilot.weapon()?.clone();
         (pilot.since_shot, pilot.since_trigger, pilot.raised) = (0.0, f32::INFINITY, pilot.raised.max(0.6));
@@ -198,7 +198,7 @@ impl Actor {
         let eyes =
             if pilot.first_person { sight.0 } else { eyes(self.body.position, *self.blueprint.motor.height, settings) };
         let others = victims.iter().copied().filter(|victim| victim.node != self.node);
-        match shoot(solids(&scene.graph), sight, eyes, *weapon.range, others)? {
+        match shoot(index.solids(&scene.graph), sight, eyes, *weapon.range, others)? {
             Struck::Character(victim) => Some(Blow { attacker: self.node, victim, amount: *weapon.damage }),
             Struck::Level(hit) => {
                 leave_mark(scene, weapon.impact_mark.as_ref()?, hit);
@@ -207,7 +207,7 @@ impl Actor {
         }
     }
 
-    pub(super) fn write_view(&mut self, graph: &mut Graph, dt: f32) {
+    pub(super) fn write_view(&mut self, graph: &mut Graph, solids: &SolidIndex, dt: f32) {
         let lowered = !self.is_alive() || self.vault.is_some();
         let Some((pilot, (_, settings))) = self.pilot.as_mut().zip(self.blueprint.camera.as_ref()) else { return };
         // Its parents' global transforms still hold the last tick's body.
@@ -215,7 +215,8 @@ impl Actor {
             frame_of(&graph[self.node].global_transform()) * standing(self.body.position, self.body.yaw).inverse();
         set_world_frame(graph, pilot.camera, &(to_stale * pilot.frame));
 
-        let room = if pilot.first_person { Eye::room(solids(graph), pilot.frame.translation.vector) } else { 1.0 };
+        let room =
+            if pilot.first_person { Eye::room(solids.solids(graph), pilot.frame.translation.vector) } else { 1.0 };
         let mut lens = pilot.lens.clone();
         if pilot.first_person {
             (lens.fov, lens.z_near) = (settings.first_person_view.to_radians(), FIRST_PERSON_NEAR_PLANE * room);

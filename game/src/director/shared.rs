@@ -6,9 +6,9 @@ use crate::{
     combat::Turns,
     enemy::Target,
     navigation::{BakeError, Baked, Navigator, NavmeshBake, bake, find_navmesh},
-    physics::world_frame,
+    physics::{Solids, world_frame},
 };
-use fyrox::{core::log::Log, graph::SceneGraph, scene::graph::Graph};
+use fyrox::{core::log::Log, graph::SceneGraph};
 
 /// A bake at load coarsens its cells up to this, sooner than leave enemies standing.
 const COARSEST_CELL: f32 = 0.35;
@@ -27,12 +27,13 @@ pub(super) struct Shared {
 
 impl Shared {
     /// Does nothing in a scene without enemies.
-    pub fn update(&mut self, graph: &Graph, actors: &[Actor], dt: f32) {
+    pub fn update(&mut self, solids: Solids, actors: &[Actor], dt: f32) {
+        let graph = solids.graph;
         let Some(first) = actors.iter().find(|actor| actor.brain.is_some() && actor.is_ready()) else { return };
         if !std::mem::replace(&mut self.loaded, true) {
             let traveller = Blueprint::of_traveller(graph, graph.root()).unwrap_or_else(|| first.blueprint.clone());
             self.navigator =
-                load(graph, &traveller).map_err(|error| Log::err(format!("{error}. Enemies will stand still."))).ok();
+                load(solids, &traveller).map_err(|error| Log::err(format!("{error}. Enemies will stand still."))).ok();
             self.navigator.iter().flat_map(|navigator| &navigator.mistakes).for_each(|(_, message)| Log::err(message));
         }
         if let Some(navigator) = &mut self.navigator {
@@ -61,21 +62,21 @@ impl Shared {
     }
 }
 
-fn load(graph: &Graph, traveller: &Blueprint) -> Result<Navigator, String> {
+fn load(solids: Solids, traveller: &Blueprint) -> Result<Navigator, String> {
     let (motor, kit) = (&traveller.motor, traveller.vault.as_ref());
-    if let Some(navmesh) = find_navmesh(graph) {
-        return Navigator::new(graph, Baked::read(graph, navmesh, motor, kit), motor);
+    if let Some(navmesh) = find_navmesh(solids.graph) {
+        return Navigator::new(solids, Baked::read(solids, navmesh, motor, kit), motor);
     }
     Log::warn(
         "This scene has enemies but no navmesh, so one is baked now. Bake it in the Traceur panel to start sooner.",
     );
     let mut settings = NavmeshBake::default();
-    let baked = match bake(graph, motor, kit, &settings, &|_| true) {
+    let baked = match bake(solids, motor, kit, &settings, &|_| true) {
         Err(BakeError::TooWide { needed, .. }) if needed <= COARSEST_CELL => {
             *settings.cell_size = needed;
-            bake(graph, motor, kit, &settings, &|_| true)
+            bake(solids, motor, kit, &settings, &|_| true)
         }
         baked => baked,
     };
-    Navigator::new(graph, baked.map_err(|error| error.to_string())?, motor)
+    Navigator::new(solids, baked.map_err(|error| error.to_string())?, motor)
 }

@@ -5,7 +5,7 @@ use crate::{
     actor::{Event, Press},
     math::{flat, forward},
     motor::Surroundings,
-    vault::{Attempt, Busy, ProbeRecord, Refusal, Stance, VaultRun, probe, touches_obstacle},
+    vault::{Attempt, Busy, ProbeRecord, Refusal, Stance, VaultRun, kerb_ahead, probe, touches_obstacle},
 };
 
 /// How long a press is remembered by a character with no Vaulter to say so.
@@ -39,6 +39,10 @@ impl Actor {
 
     /// Says whether the press is used up. `patience` is how much longer it can wait.
     fn act_on_press(&mut self, around: Surroundings, press: Press, patience: f32) -> bool {
+        if press == Press::Jump && self.is_alive() && self.vault.is_none() && self.body.may_jump_late(around.motor) {
+            self.jump(around);
+            return true;
+        }
         let attempt = self.attempt(around, self.stance());
         let Err(refusal) = &attempt.record.verdict else {
             self.take_up(around, attempt);
@@ -55,7 +59,7 @@ impl Actor {
             self.events.push(Event::VaultRefused { reason: refusal.reason(), message: refusal.to_string() });
         }
         if press == Press::Jump && !busy {
-            self.jump(around.motor);
+            self.jump(around);
         }
         self.take_up(around, attempt);
         true
@@ -75,6 +79,13 @@ impl Actor {
         if refusal.is_none() || !(repeated || refusal == Some("no_obstacle")) {
             self.take_up(around, attempt);
         }
+    }
+
+    /// The height of a kerb that it is running at and may stride up, or 0.
+    pub(super) fn kerb_ahead(&self, around: Surroundings, dt: f32) -> f32 {
+        let kit = self.blueprint.vault.as_ref().filter(|_| self.veto.is_none() && self.body.is_standing());
+        let stride = self.movement() * *around.motor.run_speed * dt;
+        kit.and_then(|kit| kerb_ahead(around, &kit.settings, self.body.position, stride)).unwrap_or(0.0)
     }
 
     /// Whether a vault will be possible soon, so that an early press waits for it.

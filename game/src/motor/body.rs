@@ -1,6 +1,6 @@
 //! A body's state, and one step of its motion.
 
-use super::{Motor, Neighbour, SKIN, escape, fall, ground, neighbours, walk};
+use super::{Motor, Neighbour, SKIN, escape, fall, ground, jump, neighbours, walk};
 use crate::{
     actor::Mode,
     math::{DOWN, UP, Vec3, approach, flat, turn_between, turned},
@@ -29,6 +29,8 @@ pub struct Drive {
     pub velocity: Vec3,
     /// The yaw to turn toward.
     pub facing: Option<f32>,
+    /// The height of a kerb ahead that it is to take as a step, or 0.
+    pub kerb: f32,
 }
 
 /// Where a character is and how it is moving.
@@ -46,6 +48,8 @@ pub struct Body {
     pub air_time: f32,
     /// The height of the point that it stands on. On the edge of a step this is above the feet.
     support: f32,
+    /// Whether it is in the air because the ground ran out.
+    ran_off: bool,
     /// The free place that it is leaving an overlap for.
     refuge: Option<Vec3>,
     /// What it stands on.
@@ -64,6 +68,7 @@ impl Body {
             mode: Mode::Walking,
             air_time: 0.0,
             support: position.y,
+            ran_off: false,
             refuge: None,
             floor: None,
             carried: Vec3::zeros(),
@@ -89,7 +94,7 @@ impl Body {
         let start = self.position;
         let allowed = neighbours::keep_apart(around, start, wanted, dt);
         match self.mode {
-            Mode::Walking => self.walk_among(around, wanted, allowed),
+            Mode::Walking => self.walk_among(around, wanted, allowed, drive.kerb),
             Mode::Falling | Mode::Flying => self.fall(around, allowed, dt),
         }
         // In the air, solids have already taken their share of the velocity, and a slide must keep the rest.
@@ -131,7 +136,7 @@ impl Body {
         let strides = (offset.norm() / STRIDE).ceil();
         for _ in 0..strides as usize {
             match self.mode {
-                Mode::Walking if is_wall => self.walk(around, offset / strides),
+                Mode::Walking if is_wall => self.walk(around, offset / strides, 0.0),
                 Mode::Walking | Mode::Falling => {
                     self.position = fall::fall(around, self.position, offset / strides, &mut Vec3::zeros());
                     self.support = self.support.max(self.position.y);
@@ -147,15 +152,20 @@ impl Body {
     }
 
     /// Leaves the ground at the speed that reaches the motor's jump height.
-    pub fn jump(&mut self, motor: &Motor) {
-        self.velocity.y = motor.jump_speed();
-        self.mode = Mode::Falling;
+    pub fn jump(&mut self, around: Surroundings) {
+        self.velocity.y = jump::take_off_speed(around, self.position, self.velocity);
+        (self.mode, self.ran_off) = (Mode::Falling, false);
+    }
+
+    /// Whether it has run off an edge so lately that it may still jump.
+    pub fn may_jump_late(&self, motor: &Motor) -> bool {
+        self.mode == Mode::Falling && self.ran_off && self.air_time < *motor.late_jump
     }
 
     /// Follows root motion along the ground, with collision on.
     pub fn follow(&mut self, around: Surroundings, toward: Vec3, yaw: f32, dt: f32) {
         let (start, wanted) = (self.position, flat(toward - self.position));
-        self.walk_among(around, wanted, neighbours::keep_apart(around, start, wanted, dt));
+        self.walk_among(around, wanted, neighbours::keep_apart(around, start, wanted, dt), 0.0);
         self.velocity = flat(self.position - start) / dt;
         self.yaw = yaw;
     }
@@ -182,24 +192,24 @@ impl Body {
 
     /// Walks as other bodies allow. At the brink of a long fall they can hold it back, but not turn it or
     /// push it. Lesser edges hold nobody, or a crowd on top of a crate would never get down.
-    fn walk_among(&mut self, around: Surroundings, wanted: Vec3, allowed: Vec3) {
+    fn walk_among(&mut self, around: Surroundings, wanted: Vec3, allowed: Vec3, kerb: f32) {
         const LONG_FALL: f32 = 3.5;
         let before = *self;
-        self.walk(around, allowed);
+        self.walk(around, allowed, kerb);
         let is_perched = self.mode != Mode::Walking || self.support - self.position.y > 0.005;
         let ground = || around.solids.ray(self.position + UP * *around.motor.radius, DOWN, LONG_FALL);
         if allowed != wanted && is_perched && ground().is_none() {
             *self = before;
-            self.walk(around, wanted * (allowed.dot(&wanted) / wanted.norm_squared().max(1e-12)).clamp(0.0, 1.0));
+            self.walk(around, wanted * (allowed.dot(&wanted) / wanted.norm_squared().max(1e-12)).clamp(0.0, 1.0), kerb);
         }
     }
 
-    fn walk(&mut self, around: Surroundings, offset: Vec3) {
-        match walk::walk(around, self.position, self.support, offset) {
+    fn walk(&mut self, around: Surroundings, offset: Vec3, kerb: f32) {
+        match walk::walk(around, self.position, self.support, offset, kerb) {
             Ok(footing) => self.stand(around, footing),
             Err(position) => {
                 self.position = position;
-                self.mode = Mode::Falling;
+                (self.mode, self.ran_off) = (Mode::Falling, true);
             }
         }
     }
@@ -208,8 +218,12 @@ impl Body {
         let rise = self.velocity.y;
         self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
         self.air_time += dt;
-        let offset = offset + UP * (rise + self.velocity.y) / 2.0 * dt;
-        self.position = fall::fall(around, self.position, offset, &mut self.velocity);
+        let free = (rise + self.velocity.y) / 2.0 * dt;
+        let allowed = neighbours::keep_off(around, self.position + offset, free);
+        if allowed != free {
+            self.velocity.y = allowed / dt;
+        }
+        self.position = fall::fall(around, self.position, offset + UP * allowed, &mut self.velocity);
         if self.velocity.y <= 0.0
             && let Some(footing) = ground::settle(around, self.position, 0.02)
         {

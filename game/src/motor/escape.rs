@@ -22,7 +22,7 @@ pub(super) fn refuge(around: Surroundings, feet: Vec3) -> Option<Vec3> {
 }
 
 fn overlap(around: Surroundings, feet: Vec3) -> Option<Hit> {
-    around.solids.overlap_of_body(around.motor.capsule(feet).shrunk(0.003))
+    around.solids.overlap(around.motor.capsule(feet).shrunk(0.003))
 }
 
 fn pushed_out(around: Surroundings, start: Vec3, mut hit: Hit) -> Option<Vec3> {

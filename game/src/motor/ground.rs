@@ -37,25 +37,8 @@ fn drop(around: Surroundings, feet: Vec3, reach: f32) -> Option<(Hit, Vec3)> {
 }
 
 fn stand_on(around: Surroundings, hit: Hit, feet: Vec3) -> Option<Footing> {
-    if around.motor.can_stand_on(hit.normal) {
-        return Some(Footing { feet: confirm_height(around, hit, feet), support: hit.point.y, collider: hit.collider });
-    }
-    is_edge_of_ground(around, hit, feet).then_some(Footing { feet, support: hit.point.y, collider: hit.collider })
-}
-
-/// Sweeps drift by centimetres on large triangles, so a ray settles the height.
-fn confirm_height(around: Surroundings, hit: Hit, feet: Vec3) -> Vec3 {
-    const DRIFT: f32 = 0.03;
-    if around.solids.is_exact(hit.collider) {
-        return feet;
-    }
-    let radius = *around.motor.radius;
-    let below = around.solids.ray(feet + UP * radius, DOWN, 2.0 * radius);
-    let height = below
-        .filter(|below| below.normal.dot(&hit.normal) > 0.999)
-        .map(|below| below.point.y + radius * (1.0 / below.normal.y - 1.0))
-        .filter(|height| (height - feet.y).abs() < DRIFT);
-    Vec3::new(feet.x, height.unwrap_or(feet.y), feet.z)
+    let holds = around.motor.can_stand_on(hit.normal) || is_edge_of_ground(around, hit, feet);
+    holds.then_some(Footing { feet, support: hit.point.y, collider: hit.collider })
 }
 
 /// On an edge the contact's normal points at the capsule, and says nothing of the surface.
@@ -63,7 +46,9 @@ fn is_edge_of_ground(around: Surroundings, hit: Hit, feet: Vec3) -> bool {
     const ABOVE: f32 = 0.05;
     let Surroundings { motor, solids, .. } = around;
     let Some(inward) = flat_direction(hit.point - feet) else { return false };
-    let top = solids.ray(hit.point + inward * 0.01 + UP * ABOVE, DOWN, 2.0 * ABOVE);
+    // Where one block sits on another, the lower one's top is no ground.
+    let top =
+        solids.seen_from(motor.capsule(feet).center()).ray(hit.point + inward * 0.01 + UP * ABOVE, DOWN, 2.0 * ABOVE);
     if !top.is_some_and(|top| top.depth.is_none() && motor.can_stand_on(top.normal)) {
         return false;
     }

@@ -4,6 +4,7 @@ mod body;
 mod escape;
 mod fall;
 mod ground;
+mod jump;
 mod neighbours;
 mod settings;
 mod walk;

@@ -5,6 +5,8 @@ use crate::math::{Vec3, flat, flat_direction, forward};
 
 /// How fast two bodies that overlap move apart, in metres a second each.
 const PARTING_SPEED: f32 = 1.5;
+/// An overlap this slight, in metres, holds nobody up.
+const BRUSHING: f32 = 0.03;
 
 /// Another character's body.
 #[derive(Clone, Copy, Debug)]
@@ -40,4 +42,22 @@ pub(super) fn keep_apart(around: Surroundings, feet: Vec3, wanted: Vec3, dt: f32
         }
     }
     offset.cap_magnitude(wanted.norm() + parting)
+}
+
+/// Cuts a rise or a fall short where it would take the body into another. The two are then side by side
+/// by a little, and so part, until the one above has slid off the other's round top.
+pub(super) fn keep_off(around: Surroundings, feet: Vec3, rise: f32) -> f32 {
+    let (radius, height) = (*around.motor.radius, *around.motor.height);
+    around.neighbours.iter().fold(rise, |rise, other| {
+        let (reach, above) = (radius + other.radius, feet.y - other.position.y);
+        let apart = flat(feet - other.position).norm();
+        // Between the feet of the two, when the upper one's round base rests on the lower one's round top.
+        let least = |lower: f32| lower - reach + (reach * reach - apart * apart).sqrt() - BRUSHING / 3.0;
+        match () {
+            () if apart >= reach - BRUSHING => rise,
+            () if above > other.height - reach => rise.max((least(other.height) - above).min(0.0)),
+            () if -above > height - reach => rise.min((-above - least(height)).max(0.0)),
+            () => rise,
+        }
+    })
 }

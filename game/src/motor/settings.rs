@@ -36,6 +36,9 @@ settings! {
         /// How high a jump lifts the feet, in metres.
         #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
         jump_height: f32 = 1.0,
+        /// How long after running off an edge the jump key still works, in seconds.
+        #[reflect(min_value = 0.0, max_value = 1.0, step = 0.01)]
+        late_jump: f32 = 0.12,
         /// Downward acceleration, in metres a second squared. More makes jumps shorter.
         #[reflect(min_value = 0.1, max_value = 100.0, step = 0.1)]
         gravity: f32 = 9.81,

@@ -73,7 +73,8 @@ pub fn bake_surface(
     for (index, &[a, b, c]) in level.iter().enumerate() {
         reached(0.2 * index as f32 / level.len() as f32)?;
         let normal = (b - a).cross(&(c - a));
-        let area = if normal.y > (body.slope.cos() - 1e-3) * normal.norm() {
+        // A triangle holds a body up whichever way it is wound.
+        let area = if normal.y.abs() > (body.slope.cos() - 1e-3) * normal.norm() {
             AreaType::DEFAULT_WALKABLE
         } else {
             AreaType::NOT_WALKABLE

@@ -80,6 +80,7 @@ pub(super) fn steer(body: &Body, toward: Vec3, top_speed: f32, arrival_speed: f3
     Drive {
         velocity: direction.unwrap_or_default() * speed,
         facing: direction.filter(|_| offset.norm() > 0.1).map(yaw_of),
+        ..Drive::default()
     }
 }
 
@@ -141,16 +142,17 @@ pub fn rehearse(solids: Solids, motor: &Motor, kit: Option<&VaultKit>, link: Lin
         return attempt.plan.filter(|plan| LinkKind::of(plan.kind()) == link.kind).map(|_| attempt.record.warped_path);
     }
     let (mut body, mut crossing, mut path) = (Body::at(feet, yaw), Crossing::new(link), vec![feet]);
+    let around = Surroundings { motor, solids, neighbours: &[] };
     loop {
         let drive = match crossing.advance(&body, motor, DT) {
             Progress::Over(arrived) => return arrived.then_some(path),
             Progress::Go(drive) => drive,
             Progress::Jump(drive) => {
-                body.jump(motor);
+                body.jump(around);
                 drive
             }
         };
-        body.step(Surroundings { motor, solids, neighbours: &[] }, drive, DT);
+        body.step(around, drive, DT);
         path.push(body.position);
         let stalled = body.mode == Mode::Walking && path.len() > 20 && body.velocity.norm() < 0.05;
         if body.position.y < link.end.y.min(link.start.y) - 1.0 || stalled && !link.is_reached_by(body.position) {

@@ -2,10 +2,9 @@
 
 use super::NavmeshBake;
 use crate::{
-    actor::solids,
     math::Vec3,
     motor::Motor,
-    physics::{Mover, triangles},
+    physics::{Mover, Solids, triangles},
     vault::{NoVault, VaultKit},
 };
 use fyrox::{
@@ -20,13 +19,12 @@ use fyrox::{
 };
 
 /// The triangles of every solid collider on a static body.
-pub fn static_triangles(graph: &Graph) -> Vec<[Vec3; 3]> {
+pub fn static_triangles(solids: Solids) -> Vec<[Vec3; 3]> {
+    let graph = solids.graph;
     graph
         .linear_iter()
         .filter_map(|node| node.cast::<Collider>())
-        .filter(|collider| {
-            collider.is_globally_enabled() && solids(graph).includes(collider) && is_static(graph, collider.handle())
-        })
+        .filter(|collider| solids.includes(collider) && is_static(graph, collider.handle()))
         .flat_map(|collider| triangles(graph, collider))
         .collect()
 }

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     math::{Vec3, flat},
     motor::Motor,
+    physics::Solids,
 };
 use fyrox::{
     core::pool::Handle,
@@ -60,8 +61,8 @@ struct LinkState {
 
 impl Navigator {
     /// The error says why paths cannot be found on the navmesh.
-    pub fn new(graph: &Graph, baked: Baked, motor: &Motor) -> Result<Self, String> {
-        let (placed, mistakes) = baked.links_in(graph, motor);
+    pub fn new(solids: Solids, baked: Baked, motor: &Motor) -> Result<Self, String> {
+        let (placed, mistakes) = baked.links_in(solids, motor);
         let surface = baked.surface;
         let region = |point| surface.under(point).map(|spot| surface.region(spot));
         let state = |&(link, node): &(Link, Handle<Node>)| LinkState {

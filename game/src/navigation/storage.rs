@@ -5,9 +5,9 @@ use super::{
     static_triangles,
 };
 use crate::{
-    actor::solids,
     math::{Vec3, flat},
     motor::Motor,
+    physics::Solids,
     settings::correct,
     vault::VaultKit,
 };
@@ -44,19 +44,19 @@ pub fn find_navmesh(graph: &Graph) -> Option<&NavigationalMesh> {
     navmeshes.min_by_key(|navmesh| !navmesh.has_script::<NavmeshBake>())
 }
 
-/// Bakes a scene whose colliders casts can see. `progress` is as for [`bake_surface`].
+/// Bakes a scene. `progress` is as for [`bake_surface`].
 pub fn bake(
-    graph: &Graph,
+    solids: Solids,
     motor: &Motor,
     kit: Option<&VaultKit>,
     settings: &NavmeshBake,
     progress: &dyn Fn(f32) -> bool,
 ) -> Result<Baked, BakeError> {
-    let level = static_triangles(graph);
+    let level = static_triangles(solids);
     let triangles = bake_surface(&level, Dimensions::of(motor, *settings.cell_size), &|share| progress(0.8 * share))?;
-    let mut survey = LinkSurvey::begin(triangles, solids(graph), settings);
-    survey.advance(solids(graph), motor, kit, || true);
-    Ok(Baked::new(&mut survey, settings, fingerprint(graph, &level, motor, kit, settings)))
+    let mut survey = LinkSurvey::begin(triangles, solids, settings);
+    survey.advance(solids, motor, kit, || true);
+    Ok(Baked::new(&mut survey, settings, fingerprint(solids.graph, &level, motor, kit, settings)))
 }
 
 impl NavmeshBake {
@@ -71,8 +71,8 @@ impl NavmeshBake {
 
     /// Whether a new bake would differ from this one.
     #[doc(hidden)]
-    pub fn is_stale(&self, graph: &Graph, motor: &Motor, kit: Option<&VaultKit>) -> bool {
-        self.fingerprint != fingerprint(graph, &static_triangles(graph), motor, kit, self)
+    pub fn is_stale(&self, solids: Solids, motor: &Motor, kit: Option<&VaultKit>) -> bool {
+        self.fingerprint != fingerprint(solids.graph, &static_triangles(solids), motor, kit, self)
     }
 }
 
@@ -86,7 +86,7 @@ impl Baked {
     }
 
     /// Reads a navmesh node. One that was drawn by hand gets its links now.
-    pub fn read(graph: &Graph, node: &NavigationalMesh, motor: &Motor, kit: Option<&VaultKit>) -> Self {
+    pub fn read(solids: Solids, node: &NavigationalMesh, motor: &Motor, kit: Option<&VaultKit>) -> Self {
         let navmesh = node.navmesh_ref();
         let corner = |index: u32| navmesh.vertices().get(index as usize).copied();
         let triangles =
@@ -94,8 +94,8 @@ impl Baked {
         if let Some(script) = node.try_get_script::<NavmeshBake>() {
             return Self { surface: Surface::new(triangles), script: script.clone() };
         }
-        let mut survey = LinkSurvey::begin(triangles.collect(), solids(graph), &NavmeshBake::default());
-        survey.advance(solids(graph), motor, kit, || true);
+        let mut survey = LinkSurvey::begin(triangles.collect(), solids, &NavmeshBake::default());
+        survey.advance(solids, motor, kit, || true);
         Self::new(&mut survey, &NavmeshBake::default(), 0)
     }
 
@@ -120,7 +120,8 @@ impl Baked {
 
     /// The links in force, each with the node that placed it by hand or none, and a message for each
     /// such node that gives no link.
-    pub(super) fn links_in(&self, graph: &Graph, motor: &Motor) -> (Vec<PlacedLink>, Vec<(Handle<Node>, String)>) {
+    pub(super) fn links_in(&self, solids: Solids, motor: &Motor) -> (Vec<PlacedLink>, Vec<(Handle<Node>, String)>) {
+        let graph = solids.graph;
         let enabled = || graph.linear_iter().filter(|node| node.is_globally_enabled());
         let removers: Vec<_> = enabled()
             .filter_map(|node| Some((node.global_position(), *node.try_get_script::<NoLinks>()?.radius)))
@@ -133,9 +134,7 @@ impl Baked {
         let mut links: Vec<_> = self.links().iter().filter(is_kept).map(|link| (*link, Handle::NONE)).collect();
         let mut mistakes = Vec::new();
         let on_surface = |node: &Node| {
-            Some(
-                motor.resting_place(solids(graph), self.surface.locate(node.global_position(), 1.0, [1.5, 0.6])?.point),
-            )
+            Some(motor.resting_place(solids, self.surface.locate(node.global_position(), 1.0, [1.5, 0.6])?.point))
         };
         for (node, script) in
             enabled().flat_map(|node| node.try_get_scripts::<NavLink>().map(move |script| (node, script)))
@@ -150,8 +149,7 @@ impl Baked {
             };
             for (start, end) in [(start, end), (end, start)].into_iter().take(1 + usize::from(*script.both_ways)) {
                 let link = Link { kind: *script.kind, start, end, run_up: 0.0 };
-                let edge =
-                    links::distance_to_edge(solids(graph), motor, start, link.direction(), flat(end - start).norm());
+                let edge = links::distance_to_edge(solids, motor, start, link.direction(), flat(end - start).norm());
                 links.push((Link { run_up: links::run_up(edge), ..link }, node.handle()));
             }
         }

@@ -1,23 +1,32 @@
-//! The only caller of the engine's casts.
+//! The level as characters meet it: every solid collider, exactly where it is drawn.
 
 mod anchor;
 mod collider_fit;
-mod cuboid;
+mod convex;
+mod engine;
+mod frames;
+mod index;
+mod mesh;
 mod mover;
-mod moving;
-mod nearby;
+mod piece;
+mod roll;
+mod rounding;
 mod solids;
+mod sweep;
+mod triangle;
 mod triangles;
 
 pub(crate) use anchor::Anchor;
 pub use anchor::Motion;
-pub use collider_fit::{ColliderFit, fit_collider, fitted_cuboid};
+pub use collider_fit::{ColliderFit, drawn_box, fit_collider, fitted_cuboid};
+pub use engine::EngineBodies;
+pub use frames::{collider_frame, world_frame, world_transform};
+pub use index::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex};
 pub use mover::Mover;
-pub(crate) use moving::{Moving, Shove, is_kinematic};
-pub(crate) use nearby::Nearby;
-pub use solids::{CHARACTER_GROUPS, NO_GROUPS, Solids, collider_frame, world_frame};
-
-pub use triangles::{triangles, triangles_of_mesh};
+pub(crate) use rounding::steady;
+pub(crate) use solids::Shove;
+pub use solids::Solids;
+pub use triangles::{source_meshes, triangles, triangles_of_mesh};
 
 use crate::math::Vec3;
 use fyrox::{core::pool::Handle, scene::node::Node};

@@ -1,12 +1,14 @@
 //! Makes a lift, a sliding wall or a turnstile of a body.
 
-use super::world_frame;
+use super::{steady, world_frame};
 use crate::{
     math::{Frame, Vec3, is_finite, turned},
     settings::{correct, prelude::*},
+    text::one_line,
 };
 use fyrox::{
     core::log::Log,
+    graph::SceneGraph,
     plugin::error::GameResult,
     scene::rigidbody::{RigidBody, RigidBodyType},
     script::{ScriptContext, ScriptTrait},
@@ -51,7 +53,7 @@ impl Default for Mover {
 impl ScriptTrait for Mover {
     fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
         let graph = &mut context.scene.graph;
-        let (frame, name) = (world_frame(graph, &graph[context.handle]), graph[context.handle].name_owned());
+        let (frame, name) = (world_frame(graph, &graph[context.handle]), one_line(graph[context.handle].name()));
         correct(self).iter().for_each(|correction| Log::err(format!("{name}: Mover > {correction}")));
         match graph[context.handle].cast_mut::<RigidBody>().filter(|_| is_finite(*self.travel)) {
             Some(body) => {
@@ -69,10 +71,12 @@ impl ScriptTrait for Mover {
         *seconds += f64::from(context.dt);
         let offset = *self.travel * (0.5 - 0.5 * (TAU * *seconds / f64::from(*self.period)).cos() as f32);
         let turn = (f64::from(*self.turn_rate) * *seconds % 360.0).to_radians() as f32;
-        if let Some(body) = graph[context.handle].cast_mut::<RigidBody>().filter(|_| is_finite(offset * turn)) {
-            body.set_next_kinematic_position(
-                *self.next.insert(*start * Frame::from_parts(offset.into(), turned(turn))),
-            );
+        if !is_finite(offset * turn) {
+            return Ok(());
+        }
+        let next = steady(graph, context.handle, *start * Frame::from_parts(offset.into(), turned(turn)));
+        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(context.handle) {
+            body.set_next_kinematic_position(*self.next.insert(next));
         }
         Ok(())
     }

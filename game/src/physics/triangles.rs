@@ -1,9 +1,9 @@
 //! The surface of any kind of collider. The engine keeps its own shapes private.
 
-use super::collider_frame;
+use super::{collider_fit::drawn_box, collider_frame, world_transform};
 use crate::math::{Vec3, is_finite, place};
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
     scene::{
         collider::{Collider, ColliderShape},
@@ -26,14 +26,9 @@ const ROUNDNESS: u32 = 16;
 /// A collider's triangles in the world, wound so that their normals point out.
 pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
     let frame = collider_frame(graph, collider);
-    let convex = |(points, faces): (Vec<Vector>, Vec<[u32; 3]>)| {
-        let points: Vec<_> = points.into_iter().map(|point| place(&frame, point.into())).collect();
-        let inside = points[0] + points.iter().map(|point| point - points[0]).sum::<Vec3>() / points.len() as f32;
-        let outward =
-            |[a, b, c]: [Vec3; 3]| if (b - a).cross(&(c - a)).dot(&(a - inside)) < 0.0 { [a, c, b] } else { [a, b, c] };
-        faces.into_iter().map(|face| outward(face.map(|index| points[index as usize]))).collect()
-    };
+    let convex = |shape| of_convex(shape, |point| place(&frame, point));
     let mut triangles: Vec<[Vec3; 3]> = match collider.shape() {
+        _ if let Some(drawn) = drawn_box(graph, collider) => of_box(&drawn),
         ColliderShape::Cuboid(shape) => convex(Cuboid::new(shape.half_extents.abs().into()).to_trimesh()),
         ColliderShape::Ball(shape) => convex(Ball::new(shape.radius).to_trimesh(ROUNDNESS, ROUNDNESS)),
         ColliderShape::Cylinder(shape) => {
@@ -48,13 +43,12 @@ pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
             vec![[a, b, c], [a, c, b]]
         }
         ColliderShape::Segment(_) => Vec::new(),
-        ColliderShape::Trimesh(shape) => {
-            shape.sources.iter().flat_map(|source| triangles_of_mesh(graph, source.0)).collect()
+        ColliderShape::Trimesh(_) | ColliderShape::Polyhedron(_) => {
+            source_meshes(collider).flat_map(|mesh| triangles_of_mesh(graph, mesh)).collect()
         }
-        ColliderShape::Polyhedron(shape) => triangles_of_mesh(graph, shape.geometry_source.0),
         ColliderShape::Heightfield(shape) => {
-            let terrain = graph.try_get_of_type::<Terrain>(shape.geometry_source.0);
-            let local = terrain.ok().and_then(of_terrain).unwrap_or_default();
+            let terrain = graph.try_get_node(shape.geometry_source.0).ok();
+            let local = terrain.and_then(|node| of_terrain(node.cast()?)).unwrap_or_default();
             local.into_iter().map(|triangle| triangle.map(|corner| place(&frame, corner))).collect()
         }
     };
@@ -62,30 +56,57 @@ pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
     triangles
 }
 
+/// The meshes that a collider takes its triangles from.
+pub fn source_meshes(collider: &Collider) -> impl Iterator<Item = Handle<Node>> {
+    let sources = match collider.shape() {
+        ColliderShape::Trimesh(shape) => &shape.sources[..],
+        ColliderShape::Polyhedron(shape) => std::slice::from_ref(&shape.geometry_source),
+        _ => &[],
+    };
+    sources.iter().map(|source| source.0)
+}
+
 /// A mesh's triangles in the world, as it is bound.
 pub fn triangles_of_mesh(graph: &Graph, mesh: Handle<Node>) -> Vec<[Vec3; 3]> {
-    let Ok(mesh) = graph.try_get_of_type::<Mesh>(mesh) else { return Vec::new() };
-    let transform = mesh.global_transform();
+    let Ok(node) = graph.try_get_node(mesh) else { return Vec::new() };
+    let transform = world_transform(graph, node);
     let mirrored = transform.determinant() < 0.0;
+    let placed = node.cast::<Mesh>().into_iter().flat_map(local_triangles).map(|corners| {
+        let [a, b, c] = corners.map(|corner| transform.transform_point(&corner.into()).coords);
+        if mirrored { [a, c, b] } else { [a, b, c] }
+    });
+    placed.collect()
+}
+
+pub(super) fn local_triangles(mesh: &Mesh) -> Vec<[Vec3; 3]> {
     let mut triangles = Vec::new();
     for surface in mesh.surfaces() {
         let state = surface.data_ref().state();
         let Some(data) = state.data_ref() else { continue };
-        let corner = |index: u32| {
-            let local = data.vertex_buffer.get(index as usize)?.read_3_f32(VertexAttributeUsage::Position).ok()?;
-            Some(transform.transform_point(&local.into()).coords)
-        };
-        triangles.extend(data.geometry_buffer.iter().filter_map(|face| {
-            let [a, b, c] = [corner(face[0])?, corner(face[1])?, corner(face[2])?];
-            Some(if mirrored { [a, c, b] } else { [a, b, c] })
-        }));
+        let corner =
+            |index: u32| data.vertex_buffer.get(index as usize)?.read_3_f32(VertexAttributeUsage::Position).ok();
+        let faces = data.geometry_buffer.iter();
+        triangles.extend(faces.filter_map(|face| Some([corner(face[0])?, corner(face[1])?, corner(face[2])?])));
     }
     triangles
 }
 
+/// The box that a transform makes of the cube from -1 to 1.
+pub(super) fn of_box(transform: &Matrix4<f32>) -> Vec<[Vec3; 3]> {
+    of_convex(Cuboid::new(Vector::ONE).to_trimesh(), |corner| transform.transform_point(&corner.into()).coords)
+}
+
+fn of_convex((points, faces): (Vec<Vector>, Vec<[u32; 3]>), place: impl Fn(Vec3) -> Vec3) -> Vec<[Vec3; 3]> {
+    let points: Vec<_> = points.into_iter().map(|point| place(point.into())).collect();
+    let inside = points[0] + points.iter().map(|point| point - points[0]).sum::<Vec3>() / points.len() as f32;
+    let outward =
+        |[a, b, c]: [Vec3; 3]| if (b - a).cross(&(c - a)).dot(&(a - inside)) < 0.0 { [a, c, b] } else { [a, b, c] };
+    faces.into_iter().map(|face| outward(face.map(|index| points[index as usize]))).collect()
+}
+
 /// As in the engine's height field, the chunks are centred on the collider, and each height map
 /// has a margin of one sample.
-fn of_terrain(terrain: &Terrain) -> Option<Vec<[Vec3; 3]>> {
+pub(super) fn of_terrain(terrain: &Terrain) -> Option<Vec<[Vec3; 3]>> {
     let places = || terrain.chunks_ref().iter().map(|chunk| chunk.grid_position());
     let middle =
         (places().reduce(|a, b| a.inf(&b))? + places().reduce(|a, b| a.sup(&b))?).cast::<f32>().add_scalar(1.0) / 2.0;

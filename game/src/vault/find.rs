@@ -6,7 +6,6 @@ use crate::{
     math::{DOWN, UP, Vec3, flat_direction},
     physics::{Capsule, Hit},
 };
-use fyrox::{graph::SceneGraph, scene::node::Node};
 
 /// Hits this close to the nearest are taken for the same face.
 const SAME_FACE: f32 = 0.05;
@@ -19,11 +18,15 @@ pub(super) struct Face {
     pub normal: Vec3,
     /// The world height of the lowest cast that gets past it.
     pub clear_height: f32,
+    /// A ceiling that the casts between the hit and that one started in, and so could not see past.
+    pub hidden_by: Option<Hit>,
 }
 
 struct Row {
     height: f32,
     hit: Option<Hit>,
+    /// What it started inside. It then says nothing about what is ahead.
+    ceiling: Option<Hit>,
 }
 
 pub(super) fn find_face(probe: &mut Probe) -> Result<Face, Refusal> {
@@ -43,18 +46,18 @@ pub(super) fn find_face(probe: &mut Probe) -> Result<Face, Refusal> {
     check_allowed(probe, &nearest)?;
     let (hit, clear_height) = opening(probe, &rows[index..], nearest)?;
     check_allowed(probe, &hit)?;
-    Ok(Face { hit, normal, clear_height })
+    let mut between = rows.iter().filter(|row| (hit.point.y..clear_height).contains(&row.height));
+    Ok(Face { hit, normal, clear_height, hidden_by: between.find_map(|row| row.ceiling) })
 }
 
 fn cast_rows(probe: &mut Probe) -> Vec<Row> {
     let find = &*probe.settings.find;
     let lowest = probe.feet.y + *probe.motor.step_height + *find.radius + 0.01;
-    let rows = (0..*find.count).filter_map(|index| {
+    let rows = (0..*find.count).map(|index| {
         let height = lowest + index as f32 * *find.spacing;
         let sphere = Capsule::sphere(probe.point(0.0, height), *find.radius);
         let hit = probe.cast(Stage::Find, sphere, probe.forward, *probe.settings.limits.reach);
-        // A cast that starts in a ceiling says nothing about what is ahead.
-        hit.is_none_or(|hit| hit.depth.is_none()).then_some(Row { height, hit })
+        Row { height, hit: hit.filter(|hit| hit.depth.is_none()), ceiling: hit.filter(|hit| hit.depth.is_some()) }
     });
     rows.collect()
 }
@@ -96,11 +99,8 @@ fn squarest_normal(probe: &Probe, rows: &[Row], nearest: &Hit) -> Vec3 {
 }
 
 pub(super) fn check_allowed(probe: &Probe, hit: &Hit) -> Result<(), Refusal> {
-    let mut forbids = |node: &Node| node.try_get_script::<NoVault>().is_some_and(|script| *script.active);
-    match probe.solids.graph.find_up(hit.collider, &mut forbids) {
-        Some((_, node)) => Err(Refusal::Forbidden { node: NodeName::of(node) }),
-        None => Ok(()),
-    }
+    NoVault::above(probe.solids.graph, hit.collider)
+        .map_or(Ok(()), |node| Err(Refusal::Forbidden { node: NodeName::of(node) }))
 }
 
 /// The last hit on the face and the height of the cast above it. The gap under a fence's top rail
@@ -111,7 +111,7 @@ fn opening(probe: &mut Probe, rows: &[Row], nearest: Hit) -> Result<(Hit, f32), 
     let mut face = nearest;
     let mut found: Option<(Hit, f32)> = None;
     let mut open = false;
-    for row in rows {
+    for row in rows.iter().filter(|row| row.ceiling.is_none()) {
         // Set back by more than this between two casts, it is no longer a face but a top.
         let face_ends = probe.along(face.point) + 0.8 * *find.spacing;
         match row.hit.filter(|hit| probe.along(hit.point) <= face_ends) {
@@ -121,8 +121,28 @@ fn opening(probe: &mut Probe, rows: &[Row], nearest: Hit) -> Result<(Hit, f32), 
             None => (found, open) = (Some((face, row.height)), true),
         }
     }
-    found.ok_or_else(|| {
-        let height = rows.last().map_or(face.point.y, |row| row.height - *find.radius) - probe.feet.y;
-        Refusal::TooHigh { node: probe.name(&nearest), height, at_least: true, limit: probe.settings.highest() }
-    })
+    found.ok_or_else(|| blame_for_no_opening(probe, rows, nearest))
+}
+
+/// No cast got past the face. Either it is too high, or something overhead hides where it ends.
+fn blame_for_no_opening(probe: &mut Probe, rows: &[Row], nearest: Hit) -> Refusal {
+    let (find, limit) = (&*probe.settings.find, probe.settings.highest());
+    let (mut face, mut height, mut overhead) = (nearest, nearest.point.y - probe.feet.y, None);
+    for row in rows {
+        let juts_out = |hit: &Hit| probe.along(hit.point) < probe.along(face.point) - 0.8 * *find.spacing;
+        overhead = row.ceiling.or(row.hit.filter(juts_out));
+        let Some(hit) = row.hit.filter(|_| overhead.is_none()) else { break };
+        (face, height) = (hit, row.height - *find.radius - probe.feet.y);
+    }
+    let Some(overhead) = overhead.filter(|_| height <= limit) else {
+        return Refusal::TooHigh { node: probe.name(&face), height, at_least: true, limit };
+    };
+    // A ceiling is not to blame for a wall that would be too high without it.
+    let mut unroofed =
+        Probe { solids: probe.solids.without(overhead.collider), record: probe.record.clone(), ..*probe };
+    let looks_again = overhead.collider != face.collider && !probe.solids.leaves_one_out();
+    match looks_again.then(|| find_face(&mut unroofed)) {
+        Some(Err(too_high @ Refusal::TooHigh { .. })) => too_high,
+        _ => Refusal::NoHeadroom { node: probe.name(&overhead) },
+    }
 }

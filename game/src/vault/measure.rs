@@ -50,6 +50,7 @@ pub(super) fn measure_top(probe: &mut Probe, face: &Face) -> Result<Top, Refusal
     let highest = samples.iter().map(|sample| sample.hit).max_by(|a, b| a.point.y.total_cmp(&b.point.y));
     // With no sample and no ceiling, the Find casts only grazed something beside the path.
     let (Some(&first), Some(&last), Some(highest)) = (samples.first(), samples.last(), highest) else {
+        let ceiling = ceiling.or(face.hidden_by);
         return Err(ceiling.map_or_else(|| probe.no_obstacle(), |hit| Refusal::NoHeadroom { node: probe.name(&hit) }));
     };
     let near = refine_edge(probe, face, first, -1.0);

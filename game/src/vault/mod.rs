@@ -23,7 +23,7 @@ pub use refusal::{Busy, Refusal};
 pub(crate) use run::VaultRun;
 pub use settings::{FindCasts, MeasureCasts, NoVault, VaultLimits, Vaulter};
 pub use table::{Demand, VaultMove};
-pub(crate) use trigger::touches_obstacle;
+pub(crate) use trigger::{kerb_ahead, touches_obstacle};
 
 /// A measurement this near its limit counts as on it, so that a wall built to the limit passes.
 const TOLERANCE: f32 = 0.002;

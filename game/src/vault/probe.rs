@@ -33,6 +33,7 @@ pub struct Attempt {
 pub fn probe(solids: Solids, motor: &Motor, kit: &VaultKit, stance: Stance) -> Attempt {
     let mut record = ProbeRecord::refused(stance, Refusal::Unable);
     record.casts.reserve(96);
+    let solids = solids.seen_from(motor.capsule(stance.feet).center());
     let mut probe =
         Probe { solids, motor, settings: &kit.settings, feet: stance.feet, forward: forward(stance.yaw), record };
     let plan = plan_vault(&mut probe, kit);

@@ -10,21 +10,21 @@ use thiserror::Error;
 pub enum Refusal {
     #[error("There is nothing to vault within {reach:.2} m")]
     NoObstacle { reach: f32 },
-    #[error("{node} is {height:.2} m high; a vault needs at least {limit:.2} m")]
+    #[error("{node} is {} m high; a vault needs at least {limit:.2} m", beyond(*.height, *.limit, 2))]
     TooLow { node: NodeName, height: f32, limit: f32 },
-    #[error("{node} is {}{height:.2} m high; the limit is {limit:.2} m", more_than(*.at_least))]
+    #[error("{node} is {}{} m high; the limit is {limit:.2} m", more_than(*.at_least), beyond(*.height, *.limit, 2))]
     TooHigh { node: NodeName, height: f32, at_least: bool, limit: f32 },
-    #[error("{node} is {}{depth:.2} m deep; the limit is {limit:.2} m", more_than(*.at_least))]
+    #[error("{node} is {}{} m deep; the limit is {limit:.2} m", more_than(*.at_least), beyond(*.depth, *.limit, 2))]
     TooDeep { node: NodeName, depth: f32, at_least: bool, limit: f32 },
-    #[error("{node} is approached {angle:.0}° off square; the limit is {limit:.0}°")]
+    #[error("{node} is approached {}° off square; the limit is {limit:.0}°", beyond(*.angle, *.limit, 0))]
     BadAngle { node: NodeName, angle: f32, limit: f32 },
-    #[error("The top of {node} slopes {slope:.0}°; the limit is {limit:.0}°")]
+    #[error("The top of {node} slopes {}°; the limit is {limit:.0}°", beyond(*.slope, *.limit, 0))]
     SteepTop { node: NodeName, slope: f32, limit: f32 },
     #[error("There is no ground within {reach:.2} m below the far side of {node}")]
     NoLanding { node: NodeName, reach: f32 },
-    #[error("The landing on {node} slopes {slope:.0}°; the limit is {limit:.0}°")]
+    #[error("The landing on {node} slopes {}°; the limit is {limit:.0}°", beyond(*.slope, *.limit, 0))]
     SteepLanding { node: NodeName, slope: f32, limit: f32 },
-    #[error("The landing on {node} is {:.2} m {} the feet; the limit is {limit:.2} m", .height.abs(), if *.height < 0.0 { "below" } else { "above" })]
+    #[error("The landing on {node} is {} m {} the feet; the limit is {limit:.2} m", beyond(.height.abs(), *.limit, 2), if *.height < 0.0 { "below" } else { "above" })]
     LandingHeight { node: NodeName, height: f32, limit: f32 },
     #[error("{node} leaves no room above the top")]
     NoHeadroom { node: NodeName },
@@ -58,6 +58,12 @@ pub enum Busy {
 
 fn more_than(at_least: bool) -> &'static str {
     if at_least { "more than " } else { "" }
+}
+
+/// A measure, with one more decimal place if it would otherwise read the same as its limit.
+fn beyond(measure: f32, limit: f32, places: usize) -> String {
+    let places = places + usize::from(format!("{measure:.places$}") == format!("{limit:.places$}"));
+    format!("{measure:.places$}")
 }
 
 impl Refusal {

@@ -1,6 +1,11 @@
 use super::VaultMove;
 use crate::{actor::Fault, settings::prelude::*};
-use fyrox::script::ScriptTrait;
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+    script::ScriptTrait,
+};
 
 settings! {
     /// Lets a character vault any solid collider that fits its limits. It needs an Animator.
@@ -10,6 +15,8 @@ settings! {
         /// How far ahead of the body's axis the auto vault trigger reaches, in metres.
         #[reflect(min_value = 0.3, max_value = 5.0, step = 0.05)]
         auto_vault_distance: f32 = 1.3,
+        /// With Auto Vault on, stride up tops that are higher than a step and too low to vault.
+        stride_kerbs: bool = true,
         /// Climb onto tops that are too high or too deep to vault.
         mantle: bool = true,
         /// How long a press waits for a vault or jump to become possible, in seconds.
@@ -141,3 +148,11 @@ settings! {
 }
 
 impl ScriptTrait for NoVault {}
+
+impl NoVault {
+    /// The node that forbids vaulting a collider, if one does.
+    pub(super) fn above(graph: &Graph, collider: Handle<Node>) -> Option<&Node> {
+        let mut forbids = |node: &Node| node.try_get_script::<Self>().is_some_and(|script| *script.active);
+        graph.find_up(collider, &mut forbids).map(|(_, node)| node)
+    }
+}

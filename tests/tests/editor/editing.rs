@@ -112,7 +112,7 @@ fn each_problem_is_listed_fixed_and_brought_back_by_undo() {
         *graph[player].try_get_script_mut::<Animator>().unwrap().clips.idle = "nap".into();
         let mesh = stage::block(graph, "Looks", Vec3::zeros(), Vec3::new(12.0, 1.0, 0.3), MaterialResource::default());
         graph.link_nodes(mesh, wall);
-        graph[wall].set_scale_xyz(1.0, 2.0, 1.0);
+        graph[mesh].set_scale_xyz(12.0, 2.0, 0.3);
     });
     driver.assert_says("has no clip \"nap\"");
     for (problem, fix) in [

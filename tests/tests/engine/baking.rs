@@ -19,7 +19,7 @@ use std::{fs, process::Command};
 use traceur::{
     LinkKinds,
     internal::{
-        BakeError,
+        BakeError, SolidIndex,
         math::{Quat, Vec3},
         path_length,
     },
@@ -158,7 +158,8 @@ fn the_command_bakes_a_scene_but_never_drops_a_script() {
     let messages = || {
         let mut scene = Project::open(project.path()).unwrap().scene(&file).unwrap();
         scene.graph.update_hierarchical_data();
-        let found = problems(&scene.graph, scene.graph.root(), &mut Default::default());
+        let found =
+            problems(SolidIndex::of(&scene.graph).solids(&scene.graph), scene.graph.root(), &mut Default::default());
         found.into_iter().map(|problem| problem.message).collect::<Vec<_>>()
     };
     assert_eq!(messages(), [""; 0]);

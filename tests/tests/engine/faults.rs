@@ -93,3 +93,12 @@ fn a_setting_changed_in_the_game_takes_effect() {
     *simulation.script::<Motor>(simulation.player()).unwrap().run_speed = 2.0;
     assert!((Run::of(&mut simulation, |_| {}).last().velocity.z - 2.0).abs() < 1e-4);
 }
+
+#[test]
+fn a_prefab_given_as_the_scene_stands_in_the_level() {
+    for prefab in ["player", "wrath", "crate"] {
+        let scene = traceur_tests::project_root().join(format!("data/prefabs/{prefab}.rgs"));
+        let level = Level::yard(6.0).set("scene", scene.to_str()).player("position", serde_json::json!([0, 0, -3]));
+        assert!(level.set("seconds", 0.5).run().last().position.y.abs() < 0.01, "{prefab}");
+    }
+}

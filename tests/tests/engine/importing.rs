@@ -136,8 +136,12 @@ fn legs_too_short_to_reach_still_land_their_kicks() {
 #[test]
 #[ignore = "needs TRACEUR_TEST_ASSETS"]
 fn other_peoples_characters_run_vault_mantle_and_fight() {
-    for model in ["quaternius/AnimationLibrary_Godot_Standard.gltf", "kenney/characterMedium.fbx", "kaykit/Knight.glb"]
-    {
+    for model in [
+        "quaternius/AnimationLibrary_Godot_Standard.gltf",
+        "kenney/characterMedium.fbx",
+        "kaykit/Knight.glb",
+        "khronos/RiggedFigure.glb",
+    ] {
         assert_performs(&asset(&format!("characters/{model}")));
     }
 }
@@ -271,7 +275,6 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
     };
     let claws = "--bone left_hand=left_claw --bone right_hand=right_claw";
     for (name, more, cause) in [
-        ("odd.gltf", "", "no bone was found for left_hand, right_hand"),
         ("odd.gltf", "--bone left_hand=paw", "it has no bone \"paw\""),
         ("odd.gltf", &format!("{claws} --name wrath"), "it is not an imported character"),
         ("odd.gltf", "--name ../up", "is no name for a prefab"),

@@ -128,3 +128,70 @@ fn a_scaled_prefab_takes_its_colliders_with_it() {
     );
     assert!((collider.local_transform().position().y - 0.6).abs() < 1e-4);
 }
+
+#[test]
+fn it_takes_a_step_under_a_lintel_that_it_fits_below() {
+    for (step, clearance) in [(0.1, 1.85), (0.2, 1.9), (0.35, 1.85), (0.2, 1.75)] {
+        let level =
+            Level::flat().wall(2.0, [step, 30.0]).slab("lintel", [-6.0, step + clearance, 2.0], [6.0, 5.0, 2.4]);
+        let end = running(level).run().last().position;
+        assert_eq!(end.z > 5.0, clearance > 1.8, "a step of {step} m with {clearance} m above it: {end:?}");
+    }
+}
+
+#[test]
+fn a_jump_while_running_uphill_leaves_the_ground() {
+    let stairs = (0..60)
+        .fold(Level::flat(), |level, step| level.wall(1.0 + 0.3 * step as f32, [0.18 * (step + 1) as f32, 20.0]));
+    for level in [slope(15.0), slope(30.0), slope(44.0), stairs] {
+        let run = running(level.player("auto_vault", false)).at(1.0, "press", "jump").run();
+        let aloft = run.states.iter().filter(|state| state.mode == Mode::Falling).count();
+        assert!((30..70).contains(&aloft), "it is in the air for {aloft} ticks");
+    }
+}
+
+#[test]
+fn the_jump_key_works_once_just_after_running_off_an_edge() {
+    let level = running(Level::empty().slab("roof", [-9.0, -1.0, -9.0], [9.0, 0.0, 3.0])).set("seconds", 1.6);
+    let left_at = level.run().states.iter().find(|state| state.mode == Mode::Falling).unwrap().time;
+    let rises = |presses: &[f64]| {
+        let run = presses.iter().fold(level.clone(), |level, late| level.at(left_at + late, "press", "jump")).run();
+        run.states.windows(2).filter(|pair| pair[1].velocity.y > pair[0].velocity.y + 1.0).count()
+    };
+    assert_eq!(
+        [rises(&[0.0]), rises(&[0.1]), rises(&[0.15]), rises(&[0.02, 0.08]), rises(&[-0.1, 0.0])],
+        [1, 1, 0, 1, 1]
+    );
+}
+
+#[test]
+fn with_auto_vault_no_height_between_a_step_and_a_vault_stops_a_runner() {
+    for (height, depth) in
+        [0.35, 0.36, 0.42, 0.49, 0.5, 0.51].into_iter().flat_map(|height| [(height, 0.1), (height, 30.0)])
+    {
+        let level = Level::flat().wall(3.0, [height, depth]).player("auto_vault", true).player("mantle", true);
+        let end = running(level).run().last().position;
+        assert!(end.z > 9.0, "{height} m high and {depth} m deep: {end:?}");
+    }
+    let forbidden = Level::flat().wall(3.0, [0.42, 30.0]).with("kind", "no_vault").player("auto_vault", true);
+    assert!(running(forbidden).run().last().position.z < 3.0);
+}
+
+#[test]
+fn a_body_that_falls_on_another_slides_off_and_never_enters_it() {
+    for aside in [0.0, 0.1, 0.45] {
+        let level = Level::yard(6.0)
+            .player("position", json!([aside, 4, 0]))
+            .enemy("wanderer", [0.0; 3])
+            .its("sight_radius", 0);
+        let mut simulation = level.its("patrol", json!([[0, 0, 0]])).start();
+        let run = Run::of(&mut simulation, |simulation| {
+            let [player, enemy] =
+                [0, 1].map(|index| simulation.graph()[simulation.performers[index].node].global_position());
+            let gap = player - enemy;
+            let between_axes = gap.xz().norm().hypot((gap.y.abs() - 1.2).max(0.0));
+            assert!(between_axes > 0.55, "{gap:?} at {} s", simulation.time);
+        });
+        assert!(run.last().position.y < 0.01 && run.last().mode == Mode::Walking);
+    }
+}

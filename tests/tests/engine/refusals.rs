@@ -1,10 +1,11 @@
 use fyrox::graph::SceneGraph;
+use proptest::prelude::*;
 use serde_json::json;
 use traceur::{
     Character, NoVault, Press, VaultOutcome,
     internal::{Refusal, Stance, math::Vec3},
 };
-use traceur_tests::{FENCE, Level, Run, TALL, probe_from};
+use traceur_tests::{FENCE, Level, Run, TALL, probe_from, seeded};
 
 fn refusal(level: Level) -> Refusal {
     level.probe().record.verdict.expect_err("it is refused")
@@ -127,4 +128,69 @@ fn the_airborne_and_the_dead_are_busy() {
         .at(0.1, "damage", json!({"actor": "player", "amount": 100}))
         .at(0.3, "press", "vault");
     assert_eq!([airborne.run().refusals(), dead.run().refusals()], [["busy"], ["busy"]]);
+}
+
+#[test]
+fn a_ceiling_that_hides_the_top_of_a_ledge_is_the_one_blamed() {
+    let under = |ledge: f32| {
+        let level = Level::flat().wall(0.8, [ledge, 4.0]).slab("ceiling", [-6.0, 1.9, -3.0], [6.0, 2.2, 0.7]);
+        refusal(level.player("mantle", true))
+    };
+    assert_eq!(under(1.6).to_string(), "ceiling leaves no room above the top");
+    assert!(matches!(under(4.0), Refusal::TooHigh { node, .. } if node.name == "wall1"));
+}
+
+#[test]
+fn a_name_stays_on_its_line() {
+    let level = Level::flat().slab("two\nlines\u{1b}[2J", [-6.0, 0.0, 0.8], [6.0, 1.42, 1.1]);
+    assert_eq!(refusal(level).to_string(), r"two\nlines\u{1b}[2J is 1.42 m high; the limit is 1.30 m");
+}
+
+/// Whether a refusal that gives a measure and a limit has the one beyond the other.
+fn is_beyond_its_limit(refusal: &Refusal) -> bool {
+    match *refusal {
+        Refusal::TooLow { height, limit, .. } => height < limit,
+        Refusal::LandingHeight { height, limit, .. } => height.abs() > limit,
+        Refusal::TooHigh { height: measure, limit, .. }
+        | Refusal::TooDeep { depth: measure, limit, .. }
+        | Refusal::BadAngle { angle: measure, limit, .. }
+        | Refusal::SteepTop { slope: measure, limit, .. }
+        | Refusal::SteepLanding { slope: measure, limit, .. } => measure > limit,
+        _ => true,
+    }
+}
+
+/// A length that is as often a round one as not.
+fn length(range: std::ops::Range<f32>) -> impl Strategy<Value = f32> {
+    (range, any::<bool>()).prop_map(|(length, is_round)| if is_round { (10.0 * length).ceil() / 10.0 } else { length })
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_refusal_is_beyond_its_limit_and_names_a_node_that_matters(
+        (gap, height, depth) in (length(0.4..1.4), length(0.3..2.8), length(0.05..2.5)),
+        roof in prop::option::of((length(1.82..3.0), length(-1.0..2.0), length(0.1..3.0))),
+        behind in prop::option::of((length(0.0..1.5), length(0.2..3.0))),
+        yaw in prop_oneof![Just(0.0_f32), -60.0..60.0_f32],
+        mantle in any::<bool>(),
+    ) {
+        let mut level = Level::flat().wall(gap, [height, depth]).player("yaw", yaw).player("mantle", mantle);
+        if let Some((low, from, length)) = roof {
+            level = level.slab("roof", [-6.0, low, from], [6.0, low + 0.3, from + length]);
+        }
+        if let Some((space, height)) = behind {
+            level = level.wall(gap + depth + space, [height, 0.5]);
+        }
+        let Err(refusal) = level.probe().record.verdict else { return Ok(()) };
+        let is_in_reach = gap / yaw.to_radians().cos() < 1.45 && height > 0.4;
+        prop_assert!(!is_in_reach || refusal.reason() != "no_obstacle", "{refusal}");
+        prop_assert!(is_beyond_its_limit(&refusal), "{refusal}");
+        if let Some(node) = refusal.node().filter(|node| node.name != "floor") {
+            level.0["boxes"].as_array_mut().unwrap().retain(|block| block["name"] != *node.name);
+            let without = level.probe().record.verdict.map_err(|refusal| refusal.to_string());
+            prop_assert_ne!(without, Err(refusal.to_string()));
+        }
+    }
 }

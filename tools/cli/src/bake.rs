@@ -1,8 +1,8 @@
 //! `traceur bake`.
 
-use crate::Failure;
+use crate::{Failure, outcome::say};
 use indicatif::ProgressBar;
-use std::{io::Write, path::Path};
+use std::path::Path;
 use traceur::{LinkKind, internal::Baked};
 use traceur_authoring::baking::bake_file;
 
@@ -17,9 +17,8 @@ pub fn bake(root: &Path, scene: &Path) -> Result<(), Failure> {
     let [vaults, mantles, jumps, drops] = [LinkKind::Vault, LinkKind::Mantle, LinkKind::Jump, LinkKind::Drop]
         .map(|kind| baked.links().iter().filter(|link| link.kind == kind).count());
     let triangles = baked.surface.triangles.len();
-    Ok(writeln!(
-        std::io::stdout(),
+    say(format!(
         "Baked {}: {triangles} triangles; {vaults} vault, {mantles} mantle, {jumps} jump and {drops} drop links",
         scene.display()
-    )?)
+    ))
 }

@@ -1,6 +1,6 @@
 //! `traceur check`.
 
-use crate::{Failure, Verdict, carried::Projects, map};
+use crate::{Failure, Verdict, carried::Projects, map, outcome::say};
 use serde_json::json;
 use std::{
     io::{self, Write},
@@ -33,17 +33,10 @@ pub fn check(
             )?;
         } else {
             for finding in &report.findings {
-                // A node's name must not start a line of its own, or move the terminal's cursor.
-                let message: String =
-                    finding.message.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-                writeln!(
-                    output,
-                    "{}: {}: {message}",
-                    file.display(),
-                    if finding.severity == Severity::Error { "error" } else { "warning" }
-                )?;
+                let severity = if finding.severity == Severity::Error { "error" } else { "warning" };
+                say(format!("{}: {severity}: {}", file.display(), finding.message))?;
             }
-            writeln!(output, "{}: errors: {errors}, warnings: {warnings}", file.display())?;
+            say(format!("{}: errors: {errors}, warnings: {warnings}", file.display()))?;
         }
         map.map(|path| map::draw(&report, path)).transpose()?;
         Ok(if errors == 0 { Verdict::Passed } else { Verdict::Failed })

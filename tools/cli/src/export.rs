@@ -1,6 +1,6 @@
 //! `traceur export`.
 
-use crate::Failure;
+use crate::{Failure, outcome::say};
 use indicatif::ProgressBar;
 use serde_json::Value;
 use std::{
@@ -71,8 +71,7 @@ pub fn export(root: &Path, out: &Path) -> Result<(), Failure> {
         fs::rename(&folder, draft.path().join(format!("{name}.old"))).map_err(Failure::at(&folder))?;
     }
     fs::rename(staged, &folder).map_err(Failure::at(&folder))?;
-    println!("Exported {} and {}", folder.join(game).display(), archive.display());
-    Ok(())
+    say(format!("Exported {} and {}", folder.join(game).display(), archive.display()))
 }
 
 fn check_replaceable(folder: &Path, archive: &Path) -> Result<(), Failure> {

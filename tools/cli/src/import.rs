@@ -1,16 +1,13 @@
 //! `traceur import`.
 
-use crate::Failure;
+use crate::{Failure, outcome::say};
 use clap::{Args, ValueEnum};
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 use traceur_authoring::import::{self, Request, Role};
 
 #[derive(Args)]
 pub struct Import {
-    /// A glTF, GLB or FBX file of a humanoid
+    /// A glTF, GLB, VRM or FBX file of a humanoid
     model: PathBuf,
     /// Files of clips for it, and perhaps a picture to be its skin
     clip_files: Vec<PathBuf>,
@@ -48,5 +45,6 @@ pub fn import(root: &Path, arguments: Import) -> Result<(), Failure> {
     };
     let imported = import::import(root, &request)?;
     let clips = if imported.clips.is_empty() { "none".to_owned() } else { imported.clips.join(", ") };
-    Ok(writeln!(std::io::stdout(), "Wrote {}\nIts own clips: {clips}", imported.prefab.display())?)
+    say(format!("Wrote {}", imported.prefab.display()))?;
+    say(format!("Its own clips: {clips}"))
 }

@@ -102,7 +102,7 @@ fn main() -> ExitCode {
             // What the game would have logged, such as a character's missing clip.
             let errors =
                 log.try_iter().filter(|message| shows_log && status != 2 && message.kind == MessageKind::Error);
-            errors.for_each(|message| eprintln!("traceur: {}", message.content.trim_end()));
+            errors.for_each(|message| outcome::complain(message.content.trim_end()));
             status.into()
         }
         // The reader, such as `head`, has all that it wants.

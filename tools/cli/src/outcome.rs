@@ -1,16 +1,28 @@
 //! How a command ends.
 
 use std::{
-    io,
+    fmt::Display,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 use thiserror::Error;
+use traceur::internal::one_line;
 use traceur_authoring::{
     baking::BakeFileError,
     import::ImportError,
     project::{LoadError, SaveError},
     scenario::ScenarioError,
 };
+
+/// Writes one line to standard error.
+pub fn complain(message: impl Display) {
+    eprintln!("traceur: {}", one_line(message));
+}
+
+/// Writes one line to standard output.
+pub fn say(message: impl Display) -> Result<(), Failure> {
+    Ok(writeln!(io::stdout(), "{}", one_line(message))?)
+}
 
 /// Each is its exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +63,7 @@ impl Failure {
     }
 
     pub fn report(&self) -> Verdict {
-        eprintln!("traceur: {self}");
+        complain(self);
         Verdict::BadInput
     }
 }

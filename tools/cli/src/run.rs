@@ -1,6 +1,6 @@
 //! `traceur run`.
 
-use crate::{Failure, Verdict, carried::Projects};
+use crate::{Failure, Verdict, carried::Projects, outcome::complain};
 use std::{
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
@@ -44,6 +44,6 @@ fn write_stats(mut costs: Vec<f64>, output: &mut impl Write) -> io::Result<()> {
 }
 
 fn report(file: &Path, failures: &[String]) -> Verdict {
-    failures.iter().for_each(|failure| eprintln!("traceur: {}: {failure}", file.display()));
+    failures.iter().for_each(|failure| complain(format!("{}: {failure}", file.display())));
     if failures.is_empty() { Verdict::Passed } else { Verdict::Failed }
 }

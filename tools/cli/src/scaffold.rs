@@ -1,6 +1,6 @@
 //! `traceur new` and `traceur init`.
 
-use crate::{Failure, carried};
+use crate::{Failure, carried, outcome::say};
 use serde_json::Value;
 use std::{
     env, fs,
@@ -95,8 +95,7 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
         .chain(carried::data().filter(|(path, _)| path.starts_with(STARTER)))
         .try_for_each(|(path, bytes)| write(folder, path, bytes))?;
     TEMPLATES.iter().try_for_each(|(path, text)| write(folder, path, text.as_bytes()))?;
-    println!("Made {}. In it, open the editor with: cargo run --package editor", folder.display());
-    Ok(())
+    say(format!("Made {}. In it, open the editor with: cargo run --package editor", folder.display()))
 }
 
 /// How a manifest names the kit and the panel. A JSON string is a TOML string too.

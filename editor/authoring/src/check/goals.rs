@@ -5,19 +5,20 @@ use crate::scenario::{Looks, Scenario, ScenarioError, Simulation};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{graph::Graph, navmesh::NavigationalMesh, node::Node},
+    scene::{navmesh::NavigationalMesh, node::Node},
 };
 use traceur::{
     AtRest, Character, Enemy, Goal, LinkKinds, NavmeshBake, Player,
-    internal::{Baked, Blueprint, Navigator, NodeName, bake, correct, math::Vec3, path_length},
+    internal::{Baked, Blueprint, Navigator, NodeName, Solids, bake, correct, math::Vec3, path_length},
 };
 
 pub(super) fn check(
     scenario: &Scenario,
-    graph: &Graph,
+    solids: Solids,
     player: Handle<Node>,
     blueprint: &Blueprint,
 ) -> Result<Vec<Finding>, ScenarioError> {
+    let graph = solids.graph;
     let goals = graph.pair_iter().filter(|(_, node)| node.is_globally_enabled());
     let goals: Vec<_> =
         goals.filter_map(|(handle, node)| Some((handle, node.try_get_script::<Goal>()?.clone()))).collect();
@@ -27,10 +28,10 @@ pub(super) fn check(
     // The player jumps further and drops deeper than enemies are let to.
     let mut settings = NavmeshBake::of(graph);
     (*settings.max_gap, *settings.max_drop, *settings.link_spacing) = (6.0, 20.0, 1.0);
-    let baked = bake(graph, &blueprint.motor, blueprint.vault.as_ref(), &settings, &|_| true)
+    let baked = bake(solids, &blueprint.motor, blueprint.vault.as_ref(), &settings, &|_| true)
         .map_err(|error| error.to_string());
     let (baked, mut navigator) =
-        match baked.and_then(|baked| Ok((baked.clone(), Navigator::new(graph, baked, &blueprint.motor)?))) {
+        match baked.and_then(|baked| Ok((baked.clone(), Navigator::new(solids, baked, &blueprint.motor)?))) {
             Ok(both) => both,
             Err(cause) => {
                 return Ok(vec![Finding::error("no_navmesh", format!("Goals cannot be checked. {cause}"), graph, &[])]);

@@ -7,7 +7,6 @@ use crate::{
     coverage::Coverage,
     problems::{Fix, problems},
     scenario::{Looks, Scenario, ScenarioError, Simulation},
-    stage::fit_colliders,
 };
 use fyrox::{
     core::pool::Handle,
@@ -17,7 +16,10 @@ use fyrox::{
 use serde::Serialize;
 use traceur::{
     Enemy, NavmeshBake, Player,
-    internal::{Baked, Blueprint, ClipCache, Navigator, NodeName, bake, find_navmesh, math::Vec3, static_triangles},
+    internal::{
+        Baked, Blueprint, ClipCache, Navigator, NodeName, SolidIndex, Solids, bake, find_navmesh, math::Vec3,
+        static_triangles,
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -71,10 +73,10 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
     let mut report = Report::default();
     // Problems are looked for before any script has run, and so corrected itself.
     let simulation = Simulation::start_with(scenario.clone(), Looks::Unseen, |scene| {
-        fit_colliders(&mut scene.graph);
         report.findings = listed_problems(&scene.graph, scenario.scene_path().is_some());
     })?;
-    let graph = simulation.graph();
+    let (graph, index) = (simulation.graph(), SolidIndex::of(simulation.graph()));
+    let solids = index.solids(graph);
     if let Some(path) = scenario.scene_path() {
         let lost = simulation
             .project
@@ -91,8 +93,8 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
     if let Some((blueprint, kit)) =
         blueprint.as_ref().and_then(|blueprint| Some((blueprint, blueprint.vault.as_ref()?)))
     {
-        let coverage = report.coverage.insert(Coverage::begin(graph, graph.root()));
-        coverage.advance(graph, &blueprint.motor, kit, || true);
+        let coverage = report.coverage.insert(Coverage::begin(solids, graph.root()));
+        coverage.advance(solids, &blueprint.motor, kit, || true);
         report.findings.extend(coverage.near_misses().into_iter().map(|(edge, refusal)| {
             let nodes = Vec::from_iter(refusal.node().and_then(|node| node.find(graph)));
             Finding {
@@ -101,7 +103,7 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
             }
         }));
     }
-    match navigator(graph) {
+    match navigator(solids) {
         Some(Ok(navigator)) => {
             report.findings.extend(
                 navigator
@@ -116,39 +118,42 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
         }
         _ => {}
     }
-    spawns::check(graph, player, &mut report);
+    spawns::check(solids, player, &mut report);
     if let Some((player, blueprint)) = player.zip(blueprint) {
-        report.findings.extend(goals::check(scenario, graph, player, &blueprint)?);
+        report.findings.extend(goals::check(scenario, solids, player, &blueprint)?);
     }
-    report.level = static_triangles(graph);
+    report.level = static_triangles(solids);
     report.findings.sort_by_key(|finding| finding.severity);
     Ok(report)
 }
 
 /// A scenario that builds its own level has no scene to keep a bake in, and may have no player.
 fn listed_problems(graph: &Graph, has_scene: bool) -> Vec<Finding> {
-    let findings = problems(graph, graph.root(), &mut ClipCache::default()).into_iter().filter_map(|problem| {
-        let node = graph
-            .try_get_node(problem.node)
-            .map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });
-        let finding = |kind| Finding::error(kind, problem.message, graph, &[node]);
-        match problem.fix {
-            Some(Fix::Bake) if node.is_some() => Some(finding("stale_bake")),
-            Some(Fix::Bake) => has_scene.then(|| finding("no_navmesh").only_a_warning()),
-            Some(Fix::AddPlayer) => has_scene.then(|| finding("no_player")),
-            _ => Some(finding("problem")),
-        }
-    });
+    let findings = problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default())
+        .into_iter()
+        .filter_map(|problem| {
+            let node = graph
+                .try_get_node(problem.node)
+                .map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });
+            let finding = |kind| Finding::error(kind, problem.message, graph, &[node]);
+            match problem.fix {
+                Some(Fix::Bake) if node.is_some() => Some(finding("stale_bake")),
+                Some(Fix::Bake) => has_scene.then(|| finding("no_navmesh").only_a_warning()),
+                Some(Fix::AddPlayer) => has_scene.then(|| finding("no_player")),
+                _ => Some(finding("problem")),
+            }
+        });
     findings.collect()
 }
 
 /// The navmesh as the game would have it.
-fn navigator(graph: &Graph) -> Option<Result<Navigator, String>> {
+fn navigator(solids: Solids) -> Option<Result<Navigator, String>> {
+    let graph = solids.graph;
     let traveller = Blueprint::of_traveller(graph, graph.root())?;
     let (motor, kit) = (&traveller.motor, traveller.vault.as_ref());
     let baked = find_navmesh(graph).map_or_else(
-        || bake(graph, motor, kit, &NavmeshBake::default(), &|_| true).map_err(|error| error.to_string()),
-        |navmesh| Ok(Baked::read(graph, navmesh, motor, kit)),
+        || bake(solids, motor, kit, &NavmeshBake::default(), &|_| true).map_err(|error| error.to_string()),
+        |navmesh| Ok(Baked::read(solids, navmesh, motor, kit)),
     );
-    Some(baked.and_then(|baked| Navigator::new(graph, baked, motor)))
+    Some(baked.and_then(|baked| Navigator::new(solids, baked, motor)))
 }

@@ -9,16 +9,16 @@ use fyrox::{
 use traceur::{
     AtRest, Character, Enemy, LinkKinds, Motor,
     internal::{
-        Capsule, Navigator, NodeName,
+        Capsule, Navigator, NodeName, Solids,
         math::{UP, Vec3},
-        solids,
     },
 };
 
 /// A spawn may be this far above the navmesh, and drop to it.
 const HIGHEST_DROP: f32 = 2.5;
 
-pub(super) fn check(graph: &Graph, player: Option<Handle<Node>>, report: &mut Report) {
+pub(super) fn check(solids: Solids, player: Option<Handle<Node>>, report: &mut Report) {
+    let graph = solids.graph;
     for (handle, node) in
         graph.pair_iter().filter(|(_, node)| node.has_script::<Character>() && node.is_globally_enabled())
     {
@@ -27,9 +27,9 @@ pub(super) fn check(graph: &Graph, player: Option<Handle<Node>>, report: &mut Re
         report.spawns.push((feet, Some(handle) == player));
         // The feet are left out, since a slope or a step always cuts into a capsule there.
         let ends = [*motor.step_height + *motor.radius, *motor.height - *motor.radius].map(|height| feet + UP * height);
-        let buried = solids(graph)
+        let buried = solids
             .overlap(Capsule { ends, radius: *motor.radius - 0.03 })
-            .or(solids(graph).overlap(Capsule::sphere(feet + UP * 0.15, 0.05)));
+            .or(solids.overlap(Capsule::sphere(feet + UP * 0.15, 0.05)));
         if let Some(hit) = buried {
             let wall = NodeName::of_body(graph, hit.collider);
             report.findings.push(Finding::error(
@@ -43,7 +43,7 @@ pub(super) fn check(graph: &Graph, player: Option<Handle<Node>>, report: &mut Re
                 let finding = Finding::error("off_navmesh", format!("{name} starts off the navmesh"), graph, &[handle]);
                 // A player may well start on a lift, which no navmesh covers.
                 let has_floor =
-                    Some(handle) == player && motor.resting_place(solids(graph), feet + UP * 0.01).y < feet.y + 0.005;
+                    Some(handle) == player && motor.resting_place(solids, feet + UP * 0.01).y < feet.y + 0.005;
                 report.findings.push(if has_floor { finding.only_a_warning() } else { finding });
             } else if let Some(enemy) = node.try_get_script::<Enemy>() {
                 report.findings.extend(unreachable(graph, handle, enemy, player, navigator));

@@ -1,35 +1,32 @@
-//! A model file's nodes: which are the parts of a body, how it stands, and where a clip puts them.
+//! A humanoid in a model file: which nodes are its parts, how it stands, and where a clip puts them.
 
 use super::{
-    ImportError, names,
-    parts::{self, CHEST, COUNT, FOOT, HAND, HEAD, HIPS, NECK, SHIN, SPINE, THIGH, UPPER_ARM},
+    ImportError,
+    bones::{Bones, frame_and_scale},
+    casting, names,
+    parts::{self, COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, Parts, SHIN, THIGH, UPPER_ARM},
+    tree::Tree,
 };
 use fyrox::{
-    core::{
-        algebra::{Matrix4, Rotation3},
-        pool::Handle,
-    },
+    core::algebra::{Matrix4, Rotation3},
     generic_animation::value::{TrackValue, ValueBinding},
     graph::SceneGraph,
-    scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
+    scene::{animation::Animation, graph::Graph, transform::Transform},
 };
-use std::{collections::HashSet, path::Path};
-use traceur::internal::{
-    math::{Frame, Quat, Vec3, flat, frame_of, is_finite},
-    triangles_of_mesh,
-};
+use std::path::Path;
+use traceur::internal::math::{Frame, Quat, Vec3, flat, is_finite};
 
-const MOST_NODES: usize = 2000;
+const MOST_NODES: u32 = 2000;
 const SAMPLES_PER_SECOND: f32 = 60.0;
 const LONGEST_CLIP: f32 = 60.0;
+/// A rest pose leans by less than this, in radians. A model that leans more was not built square to its axes.
+const MOST_LEAN: f32 = 0.45;
 
 pub struct Armature {
-    /// Each node comes after its parent.
-    pub names: Vec<String>,
-    parents: Vec<Option<usize>>,
-    locals: Vec<Transform>,
-    /// The node that plays each part.
-    pub parts: [Option<usize>; COUNT],
+    pub bones: Bones,
+    pub parts: Parts,
+    /// The file's tree, with each loose piece of the body hung where it belongs.
+    pub joined: Tree,
     /// The first two joints of each finger of each hand.
     pub fingers: [Vec<usize>; 2],
     /// What stands the model upright at the origin, facing +Z, at the height that was asked for.
@@ -47,39 +44,25 @@ pub struct Take {
 impl Armature {
     /// `chosen` names the bones of some parts, in place of what would be recognised.
     pub fn read(graph: &Graph, file: &Path, height: f32, chosen: &[(usize, String)]) -> Result<Self, ImportError> {
-        let mut handles = vec![graph.root()];
-        let mut parents = vec![None];
-        let mut next = 0;
-        while let Some(&handle) = handles.get(next) {
-            handles.extend(graph[handle].children());
-            parents.resize(handles.len(), Some(next));
-            next += 1;
+        if graph.node_count() > MOST_NODES {
+            let cause = format!("it has {} nodes, and the limit is {MOST_NODES}", graph.node_count());
+            return Err(ImportError::unusable(file, cause));
         }
-        if handles.len() > MOST_NODES {
-            return Err(ImportError::unusable(
-                file,
-                format!("it has {} nodes, and the limit is {MOST_NODES}", handles.len()),
-            ));
-        }
+        let bones = Bones::read(graph);
+        let parts = find_parts(&bones, file, chosen)?;
         let mut armature = Self {
-            names: handles.iter().map(|&handle| graph[handle].name_owned()).collect(),
-            parents,
-            locals: handles.iter().map(|&handle| graph[handle].local_transform().clone()).collect(),
-            parts: [None; COUNT],
+            joined: join(&bones, &parts),
+            bones,
+            parts,
             fingers: Default::default(),
             mount: (Frame::identity(), 1.0),
             rest: Vec::new(),
         };
-        armature.find_parts(graph, &handles, file, chosen)?;
         armature.fingers = HAND.map(|hand| armature.fingers_of(armature.parts[hand]));
         armature
-            .stand_up(graph, &handles, height)
+            .stand_up(height)
             .ok_or_else(|| ImportError::unusable(file, "its bones all lie in one place or one line"))?;
         Ok(armature)
-    }
-
-    pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|own| own == name)
     }
 
     /// The frame of a part that every humanoid has.
@@ -99,19 +82,32 @@ impl Armature {
             .sum()
     }
 
-    /// Whether another file's skeleton has leg bones of the same names and lengths.
-    pub fn has_legs_of(&self, graph: &Graph) -> bool {
-        [SHIN[0], FOOT[0]].into_iter().filter_map(|part| self.parts[part]).all(|node| {
-            let length = self.locals[node].position().norm();
-            graph
-                .find_by_name_from_root(&self.names[node])
-                .is_some_and(|(_, other)| (other.local_transform().position().norm() - length).abs() <= 0.03 * length)
-        })
+    /// For each part, the turn that brings this rest pose into the source's. A trunk and
+    /// feet stand alike in any rest pose; arms and legs are swung to point the same way.
+    pub fn alignments(&self, source: &Armature) -> [Quat; COUNT] {
+        let mut alignments = [Quat::identity(); COUNT];
+        for side in 0..2 {
+            for chain in [[UPPER_ARM, FOREARM, HAND], [THIGH, SHIN, FOOT]].map(|chain| chain.map(|parts| parts[side])) {
+                let mut turn = Quat::identity();
+                for pair in chain.windows(2) {
+                    let [own, other] = [self, source]
+                        .map(|body| body.position(&body.rest, pair[1]) - body.position(&body.rest, pair[0]));
+                    turn = Quat::rotation_between(&(turn * own), &other).unwrap_or_default() * turn;
+                    alignments[pair[0]] = turn;
+                }
+            }
+            alignments[HAND[side]] = alignments[FOREARM[side]];
+        }
+        alignments
     }
 
-    /// A node, and then each that it hangs from.
-    pub fn upward(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
-        std::iter::successors(Some(node), |&node| self.parents[node])
+    /// Whether another file's skeleton has leg bones of the same names and lengths.
+    pub fn has_legs_of(&self, graph: &Graph) -> bool {
+        [SHIN[0], FOOT[0]].into_iter().filter_map(|part| self.parts[part]).all(|bone| {
+            let length = self.bones.saved[bone].position().norm();
+            let mut namesakes = graph.linear_iter().filter(|other| self.bones.named(other.name()) == Some(bone));
+            namesakes.any(|other| (other.local_transform().position().norm() - length).abs() <= 0.03 * length)
+        })
     }
 
     /// Plays an animation of `graph`, whose nodes need only have the same names as these.
@@ -122,9 +118,12 @@ impl Armature {
             .clamp(1.0 / SAMPLES_PER_SECOND, LONGEST_CLIP);
         let intervals = (length * SAMPLES_PER_SECOND).round() as usize;
         let data = animation.tracks_data().data_ref();
-        let target = |id| self.index_of(graph.try_get_node(animation.track_bindings().get(&id)?.target()).ok()?.name());
+        let target = |id| {
+            let node = graph.try_get_node(animation.track_bindings().get(&id)?.target()).ok()?;
+            self.bones.names.iter().position(|name| name == node.name()).or_else(|| self.bones.named(node.name()))
+        };
         let tracks: Vec<_> = data.tracks().iter().filter_map(|track| Some((target(track.id())?, track))).collect();
-        let mut locals = self.locals.clone();
+        let mut locals = self.bones.saved.clone();
         let frames = (0..=intervals).map(|index| {
             let time = animation.time_slice().start + length * index as f32 / intervals as f32;
             for (node, track) in &tracks {
@@ -138,143 +137,125 @@ impl Armature {
                     _ => {}
                 }
             }
-            self.mounted(&locals).iter().map(frame_of).collect()
+            self.mounted(locals.iter().map(Transform::matrix))
         });
         Take { length, frames: frames.collect() }
     }
 
-    fn mounted(&self, locals: &[Transform]) -> Vec<Matrix4<f32>> {
-        let mount = self.mount.0.to_homogeneous() * Matrix4::new_scaling(self.mount.1);
-        let mut world: Vec<Matrix4<f32>> = Vec::with_capacity(locals.len());
-        for (local, parent) in locals.iter().zip(&self.parents) {
-            world.push(parent.map_or(mount, |parent| world[parent] * local.matrix()));
-        }
-        world
+    /// Whether a node hangs from a hand, as the weapons that come with a model do.
+    pub fn is_held(&self, node: usize) -> bool {
+        self.joined.upward(node).skip(1).any(|above| HAND.iter().any(|&hand| self.parts[hand] == Some(above)))
     }
 
-    fn find_parts(
-        &mut self,
-        graph: &Graph,
-        handles: &[Handle<Node>],
-        file: &Path,
-        chosen: &[(usize, String)],
-    ) -> Result<(), ImportError> {
-        let meshes = graph.linear_iter().filter(|node| node.is_mesh());
-        let skinned: HashSet<_> =
-            meshes.flat_map(|mesh| mesh.as_mesh().surfaces()).flat_map(|surface| surface.bones()).collect();
-        let mut bones: Vec<_> = (1..handles.len()).filter(|&node| graph[handles[node]].is_pivot()).collect();
-        // Of two with a part's name, the one that moves the skin plays it; then a hand before a wrist.
-        bones.sort_by_key(|&node| {
-            (!skinned.contains(&handles[node]), self.names[node].to_lowercase().contains("wrist"))
-        });
-        for &node in bones.iter().rev() {
-            if let Some(part) = names::recognise(&self.names[node]) {
-                self.parts[part] = Some(node);
-            }
-        }
-        let choose = |armature: &mut Self| {
-            chosen.iter().try_for_each(|(part, name)| {
-                armature.parts[*part] = armature.index_of(name);
-                let cause = || format!("it has no bone \"{name}\" to be the {}", parts::name(*part));
-                (armature.parts[*part].is_some() || name.is_empty())
-                    .then_some(())
-                    .ok_or_else(|| ImportError::unusable(file, cause()))
-            })
-        };
-        choose(self)?;
-        self.infer_trunk(&bones);
-        choose(self)?;
-        let missing: Vec<_> = (0..COUNT)
-            .filter(|&part| self.parts[part].is_none() && !parts::is_optional(part))
-            .map(parts::name)
-            .collect();
-        if !missing.is_empty() {
-            return Err(ImportError::MissingBones { file: file.display().to_string(), parts: missing });
-        }
-        Ok(())
+    /// Like [`Self::rest`], with each node's scale.
+    pub fn rest_transforms(&self) -> Vec<Matrix4<f32>> {
+        self.bones.placed(self.bones.locals.iter().copied(), self.mount_transform())
     }
 
-    /// The trunk's bones have too many names to list, but their places in the tree give them away.
-    fn infer_trunk(&mut self, bones: &[usize]) {
-        let fork = |pair: [usize; 2]| {
-            let (left, right) = self.parts[pair[0]].zip(self.parts[pair[1]])?;
-            self.upward(left).find(|&above| self.upward(right).any(|other| other == above))
-        };
-        let (hips, chest) = (self.parts[HIPS].or(fork(THIGH)), fork(UPPER_ARM));
-        let below_hips =
-            chest.into_iter().flat_map(|chest| self.upward(chest).skip(1)).take_while(|&node| Some(node) != hips);
-        let spine = below_hips.last().filter(|&spine| self.parents[spine] == hips);
-        // Rigify calls the neck and the head the last bones of the spine.
-        let last_vertebra = (bones.iter().copied())
-            .filter(|&node| {
-                self.names[node].to_lowercase().contains("spine")
-                    && self.upward(node).skip(1).any(|above| Some(above) == chest)
-            })
-            .max_by_key(|&node| self.upward(node).count());
-        let head = self.parts[HEAD].or(last_vertebra);
-        let neck = self.parts[NECK].or(head.and_then(|head| self.parents[head]).filter(|&neck| Some(neck) != chest));
-        (self.parts[HIPS], self.parts[SPINE], self.parts[CHEST], self.parts[NECK], self.parts[HEAD]) =
-            (hips, spine, chest, neck, head);
+    fn mount_transform(&self) -> Matrix4<f32> {
+        self.mount.0.to_homogeneous() * Matrix4::new_scaling(self.mount.1)
+    }
+
+    fn mounted(&self, locals: impl Iterator<Item = Matrix4<f32>>) -> Vec<Frame> {
+        self.bones.placed(locals, self.mount_transform()).iter().map(|world| frame_and_scale(world).0).collect()
     }
 
     fn fingers_of(&self, hand: Option<usize>) -> Vec<usize> {
-        let is_finger = |node: &usize| names::is_finger(&self.names[*node]);
+        let bones = &self.bones;
+        let is_finger = |&node: &usize| names::is_finger(bones.marks[node].as_ref().unwrap_or(&bones.names[node]));
         let is_near = |&node: &usize| {
-            self.upward(node).any(|above| Some(above) == hand) && self.upward(node).filter(is_finger).count() <= 2
+            let above = self.joined.upward(node);
+            above.clone().any(|above| Some(above) == hand) && above.filter(is_finger).count() <= 2
         };
-        (0..self.names.len()).filter(is_finger).filter(is_near).collect()
+        (0..bones.names.len()).filter(is_finger).filter(is_near).collect()
     }
 
-    fn stand_up(&mut self, graph: &Graph, handles: &[Handle<Node>], height: f32) -> Option<()> {
-        let world = self.mounted(&self.locals);
-        let at = |part: usize| world[self.parts[part].unwrap_or(0)].column(3).xyz();
+    fn stand_up(&mut self, height: f32) -> Option<()> {
+        let bones = &self.bones;
+        let at = |part: usize| bones.position(self.parts[part].unwrap_or(0));
         let feet = (at(FOOT[0]) + at(FOOT[1])) / 2.0;
-        // Models are built square to their axes, though a rest pose may lean.
         let rise = at(HEAD) - feet;
-        let up = Vec3::ith(rise.iamax(), rise[rise.iamax()].signum());
+        let up = self.up(rise)?;
         let across = at(THIGH[0]) - at(THIGH[1]);
         let left = (across - up * across.dot(&up)).try_normalize(1e-9)?;
         let rotation =
             Quat::from_rotation_matrix(&Rotation3::from_basis_unchecked(&[left, up, left.cross(&up)])).inverse();
 
-        let heights = (0..handles.len())
-            .filter(|&node| !self.is_held(node))
-            .flat_map(|node| rest_points(graph, handles, &world, node))
-            .map(|point| point.dot(&up));
-        let bounds = heights.filter(|height| height.is_finite()).fold(None, |bounds: Option<(f32, f32)>, height| {
-            Some(bounds.map_or((height, height), |(low, high)| (low.min(height), high.max(height))))
-        });
+        let body = bones.skin.points(&bones.world).filter(|point| !self.is_held(point.mesh));
+        let heights = body.map(|point| point.position.dot(&up)).filter(|height| height.is_finite());
+        let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), height| (low.min(height), high.max(height)));
         // A file of clips has no skin, and so is measured by its bones.
         let (stature, ankles) = (rise.dot(&up), feet.dot(&up));
-        let (low, high) = bounds
-            .filter(|(low, high)| high - low > stature)
-            .unwrap_or((ankles - 0.053 * stature, ankles + 1.14 * stature));
+        let (low, high) =
+            if high > low + stature { (low, high) } else { (ankles - 0.053 * stature, ankles + 1.14 * stature) };
         let scale = Some(height / (high - low)).filter(|scale| scale.is_finite() && *scale > 0.0)?;
         let origin = flat(rotation * (at(THIGH[0]) + at(THIGH[1])) / 2.0) + Vec3::y() * low;
-        self.mount = (Frame::from_parts((-origin * scale).into(), rotation), scale);
-        self.rest = self.mounted(&self.locals).iter().map(frame_of).collect();
+        self.mount = (Frame::from_parts((-origin * scale).into(), rotation), scale * bones.handedness());
+        self.rest = self.mounted(self.bones.locals.iter().copied());
         self.rest.iter().all(|frame| is_finite(frame.translation.vector)).then_some(())
     }
 
-    /// Whether a node hangs from a hand, as the weapons that come with a model do.
-    pub fn is_held(&self, node: usize) -> bool {
-        self.upward(node).skip(1).any(|above| HAND.iter().any(|&hand| self.parts[hand] == Some(above)))
+    /// Models are built square to their axes, though a rest pose may lean.
+    fn up(&self, rise: Vec3) -> Option<Vec3> {
+        let hips = self.parts[HIPS]?;
+        let space = self.bones.built_in.unwrap_or(self.bones.world[self.bones.tree.parent(hips).unwrap_or(0)]);
+        let axes = (0..3).filter_map(|axis| space.column(axis).xyz().try_normalize(1e-12));
+        let mut axes = axes.map(|axis| axis * axis.dot(&rise).signum());
+        axes.find(|axis| axis.angle(&rise) < MOST_LEAN).or(rise.try_normalize(1e-9))
     }
 }
 
-/// Where a mesh's corners are at rest. Every bone then moves its skin alike, so any one stands for all.
-fn rest_points(graph: &Graph, handles: &[Handle<Node>], world: &[Matrix4<f32>], node: usize) -> Vec<Vec3> {
-    let mesh = &graph[handles[node]];
-    let Some((surface, unplace)) =
-        mesh.is_mesh().then(|| mesh.as_mesh().surfaces().first()).flatten().zip(mesh.global_transform().try_inverse())
-    else {
-        return Vec::new();
+fn find_parts(bones: &Bones, file: &Path, chosen: &[(usize, String)]) -> Result<Parts, ImportError> {
+    let find = |(part, name): &(usize, String)| match bones.named(name) {
+        _ if name.is_empty() => Ok((*part, None)),
+        None => Err(ImportError::unusable(file, format!("it has no bone \"{name}\" to be the {}", parts::name(*part)))),
+        bone => Ok((*part, bone)),
     };
-    let bone = surface.bones().first().and_then(|bone| handles.iter().position(|handle| handle == bone));
-    let place = bone.map_or(world[node], |bone| world[bone] * graph[handles[bone]].inv_bind_pose_transform()) * unplace;
-    triangles_of_mesh(graph, handles[node])
-        .into_iter()
-        .flatten()
-        .map(|point| place.transform_point(&point.into()).coords)
-        .collect()
+    let parts = casting::cast(bones, &chosen.iter().map(find).collect::<Result<Vec<_>, _>>()?);
+    let missing: Vec<_> = (0..COUNT).filter(|&part| parts[part].is_none() && !parts::is_optional(part)).collect();
+    let file = file.display().to_string();
+    if !missing.is_empty() {
+        return Err(ImportError::MissingBones { file, parts: missing.into_iter().map(parts::name).collect() });
+    }
+    match casting::stoop(bones, &parts).filter(|_| chosen.is_empty()) {
+        Some(degrees) => Err(ImportError::NotUpright { file, degrees }),
+        None => Ok(parts),
+    }
+}
+
+/// Rigify's deform bones, and feet that an IK rig moves by themselves, are exported hanging from the root.
+fn join(bones: &Bones, parts: &Parts) -> Tree {
+    let mut tree = bones.tree.clone();
+    let hang = |tree: &mut Tree, node: usize, from: usize| {
+        if !tree.is_within(node, from) && !tree.is_within(from, node) {
+            tree.0[node] = Some(from);
+        }
+    };
+    for (part, node) in parts.iter().enumerate().filter_map(|(part, node)| Some((part, (*node)?))) {
+        if let Some(from) =
+            std::iter::successors(parts::parent(part), |&part| parts::parent(part)).find_map(|part| parts[part])
+        {
+            hang(&mut tree, node, from);
+        }
+    }
+    let hips = parts[HIPS].unwrap_or(0);
+    for node in (0..bones.names.len()).filter(|&node| bones.weights[node] > 0.0) {
+        if !tree.is_within(node, hips) {
+            hang(&mut tree, node, nearest_part(bones, parts, bones.position(node)).unwrap_or(hips));
+        }
+    }
+    tree
+}
+
+/// The bone of the part that passes nearest to a point.
+fn nearest_part(bones: &Bones, parts: &Parts, point: Vec3) -> Option<usize> {
+    let distance = |part: usize, bone: usize| {
+        let follows = |&next: &usize| parts::parent(next) == Some(next - 1);
+        let next = (part + 1..COUNT).take_while(follows).find_map(|next| parts[next]);
+        let (start, along) = (bones.position(bone), bones.position(next.unwrap_or(bone)) - bones.position(bone));
+        let share = ((point - start).dot(&along) / along.norm_squared().max(1e-12)).clamp(0.0, 1.0);
+        (start + along * share - point).norm()
+    };
+    let rated = parts.iter().enumerate().filter_map(|(part, &bone)| Some((distance(part, bone?), bone?)));
+    rated.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bone)| bone)
 }

@@ -1,21 +1,26 @@
 //! Imports into a project: copies of the designer's files, and a prefab that uses them.
 
-use super::{ImportError, Role, dress, dress::MOTION_ROOT, parts};
-use crate::project::{Project, prefab_path, self_contained, write_asset, write_scene};
+use super::{
+    ClipFile, ImportError, Role,
+    copies::{Copies, files_in, is_image},
+    dress,
+    outfit::MOTION_ROOT,
+    parts,
+};
+use crate::project::{Drafts, Project, prefab_path};
 use fyrox::{
     asset::manager::ResourceManager,
+    core::Uuid,
     graph::SceneGraph,
     material::{Material, MaterialResource, MaterialResourceExtension},
-    resource::texture::Texture,
+    resource::{model::ModelResource, texture::Texture},
     scene::{Scene, graph::Graph, node::Node},
 };
 use std::{
-    fs,
+    collections::{BTreeMap, HashMap},
     path::{Path, PathBuf},
 };
 use traceur::Animator;
-
-const IMAGES: [&str; 5] = ["png", "jpg", "jpeg", "tga", "bmp"];
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -57,49 +62,59 @@ pub fn sources_of(root: &Path, prefab: &Path, graph: &Graph, resources: &Resourc
 }
 
 /// Writes the prefab, or gives one that was imported before its new model and keeps all else in it.
+/// If it fails, no file has changed.
 pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
-    let model = std::path::absolute(&request.model).map_err(|error| ImportError::unusable(&request.model, error))?;
-    let project = Project::open(root)?;
-    let name = choose_name(&project, root, &model, request)?;
-    let extras: Vec<_> = request.extras.iter().map(|file| std::path::absolute(file).unwrap_or_default()).collect();
-    let (skins, clips): (Vec<_>, Vec<_>) = extras.into_iter().partition(|file| is_image(file));
+    let absolute = |file: &PathBuf| std::path::absolute(file).map_err(|error| ImportError::unusable(file, error));
+    let model = absolute(&request.model)?;
+    // The prefab loads with the model that it has, and the new one with the id that its copy will have.
+    let (before, after) = (Project::open(root)?, Project::open(root)?);
+    let name = choose_name(&before, root, &model, request)?;
     let (prefab, folder) = (prefab_path(&name), folder_of(&name));
-
-    // A rehearsal on the designer's own files, so that a refusal names them and nothing is written.
-    let (mut scene, chosen) = starting_point(&project, root, &prefab, &model, request)?;
-    let body = scene.graph.root();
-    dress(&project, &mut scene, body, &model, &clips, &chosen)?;
-    if !project.model(&model)?.data_ref().get_scene().graph.linear_iter().any(Node::is_mesh) {
-        return Err(ImportError::unusable(
-            &model,
-            "it has bones but no mesh; name the model first, and its clips after it",
-        ));
-    }
-    for skin in &skins {
-        project.resource::<Texture>(skin)?;
+    let model_copy = folder.join(model.file_name().unwrap_or_default());
+    let mut ids = HashMap::from([(model_copy.clone(), after.stand_in(&model, &model_copy))]);
+    if !after.model(&model)?.data_ref().get_scene().graph.linear_iter().any(Node::is_mesh) {
+        let cause = "it has bones but no mesh; name the model first, and its clips after it";
+        return Err(ImportError::unusable(&model, cause));
     }
 
-    let model = copy_in(root, &model, &folder)?;
-    for (files, kind) in [(&clips, "clips"), (&skins, "skin")] {
-        files.iter().try_for_each(|file| copy_in(root, file, &folder.join(kind)).map(drop))?;
-    }
-    let in_project = |kind: &str| {
-        files_in(&root.join(&folder).join(kind))
-            .into_iter()
-            .map(|file| folder.join(kind).join(file.file_name().unwrap_or_default()))
-            .collect::<Vec<_>>()
+    let mut copies = Copies::new(root);
+    copies.add(&model, &folder)?;
+    // By the path of each one's copy, the file to read.
+    let present = |kind: &str| {
+        let files = files_in(&root.join(&folder).join(kind)).into_iter();
+        files
+            .filter_map(|file| Some(folder.join(kind).join(file.file_name()?)))
+            .map(|copy| (copy.clone(), copy))
+            .collect()
     };
-    let clip_files: Vec<_> =
-        in_project("clips").into_iter().filter(|file| !is_image(file)).chain([model.clone()]).collect();
+    let (mut clip_files, skins): (BTreeMap<_, _>, BTreeMap<_, _>) = (present("clips"), present("skin"));
+    let mut skin = skins.into_values().next_back();
+    for file in &request.extras {
+        let file = absolute(file)?;
+        if is_image(&file) {
+            let copy = copies.add(&file, &folder.join("skin"))?;
+            ids.insert(copy.clone(), after.stand_in(&file, &copy));
+            skin = Some(file);
+        } else {
+            after.model(&file)?;
+            clip_files.insert(copies.add(&file, &folder.join("clips"))?, file);
+        }
+    }
+    let clip_files = clip_files.into_iter().filter(|(copy, _)| !is_image(copy)).chain([(model_copy, model.clone())]);
+    let named = |(copy, path): (PathBuf, _)| ClipFile {
+        path,
+        name: copy.file_stem().unwrap_or_default().to_string_lossy().into(),
+    };
+    let clip_files: Vec<_> = clip_files.map(named).collect();
 
-    let project = Project::open(root)?;
-    let (mut scene, chosen) = starting_point(&project, root, &prefab, &model, request)?;
+    let mut scene = starting_point(&before, root, &prefab, request)?;
+    let body = scene.graph.root();
     let is_new = scene.graph.find_by_name_from_root(MOTION_ROOT).is_none();
-    let clips = dress(&project, &mut scene, body, &model, &clip_files, &chosen)?;
-    if let Some(skin) =
-        in_project("skin").iter().max_by_key(|file| skins.iter().any(|given| given.file_name() == file.file_name()))
-    {
-        paint(&project, &mut scene, skin)?;
+    let mut chosen = if is_new { Vec::new() } else { bones_to_keep(&scene.graph[body], &after.model(&model)?) };
+    chosen.extend(named_bones(request)?);
+    let clips = dress(&after, &mut scene, body, &model, &clip_files, &chosen)?;
+    if let Some(skin) = skin {
+        paint(&after, &mut scene, &skin)?;
     }
     if is_new {
         scene.graph[body].set_name(&name);
@@ -107,18 +122,26 @@ pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
     if let Some(animator) = scene.graph[body].try_get_script_mut::<Animator>() {
         fill_slots(animator, &request.extras, &clips);
     }
-    write_scene(root, &prefab, &mut scene)?;
+
+    let mut drafts = Drafts::default();
+    for (copy, bytes) in copies.into_files() {
+        drafts.add_asset(&root.join(&copy), &bytes, ids.get(&copy).copied().unwrap_or_else(Uuid::new_v4))?;
+    }
+    drafts.add_scene(&root.join(&prefab), &mut scene)?;
+    drafts.commit()?;
     Ok(Imported { prefab, clips })
 }
 
 /// A model that is imported in a second role gets a second prefab.
 fn choose_name(project: &Project, root: &Path, model: &Path, request: &Request) -> Result<String, ImportError> {
-    let name =
-        request.name.clone().unwrap_or_else(|| model.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
-    if name.is_empty()
-        || name.starts_with('.')
-        || !name.chars().all(|letter| letter.is_alphanumeric() || " _-.".contains(letter))
-    {
+    let is_fit = |letter: char| letter.is_alphanumeric() || " _-.".contains(letter);
+    let name = request.name.clone().unwrap_or_else(|| {
+        let stem = model.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let name = stem.replace(|letter| !is_fit(letter), "_").trim_start_matches('.').to_owned();
+        let is_taken = root.join(prefab_path(&name)).exists() && !root.join(folder_of(&name)).exists();
+        if is_taken { format!("{name}_character") } else { name }
+    });
+    if name.is_empty() || name.starts_with('.') || !name.chars().all(is_fit) {
         let cause = format!("{name:?} is no name for a prefab; give one of letters and digits with --name");
         return Err(ImportError::unusable(model, cause));
     }
@@ -135,81 +158,44 @@ fn choose_name(project: &Project, root: &Path, model: &Path, request: &Request) 
     }
 }
 
-/// The scene to dress, and the parts whose bones the designer has named.
-fn starting_point(
-    project: &Project,
-    root: &Path,
-    prefab: &Path,
-    model: &Path,
-    request: &Request,
-) -> Result<(Scene, Vec<(usize, String)>), ImportError> {
-    let (exists, mut chosen) = (root.join(prefab).exists(), Vec::new());
-    let template = prefab_path(&request.role.unwrap_or(Role::Player).name());
-    let scene = project.whole_scene(if exists { prefab } else { &template })?;
-    if exists {
-        let imported = scene
+/// The scene to dress.
+fn starting_point(project: &Project, root: &Path, prefab: &Path, request: &Request) -> Result<Scene, ImportError> {
+    if !root.join(prefab).exists() {
+        return Ok(project.whole_scene(&prefab_path(&request.role.unwrap_or(Role::Player).name()))?);
+    }
+    let scene = project.whole_scene(prefab)?;
+    let graph = &scene.graph;
+    if graph.find_by_name_from_root(MOTION_ROOT).is_none() || !graph[graph.root()].has_script::<Animator>() {
+        return Err(ImportError::unusable(prefab, "it is not an imported character; choose another name with --name"));
+    }
+    Ok(scene)
+}
+
+/// The bones that a prefab names, which the designer may have corrected. A new version of its model may have
+/// lost a few, which are looked for afresh. One that has lost most is another rig, whose names mean other things.
+fn bones_to_keep(body: &Node, model: &ModelResource) -> Vec<(usize, String)> {
+    let (mut animator, model) = (body.try_get_script::<Animator>().cloned().unwrap_or_default(), model.data_ref());
+    let names = parts::settings(&mut animator.bones).map(|name| (**name).clone());
+    let is_there = |name: &str| {
+        model
+            .get_scene()
             .graph
-            .find_by_name_from_root(MOTION_ROOT)
-            .and(scene.graph[scene.graph.root()].try_get_script::<Animator>());
-        let mut animator = imported
-            .ok_or_else(|| {
-                ImportError::unusable(prefab, "it is not an imported character; choose another name with --name")
-            })?
-            .clone();
-        // A new version of the model may have lost a bone, which is then looked for afresh.
-        let model = project.model(model)?;
-        let is_there = |name: &str| model.data_ref().get_scene().graph.find_by_name_from_root(name).is_some();
-        let names = parts::settings(&mut animator.bones).map(|name| (**name).clone());
-        chosen.extend(names.into_iter().enumerate().filter(|(_, name)| !name.is_empty() && is_there(name)));
-    }
-    for (part, bone) in &request.bones {
-        let known = || (0..parts::COUNT).map(parts::name).collect::<Vec<_>>();
-        let index = known().iter().position(|name| name == part);
-        let unknown = || {
-            ImportError::unusable(model, format!("{part:?} is no part of a body; the parts are {}", known().join(", ")))
-        };
-        chosen.push((index.ok_or_else(unknown)?, bone.clone()));
-    }
-    Ok((scene, chosen))
+            .find_by_name_from_root(name)
+            .is_some_and(|(_, node)| node.is_pivot() || !node.children().is_empty())
+    };
+    let (kept, lost): (Vec<_>, Vec<_>) =
+        names.into_iter().enumerate().filter(|(_, name)| !name.is_empty()).partition(|(_, name)| is_there(name));
+    if kept.len() > lost.len() { kept } else { Vec::new() }
 }
 
-/// Copies a file, with the pictures that an FBX file names, and returns the copy's path from the root.
-fn copy_in(root: &Path, file: &Path, folder: &Path) -> Result<PathBuf, ImportError> {
-    let read = |file: &Path| fs::read(file).map_err(|error| ImportError::unusable(file, error));
-    let (copy, mut bytes) = (folder.join(file.file_name().unwrap_or_default()), read(file)?);
-    if fs::canonicalize(root.join(&copy)).is_ok_and(|copy| fs::canonicalize(file).is_ok_and(|file| file == copy)) {
-        return Ok(copy);
-    }
-    if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("fbx")) {
-        for picture in files_in(&file.with_file_name("")).into_iter().filter(|other| is_image(other)) {
-            let name = picture.file_name().unwrap_or_default();
-            if bytes.windows(name.len()).any(|window| window == name.as_encoded_bytes()) {
-                write_asset(root, &folder.join(name), &read(&picture)?)?;
-            }
-        }
-    } else if !is_image(file) {
-        let companions;
-        (bytes, companions) = self_contained(&bytes).map_err(|cause| ImportError::unusable(file, cause))?;
-        for (from, to) in companions {
-            write_asset(root, &folder.join("parts").join(to), &read(&file.with_file_name("").join(from))?)?;
-        }
-    }
-    write_asset(root, &copy, &bytes)?;
-    Ok(copy)
-}
-
-/// The files of a folder that are not the engine's own, by name.
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let is_source =
-        |path: &PathBuf| path.is_file() && path.extension().is_some_and(|end| end != "meta" && end != "options");
-    let mut files: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_source).collect();
-    files.sort();
-    files
-}
-
-fn is_image(file: &Path) -> bool {
-    file.extension().is_some_and(|end| IMAGES.iter().any(|image| end.eq_ignore_ascii_case(image)))
+fn named_bones(request: &Request) -> Result<Vec<(usize, String)>, ImportError> {
+    let known: Vec<_> = (0..parts::COUNT).map(parts::name).collect();
+    let bones = request.bones.iter().map(|(part, bone)| {
+        let cause = || format!("{part:?} is no part of a body; the parts are {}", known.join(", "));
+        let index = known.iter().position(|name| name == part);
+        Ok((index.ok_or_else(|| ImportError::unusable(&request.model, cause()))?, bone.clone()))
+    });
+    bones.collect()
 }
 
 fn paint(project: &Project, scene: &mut Scene, skin: &Path) -> Result<(), ImportError> {

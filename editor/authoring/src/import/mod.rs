@@ -1,15 +1,22 @@
 //! Turns any humanoid model into a Traceur character.
 
 mod armature;
+mod bones;
+mod casting;
+mod copies;
 mod dress;
 mod files;
 mod names;
+mod outfit;
 mod own_clips;
 mod parts;
 mod retarget;
 mod role;
+mod shape;
+mod skin;
+mod tree;
 
-pub use dress::dress;
+pub use dress::{ClipFile, dress};
 pub use files::{Imported, Request, import, sources_of};
 pub use role::Role;
 
@@ -24,6 +31,8 @@ pub enum ImportError {
     Save(#[from] SaveError),
     #[error("{file} is not a humanoid that Traceur knows: no bone was found for {}. Name them with --bone PART=BONE", parts.join(", "))]
     MissingBones { file: String, parts: Vec<String> },
+    #[error("{file} is not a humanoid: it has no upright back, since its spine is at {degrees:.0}° to its legs")]
+    NotUpright { file: String, degrees: f32 },
     #[error("{file} cannot be used: {cause}")]
     Unusable { file: String, cause: String },
 }

@@ -1,4 +1,4 @@
-//! Recognises a bone by its name, in the Mixamo, Unreal, Rigify and plain conventions.
+//! Recognises a bone by its name, in the Mixamo, Unreal, Rigify, VRM and plain conventions.
 
 use super::parts::{FOOT, FOREARM, HAND, HEAD, HIPS, NECK, SHIN, SHOULDER, THIGH, TOES, UPPER_ARM};
 
@@ -18,11 +18,10 @@ const SIDED: [([usize; 2], &[&str]); 8] = [
 ];
 
 pub fn recognise(name: &str) -> Option<usize> {
-    let mut words = words(name.rsplit([':', '|']).next()?);
+    let mut words = words(unqualified(name).rsplit([':', '|']).next()?);
     if words.iter().any(|word| HELPERS.contains(&word.as_str())) {
         return None;
     }
-    let side_of = |word: &String| [["left", "l"], ["right", "r"]].iter().position(|side| side.contains(&word.as_str()));
     let side = words.iter().rposition(|word| side_of(word).is_some()).and_then(|index| side_of(&words.remove(index)));
     // Only the ending counts, so that any prefix will do.
     let rest = words.concat();
@@ -33,8 +32,23 @@ pub fn recognise(name: &str) -> Option<usize> {
     }
 }
 
+/// A node's name in its file. The loader tells namesakes apart by what it adds after a plus sign.
+pub fn unqualified(name: &str) -> &str {
+    name.split('+').next().unwrap_or(name)
+}
+
+/// The side that a name speaks of: 0 for the left and 1 for the right.
+pub fn side(name: &str) -> Option<usize> {
+    words(unqualified(name)).iter().rev().find_map(|word| side_of(word))
+}
+
+fn side_of(word: &str) -> Option<usize> {
+    [["left", "l"], ["right", "r"]].iter().position(|side| side.contains(&word))
+}
+
 /// Whether a bone below a hand is one of the four fingers.
 pub fn is_finger(name: &str) -> bool {
+    let name = unqualified(name);
     words(name)
         .iter()
         .any(|word| ["index", "middle", "ring", "pinky", "little", "finger", "fingers"].contains(&word.as_str()))

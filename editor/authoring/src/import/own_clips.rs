@@ -20,7 +20,7 @@ pub fn travel(body: &Armature, take: &Take) -> Vec<Vec3> {
     let goes_far = |&node: &usize| path(node).next_back().is_some_and(|end| end.norm() > LEAST_TRAVEL);
     let hips = body.parts[HIPS].unwrap_or(0);
     let is_on_ground = |&node: &usize| body.rest[node].translation.y < 0.5 * body.rest[hips].translation.y;
-    if let Some(root) = body.upward(hips).skip(1).filter(is_on_ground).find(goes_far) {
+    if let Some(root) = body.bones.tree.upward(hips).skip(1).filter(is_on_ground).find(goes_far) {
         return path(root).collect();
     }
     if flat(path(hips).next_back().unwrap_or_default()).norm() <= LEAST_TRAVEL || lies_down(body, take) {

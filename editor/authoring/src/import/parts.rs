@@ -19,6 +19,23 @@ pub const FOOT: [usize; 2] = [11, 19];
 pub const TOES: [usize; 2] = [12, 20];
 pub const COUNT: usize = 21;
 
+/// The node that plays each part.
+pub type Parts = [Option<usize>; COUNT];
+
+/// The three joints of each arm, and then of each leg.
+pub fn limbs() -> [[[usize; 3]; 2]; 2] {
+    [[UPPER_ARM, FOREARM, HAND], [THIGH, SHIN, FOOT]].map(|limb| [0, 1].map(|side| limb.map(|joint| joint[side])))
+}
+
+/// The part that another hangs from.
+pub fn parent(part: usize) -> Option<usize> {
+    match part {
+        _ if SHOULDER.contains(&part) => Some(CHEST),
+        _ if THIGH.contains(&part) => Some(HIPS),
+        _ => part.checked_sub(1),
+    }
+}
+
 pub fn is_optional(part: usize) -> bool {
     [[SPINE, NECK], SHOULDER, TOES].as_flattened().contains(&part)
 }

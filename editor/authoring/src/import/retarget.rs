@@ -2,7 +2,7 @@
 
 use super::{
     armature::{Armature, Take},
-    parts::{COUNT, FOOT, FOREARM, HAND, HIPS, SHIN, THIGH, UPPER_ARM},
+    parts::{FOOT, FOREARM, HAND, HIPS, SHIN, THIGH, UPPER_ARM},
 };
 use traceur::internal::{
     Pose, Posed, Rig, Span,
@@ -46,28 +46,9 @@ impl Wearer<'_> {
         posed.shift(&self.rig.skeleton, bone, position - posed.position(bone));
     }
 
-    /// For each part, the turn that brings the wearer's rest pose into the source's. A trunk and
-    /// feet stand alike in any rest pose; arms and legs are swung to point the same way.
-    pub fn alignments(&self, source: &Armature) -> [Quat; COUNT] {
-        let mut alignments = [Quat::identity(); COUNT];
-        for side in 0..2 {
-            for chain in [[UPPER_ARM, FOREARM, HAND], [THIGH, SHIN, FOOT]].map(|chain| chain.map(|parts| parts[side])) {
-                let mut turn = Quat::identity();
-                for pair in chain.windows(2) {
-                    let [own, other] = [self.armature, source]
-                        .map(|body| body.position(&body.rest, pair[1]) - body.position(&body.rest, pair[0]));
-                    turn = Quat::rotation_between(&(turn * own), &other).unwrap_or_default() * turn;
-                    alignments[pair[0]] = turn;
-                }
-            }
-            alignments[HAND[side]] = alignments[FOREARM[side]];
-        }
-        alignments
-    }
-
     /// `travel` is the source's root motion, and `spans` are the clip's own.
     pub fn retarget(&self, source: &Armature, take: &Take, travel: &[Vec3], spans: &[Span]) -> Motion {
-        let (own, skeleton, alignments) = (self.armature, &self.rig.skeleton, self.alignments(source));
+        let (own, skeleton, alignments) = (self.armature, &self.rig.skeleton, self.armature.alignments(source));
         let ratio = |chain: [[usize; 2]; 3]| {
             own.length(chain.map(|parts| parts[0])) / source.length(chain.map(|parts| parts[0])).max(1e-6)
         };

@@ -13,6 +13,9 @@ impl Project {
     /// Like [`Self::scene`], but for a scene that is to be saved again, and so must have lost nothing.
     pub fn whole_scene(&self, path: &Path) -> Result<Scene, LoadError> {
         let scene = self.scene(path)?;
+        if let Some(missing) = self.missing_prefab(path) {
+            return Err(LoadError::new(path, format!("{missing}, and saving would drop it")));
+        }
         let nodes = self.dropped_scripts(path, &scene).join(", ");
         let refusal = || {
             LoadError::new(

@@ -1,6 +1,5 @@
 //! The engine's view of a project's files.
 
-use super::gltf_repair;
 use fyrox::{
     asset::io::{ResourceIo, ResourceIoFuture},
     core::io::FileError,
@@ -31,10 +30,7 @@ impl ResourceIo for ProjectFiles {
     }
 
     fn load_file<'a>(&'a self, path: &'a Path) -> ResourceIoFuture<'a, Result<Vec<u8>, FileError>> {
-        let is_gltf =
-            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gltf") || end.eq_ignore_ascii_case("glb"));
-        let repair = |bytes: Vec<u8>| if is_gltf { gltf_repair::repaired(&bytes).unwrap_or(bytes) } else { bytes };
-        Box::pin(ready(fs::read(self.root.join(path)).map(repair).map_err(FileError::Io)))
+        Box::pin(ready(fs::read(self.root.join(path)).map_err(FileError::Io)))
     }
 
     fn read_directory<'a>(

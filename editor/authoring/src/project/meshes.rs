@@ -1,4 +1,4 @@
-//! Finds damage in a model that the engine loads without a word, and panics on later.
+//! Finds what is wrong in an FBX model that the engine loads without a word, and panics on later.
 
 use fyrox::scene::{
     graph::Graph,
@@ -12,11 +12,20 @@ use traceur::internal::{NodeName, math::is_finite};
 
 /// No level reaches this far, in a model's own units, and the squares of larger sizes overflow.
 const FURTHEST: f32 = 1e9;
+/// The renderer panics on a surface with more.
+const MOST_JOINTS: usize = fyrox::material::shader::ShaderDefinition::MAX_BONE_MATRICES;
 
 /// What is wrong with the first node that cannot be used.
 pub(super) fn first_broken(graph: &Graph) -> Option<String> {
     graph.linear_iter().find_map(|node| {
         let mut surfaces = node.cast::<Mesh>().into_iter().flat_map(Mesh::surfaces);
+        if let Some(joints) = surfaces.clone().map(|surface| surface.bones().len()).find(|&joints| joints > MOST_JOINTS)
+        {
+            let name = NodeName::of(node);
+            return Some(format!(
+                "{name} has {joints} joints, and the limit in FBX is {MOST_JOINTS}; export it as glTF"
+            ));
+        }
         let fault = if node.local_transform().matrix().iter().all(|value| value.abs() < FURTHEST) {
             surfaces.find_map(|surface| fault_of(surface.data().data_ref().as_loaded_ref()?))?
         } else {

@@ -2,33 +2,30 @@
 
 mod dropped_scripts;
 mod files;
-mod gltf_repair;
 mod meshes;
+mod missing_prefabs;
 mod saving;
 
-pub(crate) use gltf_repair::self_contained;
-pub use saving::{SaveError, meta_text, write_asset, write_scene, write_whole};
+pub use saving::{Drafts, SaveError, meta_text, write_scene, write_whole};
 
 use files::ProjectFiles;
 use fyrox::{
     asset::{Resource, TypedResourceData, loader::ResourceLoader, manager::ResourceManager},
-    core::{futures::executor::block_on, log::Log, task::TaskPool},
+    core::{Uuid, futures::executor::block_on, log::Log, task::TaskPool},
     engine::{Engine, EngineInitParams, GraphicsContextParams, SerializationContext},
     gui::constructor::new_widget_constructor_container,
-    resource::{
-        gltf::GltfLoader,
-        model::{ModelResource, loader::ModelLoader},
-    },
+    resource::model::{ModelResource, loader::ModelLoader},
     scene::{Scene, SceneLoader},
 };
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
+    collections::HashSet,
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
     sync::{Arc, Once},
 };
 use thiserror::Error;
-use traceur::Traceur;
+use traceur::{Traceur, internal::is_gltf};
 
 /// A file that could not be loaded.
 #[derive(Debug, Error)]
@@ -59,6 +56,8 @@ pub fn enclosing_project(path: &Path) -> Option<PathBuf> {
 pub struct Project {
     pub engine: Engine,
     pub root: PathBuf,
+    /// The FBX files that have been tried, and found sound.
+    sound_files: RefCell<HashSet<PathBuf>>,
 }
 
 impl Project {
@@ -95,7 +94,8 @@ impl Project {
             task_pool,
         });
         let engine = engine.map_err(|error| LoadError::new(root, error))?;
-        Ok(Self { engine, root: root.to_owned() })
+        Traceur::register_loaders(&engine.resource_manager);
+        Ok(Self { engine, root: root.to_owned(), sound_files: RefCell::default() })
     }
 
     /// Loads a file of the project, by its path from the root.
@@ -121,34 +121,45 @@ impl Project {
         })
     }
 
-    /// Loads a glTF, GLB or FBX file from anywhere.
+    /// Loads a glTF, GLB, VRM or FBX file from anywhere. Asking again costs nothing.
     pub fn model(&self, path: &Path) -> Result<ModelResource, LoadError> {
-        self.require(path)?;
-        let engine = &self.engine;
-        let resource_manager = engine.resource_manager.clone();
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let loader: Box<dyn ResourceLoader> = match extension.as_str() {
-            "gltf" | "glb" => Box::new(GltfLoader { resource_manager, default_import_options: Default::default() }),
-            "fbx" => Box::new(ModelLoader {
-                resource_manager,
-                serialization_context: engine.serialization_context.clone(),
-                dyn_type_constructors: engine.dyn_type_constructors.clone(),
-                default_import_options: Default::default(),
-            }),
-            _ => return Err(LoadError::new(path, "it is not a .gltf, .glb or .fbx file")),
-        };
-        let bytes = std::fs::read(self.root.join(path)).map_err(|error| LoadError::new(path, error))?;
-        if extension != "fbx" {
-            gltf_repair::check(&bytes).map_err(|cause| LoadError::new(path, cause))?;
+        if is_gltf(path) {
+            return self.resource(path);
         }
+        self.require(path)?;
+        if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("fbx")) {
+            return Err(LoadError::new(path, "it is not a .gltf, .glb, .vrm or .fbx file"));
+        }
+        if self.sound_files.borrow().contains(path) {
+            return self.resource(path);
+        }
+        let engine = &self.engine;
+        let loader = ModelLoader {
+            resource_manager: engine.resource_manager.clone(),
+            serialization_context: engine.serialization_context.clone(),
+            dyn_type_constructors: engine.dyn_type_constructors.clone(),
+            default_import_options: Default::default(),
+        };
         // The resource manager waits for ever if an importer panics, so the file is tried here first.
         let trial = loader.load(path.to_owned(), engine.resource_manager.resource_io());
         without_panic(path, async {
             trial.await.map(drop).map_err(|error| format!("it is damaged or cut off ({error})"))
         })?;
         let model: ModelResource = self.resource(path)?;
-        let broken = meshes::first_broken(&model.data_ref().get_scene().graph);
-        broken.map_or(Ok(model), |cause| Err(LoadError::new(path, cause)))
+        if let Some(cause) = meshes::first_broken(&model.data_ref().get_scene().graph) {
+            return Err(LoadError::new(path, cause));
+        }
+        self.sound_files.borrow_mut().insert(path.to_owned());
+        Ok(model)
+    }
+
+    /// Has a file load under the id of its copy, which need not have been written yet. Returns that id.
+    pub(crate) fn stand_in(&self, file: &Path, copy: &Path) -> Uuid {
+        let state = self.engine.resource_manager.state();
+        let mut registry = state.resource_registry.lock();
+        let id = registry.path_to_uuid(copy).unwrap_or_else(Uuid::new_v4);
+        registry.modify().register(id, file.to_owned());
+        id
     }
 
     fn require(&self, path: &Path) -> Result<(), LoadError> {

@@ -10,6 +10,7 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
 };
+use tempfile::TempPath;
 use thiserror::Error;
 use traceur::Animator;
 
@@ -20,44 +21,88 @@ pub struct SaveError {
     pub cause: io::Error,
 }
 
-/// Writes to a draft beside the file, and puts that in its place only once it is whole.
-pub fn write_whole(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), SaveError> {
-    let attempt = || {
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
-        let permissions = fs::metadata(&path).ok().map(|file| file.permissions());
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        write(draft.as_file_mut())?;
-        permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-        draft.as_file().sync_all()?;
-        draft.persist(&path)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| SaveError { path: path.to_owned(), cause })
+/// Files that are written beside their places, and all put there only once all are whole.
+/// Dropping them leaves the disk as it was.
+#[derive(Default)]
+pub struct Drafts {
+    /// Each with its place.
+    files: Vec<(TempPath, PathBuf)>,
+    new_folders: Vec<PathBuf>,
 }
 
-/// Writes a file of a project, and gives it the `.meta` file by whose id scenes will name it.
-pub fn write_asset(root: &Path, path: &Path, bytes: &[u8]) -> Result<(), SaveError> {
-    let path = root.join(path);
-    write_whole(&path, |file| file.write_all(bytes))?;
-    let meta = path.with_added_extension("meta");
-    if meta.exists() { Ok(()) } else { write_whole(&meta, |file| file.write_all(meta_text(Uuid::new_v4()).as_bytes())) }
+impl Drafts {
+    pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), SaveError> {
+        let attempt = || {
+            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let folder = path.parent().unwrap_or(&path);
+            let absent: Vec<_> = folder.ancestors().take_while(|above| !above.exists()).collect();
+            self.new_folders.extend(absent.into_iter().rev().map(Path::to_owned));
+            fs::create_dir_all(folder)?;
+            let present = fs::metadata(&path).ok();
+            match &present {
+                Some(file) if file.is_dir() => return Err(io::Error::other("it is a folder")),
+                Some(file) if file.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+                _ => {}
+            }
+            let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+            write(draft.as_file_mut())?;
+            present.map_or(Ok(()), |file| draft.as_file().set_permissions(file.permissions()))?;
+            draft.as_file().sync_all()?;
+            self.files.push((draft.into_temp_path(), path));
+            Ok(())
+        };
+        attempt().map_err(|cause| SaveError { path: path.to_owned(), cause })
+    }
+
+    /// Adds a file of a project. If it has no `.meta` file, it gets one with `id`, by which scenes will name it.
+    pub fn add_asset(&mut self, path: &Path, bytes: &[u8], id: Uuid) -> Result<(), SaveError> {
+        self.add(path, |file| file.write_all(bytes))?;
+        let meta = path.with_added_extension("meta");
+        if meta.exists() { Ok(()) } else { self.add(&meta, |file| file.write_all(meta_text(id).as_bytes())) }
+    }
+
+    /// Adds a scene as text, as the editor writes it, unless it is a character, whose clips load far faster in binary.
+    pub fn add_scene(&mut self, path: &Path, scene: &mut Scene) -> Result<(), SaveError> {
+        let mut visitor = Visitor::new();
+        let bytes = scene.save("Scene", &mut visitor).and_then(|()| visitor.save_binary_to_vec());
+        let bytes =
+            bytes.map_err(|error| SaveError { path: path.to_owned(), cause: io::Error::other(error.to_string()) })?;
+        let has_clips = scene.graph[scene.graph.root()].has_script::<Animator>();
+        self.add_asset(
+            path,
+            &if has_clips { bytes } else { visitor.save_ascii_to_string().into_bytes() },
+            Uuid::new_v4(),
+        )
+    }
+
+    pub fn commit(mut self) -> Result<(), SaveError> {
+        for (draft, path) in std::mem::take(&mut self.files) {
+            draft.persist(&path).map_err(|error| SaveError { path, cause: error.error })?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Drafts {
+    fn drop(&mut self) {
+        self.files.clear();
+        // Only a folder that is empty can be removed.
+        self.new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
+
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), SaveError> {
+    let mut drafts = Drafts::default();
+    drafts.add(path, write)?;
+    drafts.commit()
+}
+
+pub fn write_scene(root: &Path, path: &Path, scene: &mut Scene) -> Result<(), SaveError> {
+    let mut drafts = Drafts::default();
+    drafts.add_scene(&root.join(path), scene)?;
+    drafts.commit()
 }
 
 pub fn meta_text(id: Uuid) -> String {
     format!("(\n    resource_id: \"{id}\",\n)")
-}
-
-/// Writes a scene as text, as the editor does, unless it is a character, whose clips load far faster in binary.
-pub fn write_scene(root: &Path, path: &Path, scene: &mut Scene) -> Result<(), SaveError> {
-    let mut visitor = Visitor::new();
-    let bytes = scene.save("Scene", &mut visitor).and_then(|()| visitor.save_binary_to_vec());
-    let bytes =
-        bytes.map_err(|error| SaveError { path: root.join(path), cause: io::Error::other(error.to_string()) })?;
-    let has_clips = scene.graph[scene.graph.root()].has_script::<Animator>();
-    write_asset(root, path, &if has_clips { bytes } else { visitor.save_ascii_to_string().into_bytes() })
 }

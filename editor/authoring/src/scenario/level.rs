@@ -13,6 +13,7 @@ use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     material::MaterialResource,
+    resource::model::ModelResourceExtension,
     scene::{
         Scene,
         base::BaseBuilder,
@@ -26,7 +27,10 @@ use fyrox::{
 };
 use traceur::{
     AtRest, Character, Director, Enemy, Melee, NoVault, Player, Vaulter, WeaponMode,
-    internal::math::{Frame, Quat, UP, Vec3, turned},
+    internal::{
+        Blueprint,
+        math::{Frame, Quat, UP, Vec3, turned},
+    },
 };
 
 const DYNAMIC_MASS: f32 = 20.0;
@@ -65,6 +69,11 @@ pub(super) fn build(
         Some(path) => project.scene(&scenario.locate(path)).map_err(|error| scenario.error("scene", error))?,
         None => Scene::new(),
     };
+    // A prefab's root is a thing in the level, and must not carry the rest of it.
+    let root = &scene.graph[scene.graph.root()];
+    if root.is_rigid_body() || Blueprint::describes(root) {
+        scene.graph.change_root_node(PivotBuilder::new(BaseBuilder::new()).build_node());
+    }
     if looks == Looks::Dressed && !scene.graph.linear_iter().any(Node::is_directional_light) {
         stage::light(&mut scene);
     }
@@ -74,7 +83,7 @@ pub(super) fn build(
         .filter_map(|block| add_block(&mut scene.graph, block, material_of(project, block, looks)))
         .collect();
     for (index, model) in scenario.models.iter().enumerate() {
-        let added = add_model(project, &mut scene.graph, scenario, model);
+        let added = add_model(project, &mut scene, scenario, model);
         added.map_err(|error| scenario.error(&format!("models[{index}].path"), error))?;
     }
     let wear = |scene: &mut Scene, node, model: &Option<String>, field: &str| {
@@ -141,14 +150,12 @@ pub(super) fn material_of(project: &Project, block: &Block, looks: Looks) -> Opt
     Some(project.resource(stage::material_path(name?)).unwrap_or_default())
 }
 
-fn add_model(project: &Project, graph: &mut Graph, scenario: &Scenario, model: &StaticModel) -> Result<(), LoadError> {
+fn add_model(project: &Project, scene: &mut Scene, scenario: &Scenario, model: &StaticModel) -> Result<(), LoadError> {
     let path = scenario.locate(&model.path);
-    let source = project.model(&path)?;
-    let source = source.data_ref();
-    let source = &source.get_scene().graph;
+    let root = project.model(&path)?.instantiate(scene);
+    let graph = &mut scene.graph;
     let base = stage::base(model.name(), model.position, turned(model.yaw.to_radians()));
     let body = RigidBodyBuilder::new(base).with_body_type(RigidBodyType::Static).build(graph);
-    let root = stage::copy(source, source.root(), graph, |_| true);
     graph[root].set_uniform_scale(model.scale.unwrap_or(1.0));
     graph.link_nodes(root, body);
     let meshes: Vec<_> =

@@ -92,7 +92,7 @@ impl EnemiesPage {
     pub fn start_bake(&mut self, open: &OpenScene) {
         let traveller = Blueprint::of_traveller(open.graph(), open.root());
         let (motor, kit) = traveller.map(|traveller| (traveller.motor, traveller.vault)).unwrap_or_default();
-        self.baker = Some(Baker::start(open.graph(), motor, kit));
+        self.baker = Some(Baker::start(open.solids(), motor, kit));
     }
 
     pub fn handle(&mut self, message: &UiMessage, open: &OpenScene) {
@@ -110,7 +110,7 @@ impl EnemiesPage {
             self.verdict = self.read(open);
         }
         if let Some(baker) = &mut self.baker {
-            if let Some(result) = baker.advance(open.graph()) {
+            if let Some(result) = baker.advance(open.solids()) {
                 self.verdict = result
                     .map(|baked| commands::store_bake(open, &baked))
                     .map(|()| "Baked.".to_owned())
@@ -121,7 +121,7 @@ impl EnemiesPage {
                 .send(self.progress, ProgressBarMessage::Progress(self.baker.as_ref().map_or(0.0, Baker::progress)));
         }
         if let Some(view) = &mut self.view {
-            view.rehearse_some(open.graph());
+            view.rehearse_some(open.solids());
         }
         let blocked = self.view.as_ref().map_or(0, NavigationView::blocked_links);
         let status = match (&self.baker, self.verdict.clone()) {
@@ -162,8 +162,9 @@ impl EnemiesPage {
         let traveller =
             Blueprint::of_traveller(graph, open.root()).ok_or("Add an enemy or a player to see the navmesh.")?;
         let is_baked = navmesh.has_script::<NavmeshBake>();
-        let is_stale = is_baked && NavmeshBake::of(graph).is_stale(graph, &traveller.motor, traveller.vault.as_ref());
-        self.view = NavigationView::read(graph, traveller).transpose()?;
+        let is_stale =
+            is_baked && NavmeshBake::of(graph).is_stale(open.solids(), &traveller.motor, traveller.vault.as_ref());
+        self.view = NavigationView::read(open.solids(), traveller).transpose()?;
         let navigator = self.view.as_ref().map(|view| &view.navigator).ok_or("There is no navmesh.")?;
         if is_stale {
             return Err("The bake is out of date: the level or a setting has changed since.".to_owned());

@@ -41,12 +41,12 @@ impl Importer {
         let buttons = [
             (
                 "Import a player",
-                "Make a player prefab of a glTF, GLB or FBX humanoid, and place it.",
+                "Make a player prefab of a glTF, GLB, VRM or FBX humanoid, and place it.",
                 Wish::New(Role::Player),
             ),
             (
                 "Import an enemy",
-                "Make a fighting enemy of a glTF, GLB or FBX humanoid, and place it.",
+                "Make a fighting enemy of a glTF, GLB, VRM or FBX humanoid, and place it.",
                 Wish::New(Role::Wrath),
             ),
             ("Import again", "Fit the clips to the open prefab again, after correcting Animator > Bones.", Wish::Again),

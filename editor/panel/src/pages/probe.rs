@@ -19,7 +19,7 @@ use traceur::{
     internal::{
         Attempt, Blueprint, Layer, ProbeRecord, RecordedAttempt, Refusal, Sketch, Span, Stance, VaultPlan,
         math::{Vec3, forward, yaw_of},
-        palette, probe, sketch_attempt, solids, world_frame,
+        palette, probe, sketch_attempt, world_frame,
     },
 };
 
@@ -173,7 +173,7 @@ impl ProbePage {
         if let Some(puppet) = &mut self.puppet {
             // A character that is not vaulting needs no stand-in.
             match attempt.as_ref().filter(|_| moment.is_some() || !matches!(self.subject, Subject::Character)) {
-                Some(attempt) => puppet.show(&mut open.scene.graph, attempt.record.stance, moment),
+                Some(attempt) => puppet.show(open, attempt.record.stance, moment),
                 None => puppet.hide(&mut open.scene.graph),
             }
         }
@@ -228,11 +228,11 @@ impl ProbePage {
             return ("Select a character, or place the ghost.".to_owned(), None);
         };
         let frame = world_frame(graph, node);
-        let feet = blueprint.motor.resting_place(solids(graph), frame.translation.vector);
+        let feet = blueprint.motor.resting_place(open.solids(), frame.translation.vector);
         let speed = if self.running.on { *blueprint.motor.run_speed } else { 0.0 };
         let stance = Stance { feet, yaw: yaw_of(frame.rotation * Vec3::z()), speed };
         let attempt = match &blueprint.vault {
-            Some(kit) => probe(solids(graph), &blueprint.motor, kit, stance),
+            Some(kit) => probe(open.solids(), &blueprint.motor, kit, stance),
             None => Attempt { record: ProbeRecord::refused(stance, Refusal::Unable), plan: None },
         };
         (format!("Probing for {}", node.name()), Some(attempt))

@@ -48,7 +48,7 @@ impl ProblemsPage {
     }
 
     pub fn refresh(&mut self, open: &mut OpenScene) {
-        let problems = problems(open.graph(), open.root(), &mut ClipCache::default());
+        let problems = problems(open.solids(), open.root(), &mut ClipCache::default());
         self.count = problems.len();
         let summary = if problems.is_empty() { "No problems found." } else { "Click a problem to select its node." };
         self.summary.set(open.interface, summary, problems.is_empty().then_some(palette::PASS));

@@ -147,7 +147,7 @@ impl Agent {
         }
         let (mut body, mut route) = (start, self.route.clone());
         let around = Surroundings { neighbours: &[], ..traveller.around };
-        body.jump(around.motor);
+        body.jump(around);
         while body.mode != Mode::Walking && body.air_time < 2.0 {
             route.advance(traveller.navigator, body.position, None);
             body.step(
@@ -243,6 +243,7 @@ impl Agent {
             drive = Drive {
                 velocity: toward.and_then(flat_direction).unwrap_or_default() * -too_near,
                 facing: toward.map(yaw_of),
+                ..drive
             };
         } else if let Some(left) = left {
             drive.velocity = drive.velocity.cap_magnitude((1.6 * braking * left).sqrt());
@@ -268,6 +269,7 @@ impl Agent {
         Command::Go(Drive {
             velocity,
             facing: if velocity.norm() > 0.4 && !there { Some(yaw_of(velocity)) } else { drive.facing },
+            ..drive
         })
     }
 

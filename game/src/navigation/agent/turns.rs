@@ -84,7 +84,8 @@ impl Agent {
         if distance < AT_LINK && off_course < 0.02 && body.velocity.norm() < 0.1 {
             traveller.navigator.close(index);
         }
-        (distance < AT_LINK)
-            .then(|| Command::Go(Drive { velocity: flat(link.start - body.position) * 2.0, facing: Some(facing) }))
+        (distance < AT_LINK).then(|| {
+            Command::Go(Drive { velocity: flat(link.start - body.position) * 2.0, facing: Some(facing), kerb: 0.0 })
+        })
     }
 }

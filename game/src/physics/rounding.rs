@@ -1,0 +1,74 @@
+//! How the engine rounds a rotation on its way to the physics and back.
+//!
+//! It finds the rotation in a matrix by sixteen steps from no rotation. Those get nowhere at half a
+//! turn, are too few near it and at some odd angles, and are misled by a mirror or an uneven scale.
+
+use crate::math::{Frame, Quat, frame_of};
+use fyrox::{
+    core::{
+        algebra::{Matrix3, Matrix4},
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use std::f32::consts::PI;
+
+/// A rotation this near, in radians, puts nothing a millimetre out within 50 m.
+pub(super) const SAME_TURN: f32 = 2e-5;
+
+/// The rotation that the engine takes a matrix for.
+pub(super) fn as_engine_reads(matrix: &Matrix4<f32>) -> Quat {
+    Quat::from_matrix_eps(&matrix.fixed_view::<3, 3>(0, 0).into_owned(), f32::EPSILON, 16, Quat::identity())
+}
+
+/// The angle between two rotations that are near, which an arc cosine would round away.
+pub(super) fn error(a: &Quat, b: &Quat) -> f32 {
+    2.0 * (a.inverse() * b).imag().norm()
+}
+
+/// A matrix that the engine takes for a frame. A stretch along the axis leaves a matrix's rotation as it is,
+/// and this one makes the engine's first step as long as the whole turn.
+pub(super) fn matrix_for(frame: &Frame) -> Matrix4<f32> {
+    let Some((axis, angle)) = frame.rotation.axis_angle() else { return frame.to_homogeneous() };
+    // At exactly half a turn, the first step has no direction.
+    let angle = angle.min(PI - SAME_TURN);
+    let stretch = 2.0 * (angle.sin() / angle - angle.cos());
+    let stretched = Matrix3::identity() + *axis * axis.transpose() * (stretch - 1.0);
+    Frame { rotation: Quat::from_axis_angle(&axis, angle), ..*frame }.to_homogeneous() * stretched.to_homogeneous()
+}
+
+/// The frame to give a body that physics writes back to its node in every tick: this one, or if that
+/// would not survive, one that is turned a few hundredths of a degree less.
+pub(crate) fn steady(graph: &Graph, body: Handle<Node>, frame: Frame) -> Frame {
+    const EASINGS: [f32; 7] = [0.0, 4e-4, 7e-4, 1.1e-3, 1.7e-3, 2.6e-3, 4e-3];
+    const HELD: f32 = 1e-4;
+    let parent = graph.try_get_node(body).and_then(|body| graph.try_get_node(body.parent()));
+    let parent = parent.map_or(Quat::identity(), |parent| frame_of(&parent.global_transform()).rotation);
+    let local = parent.inverse() * frame.rotation;
+    let Some(axis) = local.axis() else { return frame };
+    let eased = EASINGS.into_iter().map(|easing| Quat::from_axis_angle(&axis, -easing) * local);
+    // What comes back is used, since the engine would take even its rounding for a change.
+    let mut returned = eased.map(|turn| (turn, as_engine_reads(&turn.to_homogeneous())));
+    let held = returned.find(|(turn, back)| error(turn, back) < HELD);
+    held.map_or(frame, |(_, back)| Frame { rotation: parent * back, ..frame })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Vec3;
+
+    #[test]
+    fn the_engine_reads_every_turn_from_its_matrix() {
+        let axes =
+            (0..200).map(|index| Vec3::from_fn(|axis, _| (index as f32 * (1.3 + axis as f32)).cos()).normalize());
+        for axis in axes.chain([Vec3::x(), Vec3::y(), Vec3::z()]) {
+            for degrees in (0..=180).map(|degrees| degrees as f32).chain([0.01, 179.9, 179.99, 179.999]) {
+                let turn = Quat::new(axis * degrees.to_radians());
+                let miss = error(&as_engine_reads(&matrix_for(&Frame::from_parts(Default::default(), turn))), &turn);
+                assert!(miss < 2.0 * SAME_TURN, "{degrees}° about {axis:?} is {miss} off");
+            }
+        }
+    }
+}
