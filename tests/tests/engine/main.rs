@@ -18,6 +18,7 @@ mod mantles;
 mod models;
 mod motor;
 mod moving;
+mod pinned;
 mod placing;
 mod refusals;
 mod saving;
