@@ -100,7 +100,6 @@ impl Game {
     fn set_paused(&mut self, paused: bool, context: &mut PluginContext) {
         (self.paused, self.load_error) = (paused, None);
         let Some(graph) = self.graph(context) else { return };
-        *graph.physics.enabled = !paused;
         for director in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
             *director.paused = paused;
         }

@@ -1,12 +1,14 @@
 //! The pause menu's settings, kept between runs in the user's configuration folder.
 
+use directories::BaseDirs;
 use serde::{Deserialize, Serialize};
 use std::{
-    env, fs,
+    fs,
     io::{ErrorKind, Read},
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
+use tempfile::NamedTempFile;
 
 pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
 pub const SWAY: RangeInclusive<f32> = 0.0..=2.0;
@@ -40,15 +42,12 @@ pub struct Store {
 
 impl Store {
     pub fn of_user() -> Self {
-        let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let folder =
-            variable("XDG_CONFIG_HOME").or(variable("APPDATA")).or(variable("HOME").map(|home| home.join(".config")));
-        folder.map_or_else(
+        BaseDirs::new().map_or_else(
             || Self {
                 trouble: Some("There is no home folder, so settings are not kept.".to_owned()),
                 ..Self::default()
             },
-            |folder| Self::open(folder.join("traceur/settings.json")),
+            |folders| Self::open(folders.config_dir().join("traceur/settings.json")),
         )
     }
 
@@ -69,22 +68,24 @@ impl Store {
     pub fn change(&mut self, preferences: Preferences) {
         let changed = std::mem::replace(&mut self.current, preferences) != preferences;
         let Some(file) = self.file.as_ref().filter(|_| changed) else { return };
-        let draft = file.with_extension(format!("{}.tmp", std::process::id()));
-        let written = (file.parent().map_or(Ok(()), fs::create_dir_all))
-            .and_then(|()| fs::write(&draft, serde_json::to_vec_pretty(&preferences)?))
-            .and_then(|()| fs::rename(&draft, file));
+        let folder = file.with_file_name("");
+        let written = fs::create_dir_all(&folder).and_then(|()| {
+            let draft = NamedTempFile::new_in(&folder)?;
+            serde_json::to_writer_pretty(&draft, &preferences)?;
+            Ok(draft.persist(file)?)
+        });
         self.trouble = written.err().map(|error| format!("{} cannot be written: {error}", file.display()));
     }
 }
 
 fn read(file: &Path) -> Result<Preferences, String> {
-    let mut text = String::new();
-    match fs::File::open(file).and_then(|file| file.take(MOST_BYTES).read_to_string(&mut text)) {
+    let mut bytes = Vec::new();
+    match fs::File::open(file).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Preferences::default()),
         result => result.map_err(|error| error.to_string())?,
     };
     let found: Preferences =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+        serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| error.to_string())?;
     if found.version != VERSION {
         return Err(format!("it is of version {}, and this game reads version {VERSION}", found.version));
     }
@@ -137,7 +138,7 @@ mod tests {
         for (bytes, cause) in [
             (&b"{\"invert_y\": tr"[..], "line 1"),
             (b"", "EOF"),
-            (b"\xff\xfe\x00", "UTF-8"),
+            (b"\xff\xfe\x00", "line 1"),
             (b"{\"version\": 2}", "version 2"),
             (b"{\"sway_strength\": 1e39}", "sway_strength is inf"),
             (b"{\"invert_x\": true}", "invert_x"),

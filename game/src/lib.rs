@@ -1,75 +1,93 @@
 //! Fyrox scripts for action characters.
 //!
-//! Add [`Traceur`] to the game's executor and to its editor. Drive a character through its
-//! [`Character`] script, and learn what it does from [`CharacterEvent`] messages.
+//! Add [`Traceur`] to the game's executor and to its editor. Then:
+//!
+//! | To | Use |
+//! |---|---|
+//! | Drive, heal, order or read a character | Its [`Character`] script, and [`spawn`] |
+//! | Learn what happens | [`CharacterEvent`] messages |
+//! | Ask about paths, sight and vaults | [`Questions`] |
+//! | Add a move | [`Move`] and [`Action`] |
+//! | Write an AI | [`Controller`] |
+//! | Pause, slow or rewind time | [`Director`] and [`Snapshot`] |
 
 #![warn(missing_docs)]
 
-mod actor;
+mod action;
 mod animation;
-mod combat;
-mod debug_view;
-mod director;
-mod enemy;
-mod math;
+mod character;
+mod control;
+mod data;
+pub mod math;
 mod model;
-mod motor;
 mod navigation;
-mod physics;
-mod player;
 mod plugin;
+mod scene;
 mod settings;
 mod text;
-mod vault;
-mod weapon;
+mod view;
+mod world;
 
-pub use actor::{
-    Alert, AttackSet, AttackStart, Character, CharacterEvent, Damage, Driver, EnemyState, EnemyStatus, Event, Intent,
-    Mode, Press, Status, VaultKind, VaultOutcome, VaultTargets,
+pub use action::{
+    Action, Cue, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Progress, Start, World,
+    gun::{GunState, Weapon},
+    melee::{Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken},
+    vault::{
+        Busy, Cast, FindCasts, MeasureCasts, Measurements, NoVault, ProbeRecord, Refusal, Stage, Stance, VaultLimits,
+        VaultMove, Vaulter,
+    },
 };
-pub use animation::{Animator, BoneNames, ClipNames};
-pub use combat::{Attack, HitBoxes, Melee, WeaponMode};
-pub use director::Director;
-pub use enemy::{AtRest, Enemy};
-pub use motor::Motor;
-pub use navigation::{LinkKind, LinkKinds, NavLink, NavmeshBake, NoLinks};
-pub use physics::{ColliderFit, Mover};
-pub use player::{Goal, OrbitCamera, Player};
+pub use animation::{
+    Animator, BoneNames, Clip, ClipNames, Limb, OpenSpans, Performance, Pose, Posed, Rig, Skeleton, Span, Warp,
+    WarpTarget,
+};
+pub use character::{
+    Alert, AttackSet, AttackStart, Body, Character, CharacterEvent, ClipPlay, Commands, Damage, Drive, Driver,
+    EnemyState, EnemyStatus, Event, Fault, Intent, Look, Mode, Motor, Order, Outcome, Pawn, Press, Refused, Status,
+    Surroundings, Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
+};
+pub use control::{
+    ControlContext, Controller, Player,
+    enemy::{AtRest, Enemy},
+};
+pub use data::{Asset, Data};
+pub use navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks};
 pub use plugin::Traceur;
-pub use vault::{FindCasts, MeasureCasts, NoVault, VaultLimits, VaultMove, Vaulter};
-pub use weapon::{SwayAxis, Weapon, WeaponSway};
+pub use scene::{Director, Path, Questions, Registrable, Snapshot, SnapshotError, spawn};
+pub use view::{OrbitCamera, SwayAxis, WeaponSway};
+pub use world::{
+    Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Motion, Mover, Neighbour, NodeName, Solids, set_world_frame,
+    show,
+};
 
 /// What Traceur's own panel, command and tests share with the game. It is no part of the public
 /// interface, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{
-        actor::{Fault, NodeName},
-        animation::{Clip, ClipCache, Joint, Limb, Pose, Posed, Rig, Skeleton, Span, spans_of_signals},
-        combat::{MeleeKit, Strike},
-        debug_view::{
-            Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
-            sketch_attempt, sketch_hit_boxes, sketch_path, sketch_sight,
+        Busy, Capsule, Cast, Clip, Fault, Hit, Limb, Measurements, NodeName, Pose, Posed, ProbeRecord, Refusal, Rig,
+        Skeleton, Solids, Span, Stage, Stance,
+        action::{
+            melee::{MeleeAssets, Strike},
+            vault::{Attempt, Demand, VaultAssets, VaultPlan, probe},
         },
-        director::Blueprint,
+        animation::{ClipCache, Joint, spans_of_signals},
+        math,
         model::{Container, HUMANOID_PART, ModelError, is_gltf, linked_file},
         navigation::{
             BakeError, Baked, Dimensions, Link, LinkSurvey, Navigator, Route, Step, Surface, bake, bake_surface,
             find_navmesh, fingerprint, path_length, rehearse, static_triangles,
         },
-        physics::{
-            CHARACTER_GROUPS, Capsule, EngineBodies, Hit, NO_GROUPS, SolidIndex, Solids, collider_frame, drawn_box,
-            fit_collider, fitted_cuboid, source_meshes, triangles, triangles_of_mesh, world_frame, world_transform,
-        },
+        scene::Blueprint,
         settings::{Correction, correct},
         text::one_line,
-        vault::{
-            Attempt, Busy, Cast, Demand, Measurements, ProbeRecord, Refusal, Stage, Stance, VaultKit, VaultPlan, probe,
+        view::debug::{
+            Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
+            sketch_attempt, sketch_hit_boxes, sketch_path, sketch_sight,
+        },
+        world::{
+            CHARACTER_GROUPS, EngineBodies, NO_GROUPS, SolidIndex, collider_frame, drawn_box, fit_collider,
+            fitted_cuboid, source_meshes, triangles, triangles_of_mesh, world_frame, world_transform,
         },
     };
-
-    /// Vectors and angles.
-    pub mod math {
-        pub use crate::math::*;
-    }
 }

@@ -113,3 +113,9 @@ pub fn mix_rotations(from: &Quat, to: &Quat, share: f32) -> Quat {
 pub fn is_finite(vector: Vec3) -> bool {
     vector.iter().all(|value| value.is_finite())
 }
+
+/// Rises from 0 to 1 at the time `peak`, and dies away.
+pub fn pulse(time: f32, peak: f32) -> f32 {
+    let share = (time / peak).min(100.0);
+    share * (1.0 - share).exp()
+}

@@ -1,10 +1,13 @@
 //! Makes the scripts known to the engine and to the Inspector.
 
 use crate::{
-    Animator, AtRest, Attack, BoneNames, Character, ClipNames, ColliderFit, Director, Enemy, FindCasts, Goal, HitBoxes,
-    LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Mover, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera,
-    Player, SwayAxis, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway, debug_view::Recorder,
+    Animator, AtRest, Attack, Blocks, BoneNames, Character, ClipNames, ColliderFit, Controller, Director, Enemy,
+    FindCasts, Goal, HitBoxes, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, NavLink, NavmeshBake,
+    NoLinks, NoVault, OrbitCamera, Player, Registrable, SwayAxis, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon,
+    WeaponMode, WeaponSway,
+    scene::{add_controller, add_move, add_settings},
     settings::prelude::*,
+    view::debug::start_recording,
 };
 use fyrox::{
     asset::manager::ResourceManager,
@@ -21,34 +24,48 @@ use std::{path::Path, sync::Arc};
 /// `editor.add_game_plugin(Traceur::default())` in the editor.
 #[derive(Debug, Default, Visit, Reflect)]
 #[reflect(non_cloneable)]
-pub struct Traceur {
-    #[visit(skip)]
-    #[reflect(hidden)]
-    pub(crate) recorder: Recorder,
-}
+#[non_exhaustive]
+pub struct Traceur;
 
 impl Traceur {
+    /// Adds a move of your own, under the name that the Inspector is to show. Call it in your plugin's `register`.
+    pub fn register_move<M: Move + Registrable>(context: &SerializationContext, name: &'static str) {
+        context.script_constructors.add::<M>(name);
+        add_move::<M>(name);
+    }
+
+    /// Likewise adds a controller of your own.
+    pub fn register_controller<C: Controller + Registrable>(context: &SerializationContext, name: &'static str) {
+        context.script_constructors.add::<C>(name);
+        add_controller::<C>(name);
+    }
+
     /// Registers the scripts with an engine that is stepped by hand, where plugins do not run.
     pub fn register_scripts(context: &SerializationContext) {
+        fn register_settings<T: Registrable>(context: &SerializationContext, name: &'static str) {
+            context.script_constructors.add::<T>(name);
+            add_settings::<T>(name);
+        }
+        register_settings::<Character>(context, "Character");
+        register_settings::<Motor>(context, "Motor");
+        register_settings::<Animator>(context, "Animator");
+        Self::register_move::<Vaulter>(context, "Vaulter");
+        Self::register_move::<Melee>(context, "Melee");
+        Self::register_move::<Weapon>(context, "Weapon");
+        Self::register_controller::<Player>(context, "Player");
+        Self::register_controller::<Enemy>(context, "Enemy");
         let scripts = &context.script_constructors;
-        scripts.add::<Character>("Character");
-        scripts.add::<Motor>("Motor");
-        scripts.add::<Animator>("Animator");
-        scripts.add::<Vaulter>("Vaulter");
-        scripts.add::<Player>("Player");
+        scripts.add::<Blocks>("Blocks");
         scripts.add::<OrbitCamera>("Orbit Camera");
         scripts.add::<NoVault>("No Vault");
         scripts.add::<ColliderFit>("Collider Fit");
         scripts.add::<Mover>("Mover");
         scripts.add::<Goal>("Goal");
         scripts.add::<Director>("Director");
-        scripts.add::<Enemy>("Enemy");
         scripts.add::<NavmeshBake>("Navmesh Bake");
         scripts.add::<NavLink>("Nav Link");
         scripts.add::<NoLinks>("No Links");
-        scripts.add::<Melee>("Melee");
         scripts.add::<WeaponSway>("Weapon Sway");
-        scripts.add::<Weapon>("Weapon");
     }
 
     /// Gives such an engine Traceur's reader of glTF, GLB and VRM files. Call it before loading any.
@@ -89,7 +106,7 @@ impl Plugin for Traceur {
     fn init(&mut self, scene: Option<&str>, _: PluginContext) -> GameResult {
         // Play names the scene and goes through Cargo. An exported game does not.
         if let Some(scene) = scene.filter(|_| std::env::var_os("CARGO_MANIFEST_DIR").is_some()) {
-            self.recorder.start(Path::new(scene));
+            start_recording(Path::new(scene));
         }
         Ok(())
     }

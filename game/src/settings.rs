@@ -52,6 +52,7 @@ pub(crate) use {choices, settings};
 
 /// A number that lay outside its range, and what stands in for it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Correction {
     /// The field as the Inspector names it, after the names of the groups that it is in.
     pub field: String,

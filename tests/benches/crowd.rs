@@ -4,7 +4,7 @@
 use fyrox::{graph::SceneGraph, resource::model::Model, scene::animation::AnimationPlayer};
 use serde_json::{Value, json};
 use traceur::{Event, internal::math::Vec3};
-use traceur_authoring::{scenario::Simulation, stage};
+use traceur_authoring::scenario::Simulation;
 use traceur_tests::{Level, heap};
 
 #[global_allocator]
@@ -38,7 +38,7 @@ fn stock(count: usize) -> Simulation {
     let mannequin = simulation.project.resource::<Model>("data/models/mannequin.rgs").unwrap();
     let scene = &mut simulation.project.engine.scenes[simulation.scene];
     for place in places(count) {
-        let node = stage::instance(&mannequin, scene, place, 0.0);
+        let node = traceur::spawn(&mannequin, scene, place, 0.0);
         let (player, _) = scene.graph.find_component::<AnimationPlayer>(node).unwrap();
         let player = scene.graph[player].cast_mut::<AnimationPlayer>().unwrap();
         player.set_auto_apply(true);

@@ -21,7 +21,7 @@ fn whole_probe(criterion: &mut Criterion) {
         let simulation = level(colliders).start();
         let (blueprint, index) = (blueprint(&simulation), SolidIndex::of(simulation.graph()));
         let attempt = move || {
-            let kit = blueprint.vault.as_ref().unwrap();
+            let kit = blueprint.vault().unwrap();
             assert!(probe(index.solids(simulation.graph()), &blueprint.motor, kit, black_box(stance)).plan.is_some());
         };
         criterion.bench_function(&format!("probe among {colliders} colliders"), |bencher| bencher.iter(&attempt));

@@ -1,5 +1,8 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
+#[allow(dead_code, reason = "its own `main` is not used here")]
+#[path = "../../examples/dash.rs"]
+pub mod dash;
 pub mod figure;
 pub mod gltf;
 pub mod heap;
@@ -7,7 +10,12 @@ pub mod rigs;
 pub mod settings;
 pub mod soak;
 
-use fyrox::{graph::SceneGraph, scene::Scene, script::ScriptTrait};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{Scene, node::Node},
+    script::ScriptTrait,
+};
 use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 use serde_json::{Value, json};
 use std::{
@@ -16,14 +24,14 @@ use std::{
     sync::LazyLock,
 };
 use traceur::{
-    Character, EnemyState, EnemyStatus, Event, Mode, Motor, NavmeshBake, VaultOutcome,
+    Character, Director, EnemyState, EnemyStatus, Event, Mode, Motor, NavmeshBake, Status, VaultOutcome,
     internal::{
         Attempt, BakeError, Baked, Blueprint, ClipCache, Navigator, SolidIndex, Stance,
         math::{Vec3, frame_of, place, yaw_of},
         probe,
     },
 };
-use traceur_authoring::scenario::{Looks, Scenario, Simulation};
+use traceur_authoring::scenario::{Looks, Scenario, Simulation, write_tick};
 use traceur_generator::{Files, generate, install};
 
 /// The height and depth of an easy obstacle, and of one that nobody gets over.
@@ -93,6 +101,11 @@ impl Level {
     /// A floor that reaches some way from the origin. A small one bakes quickly.
     pub fn yard(reach: f32) -> Self {
         Self::empty().slab("floor", [-reach, -1.0, -reach], [reach, 0.0, reach])
+    }
+
+    /// The same level as a scenario of the newest version.
+    pub fn newest(self) -> Self {
+        self.set("version", 2)
     }
 
     /// Adds an enemy named `enemy`, or `enemy1` and so on after the first.
@@ -188,6 +201,44 @@ impl Level {
     }
 }
 
+/// The trace of some more seconds, with joints. `meddle` is called before each tick.
+pub fn trace_of(simulation: &mut Simulation, seconds: f64, mut meddle: impl FnMut(&mut Simulation)) -> String {
+    let (end, mut trace) = (simulation.time + seconds - 1e-6, Vec::new());
+    while simulation.time < end {
+        meddle(simulation);
+        simulation.always_pose();
+        simulation.tick();
+        write_tick(simulation, true, &mut trace).unwrap();
+    }
+    String::from_utf8(trace).unwrap()
+}
+
+/// Plays some more seconds, and returns what happened to whom.
+pub fn play(simulation: &mut Simulation, seconds: f64) -> Vec<(Handle<Node>, Event)> {
+    let (end, mut events) = (simulation.time + seconds - 1e-6, Vec::new());
+    while simulation.time < end {
+        simulation.tick();
+        events.extend(simulation.events.iter().map(|heard| (heard.character, heard.event.clone())));
+    }
+    events
+}
+
+pub fn node(simulation: &Simulation, name: &str) -> Handle<Node> {
+    simulation.graph().find_by_name_from_root(name).expect(name).0
+}
+
+pub fn character<'a>(simulation: &'a mut Simulation, name: &str) -> &'a mut Character {
+    simulation.script(node(simulation, name)).unwrap()
+}
+
+pub fn status(simulation: &mut Simulation, name: &str) -> Status {
+    *character(simulation, name).status()
+}
+
+pub fn director(simulation: &mut Simulation) -> &mut Director {
+    simulation.script(Director::find(simulation.graph()).unwrap()).unwrap()
+}
+
 pub fn blueprint(simulation: &Simulation) -> Blueprint {
     Blueprint::read(simulation.graph(), simulation.player(), &mut ClipCache::default()).unwrap()
 }
@@ -195,11 +246,11 @@ pub fn blueprint(simulation: &Simulation) -> Blueprint {
 /// Bakes a running scene for its fastest enemy, or else its player.
 pub fn bake(simulation: &Simulation) -> Result<Baked, BakeError> {
     let graph = simulation.graph();
-    let traveller = Blueprint::of_traveller(graph, graph.root()).unwrap();
+    let traveller = Blueprint::for_navmesh(graph, graph.root()).unwrap();
     traceur::internal::bake(
         SolidIndex::of(graph).solids(graph),
         &traveller.motor,
-        traveller.vault.as_ref(),
+        traveller.vault(),
         &NavmeshBake::default(),
         &|_| true,
     )
@@ -213,7 +264,7 @@ pub fn navigator(simulation: &Simulation) -> Navigator {
 pub fn probe_from(simulation: &Simulation, stance: Stance) -> Attempt {
     let blueprint = blueprint(simulation);
     let graph = simulation.graph();
-    probe(SolidIndex::of(graph).solids(graph), &blueprint.motor, &blueprint.vault.unwrap(), stance)
+    probe(SolidIndex::of(graph).solids(graph), &blueprint.motor, blueprint.vault().unwrap(), stance)
 }
 
 /// A character after one tick, read back from the scene.

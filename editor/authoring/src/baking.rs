@@ -28,8 +28,8 @@ pub enum BakeFileError {
 pub fn bake_scene(scene: &mut Scene, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeError> {
     scene.graph.update_hierarchical_data();
     let (graph, index) = (&scene.graph, SolidIndex::of(&scene.graph));
-    let (motor, kit) = Blueprint::of_traveller(graph, graph.root())
-        .map(|traveller| (traveller.motor, traveller.vault))
+    let (motor, kit) = Blueprint::for_navmesh(graph, graph.root())
+        .map(|traveller| (traveller.motor.clone(), traveller.vault().cloned()))
         .unwrap_or_default();
     let baked = bake(index.solids(graph), &motor, kit.as_ref(), &NavmeshBake::of(graph), progress)?;
     match find_navmesh(&scene.graph)

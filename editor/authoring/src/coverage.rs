@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use traceur::{
     Motor, VaultKind,
     internal::{
-        Capsule, Refusal, Solids, Stance, VaultKit,
+        Capsule, Refusal, Solids, Stance, VaultAssets,
         math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
         palette, probe, triangles,
     },
@@ -73,7 +73,7 @@ impl Coverage {
         &mut self,
         solids: Solids,
         motor: &Motor,
-        kit: &VaultKit,
+        kit: &VaultAssets,
         mut keep_going: impl FnMut() -> bool,
     ) -> bool {
         while keep_going() {
@@ -129,7 +129,7 @@ fn pieces(edges: &[[Vec3; 2]]) -> Vec<[Vec3; 2]> {
 }
 
 /// Probes a piece from a run-up's distance, or from close by where there is no room for that.
-fn judge(solids: Solids, motor: &Motor, kit: &VaultKit, ends: [Vec3; 2]) -> Option<Edge> {
+fn judge(solids: Solids, motor: &Motor, kit: &VaultAssets, ends: [Vec3; 2]) -> Option<Edge> {
     let middle = (ends[0] + ends[1]) / 2.0;
     let inward = left_of(flat_direction(ends[1] - ends[0])?);
     let (radius, step) = (*motor.radius, *motor.step_height);

@@ -105,8 +105,8 @@ fn navmesh_problem(solids: Solids, root: Handle<Node>) -> Option<Problem> {
     let Some(navmesh) = find_navmesh(graph) else {
         return Some(problem(Handle::NONE, "The scene has enemies but no navmesh"));
     };
-    let traveller = Blueprint::of_traveller(graph, root).filter(|_| navmesh.has_script::<NavmeshBake>())?;
-    let is_stale = NavmeshBake::of(graph).is_stale(solids, &traveller.motor, traveller.vault.as_ref());
+    let traveller = Blueprint::for_navmesh(graph, root).filter(|_| navmesh.has_script::<NavmeshBake>())?;
+    let is_stale = NavmeshBake::of(graph).is_stale(solids, &traveller.motor, traveller.vault());
     is_stale.then(|| problem(navmesh.handle(), "The navmesh's bake is out of date"))
 }
 

@@ -4,7 +4,6 @@ use fyrox::{
     core::{color::Color, pool::Handle},
     graph::SceneGraph,
     material::MaterialResource,
-    resource::model::{ModelResource, ModelResourceExtension},
     scene::{
         EnvironmentLightingSource, Scene,
         base::BaseBuilder,
@@ -44,15 +43,6 @@ pub fn material_path(name: &str) -> String {
 /// Copies a node, and those below it that `keep` accepts, into another graph.
 pub fn copy(from: &Graph, node: Handle<Node>, to: &mut Graph, keep: impl Fn(&Node) -> bool) -> Handle<Node> {
     from.copy_node(node, to, false, &mut |_, node| keep(node), &mut |_, _| {}, &mut |_, _, _| {}).0
-}
-
-/// Adds an instance of a prefab. The engine's `instantiate_at` leaves the place marked as the
-/// prefab's own, so that a save would drop it.
-pub fn instance(prefab: &ModelResource, scene: &mut Scene, position: Vec3, yaw: f32) -> Handle<Node> {
-    let node = prefab.instantiate(scene);
-    scene.graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
-    scene.graph.update_hierarchical_data_for_descendants(node);
-    node
 }
 
 /// Adds a box mesh.

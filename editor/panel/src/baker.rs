@@ -11,7 +11,7 @@ use std::{
 use traceur::{
     Motor, NavmeshBake,
     internal::{
-        BakeError, Baked, Dimensions, LinkSurvey, Solids, VaultKit, bake_surface, fingerprint, math::Vec3,
+        BakeError, Baked, Dimensions, LinkSurvey, Solids, VaultAssets, bake_surface, fingerprint, math::Vec3,
         static_triangles,
     },
 };
@@ -30,14 +30,14 @@ pub struct Baker {
     /// The bits of the thread's progress. The thread holds it weakly, and stops once it is gone.
     progress: Arc<AtomicU32>,
     motor: Motor,
-    kit: Option<VaultKit>,
+    kit: Option<VaultAssets>,
     settings: NavmeshBake,
     /// Of the scene as it was at the start, so that an edit during the bake leaves it out of date.
     fingerprint: u64,
 }
 
 impl Baker {
-    pub fn start(solids: Solids, motor: Motor, kit: Option<VaultKit>) -> Self {
+    pub fn start(solids: Solids, motor: Motor, kit: Option<VaultAssets>) -> Self {
         let graph = solids.graph;
         let (settings, level, progress) =
             (NavmeshBake::of(graph), static_triangles(solids), Arc::<AtomicU32>::default());

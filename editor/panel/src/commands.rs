@@ -18,14 +18,16 @@ use fyroxed_base::{
         Selection,
         commands::{
             ChangeSelectionCommand, GameSceneContext,
-            graph::{AddModelCommand, AddNodeCommand},
+            graph::{AddModelCommand, AddNodeCommand, DeleteSubGraphCommand},
         },
     },
     world::selection::GraphSelection,
 };
+use std::f32::consts::FRAC_PI_2;
 use traceur::{
-    Animator, Character, ColliderFit, Enemy, Motor, NavmeshBake, OrbitCamera, Vaulter, WeaponSway,
+    Animator, Character, ColliderFit, Motor, NavmeshBake, OrbitCamera, Player, Vaulter, WeaponSway,
     internal::{Baked, Blueprint, Span, find_navmesh},
+    math::{Vec3, yaw_of},
 };
 use traceur_authoring::{baking::swap_bake, problems::Fix, stage, tracks};
 
@@ -33,8 +35,27 @@ use traceur_authoring::{baking::swap_bake, problems::Fix, stage, tracks};
 pub fn place_prefab(open: &mut OpenScene, name: &str) -> Result<(), String> {
     let (position, yaw) = open.spot_in_view();
     // Square to the world's axes, so that things placed from different views line up.
-    let yaw = (yaw / std::f32::consts::FRAC_PI_2).round() * std::f32::consts::FRAC_PI_2;
-    let node = stage::instance(&open.prefab(name)?, open.scene, position, yaw);
+    place_at(open, name, position, (yaw / FRAC_PI_2).round() * FRAC_PI_2, None)
+}
+
+/// Puts a prefab in the place of the scene's player, or in view if it has none.
+pub fn replace_player(open: &mut OpenScene, name: &str) -> Result<(), String> {
+    let (graph, root) = (open.graph(), open.root());
+    let Some((player, node)) = graph.traverse_iter(root).skip(1).find(|(_, node)| node.has_script::<Player>()) else {
+        return place_prefab(open, name);
+    };
+    let (position, yaw) = (node.global_position(), yaw_of(node.look_vector()));
+    place_at(open, name, position, yaw, Some(player))
+}
+
+fn place_at(
+    open: &mut OpenScene,
+    name: &str,
+    position: Vec3,
+    yaw: f32,
+    replaced: Option<Handle<Node>>,
+) -> Result<(), String> {
+    let node = traceur::spawn(&open.prefab(name)?, open.scene, position, yaw);
     let root = open.root();
     let graph = &mut open.scene.graph;
     graph.link_nodes_keep_global_transform(node, root);
@@ -44,7 +65,11 @@ pub fn place_prefab(open: &mut OpenScene, name: &str) -> Result<(), String> {
     graph[node].set_name(unused.unwrap_or_default());
     let select = Command::new(ChangeSelectionCommand::new(Selection::new(GraphSelection::single_or_empty(node))));
     let add = addition(open, node);
-    open.sender.do_command(CommandGroup::from(vec![add, select]).with_custom_name(format!("Place {stem}")));
+    let removal = replaced.map(|node| Command::new(DeleteSubGraphCommand::new(node)));
+    open.sender.do_command(
+        CommandGroup::from([add, select].into_iter().chain(removal).collect::<Vec<_>>())
+            .with_custom_name(format!("Place {stem}")),
+    );
     Ok(())
 }
 
@@ -152,7 +177,6 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
         Fix::AddScript("Character") => edit(open, node, swap_scripts, |copy| copy.add_script(Character::default())),
         Fix::AddScript("Motor") => edit(open, node, swap_scripts, |copy| copy.add_script(Motor::default())),
         Fix::AddScript("Animator") => edit(open, node, swap_scripts, |copy| copy.add_script(Animator::default())),
-        Fix::AddScript("Enemy") => edit(open, node, swap_scripts, |copy| copy.add_script(Enemy::default())),
         Fix::AddScript(other) => return Err(format!("Add the {other} script in the Inspector")),
         Fix::FitTo(mesh) => edit(open, node, swap_fit, |copy| {
             if !copy.has_script::<ColliderFit>() {

@@ -29,7 +29,7 @@ pub struct NavigationView {
 
 impl NavigationView {
     pub fn read(solids: Solids, traveller: Blueprint) -> Option<Result<Self, String>> {
-        let baked = Baked::read(solids, find_navmesh(solids.graph)?, &traveller.motor, traveller.vault.as_ref());
+        let baked = Baked::read(solids, find_navmesh(solids.graph)?, &traveller.motor, traveller.vault());
         Some(Navigator::new(solids, baked, &traveller.motor).map(|navigator| Self {
             navigator,
             arcs: Vec::new(),
@@ -48,8 +48,7 @@ impl NavigationView {
 
     pub fn rehearse_some(&mut self, solids: Solids) {
         let next = self.navigator.links.iter().skip(self.arcs.len()).take(60);
-        self.arcs
-            .extend(next.map(|&link| rehearse(solids, &self.traveller.motor, self.traveller.vault.as_ref(), link)));
+        self.arcs.extend(next.map(|&link| rehearse(solids, &self.traveller.motor, self.traveller.vault(), link)));
     }
 
     /// The engine's lines are used, so that a floor hides the navmesh under it.

@@ -88,7 +88,7 @@ impl Puppet {
 
     /// Poses it at a clip time of an attack that starts at `start`, and returns the hit boxes.
     pub fn show_attack(&mut self, graph: &mut Graph, start: &Frame, strike: &Strike, time: f32) -> Vec<Capsule> {
-        let Some((rig, kit)) = self.rig.as_ref().zip(self.blueprint.melee.as_ref()) else { return Vec::new() };
+        let Some((rig, kit)) = self.rig.as_ref().zip(self.blueprint.melee()) else { return Vec::new() };
         let body = start * Frame::from(strike.clip.root(time));
         strike.pose(rig, time, &body, 0.0, &mut self.posed);
         let hit_boxes = kit.hit_boxes(rig, strike, &self.posed).collect();

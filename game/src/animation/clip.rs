@@ -2,7 +2,7 @@
 
 use super::{Pose, Skeleton, Span, pose::mix_frames, spans};
 use crate::{
-    actor::Fault,
+    character::Fault,
     math::{Frame, Vec3, flat, is_finite, mix_rotations},
 };
 use fyrox::{

@@ -3,14 +3,15 @@
 use super::{Posed, Rig};
 use crate::{
     math::{DOWN, UP, Vec3, easing},
-    physics::Solids,
+    world::Solids,
 };
+use serde::{Deserialize, Serialize};
 
 /// How far above or below the body a foot looks for ground.
 const REACH: f32 = 0.4;
 
 /// How far each foot and the hips are from where the clip puts them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Footing {
     feet: [f32; 2],
     hips: f32,

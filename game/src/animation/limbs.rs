@@ -3,7 +3,7 @@
 use super::{Pose, Skeleton};
 use crate::{
     math::{Frame, Quat, Vec3, place},
-    physics::{Capsule, Solids},
+    world::{Capsule, Solids},
 };
 
 /// An arm or a leg, as indices of bones.
@@ -100,7 +100,7 @@ impl Posed {
     }
 
     /// Like [`Self::reach`], but the hand or foot turns with its limb.
-    pub(crate) fn reach_freely(&mut self, skeleton: &Skeleton, limb: Limb, target: Vec3) {
+    pub fn reach_freely(&mut self, skeleton: &Skeleton, limb: Limb, target: Vec3) {
         let local = self.pose.0[limb.end];
         self.reach(skeleton, limb, target);
         self.pose.0[limb.end] = local;
@@ -108,7 +108,7 @@ impl Posed {
     }
 
     /// Pushes a limb's tip and its knee or elbow out of any solid that they are in.
-    pub(crate) fn keep_out(&mut self, skeleton: &Skeleton, limb: Limb, solids: Solids, tip_radius: f32) {
+    pub fn keep_out(&mut self, skeleton: &Skeleton, limb: Limb, solids: Solids, tip_radius: f32) {
         const JOINT_RADIUS: f32 = 0.06;
         let freed = |point: Vec3, radius: f32| {
             let hit = solids.overlap(Capsule::sphere(point, radius))?;

@@ -3,25 +3,27 @@
 use super::{Clip, Pose, Posed, Rig, footing::Footing};
 use crate::{
     math::{Quat, Vec3, easing, flat, forward, mix, progress, smooth_progress, standing, turn_between, turned, yaw_of},
-    physics::Solids,
+    world::Solids,
 };
+use serde::{Deserialize, Serialize};
 
 /// What a body is doing, as far as its pose goes.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Performance<'a> {
     /// Standing or moving on the ground, perhaps with a clip to stand in other than the idle.
     Grounded(Option<&'a Clip>),
     /// In the air.
     Airborne,
     /// Playing a clip that an action has chosen, at a clip time.
-    Acting(&'a Clip, f32),
+    Clip(&'a Clip, f32),
     /// The same, with its feet on the ground.
-    Fighting(&'a Clip, f32),
+    GroundedClip(&'a Clip, f32),
     /// Dead.
     Dead,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 enum State {
     #[default]
     Grounded,
@@ -33,10 +35,13 @@ enum State {
 }
 
 /// One character's pose, and the memory that keeps it smooth from tick to tick.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Poser {
     /// The finished pose.
+    #[serde(skip)]
     pub posed: Posed,
+    /// Seconds since it was last updated.
+    pub unposed_for: f32,
     state: State,
     state_time: f32,
     /// The pose before IK, which a change of state fades from.
@@ -67,7 +72,7 @@ impl Poser {
         self.enter(doing, velocity, dt);
         let time = self.state_time;
         match doing {
-            Performance::Acting(clip, time) | Performance::Fighting(clip, time) => clip.pose(time, &mut self.plain),
+            Performance::Clip(clip, time) | Performance::GroundedClip(clip, time) => clip.pose(time, &mut self.plain),
             Performance::Dead => rig.death.pose(time, &mut self.plain),
             Performance::Grounded(stance) => self.stride(rig, stance.unwrap_or(&rig.idle), velocity, yaw, dt),
             Performance::Airborne if self.state == State::Rising => rig.jump.pose(time, &mut self.plain),
@@ -76,6 +81,9 @@ impl Poser {
         // A fall sets in slowly, so that stepping off a kerb does not fling the arms up.
         let fade = *rig.settings.blend_time * if self.state == State::Dropping { 2.5 } else { 1.0 };
         self.plain.blend(&self.previous.0, 1.0 - smooth_progress(0.0, fade, time));
+        if time >= fade {
+            self.previous.0.clear();
+        }
         self.posed.pose.set(&self.plain.0);
         self.add_flinch(rig, dt);
         self.posed.locate(&rig.skeleton, &standing(position, yaw));
@@ -85,6 +93,13 @@ impl Poser {
             (matches!(self.state, State::Grounded | State::Fighting) && *rig.settings.place_feet).then_some(position);
         self.footing.apply(rig, &mut self.posed, solids, ground, dt);
         self.descent = -velocity.y;
+    }
+
+    /// A copy without the finished pose, which the next update makes anew.
+    pub fn without_result(&self) -> Self {
+        let (plain, previous, stance, footing) =
+            (self.plain.clone(), self.previous.clone(), self.stance.clone(), self.footing.clone());
+        Self { posed: Posed::default(), plain, previous, stance, footing, ..*self }
     }
 
     /// Starts the hit reaction.
@@ -114,10 +129,10 @@ impl Poser {
     fn enter(&mut self, doing: Performance, velocity: Vec3, dt: f32) {
         let state = match doing {
             Performance::Grounded(_) => State::Grounded,
-            Performance::Fighting(..) => State::Fighting,
+            Performance::GroundedClip(..) => State::Fighting,
             Performance::Airborne if velocity.y > 0.0 => State::Rising,
             Performance::Airborne => State::Dropping,
-            Performance::Acting(..) => State::Acting,
+            Performance::Clip(..) => State::Acting,
             Performance::Dead => State::Dead,
         };
         let stance = if let Performance::Grounded(Some(clip)) = doing { &clip.name } else { "" };

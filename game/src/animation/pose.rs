@@ -1,7 +1,8 @@
 use crate::math::{Frame, mix_rotations};
+use serde::{Deserialize, Serialize};
 
 /// Each bone's frame in its parent's, in the skeleton's order.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose(pub Vec<Frame>);
 
 impl Pose {

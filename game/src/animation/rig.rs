@@ -1,7 +1,7 @@
 //! A character's skeleton, limbs and clips, found by the names in its Animator.
 
 use super::{Animator, Clip, ClipCache, Limb, Skeleton};
-use crate::{actor::Fault, math::Vec3};
+use crate::{character::Fault, math::Vec3};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -28,8 +28,9 @@ pub struct Rig {
     /// The pelvis.
     pub hips: usize,
     /// The bone above the hips, from which the upper body hangs.
-    pub(crate) spine: usize,
-    pub(crate) head: usize,
+    pub spine: usize,
+    /// The head.
+    pub head: usize,
     /// The arms: left, then right.
     pub arms: [Limb; 2],
     /// The legs: left, then right.
@@ -46,10 +47,12 @@ pub struct Rig {
 
 impl Rig {
     /// Reads the model below `body`. A missing clip is added to `faults` and leaves the rest usable.
+    /// A skeleton that is `known` is not read again from nodes that have since been posed.
     pub(crate) fn read(
         graph: &Graph,
         body: Handle<Node>,
         settings: &Animator,
+        known: Option<&Skeleton>,
         cache: &mut ClipCache,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
@@ -58,7 +61,8 @@ impl Rig {
         let missing = |name: &str, setting| Fault::MissingBone { name: name.to_owned(), setting };
         let root = graph.find_by_name(body, &names.root).filter(|(root, _)| *root != body);
         let (root, _) = root.ok_or_else(|| missing(&names.root, "Root"))?;
-        let skeleton = Skeleton::read(graph, body, root);
+        let known = known.filter(|known| known.is_whole(graph) && known.node(0) == root);
+        let skeleton = known.cloned().unwrap_or_else(|| Skeleton::read(graph, body, root));
         let bone = |name: &str, setting| {
             // A mesh may have the same name.
             let found = skeleton.bones.iter().position(|bone| graph[bone.node].name() == name);
@@ -136,12 +140,13 @@ impl Rig {
     }
 
     /// Reads one more clip. `setting` is where the designer named it.
+    #[doc(hidden)]
     pub fn clip(&self, graph: &Graph, name: &str, setting: &str, cache: &mut ClipCache) -> Result<Clip, Fault> {
         read_clip(graph, self.player, &self.skeleton, name, setting, cache)
     }
 
     /// From a shoulder to its wrist, in metres.
-    pub(crate) fn arm_length(&self) -> f32 {
+    pub fn arm_length(&self) -> f32 {
         let up_the_arm = std::iter::successors(Some(self.arms[1].end), |&bone| self.skeleton.parent(bone));
         up_the_arm
             .take_while(|&bone| bone != self.arms[1].upper)
@@ -150,6 +155,7 @@ impl Rig {
     }
 
     /// The joints that a trace reports, by name.
+    #[doc(hidden)]
     pub fn joints(&self) -> [(&'static str, Joint); 8] {
         let joint = |bone: usize, offset| Joint { node: self.skeleton.bones[bone].node, offset };
         let origin = |bone| joint(bone, Vec3::zeros());

@@ -15,6 +15,8 @@ settings! {
         palm_offset: f32 = 0.06,
         /// Sets each foot on the stairs or slope under it.
         place_feet: bool = true,
+        /// Clear this to leave the bones to a state machine of your own. Moves, warping and hits work as before.
+        pose_bones: bool = true,
     }
 }
 

@@ -7,8 +7,9 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Bone {
     pub node: Handle<Node>,
     pub parent: Option<usize>,
@@ -19,7 +20,7 @@ pub(super) struct Bone {
 }
 
 /// A model's bones, each before its children. Bone 0 is the root.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Skeleton {
     pub(super) bones: Vec<Bone>,
     /// The root's parent as seen from the body.
@@ -53,6 +54,16 @@ impl Skeleton {
             self.add(graph, child, Some(index), below.abs().max(1e-6).copysign(below));
         }
         self.bones[index].end = self.bones.len();
+    }
+
+    /// Whether all its nodes are still there, and it is in order, as one from a damaged save may not be.
+    pub(super) fn is_whole(&self, graph: &Graph) -> bool {
+        let is_sound = |(index, bone): (usize, &Bone)| {
+            graph.is_valid_handle(bone.node)
+                && bone.parent < Some(index)
+                && (index + 1..=self.bones.len()).contains(&bone.end)
+        };
+        !self.bones.is_empty() && self.rest.0.len() == self.bones.len() && self.bones.iter().enumerate().all(is_sound)
     }
 
     /// Whether one bone hangs, however far down, from another.

@@ -1,7 +1,8 @@
 //! Notify spans: pairs of animation signals named `Name.begin` and `Name.end`.
 
-use crate::actor::Event;
+use crate::character::Event;
 use fyrox::generic_animation::AnimationSignal;
+use serde::{Deserialize, Serialize};
 
 /// A named stretch of a clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +32,7 @@ pub fn from_signals(signals: &[AnimationSignal], start: f32, length: f32) -> Vec
 }
 
 /// Announces a playing clip's spans. They come from clip time, so no tick can skip one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct OpenSpans {
     begun: usize,
     open: Vec<usize>,
@@ -55,7 +56,7 @@ impl OpenSpans {
     }
 
     fn end_by(&mut self, spans: &[Span], time: f32, events: &mut Vec<Event>) {
-        let ended = self.open.extract_if(.., |index| spans[*index].end <= time);
-        events.extend(ended.map(|index| Event::SpanEnded(spans[index].name.clone())));
+        let ended = self.open.extract_if(.., |index| spans.get(*index).is_none_or(|span| span.end <= time));
+        events.extend(ended.filter_map(|index| Some(Event::SpanEnded(spans.get(index)?.name.clone()))));
     }
 }

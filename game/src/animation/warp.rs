@@ -3,8 +3,9 @@
 use super::{Clip, Span};
 use crate::{
     math::{UP, Vec3, flat, mix, progress, smooth_progress, turn_between, turned},
-    physics::Motion,
+    world::Motion,
 };
+use serde::{Deserialize, Serialize};
 
 const STEPS: usize = 16;
 
@@ -22,7 +23,7 @@ pub struct WarpTarget<'a> {
 }
 
 /// The motion from the end of one window to the end of the next.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Leg {
     start: f32,
     origin: Vec3,
@@ -35,7 +36,7 @@ struct Leg {
 
 /// A clip's root path, bent to meet targets. It is a function of clip time alone, so nothing
 /// accumulates and every tick rate gives the same path.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Warp {
     legs: Vec<Leg>,
 }

@@ -2,8 +2,8 @@
 
 use super::Surface;
 use crate::{
+    character::{Body, Surroundings},
     math::{Vec3, flat, flat_direction, left_of},
-    motor::{Body, Surroundings},
 };
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 use std::borrow::Cow;

@@ -1,7 +1,7 @@
 //! Turns a level's triangles into the ground that a body can walk on, with `rerecast`.
 
 use super::holes::cut_through_holes;
-use crate::{math::Vec3, motor::Motor};
+use crate::{character::Motor, math::Vec3};
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, DetailNavmesh, HeightfieldBuilder};
 use thiserror::Error;
 

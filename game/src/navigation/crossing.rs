@@ -1,13 +1,14 @@
 //! Links, and the one way to cross a jump or a drop. The bake rehearses what an enemy will do.
 
 use crate::{
-    actor::{Mode, VaultKind},
+    action::vault::{Stance, VaultAssets, probe},
+    character::{Body, Drive, Motor, Surroundings},
+    character::{Mode, VaultKind},
     math::{Vec3, flat, flat_direction, yaw_of},
-    motor::{Body, Drive, Motor, Surroundings},
-    physics::Solids,
     settings::prelude::*,
-    vault::{Stance, VaultKit, probe},
+    world::Solids,
 };
+use serde::{Deserialize, Serialize};
 
 /// A landing counts only after this long in the air.
 pub(super) const SHORTEST_FLIGHT: f32 = 0.2;
@@ -15,6 +16,7 @@ const LONGEST_CROSSING: f32 = 3.5;
 
 choices! {
     /// The move that crosses a link.
+    #[derive(Serialize, Deserialize)]
     pub enum LinkKind("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b724") {
         /// Over an obstacle.
         Vault,
@@ -43,7 +45,7 @@ impl LinkKind {
 }
 
 /// A way from one place on the navmesh to another that is not a walk.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Visit)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Visit, Serialize, Deserialize)]
 #[visit(optional)]
 pub struct Link {
     /// The move.
@@ -93,7 +95,7 @@ pub(super) enum Progress {
 }
 
 /// A jump or a drop under way. It has its own copy of the link, which may be removed meanwhile.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Crossing {
     link: Link,
     elapsed: f32,
@@ -134,7 +136,7 @@ impl Crossing {
 }
 
 /// Tries a link from a standstill at its start, and returns the feet's path if it succeeds.
-pub fn rehearse(solids: Solids, motor: &Motor, kit: Option<&VaultKit>, link: Link) -> Option<Vec<Vec3>> {
+pub fn rehearse(solids: Solids, motor: &Motor, kit: Option<&VaultAssets>, link: Link) -> Option<Vec<Vec3>> {
     const DT: f32 = 1.0 / 60.0;
     let (feet, yaw) = (motor.resting_place(solids, link.start), yaw_of(link.direction()));
     if link.kind.is_probed() {

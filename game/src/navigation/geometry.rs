@@ -2,10 +2,10 @@
 
 use super::NavmeshBake;
 use crate::{
+    action::vault::{NoVault, VaultAssets},
+    character::Motor,
     math::Vec3,
-    motor::Motor,
-    physics::{Mover, Solids, triangles},
-    vault::{NoVault, VaultKit},
+    world::{Mover, Solids, triangles},
 };
 use fyrox::{
     core::pool::Handle,
@@ -20,7 +20,7 @@ use fyrox::{
 
 /// The triangles of every solid collider on a static body.
 pub fn static_triangles(solids: Solids) -> Vec<[Vec3; 3]> {
-    let graph = solids.graph;
+    let (graph, solids) = (solids.graph, solids.for_navmesh());
     graph
         .linear_iter()
         .filter_map(|node| node.cast::<Collider>())
@@ -40,7 +40,7 @@ pub fn fingerprint(
     graph: &Graph,
     triangles: &[[Vec3; 3]],
     motor: &Motor,
-    kit: Option<&VaultKit>,
+    kit: Option<&VaultAssets>,
     bake: &NavmeshBake,
 ) -> u64 {
     let body = [

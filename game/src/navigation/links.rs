@@ -2,10 +2,10 @@
 
 use super::{Link, LinkKind, NavmeshBake, Surface, geometry::is_static, rehearse, surface::Spot, walks::walk};
 use crate::{
+    action::vault::{Stance, VaultAssets, probe},
+    character::Motor,
     math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
-    motor::Motor,
-    physics::{Capsule, Solids},
-    vault::{Stance, VaultKit, probe},
+    world::{Capsule, Solids},
 };
 
 /// The step at which the ground is felt for edges.
@@ -39,6 +39,7 @@ struct Trial<'a> {
 impl LinkSurvey {
     /// A bake sees only faces, so it finds a floor inside every tall box. Those are dropped here.
     pub fn begin(triangles: Vec<[Vec3; 3]>, solids: Solids, settings: &NavmeshBake) -> Self {
+        let solids = solids.for_navmesh();
         let is_open =
             |[a, b, c]: &[Vec3; 3]| solids.overlap(Capsule::sphere(a + (b - a + (c - a)) / 3.0 + UP, 0.01)).is_none();
         let surface = Surface::new(triangles.into_iter().filter(is_open));
@@ -57,9 +58,10 @@ impl LinkSurvey {
         &mut self,
         solids: Solids,
         motor: &Motor,
-        kit: Option<&VaultKit>,
+        kit: Option<&VaultAssets>,
         mut keep_going: impl FnMut() -> bool,
     ) -> bool {
+        let solids = solids.for_navmesh();
         while let Some(&(border, outward)) = self.candidates.get(self.tried) {
             if !keep_going() {
                 return false;
@@ -118,7 +120,7 @@ pub(super) fn run_up((edge, drops): (f32, bool)) -> f32 {
 }
 
 impl Trial<'_> {
-    fn vault(&self, kit: &VaultKit) -> Option<(Link, Spot)> {
+    fn vault(&self, kit: &VaultAssets) -> Option<(Link, Spot)> {
         let stance =
             Stance { feet: self.motor.resting_place(self.solids, self.start), yaw: yaw_of(self.outward), speed: 0.0 };
         let plan = probe(self.solids, self.motor, kit, stance)

@@ -7,15 +7,16 @@ use super::{
     walks::{path_length, walk},
 };
 use crate::{
+    character::Motor,
     math::{Vec3, flat},
-    motor::Motor,
-    physics::Solids,
+    world::Solids,
 };
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
+use serde::{Deserialize, Serialize};
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
@@ -55,15 +56,57 @@ struct LinkState {
     node: Handle<Node>,
     regions: Option<(usize, usize)>,
     closed_for: f32,
-    /// Whose turn it is, and for how much longer.
-    turn: (Handle<Node>, f32),
+    turn: Turn,
 }
+
+/// All that never changes of a navigator.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SavedNavigator {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[usize; 3]>,
+    links: Vec<(Link, Handle<Node>)>,
+}
+
+/// The links that are closed or taken: each one's index, how long it stays closed, and whose turn it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LinkUse(Vec<(usize, f32, Turn)>);
+
+/// Whose turn it is, and for how much longer.
+type Turn = (Handle<Node>, f32);
 
 impl Navigator {
     /// The error says why paths cannot be found on the navmesh.
     pub fn new(solids: Solids, baked: Baked, motor: &Motor) -> Result<Self, String> {
         let (placed, mistakes) = baked.links_in(solids, motor);
-        let surface = baked.surface;
+        Ok(Self { mistakes, ..Self::of(baked.surface, &placed)? })
+    }
+
+    pub(crate) fn save(&self) -> SavedNavigator {
+        let links = self.links.iter().zip(&self.states).map(|(link, state)| (*link, state.node)).collect();
+        SavedNavigator { vertices: self.surface.vertices.clone(), triangles: self.surface.triangles.clone(), links }
+    }
+
+    pub(crate) fn load(saved: SavedNavigator) -> Result<Self, String> {
+        Self::of(Surface::of_welded(saved.vertices, saved.triangles).ok_or("its navmesh is damaged")?, &saved.links)
+    }
+
+    pub(crate) fn link_use(&self) -> LinkUse {
+        let in_use = self.states.iter().enumerate().filter(|(_, state)| state.closed_for > 0.0 || state.turn.1 > 0.0);
+        LinkUse(in_use.map(|(index, state)| (index, state.closed_for, state.turn)).collect())
+    }
+
+    pub(crate) fn set_link_use(&mut self, LinkUse(in_use): LinkUse) {
+        self.open.clear();
+        self.states.iter_mut().for_each(|state| (state.closed_for, state.turn) = Default::default());
+        for (index, closed_for, turn) in in_use {
+            self.states
+                .get_mut(index)
+                .into_iter()
+                .for_each(|state| (state.closed_for, state.turn) = (closed_for, turn));
+        }
+    }
+
+    fn of(surface: Surface, placed: &[(Link, Handle<Node>)]) -> Result<Self, String> {
         let region = |point| surface.under(point).map(|spot| surface.region(spot));
         let state = |&(link, node): &(Link, Handle<Node>)| LinkState {
             node,
@@ -73,7 +116,15 @@ impl Navigator {
         };
         let (links, states): (Vec<_>, Vec<_>) = placed.iter().map(|placed| (placed.0, state(placed))).unzip();
         let paths = Paths::new(&surface, &links).map_err(|cause| format!("The navmesh cannot be used: {cause}"))?;
-        Ok(Self { surface, links, mistakes, paths: Arc::new(paths), allowance: 0, states, open: HashMap::new() })
+        Ok(Self {
+            surface,
+            links,
+            mistakes: Vec::new(),
+            paths: Arc::new(paths),
+            allowance: 0,
+            states,
+            open: HashMap::new(),
+        })
     }
 
     /// A route to a point, or to the nearest point to it that can be reached.

@@ -1,12 +1,13 @@
 //! Notices an agent that is getting nowhere, and gives it something else to try.
 
 use crate::math::{Vec3, flat, left_of};
+use serde::{Deserialize, Serialize};
 
 /// How long it may fail to get anywhere, in seconds.
 const PATIENCE: f32 = 0.7;
 const MOST_TRIES: u32 = 6;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Recovery {
     /// Where it was when the watch began, and the distance that it has meant to cover since.
     watch: Option<(Vec3, f32)>,

@@ -1,17 +1,11 @@
-//! A way to a destination, and how to steer along it.
+//! A way to a destination.
 
-use super::{Navigator, crossing::steer, surface::Spot};
-use crate::{
-    math::{Vec3, flat, flat_direction},
-    motor::{Body, Drive},
-};
+use crate::math::Vec3;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-/// A corner this near is as good as turned.
-const CORNER_REACHED: f32 = 0.2;
-
 /// One step of a route.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
     /// Walk to a point.
     Walk(Vec3),
@@ -20,50 +14,10 @@ pub enum Step {
 }
 
 /// A way to a destination, or to the nearest point to it that can be reached.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     /// The steps that are left.
     pub steps: VecDeque<Step>,
     /// Whether it gets all the way.
     pub complete: bool,
-}
-
-impl Route {
-    /// The points that it passes through.
-    pub fn points(&self, navigator: &Navigator) -> impl Iterator<Item = Vec3> {
-        self.steps
-            .iter()
-            .flat_map(|step| match *step {
-                Step::Walk(point) => [Some(point), None],
-                Step::Cross(link) => [Some(navigator.links[link].start), Some(navigator.links[link].end)],
-            })
-            .flatten()
-    }
-
-    /// Drops the corners that are turned, or that can be cut from here.
-    pub(super) fn advance(&mut self, navigator: &Navigator, feet: Vec3, spot: Option<Spot>) {
-        while let Some(&Step::Walk(corner)) = self.steps.front() {
-            let Some(next) = self.points(navigator).nth(1) else { return };
-            if flat(corner - feet).norm() > CORNER_REACHED
-                && !spot.is_some_and(|spot| navigator.surface.is_straight(spot, next))
-            {
-                return;
-            }
-            self.steps.pop_front();
-        }
-    }
-
-    /// Heads for the next point, slowing for a sharp turn there or for the end.
-    pub(super) fn drive(&self, navigator: &Navigator, body: &Body, top_speed: f32, braking: f32) -> Drive {
-        let mut points = self.points(navigator);
-        let Some(corner) = points.next() else { return Drive::default() };
-        let arrival_speed = points.next().map_or(0.0, |next| {
-            let turn = flat_direction(corner - body.position).zip(flat_direction(next - corner));
-            let carried = top_speed * turn.map_or(1.0, |(before, after)| before.dot(&after).max(0.0).powi(2));
-            let can_stop_from =
-                if points.next().is_none() { (1.6 * braking * flat(next - corner).norm()).sqrt() } else { top_speed };
-            carried.min(can_stop_from).max(0.8)
-        });
-        steer(body, corner, top_speed, arrival_speed, braking)
-    }
 }

@@ -5,11 +5,11 @@ use super::{
     static_triangles,
 };
 use crate::{
+    action::vault::VaultAssets,
+    character::Motor,
     math::{Vec3, flat},
-    motor::Motor,
-    physics::Solids,
     settings::correct,
-    vault::VaultKit,
+    world::Solids,
 };
 use fyrox::{
     core::{math::TriangleDefinition, pool::Handle},
@@ -48,7 +48,7 @@ pub fn find_navmesh(graph: &Graph) -> Option<&NavigationalMesh> {
 pub fn bake(
     solids: Solids,
     motor: &Motor,
-    kit: Option<&VaultKit>,
+    kit: Option<&VaultAssets>,
     settings: &NavmeshBake,
     progress: &dyn Fn(f32) -> bool,
 ) -> Result<Baked, BakeError> {
@@ -71,7 +71,7 @@ impl NavmeshBake {
 
     /// Whether a new bake would differ from this one.
     #[doc(hidden)]
-    pub fn is_stale(&self, solids: Solids, motor: &Motor, kit: Option<&VaultKit>) -> bool {
+    pub fn is_stale(&self, solids: Solids, motor: &Motor, kit: Option<&VaultAssets>) -> bool {
         self.fingerprint != fingerprint(solids.graph, &static_triangles(solids), motor, kit, self)
     }
 }
@@ -86,7 +86,7 @@ impl Baked {
     }
 
     /// Reads a navmesh node. One that was drawn by hand gets its links now.
-    pub fn read(solids: Solids, node: &NavigationalMesh, motor: &Motor, kit: Option<&VaultKit>) -> Self {
+    pub fn read(solids: Solids, node: &NavigationalMesh, motor: &Motor, kit: Option<&VaultAssets>) -> Self {
         let navmesh = node.navmesh_ref();
         let corner = |index: u32| navmesh.vertices().get(index as usize).copied();
         let triangles =
@@ -121,7 +121,7 @@ impl Baked {
     /// The links in force, each with the node that placed it by hand or none, and a message for each
     /// such node that gives no link.
     pub(super) fn links_in(&self, solids: Solids, motor: &Motor) -> (Vec<PlacedLink>, Vec<(Handle<Node>, String)>) {
-        let graph = solids.graph;
+        let (graph, solids) = (solids.graph, solids.for_navmesh());
         let enabled = || graph.linear_iter().filter(|node| node.is_globally_enabled());
         let removers: Vec<_> = enabled()
             .filter_map(|node| Some((node.global_position(), *node.try_get_script::<NoLinks>()?.radius)))

@@ -49,6 +49,16 @@ impl Surface {
         surface
     }
 
+    /// The very surface that had these, unless they are damaged.
+    pub(super) fn of_welded(vertices: Vec<Vec3>, triangles: Vec<[usize; 3]>) -> Option<Self> {
+        let is_sound =
+            triangles.as_flattened().iter().all(|&corner| vertices.get(corner).is_some_and(|&point| is_finite(point)));
+        let mut surface = is_sound.then(|| Self { vertices, triangles, ..Self::default() })?;
+        surface.connect();
+        surface.index();
+        Some(surface)
+    }
+
     /// A triangle's corners.
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c] = self.triangles[triangle];

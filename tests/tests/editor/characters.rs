@@ -1,17 +1,18 @@
-use crate::driver::{Driver, scene, widget};
+use crate::driver::{Driver, scene, texts, widget};
 use fyrox::{
     core::algebra::Vector2,
     graph::SceneGraph,
     gui::{file_browser::FileSelectorMessage, message::MouseButton, widget::WidgetMessage},
     scene::animation::AnimationPlayer,
 };
-use fyroxed_base::message::Message;
+use fyroxed_base::{message::Message, plugins::inspector::InspectorPlugin};
 use traceur::{
-    Vaulter,
+    Player, Vaulter,
     internal::{Span, palette, spans_of_signals},
 };
 use traceur_tests::{
     Level,
+    dash::Dash,
     rigs::{Dummy, MIXAMO},
 };
 
@@ -68,6 +69,49 @@ fn a_character_is_imported_and_its_spans_are_proposed_dragged_undone_and_kept() 
     driver.wait_for("Wrote data/prefabs/brute.rgs");
     driver.wait_for("Drag the end of a span");
     assert_eq!(spans(&driver), dragged);
+    driver.click("Probe tab");
+}
+
+#[test]
+fn an_imported_player_takes_the_place_of_the_scenes_own_in_one_step() {
+    let (driver, folder) = (Driver::take(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("Hero.gltf");
+    Dummy::of(MIXAMO).write(&file);
+    driver.open("replace", &Level::flat().player("position", vec![3, 0, 4]), |_| {});
+    let players = || {
+        driver.ask(|editor| {
+            let players = scene(editor).graph.linear_iter().filter(|node| node.has_script::<Player>());
+            players.map(|node| (node.name_owned(), node.global_position().z.round())).collect::<Vec<_>>()
+        })
+    };
+    driver.click("Character tab");
+    driver.click("Import a player");
+    driver.act(|editor| {
+        let interface = editor.engine.user_interfaces.first();
+        interface.send(widget(interface, "Traceur import"), FileSelectorMessage::Commit(file));
+    });
+    driver.wait_for("Wrote data/prefabs/hero.rgs");
+    driver.settle();
+    assert_eq!(players(), [("hero".to_owned(), 4.0)]);
+    driver.undo();
+    assert_eq!(players(), [("player".to_owned(), 4.0)]);
+    driver.click("Probe tab");
+}
+
+#[test]
+fn a_move_of_ones_own_shows_in_the_inspector_and_its_range_in_problems() {
+    let driver = Driver::take();
+    driver.open("dash", &Level::flat(), |scene| {
+        let player = scene.graph.find_handle_by_name_from_root("player");
+        scene.graph[player].add_script(Dash { speed: 500.0, ..Dash::default() });
+    });
+    driver.select(driver.node("player"));
+    let shown = driver.ask(|editor| {
+        texts(editor.engine.user_interfaces.first(), editor.plugins.get::<InspectorPlugin>().inspector.to_base())
+    });
+    assert!(shown.contains("Cooldown") && !shown.to_lowercase().contains("missing"), "{shown}");
+    driver.click("Problems tab");
+    driver.assert_says("Dash > Speed");
     driver.click("Probe tab");
 }
 

@@ -26,7 +26,7 @@ use std::{
 };
 use traceur::internal::{Overlay, Sketch, math::Vec3};
 
-use traceur_tests::Level;
+use traceur_tests::{Level, dash::Dash};
 
 type Job = Box<dyn FnOnce(&mut Editor) + Send>;
 
@@ -56,6 +56,7 @@ static EDITOR: LazyLock<Mutex<Sender<Job>>> = LazyLock::new(|| {
             named_objects: false,
         }));
         traceur_editor::install(&mut editor);
+        traceur::Traceur::register_move::<Dash>(&editor.engine.serialization_context, "Dash");
         editor.add_editor_plugin(Remote(received));
         editor.run_headless();
     });

@@ -58,7 +58,18 @@ fn a_mistake_is_named_and_prints_no_trace() {
     let with_model = |path: &str| vault().push("models", json!({"path": path, "position": [0, 0, 0]}));
     for (level, cause) in [
         (vault().set("secnds", 2), "unknown field `secnds`"),
-        (vault().set("version", 2).set("novelty", 1), "version: this Traceur reads version 1, not 2"),
+        (vault().set("version", 3).set("novelty", 1), "version: this Traceur reads versions 1 and 2, not 3"),
+        (vault().at(1.0, "reload", true), "inputs[1].reload: it needs \"version\": 2"),
+        (vault().player("team", "red"), "player.team: it needs \"version\": 2"),
+        (vault().at(1.0, "press", "attack"), "inputs[1].press: version 1 has only"),
+        (vault().newest().at(1.0, "press", "dsah"), "inputs[1].press: the player has no move \"dsah\""),
+        (vault().newest().player("moves", json!(["fly"])), "player.moves"),
+        (vault().newest().at(1.0, "heal", json!({"actor": "player", "amount": -1})), "inputs[1].heal.amount"),
+        (vault().newest().at(1.0, "order", json!({"actor": "ghost", "go_to": [0, 0, 0]})), "inputs[1].order.actor"),
+        (
+            vault().newest().at(1.0, "spawn", json!({"name": "player", "prefab": "wrath", "position": [0, 0, 5]})),
+            "inputs[1].spawn.name",
+        ),
         (vault().with("size", json!([1, 0, 1])), "boxes[1].size: 0 is not between"),
         (vault().with("center", json!([1, 2])), "boxes[1].center"),
         (vault().player("yaw", 1e39), "player.yaw"),

@@ -13,7 +13,7 @@ use traceur_authoring::{
     import::{Request, Role, import, sources_of},
     project::{Project, write_scene},
     proposal::{propose_attack, propose_vault},
-    stage, tracks,
+    tracks,
 };
 use traceur_tests::{
     FENCE, Level, Run, asset, blueprint, demo_project, distance_to, program,
@@ -167,12 +167,12 @@ fn assert_lunges_with(model: &Path, clip: &str, strikes_with: HitBoxes) {
     });
     import(root, &sources(root)).unwrap();
     edit(root, |_, blueprint| {
-        let kept = blueprint.melee.as_ref().unwrap().strikes.iter().find(|strike| strike.clip.name == clip).unwrap();
+        let kept = blueprint.melee().unwrap().strikes.iter().find(|strike| strike.clip.name == clip).unwrap();
         assert_eq!(kept.clip.spans, proposed, "importing again lost the spans");
     });
 
     let mut level = Scene::new();
-    stage::instance(&Project::open(root).unwrap().prefab("hero").unwrap(), &mut level, Vec3::z() * 3.5, 3.0);
+    traceur::spawn(&Project::open(root).unwrap().prefab("hero").unwrap(), &mut level, Vec3::z() * 3.5, 3.0);
     write_scene(root, Path::new("data/scenes/duel.rgs"), &mut level).unwrap();
     import(root, &request(model, Role::Wrath)).unwrap();
     let level = Level::yard(6.0).set("scene", root.join("data/scenes/duel.rgs").to_str()).set("seconds", 4);

@@ -114,7 +114,7 @@ fn a_bake_refuses_a_scene_whose_prefab_is_missing_however_deep() {
     let holding = |file: &str, prefab: Option<&str>, mut scene: Scene| {
         match prefab {
             Some(prefab) => {
-                _ = stage::instance(&Project::open(root).unwrap().prefab(prefab).unwrap(), &mut scene, Vec3::x(), 0.0)
+                _ = traceur::spawn(&Project::open(root).unwrap().prefab(prefab).unwrap(), &mut scene, Vec3::x(), 0.0)
             }
             None => {
                 _ = fyrox::scene::pivot::PivotBuilder::new(stage::base("Part", Vec3::zeros(), Quat::identity()))

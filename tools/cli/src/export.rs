@@ -1,6 +1,7 @@
 //! `traceur export`.
 
 use crate::{Failure, outcome::say};
+use flate2::{Compression, write::GzEncoder};
 use indicatif::ProgressBar;
 use serde_json::Value;
 use std::{
@@ -9,6 +10,7 @@ use std::{
     process::{Command, Stdio},
 };
 use traceur_authoring::project::{Project, write_whole};
+use walkdir::WalkDir;
 
 /// Lists what an export wrote, which is all that a later one may remove.
 const RECEIPT: &str = ".traceur-export";
@@ -60,11 +62,9 @@ pub fn export(root: &Path, out: &Path) -> Result<(), Failure> {
 
     eprintln!("[4/4] Packing the archive");
     write_whole(&archive, |file| {
-        let mut tar = Command::new("tar");
-        let status =
-            tar.current_dir(draft.path()).args(["-czf", "-", &format!("./{name}")]).stdout(file.try_clone()?).status();
-        let status = status.map_err(|error| io::Error::other(format!("tar cannot be started: {error}")))?;
-        status.success().then_some(()).ok_or_else(|| io::Error::other("tar failed"))
+        let mut packer = tar::Builder::new(GzEncoder::new(file, Compression::default()));
+        packer.append_dir_all(&*name, &staged)?;
+        packer.into_inner()?.finish().map(drop)
     })?;
     if folder.exists() {
         check_replaceable(&folder, &archive)?;
@@ -94,12 +94,9 @@ fn check_replaceable(folder: &Path, archive: &Path) -> Result<(), Failure> {
 
 /// Every file in a folder and those in it, by its path from `root`.
 fn files_below(root: &Path, folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(root.join(folder))? {
-        let path = folder.join(entry?.file_name());
-        if root.join(&path).is_dir() { files.extend(files_below(root, &path)?) } else { files.push(path) }
-    }
-    Ok(files)
+    let entries = WalkDir::new(root.join(folder)).follow_links(true).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let files = entries.iter().filter(|entry| !entry.file_type().is_dir());
+    Ok(files.filter_map(|file| Some(file.path().strip_prefix(root).ok()?.to_owned())).collect())
 }
 
 /// Builds the package `executor` alone, so that no editor code is in it, and returns the program.

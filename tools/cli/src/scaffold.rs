@@ -10,7 +10,10 @@ use std::{
 use traceur_authoring::project::write_whole;
 
 const STARTER: &str = "data/scenes/starter.rgs";
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 9] = [
+    (".cargo/config.toml", include_str!("../templates/alias.toml")),
+    ("command/Cargo.toml", include_str!("../templates/command.toml")),
+    ("command/src/main.rs", include_str!("../templates/command.rs")),
     (".gitignore", include_str!("../templates/gitignore")),
     ("README.md", include_str!("../templates/README.md")),
     ("game/Cargo.toml", include_str!("../templates/game.toml")),
@@ -62,7 +65,7 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
         .ok()
         .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
         .unwrap_or_default();
-    let [kit_source, panel_source] = dependencies(source)?;
+    let [kit_source, panel_source, command_source] = dependencies(source)?;
     for &(path, bytes) in carried::FILES {
         let text = || String::from_utf8_lossy(bytes);
         let adapted = match path {
@@ -71,7 +74,11 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
                 let profile = text().split_once("[profile.dev]").map(|(_, rest)| {
                     rest.lines().filter(|line| !line.starts_with("traceur-")).collect::<Vec<_>>().join("\n")
                 });
-                format!("{workspace}traceur-editor = {panel_source}\n\n[profile.dev]{}\n", profile.unwrap_or_default())
+                let command = command_source.replacen('{', "{ default-features = false,", 1);
+                format!(
+                    "{workspace}traceur-cli = {command}\ntraceur-editor = {panel_source}\n\n[profile.dev]{}\n",
+                    profile.unwrap_or_default()
+                )
             }
             // The editor and the game are the kit's own, and the project's to change.
             "editor/src/main.rs" | "executor/src/lib.rs" => {
@@ -98,20 +105,20 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
     say(format!("Made {}. In it, open the editor with: cargo run --package editor", folder.display()))
 }
 
-/// How a manifest names the kit and the panel. A JSON string is a TOML string too.
-fn dependencies(source: Option<String>) -> Result<[String; 2], Failure> {
+/// How a manifest names the kit, the panel and the command. A JSON string is a TOML string too.
+fn dependencies(source: Option<String>) -> Result<[String; 3], Failure> {
     let source =
         source.or_else(installed_from).unwrap_or_else(|| concat!(env!("CARGO_MANIFEST_DIR"), "/../..").to_owned());
     if source.contains("://") {
         let (url, revision) = source.split_once('#').map_or((&*source, None), |(url, revision)| (url, Some(revision)));
         let revision = revision.map_or(String::new(), |revision| format!(", rev = {}", Value::from(revision)));
-        return Ok([(); 2].map(|()| format!("{{ git = {}{revision} }}", Value::from(url.split('?').next()))));
+        return Ok([(); 3].map(|()| format!("{{ git = {}{revision} }}", Value::from(url.split('?').next()))));
     }
     let checkout = fs::canonicalize(&source).ok().filter(|checkout| checkout.join("editor/panel/Cargo.toml").is_file());
     let checkout = checkout.ok_or_else(|| {
         Failure::Plain(format!("{source} is no checkout of Traceur; give its git URL or folder with --kit"))
     })?;
-    Ok(["game", "editor/panel"]
+    Ok(["game", "editor/panel", "tools/cli"]
         .map(|part| format!("{{ path = {} }}", Value::from(checkout.join(part).to_string_lossy()))))
 }
 

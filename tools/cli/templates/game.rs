@@ -12,6 +12,7 @@ pub struct Game;
 impl Plugin for Game {
     fn register(&self, _context: PluginRegistrationContext) -> GameResult {
         // Add each script here: _context.serialization_context.script_constructors.add::<MyScript>("My Script");
+        // and each move: traceur::Traceur::register_move::<Dash>(_context.serialization_context, "Dash");
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use crate::{
     curve::settled,
     shape::{Shape, Vertex},
 };
+use gltf::binary::Header;
 use serde_json::{Value, json};
 use traceur::internal::math::Vec3;
 
@@ -75,11 +76,9 @@ impl Glb {
     pub fn finish(mut self, roots: &[usize]) -> Vec<u8> {
         self.push("scenes", json!({"nodes": roots}));
         self.push("buffers", json!({"byteLength": self.binary.len()}));
-        let mut text = self.document.to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let number = |value: usize| (value as u32).to_le_bytes();
-        let header = [*b"glTF", number(2), number(28 + text.len() + self.binary.len()), number(text.len()), *b"JSON"];
-        [header.as_flattened(), &text, &number(self.binary.len()), b"BIN\0", &self.binary].concat()
+        let (json, header) =
+            (self.document.to_string().into_bytes(), Header { magic: *b"glTF", version: 2, length: 0 });
+        gltf::Glb { header, json: json.into(), bin: Some(self.binary.into()) }.to_vec().expect("a Vec takes any write")
     }
 
     fn accessor(&mut self, bytes: impl Iterator<Item = u8>, component: u32, width: usize, count: usize) -> usize {

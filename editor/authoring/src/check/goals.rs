@@ -18,7 +18,7 @@ pub(super) fn check(
     player: Handle<Node>,
     blueprint: &Blueprint,
 ) -> Result<Vec<Finding>, ScenarioError> {
-    let graph = solids.graph;
+    let (graph, solids) = (solids.graph, solids.blocking(blueprint.blocked));
     let goals = graph.pair_iter().filter(|(_, node)| node.is_globally_enabled());
     let goals: Vec<_> =
         goals.filter_map(|(handle, node)| Some((handle, node.try_get_script::<Goal>()?.clone()))).collect();
@@ -28,8 +28,8 @@ pub(super) fn check(
     // The player jumps further and drops deeper than enemies are let to.
     let mut settings = NavmeshBake::of(graph);
     (*settings.max_gap, *settings.max_drop, *settings.link_spacing) = (6.0, 20.0, 1.0);
-    let baked = bake(solids, &blueprint.motor, blueprint.vault.as_ref(), &settings, &|_| true)
-        .map_err(|error| error.to_string());
+    let baked =
+        bake(solids, &blueprint.motor, blueprint.vault(), &settings, &|_| true).map_err(|error| error.to_string());
     let (baked, mut navigator) =
         match baked.and_then(|baked| Ok((baked.clone(), Navigator::new(solids, baked, &blueprint.motor)?))) {
             Ok(both) => both,

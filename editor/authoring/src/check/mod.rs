@@ -70,7 +70,8 @@ impl Finding {
 }
 
 pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
-    let mut report = Report::default();
+    let (mut report, mut scenario) = (Report::default(), scenario.clone());
+    scenario.bears_lost_scripts = true;
     // Problems are looked for before any script has run, and so corrected itself.
     let simulation = Simulation::start_with(scenario.clone(), Looks::Unseen, |scene| {
         report.findings = listed_problems(&scene.graph, scenario.scene_path().is_some());
@@ -81,18 +82,16 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
         let lost = simulation
             .project
             .scene(&path)
-            .map(|scene| simulation.project.dropped_scripts(&path, &scene))
+            .map(|scene| simulation.project.dropped_scripts(&path, &scene.graph))
             .unwrap_or_default();
         report.findings.extend(lost.into_iter().map(|node| {
-            let message = format!("{node}: it has a script that cannot be loaded here; where it cannot, the engine drops it and those after it");
+            let message = format!("{node}: it has a script that cannot be loaded here, and the engine drops it and those after it. If it is your own, use `cargo traceur`");
             Finding { nodes: vec![node], ..Finding::error("dropped_script", message, graph, &[]) }
         }));
     }
     let player = graph.find_from_root(&mut |node| node.has_script::<Player>()).map(|(player, _)| player);
     let blueprint = player.and_then(|player| Blueprint::read(graph, player, &mut ClipCache::default()));
-    if let Some((blueprint, kit)) =
-        blueprint.as_ref().and_then(|blueprint| Some((blueprint, blueprint.vault.as_ref()?)))
-    {
+    if let Some((blueprint, kit)) = blueprint.as_ref().and_then(|blueprint| Some((blueprint, blueprint.vault()?))) {
         let coverage = report.coverage.insert(Coverage::begin(solids, graph.root()));
         coverage.advance(solids, &blueprint.motor, kit, || true);
         report.findings.extend(coverage.near_misses().into_iter().map(|(edge, refusal)| {
@@ -120,7 +119,7 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
     }
     spawns::check(solids, player, &mut report);
     if let Some((player, blueprint)) = player.zip(blueprint) {
-        report.findings.extend(goals::check(scenario, solids, player, &blueprint)?);
+        report.findings.extend(goals::check(&scenario, solids, player, &blueprint)?);
     }
     report.level = static_triangles(solids);
     report.findings.sort_by_key(|finding| finding.severity);
@@ -149,8 +148,8 @@ fn listed_problems(graph: &Graph, has_scene: bool) -> Vec<Finding> {
 /// The navmesh as the game would have it.
 fn navigator(solids: Solids) -> Option<Result<Navigator, String>> {
     let graph = solids.graph;
-    let traveller = Blueprint::of_traveller(graph, graph.root())?;
-    let (motor, kit) = (&traveller.motor, traveller.vault.as_ref());
+    let traveller = Blueprint::for_navmesh(graph, graph.root())?;
+    let (motor, kit) = (&traveller.motor, traveller.vault());
     let baked = find_navmesh(graph).map_or_else(
         || bake(solids, motor, kit, &NavmeshBake::default(), &|_| true).map_err(|error| error.to_string()),
         |navmesh| Ok(Baked::read(solids, navmesh, motor, kit)),

@@ -1,9 +1,8 @@
 //! A project's files, loaded into an engine that is stepped by hand.
 
-mod dropped_scripts;
 mod files;
+mod losses;
 mod meshes;
-mod missing_prefabs;
 mod saving;
 
 pub use saving::{Drafts, SaveError, meta_text, write_scene, write_whole};
@@ -14,6 +13,7 @@ use fyrox::{
     core::{Uuid, futures::executor::block_on, log::Log, task::TaskPool},
     engine::{Engine, EngineInitParams, GraphicsContextParams, SerializationContext},
     gui::constructor::new_widget_constructor_container,
+    plugin::Plugin,
     resource::model::{ModelResource, loader::ModelLoader},
     scene::{Scene, SceneLoader},
 };
@@ -22,7 +22,7 @@ use std::{
     collections::HashSet,
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
-    sync::{Arc, Once},
+    sync::{Arc, Once, OnceLock},
 };
 use thiserror::Error;
 use traceur::{Traceur, internal::is_gltf};
@@ -50,6 +50,13 @@ pub fn prefab_path(name: &str) -> PathBuf {
 pub fn enclosing_project(path: &Path) -> Option<PathBuf> {
     let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()?;
     path.ancestors().find(|folder| folder.join(prefab_path("player")).is_file()).map(Path::to_owned)
+}
+
+static GAME: OnceLock<fn(&mut Engine)> = OnceLock::new();
+
+/// Has every project that is opened from now on know a game's own scripts.
+pub fn use_game<P: Plugin + Default>() {
+    GAME.get_or_init(|| |engine| engine.add_plugin(P::default()));
 }
 
 /// An engine with the kit's scripts, which reads one project and never writes to it.
@@ -93,8 +100,9 @@ impl Project {
             resource_manager,
             task_pool,
         });
-        let engine = engine.map_err(|error| LoadError::new(root, error))?;
+        let mut engine = engine.map_err(|error| LoadError::new(root, error))?;
         Traceur::register_loaders(&engine.resource_manager);
+        GAME.get().inspect(|add_plugin| add_plugin(&mut engine));
         Ok(Self { engine, root: root.to_owned(), sound_files: RefCell::default() })
     }
 

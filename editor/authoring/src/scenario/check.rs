@@ -2,7 +2,7 @@
 
 use super::{
     Scenario,
-    format::{Block, BlockKind, EnemyPrefab, Input},
+    format::{Block, BlockKind, Button, EnemyPrefab, EnemyStart, Input},
 };
 use std::collections::HashSet;
 use traceur::internal::math::Vec3;
@@ -15,7 +15,7 @@ type Checked = Result<(), String>;
 
 impl Scenario {
     pub(super) fn check(&self) -> Checked {
-        within("version", self.version, 1.0, 1.0)?;
+        within("version", self.version, 1.0, 2.0)?;
         within("seconds", self.seconds, 0.0, 3600.0)?;
         within("hz", self.hz, 5.0, 1000.0)?;
         let removed: HashSet<_> = self.inputs.iter().filter_map(|input| input.remove.as_ref()).collect();
@@ -42,6 +42,7 @@ impl Scenario {
             angle("player.yaw", player.yaw)?;
             within("player.speed", player.speed, 0.0, 30.0)?;
             whole("player.health", player.health.unwrap_or(1.0), 1.0)?;
+            later("player", self.version, &[("team", player.team.is_some()), ("moves", player.moves.is_some())])?;
         }
         let mut actors = HashSet::from(["player"]);
         for (index, enemy) in self.enemies.iter().enumerate() {
@@ -51,14 +52,7 @@ impl Scenario {
                     enemy.name
                 ));
             }
-            point(&format!("enemies[{index}].position"), enemy.position)?;
-            angle(&format!("enemies[{index}].yaw"), enemy.yaw)?;
-            whole(&format!("enemies[{index}].health"), enemy.health.unwrap_or(1.0), 1.0)?;
-            within(&format!("enemies[{index}].sight_radius"), enemy.sight_radius.unwrap_or(0.0), 0.0, 1000.0)?;
-            if enemy.weapon.is_some() && !matches!(enemy.prefab, EnemyPrefab::Wrath) {
-                return Err(format!("enemies[{index}].weapon: only a wrath fights"));
-            }
-            enemy.patrol.iter().try_for_each(|&stop| point(&format!("enemies[{index}].patrol"), stop))?;
+            enemy.check(&format!("enemies[{index}]"), self.version)?;
         }
         if let Some(camera) = self.camera {
             point("camera.position", camera.position)?;
@@ -72,7 +66,7 @@ impl Scenario {
         for (name, count, most) in [
             ("boxes", self.boxes.len(), 20_000),
             ("models", self.models.len(), 1000),
-            ("enemies", self.enemies.len(), 5000),
+            ("enemies", self.enemies.len() + self.inputs.iter().filter(|input| input.spawn.is_some()).count(), 5000),
             ("inputs", self.inputs.len(), 100_000),
         ] {
             if count > most {
@@ -80,9 +74,12 @@ impl Scenario {
             }
         }
         self.expect.iter().enumerate().try_for_each(|(index, expectation)| {
-            expectation.check().map_err(|cause| format!("expect[{index}]{cause}"))
+            expectation.check(self.version).map_err(|cause| format!("expect[{index}]{cause}"))
         })?;
-        self.inputs.iter().enumerate().try_for_each(|(index, input)| input.check(&format!("inputs[{index}]")))
+        self.inputs
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, input)| input.check(&format!("inputs[{index}]"), self.version))
     }
 }
 
@@ -99,6 +96,20 @@ impl Block {
     }
 }
 
+impl EnemyStart {
+    fn check(&self, field: &str, version: u32) -> Checked {
+        point(&format!("{field}.position"), self.position)?;
+        angle(&format!("{field}.yaw"), self.yaw)?;
+        whole(&format!("{field}.health"), self.health.unwrap_or(1.0), 1.0)?;
+        within(&format!("{field}.sight_radius"), self.sight_radius.unwrap_or(0.0), 0.0, 1000.0)?;
+        if self.weapon.is_some() && !matches!(self.prefab, EnemyPrefab::Wrath) {
+            return Err(format!("{field}.weapon: only a wrath fights"));
+        }
+        later(field, version, &[("team", self.team.is_some()), ("moves", self.moves.is_some())])?;
+        self.patrol.iter().try_for_each(|&stop| point(&format!("{field}.patrol"), stop))
+    }
+}
+
 impl Input {
     pub(super) fn needs_player(&self) -> bool {
         self.movement.is_some()
@@ -108,7 +119,18 @@ impl Input {
             || self.teleport.is_some()
     }
 
-    fn check(&self, field: &str) -> Checked {
+    fn check(&self, field: &str, version: u32) -> Checked {
+        let added = [
+            ("heal", self.heal.is_some()),
+            ("push", self.push.is_some()),
+            ("spawn", self.spawn.is_some()),
+            ("order", self.order.is_some()),
+            ("reload", self.reload.is_some()),
+        ];
+        later(field, version, &added)?;
+        if version < 2 && matches!(self.press, Some(Button::Attack | Button::Move(_))) {
+            return Err(format!("{field}.press: version 1 has only vault, jump and fire"));
+        }
         let actions = [
             self.movement.is_some(),
             self.look.is_some(),
@@ -120,7 +142,7 @@ impl Input {
             self.remove.is_some(),
             self.hitch.is_some(),
         ];
-        let count = actions.into_iter().filter(|&present| present).count();
+        let count = actions.into_iter().chain(added.map(|(_, present)| present)).filter(|&present| present).count();
         if count != 1 {
             return Err(format!("{field}: an input has exactly one action beside t, and this has {count}"));
         }
@@ -129,9 +151,21 @@ impl Input {
         each(&format!("{field}.look"), &self.look.unwrap_or_default(), -1e5, 1e5)?;
         point(&format!("{field}.teleport"), self.teleport.unwrap_or_default())?;
         whole(&format!("{field}.damage.amount"), self.damage.as_ref().map_or(0.0, |injury| injury.amount), 0.0)?;
+        whole(&format!("{field}.heal.amount"), self.heal.as_ref().map_or(0.0, |heal| heal.amount), 0.0)?;
+        self.push
+            .iter()
+            .try_for_each(|push| each(&format!("{field}.push.velocity"), push.velocity.as_slice(), -100.0, 100.0))?;
+        self.order.iter().try_for_each(|order| point(&format!("{field}.order.go_to"), order.go_to))?;
+        self.spawn.iter().try_for_each(|enemy| enemy.check(&format!("{field}.spawn"), version))?;
         within(&format!("{field}.hitch"), self.hitch.unwrap_or(1.0), 0.001, 2.0)?;
         self.add.as_ref().map_or(Ok(()), |block| block.check(&format!("{field}.add")))
     }
+}
+
+/// Refuses, in version 1, the first field that is given of those that came with version 2.
+fn later(field: &str, version: u32, given: &[(&str, bool)]) -> Checked {
+    let first = given.iter().find(|(_, is_given)| *is_given && version < 2);
+    first.map_or(Ok(()), |(name, _)| Err(format!("{field}.{name}: it needs \"version\": 2")))
 }
 
 fn within<T: Into<f64> + Copy + std::fmt::Display>(field: &str, value: T, low: f64, high: f64) -> Checked {

@@ -4,12 +4,11 @@ use super::{Simulation, trace};
 use fyrox::graph::SceneGraph;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::collections::BTreeSet;
+use strum::VariantNames;
 use traceur::{
-    Character,
-    internal::{
-        Refusal,
-        math::{Vec3, is_finite},
-    },
+    AttackSet, Character, EnemyState, Outcome, Refusal, VaultKind, VaultOutcome,
+    math::{Vec3, is_finite},
 };
 
 /// Each event, with the fields that can be asked for.
@@ -25,12 +24,25 @@ const EVENTS: [(&str, &[&str]); 10] = [
     ("hit", &["target", "damage"]),
     ("died", &[]),
 ];
-/// The fields that take one of a few words. A misspelt one would make `"count": 0` always hold.
-const WORDS: [(&str, &[&str]); 4] = [
-    ("kind", &["vault", "mantle"]),
-    ("outcome", &["landed", "interrupted"]),
-    ("set", &["sword_close", "sword_far", "fist"]),
-    ("reason", &Refusal::REASONS),
+/// Those that came with version 2.
+const LATER_EVENTS: [(&str, &[&str]); 17] = [
+    ("action_started", &["action"]),
+    ("action_ended", &["action", "outcome"]),
+    ("action_refused", &["action", "reason", "message"]),
+    ("span_began", &["span"]),
+    ("span_ended", &["span"]),
+    ("state_entered", &["state"]),
+    ("damaged", &["damage", "source"]),
+    ("healed", &["amount"]),
+    ("revived", &[]),
+    ("fired", &[]),
+    ("teleported", &[]),
+    ("alerted", &[]),
+    ("ordered", &[]),
+    ("arrived", &[]),
+    ("cannot_arrive", &[]),
+    ("entered", &["volume"]),
+    ("left", &["volume"]),
 ];
 const MOST_TOLD: usize = 4;
 
@@ -55,26 +67,28 @@ struct Region {
 
 impl Expectation {
     /// The error follows the expectation's own field.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self, version: u32) -> Result<(), String> {
         match (&self.event, self.ends_in) {
             (Some(event), None) => {
-                let known = || EVENTS.map(|(name, _)| name).join(", ");
-                let (_, fields) = EVENTS
-                    .iter()
-                    .find(|(name, _)| name == event)
-                    .ok_or_else(|| format!(".event: {event:?} is none of {}", known()))?;
-                self.with.iter().try_for_each(|(key, value)| match WORDS.iter().find(|(field, _)| field == key) {
-                    _ if !fields.contains(&key.as_str()) => {
-                        Err(format!(".with: {event} has no field {key:?} to ask for"))
+                let events = || EVENTS.iter().chain(if version > 1 { &LATER_EVENTS[..] } else { &[] });
+                let known = || events().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+                let found = events().find(|(name, _)| name == event);
+                let (_, fields) = found.ok_or_else(|| format!(".event: {event:?} is none of {}", known()))?;
+                self.with.iter().try_for_each(|(key, value)| {
+                    let is_number = ["damage", "amount"].contains(&key.as_str());
+                    match words(event, key) {
+                        _ if !fields.contains(&key.as_str()) => {
+                            Err(format!(".with: {event} has no field {key:?} to ask for"))
+                        }
+                        Some(words) if !words.iter().any(|word| value == word) => {
+                            Err(format!(".with.{key}: {value} is none of {}", words.join(", ")))
+                        }
+                        None if is_number && !value.is_u64() => {
+                            Err(format!(".with.{key}: {value} is not a whole number"))
+                        }
+                        None if !is_number && !value.is_string() => Err(format!(".with.{key}: {value} is not text")),
+                        _ => Ok(()),
                     }
-                    Some((_, words)) if !words.iter().any(|word| value == word) => {
-                        Err(format!(".with.{key}: {value} is none of {}", words.join(", ")))
-                    }
-                    None if key == "damage" && !value.is_u64() => {
-                        Err(format!(".with.{key}: {value} is not a whole number"))
-                    }
-                    None if key != "damage" && !value.is_string() => Err(format!(".with.{key}: {value} is not text")),
-                    _ => Ok(()),
                 })
             }
             (None, Some(Region { min, max }))
@@ -129,6 +143,20 @@ impl Expectation {
         };
         Some(format!("{who} should have {wanted} {times}, but has it {} times. What happened: {story}", found.len()))
     }
+}
+
+/// The words that a field can have, if they are few. A misspelt one would make `"count": 0` always hold.
+fn words(event: &str, field: &str) -> Option<Vec<String>> {
+    let variants = match (event, field) {
+        ("action_ended", "outcome") => Outcome::VARIANTS,
+        ("vault_refused", "reason") => Refusal::VARIANTS,
+        (_, "outcome") => VaultOutcome::VARIANTS,
+        (_, "kind") => VaultKind::VARIANTS,
+        (_, "set") => AttackSet::VARIANTS,
+        (_, "state") => EnemyState::VARIANTS,
+        _ => return None,
+    };
+    Some(BTreeSet::from_iter(variants.iter().map(|word| word.to_lowercase())).into_iter().collect())
 }
 
 fn tell(event: &Value) -> String {

@@ -28,6 +28,9 @@ pub struct Scenario {
     pub(super) inputs: Vec<Input>,
     #[serde(default)]
     pub(super) expect: Vec<Expectation>,
+    /// Whether it runs even if some of its scene's scripts cannot be loaded, as it must to be checked.
+    #[serde(skip)]
+    pub(crate) bears_lost_scripts: bool,
     /// The project whose prefabs it uses, if neither it nor its scene lies in one.
     #[serde(skip)]
     pub default_project: PathBuf,
@@ -91,9 +94,10 @@ pub(super) struct PlayerStart {
     pub from_scene: bool,
     pub auto_vault: Option<bool>,
     pub mantle: Option<bool>,
-
     pub view: Option<View>,
     pub model: Option<String>,
+    pub team: Option<String>,
+    pub moves: Option<Vec<MoveName>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -118,6 +122,16 @@ pub(super) struct EnemyStart {
     pub model: Option<String>,
     #[serde(default)]
     pub patrol: Vec<Vec3>,
+    pub team: Option<String>,
+    pub moves: Option<Vec<MoveName>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum MoveName {
+    Vault,
+    Mantle,
+    Jump,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -147,18 +161,27 @@ pub(super) struct Input {
     pub aim: Option<bool>,
     pub press: Option<Button>,
     pub teleport: Option<Vec3>,
-    pub damage: Option<Injury>,
+    pub damage: Option<Amount>,
     pub add: Option<Block>,
     pub remove: Option<String>,
     pub hitch: Option<f64>,
+    pub heal: Option<Amount>,
+    pub push: Option<Push>,
+    pub spawn: Option<EnemyStart>,
+    pub order: Option<GoTo>,
+    pub reload: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Button {
     Vault,
     Jump,
     Fire,
+    Attack,
+    /// Any other move, by its name.
+    #[serde(untagged)]
+    Move(String),
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -170,9 +193,46 @@ pub(super) enum Armament {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Injury {
+pub(super) struct Amount {
     pub actor: String,
     pub amount: f64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Push {
+    pub actor: String,
+    pub velocity: Vec3,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GoTo {
+    pub actor: String,
+    pub go_to: Vec3,
+}
+
+impl Input {
+    /// The action that names an actor, and that name.
+    pub fn actor(&self) -> Option<(&'static str, &str)> {
+        let actors = [
+            ("damage", self.damage.as_ref().map(|damage| &damage.actor)),
+            ("heal", self.heal.as_ref().map(|heal| &heal.actor)),
+            ("push", self.push.as_ref().map(|push| &push.actor)),
+            ("order", self.order.as_ref().map(|order| &order.actor)),
+        ];
+        actors.into_iter().find_map(|(action, actor)| Some((action, actor?.as_str())))
+    }
+}
+
+impl EnemyPrefab {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wanderer => "wanderer",
+            Self::Jumper => "jumper",
+            Self::Wrath => "wrath",
+        }
+    }
 }
 
 impl StaticModel {

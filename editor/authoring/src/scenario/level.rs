@@ -2,10 +2,10 @@
 
 use super::{
     Scenario, ScenarioError,
-    format::{Armament, Block, BlockKind, EnemyPrefab, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
+    format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, MoveName, PlayerStart, StaticModel, View},
 };
 use crate::{
-    import::dress,
+    import::{ImportError, dress},
     project::{LoadError, Project},
     stage,
 };
@@ -25,8 +25,9 @@ use fyrox::{
         rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType},
     },
 };
+use std::{collections::BTreeSet, path::Path};
 use traceur::{
-    AtRest, Character, Director, Enemy, Melee, NoVault, Player, Vaulter, WeaponMode,
+    AtRest, Character, Director, Enemy, Melee, NoVault, Player, VaultKind, Vaulter, WeaponMode,
     internal::{
         Blueprint,
         math::{Frame, Quat, UP, Vec3, turned},
@@ -66,7 +67,9 @@ pub(super) fn build(
     looks: Looks,
 ) -> Result<(Scene, Vec<Glider>), ScenarioError> {
     let mut scene = match &scenario.scene {
-        Some(path) => project.scene(&scenario.locate(path)).map_err(|error| scenario.error("scene", error))?,
+        Some(path) => {
+            load(project, scenario, &scenario.locate(path)).map_err(|error| scenario.error("scene", error))?
+        }
         None => Scene::new(),
     };
     // A prefab's root is a thing in the level, and must not carry the rest of it.
@@ -86,18 +89,22 @@ pub(super) fn build(
         let added = add_model(project, &mut scene, scenario, model);
         added.map_err(|error| scenario.error(&format!("models[{index}].path"), error))?;
     }
-    let wear = |scene: &mut Scene, node, model: &Option<String>, field: &str| {
-        let dressed = model.as_ref().map(|model| dress(project, scene, node, &scenario.locate(model), &[], &[]));
-        dressed.transpose().map_err(|error| scenario.error(field, error))
-    };
     if let Some(player) = &scenario.player {
         let node = add_player(project, &mut scene, player).map_err(|error| scenario.error("player", error))?;
-        wear(&mut scene, node, &player.model, "player.model")?;
+        wear(project, &mut scene, scenario, node, &player.model)
+            .map_err(|error| scenario.error("player.model", error))?;
     }
     for (index, enemy) in scenario.enemies.iter().enumerate() {
-        let node = add_enemy(project, &mut scene, enemy)
-            .map_err(|error| scenario.error(&format!("enemies[{index}].prefab"), error))?;
-        wear(&mut scene, node, &enemy.model, &format!("enemies[{index}].model"))?;
+        add_enemy(project, &mut scene, scenario, enemy, &format!("enemies[{index}]"))?;
+    }
+    // A spawn is rehearsed, so that a bad one never leaves half a trace.
+    for (index, enemy) in
+        scenario.inputs.iter().enumerate().filter_map(|(index, input)| Some((index, input.spawn.as_ref()?)))
+    {
+        add_enemy(project, &mut Scene::new(), scenario, enemy, &format!("inputs[{index}].spawn"))?;
+    }
+    if !scenario.bears_lost_scripts {
+        require_scripts(project, scenario).map_err(|error| scenario.error("prefab", error))?;
     }
     seed(&mut scene.graph, scenario.seed);
     if let Some(camera) = scenario.camera {
@@ -108,6 +115,14 @@ pub(super) fn build(
     }
     scene.graph.update_hierarchical_data();
     Ok((scene, gliders))
+}
+
+fn load(project: &Project, scenario: &Scenario, path: &Path) -> Result<Scene, LoadError> {
+    let scene = project.scene(path)?;
+    if !scenario.bears_lost_scripts {
+        project.require_scripts(path, &scene.graph)?;
+    }
+    Ok(scene)
 }
 
 /// The body is made before its collider, so that casts see both after a single update.
@@ -184,7 +199,7 @@ fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Resu
         while let Some(other) = find(&scene.graph) {
             scene.graph.remove_node(other);
         }
-        stage::instance(&project.prefab("player")?, scene, start.position, start.yaw.to_radians())
+        traceur::spawn(&project.prefab("player")?, scene, start.position, start.yaw.to_radians())
     };
     let player = &mut scene.graph[handle];
     player.set_name("player");
@@ -198,16 +213,63 @@ fn add_player(project: &Project, scene: &mut Scene, start: &PlayerStart) -> Resu
         *vaulter.auto_vault = start.auto_vault.unwrap_or(*vaulter.auto_vault);
         *vaulter.mantle = start.mantle.unwrap_or(*vaulter.mantle);
     }
+    equip(player, &start.team, &start.moves);
     Ok(handle)
 }
 
-fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result<Handle<Node>, LoadError> {
-    let prefab = project.prefab(match start.prefab {
-        EnemyPrefab::Wanderer => "wanderer",
-        EnemyPrefab::Jumper => "jumper",
-        EnemyPrefab::Wrath => "wrath",
-    })?;
-    let handle = stage::instance(&prefab, scene, start.position, start.yaw.to_radians());
+fn wear(
+    project: &Project,
+    scene: &mut Scene,
+    scenario: &Scenario,
+    node: Handle<Node>,
+    model: &Option<String>,
+) -> Result<(), ImportError> {
+    model.iter().try_for_each(|model| dress(project, scene, node, &scenario.locate(model), &[], &[]).map(drop))
+}
+
+/// A designer may have put scripts of their own on the prefabs.
+fn require_scripts(project: &Project, scenario: &Scenario) -> Result<(), LoadError> {
+    let enemies = scenario.enemies.iter().chain(scenario.inputs.iter().filter_map(|input| input.spawn.as_ref()));
+    let player = scenario.player.as_ref().filter(|player| !player.from_scene).map(|_| "player");
+    let names: BTreeSet<_> = enemies.map(|enemy| enemy.prefab.name()).chain(player).collect();
+    names.into_iter().try_for_each(|name| project.require_prefab_scripts(name))
+}
+
+/// Gives a character its team, and takes away the moves that are not listed.
+fn equip(node: &mut Node, team: &Option<String>, moves: &Option<Vec<MoveName>>) {
+    let has = |name| moves.as_ref().is_none_or(|moves| moves.contains(&name));
+    if let Some(character) = node.try_get_script_mut::<Character>() {
+        team.iter().for_each(|team| *character.team = team.clone());
+        if !has(MoveName::Jump) {
+            character.veto_move("jump", "the scenario's list of moves");
+        }
+        if !has(MoveName::Vault) && !has(MoveName::Mantle) {
+            character.veto("the scenario's list of moves");
+        }
+    }
+    if let Some(vaulter) =
+        node.try_get_script_mut::<Vaulter>().filter(|_| has(MoveName::Vault) != has(MoveName::Mantle))
+    {
+        *vaulter.mantle &= has(MoveName::Mantle);
+        vaulter.moves.retain(|row| has(MoveName::Vault) || *row.kind == VaultKind::Mantle);
+    }
+    if let Some(enemy) = node.try_get_script_mut::<Enemy>().filter(|_| moves.is_some()) {
+        *enemy.links.vault &= has(MoveName::Vault);
+        *enemy.links.mantle &= has(MoveName::Mantle);
+    }
+}
+
+/// `field` is where the scenario has it.
+pub(super) fn add_enemy(
+    project: &Project,
+    scene: &mut Scene,
+    scenario: &Scenario,
+    start: &EnemyStart,
+    field: &str,
+) -> Result<Handle<Node>, ScenarioError> {
+    let prefab =
+        project.prefab(start.prefab.name()).map_err(|error| scenario.error(&format!("{field}.prefab"), error))?;
+    let handle = traceur::spawn(&prefab, scene, start.position, start.yaw.to_radians());
     let points: Vec<_> = start
         .patrol
         .iter()
@@ -235,6 +297,9 @@ fn add_enemy(project: &Project, scene: &mut Scene, start: &EnemyStart) -> Result
             (*enemy.at_rest, *enemy.patrol_points) = (AtRest::Patrol, points);
         }
     }
+    equip(node, &start.team, &start.moves);
+    wear(project, scene, scenario, handle, &start.model)
+        .map_err(|error| scenario.error(&format!("{field}.model"), error))?;
     Ok(handle)
 }
 

@@ -2,6 +2,7 @@
 
 use super::Scenario;
 use std::{
+    borrow::Cow,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -43,9 +44,9 @@ impl Scenario {
             serde_json::from_str(text).map_err(|error| fail(format!("it is not JSON: {error}")))?;
         // A later version may well have unknown fields, and its number is the real cause.
         if let Some(version) =
-            document.get("version").filter(|version| version.as_u64().is_some_and(|number| number != 1))
+            document.get("version").filter(|version| version.as_u64().is_some_and(|number| !(1..=2).contains(&number)))
         {
-            return Err(fail(format!("version: this Traceur reads version 1, not {version}")));
+            return Err(fail(format!("version: this Traceur reads versions 1 and 2, not {version}")));
         }
         if !document.is_object() {
             return Err(fail("it must be a JSON object, with version and seconds".to_owned()));
@@ -64,19 +65,12 @@ impl Scenario {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<String, String> {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = rest.as_chunks();
-        let text = String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>());
-        text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "it starts as UTF-16, but is cut off or damaged".to_owned())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0, ..] | [_, 0, ..] => Err("it looks like UTF-16 without a byte order mark; save it as UTF-8".to_owned()),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).map(str::to_owned).map_err(|error| {
-            let line = 1 + rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-            format!("line {line} is not UTF-8; save the file as UTF-8")
-        }),
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let line = || 1 + text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count();
+    match text.contains('\0') {
+        true => Err("it has zero bytes, as UTF-16 without a byte order mark has; save it as UTF-8".to_owned()),
+        false if is_damaged => Err(format!("line {} is not {}; save the file as UTF-8", line(), encoding.name())),
+        false => Ok(text),
     }
 }

@@ -1,44 +1,37 @@
 //! Steps the engine through a scenario.
 
 use super::{
-    Looks, Scenario, ScenarioError,
+    Looks, Performer, Scenario, ScenarioError,
     format::{Button, Input},
     level,
+    performers::check_names,
 };
 use crate::project::Project;
 use fyrox::{
-    core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
+    core::{
+        futures::executor::block_on, log::Log, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        visitor::prelude::*,
+    },
     engine::ApplicationLoopController,
     graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{Scene, base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
+    scene::{Scene, SceneLoader, base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
     script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
 use std::{
     cell::Cell,
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     time::{Duration, Instant},
 };
 use traceur::{
-    Character, CharacterEvent, Damage, Director, Player, Press, WeaponSway,
-    internal::{
-        Blueprint, ClipCache, Joint,
-        math::{Vec3, forward},
-    },
+    Character, CharacterEvent, Damage, Director, Event, NodeName, Order, Player, Press,
+    internal::ClipCache,
+    math::{Vec3, forward},
 };
 
 const SAME_TIME: f64 = 1e-6;
 /// Two for casts to see the colliders, and one for the navmesh to be loaded or baked.
 const WARM_UP_TICKS: u32 = 3;
-
-/// A character of a running scenario.
-pub struct Performer {
-    pub node: Handle<Node>,
-    pub name: String,
-    pub joints: Option<[(&'static str, Joint); 8]>,
-    /// Its weapon holders, each with its rest position.
-    pub holders: Vec<(Handle<Node>, Vec3)>,
-}
 
 /// A scenario under way.
 pub struct Simulation {
@@ -52,6 +45,9 @@ pub struct Simulation {
     /// How long the engine took over the last tick.
     pub tick_cost: Duration,
     pub scenario: Scenario,
+    /// The name of each sensor that has been entered, which outlasts the sensor.
+    pub(super) volumes: HashMap<Handle<Node>, String>,
+    clips: ClipCache,
     looks: Looks,
     inputs: VecDeque<Input>,
     listener: Handle<Node>,
@@ -76,10 +72,12 @@ impl Simulation {
         let mut project = Project::reopen(&root).map_err(|error| scenario.error("project", error))?;
         let (mut scene, gliders) = level::build(&project, &scenario, looks)?;
         prepare(&mut scene);
-        let performers = performers(&scene.graph);
+        let mut clips = ClipCache::default();
+        let performers = Performer::all_of(&scene.graph, &mut clips);
         check_names(&scenario, &scene.graph, &performers)?;
         let listener =
             PivotBuilder::new(BaseBuilder::new().with_script(Listener::default())).build(&mut scene.graph).to_base();
+        project.engine.serialization_context.script_constructors.add::<Listener>("Listener");
         let scene = project.engine.scenes.add(scene);
         project.engine.register_scripted_scene(scene);
         let mut inputs = scenario.inputs.clone();
@@ -93,6 +91,8 @@ impl Simulation {
             events,
             tick_cost,
             scenario,
+            volumes: HashMap::new(),
+            clips,
             looks,
             inputs,
             listener,
@@ -139,6 +139,27 @@ impl Simulation {
         }
         self.update_engine(dt as f32);
         self.time += dt;
+        for heard in &self.events {
+            if let Event::Entered(sensor) = heard.event {
+                self.volumes
+                    .insert(sensor, NodeName::of_body(&self.project.engine.scenes[self.scene].graph, sensor).name);
+            }
+        }
+    }
+
+    /// Saves the scene as a game would, drops it, and loads the save in its place.
+    pub fn reload(&mut self) -> VisitResult {
+        let (engine, mut visitor) = (&mut self.project.engine, Visitor::new());
+        engine.scenes[self.scene].save("Scene", &mut visitor)?;
+        let mut visitor = Visitor::load_from_memory(&visitor.save_binary_to_vec()?)?;
+        let (context, constructors) = (engine.serialization_context.clone(), engine.dyn_type_constructors.clone());
+        let loader =
+            SceneLoader::load("Scene", context, constructors, engine.resource_manager.clone(), &mut visitor, None)?;
+        let scene = block_on(loader.finish());
+        engine.scenes.remove(self.scene);
+        self.scene = engine.scenes.add(scene);
+        engine.register_scripted_scene(self.scene);
+        Ok(())
     }
 
     /// Poses every character in every tick from now on, so that all their joints can be read.
@@ -188,25 +209,45 @@ impl Simulation {
 
     fn apply(&mut self, input: Input) {
         self.look = input.look.unwrap_or(self.look);
+        let press = input.press.as_ref().and_then(|button| match button {
+            Button::Fire => Some(Press::Fire),
+            Button::Vault => Some(Press::Vault),
+            Button::Jump => Some(Press::Jump),
+            Button::Attack => Some(Press::Attack),
+            Button::Move(name) => {
+                self.performers.first()?.moves.iter().copied().find(|own| own == name).map(Press::Move)
+            }
+        });
         if let Some(character) = self.script::<Character>(self.player()) {
             if let Some([x, z]) = input.movement {
                 character.intent.movement = Vec3::new(x, 0.0, z);
             }
             character.intent.aim = input.aim.unwrap_or(character.intent.aim);
-            match input.press {
-                Some(Button::Fire) => character.press(Press::Fire),
-                Some(Button::Vault) => character.press(Press::Vault),
-                Some(Button::Jump) => character.press(Press::Jump),
-                None => {}
-            }
+            press.into_iter().for_each(|press| character.press(press));
             if let Some(position) = input.teleport {
                 character.teleport(position);
             }
         }
-        if let Some(injury) = input.damage
-            && let Some(character) = self.script::<Character>(self.performer(&injury.actor))
+        let actor = input.actor().map_or(Handle::NONE, |(_, name)| self.performer(name));
+        if let Some(character) = self.script::<Character>(actor) {
+            input.damage.inspect(|damage| character.damage(Damage::new(damage.amount as u32, Handle::NONE)));
+            input.heal.inspect(|heal| character.heal(heal.amount as u32));
+            input.push.inspect(|push| character.add_velocity(push.velocity));
+            input.order.inspect(|order| character.order(Order::GoTo(order.go_to)));
+        }
+        if let Some(start) = &input.spawn {
+            // The project is lent out with the scene, so the scene is lifted out of it meanwhile.
+            let mut scene = std::mem::take(&mut self.project.engine.scenes[self.scene]);
+            match level::add_enemy(&self.project, &mut scene, &self.scenario, start, "spawn") {
+                Ok(node) => self.performers.push(Performer::of(&scene.graph, node, &mut self.clips)),
+                Err(error) => Log::err(error.to_string()),
+            }
+            self.project.engine.scenes[self.scene] = scene;
+        }
+        if input.reload == Some(true)
+            && let Err(error) = self.reload()
         {
-            character.damage(Damage::new(injury.amount as u32, Handle::NONE));
+            Log::err(format!("The game cannot be saved and loaded: {error}"));
         }
         if let Some(mut block) = input.add {
             // A mover is at its centre at time 0, whenever it is added.
@@ -219,59 +260,6 @@ impl Simulation {
             self.graph_mut().remove_node(node);
         }
     }
-}
-
-fn performers(graph: &Graph) -> Vec<Performer> {
-    let mut clips = ClipCache::default();
-    let characters = graph.pair_iter().filter(|(_, node)| node.has_script::<Character>());
-    let mut performers: Vec<_> = characters
-        .map(|(handle, node)| Performer {
-            node: handle,
-            name: if node.has_script::<Player>() { "player".to_owned() } else { node.name_owned() },
-            holders: graph
-                .traverse_iter(handle)
-                .filter(|(_, part)| part.has_script::<WeaponSway>())
-                .map(|(holder, part)| (holder, **part.local_transform().position()))
-                .collect(),
-            joints: Blueprint::read(graph, handle, &mut clips).and_then(|blueprint| Some(blueprint.rig?.joints())),
-        })
-        .collect();
-    performers.sort_by_key(|performer| performer.name != "player");
-    performers
-}
-
-/// Names are checked before the first tick, so that a mistake never leaves half a trace.
-fn check_names(scenario: &Scenario, graph: &Graph, performers: &[Performer]) -> Result<(), ScenarioError> {
-    let performs = |name: &str| performers.iter().any(|performer| performer.name == name);
-    let is_scenery = |node: &&Node| {
-        !node.name().is_empty() && graph.find_up(node.handle(), &mut |node| node.has_script::<Character>()).is_none()
-    };
-    let mut present: Vec<&str> =
-        graph.linear_iter().filter(|node| node.parent().is_some()).filter(is_scenery).map(|node| node.name()).collect();
-    for (index, expectation) in scenario.expect.iter().enumerate() {
-        if let Some(actor) = expectation.actor.as_ref().filter(|actor| !performs(actor)) {
-            return Err(scenario.error(&format!("expect[{index}].actor"), format!("no actor is named {actor:?}")));
-        }
-    }
-    let mut inputs: Vec<_> = scenario.inputs.iter().enumerate().collect();
-    inputs.sort_by(|a, b| a.1.t.total_cmp(&b.1.t));
-    for (index, input) in inputs {
-        let fail = |field: &str, cause: String| Err(scenario.error(&format!("inputs[{index}]{field}"), cause));
-        if input.needs_player() && !performs("player") {
-            return fail("", "it needs a player, and there is none".to_owned());
-        }
-        if let Some(injury) = input.damage.as_ref().filter(|injury| !performs(&injury.actor)) {
-            return fail(".damage.actor", format!("no actor is named {:?}", injury.actor));
-        }
-        present.extend(input.add.as_ref().map(|block| block.name.as_str()));
-        if let Some(name) = &input.remove {
-            match present.iter().position(|present| present == name) {
-                Some(position) => drop(present.swap_remove(position)),
-                None => return fail(".remove", format!("the level has no box named {name:?} at {} s", input.t)),
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Hears characters' events the way game code does.

@@ -1,17 +1,15 @@
 //! Writes a trace: JSON Lines, read back from the scene.
 
 use super::{Performer, Simulation};
-use fyrox::{
-    graph::SceneGraph,
-    scene::{collider::Collider, graph::Graph},
-};
+use fyrox::{graph::SceneGraph, scene::collider::Collider};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
     io::{self, Write},
 };
 use traceur::{
-    AttackStart, Character, EnemyStatus, Event, Mode, VaultKind, VaultOutcome, VaultTargets,
+    AttackStart, Character, EnemyState, EnemyStatus, Event, Mode, Motor, Outcome, Player, Refused, VaultKind,
+    VaultOutcome, VaultTargets,
     internal::{
         NO_GROUPS,
         math::{Vec3, frame_of, place, yaw_of},
@@ -46,6 +44,23 @@ pub(super) enum EventFields<'a> {
     AttackEnded,
     Hit { target: &'a str, damage: u32 },
     Died,
+    ActionStarted { action: &'a str },
+    ActionEnded { action: &'a str, outcome: Outcome },
+    ActionRefused { action: &'a str, reason: &'a str, message: &'a str },
+    SpanBegan { span: &'a str },
+    SpanEnded { span: &'a str },
+    StateEntered { state: EnemyState },
+    Damaged { damage: u32, source: Option<&'a str> },
+    Healed { amount: u32 },
+    Revived,
+    Fired,
+    Teleported,
+    Alerted,
+    Ordered,
+    Arrived,
+    CannotArrive,
+    Entered { volume: &'a str },
+    Left { volume: &'a str },
 }
 
 #[derive(Serialize)]
@@ -58,6 +73,8 @@ pub(super) struct ActorFields<'a> {
     collision: bool,
     health: u32,
     #[serde(flatten)]
+    later: Option<LaterFields>,
+    #[serde(flatten)]
     enemy: Option<EnemyStatus>,
     #[serde(skip_serializing_if = "Option::is_none")]
     weapon_offset: Option<[f32; 3]>,
@@ -65,12 +82,18 @@ pub(super) struct ActorFields<'a> {
     joints: Option<BTreeMap<&'static str, Vec3>>,
 }
 
+/// Those that came with version 2.
+#[derive(Serialize)]
+struct LaterFields {
+    action: Option<&'static str>,
+    height: f32,
+}
+
 /// Writes the last tick's events, then its actors.
 pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut impl Write) -> io::Result<()> {
     simulation.refresh();
     let (t, events) = (time_of(simulation), events(simulation));
-    let actors =
-        simulation.performers.iter().filter_map(|performer| actor_fields(simulation.graph(), performer, with_joints));
+    let actors = simulation.performers.iter().filter_map(|performer| actor_fields(simulation, performer, with_joints));
     for line in events.chain([Line::Tick { t, actors: actors.collect() }]) {
         serde_json::to_writer(&mut *output, &line)?;
         output.write_all(b"\n")?;
@@ -89,7 +112,8 @@ pub(super) fn events(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> 
         Some(Line::Event {
             t: time_of(simulation),
             actor: &performer.name,
-            event: event_fields(&heard.event, &simulation.performers)?,
+            event: event_fields(&heard.event, &simulation.performers)
+                .or_else(|| later_event_fields(&heard.event, simulation))?,
         })
     })
 }
@@ -112,7 +136,38 @@ fn event_fields<'a>(event: &'a Event, performers: &'a [Performer]) -> Option<Eve
     })
 }
 
-fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) -> Option<ActorFields<'a>> {
+/// The trace of a version 1 scenario stays as it was released.
+fn later_event_fields<'a>(event: &'a Event, simulation: &'a Simulation) -> Option<EventFields<'a>> {
+    let actor = |node| {
+        simulation.performers.iter().find(|performer| performer.node == node).map(|performer| performer.name.as_str())
+    };
+    Some(match event {
+        _ if simulation.scenario.version < 2 => return None,
+        Event::ActionStarted(action) => EventFields::ActionStarted { action },
+        &Event::ActionEnded(action, outcome) => EventFields::ActionEnded { action, outcome },
+        Event::ActionRefused(action, Refused { reason, message, .. }) => {
+            EventFields::ActionRefused { action, reason, message }
+        }
+        Event::SpanBegan(span) => EventFields::SpanBegan { span },
+        Event::SpanEnded(span) => EventFields::SpanEnded { span },
+        &Event::StateEntered(state) => EventFields::StateEntered { state },
+        Event::Damaged(damage) => EventFields::Damaged { damage: damage.amount, source: actor(damage.source) },
+        &Event::Healed(amount) => EventFields::Healed { amount },
+        Event::Revived => EventFields::Revived,
+        Event::Fired => EventFields::Fired,
+        Event::Teleported => EventFields::Teleported,
+        Event::Alerted(_) => EventFields::Alerted,
+        Event::Ordered(_) => EventFields::Ordered,
+        Event::Arrived => EventFields::Arrived,
+        Event::CannotArrive => EventFields::CannotArrive,
+        Event::Entered(sensor) => EventFields::Entered { volume: simulation.volumes.get(sensor)? },
+        Event::Left(sensor) => EventFields::Left { volume: simulation.volumes.get(sensor)? },
+        _ => return None,
+    })
+}
+
+fn actor_fields<'a>(simulation: &Simulation, performer: &'a Performer, with_joints: bool) -> Option<ActorFields<'a>> {
+    let graph = simulation.graph();
     let node = graph.try_get_node(performer.node).ok()?;
     let status = node.try_get_script::<Character>()?.status();
     let mut colliders = node.children().iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
@@ -124,10 +179,10 @@ fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) 
             **graph.try_get_node(holder).ok().filter(|holder| holder.visibility())?.local_transform().position() - rest;
         Some([0.0 - offset.x, offset.y, offset.z])
     });
-    // In a crowd an enemy's node may trail it.
-    let (position, yaw) = match status.enemy {
-        Some(_) => (status.position, status.yaw),
-        None => (node.global_position(), yaw_of(node.look_vector())),
+    // In a crowd any node but the player's may trail its character.
+    let (position, yaw) = match status.enemy.is_some() || !node.has_script::<Player>() {
+        true => (status.position, status.yaw),
+        false => (node.global_position(), yaw_of(node.look_vector())),
     };
     Some(ActorFields {
         name: &performer.name,
@@ -137,6 +192,10 @@ fn actor_fields<'a>(graph: &Graph, performer: &'a Performer, with_joints: bool) 
         mode: status.mode,
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,
+        later: (simulation.scenario.version > 1).then(|| LaterFields {
+            action: status.action,
+            height: node.try_get_script::<Motor>().map_or(0.0, |motor| *motor.height),
+        }),
         enemy: status.enemy,
         weapon_offset,
         joints,

@@ -206,7 +206,7 @@ impl CharacterPage {
         let Some((clip, time)) = self.clip.as_ref().zip(time) else { return puppet.hide(graph) };
         let start = world_frame(graph, &graph[node]) * Frame::from(Vec3::x() * -BESIDE);
         puppet.show_clip(graph, &start, clip, time);
-        let mut rows = puppet.blueprint.vault.iter().flat_map(|kit| kit.settings.moves.iter());
+        let mut rows = puppet.blueprint.vault().into_iter().flat_map(|kit| kit.settings.moves.iter());
         let size = rows.find(|row| *row.clip == clip.name).map(|row| {
             [*row.box_distance, *row.box_height, if *row.kind == VaultKind::Mantle { 1.0 } else { *row.box_depth }]
         });

@@ -89,7 +89,7 @@ impl CombatPage {
             self.leave(Some(&mut open.scene.graph));
             self.puppet = fighter.and_then(|_| Puppet::new(open, fighter));
         }
-        let kit = self.puppet.as_ref().and_then(|puppet| puppet.blueprint.melee.clone());
+        let kit = self.puppet.as_ref().and_then(|puppet| puppet.blueprint.melee().cloned());
         let strikes = kit.as_ref().map_or(&[][..], |kit| &kit.strikes);
         self.attacks
             .set(open.interface, strikes.iter().enumerate().map(|(index, strike)| entry(index, strike)).collect());

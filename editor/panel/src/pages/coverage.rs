@@ -82,8 +82,7 @@ impl CoveragePage {
     }
 
     pub fn update(&mut self, open: &mut OpenScene, blueprint: Option<&Blueprint>, edited: bool) {
-        let Some((motor, kit)) = blueprint.and_then(|blueprint| Some((&blueprint.motor, blueprint.vault.as_ref()?)))
-        else {
+        let Some((motor, kit)) = blueprint.and_then(|blueprint| Some((&blueprint.motor, blueprint.vault()?))) else {
             self.clear();
             self.summary.set(open.interface, "Coverage needs a character that can vault. See Problems.", None);
             return;

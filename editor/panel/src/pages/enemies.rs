@@ -90,8 +90,9 @@ impl EnemiesPage {
     }
 
     pub fn start_bake(&mut self, open: &OpenScene) {
-        let traveller = Blueprint::of_traveller(open.graph(), open.root());
-        let (motor, kit) = traveller.map(|traveller| (traveller.motor, traveller.vault)).unwrap_or_default();
+        let traveller = Blueprint::for_navmesh(open.graph(), open.root());
+        let (motor, kit) =
+            traveller.map(|traveller| (traveller.motor.clone(), traveller.vault().cloned())).unwrap_or_default();
         self.baker = Some(Baker::start(open.solids(), motor, kit));
     }
 
@@ -160,10 +161,9 @@ impl EnemiesPage {
         let navmesh =
             find_navmesh(graph).ok_or("There is no navmesh. Without one, the game bakes one each time it starts.")?;
         let traveller =
-            Blueprint::of_traveller(graph, open.root()).ok_or("Add an enemy or a player to see the navmesh.")?;
+            Blueprint::for_navmesh(graph, open.root()).ok_or("Add an enemy or a player to see the navmesh.")?;
         let is_baked = navmesh.has_script::<NavmeshBake>();
-        let is_stale =
-            is_baked && NavmeshBake::of(graph).is_stale(open.solids(), &traveller.motor, traveller.vault.as_ref());
+        let is_stale = is_baked && NavmeshBake::of(graph).is_stale(open.solids(), &traveller.motor, traveller.vault());
         self.view = NavigationView::read(open.solids(), traveller).transpose()?;
         let navigator = self.view.as_ref().map(|view| &view.navigator).ok_or("There is no navmesh.")?;
         if is_stale {

@@ -41,7 +41,7 @@ impl Importer {
         let buttons = [
             (
                 "Import a player",
-                "Make a player prefab of a glTF, GLB, VRM or FBX humanoid, and place it.",
+                "Make a player prefab of a glTF, GLB, VRM or FBX humanoid, and put it in the present player's place.",
                 Wish::New(Role::Player),
             ),
             (
@@ -99,8 +99,9 @@ impl Importer {
             if open.path == Some(&imported.prefab) {
                 open.sender.send(Message::CloseScene(open.id));
                 open.sender.send(Message::LoadScene(imported.prefab.clone()));
-            } else if let Wish::New(_) = self.wish {
-                commands::place_prefab(open, &imported.prefab.file_stem().unwrap_or_default().to_string_lossy())?;
+            } else if let Wish::New(role) = self.wish {
+                let place = if role == Role::Player { commands::replace_player } else { commands::place_prefab };
+                place(open, &imported.prefab.file_stem().unwrap_or_default().to_string_lossy())?;
             }
             Ok(format!("Wrote {}, with {} clips of its own.", imported.prefab.display(), imported.clips.len()))
         });

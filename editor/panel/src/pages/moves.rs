@@ -40,7 +40,7 @@ impl MovesChart {
     }
 
     pub fn show(&mut self, interface: &mut UserInterface, blueprint: Option<&Blueprint>) {
-        let kit = blueprint.and_then(|blueprint| blueprint.vault.as_ref());
+        let kit = blueprint.and_then(|blueprint| blueprint.vault());
         let run_speed = blueprint.map_or(0.0, |blueprint| *blueprint.motor.run_speed);
         let mut gaps = Vec::new();
         for (chart, running) in self.charts.into_iter().zip([false, true]) {

@@ -163,8 +163,7 @@ impl ProbePage {
         self.refresh_puppet(open, edited);
         let (title, attempt) = self.attempt(open);
         self.title.set(open.interface, &title, None);
-        let limits =
-            self.blueprint().and_then(|blueprint| blueprint.vault.as_ref()).map(|kit| (*kit.settings.limits).clone());
+        let limits = self.blueprint().and_then(|blueprint| blueprint.vault()).map(|kit| (*kit.settings.limits).clone());
         self.verdict.show(open.interface, attempt.as_ref().map(|attempt| &attempt.record), &limits.unwrap_or_default());
         let attempt = attempt.filter(|_| is_open);
         let plan = attempt.as_ref().and_then(|attempt| attempt.plan.as_ref());
@@ -231,7 +230,7 @@ impl ProbePage {
         let feet = blueprint.motor.resting_place(open.solids(), frame.translation.vector);
         let speed = if self.running.on { *blueprint.motor.run_speed } else { 0.0 };
         let stance = Stance { feet, yaw: yaw_of(frame.rotation * Vec3::z()), speed };
-        let attempt = match &blueprint.vault {
+        let attempt = match blueprint.vault() {
             Some(kit) => probe(open.solids(), &blueprint.motor, kit, stance),
             None => Attempt { record: ProbeRecord::refused(stance, Refusal::Unable), plan: None },
         };

@@ -39,7 +39,7 @@ impl<'a> Level<'a> {
     }
 
     pub fn place(&mut self, prefab: &str, name: &str, position: Vec3, yaw: f32) -> Outcome<Handle<Node>> {
-        let node = stage::instance(&self.workshop.project.prefab(prefab)?, &mut self.scene, position, yaw.to_radians());
+        let node = traceur::spawn(&self.workshop.project.prefab(prefab)?, &mut self.scene, position, yaw.to_radians());
         self.scene.graph.link_nodes(node, self.group);
         self.scene.graph[node].set_name(name);
 

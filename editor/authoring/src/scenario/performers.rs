@@ -1,0 +1,90 @@
+//! A scenario's characters, and the names that it gives to them and to other things.
+
+use super::{Scenario, ScenarioError, format::Button};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use std::collections::HashSet;
+use traceur::{
+    Character, Player, WeaponSway,
+    internal::{Blueprint, ClipCache, Joint, math::Vec3},
+};
+
+/// A character of a running scenario.
+pub struct Performer {
+    pub node: Handle<Node>,
+    pub name: String,
+    pub joints: Option<[(&'static str, Joint); 8]>,
+    /// Its weapon holders, each with its rest position.
+    pub holders: Vec<(Handle<Node>, Vec3)>,
+    /// The names of its moves.
+    pub(super) moves: Vec<&'static str>,
+}
+
+impl Performer {
+    /// The player comes first.
+    pub(super) fn all_of(graph: &Graph, clips: &mut ClipCache) -> Vec<Self> {
+        let characters = graph.pair_iter().filter(|(_, node)| node.has_script::<Character>());
+        let mut performers: Vec<_> = characters.map(|(node, _)| Self::of(graph, node, clips)).collect();
+        performers.sort_by_key(|performer| performer.name != "player");
+        performers
+    }
+
+    pub(super) fn of(graph: &Graph, node: Handle<Node>, clips: &mut ClipCache) -> Self {
+        let holders = graph.traverse_iter(node).filter(|(_, part)| part.has_script::<WeaponSway>());
+        let blueprint = Blueprint::read(graph, node, clips);
+        Self {
+            node,
+            name: if graph[node].has_script::<Player>() { "player".to_owned() } else { graph[node].name_owned() },
+            holders: holders.map(|(holder, part)| (holder, **part.local_transform().position())).collect(),
+            moves: blueprint.iter().flat_map(Blueprint::move_names).collect(),
+            joints: blueprint.and_then(|blueprint| Some(blueprint.rig?.joints())),
+        }
+    }
+}
+
+/// Names are checked before the first tick, so that a mistake never leaves half a trace.
+pub(super) fn check_names(scenario: &Scenario, graph: &Graph, performers: &[Performer]) -> Result<(), ScenarioError> {
+    let mut actors: HashSet<&str> = performers.iter().map(|performer| performer.name.as_str()).collect();
+    let player = performers.iter().find(|performer| performer.name == "player");
+    let is_scenery = |node: &&Node| {
+        !node.name().is_empty() && graph.find_up(node.handle(), &mut |node| node.has_script::<Character>()).is_none()
+    };
+    let mut present: Vec<&str> =
+        graph.linear_iter().filter(|node| node.parent().is_some()).filter(is_scenery).map(|node| node.name()).collect();
+    let mut inputs: Vec<_> = scenario.inputs.iter().enumerate().collect();
+    inputs.sort_by(|a, b| a.1.t.total_cmp(&b.1.t));
+    for (index, input) in inputs {
+        let fail = |field: &str, cause: String| Err(scenario.error(&format!("inputs[{index}]{field}"), cause));
+        if input.needs_player() && player.is_none() {
+            return fail("", "it needs a player, and there is none".to_owned());
+        }
+        if let Some((Button::Move(name), player)) = input.press.as_ref().zip(player)
+            && !player.moves.contains(&name.as_str())
+        {
+            return fail(".press", format!("the player has no move {name:?}; it has {}", player.moves.join(", ")));
+        }
+        if let Some((action, actor)) = input.actor().filter(|(_, actor)| !actors.contains(actor)) {
+            return fail(&format!(".{action}.actor"), format!("no actor is named {actor:?}"));
+        }
+        if let Some(enemy) = input.spawn.as_ref().filter(|enemy| enemy.name == "player" || !actors.insert(&enemy.name))
+        {
+            return fail(".spawn.name", format!("{:?} is taken; each actor needs a name of its own", enemy.name));
+        }
+        present.extend(input.add.as_ref().map(|block| block.name.as_str()));
+        if let Some(name) = &input.remove {
+            match present.iter().position(|present| present == name) {
+                Some(position) => drop(present.swap_remove(position)),
+                None => return fail(".remove", format!("the level has no box named {name:?} at {} s", input.t)),
+            }
+        }
+    }
+    for (index, expectation) in scenario.expect.iter().enumerate() {
+        if let Some(actor) = expectation.actor.as_ref().filter(|actor| !actors.contains(actor.as_str())) {
+            return Err(scenario.error(&format!("expect[{index}].actor"), format!("no actor is named {actor:?}")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! The gun: a move that works beside whatever else the body is doing.
+
+mod firing;
+mod settings;
+mod shot;
+
+pub use firing::GunState;
+pub use settings::Weapon;

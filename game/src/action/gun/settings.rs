@@ -1,0 +1,45 @@
+use crate::settings::prelude::*;
+use fyrox::{core::pool::Handle, resource::model::ModelResource, scene::node::Node, script::ScriptTrait};
+
+settings! {
+    /// Put on a holder below the player's camera, or on any character, to hit what it looks at. With a
+    /// short Range and a negative Kick it is a punch.
+    pub struct Weapon("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b752") {
+        /// Points of health that a hit takes.
+        #[reflect(min_value = 0.0, max_value = 1000000000.0)]
+        damage: u32 = 8,
+        /// How far it reaches from the character, in metres.
+        #[reflect(min_value = 0.1, max_value = 5000.0, step = 1.0)]
+        range: f32 = 100.0,
+        /// The least time between shots, in seconds.
+        #[reflect(min_value = 0.01, max_value = 60.0, step = 0.01)]
+        interval: f32 = 0.18,
+        /// The most that a shot strays from the centre of the view, in degrees.
+        #[reflect(min_value = 0.0, max_value = 45.0, step = 0.1)]
+        spread: f32 = 0.0,
+        /// How far a shot jolts the view upward before it settles back, in degrees.
+        #[reflect(min_value = 0.0, max_value = 30.0, step = 0.1)]
+        recoil: f32 = 1.2,
+        /// How far a shot throws the weapon back, in metres.
+        #[reflect(min_value = -1.0, max_value = 1.0, step = 0.01)]
+        kick: f32 = 0.05,
+        /// How much aiming magnifies the view.
+        #[reflect(min_value = 1.0, max_value = 20.0, step = 0.05)]
+        aim_zoom: f32 = 1.35,
+        /// The model that is put in the character's right hand while it aims or fires in third person.
+        held_model: Handle<Node> = Handle::NONE,
+        /// Nodes that show for a moment at each shot.
+        flashes: Vec<Handle<Node>> = Vec::new(),
+        /// The prefab left where a shot hits the level, with its +Z out of the surface.
+        impact_mark: Option<ModelResource> = None,
+    }
+}
+
+impl ScriptTrait for Weapon {}
+
+impl Weapon {
+    /// What an empty hand holds. It has no range, and so never fires.
+    pub(crate) fn none() -> Self {
+        Self { range: 0.0.into(), kick: 0.0.into(), recoil: 0.0.into(), aim_zoom: 1.0.into(), ..Self::default() }
+    }
+}

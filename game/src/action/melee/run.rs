@@ -1,0 +1,158 @@
+//! An attack being played.
+
+use super::{
+    MeleeAssets, Strike,
+    hit_boxes::{CLOSEST, sweep},
+    path::ground_at,
+};
+use crate::{
+    action::World,
+    animation::{Posed, Rig, Warp, WarpTarget},
+    character::{AttackSet, Body, Drive, Pawn},
+    data::Asset,
+    math::{UP, Vec3, easing, flat, flat_direction, forward, smooth_progress, standing, turn_between, yaw_of},
+    world::Capsule,
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+use serde::{Deserialize, Serialize};
+
+/// How much further than it first was a target is followed, by a close attack and by a lunge.
+const PURSUIT: [f32; 2] = [0.3, 1.0];
+/// How quickly the speed that it arrived with dies away, per second.
+const SKID: f32 = 8.0;
+const TOP_SPEED: f32 = 11.0;
+/// No arm reaches this far, in metres, which rules out most of a crowd cheaply.
+const FAR_OFF: f32 = 4.0;
+const MOST_PITCH: f32 = 0.8;
+
+/// What an attack works with in one step.
+pub(super) struct AttackContext<'a> {
+    pub assets: &'a MeleeAssets,
+    pub rig: &'a Rig,
+    pub pawn: &'a mut Pawn,
+    pub world: &'a World<'a>,
+    /// Its target's feet, if it still has one.
+    pub target: Option<Vec3>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct AttackRun {
+    pub strike: Asset<Strike>,
+    start: Body,
+    strike_point: Vec3,
+    /// Where it takes its target to be, which stops changing when the wind-up ends.
+    aim: Vec3,
+    farthest: f32,
+    /// Who has been hit, and in which window.
+    struck: Vec<(Handle<Node>, usize)>,
+    #[serde(skip)]
+    posed: Posed,
+}
+
+impl AttackRun {
+    pub(super) fn start(strike: Asset<Strike>, kit: &MeleeAssets, rig: &Rig, body: &Body, target: Vec3) -> Self {
+        let farthest = flat(target - body.position).norm() + PURSUIT[usize::from(strike.set == AttackSet::SwordFar)];
+        let strike_point = kit.strike_point(rig, &strike, pitch_toward(target - body.position));
+        Self { strike, start: *body, strike_point, aim: target, farthest, struck: Vec::new(), posed: Posed::default() }
+    }
+
+    /// Plays from one clip time to another.
+    pub(super) fn step(&mut self, now: &mut AttackContext, from: f32, to: f32, dt: f32) {
+        let before = now.pawn.body;
+        if let Some(target) = now.target.filter(|_| from < self.strike.wind_up.end) {
+            let offset = target - self.start.position;
+            self.aim = self.start.position + flat(offset).cap_magnitude(self.farthest) + UP * offset.y;
+        }
+        if now.pawn.body.is_standing()
+            && now.world.around.solids.overlap(now.world.around.motor.capsule(before.position).shrunk(0.02)).is_none()
+        {
+            self.advance(now, from, to, dt);
+        } else {
+            now.pawn.body.step(now.world.around, Drive::default(), dt);
+        }
+        for index in 0..self.strike.windows.len() {
+            let window = &self.strike.windows[index];
+            if from < window.end && to > window.begin {
+                self.strike_blows(now, index, [(from.max(window.begin), before), (to.min(window.end), now.pawn.body)]);
+            }
+        }
+    }
+
+    /// How far the blow is raised toward a target on other ground.
+    pub fn pitch(&self, body: &Body, time: f32) -> f32 {
+        let (strike, offset) = (&self.strike, self.aim - body.position);
+        let last_blow = strike.windows[strike.windows.len() - 1].end;
+        let share =
+            smooth_progress(0.0, strike.wind_up.end, time) - smooth_progress(last_blow, strike.clip.length, time);
+        pitch_toward(offset) * share
+    }
+
+    /// The play rate at a clip time. A wind-up that must cover more ground than a body can plays slower.
+    pub(super) fn rate(&self, time: f32) -> f32 {
+        const MOMENT: f32 = 1.0 / 59.0;
+        let (warp, clip) = (self.warp(time), &self.strike.clip);
+        let speed = flat(warp.root(clip, time + MOMENT).0 - warp.root(clip, time).0).norm() / MOMENT;
+        (0.9 * TOP_SPEED / speed).clamp(0.1, 1.0)
+    }
+
+    fn warp(&self, time: f32) -> Warp {
+        let facing = flat_direction(self.aim - self.start.position).map_or(self.start.yaw, yaw_of);
+        let target =
+            WarpTarget { window: &self.strike.wind_up, point: self.strike_point, position: self.aim, yaw: facing };
+        let origin = self.start.position + flat(self.start.velocity) * easing(SKID, time) / SKID;
+        Warp::new(&self.strike.clip, 0.0, origin, self.start.yaw, &[target])
+    }
+
+    fn advance(&self, now: &mut AttackContext, from: f32, to: f32, dt: f32) {
+        let (clip, body, motor) = (&self.strike.clip, &mut now.pawn.body, now.world.around.motor);
+        let warp = self.warp(to);
+        let (root, yaw) = warp.root(clip, to);
+        // Ground lost to a wall or a crowd is made up in the wind-up, but not after it.
+        let base = if from < self.strike.wind_up.end { body.position } else { warp.root(clip, from).0 };
+        let mut offset = flat(root - base).cap_magnitude(TOP_SPEED * dt);
+
+        // Pressing on into the target would slide it round and past.
+        let room = (now.target.map_or(f32::MAX, |target| flat(target - body.position).norm())
+            - CLOSEST * *motor.radius)
+            .max(0.0);
+        offset -= forward(yaw) * (offset.dot(&forward(yaw)) - room).max(0.0);
+        let lookout = flat_direction(offset).unwrap_or_default() * 0.7 * *motor.radius;
+        if ground_at(now.world.around, body.position + offset + lookout).is_none() {
+            offset = Vec3::zeros();
+        }
+        let most_turn = 2.0 * motor.turn_rate.to_radians() * dt;
+        let yaw = body.yaw + turn_between(body.yaw, yaw).clamp(-most_turn, most_turn);
+        body.follow(now.world.around, body.position + offset, yaw, dt);
+    }
+
+    fn strike_blows(&mut self, now: &mut AttackContext, window: usize, moments: [(f32, Body); 2]) {
+        let [before, after] = moments.map(|(time, body)| {
+            let pitch = self.pitch(&body, time);
+            self.strike.pose(now.rig, time, &standing(body.position, body.yaw), pitch, &mut self.posed);
+            now.assets.hit_boxes(now.rig, &self.strike, &self.posed)
+        });
+        let middle = now.world.around.motor.capsule(now.pawn.body.position).center();
+        for (before, after) in before.zip(after) {
+            for victim in now.world.opponents(now.pawn) {
+                let Some(body) = victim.body.filter(|_| !self.struck.contains(&(victim.node, window))) else {
+                    continue;
+                };
+                let is_exposed = |hit_box: &Capsule| {
+                    let [low, high] = body.ends;
+                    let struck = low + UP * (hit_box.center().y.min(high.y) - low.y).max(0.0);
+                    now.world.around.solids.between(middle, struck).is_none()
+                };
+                if (body.center() - middle).norm() < FAR_OFF + *now.assets.settings.blade_length + victim.height
+                    && sweep(before, after, body).filter(is_exposed).is_some()
+                {
+                    self.struck.push((victim.node, window));
+                    now.pawn.hit(victim.node, self.strike.damages[window]);
+                }
+            }
+        }
+    }
+}
+
+fn pitch_toward(offset: Vec3) -> f32 {
+    (offset.y / flat(offset).norm().max(0.6)).atan().clamp(-MOST_PITCH, MOST_PITCH)
+}

@@ -1,0 +1,179 @@
+//! A character's moves, and the one rule for which of them starts.
+
+use super::{AnyMove, Cue, Move, MoveRef, MoveSlot, Progress, Start, World};
+use crate::{
+    animation::{Performance, Posed},
+    character::{Event, Mode, Outcome, Pawn, Press},
+    data::Packed,
+    math::{Vec3, is_finite},
+};
+use serde::{Deserialize, Serialize};
+use std::any::Any;
+
+/// No press is kept for longer than this, in seconds.
+const LONGEST_WAIT: f32 = 1.0;
+/// The step after a vault, or over a crack, is too short a fall to show.
+const UNSEEN_FALL: f32 = 0.08;
+
+/// A character's moves, in the order in which they are asked.
+#[derive(Clone, Debug, Default)]
+pub struct Moves {
+    pub(crate) slots: Vec<Box<dyn AnyMove>>,
+    running: Option<usize>,
+    /// Presses not yet acted on, each with the seconds that it has waited.
+    waiting: Vec<(Press, f32)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SavedMoves {
+    /// By name, so that a save outlasts a move being added.
+    slots: Vec<(String, Packed)>,
+    waiting: Vec<(Press, f32)>,
+}
+
+impl Moves {
+    /// The first move of a type, if the character has one.
+    pub fn get<'a, M: Move>(&'a self, pawn: &'a Pawn) -> Option<MoveRef<'a, M>> {
+        Some(self.slot::<M>()?.view(pawn))
+    }
+
+    pub(crate) fn slot<M: Move>(&self) -> Option<&MoveSlot<M>> {
+        self.slots.iter().find_map(|slot| (&**slot as &dyn Any).downcast_ref())
+    }
+
+    pub(crate) fn slot_mut<M: Move>(&mut self) -> Option<&mut MoveSlot<M>> {
+        self.slots.iter_mut().find_map(|slot| (&mut **slot as &mut dyn Any).downcast_mut())
+    }
+
+    /// Goes on from the same character's moves as they were before its scripts changed.
+    pub(crate) fn take_over(&mut self, mut before: Self, pawn: &mut Pawn) {
+        for slot in &mut self.slots {
+            if let Some(index) = before.slots.iter_mut().position(|other| slot.take_over(&mut **other)) {
+                before.slots.remove(index);
+            }
+        }
+        before.slots.iter_mut().for_each(|gone| gone.finish(pawn, Outcome::Interrupted));
+        (self.waiting, self.running) = (before.waiting, self.slots.iter().position(|slot| slot.is_running()));
+        self.tidy_up(pawn);
+    }
+
+    /// Acts on the pawn's commands, and moves its body.
+    pub(crate) fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+        self.slots.iter_mut().for_each(|slot| slot.amend(pawn, world, dt));
+        pawn.body.velocity = pawn.commands.slowed_to.unwrap_or(pawn.body.velocity);
+        if let Some(yaw) = pawn.commands.facing.filter(|_| pawn.commands.strafes && !pawn.is_busy()) {
+            pawn.body.turn_toward(yaw, 3.0 * world.around.motor.turn_rate.to_radians() * dt);
+        }
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.extend(pawn.commands.presses.drain(..).map(|press| (press, 0.0)));
+        waiting.retain_mut(|(press, waited)| {
+            *waited += dt;
+            self.offer(pawn, Cue { press: Some(*press), waited: *waited }, world) && *waited < LONGEST_WAIT
+        });
+        self.waiting = waiting;
+        if pawn.is_alive() && !pawn.is_busy() {
+            self.offer(pawn, Cue::default(), world);
+        }
+        let Some(running) = self.running else { return pawn.move_as_commanded(world.around, dt) };
+        let before = pawn.body;
+        match self.slots[running].step(pawn, world, dt) {
+            _ if !is_finite(pawn.body.position + pawn.body.velocity * pawn.body.yaw) => {
+                pawn.body = before;
+                self.finish(pawn, Outcome::Interrupted);
+            }
+            Progress::Going => {}
+            Progress::Done => self.finish(pawn, Outcome::Completed),
+            Progress::Failed => self.finish(pawn, Outcome::Interrupted),
+        }
+    }
+
+    pub(crate) fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+        if let Some(running) = self.running {
+            self.slots[running].ride(pawn, world, dt);
+        }
+    }
+
+    /// Cuts short the action under way, unless it is a light one.
+    pub(crate) fn interrupt(&mut self, pawn: &mut Pawn) {
+        if pawn.is_busy() {
+            self.finish(pawn, Outcome::Interrupted);
+        }
+    }
+
+    pub(crate) fn finish(&mut self, pawn: &mut Pawn, outcome: Outcome) {
+        if let Some(running) = self.running.take() {
+            self.slots[running].finish(pawn, outcome);
+            self.tidy_up(pawn);
+        }
+    }
+
+    pub(crate) fn performance<'a>(&'a self, pawn: &'a Pawn) -> Performance<'a> {
+        match self.running.and_then(|running| self.slots[running].performance(pawn)) {
+            _ if !pawn.is_alive() => Performance::Dead,
+            Some(own) => own,
+            None if pawn.body.mode == Mode::Walking || pawn.body.air_time < UNSEEN_FALL => {
+                Performance::Grounded(self.slots.iter().find_map(|slot| slot.stance(pawn)))
+            }
+            None => Performance::Airborne,
+        }
+    }
+
+    pub(crate) fn clip_time(&self, pawn: &Pawn) -> f32 {
+        match self.running.and_then(|running| self.slots[running].performance(pawn)) {
+            Some(Performance::Clip(_, time) | Performance::GroundedClip(_, time)) => time,
+            _ => 0.0,
+        }
+    }
+
+    pub(crate) fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
+        if let Some(running) = self.running {
+            self.slots[running].pose_action(pawn, world, posed);
+        }
+        self.slots.iter().for_each(|slot| slot.pose(pawn, world, posed));
+    }
+
+    pub(crate) fn save(&self) -> Result<SavedMoves, String> {
+        let slots = self.slots.iter().map(|slot| Ok((slot.name().to_owned(), slot.save()?)));
+        Ok(SavedMoves { slots: slots.collect::<Result<_, String>>()?, waiting: self.waiting.clone() })
+    }
+
+    /// A move whose state cannot be read starts afresh, and the error is about the last such.
+    pub(crate) fn restore(&mut self, mut saved: SavedMoves, pawn: &mut Pawn, world: &World) -> Result<(), String> {
+        let mut result = Ok(());
+        for slot in &mut self.slots {
+            let own =
+                saved.slots.iter().position(|(name, _)| name == slot.name()).map(|index| saved.slots.remove(index).1);
+            result = slot.restore(own.as_ref(), world).map_err(|cause| format!("{}: {cause}", slot.name())).and(result);
+        }
+        (self.waiting, self.running) = (saved.waiting, self.slots.iter().position(|slot| slot.is_running()));
+        self.tidy_up(pawn);
+        result
+    }
+
+    /// Says whether a move wants the press kept.
+    fn offer(&mut self, pawn: &mut Pawn, cue: Cue, world: &World) -> bool {
+        for index in 0..self.slots.len() {
+            match self.slots[index].offer(pawn, cue, world) {
+                Start::Begin(()) => {
+                    self.finish(pawn, Outcome::Interrupted);
+                    self.slots[index].begin(pawn, world);
+                    self.running = Some(index);
+                    return false;
+                }
+                Start::Wait => return true,
+                Start::Refuse(_) | Start::Pass => {}
+            }
+        }
+        false
+    }
+
+    /// With no action under way, nobody is left flying or waiting for an end.
+    fn tidy_up(&self, pawn: &mut Pawn) {
+        if self.running.is_none() {
+            pawn.events.extend(pawn.doing.take().map(|doing| Event::ActionEnded(doing.name, Outcome::Interrupted)));
+            if pawn.body.mode == Mode::Flying {
+                pawn.body.release(Vec3::zeros());
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! One move of one character, with its type hidden.
+
+use super::{Action, Cue, Loader, Move, MoveMut, MoveRef, Progress, Start, World};
+use crate::{
+    animation::{Clip, Performance, Posed},
+    character::{Doing, Event, Outcome, Pawn, Refused},
+    data::{Packed, Word},
+};
+use fyrox::scene::Scene;
+use std::{any::Any, fmt::Debug};
+
+#[derive(Clone, Debug)]
+pub(crate) struct MoveSlot<M: Move> {
+    pub script: M,
+    pub assets: M::Assets,
+    pub state: M::State,
+    pub action: Option<M::Action>,
+    /// What it has offered to begin, while the action before it is being finished.
+    offered: Option<M::Action>,
+}
+
+/// The calls of [`Move`] and [`Action`], for a list of slots.
+pub(crate) trait AnyMove: Any + Debug + Send {
+    fn name(&self) -> Word;
+    fn clone_box(&self) -> Box<dyn AnyMove>;
+    /// Takes the state and the action of a slot of the same type, and says whether it was one.
+    fn take_over(&mut self, other: &mut dyn AnyMove) -> bool;
+    fn update(&mut self, pawn: &mut Pawn, dt: f32);
+    fn amend(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
+    /// A refusal has been announced when this returns.
+    fn offer(&mut self, pawn: &mut Pawn, cue: Cue, world: &World) -> Start<()>;
+    fn begin(&mut self, pawn: &mut Pawn, world: &World);
+    fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
+    fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) -> Progress;
+    fn finish(&mut self, pawn: &mut Pawn, outcome: Outcome);
+    fn is_running(&self) -> bool;
+    fn tick(&mut self, pawn: &mut Pawn, dt: f32);
+    fn performance<'a>(&'a self, pawn: &'a Pawn) -> Option<Performance<'a>>;
+    fn stance<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Clip>;
+    fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
+    fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
+    fn late_tick(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
+    fn show(&mut self, pawn: &mut Pawn, posed: &Posed, scene: &mut Scene);
+    fn save(&self) -> Result<Packed, String>;
+    /// With nothing saved, it starts afresh.
+    fn restore(&mut self, saved: Option<&Packed>, world: &World) -> Result<(), String>;
+}
+
+impl Clone for Box<dyn AnyMove> {
+    fn clone(&self) -> Self {
+        self.clone_box()
+    }
+}
+
+impl<M: Move> MoveSlot<M> {
+    pub fn new(script: M, assets: M::Assets) -> Self {
+        Self { script, assets, state: Default::default(), action: None, offered: None }
+    }
+
+    pub fn load(script: M, loader: &mut Loader) -> Box<dyn AnyMove> {
+        let assets = script.load(loader);
+        Box::new(Self::new(script, assets))
+    }
+
+    pub fn view<'a>(&'a self, pawn: &'a Pawn) -> MoveRef<'a, M> {
+        MoveRef { script: &self.script, assets: &self.assets, state: &self.state, pawn }
+    }
+
+    fn parts<'a>(&'a mut self, pawn: &'a mut Pawn) -> (MoveMut<'a, M>, Option<&'a mut M::Action>) {
+        let (script, assets, is_running) = (&self.script, &self.assets, self.action.is_some());
+        (MoveMut { script, assets, state: &mut self.state, pawn, is_running }, self.action.as_mut())
+    }
+}
+
+impl<M: Move> AnyMove for MoveSlot<M> {
+    fn name(&self) -> Word {
+        M::NAME
+    }
+
+    fn clone_box(&self) -> Box<dyn AnyMove> {
+        Box::new(self.clone())
+    }
+
+    fn take_over(&mut self, other: &mut dyn AnyMove) -> bool {
+        let Some(other) = (other as &mut dyn Any).downcast_mut::<Self>() else { return false };
+        (self.state, self.action) = (std::mem::take(&mut other.state), other.action.take());
+        true
+    }
+
+    fn update(&mut self, pawn: &mut Pawn, dt: f32) {
+        let (me, _) = self.parts(pawn);
+        me.script.update(me, dt);
+    }
+
+    fn amend(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+        let (me, _) = self.parts(pawn);
+        me.script.amend(me, world, dt);
+    }
+
+    fn offer(&mut self, pawn: &mut Pawn, cue: Cue, world: &World) -> Start<()> {
+        let refused = match self.script.try_start(self.view(pawn), cue, world) {
+            Start::Pass => return Start::Pass,
+            Start::Wait => return Start::Wait,
+            Start::Refuse(refused) => refused,
+            Start::Begin(_) if !pawn.is_alive() => Refused::new("busy", "The character is dead"),
+            Start::Begin(action) => match pawn.veto_on(M::NAME).or(pawn.veto_on(action.name())) {
+                Some(cause) => Refused::forbidden(action.name(), cause),
+                None => {
+                    self.offered = Some(action);
+                    return Start::Begin(());
+                }
+            },
+        };
+        // A move that starts by itself would be refused in every step.
+        if cue.press.is_some() {
+            pawn.events.push(M::refusal_event(refused));
+        }
+        Start::Pass
+    }
+
+    fn begin(&mut self, pawn: &mut Pawn, world: &World) {
+        self.action = self.offered.take();
+        if let (me, Some(action)) = self.parts(pawn) {
+            me.pawn.doing = Some(Doing { name: action.name(), is_light: action.is_light() });
+            me.pawn.events.push(Event::ActionStarted(action.name()));
+            action.begin(me, world);
+        }
+    }
+
+    fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+        if let (me, Some(action)) = self.parts(pawn) {
+            action.ride(me, world, dt);
+        }
+    }
+
+    fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) -> Progress {
+        let (me, action) = self.parts(pawn);
+        action.map_or(Progress::Failed, |action| action.step(me, world, dt))
+    }
+
+    fn finish(&mut self, pawn: &mut Pawn, outcome: Outcome) {
+        let Some(action) = self.action.take() else { return };
+        let name = pawn.doing.take().map_or(M::NAME, |doing| doing.name);
+        action.finish(self.parts(pawn).0, outcome);
+        pawn.events.push(Event::ActionEnded(name, outcome));
+    }
+
+    fn is_running(&self) -> bool {
+        self.action.is_some()
+    }
+
+    fn tick(&mut self, pawn: &mut Pawn, dt: f32) {
+        let (me, _) = self.parts(pawn);
+        me.script.tick(me, dt);
+    }
+
+    fn performance<'a>(&'a self, pawn: &'a Pawn) -> Option<Performance<'a>> {
+        self.action.as_ref()?.performance(self.view(pawn))
+    }
+
+    fn stance<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Clip> {
+        self.script.stance(self.view(pawn))
+    }
+
+    fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
+        if let Some(action) = &self.action {
+            action.pose(self.view(pawn), world, posed);
+        }
+    }
+
+    fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
+        self.script.pose(self.view(pawn), world, posed);
+    }
+
+    fn late_tick(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+        let (me, _) = self.parts(pawn);
+        me.script.late_tick(me, world, dt);
+    }
+
+    fn show(&mut self, pawn: &mut Pawn, posed: &Posed, scene: &mut Scene) {
+        let (me, _) = self.parts(pawn);
+        me.script.show(me, posed, scene);
+    }
+
+    fn save(&self) -> Result<Packed, String> {
+        Packed::of(&(&self.state, &self.action))
+    }
+
+    fn restore(&mut self, saved: Option<&Packed>, world: &World) -> Result<(), String> {
+        (self.state, self.action) = Default::default();
+        let (state, mut action): (_, Option<M::Action>) = saved.map(Packed::unpack).transpose()?.unwrap_or_default();
+        (self.state, self.action) = (state, action.take_if(|action| action.resume(&self.assets, world)));
+        Ok(())
+    }
+}

@@ -1,0 +1,193 @@
+//! The two seams that every move is built on.
+
+use super::{Loader, World};
+use crate::{
+    animation::{Clip, Performance, Posed},
+    character::{Event, Outcome, Pawn, Press, Refused},
+    data::Data,
+};
+use fyrox::scene::Scene;
+use serde::{Deserialize, Serialize};
+use std::fmt::Debug;
+
+/// Something that a character can start: a vault, a jump, an attack, your own dash.
+///
+/// A move is a script on the character's node, added to the engine with
+/// [`Traceur::register_move`](crate::Traceur::register_move). The order of the scripts is the order in which they are
+/// asked. Only [`Self::try_start`] must be written; the rest are in the order in which a tick calls them.
+pub trait Move: Clone + Debug + Send + 'static {
+    /// Its name in [`Press::Move`], in vetoes, in events and in traces.
+    const NAME: &'static str;
+    /// What it reads from the scene, such as clips, or `()`. It is not saved.
+    type Assets: Clone + Debug + Default + Send;
+    /// What it remembers between actions, such as a cooldown, or `()`.
+    type State: Data + Default;
+    /// What it starts.
+    type Action: Action<Self>;
+
+    /// Reads its assets: at the start, and whenever the character's settings change.
+    fn load(&self, _loader: &mut Loader) -> Self::Assets {
+        Default::default()
+    }
+
+    /// Lets time pass in each step, before the controller decides.
+    fn update(&self, _me: MoveMut<Self>, _dt: f32) {}
+
+    /// Changes the pawn's commands in each step, after the controller has decided.
+    fn amend(&self, _me: MoveMut<Self>, _world: &World, _dt: f32) {}
+
+    /// Looks, and changes nothing. It is asked about each press, and once more with none in each step in which the
+    /// character is alive and not busy. If it begins while another action is under way, that one is interrupted.
+    fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Self::Action>;
+
+    /// The event that tells of a refusal.
+    fn refusal_event(refused: Refused) -> Event {
+        Event::ActionRefused(Self::NAME, refused)
+    }
+
+    /// Runs once in each tick, after every body has moved and before any is posed.
+    fn tick(&self, _me: MoveMut<Self>, _dt: f32) {}
+
+    /// A clip to stand in, in place of the idle.
+    fn stance<'a>(&self, _me: MoveRef<'a, Self>) -> Option<&'a Clip> {
+        None
+    }
+
+    /// Changes the finished pose, whatever action is under way. A distant character is not posed in every tick, so
+    /// nothing but looks may depend on this.
+    fn pose(&self, _me: MoveRef<Self>, _world: &World, _posed: &mut Posed) {}
+
+    /// Runs once in each tick, after the cameras have moved.
+    fn late_tick(&self, _me: MoveMut<Self>, _world: &World, _dt: f32) {}
+
+    /// Changes the scene, such as to show a sword, in each tick in which the character is posed.
+    fn show(&self, _me: MoveMut<Self>, _posed: &Posed, _scene: &mut Scene) {}
+}
+
+/// A move under way. Each that begins is finished exactly once. Only [`Self::step`] must be written.
+pub trait Action<M: Move>: Data {
+    /// Its name in [`Status::action`](crate::Status::action), in vetoes, in events and in traces.
+    fn name(&self) -> &'static str {
+        M::NAME
+    }
+
+    /// Whether it only goes along with the body, as a jump does. The character is then not busy, and death or a
+    /// teleport does not end the action.
+    fn is_light(&self) -> bool {
+        false
+    }
+
+    /// It has been chosen. Its first step follows at once.
+    fn begin(&mut self, _me: MoveMut<M>, _world: &World) {}
+
+    /// Moves with whatever it holds on to. It runs once in each tick, before the steps.
+    fn ride(&mut self, _me: MoveMut<M>, _world: &World, _dt: f32) {}
+
+    /// Moves `me.pawn.body` for `dt` seconds, which are at most 1/59. Nothing else moves it meanwhile.
+    fn step(&mut self, me: MoveMut<M>, world: &World, dt: f32) -> Progress;
+
+    /// It is over, by its own word or because of a death, a teleport, another move or game code.
+    fn finish(self, _me: MoveMut<M>, _outcome: Outcome) {}
+
+    /// The clip to show. With none, the character walks or falls as its velocity says.
+    fn performance<'a>(&'a self, _me: MoveRef<'a, M>) -> Option<Performance<'a>> {
+        None
+    }
+
+    /// Changes the pose, such as to set a hand on a ledge. Nothing but looks may depend on this.
+    fn pose(&self, _me: MoveRef<M>, _world: &World, _posed: &mut Posed) {}
+
+    /// A snapshot has been restored. It finds whatever it does not save, and says whether it can go on.
+    fn resume(&mut self, _assets: &M::Assets, _world: &World) -> bool {
+        true
+    }
+}
+
+/// A move's own parts and its character, to read.
+#[non_exhaustive]
+pub struct MoveRef<'a, M: Move> {
+    /// Its settings, in range.
+    pub script: &'a M,
+    /// What [`Move::load`] gave.
+    pub assets: &'a M::Assets,
+    /// What it remembers.
+    pub state: &'a M::State,
+    /// Its character.
+    pub pawn: &'a Pawn,
+}
+
+impl<M: Move> Clone for MoveRef<'_, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M: Move> Copy for MoveRef<'_, M> {}
+
+/// A move's own parts and its character, to change.
+#[non_exhaustive]
+pub struct MoveMut<'a, M: Move> {
+    /// Its settings, in range.
+    pub script: &'a M,
+    /// What [`Move::load`] gave.
+    pub assets: &'a M::Assets,
+    /// What it remembers.
+    pub state: &'a mut M::State,
+    /// Its character.
+    pub pawn: &'a mut Pawn,
+    /// Whether the action under way is its own.
+    pub is_running: bool,
+}
+
+/// What a move is asked about.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The button, or none for a move that starts by itself.
+    pub press: Option<Press>,
+    /// The seconds since it was pressed, this step included.
+    pub waited: f32,
+}
+
+impl Cue {
+    /// Whether the press is for this move by name.
+    pub fn asks_for<M: Move>(&self) -> bool {
+        self.press == Some(Press::Move(M::NAME))
+    }
+}
+
+/// A move's answer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Start<A> {
+    /// Start this, and use up the press.
+    Begin(A),
+    /// Keep the press from later moves, and ask again in the next step. It is dropped after a second.
+    Wait,
+    /// Say why not, and ask the next move.
+    Refuse(Refused),
+    /// Ask the next move.
+    Pass,
+}
+
+/// Whether an action goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// It wants another step.
+    Going,
+    /// It has run its course.
+    Done,
+    /// It cannot go on.
+    Failed,
+}
+
+/// The action of a move that never takes hold of the body.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum NoAction {}
+
+impl<M: Move> Action<M> for NoAction {
+    fn step(&mut self, _: MoveMut<M>, _: &World, _: f32) -> Progress {
+        match *self {}
+    }
+}

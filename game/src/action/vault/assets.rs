@@ -1,0 +1,114 @@
+//! Vault clips, made ready to plan with.
+
+use super::{Demand, VaultMove, Vaulter, mantle::LANDING_INSET};
+use crate::{
+    action::Loader,
+    animation::{Clip, Posed, Rig, Span},
+    character::{Fault, VaultKind},
+    data::Asset,
+    math::{Frame, Vec3, mix},
+    world::Capsule,
+};
+use std::sync::Arc;
+
+/// The parts of the tucked body. Lower legs and arms give way to solids instead.
+pub(super) const PARTS: [&str; 4] = ["head", "shoulders", "hips", "knees"];
+const TUCK_INTERVALS: usize = 9;
+
+/// A character's vault settings with the clips that they name.
+#[derive(Clone, Debug)]
+pub struct VaultAssets {
+    /// The settings.
+    pub settings: Vaulter,
+    /// For each clip that can be used, its row in the table.
+    rows: Vec<usize>,
+    pub(super) clips: Vec<Arc<VaultClip>>,
+}
+
+#[derive(Debug)]
+pub(super) struct VaultClip {
+    /// The edges of the box that the clip was animated over, and where its root lands.
+    pub warp_points: [Vec3; 3],
+    pub kind: VaultKind,
+    pub hand_inset: f32,
+    pub clip: Clip,
+    /// The warp windows, in order.
+    pub windows: [Span; 3],
+    pub flying: Span,
+    pub hands: [Option<Span>; 2],
+    /// The body's parts, seen from the root, at times through the flight.
+    pub tuck: Vec<(f32, [Capsule; 4])>,
+}
+
+impl VaultAssets {
+    /// A move that cannot be used is left out, and reported.
+    pub(super) fn read(settings: &Vaulter, rig: &Rig, loader: &mut Loader) -> Self {
+        let moves = settings.moves.iter().enumerate().filter_map(|(index, row)| {
+            let clip = loader.clip(&row.clip, &format!("Vaulter > Moves {index} > Clip"))?;
+            Some((index, Arc::new(VaultClip::new(row, clip, rig).map_err(|fault| loader.report(fault)).ok()?)))
+        });
+        let (rows, clips) = moves.unzip();
+        Self { settings: settings.clone(), rows, clips }
+    }
+
+    pub(super) fn suitable(&self, demand: Demand) -> impl Iterator<Item = Asset<VaultClip>> {
+        let suits = move |&index: &usize| self.settings.moves[self.rows[index]].suits(demand);
+        (0..self.rows.len()).filter(suits).filter_map(|index| Asset::of(&self.clips, index))
+    }
+
+    /// The place in the table of the first usable move that suits a demand.
+    #[doc(hidden)]
+    pub fn first_for(&self, demand: Demand) -> Option<usize> {
+        Some(self.rows[self.suitable(demand).next()?.index()])
+    }
+
+    /// The move that a top of some size calls for, if the limits allow one.
+    pub fn kind_for(&self, height: f32, depth: f32) -> Option<VaultKind> {
+        let limits = &*self.settings.limits;
+        match () {
+            () if height < *limits.min_height => None,
+            () if height <= *limits.max_height && depth <= *limits.max_depth => Some(VaultKind::Vault),
+            () => (*self.settings.mantle && height <= *limits.max_mantle_height && depth >= LANDING_INSET)
+                .then_some(VaultKind::Mantle),
+        }
+    }
+}
+
+impl VaultClip {
+    fn new(settings: &VaultMove, clip: Clip, rig: &Rig) -> Result<Self, Fault> {
+        let span = |name| clip.span(name).cloned();
+        let windows = [span("VaultStart")?, span("Vaulting")?, span("VaultLand")?];
+        let flying = span("Flying")?;
+        let out_of_order = |rule| Err(Fault::SignalOrder { clip: clip.name.clone(), rule });
+        if !windows.is_sorted_by(|a, b| a.end < b.end) {
+            return out_of_order("end VaultStart before Vaulting, and Vaulting before VaultLand");
+        }
+        if flying.begin >= windows[0].end || flying.end < windows[1].end {
+            return out_of_order("begin Flying before VaultStart ends, and end it after Vaulting ends");
+        }
+        let times =
+            (0..=TUCK_INTERVALS).map(|index| mix(flying.begin, windows[2].end, index as f32 / TUCK_INTERVALS as f32));
+        let tuck = times.map(|time| (time, tucked_body(&clip, rig, time))).collect();
+        let hands = [span("LeftHand").ok(), span("RightHand").ok()];
+        let near = Vec3::new(0.0, *settings.box_height, *settings.box_distance);
+        let (kind, hand_inset) = (*settings.kind, *settings.hand_inset);
+        let depth = if kind == VaultKind::Mantle { LANDING_INSET / 2.0 } else { *settings.box_depth };
+        let warp_points = [near, near + Vec3::z() * depth, clip.root(windows[2].end)];
+        Ok(Self { warp_points, kind, hand_inset, clip, windows, flying, hands, tuck })
+    }
+}
+
+fn tucked_body(clip: &Clip, rig: &Rig, time: f32) -> [Capsule; 4] {
+    let mut posed = Posed::default();
+    clip.pose(time, &mut posed.pose);
+    posed.locate(&rig.skeleton, &Frame::identity());
+    let (head, hips) = (posed.position(rig.head), posed.position(rig.hips));
+    let skull = head + (head - hips).try_normalize(1e-5).unwrap_or_default() * 0.06;
+    let knees = rig.legs.map(|leg| posed.position(leg.middle));
+    [
+        Capsule::sphere(skull, 0.15),
+        Capsule { ends: rig.arms.map(|arm| posed.position(arm.upper)), radius: 0.09 },
+        Capsule { ends: rig.legs.map(|leg| posed.position(leg.upper)), radius: 0.12 },
+        Capsule::sphere((knees[0] + knees[1]) / 2.0, 0.03),
+    ]
+}

@@ -1,0 +1,62 @@
+//! Step 4: find a move in which the body fits.
+
+use super::{Demand, Refusal, Stage, VaultAssets, VaultPlan, casts::Probe, find::Face, measure::Top};
+use crate::{
+    character::Motor,
+    character::{VaultKind, VaultTargets},
+    math::{DOWN, UP, Vec3, flat},
+    world::{Capsule, Hit},
+};
+
+/// The extra room that is tried, in metres, when a body grazes the obstacle itself. A rounded top
+/// needs it, and so may a character of other proportions than its clips were made for.
+const MARGINS: [f32; 4] = [0.0, 0.07, 0.15, 0.25];
+
+pub(super) fn find_clear_plan(
+    probe: &mut Probe,
+    kit: &VaultAssets,
+    face: &Face,
+    top: &Top,
+    targets: VaultTargets,
+) -> Result<VaultPlan, Refusal> {
+    if let Some(hit) = probe.cast(Stage::Clear, standing_room(probe.motor, targets.land), DOWN, 1e-5) {
+        return Err(Refusal::LandingBlocked { node: probe.name(&hit) });
+    }
+    let (stance, kind) = (probe.record.stance, probe.record.kind);
+    let height = if kind == VaultKind::Mantle { targets.start.y } else { top.highest.point.y } - probe.feet.y;
+    let demand = Demand {
+        kind,
+        height,
+        depth: top.depth,
+        distance: flat(targets.start - probe.feet).norm(),
+        speed: stance.speed,
+    };
+    let mut refusal = Refusal::NoMove { node: probe.name(&face.hit), height, depth: top.depth };
+    let casts_before = probe.record.casts.len();
+    for (chosen, margin) in
+        MARGINS.into_iter().flat_map(|margin| kit.suitable(demand).map(move |chosen| (chosen, margin)))
+    {
+        // Only the last try is kept, so that the record shows one path with its own casts.
+        probe.record.casts.truncate(casts_before);
+        let plan = VaultPlan::over(kit, chosen, stance, face, targets, margin);
+        (probe.record.authored_path, probe.record.warped_path) = plan.paths();
+        let Some((hit, part)) = first_blockage(probe, &plan) else { return Ok(plan) };
+        refusal = Refusal::PathBlocked { node: probe.name(&hit), part: part.to_owned() };
+        if hit.point.y > top.highest.point.y + 0.02 || probe.name(&hit) != probe.name(&face.hit) {
+            break;
+        }
+    }
+    Err(refusal)
+}
+
+fn first_blockage(probe: &mut Probe, plan: &VaultPlan) -> Option<(Hit, &'static str)> {
+    let mut sweeps = plan.sweeps(plan.start..plan.end());
+    sweeps.find_map(|sweep| Some((probe.cast(Stage::Clear, sweep.shape, sweep.direction, sweep.length)?, sweep.part)))
+}
+
+/// The room that a standing body needs. Its base is lifted, as slopes and stairs lift the capsule.
+pub(super) fn standing_room(motor: &Motor, feet: Vec3) -> Capsule {
+    let mut capsule = motor.capsule(feet).shrunk(0.005);
+    capsule.ends[0] += UP * (0.45 * *motor.radius).min(capsule.ends[1].y - capsule.ends[0].y);
+    capsule
+}

@@ -1,0 +1,26 @@
+//! Step 3: find the landing.
+
+use super::{Refusal, Stage, TOLERANCE, casts::Probe, find::Face, measure::Top};
+use crate::math::{DOWN, Vec3};
+
+pub(super) fn find_landing(probe: &mut Probe, face: &Face, top: &Top) -> Result<Vec3, Refusal> {
+    let settings = probe.settings;
+    let (reach, limit) = (*settings.landing_ray_length, *settings.limits.max_landing_height);
+    let from = probe.point(probe.along(top.far) + *settings.landing_distance, face.clear_height.max(top.far.y + 0.1));
+    let Some(ground) = probe.ray(Stage::Land, from, DOWN, reach) else {
+        return Err(Refusal::NoLanding { node: probe.name(&face.hit), reach });
+    };
+    if ground.depth.is_some() {
+        return Err(Refusal::LandingBlocked { node: probe.name(&ground) });
+    }
+    let height = ground.point.y - probe.feet.y;
+    probe.record.measurements.landing_height = Some(height);
+    if height.abs() > limit + TOLERANCE {
+        return Err(Refusal::LandingHeight { node: probe.name(&ground), height, limit });
+    }
+    if !probe.motor.can_stand_on(ground.normal) {
+        let slope = ground.normal.y.acos().to_degrees();
+        return Err(Refusal::SteepLanding { node: probe.name(&ground), slope, limit: *probe.motor.max_slope });
+    }
+    Ok(ground.point)
+}

@@ -1,0 +1,265 @@
+//! A body's state, and one step of its motion.
+
+use super::{Motor, SKIN, Surroundings, escape, fall, ground, jump, spacing, walk};
+use crate::{
+    character::Mode,
+    math::{DOWN, UP, Vec3, approach, flat, turn_between, turned},
+    world::{Anchor, Motion, Shove},
+};
+use fyrox::scene::graph::Graph;
+use serde::{Deserialize, Serialize};
+
+const TERMINAL_SPEED: f32 = 55.0;
+
+/// What a body is asked to do for one step.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Drive {
+    /// The level velocity to reach.
+    pub velocity: Vec3,
+    /// The yaw to turn toward.
+    pub facing: Option<f32>,
+    /// The height of a kerb ahead that it is to take as a step, or 0.
+    pub kerb: f32,
+}
+
+impl Drive {
+    /// A level velocity to reach, and perhaps a yaw to turn toward.
+    pub fn new(velocity: Vec3, facing: Option<f32>) -> Self {
+        Self { velocity, facing, kerb: 0.0 }
+    }
+}
+
+/// Where a character is and how it is moving.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    /// Its feet.
+    pub position: Vec3,
+    /// Its velocity. On the ground it is level.
+    pub velocity: Vec3,
+    /// Its facing.
+    pub yaw: f32,
+    /// How it is moving.
+    pub mode: Mode,
+    /// Seconds since it left the ground.
+    pub air_time: f32,
+    /// The height of the point that it stands on. On the edge of a step this is above the feet.
+    support: f32,
+    /// Whether it is in the air because the ground ran out.
+    ran_off: bool,
+    /// The free place that it is leaving an overlap for.
+    refuge: Option<Vec3>,
+    /// What it stands on.
+    floor: Option<Anchor>,
+    /// The velocity of what last carried it, which it keeps in the air.
+    carried: Vec3,
+}
+
+impl Body {
+    /// A body at rest. Its first step finds out whether there is ground under it.
+    pub fn at(position: Vec3, yaw: f32) -> Self {
+        Self {
+            position,
+            velocity: Vec3::zeros(),
+            yaw,
+            mode: Mode::Walking,
+            air_time: 0.0,
+            support: position.y,
+            ran_off: false,
+            refuge: None,
+            floor: None,
+            carried: Vec3::zeros(),
+        }
+    }
+
+    /// Moves for `dt` seconds.
+    pub fn step(&mut self, around: Surroundings, drive: Drive, dt: f32) {
+        if let Some(facing) = drive.facing {
+            self.turn_toward(facing, around.motor.turn_rate.to_radians() * dt);
+        }
+        if self.leave_overlap(around, dt) {
+            return;
+        }
+        let motor = around.motor;
+        let walking = self.mode == Mode::Walking;
+        let acceleration = if walking { *motor.acceleration } else { *motor.air_acceleration };
+        let before = flat(self.velocity);
+        let after = approach(before, flat(drive.velocity), acceleration * dt);
+        self.velocity = after + UP * self.velocity.y;
+        // The mean of the two velocities makes the distance the same at every tick rate.
+        let wanted = (before + after) / 2.0 * dt;
+        let start = self.position;
+        let allowed = spacing::keep_apart(around, start, wanted, dt);
+        match self.mode {
+            Mode::Walking => self.walk_among(around, wanted, allowed, drive.kerb),
+            Mode::Falling | Mode::Flying => self.fall(around, allowed, dt),
+        }
+        // In the air, solids have already taken their share of the velocity, and a slide must keep the rest.
+        let achieved = flat(self.position - start);
+        if (if walking { achieved } else { allowed } - wanted).norm() > 1e-4 + start.amax() * f32::EPSILON * 2.0 {
+            self.velocity = (achieved / dt).cap_magnitude(after.norm()) + UP * self.velocity.y;
+        }
+    }
+
+    /// Moves with its floor, as far as that has moved since the last tick, and returns the turn.
+    pub(crate) fn ride(&mut self, graph: &Graph, dt: f32) -> f32 {
+        if self.mode == Mode::Falling {
+            self.position += self.carried * dt;
+        }
+        let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
+        self.carried = Vec3::zeros();
+        floor.follow(graph, self.position).inspect(|motion| self.carry(motion, dt)).map_or(0.0, |motion| motion.turn)
+    }
+
+    /// Moves with something else, whatever is in the way. The next step frees it from that.
+    pub fn carry(&mut self, motion: &Motion, dt: f32) {
+        let offset = motion.apply(self.position) - self.position;
+        self.position += offset;
+        self.support += offset.y;
+        self.yaw += motion.turn;
+        self.velocity = turned(motion.turn) * self.velocity;
+        self.refuge = self.refuge.map(|refuge| motion.apply(refuge));
+        self.carried = offset / dt;
+    }
+
+    /// Goes where a moving solid pushes it, as far as other solids allow.
+    pub(crate) fn yield_to(&mut self, around: Surroundings, shove: &Shove) {
+        // Short strides follow stairs and ledges as a walk does.
+        const STRIDE: f32 = 0.1;
+        let around = Surroundings { solids: around.solids.without(shove.collider), ..around };
+        let (level, depth) = (flat(shove.normal), shove.depth + SKIN / 2.0);
+        let is_wall = level.norm() > 0.7;
+        let offset = if is_wall { level / level.norm_squared() } else { shove.normal } * depth;
+        let strides = (offset.norm() / STRIDE).ceil();
+        for _ in 0..strides as usize {
+            match self.mode {
+                Mode::Walking if is_wall => self.walk(around, offset / strides, 0.0),
+                Mode::Walking | Mode::Falling => {
+                    self.position = fall::fall(around, self.position, offset / strides, &mut Vec3::zeros());
+                    self.support = self.support.max(self.position.y);
+                }
+                Mode::Flying => {}
+            }
+        }
+    }
+
+    /// Turns the short way toward a yaw, by at most `most`.
+    pub fn turn_toward(&mut self, yaw: f32, most: f32) {
+        self.yaw = turn_between(0.0, self.yaw + turn_between(self.yaw, yaw).clamp(-most, most));
+    }
+
+    /// Leaves the ground at the speed that reaches the motor's jump height.
+    pub fn jump(&mut self, around: Surroundings) {
+        self.velocity.y = jump::take_off_speed(around, self.position, self.velocity);
+        (self.mode, self.ran_off) = (Mode::Falling, false);
+    }
+
+    /// Adds to its velocity. If that takes it upward, it leaves the ground.
+    pub fn add_velocity(&mut self, velocity: Vec3) {
+        self.velocity += velocity;
+        if self.mode == Mode::Walking && self.velocity.y > 0.0 {
+            (self.mode, self.ran_off) = (Mode::Falling, false);
+        }
+    }
+
+    /// Whether it has run off an edge so lately that it may still jump.
+    pub fn may_jump_late(&self, motor: &Motor) -> bool {
+        self.mode == Mode::Falling && self.ran_off && self.air_time < *motor.late_jump
+    }
+
+    /// Follows root motion along the ground, with collision on.
+    pub fn follow(&mut self, around: Surroundings, toward: Vec3, yaw: f32, dt: f32) {
+        let (start, wanted) = (self.position, flat(toward - self.position));
+        self.walk_among(around, wanted, spacing::keep_apart(around, start, wanted, dt), 0.0);
+        self.velocity = flat(self.position - start) / dt;
+        self.yaw = yaw;
+    }
+
+    /// Goes wherever root motion leads, with collision off.
+    pub fn fly(&mut self, to: Vec3, yaw: f32, dt: f32) {
+        *self = Self {
+            velocity: (to - self.position) / dt,
+            mode: Mode::Flying,
+            carried: self.carried,
+            ..Self::at(to, yaw)
+        };
+    }
+
+    /// Ends a flight: gravity and collision apply again.
+    pub fn release(&mut self, velocity: Vec3) {
+        *self = Self { velocity, mode: Mode::Falling, carried: self.carried, ..Self::at(self.position, self.yaw) };
+    }
+
+    /// Whether it is on the ground and free to start a move.
+    pub fn is_standing(&self) -> bool {
+        self.mode == Mode::Walking && self.refuge.is_none()
+    }
+
+    /// Walks as other bodies allow. At the brink of a long fall they can hold it back, but not turn it or
+    /// push it. Lesser edges hold nobody, or a crowd on top of a crate would never get down.
+    fn walk_among(&mut self, around: Surroundings, wanted: Vec3, allowed: Vec3, kerb: f32) {
+        const LONG_FALL: f32 = 3.5;
+        let before = *self;
+        self.walk(around, allowed, kerb);
+        let is_perched = self.mode != Mode::Walking || self.support - self.position.y > 0.005;
+        let ground = || around.solids.ray(self.position + UP * *around.motor.radius, DOWN, LONG_FALL);
+        if allowed != wanted && is_perched && ground().is_none() {
+            *self = before;
+            self.walk(around, wanted * (allowed.dot(&wanted) / wanted.norm_squared().max(1e-12)).clamp(0.0, 1.0), kerb);
+        }
+    }
+
+    fn walk(&mut self, around: Surroundings, offset: Vec3, kerb: f32) {
+        match walk::walk(around, self.position, self.support, offset, kerb) {
+            Ok(footing) => self.stand(around, footing),
+            Err(position) => {
+                self.position = position;
+                (self.mode, self.ran_off) = (Mode::Falling, true);
+            }
+        }
+    }
+
+    fn fall(&mut self, around: Surroundings, offset: Vec3, dt: f32) {
+        let rise = self.velocity.y;
+        self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
+        self.air_time += dt;
+        let free = (rise + self.velocity.y) / 2.0 * dt;
+        let allowed = spacing::keep_off(around, self.position + offset, free);
+        if allowed != free {
+            self.velocity.y = allowed / dt;
+        }
+        self.position = fall::fall(around, self.position, offset + UP * allowed, &mut self.velocity);
+        if self.velocity.y <= 0.0
+            && let Some(footing) = ground::settle(around, self.position, 0.02)
+        {
+            self.stand(around, footing);
+        }
+    }
+
+    fn stand(&mut self, around: Surroundings, footing: ground::Footing) {
+        if self.mode != Mode::Walking || self.floor.is_none_or(|floor| floor.collider != footing.collider) {
+            self.floor = Anchor::on(around.solids.graph, footing.collider);
+        }
+        self.position = footing.feet;
+        self.support = footing.support;
+        self.velocity.y = 0.0;
+        self.air_time = 0.0;
+        self.mode = Mode::Walking;
+    }
+
+    /// Glides out of whatever the body is inside, and says whether that takes up this step.
+    fn leave_overlap(&mut self, around: Surroundings, dt: f32) -> bool {
+        let Some(refuge) = self.refuge.or_else(|| escape::refuge(around, self.position)) else {
+            return false;
+        };
+        let reach = escape::SPEED * dt;
+        let gap = (refuge - self.position).norm();
+        self.position = approach(self.position, refuge, reach);
+        self.support = self.support.max(self.position.y);
+        self.refuge = (gap > reach).then_some(refuge);
+        if gap > escape::SHALLOW {
+            self.velocity = Vec3::zeros();
+        }
+        self.refuge.is_some() || gap > escape::SHALLOW
+    }
+}

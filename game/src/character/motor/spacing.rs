@@ -1,0 +1,48 @@
+//! Keeps bodies out of each other. Their colliders are a tick old, so casts cannot do it.
+
+use super::Surroundings;
+use crate::math::{Vec3, flat, flat_direction, forward};
+
+/// How fast two bodies that overlap move apart, in metres a second each.
+const PARTING_SPEED: f32 = 1.5;
+/// An overlap this slight, in metres, holds nobody up.
+const BRUSHING: f32 = 0.03;
+
+/// Bends a level offset so that it slides round other bodies.
+pub(super) fn keep_apart(around: Surroundings, feet: Vec3, wanted: Vec3, dt: f32) -> Vec3 {
+    let motor = around.motor;
+    let parting = PARTING_SPEED * dt;
+    let beside = around.neighbours.iter().filter(|other| {
+        let rise = other.position.y - feet.y;
+        rise < *motor.height && -rise < other.height
+    });
+    let mut offset = wanted;
+    // A second pass settles a body that is squeezed between two.
+    for other in beside.clone().chain(beside) {
+        let from_other = flat(feet - other.position);
+        let room = (*motor.radius + other.radius).min(from_other.norm() + parting);
+        let end = from_other + offset;
+        if end.norm() < room {
+            offset = flat_direction(end).unwrap_or_else(|| forward(other.index as f32)) * room - from_other;
+        }
+    }
+    offset.cap_magnitude(wanted.norm() + parting)
+}
+
+/// Cuts a rise or a fall short where it would take the body into another. The two are then side by side
+/// by a little, and so part, until the one above has slid off the other's round top.
+pub(super) fn keep_off(around: Surroundings, feet: Vec3, rise: f32) -> f32 {
+    let (radius, height) = (*around.motor.radius, *around.motor.height);
+    around.neighbours.iter().fold(rise, |rise, other| {
+        let (reach, above) = (radius + other.radius, feet.y - other.position.y);
+        let apart = flat(feet - other.position).norm();
+        // Between the feet of the two, when the upper one's round base rests on the lower one's round top.
+        let least = |lower: f32| lower - reach + (reach * reach - apart * apart).sqrt() - BRUSHING / 3.0;
+        match () {
+            () if apart >= reach - BRUSHING => rise,
+            () if above > other.height - reach => rise.max((least(other.height) - above).min(0.0)),
+            () if -above > height - reach => rise.min((-above - least(height)).max(0.0)),
+            () => rise,
+        }
+    })
+}

@@ -1,0 +1,160 @@
+//! A running character, as its moves and its controller see it.
+
+use super::{Body, Commands, Damage, Drive, Event, Intent, Look, Surroundings, Target, Veto};
+use crate::{
+    data::{Word, read_word},
+    math::{Frame, Vec3},
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+use serde::{Deserialize, Serialize};
+
+/// A running character, as its moves and its controller see it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pawn {
+    /// Its node.
+    pub node: Handle<Node>,
+    /// Where it is and how it is moving.
+    pub body: Body,
+    /// What its controller last asked for.
+    pub commands: Commands,
+    /// Where it looks and aims.
+    pub look: Look,
+    /// What has happened to it in this tick. Whatever is added here reaches game code and the trace.
+    #[serde(skip)]
+    pub events: Vec<Event>,
+    /// Its camera, if it has one.
+    #[serde(skip)]
+    pub viewpoint: Option<Viewpoint>,
+    /// A number of its own to start random choices from. It follows from the Director's seed and its name.
+    pub seed: u64,
+    pub(crate) health: u32,
+    pub(crate) doing: Option<Doing>,
+    #[serde(skip)]
+    pub(crate) max_health: u32,
+    #[serde(skip)]
+    pub(crate) team: Option<Word>,
+    #[serde(skip)]
+    pub(crate) intent: Intent,
+    #[serde(skip)]
+    pub(crate) vetoes: Vec<Veto>,
+    /// Whom it has just hit, and how hard.
+    #[serde(skip)]
+    pub(crate) hits: Vec<(Handle<Node>, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Doing {
+    #[serde(deserialize_with = "read_word")]
+    pub name: Word,
+    pub is_light: bool,
+}
+
+/// A character's camera.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Viewpoint {
+    /// Where it is in the world. It looks along +Z.
+    pub frame: Frame,
+    /// Where the character's own eyes are.
+    pub eyes: Vec3,
+    /// Whether the two are one.
+    pub is_first_person: bool,
+}
+
+impl Pawn {
+    pub(crate) fn new(node: Handle<Node>, body: Body, health: u32, seed: u64) -> Self {
+        let (commands, look, events, intent, vetoes, hits) = Default::default();
+        let (viewpoint, doing, team) = (None, None, None);
+        Self {
+            node,
+            body,
+            commands,
+            look,
+            events,
+            viewpoint,
+            seed,
+            health,
+            doing,
+            max_health: health,
+            team,
+            intent,
+            vetoes,
+            hits,
+        }
+    }
+
+    /// Health left, in points.
+    pub fn health(&self) -> u32 {
+        self.health
+    }
+
+    /// The most health that it can have.
+    pub fn max_health(&self) -> u32 {
+        self.max_health
+    }
+
+    /// Whether it has any health.
+    pub fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
+    /// Its team, if it is on one.
+    pub fn team(&self) -> Option<&'static str> {
+        self.team
+    }
+
+    /// Whether it can hurt someone: any character but itself and those of its team.
+    pub fn can_hurt(&self, other: &Target) -> bool {
+        other.body.is_some() && other.node != self.node && (self.team.is_none() || other.team != self.team)
+    }
+
+    /// What game code, or the keys, want of it.
+    pub fn intent(&self) -> Intent {
+        self.intent
+    }
+
+    /// The name of the action under way.
+    pub fn action(&self) -> Option<&'static str> {
+        self.doing.map(|doing| doing.name)
+    }
+
+    /// Whether an action has hold of it. A [light](crate::Action::is_light) one does not count.
+    pub fn is_busy(&self) -> bool {
+        self.doing.is_some_and(|doing| !doing.is_light)
+    }
+
+    /// Why game code has forbidden a move or an action, if it has.
+    pub fn veto_on(&self, name: &str) -> Option<&str> {
+        self.vetoes.iter().find(|veto| veto.name == name).map(|veto| veto.cause.as_str())
+    }
+
+    /// Moves the body for one step as its commands say, just as when no action is under way.
+    pub fn move_as_commanded(&mut self, around: Surroundings, dt: f32) {
+        let Commands { velocity, facing, kerb, has_right_of_way, .. } = self.commands;
+        self.body.step(if has_right_of_way { around.alone() } else { around }, Drive { velocity, facing, kerb }, dt);
+    }
+
+    /// Deals damage to another character, as soon as this step is over.
+    pub fn hit(&mut self, victim: Handle<Node>, damage: u32) {
+        self.hits.push((victim, damage));
+    }
+
+    /// Says whether that hurt it.
+    pub(crate) fn lose_health(&mut self, damage: Damage) -> bool {
+        let hurts = self.is_alive() && damage.amount > 0;
+        if hurts {
+            self.health = self.health.saturating_sub(damage.amount);
+            self.events.push(Event::Damaged(damage));
+        }
+        hurts
+    }
+
+    pub(crate) fn heal(&mut self, amount: u32) {
+        let gained = amount.min(self.max_health.saturating_sub(self.health));
+        self.health += gained;
+        if gained > 0 {
+            self.events.push(Event::Healed(gained));
+            self.events.extend((self.health == gained).then_some(Event::Revived));
+        }
+    }
+}

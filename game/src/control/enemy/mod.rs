@@ -1,0 +1,9 @@
+//! Enemies: what they notice, and what they do about it.
+
+mod brain;
+mod engagement;
+mod senses;
+mod settings;
+
+pub(crate) use senses::sees;
+pub use settings::{AtRest, Enemy};

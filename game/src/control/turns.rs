@@ -1,0 +1,45 @@
+//! Decides who may attack each target. A turn must be asked for in every step, so that nobody who
+//! dies or is removed can keep one.
+
+use fyrox::{core::pool::Handle, scene::node::Node};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Pair {
+    attacker: Handle<Node>,
+    target: Handle<Node>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct AttackTurns {
+    granted: Vec<Pair>,
+    /// This step's requests, each with the seconds that it has waited.
+    requests: Vec<(Pair, f32)>,
+    limit: usize,
+}
+
+impl AttackTurns {
+    /// Asks for a turn or keeps one, and says whether the attacker has it.
+    pub fn request(&mut self, attacker: Handle<Node>, target: Handle<Node>, waited: f32) -> bool {
+        let pair = Pair { attacker, target };
+        self.requests.push((pair, waited));
+        self.granted.contains(&pair)
+    }
+
+    pub fn is_full(&self, target: Handle<Node>) -> bool {
+        self.granted.iter().filter(|pair| pair.target == target).count() >= self.limit
+    }
+
+    /// Ends a step: turns that were not kept go to those who have waited longest.
+    pub fn settle(&mut self, limit: usize) {
+        self.limit = limit;
+        self.granted.retain(|pair| self.requests.iter().any(|(request, _)| request == pair));
+        while let Some(&(pair, _)) = (self.requests.iter())
+            .filter(|(pair, _)| !self.is_full(pair.target) && !self.granted.contains(pair))
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+        {
+            self.granted.push(pair);
+        }
+        self.requests.clear();
+    }
+}

@@ -1,0 +1,144 @@
+//! Plain data, and how it is saved.
+
+use fyrox::core::{
+    parking_lot::Mutex,
+    visitor::{BinaryBlob, prelude::*},
+};
+use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
+use std::{
+    collections::BTreeSet,
+    fmt::Debug,
+    ops::{Deref, DerefMut},
+    sync::Arc,
+};
+
+/// State that a snapshot can hold. Derive `Clone`, `Debug`, `Serialize` and `Deserialize` to get it.
+pub trait Data: Clone + Debug + Send + Serialize + DeserializeOwned + 'static {}
+
+impl<T: Clone + Debug + Send + Serialize + DeserializeOwned + 'static> Data for T {}
+
+/// A name that is as cheap to copy as a number. Serde would try to borrow one that was not behind an alias.
+pub(crate) type Word = &'static str;
+
+/// Each different text is kept once, for good.
+pub(crate) fn word(text: &str) -> Word {
+    static WORDS: Mutex<BTreeSet<Word>> = Mutex::new(BTreeSet::new());
+    let mut words = WORDS.lock();
+    let word = words.get(text).copied().unwrap_or_else(|| String::leak(text.to_owned()));
+    words.insert(word);
+    word
+}
+
+pub(crate) fn read_word<'de, D: Deserializer<'de>>(source: D) -> Result<Word, D::Error> {
+    Ok(word(&String::deserialize(source)?))
+}
+
+pub(crate) fn read_optional_word<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Word>, D::Error> {
+    Ok(Option::<String>::deserialize(source)?.as_deref().map(word))
+}
+
+/// CBOR names its fields, so a later release can add one, and it keeps every bit of a number.
+pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(value, &mut bytes).map_err(|error| error.to_string())?;
+    Ok(bytes)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    ciborium::from_reader(bytes).map_err(|error| error.to_string())
+}
+
+/// Data whose type only its owner knows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Packed(ciborium::Value);
+
+impl Packed {
+    pub fn of(value: &impl Serialize) -> Result<Self, String> {
+        Ok(Self(ciborium::Value::Bytes(encode(value)?)))
+    }
+
+    pub fn unpack<T: DeserializeOwned>(&self) -> Result<T, String> {
+        decode(self.0.as_bytes().map_or(&[], Vec::as_slice))
+    }
+}
+
+/// A script's state while a game runs. A saved game has it, and a scene that was never played does not.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Live<T>(pub T);
+
+impl<T> Deref for Live<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Live<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+impl<T: Data + Default + PartialEq> Visit for Live<T> {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        visit_live(&mut self.0, name, visitor)
+    }
+}
+
+pub(crate) fn visit_live<T: Data + Default + PartialEq>(
+    value: &mut T,
+    name: &str,
+    visitor: &mut Visitor,
+) -> VisitResult {
+    if visitor.is_reading() {
+        let mut bytes = Vec::new();
+        BinaryBlob { vec: &mut bytes }.visit(name, visitor)?;
+        *value = decode(&bytes).map_err(VisitError::User)?;
+    } else if *value != T::default() {
+        BinaryBlob { vec: &mut encode(value).map_err(VisitError::User)? }.visit(name, visitor)?;
+    }
+    Ok(())
+}
+
+/// One of a list of assets, which an action holds on to. Only its place in the list is saved, so
+/// [`Action::resume`](crate::Action::resume) must call [`Self::find_in`].
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Asset<T> {
+    index: usize,
+    #[serde(skip)]
+    value: Option<Arc<T>>,
+}
+
+impl<T> Asset<T> {
+    /// The asset at an index, if the list has one.
+    pub fn of(list: &[Arc<T>], index: usize) -> Option<Self> {
+        Some(Self { index, value: Some(list.get(index)?.clone()) })
+    }
+
+    /// Its place in the list.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// Takes it from the list again, and says whether it is there.
+    pub fn find_in(&mut self, list: &[Arc<T>]) -> bool {
+        self.value = list.get(self.index).cloned();
+        self.value.is_some()
+    }
+}
+
+impl<T> Clone for Asset<T> {
+    fn clone(&self) -> Self {
+        Self { index: self.index, value: self.value.clone() }
+    }
+}
+
+impl<T> Deref for Asset<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.value.as_ref().expect("the action's `resume` calls `Asset::find_in`")
+    }
+}

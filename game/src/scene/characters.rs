@@ -1,0 +1,236 @@
+//! A scene's characters, and one tick of them all.
+
+use super::{
+    Blueprint,
+    index::SceneIndex,
+    navmesh::Navmesh,
+    runtime::{Level, Runtime, world_of},
+    sync::{self, Past, Presence},
+    volumes,
+};
+use crate::{
+    animation::ClipCache,
+    character::{Character, Damage, Event, Roster},
+    control::AttackTurns,
+    view::{Detail, PoseDetail},
+    world::{EngineBodies, NeighbourGrid, SolidIndex},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{Scene, graph::Graph, node::Node},
+};
+use std::cell::RefCell;
+
+/// A longer tick is cut into equal steps, so that every tick rate gives the same outcome.
+const LONGEST_STEP: f32 = 1.0 / 59.0;
+/// With more characters than this, all but players take the short cuts that make a crowd affordable.
+const SMALL_CROWD: usize = 32;
+/// In a crowd, a change to a character's scripts is noticed within this many ticks.
+const COMPARE_EVERY: u32 = 8;
+
+/// The Director's settings, in range.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub seed: u64,
+    pub attackers: usize,
+    /// None if everyone is always posed.
+    pub full_detail: Option<f32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Characters {
+    pub newcomers: Vec<Handle<Node>>,
+    pub running: Vec<Runtime>,
+    /// Those who have left in this tick, with events still to send.
+    pub departed: Vec<Runtime>,
+    pub clips: RefCell<ClipCache>,
+    pub solids: SolidIndex,
+    pub roster: Roster,
+    pub index: SceneIndex,
+    /// A question may be the first to need it.
+    pub navmesh: RefCell<Navmesh>,
+    pub turns: AttackTurns,
+    pub time: f64,
+    neighbours: NeighbourGrid,
+    engine_bodies: EngineBodies,
+    detail: PoseDetail,
+    /// Whether each is posed in this tick.
+    posed: Vec<bool>,
+}
+
+impl Characters {
+    pub fn tick(&mut self, scene: &mut Scene, rules: Rules, dt: f32) {
+        self.read(&mut scene.graph, rules, dt);
+        let level = Level { solids: self.solids.solids(&scene.graph), roster: &self.roster, clips: &self.clips };
+        self.running.iter_mut().filter(|runtime| runtime.is_enabled).for_each(|runtime| runtime.ride(level, dt));
+        let steps = (dt / LONGEST_STEP).ceil();
+        for _ in 0..steps as usize {
+            self.step(&scene.graph, dt / steps);
+            self.turns.settle(rules.attackers);
+        }
+        self.time += f64::from(dt);
+        self.pose(&mut scene.graph, rules, dt);
+        self.late_tick(&scene.graph, dt);
+        self.write(scene, dt);
+    }
+
+    pub fn level<'a>(&'a self, graph: &'a Graph) -> Level<'a> {
+        Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips }
+    }
+
+    pub fn refill_roster(&mut self) {
+        self.roster.refill(self.running.iter().map(|runtime| (runtime.pawn.node, runtime.as_target())));
+        self.roster.tagged.clone_from(&self.index.tagged);
+    }
+
+    fn read(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
+        for node in std::mem::take(&mut self.newcomers) {
+            let is_news = self.index.note_scripted(node);
+            self.register(graph, node, rules.seed, is_news);
+        }
+        // A Character script announces itself. The rest are found here, to say what they lack.
+        for node in self.index.update(graph, dt) {
+            if !graph[node].has_script::<Character>() {
+                self.register(graph, node, rules.seed, true);
+            }
+        }
+        self.engine_bodies.update(graph);
+        self.solids.update(graph);
+        let (is_crowd, clips) = (self.running.len() > SMALL_CROWD, self.clips.get_mut());
+        let departed = self.running.extract_if(.., |runtime| {
+            // Comparing every setting of a crowd in every tick would cost more than moving it.
+            let is_due =
+                runtime.age < COMPARE_EVERY || (runtime.age + runtime.pawn.node.index()).is_multiple_of(COMPARE_EVERY);
+            let presence = sync::read(runtime, graph, clips, is_due || !is_crowd || runtime.is_player());
+            if presence != Presence::Stays {
+                sync::release(runtime, graph);
+            }
+            if presence == Presence::Despawns {
+                graph.remove_node(runtime.pawn.node);
+            }
+            if !runtime.is_enabled {
+                volumes::leave_all(runtime);
+            }
+            presence != Presence::Stays
+        });
+        self.departed.extend(departed);
+    }
+
+    fn register(&mut self, graph: &mut Graph, handle: Handle<Node>, seed: u64, is_news: bool) {
+        let Ok(node) = graph.try_get_node(handle) else { return };
+        if !node.has_script::<Character>() {
+            let blueprint = Blueprint::read(graph, handle, self.clips.get_mut()).filter(|_| is_news);
+            sync::log_faults(graph, handle, blueprint.iter().flat_map(|blueprint| &blueprint.faults));
+        } else if self.running.iter().all(|runtime| runtime.pawn.node != handle) {
+            let seed = own_seed(seed, node.name(), &self.running);
+            self.running.extend(sync::register(graph, handle, seed, Past::default(), self.clips.get_mut()));
+        }
+    }
+
+    fn step(&mut self, graph: &Graph, dt: f32) {
+        let solids = self.solids.solids(graph);
+        let navmesh = self.navmesh.get_mut();
+        if let Some(first) = self.running.iter().find(|runtime| runtime.is_ready() && runtime.blueprint.navigates()) {
+            navmesh.load(solids, &first.blueprint).into_iter().for_each(|navigator| navigator.tick(graph, dt));
+        }
+        self.refill_roster();
+        self.neighbours.refill(self.running.iter().enumerate().map(|(index, runtime)| runtime.as_neighbour(index)));
+        let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
+        for index in 0..self.running.len() {
+            let own_time = dt * self.running[index].time_scale;
+            let steps = if self.running[index].is_ready() { self.running[index].time_scale.ceil() } else { 0.0 };
+            for _ in 0..steps as usize {
+                let (runtime, navigator) = (&mut self.running[index], self.navmesh.get_mut().navigator.as_mut());
+                let from = runtime.pawn.body.position;
+                runtime.step(level, self.neighbours.around(index, from), navigator, &mut self.turns, own_time / steps);
+                if self.solids.has_sensors() || !runtime.volumes.is_empty() {
+                    volumes::sense(runtime, level.solids, from);
+                }
+                self.neighbours.update(index, runtime.as_neighbour(index));
+                deal_hits(&mut self.running, index);
+            }
+        }
+    }
+
+    fn pose(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
+        self.detail.update(graph, &self.index.cameras, self.running.iter().map(|runtime| runtime.pawn.body.position));
+        let is_crowd = self.running.len() > SMALL_CROWD;
+        self.posed.clear();
+        self.posed.resize(self.running.len(), false);
+        for (index, runtime) in self.running.iter_mut().enumerate().filter(|(_, runtime)| runtime.is_enabled) {
+            let own_time = dt * runtime.time_scale;
+            runtime.blueprint.moves.slots.iter_mut().for_each(|slot| slot.tick(&mut runtime.pawn, own_time));
+            runtime.poser.unposed_for += dt;
+            let (body, may_save) = (&runtime.pawn.body, !runtime.is_player() && runtime.age > 0);
+            let detail = match rules.full_detail {
+                Some(reach) if may_save => self.detail.at(body.position, reach),
+                _ => Detail::FULL,
+            };
+            self.posed[index] = detail.is_due(index, runtime.poser.unposed_for, self.time, dt);
+            // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.
+            if self.posed[index] || !is_crowd || (body.position - runtime.nodes.placed).norm() > detail.slack {
+                runtime.nodes.place(graph, runtime.pawn.node, body, is_crowd && !runtime.is_player());
+            }
+            if self.posed[index] {
+                let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
+                let elapsed = std::mem::take(&mut runtime.poser.unposed_for);
+                runtime.pose(level, elapsed * runtime.time_scale);
+                if let Some(camera) = &mut runtime.camera {
+                    let (pawn, world) = (&runtime.pawn, world_of!(runtime.blueprint, level, &[]));
+                    runtime.pawn.viewpoint =
+                        Some(camera.follow(pawn, runtime.blueprint.moves.get(pawn), world, &runtime.poser.posed, dt));
+                }
+            }
+        }
+    }
+
+    fn late_tick(&mut self, graph: &Graph, dt: f32) {
+        self.refill_roster();
+        let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
+        for index in 0..self.running.len() {
+            let runtime = &mut self.running[index];
+            if runtime.is_ready() && runtime.time_scale > 0.0 {
+                runtime.late_tick(level, dt * runtime.time_scale);
+                deal_hits(&mut self.running, index);
+            }
+        }
+    }
+
+    fn write(&mut self, scene: &mut Scene, dt: f32) {
+        for (runtime, &is_posed) in self.running.iter_mut().zip(&self.posed).filter(|(runtime, _)| runtime.is_enabled) {
+            if is_posed {
+                let (blueprint, posed) = (&mut runtime.blueprint, &runtime.poser.posed);
+                if let Some(rig) = blueprint.rig.as_ref().filter(|rig| *rig.settings.pose_bones) {
+                    rig.skeleton.apply(&posed.pose, &mut scene.graph);
+                }
+                blueprint.moves.slots.iter_mut().for_each(|slot| slot.show(&mut runtime.pawn, posed, scene));
+            }
+            if let Some(camera) = &mut runtime.camera {
+                let (pawn, graph) = (&runtime.pawn, &mut scene.graph);
+                let room = camera.room(self.solids.solids(graph), pawn);
+                camera.write(graph, pawn, runtime.blueprint.moves.get(pawn), room, dt);
+            }
+            runtime.tell_controller();
+            sync::write(runtime, &mut scene.graph);
+            runtime.age = runtime.age.saturating_add(1);
+        }
+    }
+}
+
+fn deal_hits(running: &mut [Runtime], attacker: usize) {
+    while let Some((target, damage)) = running[attacker].pawn.hits.pop() {
+        if let Some(victim) = running.iter().position(|other| other.pawn.node == target && other.pawn.is_alive()) {
+            running[attacker].announce(Event::Hit { target, damage });
+            running[victim].hurt(Damage::new(damage, running[attacker].pawn.node));
+        }
+    }
+}
+
+/// Each character draws from a stream that its name chooses, so that adding another, or a lamp, does
+/// not change it.
+fn own_seed(seed: u64, name: &str, others: &[Runtime]) -> u64 {
+    const FNV_PRIME: u64 = 0x100_0000_01b3;
+    let namesakes = others.iter().filter(|other| other.name == name).count() as u64;
+    name.bytes().map(u64::from).chain([namesakes]).fold(seed, |hash, part| (hash ^ part).wrapping_mul(FNV_PRIME))
+}

@@ -1,0 +1,207 @@
+//! The script that runs a scene's characters.
+
+use super::{
+    characters::{Characters, Rules},
+    saving::SavedGame,
+    sketch::sketch,
+};
+use crate::{
+    action::vault::Vaulter,
+    character::CharacterEvent,
+    data::{Live, decode, encode},
+    settings::prelude::*,
+    text::one_line,
+    view::debug::{DebugView, record},
+};
+use fyrox::{
+    core::{log::Log, pool::Handle, visitor::BinaryBlob},
+    event::Event,
+    graph::SceneGraph,
+    plugin::error::GameResult,
+    scene::{graph::Graph, node::Node},
+    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+};
+use serde::{Deserialize, Serialize};
+
+/// Time beyond this in one tick is dropped, so that a stall cannot feed itself.
+const LONGEST_TICK: f32 = 2.0;
+
+/// Runs the scene's characters. One is added at the start if the scene has none.
+#[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70f")]
+#[visit(optional)]
+pub struct Director {
+    /// Draws each vault attempt's casts and targets, why it was refused, and each enemy's sight,
+    /// state and path. F3 switches it.
+    pub show_debug_view: InheritableVariable<bool>,
+    /// Starts the enemies' random choices. The same seed gives the same choices.
+    pub seed: InheritableVariable<u64>,
+    /// How many enemies may attack one target at a time. The rest wait for a turn.
+    #[reflect(min_value = 1.0, max_value = 100.0)]
+    pub attackers_at_once: InheritableVariable<u32>,
+    /// Characters in view and within this many metres of a camera are posed in every tick, and
+    /// others less often. Only their looks depend on it.
+    #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
+    pub full_detail_distance: InheritableVariable<f32>,
+    /// Pose and place every character in every tick, for game code that reads the nodes of unseen ones.
+    pub always_pose: InheritableVariable<bool>,
+    /// While this is set characters, Movers and loose bodies stand still, as in a pause menu.
+    pub paused: InheritableVariable<bool>,
+    /// How fast time runs for characters, Movers and loose bodies. Below 1 it is slow motion.
+    #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+    pub time_scale: InheritableVariable<f32>,
+    #[reflect(hidden)]
+    pub(super) game: Game,
+    #[reflect(hidden)]
+    physics: Live<PhysicsClock>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    debug_view: DebugView,
+}
+
+/// The running game, which goes into a saved scene.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Game {
+    pub characters: Characters,
+    /// What was read from a saved scene, until the first tick can restore it.
+    pub loaded: Vec<u8>,
+}
+
+/// What the Director has changed of the engine's physics, and so must put back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct PhysicsClock {
+    has_stopped: bool,
+    has_scaled: bool,
+    own_step: Option<f32>,
+}
+
+impl Default for Director {
+    fn default() -> Self {
+        Self {
+            show_debug_view: false.into(),
+            seed: 0.into(),
+            attackers_at_once: 2.into(),
+            full_detail_distance: 20.0.into(),
+            always_pose: false.into(),
+            paused: false.into(),
+            time_scale: 1.0.into(),
+            game: Game::default(),
+            physics: Live::default(),
+            debug_view: DebugView::default(),
+        }
+    }
+}
+
+impl Director {
+    /// The node of a scene's Director. It has one from the moment that its first character starts.
+    pub fn find(graph: &Graph) -> Option<Handle<Node>> {
+        // It is usually a child of the root, and a crowd should not each search the whole scene for it.
+        let likely = graph[graph.root()].children().iter().rev().map(|&child| (child, &graph[child]));
+        let found =
+            likely.chain(graph.pair_iter()).find(|(_, node)| node.has_script::<Self>() && node.is_globally_enabled());
+        found.map(|(handle, _)| handle)
+    }
+
+    /// Seconds of the game in one of the engine's.
+    fn rate(&self) -> f32 {
+        match *self.time_scale {
+            _ if *self.paused => 0.0,
+            scale if scale.is_nan() => 1.0,
+            scale => scale.clamp(0.0, 10.0),
+        }
+    }
+
+    fn send_events(&mut self, context: &mut ScriptContext) {
+        let characters = &mut self.game.characters;
+        for runtime in characters.running.iter_mut().chain(&mut characters.departed) {
+            runtime.heard = 0;
+            for event in runtime.pawn.events.drain(..) {
+                context.message_sender.send_global(CharacterEvent { character: runtime.pawn.node, event });
+            }
+            for attempt in runtime.blueprint.moves.slot::<Vaulter>().into_iter().flat_map(|slot| slot.state.take()) {
+                record(context.elapsed_time, &runtime.name, &attempt);
+                self.debug_view.remember(attempt, context.elapsed_time);
+            }
+        }
+        characters.departed.clear();
+    }
+}
+
+impl Game {
+    /// Does nothing unless the scene was saved while it ran.
+    pub fn restore_loaded(&mut self, graph: &mut Graph) {
+        let loaded = std::mem::take(&mut self.loaded);
+        if !loaded.is_empty()
+            && let Err(cause) = decode(&loaded).and_then(|saved: SavedGame| saved.restore(&mut self.characters, graph))
+        {
+            Log::err(one_line(format!("The saved game cannot be restored in full: {cause}")));
+        }
+    }
+}
+
+impl Visit for Game {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        if visitor.is_reading() || !self.loaded.is_empty() {
+            BinaryBlob { vec: &mut self.loaded }.visit(name, visitor)
+        } else if self.characters.running.is_empty() {
+            Ok(())
+        } else {
+            // The engine drops the errors of fields that are optional.
+            let bytes = SavedGame::of(&self.characters).and_then(|saved| encode(&saved));
+            let bytes = bytes.inspect_err(|cause| Log::err(one_line(format!("The game cannot be saved: {cause}"))));
+            BinaryBlob { vec: &mut bytes.map_err(VisitError::User)? }.visit(name, visitor)
+        }
+    }
+}
+
+impl PhysicsClock {
+    fn follow(&mut self, graph: &mut Graph, rate: f32, dt: f32) {
+        let physics = &mut graph.physics;
+        if rate == 0.0 && *physics.enabled || rate > 0.0 && self.has_stopped {
+            (*physics.enabled, self.has_stopped) = (rate > 0.0, rate == 0.0);
+        }
+        if std::mem::take(&mut self.has_scaled) {
+            physics.integration_parameters.dt = self.own_step.take();
+        }
+        if rate > 0.0 && rate != 1.0 {
+            (self.has_scaled, self.own_step) = (true, physics.integration_parameters.dt);
+            physics.integration_parameters.dt = Some(self.own_step.unwrap_or(dt) * rate);
+        }
+    }
+}
+
+impl ScriptTrait for Director {
+    fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+        // The engine warns of every message that nobody subscribes to.
+        context.message_dispatcher.subscribe_to::<CharacterEvent>(context.handle);
+        Ok(())
+    }
+
+    fn on_os_event(&mut self, event: &Event<()>, _: &mut ScriptContext) -> GameResult {
+        if DebugView::is_toggled_by(event) {
+            *self.show_debug_view = !*self.show_debug_view;
+        }
+        Ok(())
+    }
+
+    fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        let (graph, rate) = (&mut context.scene.graph, self.rate());
+        self.game.restore_loaded(graph);
+        self.physics.follow(graph, rate, context.dt);
+        let dt = (context.dt * rate).min(LONGEST_TICK);
+        if dt <= 0.0 {
+            return Ok(());
+        }
+        let full_detail = Some(self.full_detail_distance.max(0.0)).filter(|_| !*self.always_pose);
+        let rules = Rules { seed: *self.seed, attackers: (*self.attackers_at_once).max(1) as usize, full_detail };
+        self.game.characters.tick(context.scene, rules, dt);
+        self.send_events(context);
+        self.debug_view.update(self.show_debug_view.then(|| sketch(&self.game.characters)), context);
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, context: &mut ScriptDeinitContext) -> GameResult {
+        self.debug_view.close(context.user_interfaces);
+        Ok(())
+    }
+}

@@ -1,0 +1,27 @@
+//! The Director: it registers characters, runs the tick, and reads and writes nodes.
+
+mod blueprint;
+mod characters;
+mod director;
+mod implied;
+mod index;
+mod navmesh;
+mod nodes;
+mod questions;
+mod registry;
+mod requests;
+mod runtime;
+mod saving;
+mod scripts;
+mod sketch;
+mod snapshot;
+mod sync;
+mod volumes;
+
+pub use blueprint::Blueprint;
+pub use director::Director;
+pub use nodes::spawn;
+pub use questions::{Path, Questions};
+pub use registry::Registrable;
+pub(crate) use registry::{add_controller, add_move, add_settings};
+pub use snapshot::{Snapshot, SnapshotError};

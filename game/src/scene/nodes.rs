@@ -1,0 +1,118 @@
+//! What the Director changes in a character's nodes, and how it puts that back.
+
+use super::Blueprint;
+use crate::{
+    character::{Body, Mode},
+    math::{Vec3, standing, turned},
+    world::{NO_GROUPS, set_world_frame, steady},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    resource::model::{ModelResource, ModelResourceExtension},
+    scene::{
+        Scene,
+        animation::AnimationPlayer,
+        collider::{BitMask, Collider, InteractionGroups},
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+use serde::{Deserialize, Serialize};
+
+/// Adds an instance of a prefab to a scene, with its origin at `position` and facing `yaw` radians left of +Z. The
+/// engine's `instantiate_at` leaves the place marked as the prefab's own, so that a save would drop it.
+pub fn spawn(prefab: &ModelResource, scene: &mut Scene, position: Vec3, yaw: f32) -> Handle<Node> {
+    let node = prefab.instantiate(scene);
+    scene.graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
+    scene.graph.update_hierarchical_data_for_descendants(node);
+    node
+}
+
+/// Colliders, each with the memberships and the filter that it had.
+type Groups = Vec<(Handle<Node>, [u32; 2])>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct NodeState {
+    /// Where its node was last put.
+    pub placed: Vec3,
+    /// Its collision groups, while they are switched off.
+    collision_groups: Groups,
+    solver_groups: Groups,
+    /// The Animation Player whose own playback was switched off.
+    stopped_player: Option<Handle<Node>>,
+}
+
+impl NodeState {
+    /// Takes over a character's body and its animation.
+    pub fn take_over(&mut self, graph: &mut Graph, node: Handle<Node>, blueprint: &Blueprint) {
+        self.put_back(graph);
+        if let Some(body) = graph[node].cast_mut::<RigidBody>() {
+            body.set_body_type(RigidBodyType::KinematicPositionBased);
+        }
+        // A kinematic body is infinitely heavy, and would launch any loose thing that it brushed.
+        self.solver_groups = switch_off(graph, &blueprint.colliders, Collider::set_solver_groups);
+        let posed = blueprint.rig.as_ref().filter(|rig| *rig.settings.pose_bones);
+        self.stopped_player = posed.map(|rig| rig.player).filter(|&player| set_playback(graph, player, false));
+    }
+
+    pub fn put_back(&mut self, graph: &mut Graph) {
+        switch_on(graph, &mut self.solver_groups, Collider::set_solver_groups);
+        switch_on(graph, &mut self.collision_groups, Collider::set_collision_groups);
+        self.stopped_player.take().inspect(|&player| _ = set_playback(graph, player, true));
+    }
+
+    /// Its colliders are off while it flies, and otherwise have whatever groups their designer gave them.
+    pub fn follow_mode(&mut self, graph: &mut Graph, colliders: &[Handle<Node>], mode: Mode) {
+        if mode != Mode::Flying {
+            switch_on(graph, &mut self.collision_groups, Collider::set_collision_groups);
+        } else if self.collision_groups.is_empty() {
+            self.collision_groups = switch_off(graph, colliders, Collider::set_collision_groups);
+        }
+    }
+
+    /// Physics writes every body but a static one back to its node in every tick, at some cost.
+    pub fn place(&mut self, graph: &mut Graph, node: Handle<Node>, body: &Body, is_static: bool) {
+        let frame = steady(graph, node, standing(body.position, body.yaw));
+        self.placed = body.position;
+        // The node is set so that it is drawn with this tick's pose, and the body as well because
+        // moves of a millimetre or less never reach it from the node.
+        set_world_frame(graph, node, &frame);
+        let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) else { return };
+        let body_type = if is_static { RigidBodyType::Static } else { RigidBodyType::KinematicPositionBased };
+        if body.body_type() != body_type {
+            body.set_body_type(body_type);
+        }
+        if !is_static {
+            body.set_next_kinematic_position(frame);
+        }
+    }
+}
+
+/// Each of the engine's setters returns what was there.
+type Setter = fn(&mut Collider, InteractionGroups) -> InteractionGroups;
+
+fn switch_off(graph: &mut Graph, colliders: &[Handle<Node>], set: Setter) -> Groups {
+    let switched = colliders.iter().filter_map(|&collider| {
+        let own = set(graph.try_get_mut_of_type(collider).ok()?, NO_GROUPS);
+        Some((collider, [own.memberships.0, own.filter.0]))
+    });
+    switched.collect()
+}
+
+fn switch_on(graph: &mut Graph, groups: &mut Groups, set: Setter) {
+    for (collider, [memberships, filter]) in groups.drain(..) {
+        if let Ok(collider) = graph.try_get_mut_of_type(collider) {
+            set(collider, InteractionGroups::new(BitMask(memberships), BitMask(filter)));
+        }
+    }
+}
+
+/// Says whether that changed it.
+fn set_playback(graph: &mut Graph, player: Handle<Node>, plays: bool) -> bool {
+    let player =
+        graph.try_get_mut_of_type::<AnimationPlayer>(player).ok().filter(|player| player.is_auto_apply() != plays);
+    player.map(|player| player.set_auto_apply(plays)).is_some()
+}

@@ -1,0 +1,82 @@
+//! What game code can ask about a running scene.
+
+use super::{
+    Director,
+    characters::Characters,
+    runtime::{Runtime, world_of},
+};
+use crate::{
+    action::vault::{ProbeRecord, Stance, attempt},
+    control::enemy::sees,
+    math::Vec3,
+    world::Solids,
+};
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
+
+/// Answers about a running scene as it was after the last tick. Asking changes nothing.
+#[derive(Clone, Copy)]
+pub struct Questions<'a> {
+    graph: &'a Graph,
+    characters: &'a Characters,
+}
+
+/// A way over the navmesh and its links.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Path {
+    /// Its corners and the ends of its links, after the start.
+    pub points: Vec<Vec3>,
+    /// Whether it gets all the way. If not, it ends as near as can be reached.
+    pub is_complete: bool,
+}
+
+impl<'a> Questions<'a> {
+    /// None until the scene's first character has started, and inside a move or a controller, which have a
+    /// [`World`](crate::World) instead.
+    pub fn of(graph: &'a Graph) -> Option<Self> {
+        Some(Self { graph, characters: &graph[Director::find(graph)?].try_get_script::<Director>()?.game.characters })
+    }
+
+    /// The level, to cast against as characters do.
+    pub fn solids(&self) -> Solids<'a> {
+        self.characters.level(self.graph).solids
+    }
+
+    /// What would come of a character pressing the vault key now, with all that was cast and measured.
+    pub fn probe(&self, character: Handle<Node>) -> Option<ProbeRecord> {
+        let (Runtime { blueprint, pawn, .. }, level) = (self.runtime(character)?, self.characters.level(self.graph));
+        Some(attempt(blueprint.moves.get(pawn)?, Stance::of(&pawn.body), world_of!(blueprint, level, &[])).record)
+    }
+
+    /// The path between two points, over links of every kind. None if there is no navmesh and none can be baked.
+    pub fn path(&self, from: Vec3, to: Vec3) -> Option<Path> {
+        let mut navmesh = self.characters.navmesh.borrow_mut();
+        let navigator = navmesh.load(self.solids(), &self.characters.running.first()?.blueprint)?;
+        let route = navigator.route(from, to, &Default::default());
+        Some(Path { points: route.points(navigator).collect(), is_complete: route.complete })
+    }
+
+    /// The nearest point to `to` that can be reached from `from`.
+    pub fn nearest_reachable(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        self.path(from, to)?.points.pop()
+    }
+
+    /// Whether a character can see a node. An enemy's sight radius and view angle count; anyone else sees all round.
+    pub fn can_see(&self, character: Handle<Node>, other: Handle<Node>) -> bool {
+        let Some(Runtime { blueprint, pawn, .. }) = self.runtime(character) else { return false };
+        let level = self.characters.level(self.graph);
+        let world = world_of!(blueprint, level, &[]);
+        world.target(other).is_some_and(|target| match blueprint.enemy() {
+            _ if !pawn.is_alive() => false,
+            Some(enemy) => sees(enemy, pawn, world, &target, pawn.commands.target == Some(other)),
+            None => world.has_line_of_sight(pawn, &target),
+        })
+    }
+
+    fn runtime(&self, character: Handle<Node>) -> Option<&'a Runtime> {
+        self.characters.running.iter().find(|runtime| runtime.pawn.node == character)
+    }
+}

@@ -1,0 +1,75 @@
+//! Which scripts are moves and controllers. The engine cannot ask a script for a trait, so each type is listed here.
+
+use crate::{
+    action::{AnyMove, Loader, Move, MoveSlot},
+    character::Fault,
+    control::{AnyController, Controller, ControllerSlot},
+    settings::correct,
+};
+use fyrox::{
+    core::{TypeUuidProvider, Uuid, parking_lot::RwLock},
+    script::{Script, ScriptTrait},
+};
+use std::{any::Any, collections::BTreeMap};
+
+/// A script that can be a move or a controller. Its numbers are held to the `min_value` and `max_value` of their
+/// `reflect` attributes, and `PartialEq` tells when game code has changed it.
+pub trait Registrable: ScriptTrait + TypeUuidProvider + Clone + Default + PartialEq {}
+
+impl<T: ScriptTrait + TypeUuidProvider + Clone + Default + PartialEq> Registrable for T {}
+
+/// What can be done with the scripts of one type.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    /// As the Inspector has it.
+    pub name: &'static str,
+    /// Brings a script into range, and adds a fault for each number that was not.
+    pub correct: fn(&mut Script, &'static str, &mut Vec<Fault>),
+    pub is_same: fn(&Script, &Script) -> bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Role {
+    Settings,
+    Move(fn(&Script, &mut Loader) -> Option<Box<dyn AnyMove>>),
+    Controller(fn(&Script, u64, &mut Loader) -> Option<Box<dyn AnyController>>),
+}
+
+/// One for the process, since the editor's panel and the command have no plugin to ask.
+static ENTRIES: RwLock<BTreeMap<Uuid, Entry>> = RwLock::new(BTreeMap::new());
+
+pub(super) fn entry_of(script: &Script) -> Option<Entry> {
+    ENTRIES.read().get(&script.id()).copied()
+}
+
+pub(crate) fn add_move<M: Move + Registrable>(name: &'static str) {
+    add::<M>(name, Role::Move(|script, loader| Some(MoveSlot::load(script.cast::<M>()?.clone(), loader))));
+}
+
+pub(crate) fn add_controller<C: Controller + Registrable>(name: &'static str) {
+    let role = Role::Controller(|script, seed, loader| {
+        let script = script.cast::<C>()?.clone();
+        script.fault(loader.graph).into_iter().for_each(|fault| loader.report(fault));
+        Some(Box::new(ControllerSlot { state: script.start(seed), script }))
+    });
+    add::<C>(name, role);
+}
+
+/// A script of a character that is neither.
+pub(crate) fn add_settings<T: Registrable>(name: &'static str) {
+    add::<T>(name, Role::Settings);
+}
+
+fn add<T: Registrable + Any>(name: &'static str, role: Role) {
+    let entry = Entry {
+        name,
+        correct: |script, name, faults| {
+            let corrections = script.cast_mut::<T>().map(correct).unwrap_or_default();
+            faults.extend(corrections.into_iter().map(|correction| Fault::OutOfRange { script: name, correction }));
+        },
+        is_same: |one, other| one.cast::<T>() == other.cast::<T>(),
+        role,
+    };
+    ENTRIES.write().insert(T::type_uuid(), entry);
+}

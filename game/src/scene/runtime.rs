@@ -1,0 +1,209 @@
+//! One running character. It knows no move and no controller by name.
+
+use super::{Blueprint, nodes::NodeState, registry::Entry};
+use crate::{
+    action::World,
+    animation::{ClipCache, Poser},
+    character::{Body, Commands, Damage, Event, Look, Mode, Pawn, Press, Roster, Status, Surroundings, Target},
+    control::{AttackTurns, ControlContext},
+    math::Vec3,
+    navigation::Navigator,
+    view::CameraRig,
+    world::{Blocked, Neighbour, Solids},
+};
+use fyrox::{core::pool::Handle, scene::node::Node, script::Script};
+use std::cell::RefCell;
+
+/// A newcomer waits this many ticks, for the scripts that start with it to build its level.
+const WARM_UP_TICKS: u32 = 2;
+
+#[derive(Clone, Debug)]
+pub(super) struct Runtime {
+    pub name: String,
+    pub blueprint: Blueprint,
+    /// Its scripts as they were read, to notice when game code changes one.
+    pub sources: Vec<(Script, Entry)>,
+    pub pawn: Pawn,
+    /// What game code has asked of its next step, on top of what its controller decides.
+    pub asked: Commands,
+    pub poser: Poser,
+    pub camera: Option<Box<CameraRig>>,
+    pub nodes: NodeState,
+    /// The sensors that it is in.
+    pub volumes: Vec<Handle<Node>>,
+    pub time_scale: f32,
+    /// How far its floor has turned it in this tick.
+    pub turned_by: f32,
+    /// How many of the pawn's events its controller has heard.
+    pub heard: usize,
+    /// Ticks that it has been through.
+    pub age: u32,
+    pub is_enabled: bool,
+}
+
+/// What all of a scene's characters stand in.
+#[derive(Clone, Copy)]
+pub(super) struct Level<'a> {
+    pub solids: Solids<'a>,
+    pub roster: &'a Roster,
+    pub clips: &'a RefCell<ClipCache>,
+}
+
+/// Borrows only some of a blueprint's fields, which leaves its moves free to change.
+macro_rules! world_of {
+    ($blueprint:expr, $level:expr, $neighbours:expr) => {
+        &crate::action::World {
+            around: crate::character::Surroundings {
+                motor: &$blueprint.motor,
+                solids: $level.solids.blocking($blueprint.blocked),
+                neighbours: $neighbours,
+            },
+            rig: $blueprint.rig.as_ref(),
+            roster: $level.roster,
+            clips: $level.clips,
+        }
+    };
+}
+pub(super) use world_of;
+
+impl Runtime {
+    pub fn is_ready(&self) -> bool {
+        self.is_enabled && self.age >= WARM_UP_TICKS
+    }
+
+    pub fn is_player(&self) -> bool {
+        self.blueprint.blocked == Blocked::Player
+    }
+
+    pub fn as_neighbour(&self, index: usize) -> Option<Neighbour> {
+        let (Body { position, velocity, mode, .. }, motor) = (self.pawn.body, &self.blueprint.motor);
+        let blocks = self.is_enabled && self.pawn.is_alive() && mode != Mode::Flying;
+        blocks.then(|| Neighbour { position, velocity, radius: *motor.radius, height: *motor.height, index })
+    }
+
+    pub fn as_target(&self) -> Option<Target> {
+        let (feet, motor, node) = (self.pawn.body.position, &self.blueprint.motor, self.pawn.node);
+        let (body, team, is_player) = (Some(motor.capsule(feet)), self.pawn.team, self.is_player());
+        (self.is_enabled && self.pawn.is_alive()).then_some(Target {
+            node,
+            feet,
+            body,
+            height: *motor.height,
+            team,
+            is_player,
+        })
+    }
+
+    pub fn status(&self) -> Status {
+        let Pawn { body, health, .. } = self.pawn;
+        Status {
+            health,
+            mode: body.mode,
+            position: body.position,
+            yaw: body.yaw,
+            velocity: body.velocity,
+            vaulting: matches!(self.pawn.action(), Some("vault" | "mantle")),
+            enemy: self.blueprint.controller.as_ref().and_then(|controller| controller.status()),
+            action: self.pawn.action(),
+            clip_time: self.pawn.doing.map_or(0.0, |_| self.blueprint.moves.clip_time(&self.pawn)),
+        }
+    }
+
+    /// The level moves once in a tick, however many steps that has, so the body catches up at once.
+    pub fn ride(&mut self, level: Level, dt: f32) {
+        let (world, body): (&World, _) = (world_of!(self.blueprint, level, &[]), &mut self.pawn.body);
+        let (start, around): (_, Surroundings) = (body.position, world.around);
+        self.turned_by += body.ride(world.graph(), dt);
+        for shove in around.solids.shoves(around.motor.capsule(body.position), body.position - start) {
+            body.yield_to(around, &shove);
+        }
+        self.blueprint.moves.ride(&mut self.pawn, world, dt);
+    }
+
+    /// The controller decides, a move may start, and the body moves.
+    pub fn step(
+        &mut self,
+        level: Level,
+        neighbours: &[Neighbour],
+        navigator: Option<&mut Navigator>,
+        turns: &mut AttackTurns,
+        dt: f32,
+    ) {
+        let is_player = self.is_player();
+        let (world, pawn, moves) =
+            (world_of!(self.blueprint, level, neighbours), &mut self.pawn, &mut self.blueprint.moves);
+        moves.slots.iter_mut().for_each(|slot| slot.update(pawn, dt));
+        let mut events = std::mem::take(&mut pawn.events);
+        let context = &mut ControlContext { pawn, moves, world, dt, events: &mut events, navigator, turns };
+        let mut commands = match &mut self.blueprint.controller {
+            _ if !context.pawn.is_alive() => Commands::default(),
+            Some(controller) => controller.decide(context),
+            None => context.intended(),
+        };
+        commands.drop_what_is_not_finite();
+        if !self.asked.presses.is_empty() {
+            commands.presses.splice(..0, self.asked.presses.drain(..));
+        }
+        commands.play = self.asked.play.take().or(commands.play);
+        pawn.look =
+            commands.look.unwrap_or(if is_player { pawn.look } else { Look { yaw: pawn.body.yaw, pitch: 0.0 } });
+        (pawn.commands, pawn.events) = (commands, events);
+        moves.step(pawn, world, dt);
+        self.tell_controller();
+    }
+
+    pub fn pose(&mut self, level: Level, dt: f32) {
+        let (world, pawn, moves) = (world_of!(self.blueprint, level, &[]), &self.pawn, &self.blueprint.moves);
+        let Some(rig) = world.rig else { return };
+        let Body { position, velocity, yaw, .. } = pawn.body;
+        self.poser.update(rig, world.around.solids, (position, velocity, yaw), moves.performance(pawn), dt);
+        moves.pose(pawn, world, &mut self.poser.posed);
+    }
+
+    pub fn late_tick(&mut self, level: Level, dt: f32) {
+        let world = world_of!(self.blueprint, level, &[]);
+        self.blueprint.moves.slots.iter_mut().for_each(|slot| slot.late_tick(&mut self.pawn, world, dt));
+    }
+
+    pub fn press(&mut self, press: Press) {
+        self.asked.presses.push(press);
+    }
+
+    pub fn interrupt(&mut self) {
+        self.blueprint.moves.interrupt(&mut self.pawn);
+        self.tell_controller();
+    }
+
+    pub fn teleport(&mut self, position: Vec3, yaw: f32) {
+        self.interrupt();
+        self.pawn.body = Body::at(position, yaw);
+        self.camera.iter_mut().for_each(|camera| camera.cut());
+        self.announce(Event::Teleported);
+    }
+
+    pub fn hurt(&mut self, damage: Damage) {
+        if self.pawn.lose_health(damage) {
+            self.poser.flinch();
+            if !self.pawn.is_alive() {
+                self.interrupt();
+                self.pawn.events.push(Event::Died);
+            }
+            self.tell_controller();
+        }
+    }
+
+    pub fn announce(&mut self, event: Event) {
+        self.pawn.events.push(event);
+        self.tell_controller();
+    }
+
+    /// It does not hear what it announces in answer, so that it cannot answer itself for ever.
+    pub fn tell_controller(&mut self) {
+        if let Some(controller) = &mut self.blueprint.controller {
+            for index in self.heard..self.pawn.events.len() {
+                self.pawn.events.get(index).cloned().inspect(|event| controller.hear(event, &mut self.pawn));
+            }
+        }
+        self.heard = self.pawn.events.len();
+    }
+}

@@ -1,0 +1,167 @@
+//! The state of a scene's characters as plain data, and the way back from it.
+
+use super::{
+    characters::Characters,
+    index::SceneIndex,
+    nodes::NodeState,
+    runtime::{Level, Runtime, world_of},
+    sync::{self, Past},
+};
+use crate::{
+    action::SavedMoves,
+    animation::{Poser, Skeleton},
+    character::{Commands, Pawn},
+    control::AttackTurns,
+    data::Packed,
+    math::Frame,
+    navigation::{LinkUse, Navigator, SavedNavigator},
+    view::{CameraNodes, CameraState},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use serde::{Deserialize, Serialize};
+
+/// A field that is added to anything in here needs `#[serde(default)]`, so that older saves still load.
+const VERSION: u32 = 1;
+
+/// All that changes from tick to tick.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct State {
+    characters: Vec<CharacterState>,
+    index: SceneIndex,
+    turns: AttackTurns,
+    links: Option<LinkUse>,
+    moving_colliders: Vec<(Handle<Node>, Frame)>,
+    time: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct CharacterState {
+    pawn: Pawn,
+    asked: Commands,
+    moves: SavedMoves,
+    controller: Option<Packed>,
+    poser: Poser,
+    camera: Option<CameraState>,
+    volumes: Vec<Handle<Node>>,
+    age: u32,
+}
+
+/// What a saved scene needs on top of that, since its nodes are no longer as they were when the game began.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct SavedGame {
+    version: u32,
+    state: State,
+    /// In the order of the state's characters.
+    pasts: Vec<(Option<Skeleton>, Option<CameraNodes>, NodeState)>,
+    /// One that was baked at the start would come out differently from a level that has since changed.
+    navigator: Option<SavedNavigator>,
+}
+
+impl State {
+    pub fn of(characters: &Characters) -> Result<Self, String> {
+        Ok(Self {
+            characters: characters.running.iter().map(CharacterState::of).collect::<Result<_, _>>()?,
+            index: characters.index.clone(),
+            turns: characters.turns.clone(),
+            links: characters.navmesh.borrow().navigator.as_ref().map(Navigator::link_use),
+            moving_colliders: characters.solids.moving_frames(),
+            time: characters.time,
+        })
+    }
+
+    /// It restores all that it can, and the error is about the last thing that it could not.
+    pub fn restore(self, characters: &mut Characters, graph: &mut Graph) -> Result<(), String> {
+        (characters.index, characters.turns, characters.time) = (self.index, self.turns, self.time);
+        characters.solids.recall(self.moving_colliders);
+        if let Some(navigator) = &mut characters.navmesh.get_mut().navigator {
+            navigator.set_link_use(self.links.unwrap_or_default());
+        }
+        let mut result = Ok(());
+        for (place, saved) in self.characters.into_iter().enumerate() {
+            // Most are where they were, and a crowd must not be searched for each.
+            let is_own = |&index: &usize| {
+                characters.running.get(index).is_some_and(|runtime| runtime.pawn.node == saved.pawn.node)
+            };
+            let Some(index) = [place].into_iter().chain(0..characters.running.len()).find(is_own) else { continue };
+            let level =
+                Level { solids: characters.solids.solids(graph), roster: &characters.roster, clips: &characters.clips };
+            let runtime = &mut characters.running[index];
+            result = saved.restore(runtime, level).map_err(|cause| format!("{}: {cause}", runtime.name)).and(result);
+        }
+        characters.refill_roster();
+        result
+    }
+}
+
+impl CharacterState {
+    fn of(runtime: &Runtime) -> Result<Self, String> {
+        Ok(Self {
+            pawn: runtime.pawn.clone(),
+            asked: runtime.asked.clone(),
+            moves: runtime.blueprint.moves.save()?,
+            controller: runtime.blueprint.controller.as_ref().map(|controller| controller.save()).transpose()?,
+            poser: runtime.poser.without_result(),
+            camera: runtime.camera.as_ref().map(|camera| camera.state),
+            volumes: runtime.volumes.clone(),
+            age: runtime.age,
+        })
+    }
+
+    fn restore(self, runtime: &mut Runtime, level: Level) -> Result<(), String> {
+        let blueprint = &mut runtime.blueprint;
+        runtime.pawn = Pawn { max_health: blueprint.health, team: blueprint.team, ..self.pawn };
+        (runtime.asked, runtime.poser, runtime.volumes) = (self.asked, self.poser, self.volumes);
+        (runtime.age, runtime.heard) = (self.age, 0);
+        if let Some((camera, state)) = runtime.camera.as_mut().zip(self.camera) {
+            camera.state = state;
+        }
+        let moves = blueprint.moves.restore(self.moves, &mut runtime.pawn, world_of!(blueprint, level, &[]));
+        let controller = blueprint.controller.as_mut();
+        controller
+            .map_or(Ok(()), |controller| controller.restore(self.controller.as_ref(), runtime.pawn.seed))
+            .and(moves)
+    }
+}
+
+impl SavedGame {
+    pub fn of(characters: &Characters) -> Result<Self, String> {
+        let past = |runtime: &Runtime| {
+            let skeleton = runtime.blueprint.rig.as_ref().map(|rig| rig.skeleton.clone());
+            (skeleton, runtime.camera.as_ref().map(|camera| camera.nodes.clone()), runtime.nodes.clone())
+        };
+        let navigator = characters.navmesh.borrow().navigator.as_ref().map(Navigator::save);
+        Ok(Self {
+            version: VERSION,
+            state: State::of(characters)?,
+            pasts: characters.running.iter().map(past).collect(),
+            navigator,
+        })
+    }
+
+    /// For a scene that has just been loaded, and whose Director runs nobody yet.
+    pub fn restore(self, characters: &mut Characters, graph: &mut Graph) -> Result<(), String> {
+        if self.version > VERSION {
+            return Err(format!("it is of version {}, and this game reads up to {VERSION}", self.version));
+        }
+        for (saved, (skeleton, camera, nodes)) in self.state.characters.iter().zip(self.pasts) {
+            let (pawn, past) = (&saved.pawn, Past { skeleton, camera, nodes: Some(nodes) });
+            if graph.is_valid_handle(pawn.node) {
+                characters.running.extend(sync::register(
+                    graph,
+                    pawn.node,
+                    pawn.seed,
+                    past,
+                    characters.clips.get_mut(),
+                ));
+            }
+        }
+        let navmesh = characters.navmesh.get_mut();
+        navmesh.navigator = self.navigator.and_then(|saved| Navigator::load(saved).ok());
+        navmesh.is_loaded = navmesh.navigator.is_some();
+        self.state.restore(characters, graph)
+    }
+}

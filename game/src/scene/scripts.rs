@@ -1,0 +1,89 @@
+//! The character scripts' hooks into the engine. They are here, and not beside their settings,
+//! because each hands its node to the director.
+
+use super::Director;
+use crate::{
+    action::{melee::Melee, vault::Vaulter},
+    animation::Animator,
+    character::{Alert, Character, Damage, Motor, Request},
+    control::{Player, enemy::Enemy},
+};
+use fyrox::{
+    event::Event,
+    plugin::error::GameResult,
+    scene::{base::BaseBuilder, pivot::PivotBuilder},
+    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
+};
+
+/// Hands the node to the scene's Director, and adds one if there is none.
+fn register(context: &mut ScriptContext) {
+    let graph = &mut context.scene.graph;
+    let director = Director::find(graph).unwrap_or_else(|| {
+        PivotBuilder::new(BaseBuilder::new().with_name("Director").with_script(Director::default()))
+            .build(graph)
+            .to_base()
+    });
+    if let Some(Director { game, .. }) = graph[director].try_get_script_mut() {
+        game.characters.newcomers.push(context.handle);
+    }
+}
+
+/// The Character script speaks for its node. Without one the Director still has faults to report.
+fn register_if_alone(context: &mut ScriptContext) {
+    if !context.scene.graph[context.handle].has_script::<Character>() {
+        register(context);
+    }
+}
+
+impl ScriptTrait for Character {
+    fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+        context.message_dispatcher.subscribe_to::<Damage>(context.handle);
+        context.message_dispatcher.subscribe_to::<Alert>(context.handle);
+        register(context);
+        Ok(())
+    }
+
+    fn on_message(&mut self, message: &mut dyn ScriptMessagePayload, _: &mut ScriptMessageContext) -> GameResult {
+        if let Some(&damage) = message.downcast_ref::<Damage>() {
+            self.damage(damage);
+        } else if let Some(&alert) = message.downcast_ref::<Alert>() {
+            self.ask(Request::Alert(alert));
+        }
+        Ok(())
+    }
+}
+
+impl ScriptTrait for Player {
+    fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+        register_if_alone(context);
+        Ok(())
+    }
+
+    fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        self.follow_read_input(context);
+        Ok(())
+    }
+
+    fn on_os_event(&mut self, event: &Event<()>, context: &mut ScriptContext) -> GameResult {
+        let was_moving = self.holds_keys();
+        self.read_event(event, context);
+        if (was_moving || self.holds_keys())
+            && let Some(character) = context.scene.graph[context.handle].try_get_script_mut()
+        {
+            self.write_intent(character);
+        }
+        Ok(())
+    }
+}
+
+macro_rules! settings_only {
+    ($($script:ty),*) => {$(
+        impl ScriptTrait for $script {
+            fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+                register_if_alone(context);
+                Ok(())
+            }
+        }
+    )*};
+}
+settings_only!(Motor, Animator, Vaulter, Enemy, Melee);

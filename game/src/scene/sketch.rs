@@ -1,0 +1,45 @@
+//! What the debug view shows of each character.
+
+use super::{characters::Characters, runtime::Runtime};
+use crate::{
+    action::melee::Melee,
+    control::enemy::Enemy,
+    math::UP,
+    navigation::Navigator,
+    view::debug::{Sketch, palette, sketch_hit_boxes, sketch_path, sketch_sight},
+};
+
+pub(super) fn sketch(characters: &Characters) -> Sketch {
+    let (mut sketch, navmesh) = (Sketch::default(), characters.navmesh.borrow());
+    for runtime in characters.running.iter().filter(|runtime| runtime.is_enabled) {
+        sketch_one(&mut sketch, runtime, navmesh.navigator.as_ref());
+    }
+    sketch
+}
+
+fn sketch_one(sketch: &mut Sketch, runtime: &Runtime, navigator: Option<&Navigator>) {
+    let (blueprint, body) = (&runtime.blueprint, &runtime.pawn.body);
+    let mut waits = String::new();
+    if let Some((melee, assets)) = blueprint.moves.slot::<Melee>().zip(blueprint.melee()) {
+        waits.extend(melee.state.waits(assets).map(|(name, seconds)| format!("\n{name} {seconds:.1} s")));
+        let fighting = melee.action.as_ref().zip(blueprint.rig.as_ref());
+        if let Some(boxes) = fighting.and_then(|(action, rig)| action.live_hit_boxes(assets, rig, &runtime.poser.posed))
+        {
+            sketch_hit_boxes(sketch, boxes, true);
+        }
+    }
+    if let Some(status) = runtime.status().enemy {
+        let words = format!("{}: {}{waits}", runtime.name, status.state.as_ref());
+        sketch.labels.push((body.position + UP * *blueprint.motor.height, words, palette::VAULT_START));
+    }
+    let Some(enemy) = blueprint.controller.as_ref().and_then(|controller| controller.of_type::<Enemy>()) else {
+        return;
+    };
+    if runtime.pawn.is_alive() {
+        sketch_sight(sketch, &enemy.script, body.position, body.yaw);
+    }
+    let agent = &enemy.state.agent;
+    if let Some((destination, navigator)) = agent.destination().zip(navigator) {
+        sketch_path(sketch, body.position, agent.route.points(navigator), destination);
+    }
+}

@@ -1,0 +1,120 @@
+//! A moment of a running scene, to go back to.
+
+use super::{Director, director::Game, saving::State};
+use crate::{
+    character::{Character, Intent, Mailbox},
+    control::{Player, PlayerView},
+    data::{Live, decode, encode},
+    world::{Journey, Mover, set_world_frame},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+};
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+/// The state of every character and Mover of a running scene. Restoring it and going on gives the same bytes as never
+/// having stopped.
+///
+/// It holds no settings and no nodes: a character that has since been removed stays so, and one that has since been
+/// spawned is left as it is. To have those too, save the scene with the engine, which includes all this.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    state: State,
+    scripts: Vec<(Handle<Node>, ScriptState)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum ScriptState {
+    Character(Intent, Mailbox),
+    Player(PlayerView),
+    Mover(Option<Journey>),
+}
+
+/// Why a snapshot cannot be taken or restored.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// The scene has not started, or this was called from a move or a controller.
+    #[error("the scene has no Director that is between two ticks")]
+    NotRunning,
+    /// Some state cannot be written or read. All the rest has been restored.
+    #[error("the snapshot cannot be used: {0}")]
+    Data(String),
+}
+
+impl Snapshot {
+    /// Takes one.
+    pub fn take(graph: &Graph) -> Result<Self, SnapshotError> {
+        let director = Director::find(graph).and_then(|node| graph[node].try_get_script::<Director>());
+        let game = &director.filter(|director| director.game.loaded.is_empty()).ok_or(SnapshotError::NotRunning)?.game;
+        let mut scripts = Vec::new();
+        for (handle, node) in graph.pair_iter().filter(|(_, node)| node.script_count() > 0) {
+            let character =
+                node.try_get_script::<Character>().map(|own| ScriptState::Character(own.intent, own.mailbox.0.clone()));
+            let player = node.try_get_script::<Player>().map(|own| ScriptState::Player(own.view.0));
+            let mover = node.try_get_script::<Mover>().map(|own| ScriptState::Mover(own.journey.0));
+            scripts.extend([character, player, mover].into_iter().flatten().map(|state| (handle, state)));
+        }
+        Ok(Self { state: State::of(&game.characters).map_err(SnapshotError::Data)?, scripts })
+    }
+
+    /// Takes the scene that it was taken of back to that moment. Bones and cameras follow in the next tick.
+    pub fn restore(&self, graph: &mut Graph) -> Result<(), SnapshotError> {
+        let director = Director::find(graph).ok_or(SnapshotError::NotRunning)?;
+        let swap = |graph: &mut Graph, game: &mut Game| {
+            graph[director]
+                .try_get_script_mut::<Director>()
+                .into_iter()
+                .for_each(|own| std::mem::swap(&mut own.game, game));
+        };
+        let mut game = Game::default();
+        swap(graph, &mut game);
+        game.restore_loaded(graph);
+        let result = self.state.clone().restore(&mut game.characters, graph);
+        for runtime in game
+            .characters
+            .running
+            .iter_mut()
+            .filter(|runtime| graph.is_valid_handle(runtime.pawn.node))
+            .collect::<Vec<_>>()
+        {
+            runtime.nodes.place(graph, runtime.pawn.node, &runtime.pawn.body, false);
+        }
+        swap(graph, &mut game);
+        self.scripts.iter().for_each(|(node, state)| _ = state.restore(graph, *node));
+        result.map_err(SnapshotError::Data)
+    }
+
+    /// Its bytes, which later releases can read too.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, SnapshotError> {
+        encode(self).map_err(SnapshotError::Data)
+    }
+
+    /// Reads what [`Self::to_bytes`] gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
+        decode(bytes).map_err(SnapshotError::Data)
+    }
+}
+
+impl ScriptState {
+    fn restore(&self, graph: &mut Graph, handle: Handle<Node>) -> Option<()> {
+        let node = graph.try_get_node_mut(handle).ok()?;
+        match self {
+            Self::Character(intent, mailbox) => {
+                let character = node.try_get_script_mut::<Character>()?;
+                (character.intent, character.mailbox) = (*intent, Live(mailbox.clone()));
+            }
+            Self::Player(view) => node.try_get_script_mut::<Player>()?.view = Live(*view),
+            Self::Mover(journey) => {
+                node.try_get_script_mut::<Mover>()?.journey = Live(*journey);
+                let frame = journey.map(|journey| journey.next.unwrap_or(journey.start))?;
+                node.cast_mut::<RigidBody>()?.set_next_kinematic_position(frame);
+                set_world_frame(graph, handle, &frame);
+            }
+        }
+        Some(())
+    }
+}

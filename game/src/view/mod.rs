@@ -1,0 +1,16 @@
+//! What is only seen: the camera, the weapon's sway, how often each character is posed, and debug drawing.
+
+mod camera;
+mod camera_rig;
+mod carry;
+pub(crate) mod debug;
+mod detail;
+mod eye;
+mod holder;
+mod sway;
+mod sway_settings;
+
+pub use camera::OrbitCamera;
+pub(crate) use camera_rig::{CameraNodes, CameraRig, CameraState};
+pub(crate) use detail::{Detail, PoseDetail};
+pub use sway_settings::{SwayAxis, WeaponSway};

@@ -1,0 +1,44 @@
+//! Where nodes, bodies and colliders are in the world.
+
+use super::Mover;
+use crate::math::{Frame, frame_of};
+use fyrox::{
+    core::algebra::Matrix4,
+    graph::SceneGraph,
+    scene::{collider::Collider, graph::Graph, node::Node},
+};
+
+/// A node's transform as it is now. Its own global transform is a step old if anything has moved it.
+pub fn world_transform(graph: &Graph, node: &Node) -> Matrix4<f32> {
+    let local = node.local_transform().matrix();
+    graph.try_get_node(node.parent()).map_or(local, |parent| world_transform(graph, parent) * local)
+}
+
+/// Where a node is now. Its own scale, which may mirror it, does not turn it.
+pub fn world_frame(graph: &Graph, node: &Node) -> Frame {
+    let unmirror = node.local_transform().scale().map(f32::signum);
+    frame_of(&world_transform(graph, node).prepend_nonuniform_scaling(&unmirror))
+}
+
+/// Where a collider is: at its local position in its body, with all scale ignored.
+pub fn collider_frame(graph: &Graph, collider: &Collider) -> Frame {
+    let body = graph.try_get_node(collider.parent());
+    let body = body.map(|body| next_frame(body).unwrap_or_else(|| world_frame(graph, body)));
+    body.unwrap_or_default() * local_frame(collider)
+}
+
+pub(super) fn local_frame(collider: &Collider) -> Frame {
+    let local = collider.local_transform();
+    Frame::from_parts((**local.position()).into(), **local.rotation())
+}
+
+/// Where a node that goes with a body will be drawn at the end of this tick.
+pub(super) fn drawn_transform(graph: &Graph, body: &Node, node: &Node) -> Matrix4<f32> {
+    let now = world_transform(graph, node);
+    next_frame(body).map_or(now, |next| (next * world_frame(graph, body).inverse()).to_homogeneous() * now)
+}
+
+/// Physics runs after scripts, so the node of a Mover is not yet where it has been sent.
+fn next_frame(body: &Node) -> Option<Frame> {
+    body.try_get_script::<Mover>()?.journey.0?.next
+}

@@ -1,0 +1,204 @@
+//! Knows where every solid collider of a scene is.
+//!
+//! The engine's own list cannot serve. It has a body in the wrong place if that is turned half round,
+//! mirrored or under a scaled parent, and it learns of a new or moved one a tick or two late.
+
+use super::{
+    blocks::{Blocks, SENSES},
+    collider_frame,
+    piece::{Meshes, Piece, revision},
+    roll::Roll,
+    sweep::Corridor,
+};
+use crate::math::Frame;
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        collider::{BitMask, Collider, ColliderShape, InteractionGroups},
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+use parry3d::{
+    bounding_volume::Aabb,
+    partitioning::{Bvh, BvhBuildStrategy, BvhNode},
+};
+use std::cell::Cell;
+
+const CHARACTER_BIT: u32 = 1 << 31;
+
+/// The groups of a character's collider. A solid that clears the last bit of its filter lets
+/// characters through.
+pub const CHARACTER_GROUPS: InteractionGroups =
+    InteractionGroups { memberships: BitMask(CHARACTER_BIT), filter: BitMask(u32::MAX) };
+
+/// The groups of a collider that is switched off. Disabling its node would destroy it.
+pub const NO_GROUPS: InteractionGroups = InteractionGroups { memberships: BitMask(0), filter: BitMask(0) };
+
+/// The colliders of one scene, but for those of characters' bodies.
+#[derive(Clone, Debug)]
+pub struct SolidIndex {
+    is_character: fn(&Node) -> bool,
+    roll: Roll,
+    entries: Vec<Entry>,
+    meshes: Meshes,
+    /// What has never moved, and the rest. Each tree is built anew when anything in it changes.
+    trees: [Tree; 2],
+    /// The kinematic colliders that moved in the last update.
+    pub(super) moved: Vec<Moved>,
+    has_sensors: bool,
+    /// Where colliders were when a snapshot was taken, until the next update.
+    recalled: Vec<(Handle<Node>, Frame)>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    collider: Handle<Node>,
+    /// None while it stops nobody.
+    state: Option<State>,
+    has_moved: bool,
+}
+
+#[derive(Clone, Debug)]
+struct State {
+    shape: ColliderShape,
+    revision: u64,
+    blocks: u8,
+    frame: Frame,
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Moved {
+    pub pieces: Vec<Piece>,
+    /// Takes a point from where the collider was to where it is.
+    pub motion: Frame,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Tree {
+    pieces: Vec<Piece>,
+    bounds: Bvh,
+}
+
+impl SolidIndex {
+    pub(crate) fn new(is_character: fn(&Node) -> bool) -> Self {
+        let (roll, entries, meshes, trees, moved, recalled) = Default::default();
+        Self { is_character, roll, entries, meshes, trees, moved, has_sensors: false, recalled }
+    }
+
+    /// Catches up with the scene, and says whether anything has changed. Call it once in each tick.
+    pub fn update(&mut self, graph: &Graph) -> bool {
+        let newcomers = self.roll.newcomers(graph).filter(|node| node.is_collider());
+        self.entries.extend(newcomers.map(|node| Entry { collider: node.handle(), state: None, has_moved: false }));
+        self.moved.clear();
+        let mut is_stale = [false; 2];
+        let mut entries = std::mem::take(&mut self.entries);
+        entries.retain_mut(|entry| {
+            let was_in = entry.tree();
+            if self.follow(graph, entry) {
+                was_in.into_iter().chain(entry.tree()).for_each(|tree| is_stale[tree] = true);
+            }
+            self.roll.is_present(entry.collider)
+        });
+        self.entries = entries;
+        self.recalled.clear();
+        for tree in (0..2).filter(|&tree| is_stale[tree]) {
+            let states = self.entries.iter().filter(|entry| entry.tree() == Some(tree)).flat_map(|entry| &entry.state);
+            self.trees[tree] = Tree::of(states.flat_map(|state| &state.pieces).cloned().collect());
+            self.meshes.forget_unused();
+            self.has_sensors = self.trees.iter().flat_map(|tree| &tree.pieces).any(|piece| piece.blocks == SENSES);
+        }
+        is_stale.contains(&true)
+    }
+
+    pub(crate) fn has_sensors(&self) -> bool {
+        self.has_sensors
+    }
+
+    /// Where each collider that moves was at the last update.
+    pub(crate) fn moving_frames(&self) -> Vec<(Handle<Node>, Frame)> {
+        let moving = self.entries.iter().filter(|entry| entry.has_moved);
+        moving.filter_map(|entry| Some((entry.collider, entry.state.as_ref()?.frame))).collect()
+    }
+
+    /// Has the next update measure motion from these frames.
+    pub(crate) fn recall(&mut self, frames: Vec<(Handle<Node>, Frame)>) {
+        self.recalled = frames;
+    }
+
+    /// What a collider is in the way of, as bits.
+    pub(super) fn blocks(&self, graph: &Graph, collider: &Collider) -> u8 {
+        let groups = collider.collision_groups();
+        let meets_characters = groups.memberships.0 & !CHARACTER_BIT != 0 && groups.filter.0 & CHARACTER_BIT != 0;
+        let body = graph.try_get_node(collider.parent()).ok().filter(|body| body.is_rigid_body());
+        match body.filter(|_| meets_characters && collider.is_globally_enabled()) {
+            Some(_) if collider.is_sensor() => SENSES,
+            Some(body) if !(self.is_character)(body) => {
+                Blocks::bits(collider.try_get_script().or(body.try_get_script()))
+            }
+            _ => 0,
+        }
+    }
+
+    /// The pieces that a sweep may meet. It may be cut short on the way.
+    pub(super) fn along<'a>(&'a self, corridor: &'a Corridor, length: &'a Cell<f32>, mut meet: impl FnMut(&Piece)) {
+        let is_met = |node: &BvhNode| {
+            let bounds = node.aabb();
+            corridor.meets(bounds.center().into(), bounds.half_extents().into(), length.get())
+        };
+        for tree in self.trees.iter().filter(|tree| !tree.pieces.is_empty()) {
+            tree.bounds.leaves(is_met).for_each(|index| meet(&tree.pieces[index as usize]));
+        }
+    }
+
+    /// Brings an entry up to date, and says whether that changed it.
+    fn follow(&mut self, graph: &Graph, entry: &mut Entry) -> bool {
+        let collider = graph.try_get_of_type::<Collider>(entry.collider).ok();
+        let collider = collider.map(|collider| (collider, self.blocks(graph, collider)));
+        let Some((collider, blocks)) = collider.filter(|(_, blocks)| *blocks != 0) else {
+            return entry.state.take().is_some();
+        };
+        let body_type = graph.try_get_of_type::<RigidBody>(collider.parent()).map(RigidBody::body_type).ok();
+        let revision = revision(graph, collider);
+        let is_current = |state: &State| {
+            state.revision == revision
+                && state.blocks == blocks
+                && state.shape == *collider.shape()
+                && (body_type == Some(RigidBodyType::Static) || state.frame == collider_frame(graph, collider))
+        };
+        let recalled = self.recalled.iter().find(|(own, _)| *own == entry.collider).map(|(_, frame)| *frame);
+        if recalled.is_none() && entry.state.as_ref().is_some_and(is_current) {
+            return false;
+        }
+        let (frame, pieces) =
+            (collider_frame(graph, collider), Piece::all_of(graph, collider, blocks, &mut self.meshes));
+        entry.has_moved |= recalled.is_some();
+        if let Some(before) =
+            recalled.or(entry.state.as_ref().map(|state| state.frame)).filter(|before| *before != frame)
+        {
+            entry.has_moved = true;
+            if !matches!(body_type, Some(RigidBodyType::Static | RigidBodyType::Dynamic)) {
+                self.moved.push(Moved { pieces: pieces.clone(), motion: frame * before.inverse() });
+            }
+        }
+        entry.has_moved |= body_type != Some(RigidBodyType::Static);
+        entry.state = Some(State { shape: collider.shape().clone(), revision, blocks, frame, pieces });
+        true
+    }
+}
+
+impl Entry {
+    fn tree(&self) -> Option<usize> {
+        self.state.as_ref().map(|_| usize::from(self.has_moved))
+    }
+}
+
+impl Tree {
+    fn of(pieces: Vec<Piece>) -> Self {
+        let bounds = pieces.iter().map(|piece| Aabb::from_half_extents(piece.bounds.0.into(), piece.bounds.1.into()));
+        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), pieces }
+    }
+}

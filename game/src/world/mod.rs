@@ -1,0 +1,42 @@
+//! The level as characters meet it: every collider, exactly where it is drawn, and who is near whom.
+
+mod anchor;
+mod blocks;
+mod collider_fit;
+mod convex;
+mod engine;
+mod frames;
+mod index;
+mod mesh;
+mod mover;
+mod moving;
+mod names;
+mod neighbours;
+mod nodes;
+mod piece;
+mod roll;
+mod rounding;
+mod shapes;
+mod solids;
+mod sweep;
+mod triangle;
+mod triangles;
+
+pub use anchor::{Anchor, Motion};
+pub use blocks::{Blocked, Blocks};
+pub use collider_fit::{ColliderFit, drawn_box, fit_collider, fitted_cuboid};
+pub use engine::EngineBodies;
+pub use frames::{collider_frame, world_frame, world_transform};
+pub use index::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex};
+pub(crate) use mover::Journey;
+pub use mover::Mover;
+pub use names::NodeName;
+pub use neighbours::Neighbour;
+pub(crate) use neighbours::NeighbourGrid;
+pub(crate) use nodes::{placement, world_position};
+pub use nodes::{set_world_frame, show};
+pub(crate) use rounding::steady;
+pub use shapes::{Capsule, Hit};
+pub(crate) use solids::Shove;
+pub use solids::Solids;
+pub use triangles::{source_meshes, triangles, triangles_of_mesh};

@@ -1,0 +1,150 @@
+//! Casts against everything that a character cannot pass through.
+
+use super::{
+    Blocked, Capsule, Hit, SolidIndex,
+    anchor::FARTHEST,
+    blocks::SENSES,
+    sweep::{Sweep, keep_first},
+};
+use crate::math::{DOWN, Vec3, is_finite, place};
+use fyrox::{
+    core::pool::Handle,
+    scene::{collider::Collider, graph::Graph, node::Node},
+};
+use std::cell::Cell;
+
+/// The solid colliders of a scene: all but sensors and characters.
+#[derive(Clone, Copy)]
+pub struct Solids<'a> {
+    /// The scene that they are in.
+    pub graph: &'a Graph,
+    /// The player, unless something else has been chosen.
+    blocked: Option<Blocked>,
+    index: &'a SolidIndex,
+    left_out: Handle<Node>,
+    viewer: Option<Vec3>,
+}
+
+/// What a moving solid does to a body that is in its way.
+pub(crate) struct Shove {
+    pub collider: Handle<Node>,
+    pub normal: Vec3,
+    /// How far along the normal the body must go to stay clear.
+    pub depth: f32,
+}
+
+impl SolidIndex {
+    /// The solids as they were at the last update.
+    pub fn solids<'a>(&'a self, graph: &'a Graph) -> Solids<'a> {
+        Solids { graph, index: self, blocked: None, left_out: Handle::NONE, viewer: None }
+    }
+}
+
+impl Solids<'_> {
+    /// The solids that are in the way of something else.
+    pub fn blocking(self, blocked: Blocked) -> Self {
+        Self { blocked: Some(blocked), ..self }
+    }
+
+    /// A navmesh is for enemies, unless it is said whom else for.
+    pub(crate) fn for_navmesh(self) -> Self {
+        self.blocking(self.blocked.unwrap_or(Blocked::Enemies))
+    }
+
+    /// All but one collider.
+    pub fn without(self, collider: Handle<Node>) -> Self {
+        Self { left_out: collider, ..self }
+    }
+
+    /// Whether [`Self::without`] has been used.
+    pub fn leaves_one_out(&self) -> bool {
+        self.left_out.is_some()
+    }
+
+    /// The same solids, for someone at an open place. A mesh is only a skin, and which side of it is
+    /// inside depends on who asks: a cast that starts in one that the viewer is outside then stops at once.
+    pub fn seen_from(self, viewer: Vec3) -> Self {
+        Self { viewer: Some(viewer), ..self }
+    }
+
+    /// Whether a collider stops characters.
+    pub fn includes(&self, collider: &Collider) -> bool {
+        collider.handle() != self.left_out && self.index.blocks(self.graph, collider) & self.bit() != 0
+    }
+
+    /// Sweeps a capsule, and stops at once if it starts inside something.
+    pub fn cast(&self, capsule: Capsule, direction: Vec3, length: f32) -> Option<Hit> {
+        self.sweep(Sweep { capsule, direction, length, stop_inside: true })
+    }
+
+    /// Sweeps a capsule that may leave, or slide along, whatever it already touches.
+    pub fn slide(&self, capsule: Capsule, direction: Vec3, length: f32) -> Option<Hit> {
+        self.sweep(Sweep { capsule, direction, length, stop_inside: false })
+    }
+
+    /// The solid that a capsule is deepest inside.
+    pub fn overlap(&self, capsule: Capsule) -> Option<Hit> {
+        self.cast(capsule, DOWN, 0.0).filter(|hit| hit.depth.is_some())
+    }
+
+    /// The nearest solid along a ray.
+    pub fn ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<Hit> {
+        self.cast(Capsule::sphere(origin, 0.0), direction, length)
+    }
+
+    /// The nearest solid on the straight line between two points.
+    pub fn between(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        self.ray(from, (to - from).try_normalize(1e-6)?, (to - from).norm())
+    }
+
+    /// What has just run into a body, which was itself carried by `carried` meanwhile. Each solid is
+    /// met in its own frame, so that no speed takes it through.
+    pub(crate) fn shoves(&self, body: Capsule, carried: Vec3) -> impl Iterator<Item = Shove> {
+        self.index.moved.iter().filter_map(move |moved| {
+            let path = body.center() - place(&moved.motion, body.center() - carried);
+            let length = Some(path.norm()).filter(|length| (1e-4..FARTHEST).contains(length))?;
+            let sweep = Sweep { capsule: body.moved(-path), direction: path / length, length, stop_inside: false };
+            let (corridor, mut first) = (sweep.corridor(), None);
+            let pieces = moved.pieces.iter().filter(|piece| piece.blocks & self.bit() != 0);
+            for piece in pieces.filter(|piece| corridor.meets(piece.bounds.0, piece.bounds.1, length)) {
+                keep_first(&mut first, piece.sweep(&sweep, None));
+            }
+            let hit = first?;
+            let depth = -path.dot(&hit.normal) * (1.0 - hit.distance / length);
+            Some(Shove { collider: hit.collider, normal: hit.normal, depth })
+        })
+    }
+
+    /// Adds the sensors that a capsule touches on its way by `offset`, and which are not in the list yet.
+    pub(crate) fn add_sensors(&self, capsule: Capsule, offset: Vec3, sensors: &mut Vec<Handle<Node>>) {
+        let direction = offset.try_normalize(1e-6).unwrap_or(DOWN);
+        let sweep = Sweep { capsule, direction, length: offset.norm(), stop_inside: true };
+        self.index.along(&sweep.corridor(), &Cell::new(sweep.length), |piece| {
+            let outside = piece.bounds.0 + 2.0 * piece.bounds.1;
+            if piece.blocks == SENSES
+                && !sensors.contains(&piece.collider)
+                && piece.sweep(&sweep, Some(outside)).is_some()
+            {
+                sensors.push(piece.collider);
+            }
+        });
+    }
+
+    fn bit(&self) -> u8 {
+        self.blocked.unwrap_or(Blocked::Player).bit()
+    }
+
+    fn sweep(&self, sweep: Sweep) -> Option<Hit> {
+        if !is_finite(sweep.capsule.center() + sweep.direction * sweep.length) {
+            return None;
+        }
+        let (mut first, length) = (None, Cell::new(sweep.length));
+        self.index.along(&sweep.corridor(), &length, |piece| {
+            if piece.collider != self.left_out && piece.blocks & self.bit() != 0 {
+                keep_first(&mut first, piece.sweep(&sweep, self.viewer));
+                length.set(first.map_or(sweep.length, |hit| hit.distance));
+            }
+        });
+        first
+    }
+}

@@ -1,0 +1,28 @@
+//! Times a snapshot of 50 characters in a fight, beside one of their ticks.
+
+use std::cell::RefCell;
+use traceur::Snapshot;
+use traceur_tests::{FENCE, Level, play, side_by_side};
+
+fn main() {
+    let yard = Level::yard(20.0).set("seconds", 60).wall(3.0, FENCE).player("health", 1_000_000);
+    let place = |index: u8| [f32::from(index % 7) * 2.0 - 6.0, 0.0, f32::from(index / 7) * 2.0 + 5.0];
+    let mut simulation =
+        (0..49).fold(yard, |level, index| level.enemy("wrath", place(index)).its("sight_radius", 50)).start();
+    play(&mut simulation, 4.0);
+    let snapshot = Snapshot::take(simulation.graph()).unwrap();
+    let simulation = RefCell::new(simulation);
+    let [tick, take, restore, write] = side_by_side(
+        301,
+        [
+            &mut || simulation.borrow_mut().tick(),
+            &mut || drop(Snapshot::take(simulation.borrow().graph())),
+            &mut || snapshot.restore(simulation.borrow_mut().graph_mut()).unwrap(),
+            &mut || drop(snapshot.to_bytes()),
+        ],
+    );
+    println!("A tick: {:.2} ms. A snapshot: {} kB", tick * 1e3, snapshot.to_bytes().unwrap().len() / 1000);
+    for (what, time) in [("Taking", take), ("Restoring", restore), ("To bytes", write)] {
+        println!("{what}: {:.2} ms, {:.2} ticks", time * 1e3, time / tick);
+    }
+}
