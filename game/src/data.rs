@@ -62,9 +62,9 @@ impl Packed {
     }
 }
 
-/// A script's state while a game runs. A saved game has it, and a scene that was never played does not.
+/// A script's state while a game runs. The engine's save has it, and a scene that was never played does not.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Live<T>(pub T);
+pub struct Live<T>(pub T);
 
 impl<T> Deref for Live<T> {
     type Target = T;

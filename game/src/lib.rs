@@ -50,7 +50,7 @@ pub use control::{
     ControlContext, Controller, Player,
     enemy::{AtRest, Enemy},
 };
-pub use data::{Asset, Data};
+pub use data::{Asset, Data, Live};
 pub use navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks};
 pub use plugin::Traceur;
 pub use scene::{Director, Path, Questions, Registrable, Snapshot, SnapshotError, spawn};

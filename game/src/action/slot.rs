@@ -183,13 +183,14 @@ impl<M: Move> AnyMove for MoveSlot<M> {
     }
 
     fn save(&self) -> Result<Packed, String> {
-        Packed::of(&(&self.state, &self.action))
+        // An `Option` of a struct with no fields would be read back as none.
+        Packed::of(&(&self.state, self.action.as_slice()))
     }
 
     fn restore(&mut self, saved: Option<&Packed>, world: &World) -> Result<(), String> {
         (self.state, self.action) = Default::default();
-        let (state, mut action): (_, Option<M::Action>) = saved.map(Packed::unpack).transpose()?.unwrap_or_default();
-        (self.state, self.action) = (state, action.take_if(|action| action.resume(&self.assets, world)));
+        let (state, mut action): (_, Vec<M::Action>) = saved.map(Packed::unpack).transpose()?.unwrap_or_default();
+        (self.state, self.action) = (state, action.pop().take_if(|action| action.resume(&self.assets, world)));
         Ok(())
     }
 }

@@ -23,7 +23,6 @@ pub struct Pawn {
     #[serde(skip)]
     pub events: Vec<Event>,
     /// Its camera, if it has one.
-    #[serde(skip)]
     pub viewpoint: Option<Viewpoint>,
     /// A number of its own to start random choices from. It follows from the Director's seed and its name.
     pub seed: u64,
@@ -50,7 +49,7 @@ pub(crate) struct Doing {
 }
 
 /// A character's camera.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Viewpoint {
     /// Where it is in the world. It looks along +Z.

@@ -96,7 +96,8 @@ impl Director {
     /// The node of a scene's Director. It has one from the moment that its first character starts.
     pub fn find(graph: &Graph) -> Option<Handle<Node>> {
         // It is usually a child of the root, and a crowd should not each search the whole scene for it.
-        let likely = graph[graph.root()].children().iter().rev().map(|&child| (child, &graph[child]));
+        let likely =
+            graph.try_get_node(graph.root()).ok()?.children().iter().rev().map(|&child| (child, &graph[child]));
         let found =
             likely.chain(graph.pair_iter()).find(|(_, node)| node.has_script::<Self>() && node.is_globally_enabled());
         found.map(|(handle, _)| handle)

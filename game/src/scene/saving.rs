@@ -16,6 +16,7 @@ use crate::{
     math::Frame,
     navigation::{LinkUse, Navigator, SavedNavigator},
     view::{CameraNodes, CameraState},
+    world::create_in_physics,
 };
 use fyrox::{
     core::pool::Handle,
@@ -159,6 +160,8 @@ impl SavedGame {
                 ));
             }
         }
+        // A body that physics does not know yet would be placed a hair differently in its first tick.
+        create_in_physics(graph);
         let navmesh = characters.navmesh.get_mut();
         navmesh.navigator = self.navigator.and_then(|saved| Navigator::load(saved).ok());
         navmesh.is_loaded = navmesh.navigator.is_some();

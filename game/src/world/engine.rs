@@ -152,7 +152,7 @@ fn is_misbuilt(graph: &Graph, collider: &Collider) -> bool {
 }
 
 /// An update in which nothing moves.
-fn create_in_physics(graph: &mut Graph) {
+pub(crate) fn create_in_physics(graph: &mut Graph) {
     let switches = GraphUpdateSwitches {
         physics: false,
         physics2d: false,

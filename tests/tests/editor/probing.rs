@@ -65,7 +65,7 @@ fn the_panel_is_docked_and_reopens_from_the_menu() {
 fn the_panels_targets_equal_the_games() {
     let level = Level::flat().wall(0.9, [1.15, 0.6]).with("yaw", 12).player("yaw", -20).at(0.2, "press", "vault");
     let run = level.run();
-    let Event::VaultStarted { targets, .. } = run.events[0].1 else { panic!("{:?}", run.events) };
+    let Event::VaultStarted { targets, .. } = run.events[1].1 else { panic!("{:?}", run.events) };
     let driver = Driver::take();
     driver.open("targets", &level, |_| {});
     for (color, target) in

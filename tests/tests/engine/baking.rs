@@ -172,7 +172,10 @@ fn the_command_bakes_a_scene_but_never_drops_a_script() {
     let foreign = text.replace("3c1f8e52b720", "3c1f8e52b7ff");
     fs::write(&file, &foreign).unwrap();
     let output = bake();
-    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("would drop them"));
+    assert!(
+        output.status.code() == Some(2)
+            && String::from_utf8_lossy(&output.stderr).contains("cannot load some scripts of Navmesh")
+    );
     assert!(fs::read_to_string(&file).unwrap() == foreign);
 }
 

@@ -36,6 +36,7 @@ fn an_enemy_follows_stops_attacks_and_resumes() {
     character(&mut simulation, "enemy").order(Order::Attack(player));
     assert!(hits(play(&mut simulation, 10.0)) > 0);
     character(&mut simulation, "enemy").order(Order::Resume);
+    character(&mut simulation, "player").teleport(Vec3::new(-9.0, 0.0, -9.0));
     assert!(play(&mut simulation, 10.0).contains(&(enemy, Event::StateEntered(EnemyState::Idle))));
 }
 

@@ -87,7 +87,7 @@ fn remove<T: ScriptTrait>(node: &mut Node) {
 
 fn rising() -> Simulation {
     let mut simulation = start(&Level::flat().newest().at(0.1, "press", "jump"));
-    node_mut(&mut simulation, "player").add_script(Rise { speed: 50.0, is_broken: false });
+    node_mut(&mut simulation, "player").add_script(Rise { speed: 2.0, is_broken: false });
     play(&mut simulation, 0.6);
     simulation
 }
@@ -95,10 +95,12 @@ fn rising() -> Simulation {
 #[test]
 fn a_move_of_ones_own_is_held_to_its_range_saved_and_traced() {
     let (mut plain, mut reloaded) = (rising(), rising());
-    assert!((status(&mut plain, "player").position.y - 1.0).abs() < 0.05);
     reloaded.reload().unwrap();
     let trace = trace_of(&mut plain, 1.0, |_| {});
     assert!(trace.contains("\"action\":\"rise\"") && trace == trace_of(&mut reloaded, 1.0, |_| {}));
+    node_mut(&mut plain, "player").try_get_script_mut::<Rise>().unwrap().speed = 50.0;
+    play(&mut plain, 1.0);
+    assert!((status(&mut plain, "player").position.y - 3.0).abs() < 0.05, "the default of 0 stands in for 50");
 }
 
 #[test]

@@ -36,8 +36,11 @@ fn busy() -> Level {
 
 #[track_caller]
 fn assert_same(one: &str, other: &str) {
-    assert_eq!(one.lines().zip(other.lines()).find(|(one, other)| one != other), None);
-    assert_eq!(one.len(), other.len());
+    for (one, other) in one.lines().zip(other.lines()) {
+        let first = one.split("\":").zip(other.split("\":")).enumerate().find(|(_, (one, other))| one != other);
+        assert_eq!(first, None, "in {one}");
+    }
+    assert!(one == other);
 }
 
 fn reloaded_at(level: &Level, times: &[f64], seconds: f64) -> String {

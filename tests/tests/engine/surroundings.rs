@@ -19,8 +19,8 @@ fn each_entry_into_a_sensor_has_one_exit() {
     let zone = |low, high| Level::yard(12.0).newest().slab("zone", low, high).with("kind", "sensor");
     let around = zone([-1.0, 0.0, -1.0], [1.0, 2.0, 1.0]);
     for level in [
-        zone([-1.0, 0.0, 3.0], [1.0, 2.0, 3.001]).at(0.0, "move", json!([0, 1])).set("hz", 5),
-        zone([-1.0, 0.0, 3.0], [1.0, 2.0, 3.001]).at(0.0, "push", json!({"actor": "player", "velocity": [0, 1, 100]})),
+        zone([-1.0, 0.0, 3.0], [1.0, 2.0, 3.002]).at(0.0, "move", json!([0, 1])).set("hz", 5),
+        zone([-1.0, 0.0, 3.0], [1.0, 2.0, 3.002]).at(0.0, "push", json!({"actor": "player", "velocity": [0, 1, 100]})),
         zone([-1.0, 1.0, 0.9], [1.0, 2.0, 1.0]).wall(0.8, FENCE).at(0.0, "press", "vault"),
         around.clone().at(1.0, "teleport", json!([5, 0, 5])),
         around.clone().at(1.0, "remove", "zone"),

@@ -190,10 +190,14 @@ impl Simulation {
 
     fn warm_up(&mut self) {
         // Scripts do not start until every resource has loaded. The ticks are too short to move anything.
+        let mut entries = Vec::new();
         while self.script::<Listener>(self.listener).is_some_and(|listener| listener.ticks < WARM_UP_TICKS) {
             self.update_engine(1e-6);
+            entries.extend(self.events.drain(..).filter(|heard| matches!(heard.event, Event::Entered(_))));
             std::thread::yield_now();
         }
+        // One who starts in a sensor enters it in the first tick of the trace.
+        self.script::<Listener>(self.listener).into_iter().for_each(|listener| listener.heard.append(&mut entries));
     }
 
     fn update_engine(&mut self, dt: f32) {

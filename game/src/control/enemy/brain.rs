@@ -50,6 +50,8 @@ pub struct Brain {
     /// Whether it has said how its way to an order's point ended.
     has_reported: bool,
     state: State,
+    /// Whether it could hurt its target when it chose it. One that it is only alerted to may be of its own team.
+    is_foe: bool,
     /// It outlasts a pursuit, so that a patrol goes on where it left off.
     patrol_point: usize,
     grounded_for: f32,
@@ -72,6 +74,7 @@ impl Controller for Enemy {
             order: None,
             has_reported: false,
             state: State::Idle,
+            is_foe: false,
             patrol_point: 0,
             grounded_for: 0.0,
             next_glance_in: 0.0,
@@ -244,6 +247,12 @@ impl Brain {
             _ if let Some(node) = provoked_by => {
                 world.target(node).or_else(|| nearest(settings, pawn, world, |_| true))
             }
+            // One of the two has changed sides.
+            State::Targeting { target, .. }
+                if self.is_foe && world.target(target).is_some_and(|own| !pawn.can_hurt(&own)) =>
+            {
+                return Some(resting);
+            }
             State::Targeting { in_sight: true, .. } => return None,
             _ if !self.glances => None,
             _ => nearest(settings, pawn, world, |target| sees(settings, pawn, world, target, false)),
@@ -251,6 +260,7 @@ impl Brain {
         match (noticed, self.state) {
             (Some(target), _) => {
                 self.order.take_if(|order| matches!(order, Order::GoTo(_)));
+                self.is_foe = pawn.can_hurt(&target);
                 Some(targeting(target))
             }
             (None, State::Targeting { waited, .. }) if takes_targets && waited <= *settings.give_up_after => None,
