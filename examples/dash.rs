@@ -37,6 +37,10 @@ impl Move for Dash {
     type State = f32;
     type Action = Dashing;
 
+    fn makes_links(&self, _: &()) -> bool {
+        true
+    }
+
     fn update(&self, me: MoveMut<Self>, dt: f32) {
         *me.state -= dt;
     }

@@ -48,6 +48,13 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     ciborium::from_reader(bytes).map_err(|error| error.to_string())
 }
 
+/// FNV-1a over whole steps of about 8 mm. It is saved, so it must never depend on the build. The odd step keeps round
+/// sizes away from its edges, where a last bit would tip them.
+pub(crate) fn hash_of_lengths(values: impl Iterator<Item = f32>) -> u64 {
+    let bytes = values.flat_map(|value| ((value * 127.3).round() as i32).to_le_bytes());
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
 /// Data whose type only its owner knows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Packed(ciborium::Value);

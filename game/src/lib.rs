@@ -29,7 +29,7 @@ mod view;
 mod world;
 
 pub use action::{
-    Action, Cue, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Progress, Start, World,
+    Action, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Start, World,
     gun::{GunState, Weapon},
     melee::{Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken},
     vault::{
@@ -75,10 +75,10 @@ pub mod internal {
         math,
         model::{Container, HUMANOID_PART, ModelError, is_gltf, linked_file},
         navigation::{
-            BakeError, Baked, Dimensions, Link, LinkSurvey, Navigator, Route, Step, Surface, bake, bake_surface,
-            find_navmesh, fingerprint, path_length, rehearse, static_triangles,
+            BakeError, Link, LiveNavmesh, Navmesh, Progress, Route, Size, Sources, Step, Surface, Traveller,
+            find_navmesh, path_length,
         },
-        scene::Blueprint,
+        scene::{Blueprint, NavmeshPlan, bad_link_message},
         settings::{Correction, correct},
         text::one_line,
         view::debug::{
@@ -87,7 +87,7 @@ pub mod internal {
         },
         world::{
             CHARACTER_GROUPS, EngineBodies, NO_GROUPS, SolidIndex, collider_frame, drawn_box, fit_collider,
-            fitted_cuboid, source_meshes, triangles, triangles_of_mesh, world_frame, world_transform,
+            fitted_cuboid, source_meshes, static_triangles, triangles, triangles_of_mesh, world_frame, world_transform,
         },
     };
 }

@@ -151,6 +151,20 @@ fn correct_number(
     Some(Correction { field: name(), found, range, used })
 }
 
+/// Adds the numbers and switches of a script and its groups to a list.
+pub(crate) fn add_numbers(group: &dyn Reflect, numbers: &mut Vec<f32>) {
+    group.fields_ref(&mut |fields| {
+        for value in fields.iter().map(|field| field.value.field_value_as_reflect()) {
+            numbers.extend(number(value).map(|number| number as f32));
+            value.as_any(&mut |any| numbers.extend(any.downcast_ref::<bool>().map(|&is_on| f32::from(is_on))));
+            value.as_array(&mut |list| numbers.extend(list.map(|list| list.reflect_len() as f32)));
+            if value.type_name().contains("traceur::") {
+                add_numbers(value, numbers);
+            }
+        }
+    });
+}
+
 fn number(value: &dyn Reflect) -> Option<f64> {
     let mut number = None;
     value.as_any(&mut |any| {

@@ -24,10 +24,10 @@ use std::{
     sync::LazyLock,
 };
 use traceur::{
-    Character, Director, EnemyState, EnemyStatus, Event, Mode, Motor, NavmeshBake, Status, VaultOutcome,
+    Character, Director, EnemyState, EnemyStatus, Event, Mode, Status, VaultOutcome,
     internal::{
-        Attempt, BakeError, Baked, Blueprint, ClipCache, Navigator, SolidIndex, Stance,
-        math::{Vec3, frame_of, place, yaw_of},
+        Attempt, BakeError, Blueprint, ClipCache, Navmesh, NavmeshPlan, SolidIndex, Sources, Stance,
+        math::{Quat, Vec3, frame_of, place, yaw_of},
         probe,
     },
 };
@@ -162,6 +162,21 @@ impl Level {
         self
     }
 
+    /// The same level as one mesh, which is written to a file.
+    pub fn as_triangles(&self, file: &Path) -> Self {
+        let triangles = self.0["boxes"].as_array().unwrap().iter().flat_map(|block| {
+            let vector = |field: &str| serde_json::from_value::<Vec3>(block[field].clone()).unwrap();
+            let about =
+                |field: &str, axis: Vec3| Quat::new(axis * (block[field].as_f64().unwrap_or(0.0) as f32).to_radians());
+            gltf::box_triangles(vector("center"), vector("size"), about("yaw", Vec3::y()) * about("pitch", Vec3::x()))
+        });
+        let mut model = gltf::Gltf::default();
+        let mesh = model.mesh(&triangles.collect::<Vec<_>>());
+        model.root(json!({"mesh": mesh}));
+        let model = json!({"path": model.write(file), "position": [0, 0, 0]});
+        self.clone().set("boxes", json!([])).push("models", model)
+    }
+
     pub fn scenario(&self) -> Scenario {
         Scenario::parse(&self.0.to_string(), &project_root().join("test.json")).unwrap()
     }
@@ -243,22 +258,14 @@ pub fn blueprint(simulation: &Simulation) -> Blueprint {
     Blueprint::read(simulation.graph(), simulation.player(), &mut ClipCache::default()).unwrap()
 }
 
-/// Bakes a running scene for its fastest enemy, or else its player.
-pub fn bake(simulation: &Simulation) -> Result<Baked, BakeError> {
-    let graph = simulation.graph();
-    let traveller = Blueprint::for_navmesh(graph, graph.root()).unwrap();
-    traceur::internal::bake(
-        SolidIndex::of(graph).solids(graph),
-        &traveller.motor,
-        traveller.vault(),
-        &NavmeshBake::default(),
-        &|_| true,
-    )
+/// What the navmesh of a running scene is made from, for its commonest enemy, or else its player.
+pub fn sources(simulation: &Simulation) -> Sources {
+    let (graph, plan) = (simulation.graph(), NavmeshPlan::of(simulation.graph()));
+    plan.sources(SolidIndex::of(graph).solids(graph), &plan.travellers(graph, graph.root())).remove(0)
 }
 
-pub fn navigator(simulation: &Simulation) -> Navigator {
-    let graph = simulation.graph();
-    Navigator::new(SolidIndex::of(graph).solids(graph), bake(simulation).unwrap(), &Motor::default()).unwrap()
+pub fn bake(simulation: &Simulation) -> Result<Navmesh, BakeError> {
+    sources(simulation).bake(&|_| true)
 }
 
 pub fn probe_from(simulation: &Simulation, stance: Stance) -> Attempt {

@@ -9,7 +9,7 @@ use std::{fs, path::Path};
 use thiserror::Error;
 use traceur::{
     NavmeshBake,
-    internal::{BakeError, Baked, Blueprint, SolidIndex, bake, find_navmesh},
+    internal::{BakeError, Navmesh, NavmeshPlan, Progress, SolidIndex, find_navmesh},
 };
 
 #[derive(Debug, Error)]
@@ -24,20 +24,21 @@ pub enum BakeFileError {
     SavedMeanwhile,
 }
 
-/// Bakes a scene, and stores the result in its baked navmesh or in a new node.
-pub fn bake_scene(scene: &mut Scene, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeError> {
+/// Bakes a scene for each size of its enemies, and stores that in its baked navmesh or in a new node.
+pub fn bake_scene(scene: &mut Scene, progress: Progress) -> Result<Vec<Navmesh>, BakeError> {
     scene.graph.update_hierarchical_data();
-    let (graph, index) = (&scene.graph, SolidIndex::of(&scene.graph));
-    let (motor, kit) = Blueprint::for_navmesh(graph, graph.root())
-        .map(|traveller| (traveller.motor.clone(), traveller.vault().cloned()))
-        .unwrap_or_default();
-    let baked = bake(index.solids(graph), &motor, kit.as_ref(), &NavmeshBake::of(graph), progress)?;
-    match find_navmesh(&scene.graph)
-        .filter(|navmesh| navmesh.has_script::<NavmeshBake>())
-        .map(|navmesh| navmesh.handle())
-    {
-        Some(node) => swap_bake(&mut scene.graph[node], &mut baked.to_node()),
-        None => _ = scene.graph.add_node(baked.to_node()),
+    let (graph, plan) = (&scene.graph, NavmeshPlan::baked(NavmeshBake::of(&scene.graph)));
+    let sources = plan.sources(SolidIndex::of(graph).solids(graph), &plan.travellers(graph, graph.root()));
+    let count = sources.len() as f32;
+    let baked = sources
+        .into_iter()
+        .zip(0_u16..)
+        .map(|(sources, index)| sources.bake(&|share| progress((f32::from(index) + share) / count)));
+    let baked = baked.collect::<Result<Vec<_>, _>>()?;
+    let mut stored = plan.settings.to_node(&Vec::from_iter(&baked));
+    match find_navmesh(graph).filter(|navmesh| navmesh.has_script::<NavmeshBake>()).map(|navmesh| navmesh.handle()) {
+        Some(node) => swap_bake(&mut scene.graph[node], &mut stored),
+        None => _ = scene.graph.add_node(stored),
     }
     Ok(baked)
 }
@@ -53,7 +54,7 @@ pub fn swap_bake(node: &mut Node, other: &mut Node) {
 }
 
 /// Bakes a scene file. The file is replaced whole or not at all.
-pub fn bake_file(root: &Path, path: &Path, progress: &dyn Fn(f32) -> bool) -> Result<Baked, BakeFileError> {
+pub fn bake_file(root: &Path, path: &Path, progress: Progress) -> Result<Vec<Navmesh>, BakeFileError> {
     let path = &std::path::absolute(path).unwrap_or_default();
     let project = Project::open(root)?;
     let content = fs::read(path).ok();

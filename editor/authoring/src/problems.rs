@@ -13,10 +13,10 @@ use fyrox::{
 };
 use std::collections::HashSet;
 use traceur::{
-    ColliderFit, Enemy, Mover, NavmeshBake, Player,
+    ColliderFit, Mover, Player,
     internal::{
-        Blueprint, ClipCache, Fault, NodeName, Solids, collider_frame, drawn_box, find_navmesh, fitted_cuboid,
-        math::Vec3, one_line, source_meshes,
+        Blueprint, ClipCache, Fault, NodeName, Solids, collider_frame, drawn_box, fitted_cuboid, math::Vec3, one_line,
+        source_meshes,
     },
 };
 
@@ -36,7 +36,6 @@ pub struct Problem {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fix {
     AddPlayer,
-    Bake,
     AddCapsule,
     MakeKinematic,
     AddScript(&'static str),
@@ -60,9 +59,6 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
             message: "The scene has no player".to_owned(),
             fix: Some(Fix::AddPlayer),
         });
-    }
-    if nodes().any(|(_, node)| node.has_script::<Enemy>()) {
-        problems.extend(navmesh_problem(solids, root));
     }
     for (handle, node) in nodes() {
         let mut report = |(message, fix): (String, Option<Fix>)| {
@@ -97,17 +93,6 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
 fn label(graph: &Graph, node: &Node) -> NodeName {
     let has_body = node.is_collider() && graph.try_get_node(node.parent()).is_ok_and(Node::is_rigid_body);
     if has_body { NodeName::of_body(graph, node.handle()) } else { NodeName::of(node) }
-}
-
-fn navmesh_problem(solids: Solids, root: Handle<Node>) -> Option<Problem> {
-    let graph = solids.graph;
-    let problem = |node, message: &str| Problem { node, message: message.to_owned(), fix: Some(Fix::Bake) };
-    let Some(navmesh) = find_navmesh(graph) else {
-        return Some(problem(Handle::NONE, "The scene has enemies but no navmesh"));
-    };
-    let traveller = Blueprint::for_navmesh(graph, root).filter(|_| navmesh.has_script::<NavmeshBake>())?;
-    let is_stale = NavmeshBake::of(graph).is_stale(solids, &traveller.motor, traveller.vault());
-    is_stale.then(|| problem(navmesh.handle(), "The navmesh's bake is out of date"))
 }
 
 fn remedy(fault: &Fault) -> Option<Fix> {

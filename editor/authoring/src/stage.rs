@@ -6,8 +6,9 @@ use fyrox::{
     material::MaterialResource,
     scene::{
         EnvironmentLightingSource, Scene,
+        animation::AnimationPlayer,
         base::BaseBuilder,
-        collider::{ColliderBuilder, ColliderShape},
+        collider::{Collider, ColliderBuilder, ColliderShape},
         graph::Graph,
         light::{
             BaseLightBuilder,
@@ -101,4 +102,21 @@ pub fn capsule(graph: &mut Graph, motor: &Motor) -> Handle<Node> {
         .with_collision_groups(CHARACTER_GROUPS)
         .build(graph)
         .to_base()
+}
+
+/// Scales a character's motor, its capsule and its model.
+pub fn resize_character(graph: &mut Graph, character: Handle<Node>, scale: f32) {
+    if let Some(motor) = graph[character].try_get_script_mut::<traceur::Motor>() {
+        *motor.radius *= scale;
+        *motor.height *= scale;
+    }
+    for child in graph[character].children().to_vec() {
+        let is_model = graph.find_component::<AnimationPlayer>(child).is_some();
+        let local = graph[child].local_transform_mut();
+        let (position, size) = (**local.position() * scale, **local.scale() * if is_model { scale } else { 1.0 });
+        local.set_position(position).set_scale(size);
+        if let Some(ColliderShape::Capsule(shape)) = graph[child].cast_mut::<Collider>().map(Collider::shape_mut) {
+            (shape.begin, shape.end, shape.radius) = (shape.begin * scale, shape.end * scale, shape.radius * scale);
+        }
+    }
 }

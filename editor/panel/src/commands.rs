@@ -26,7 +26,7 @@ use fyroxed_base::{
 use std::f32::consts::FRAC_PI_2;
 use traceur::{
     Animator, Character, ColliderFit, Motor, NavmeshBake, OrbitCamera, Player, Vaulter, WeaponSway,
-    internal::{Baked, Blueprint, Span, find_navmesh},
+    internal::{Blueprint, Span, find_navmesh},
     math::{Vec3, yaw_of},
 };
 use traceur_authoring::{baking::swap_bake, problems::Fix, stage, tracks};
@@ -104,10 +104,10 @@ pub fn add_static_colliders(open: &mut OpenScene, nodes: &[Handle<Node>]) -> Res
 }
 
 /// Stores a bake in the scene's baked navmesh, or in a new node.
-pub fn store_bake(open: &mut OpenScene, baked: &Baked) {
+pub fn store_bake(open: &mut OpenScene, baked: Node) {
     let command = match find_navmesh(open.graph()).filter(|navmesh| navmesh.has_script::<NavmeshBake>()) {
-        Some(navmesh) => Command::new(Swap { node: navmesh.handle(), other: baked.to_node(), swap: swap_bake }),
-        None => Command::new(AddNodeCommand::new(baked.to_node(), open.root(), false)),
+        Some(navmesh) => Command::new(Swap { node: navmesh.handle(), other: baked, swap: swap_bake }),
+        None => Command::new(AddNodeCommand::new(baked, open.root(), false)),
     };
     open.sender.do_command(CommandGroup::from(vec![command]).with_custom_name("Bake Navmesh"));
 }
@@ -150,7 +150,6 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
     }
     match fix {
         Fix::AddPlayer => return place_prefab(open, "player"),
-        Fix::Bake => return Err("Bake in the Enemies tab".to_owned()),
         Fix::AddStaticCollider => return add_static_colliders(open, &[node]),
         Fix::AddCapsule => {
             let graph = &mut open.scene.graph;

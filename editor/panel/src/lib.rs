@@ -7,13 +7,13 @@
 
 #![warn(missing_docs)]
 
-mod baker;
 mod chart;
 mod colliders;
 mod commands;
 mod docking;
 mod ghost;
 mod navigation_view;
+mod navmeshes;
 mod open_scene;
 mod pages;
 mod painting;
@@ -29,7 +29,7 @@ use fyroxed_base::{Editor, message::Message, plugin::EditorPlugin, scene::GameSc
 use panel::Panel;
 use std::time::Duration;
 
-/// How long a survey or a bake may hold up one update of the editor.
+/// How long a survey may hold up one update of the editor.
 const SLICE: Duration = Duration::from_millis(25);
 
 /// Adds the kit's scripts and the panel to an editor.

@@ -6,12 +6,13 @@ use fyrox::{
     graph::SceneGraph,
     scene::{debug::Line, node::Node},
 };
+use std::sync::Arc;
 use traceur::{
     AtRest, Enemy, LinkKinds, Player,
     internal::{
-        Baked, Blueprint, Navigator, Sketch, Solids, Step, find_navmesh,
+        Link, Navmesh, Route, Sketch, Solids, Traveller,
         math::{UP, Vec3, yaw_of},
-        palette, path_length, rehearse, sketch_path, sketch_sight,
+        palette, path_length, sketch_path, sketch_sight,
     },
 };
 
@@ -19,41 +20,51 @@ const INNER_EDGE: Color = Color::opaque(130, 180, 230);
 /// Arcs are drawn over everything, so only those this near the camera are.
 const LINKS_SHOWN_WITHIN: f32 = 40.0;
 
-/// The scene's navmesh as the game would load it.
+/// And only this much of the navmesh, which may be kilometres across.
+const SURFACE_SHOWN_WITHIN: f32 = 150.0;
+
+/// One of the scene's navmeshes as the game would have it.
 pub struct NavigationView {
-    pub navigator: Navigator,
-    /// Each link's rehearsed path, or none if it cannot be crossed. They are filled in a few at a time.
-    arcs: Vec<Option<Vec<Vec3>>>,
-    traveller: Blueprint,
+    pub navmesh: Arc<Navmesh>,
+    /// Links near the camera, each with its rehearsed path, or none if it cannot be crossed.
+    arcs: Vec<(Link, Option<Vec<Vec3>>)>,
+    /// Those that are still to be rehearsed.
+    waiting: Vec<Link>,
+    eye: Vec3,
 }
 
 impl NavigationView {
-    pub fn read(solids: Solids, traveller: Blueprint) -> Option<Result<Self, String>> {
-        let baked = Baked::read(solids, find_navmesh(solids.graph)?, &traveller.motor, traveller.vault());
-        Some(Navigator::new(solids, baked, &traveller.motor).map(|navigator| Self {
-            navigator,
-            arcs: Vec::new(),
-            traveller,
-        }))
+    /// It keeps the arcs of the links that have not changed, so that they do not flicker during a drag.
+    pub fn new(navmesh: Arc<Navmesh>, eye: Vec3, before: Option<Self>) -> Self {
+        let is_near = |link: &&Link| (link.start - eye).norm() < LINKS_SHOWN_WITHIN;
+        let mut waiting: Vec<_> = navmesh.links().filter(is_near).copied().collect();
+        let mut arcs = before.map(|before| before.arcs).unwrap_or_default();
+        arcs.retain(|(link, arc)| arc.is_some() && waiting.extract_if(.., |own| own == link).count() > 0);
+        Self { navmesh, arcs, waiting, eye }
+    }
+
+    pub fn shows(&self, navmesh: &Arc<Navmesh>, eye: Vec3) -> bool {
+        Arc::ptr_eq(&self.navmesh, navmesh) && (self.eye - eye).norm() < 3.0
     }
 
     pub fn is_rehearsing(&self) -> bool {
-        self.arcs.len() < self.navigator.links.len()
+        !self.waiting.is_empty()
     }
 
     /// How many of the links that have been rehearsed cannot be crossed.
     pub fn blocked_links(&self) -> usize {
-        self.arcs.iter().filter(|arc| arc.is_none()).count()
+        self.arcs.iter().filter(|(_, arc)| arc.is_none()).count()
     }
 
-    pub fn rehearse_some(&mut self, solids: Solids) {
-        let next = self.navigator.links.iter().skip(self.arcs.len()).take(60);
-        self.arcs.extend(next.map(|&link| rehearse(solids, &self.traveller.motor, self.traveller.vault(), link)));
+    pub fn rehearse_some(&mut self, solids: Solids, traveller: &Traveller) {
+        let (next, solids) =
+            (self.waiting.drain(..self.waiting.len().min(60)), solids.blocking(self.navmesh.size().blocked()));
+        self.arcs.extend(next.map(|link| (link, traveller.arc(solids, &link))));
     }
 
     /// The engine's lines are used, so that a floor hides the navmesh under it.
     pub fn draw_surface(&self, open: &mut OpenScene) {
-        for ([from, to], is_border) in self.navigator.surface.edges() {
+        for ([from, to], is_border) in self.navmesh.surface.edges_near(self.eye, SURFACE_SHOWN_WITHIN) {
             let (color, lifts) =
                 if is_border { (palette::NAVMESH, &[0.04, 0.055, 0.07][..]) } else { (INNER_EDGE, &[0.04][..]) };
             for lift in lifts.iter().map(|lift| UP * *lift) {
@@ -62,10 +73,9 @@ impl NavigationView {
         }
     }
 
-    pub fn sketch_links(&self, sketch: &mut Sketch, eye: Vec3) {
-        let links = self.navigator.links.iter().zip(&self.arcs);
-        for (link, arc) in links.filter(|(link, _)| (link.start - eye).norm() < LINKS_SHOWN_WITHIN) {
-            let color = if arc.is_some() { palette::LINKS[link.kind as usize] } else { palette::REFUSED };
+    pub fn sketch_links(&self, sketch: &mut Sketch) {
+        for (link, arc) in &self.arcs {
+            let color = if arc.is_some() { palette::link(link.action) } else { palette::REFUSED };
             let points = arc.iter().flat_map(|arc| arc.iter().step_by(2).chain(arc.last())).copied();
             sketch.path(&if arc.is_some() { points.collect() } else { vec![link.start, link.end] }, color, 1.5);
             sketch.dot(link.start, color, 2.0);
@@ -74,7 +84,7 @@ impl NavigationView {
 
     /// Draws an enemy's way to the player, and says what it is or why there is none.
     pub fn explain_path(
-        &mut self,
+        &self,
         open: &OpenScene,
         enemy: Handle<Node>,
         settings: &Enemy,
@@ -85,36 +95,20 @@ impl NavigationView {
             .find(open.root(), &mut |node| node.has_script::<Player>())
             .ok_or("There is no player to find a path to.")?;
         let (name, from, to) = (graph[enemy].name(), graph[enemy].global_position(), player.global_position());
-        let navigator = &mut self.navigator;
-        let route = navigator.route(from, to, &settings.links);
-        sketch_path(sketch, from, route.points(navigator), to);
-        let (length, end) =
-            (path_length(from, route.points(navigator)), route.points(navigator).last().unwrap_or(from));
-        let kinds = |navigator: &Navigator, steps: Vec<Step>| -> Vec<String> {
-            steps
-                .into_iter()
-                .filter_map(|step| {
-                    if let Step::Cross(link) = step {
-                        Some(navigator.links[link].kind.as_ref().to_lowercase())
-                    } else {
-                        None
-                    }
-                })
-                .collect()
-        };
+        let navmesh = &self.navmesh;
+        let route = navmesh.route(from, to, &settings.links);
+        sketch_path(sketch, from, route.points(), to);
+        let (length, end) = (path_length(from, route.points()), route.points().last().unwrap_or(from));
+        let kinds = |route: &Route| route.links().map(|link| link.action).collect::<Vec<_>>().join(", ");
         if route.complete {
-            let links = kinds(navigator, route.steps.into());
-            let by = if links.is_empty() { "on foot".to_owned() } else { format!("by {}", links.join(", ")) };
+            let by = if kinds(&route).is_empty() { "on foot".to_owned() } else { format!("by {}", kinds(&route)) };
             let unwilling = if *settings.follow_player { "" } else { " It will not go, since Follow Player is off." };
             return Ok(format!("{name} reaches {} in {length:.1} m, {by}.{unwilling}", player.name()));
         }
-        let unlimited = navigator.route(from, to, &LinkKinds::default());
+        let unlimited = navmesh.route(from, to, &LinkKinds::default());
         let cause = if unlimited.complete {
-            format!(
-                "the way is by {}, which its Links do not all allow",
-                kinds(navigator, unlimited.steps.into()).join(", ")
-            )
-        } else if navigator.surface.under(to).is_none() {
+            format!("the way is by {}, which its Links do not all allow", kinds(&unlimited))
+        } else if navmesh.surface.under(to).is_none() {
             "the player is off the navmesh".to_owned()
         } else {
             "no link joins their parts of the navmesh".to_owned()
@@ -124,7 +118,7 @@ impl NavigationView {
 }
 
 /// Draws each enemy's sight and its patrol, which follows the navmesh where there is one.
-pub fn sketch_enemies(open: &OpenScene, mut view: Option<&mut NavigationView>, sketch: &mut Sketch) {
+pub fn sketch_enemies(open: &OpenScene, view: Option<&NavigationView>, sketch: &mut Sketch) {
     let graph = open.graph();
     for (_, node) in graph.traverse_iter(open.root()) {
         let Some(enemy) = node.try_get_script::<Enemy>() else { continue };
@@ -137,9 +131,7 @@ pub fn sketch_enemies(open: &OpenScene, mut view: Option<&mut NavigationView>, s
         let stops: Vec<_> = stops.map(|point| point.global_position()).collect();
         for (index, &from) in stops.iter().enumerate() {
             let to = stops[(index + 1) % stops.len()];
-            let leg = view.as_mut().map_or(vec![to], |view| {
-                view.navigator.route(from, to, &enemy.links).points(&view.navigator).collect()
-            });
+            let leg = view.map_or(vec![to], |view| view.navmesh.route(from, to, &enemy.links).points().collect());
             sketch.path(&[vec![from], leg].concat(), palette::AUTHORED, 2.0);
             sketch.dot(from, palette::AUTHORED, 4.0);
             sketch.labels.push((from, format!("{} {}", node.name(), index + 1), palette::AUTHORED));

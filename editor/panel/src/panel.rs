@@ -148,9 +148,7 @@ impl Panel {
         self.enemies.handle(message, &open);
         self.combat.handle(message);
         self.character.handle(message, &open);
-        if self.problems.handle(message, &mut open) {
-            self.enemies.start_bake(&open);
-        }
+        self.problems.handle(message, &mut open);
         if let Some(stance) = self.coverage.handle(message, &mut open) {
             self.probe.put_ghost(&mut open, stance.feet, stance.yaw);
         }
@@ -178,7 +176,7 @@ impl Panel {
         let mut sketch = Sketch::default();
         let is_open = open.interface[self.window].visibility();
         self.probe.update(&mut open, edited, is_open, &mut sketch);
-        self.enemies.update(&mut open, edited);
+        self.enemies.update(&mut open, edited, is_open && self.tabs.is_showing(self.enemies.widget));
         self.combat.update(&mut open, edited, is_open && !self.tabs.is_showing(self.character.widget), &mut sketch);
         self.character.update(&mut open, edited, is_open && self.tabs.is_showing(self.character.widget), &mut sketch);
         if is_open {

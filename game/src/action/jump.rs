@@ -1,9 +1,10 @@
 //! The jump, which every character has. Its settings are the Motor's.
 
-use super::{Action, Cue, Move, MoveMut, MoveRef, Progress, Start, World};
+use super::{Action, Cue, Gap, Move, MoveMut, MoveRef, Passage, Progress, Start, World};
 use crate::{
     animation::Performance,
     character::{Event, Mode, Outcome, Press},
+    math::{UP, flat},
 };
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,21 @@ impl Move for Jump {
         } else {
             Start::Pass
         }
+    }
+
+    fn makes_links(&self, _: &()) -> bool {
+        true
+    }
+
+    /// What plainly cannot be jumped is spared its rehearsal.
+    fn passage(&self, _: MoveRef<Self>, gap: &Gap, world: &World) -> Option<Passage> {
+        let (motor, solids) = (world.around.motor, world.around.solids);
+        let top = gap.from + UP * (*motor.jump_height + *motor.radius);
+        let above_end = top + flat(gap.to - gap.from);
+        let is_open = || {
+            solids.between(top, above_end).or_else(|| solids.between(above_end, gap.to + UP * *motor.radius)).is_none()
+        };
+        (gap.to.y - gap.from.y < *motor.jump_height + 0.05 && is_open()).then(|| Passage::running(Self::NAME, gap))
     }
 }
 

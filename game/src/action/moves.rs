@@ -1,6 +1,6 @@
 //! A character's moves, and the one rule for which of them starts.
 
-use super::{AnyMove, Cue, Move, MoveRef, MoveSlot, Progress, Start, World};
+use super::{AnyMove, Cue, Gap, Move, MoveRef, MoveSlot, Passage, Progress, Start, World};
 use crate::{
     animation::{Performance, Posed},
     character::{Event, Mode, Outcome, Pawn, Press},
@@ -43,6 +43,26 @@ impl Moves {
 
     pub(crate) fn slot_mut<M: Move>(&mut self) -> Option<&mut MoveSlot<M>> {
         self.slots.iter_mut().find_map(|slot| (&mut **slot as &mut dyn Any).downcast_mut())
+    }
+
+    /// The place of the first move of a name that makes links.
+    pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.name() == name && slot.makes_links())
+    }
+
+    /// Each offer to cross a gap, with its move's place.
+    pub(crate) fn passages(&self, pawn: &Pawn, gap: &Gap, world: &World) -> impl Iterator<Item = (usize, Passage)> {
+        let slots = self.slots.iter().enumerate().filter(|(_, slot)| slot.makes_links());
+        slots.filter_map(move |(index, slot)| Some((index, slot.passage(pawn, gap, world)?)))
+    }
+
+    /// A fresh copy of one move, or of none, to rehearse with.
+    pub(crate) fn only(&self, index: Option<usize>) -> Self {
+        Self { slots: Vec::from_iter(index.map(|index| self.slots[index].fresh())), ..Self::default() }
+    }
+
+    pub(crate) fn update(&mut self, pawn: &mut Pawn, dt: f32) {
+        self.slots.iter_mut().for_each(|slot| slot.update(pawn, dt));
     }
 
     /// Goes on from the same character's moves as they were before its scripts changed.

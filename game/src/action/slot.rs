@@ -1,9 +1,9 @@
 //! One move of one character, with its type hidden.
 
-use super::{Action, Cue, Loader, Move, MoveMut, MoveRef, Progress, Start, World};
+use super::{Action, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World};
 use crate::{
     animation::{Clip, Performance, Posed},
-    character::{Doing, Event, Outcome, Pawn, Refused},
+    character::{Doing, Event, Outcome, Pawn, Press, Refused},
     data::{Packed, Word},
 };
 use fyrox::scene::Scene;
@@ -23,6 +23,12 @@ pub(crate) struct MoveSlot<M: Move> {
 pub(crate) trait AnyMove: Any + Debug + Send {
     fn name(&self) -> Word;
     fn clone_box(&self) -> Box<dyn AnyMove>;
+    /// A copy that remembers nothing.
+    fn fresh(&self) -> Box<dyn AnyMove>;
+    fn makes_links(&self) -> bool;
+    fn passage(&self, pawn: &Pawn, gap: &Gap, world: &World) -> Option<Passage>;
+    /// Whether a press would begin it.
+    fn is_ready(&self, pawn: &Pawn, world: &World) -> bool;
     /// Takes the state and the action of a slot of the same type, and says whether it was one.
     fn take_over(&mut self, other: &mut dyn AnyMove) -> bool;
     fn update(&mut self, pawn: &mut Pawn, dt: f32);
@@ -79,6 +85,23 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn clone_box(&self) -> Box<dyn AnyMove> {
         Box::new(self.clone())
+    }
+
+    fn fresh(&self) -> Box<dyn AnyMove> {
+        Box::new(Self::new(self.script.clone(), self.assets.clone()))
+    }
+
+    fn makes_links(&self) -> bool {
+        self.script.makes_links(&self.assets)
+    }
+
+    fn passage(&self, pawn: &Pawn, gap: &Gap, world: &World) -> Option<Passage> {
+        self.script.passage(self.view(pawn), gap, world)
+    }
+
+    fn is_ready(&self, pawn: &Pawn, world: &World) -> bool {
+        let cue = Cue { press: Some(Press::Move(M::NAME)), waited: 0.0 };
+        matches!(self.script.try_start(self.view(pawn), cue, world), Start::Begin(_))
     }
 
     fn take_over(&mut self, other: &mut dyn AnyMove) -> bool {

@@ -1,6 +1,6 @@
 //! The two seams that every move is built on.
 
-use super::{Loader, World};
+use super::{Gap, Loader, Passage, World};
 use crate::{
     animation::{Clip, Performance, Posed},
     character::{Event, Outcome, Pawn, Press, Refused},
@@ -39,6 +39,17 @@ pub trait Move: Clone + Debug + Send + 'static {
     /// Looks, and changes nothing. It is asked about each press, and once more with none in each step in which the
     /// character is alive and not busy. If it begins while another action is under way, that one is interrupted.
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Self::Action>;
+
+    /// Whether it can cross gaps or obstacles. If so it gets links in the navmesh, and enemies who have it use them.
+    fn makes_links(&self, _assets: &Self::Assets) -> bool {
+        false
+    }
+
+    /// How it would cross a gap from where the pawn is, if at all. It is then started with [`Press::Move`]. Links are found
+    /// on other threads, in a world that has the solids which stand still, and no nodes or characters.
+    fn passage(&self, _me: MoveRef<Self>, gap: &Gap, _world: &World) -> Option<Passage> {
+        Some(Passage::running(Self::NAME, gap))
+    }
 
     /// The event that tells of a refusal.
     fn refusal_event(refused: Refused) -> Event {

@@ -142,7 +142,7 @@ pub struct Commands {
     pub kerb: f32,
     /// A velocity that takes the place of the body's at once, to stop at a brink.
     pub slowed_to: Option<Vec3>,
-    /// Other bodies make way for it, and not it for them.
+    /// It passes through other bodies, which then part from it, as a jump over a gap must.
     pub has_right_of_way: bool,
 }
 

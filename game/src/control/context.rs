@@ -2,10 +2,10 @@
 
 use super::AttackTurns;
 use crate::{
-    action::{Jump, Move, Moves, World, vault::Vaulter},
-    character::{Body, Commands, Event, Pawn, Press},
+    action::{Jump, Move, Moves, World},
+    character::{Commands, Event, Pawn, Press},
     math::Vec3,
-    navigation::{Command, LinkKinds, NavAgent, Navigator, TravelContext},
+    navigation::{LinkKinds, LiveNavmesh, NavAgent, Traffic, TravelContext, Way},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 
@@ -21,7 +21,10 @@ pub struct ControlContext<'a> {
     pub dt: f32,
     /// Whatever is added here is announced as its character's.
     pub events: &'a mut Vec<Event>,
-    pub(crate) navigator: Option<&'a mut Navigator>,
+    pub(crate) navmesh: Option<&'a LiveNavmesh>,
+    pub(crate) traffic: &'a mut Traffic,
+    /// What other agents are to know of it.
+    pub(crate) way: Option<Way>,
     pub(crate) turns: &'a mut AttackTurns,
 }
 
@@ -33,29 +36,16 @@ impl ControlContext<'_> {
 
     /// Whether there is a navmesh to [`Self::steer`] over.
     pub fn has_navmesh(&self) -> bool {
-        self.navigator.is_some()
+        self.navmesh.is_some_and(|live| live.navmesh().surface.count() > 0)
     }
 
     /// The commands that take the character on toward an agent's destination: round other bodies, and over
     /// links of these kinds. Call it in every step.
     pub fn steer(&mut self, agent: &mut NavAgent, links: &LinkKinds) -> Commands {
-        let (pawn, dt) = (self.pawn, self.dt);
-        let mut commands = Commands::default();
-        self.travel(pawn.body, links, |travel| {
-            if pawn.is_busy() {
-                return agent.hold_turn(travel.navigator, pawn.node);
-            }
-            let (drive, press) = match agent.steer(travel, dt) {
-                Command::Go(drive) => (drive, None),
-                Command::Jump(drive) => (drive, Some(Press::Move(Jump::NAME))),
-                Command::Vault => (Default::default(), Some(Press::Vault)),
-            };
-            (commands.velocity, commands.facing) = (drive.velocity, drive.facing);
-            commands.presses.extend(press);
-            commands.slowed_to = Some(travel.body.velocity);
-            commands.has_right_of_way = agent.has_right_of_way();
-        });
-        commands
+        let dt = self.dt;
+        let (commands, way) = self.travel(links).map(|mut travel| agent.steer(&mut travel, dt)).unzip();
+        self.way = way;
+        commands.unwrap_or_default()
     }
 
     /// Adds a jump to what [`Self::steer`] gave, if that would come down well, and says whether it did.
@@ -63,17 +53,16 @@ impl ControlContext<'_> {
         let mut body = self.pawn.body;
         body.velocity = commands.slowed_to.unwrap_or(body.velocity);
         let may_jump = self.pawn.veto_on(Jump::NAME).is_none();
-        let hops = may_jump && self.travel(body, links, |travel| agent.hop(travel)) == Some(true);
+        let hops = may_jump && self.travel(links).is_some_and(|travel| agent.hop(&travel, body));
         if hops {
             commands.presses.push(Press::Move(Jump::NAME));
-            commands.has_right_of_way = false;
         }
         hops
     }
 
     /// The point of the navmesh at a level offset from the character, if it can walk straight there.
     pub fn straight_walk(&self, offset: Vec3) -> Option<Vec3> {
-        let (surface, feet) = (&self.navigator.as_ref()?.surface, self.pawn.body.position);
+        let (surface, feet) = (&self.navmesh?.navmesh().surface, self.pawn.body.position);
         let spot = surface.locate(feet + offset, 0.01, [offset.norm() + 0.3; 2])?;
         surface.is_straight(surface.under(feet)?, spot.point).then_some(spot.point)
     }
@@ -89,12 +78,9 @@ impl ControlContext<'_> {
         self.turns.is_full(target)
     }
 
-    fn travel<T>(&mut self, body: Body, links: &LinkKinds, go: impl FnOnce(&mut TravelContext) -> T) -> Option<T> {
-        let (pawn, mut kinds) = (self.pawn, links.clone());
-        *kinds.jump &= pawn.veto_on(Jump::NAME).is_none();
-        *kinds.mantle &= pawn.veto_on("mantle").is_none();
-        let vaulter = self.moves.get::<Vaulter>(pawn).filter(|_| pawn.veto_on(Vaulter::NAME).is_none());
-        let (kit, navigator) = (vaulter.and_then(|vaulter| vaulter.assets.as_ref()), self.navigator.as_deref_mut()?);
-        Some(go(&mut TravelContext { node: pawn.node, body, around: self.world.around, kit, kinds: &kinds, navigator }))
+    fn travel<'a>(&'a mut self, kinds: &'a LinkKinds) -> Option<TravelContext<'a>> {
+        let (live, pawn, moves, world) = (self.navmesh?, self.pawn, self.moves, self.world);
+        let (navmesh, revision) = (&**live.navmesh(), live.revision());
+        Some(TravelContext { pawn, moves, world, kinds, navmesh, revision, traffic: self.traffic })
     }
 }

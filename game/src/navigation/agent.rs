@@ -1,49 +1,40 @@
-//! Takes a body to a destination. On the ground the agent drives; for a jump, a drop or a vault it
-//! hands over to the controller, and afterwards goes on from wherever the body really is.
+//! Takes a body to a destination. On the ground the agent drives; for a link it hands over to a move, and afterwards
+//! goes on from wherever the body really is.
 
 use super::{
-    LinkKind, LinkKinds, Navigator, Route, Step,
-    avoidance::{avoid, confine},
-    crossing::{Crossing, Progress, SHORTEST_FLIGHT},
+    Link, LinkKinds, Navmesh, Route, Step,
+    crossing::{Crossing, SHORTEST_FLIGHT},
+    link::DROP,
     recovery::Recovery,
+    traffic::{Claim, Rank, Stage, Traffic, Way},
 };
 use crate::{
-    action::vault::{Stance, VaultAssets, probe},
-    character::{Body, Drive, Surroundings},
-    character::{Driver, Mode},
-    math::{Vec3, flat, flat_direction, forward, yaw_of},
+    action::{Moves, World},
+    character::{Body, Commands, Drive, Driver, Mode, Pawn},
+    math::{Vec3, flat},
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
-const ARRIVED: f32 = 0.15;
-const BACKING_SPEED: f32 = 1.4;
+/// How long it leaves alone a link that it could not cross, in seconds.
+const SHUNNED_FOR: f64 = 20.0;
 
 /// Who is travelling, and through what.
 pub(crate) struct TravelContext<'a> {
-    pub node: Handle<Node>,
-    pub body: Body,
-    pub around: Surroundings<'a>,
-    pub kit: Option<&'a VaultAssets>,
+    pub pawn: &'a Pawn,
+    pub moves: &'a Moves,
+    pub world: &'a World<'a>,
     pub kinds: &'a LinkKinds,
-    pub navigator: &'a mut Navigator,
-}
-
-/// What the body should do in this step.
-pub(crate) enum Command {
-    Go(Drive),
-    Jump(Drive),
-    Vault,
+    pub navmesh: &'a Navmesh,
+    /// It changes when the navmesh does.
+    pub revision: u32,
+    pub traffic: &'a mut Traffic,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) enum Control {
     #[default]
     Agent,
-    /// A jump or a drop on the link of this index.
-    Crossing(usize, Crossing),
-    /// A vault, on a link or not.
-    Vaulting(Option<usize>),
+    Crossing(Crossing),
     /// In the air for this long, for a hop or by accident.
     Airborne(f32),
 }
@@ -53,25 +44,27 @@ pub(super) enum Control {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct NavAgent {
-    destination: Option<Vec3>,
-    speed: f32,
+    pub(super) destination: Option<Vec3>,
+    pub(super) speed: f32,
     /// It stops this far from a destination that it can walk straight to.
-    keep_distance: f32,
+    pub(super) keep_distance: f32,
     /// It also backs away to that distance.
-    gives_way: bool,
+    pub(super) backs_off: bool,
     pub(crate) route: Route,
     pub(super) control: Control,
-    /// The destination that the route was found for, and its age.
-    planned: Option<(Vec3, f32)>,
-    /// The link whose turn it has, and the move by which it has found it passable.
-    pub(super) checked: Option<(usize, LinkKind)>,
-    pub(super) waited: f32,
-    pub(super) had_turn_for: f32,
-    arrived: bool,
-    recovery: Recovery,
-    /// Whether its links are known to be this navmesh's, as those from a snapshot may not be.
-    #[serde(skip)]
-    is_sound: bool,
+    /// The point that the route was found for, its age, and the navmesh's revision.
+    pub(super) planned: Option<(Vec3, f32, u32)>,
+    /// When it last set out.
+    pub(super) set_out: Option<f64>,
+    /// For how long other bodies have held it up.
+    pub(super) held_up: f32,
+    /// Where it is going to make way, and for whom.
+    pub(super) retreat: Option<(Vec3, Rank)>,
+    pub(super) stage: Option<Stage>,
+    /// Links that it could not cross, each with the time until which it leaves that alone.
+    shunned: Vec<(Link, f64)>,
+    pub(super) arrived: bool,
+    pub(super) recovery: Recovery,
 }
 
 impl NavAgent {
@@ -79,18 +72,18 @@ impl NavAgent {
     pub fn go_to(&mut self, destination: Option<Vec3>, speed: f32, keep_distance: f32) {
         let moved = self.destination.zip(destination).is_none_or(|(old, new)| (old - new).norm() > 0.3);
         self.arrived &= !moved;
-        self.gives_way = false;
+        self.backs_off = false;
         (self.destination, self.speed, self.keep_distance) = (destination, speed, keep_distance);
     }
 
     /// Keeps further from its destination, until it is next told where to go.
     pub fn stand_off(&mut self, distance: f32) {
-        (self.keep_distance, self.gives_way) = (distance, true);
+        (self.keep_distance, self.backs_off) = (distance, true);
     }
 
     /// Whether all that is left is a straight walk to the destination.
     pub fn is_on_last_leg(&self) -> bool {
-        self.route.complete && self.route.steps.len() == 1 && self.next_link().is_none()
+        self.route.complete && self.route.steps.len() == 1 && self.next_link().is_none() && self.retreat.is_none()
     }
 
     /// Whether it is at its destination, or as near as it can get.
@@ -103,11 +96,11 @@ impl NavAgent {
         self.destination
     }
 
-    /// Once it has gone as far as it can toward its present destination, whether feet at a position are there.
+    /// Once it has gone as far as it can toward its present destination, whether feet at a position are there, or
+    /// among others who are.
     pub fn outcome(&self, feet: Vec3) -> Option<bool> {
-        let (destination, (planned, _)) = self.destination.zip(self.planned).filter(|_| self.arrived)?;
-        let is_there = self.route.complete && flat(destination - feet).norm() < self.keep_distance + 1.0;
-        ((planned - destination).norm() < 0.1).then_some(is_there)
+        let (destination, (planned, ..)) = self.destination.zip(self.planned).filter(|_| self.arrived)?;
+        ((planned - destination).norm() < 0.1).then_some(self.route.complete && !self.recovery.is_exhausted(feet))
     }
 
     /// Whether it is walking, or in a jump, a fall or a vault.
@@ -117,66 +110,64 @@ impl NavAgent {
 
     /// Forgets where it was, but not where it is going.
     pub fn restart(&mut self) {
-        *self = Self {
-            destination: self.destination,
-            speed: self.speed,
-            keep_distance: self.keep_distance,
-            ..Self::default()
-        };
+        let Self { destination, speed, keep_distance, .. } = *self;
+        *self = Self { destination, speed, keep_distance, ..Self::default() };
     }
 
-    pub(crate) fn steer(&mut self, now: &mut TravelContext, dt: f32) -> Command {
-        if !self.is_sound && self.links().any(|link| link >= now.navigator.links.len()) {
-            self.restart();
-        }
-        self.is_sound = true;
-        let grounded = now.body.mode == Mode::Walking;
+    /// The commands of one step, and what the others are to know of it.
+    pub(crate) fn steer(&mut self, now: &mut TravelContext, dt: f32) -> (Commands, Way) {
+        let body = &now.pawn.body;
+        let set_out = self.set_out.filter(|_| !self.arrived).unwrap_or(now.traffic.time);
+        self.set_out = self.destination.map(|_| set_out);
+        let rank = self.retreat.map_or((set_out, now.pawn.node.index()), |(_, rank)| rank);
+        let mut way =
+            Way { goal: None, rank, is_waiting: false, lane: None, destination: self.bound_for(), claim: None };
+        let grounded = body.mode == Mode::Walking;
         match &mut self.control {
-            Control::Crossing(link, crossing) => match crossing.advance(&now.body, now.around.motor, dt) {
-                Progress::Go(drive) => {
-                    now.navigator.claim(*link, now.node);
-                    return Command::Go(drive);
+            Control::Crossing(crossing) => {
+                let motor = now.world.around.motor;
+                let commands =
+                    if now.pawn.is_busy() { Some(Commands::default()) } else { crossing.advance(body, motor, dt) };
+                let (link, has_crossed) = (crossing.link, crossing.is_reached_by(body.position));
+                if let Some(commands) = commands {
+                    let claim = Claim { ends: [link.start, link.end], radius: *motor.radius, stage: Stage::Going };
+                    return (commands, Way { claim: Some(claim), ..way });
                 }
-                Progress::Jump(drive) => return Command::Jump(drive),
-                Progress::Over(true) => self.resume(),
-                Progress::Over(false) => {
-                    now.navigator.close(*link);
-                    self.resume();
+                if let Some(link) = self.next_link().filter(|_| !has_crossed) {
+                    self.shun(link, now);
                 }
-            },
-            Control::Vaulting(_) => self.resume(),
+                self.resume();
+            }
+            _ if now.pawn.is_busy() => return (Commands::default(), way),
             Control::Airborne(time) if grounded && *time >= SHORTEST_FLIGHT => self.resume(),
             Control::Airborne(time) => *time += dt,
             Control::Agent => {}
         }
-        if !grounded && now.body.air_time > 0.0 && matches!(self.control, Control::Agent) {
+        if !grounded && body.air_time > 0.0 && matches!(self.control, Control::Agent) {
             self.control = Control::Airborne(0.0);
         }
         self.plan(now, dt);
-        if matches!(self.control, Control::Airborne(_)) { Command::Go(self.fly(now)) } else { self.walk(now, dt) }
+        let commands =
+            if matches!(self.control, Control::Airborne(_)) { self.fly(now) } else { self.walk(now, &mut way, dt) };
+        (commands, way)
     }
 
     /// Jumps on the way, if a rehearsal comes down on the navmesh at about this height.
-    pub(crate) fn hop(&mut self, now: &mut TravelContext) -> bool {
-        let (start, surface) = (now.body, &now.navigator.surface);
-        let near_link =
-            self.next_link().is_some_and(|link| (now.navigator.links[link].start - start.position).norm() < 5.0);
-        if !matches!(self.control, Control::Agent) || !start.is_standing() || near_link {
+    pub(crate) fn hop(&mut self, now: &TravelContext, start: Body) -> bool {
+        let surface = &now.navmesh.surface;
+        let near_link = self.route.links().next().is_some_and(|link| (link.start - start.position).norm() < 5.0);
+        let is_in_traffic = self.held_up > 0.0 || self.retreat.is_some();
+        if !matches!(self.control, Control::Agent) || !start.is_standing() || near_link || is_in_traffic {
             return false;
         }
-        let (mut body, mut route) = (start, self.route.clone());
-        let around = now.around.alone();
+        let (mut body, mut route, around) = (start, self.route.clone(), now.world.around.alone());
         body.jump(around);
         while body.mode != Mode::Walking && body.air_time < 2.0 {
-            route.advance(now.navigator, body.position, None);
-            body.step(
-                around,
-                route.drive(now.navigator, &body, self.speed, *around.motor.air_acceleration),
-                1.0 / 30.0,
-            );
+            route.advance(surface, body.position, None);
+            body.step(around, route.drive(&body, self.speed, *around.motor.air_acceleration), 1.0 / 30.0);
         }
         let lands_well = body.mode == Mode::Walking
-            && surface.locate(body.position, 0.05, [0.4, 0.4]).is_some()
+            && surface.locate(body.position, 0.02, [0.4, 0.4]).is_some()
             && start.position.y - body.position.y < 1.0;
         if lands_well {
             self.control = Control::Airborne(0.0);
@@ -184,146 +175,79 @@ impl NavAgent {
         lands_well
     }
 
-    fn links(&self) -> impl Iterator<Item = usize> {
-        let crossed = if let Control::Crossing(link, _) | Control::Vaulting(Some(link)) = self.control {
-            Some(link)
-        } else {
-            None
-        };
-        self.route
-            .steps
-            .iter()
-            .filter_map(|step| if let Step::Cross(link) = *step { Some(link) } else { None })
-            .chain(crossed)
+    pub(super) fn bound_for(&self) -> Option<Vec3> {
+        self.retreat.map(|(point, _)| point).or(self.destination)
     }
 
-    fn resume(&mut self) {
-        (self.control, self.planned, self.checked, self.had_turn_for) = (Control::Agent, None, None, 0.0);
-        self.recovery.forget_progress();
-    }
-
-    fn next_link(&self) -> Option<usize> {
+    pub(super) fn next_link(&self) -> Option<Link> {
         if let Some(&Step::Cross(link)) = self.route.steps.front() { Some(link) } else { None }
     }
 
+    pub(super) fn shun(&mut self, link: Link, now: &TravelContext) {
+        self.shunned.push((link, now.traffic.time + SHUNNED_FOR));
+        (self.planned, self.stage) = (None, None);
+    }
+
+    /// The distance to the route's end, once a walk there is its only step.
+    pub(super) fn distance_left(&self, feet: Vec3) -> Option<f32> {
+        let is_last = self.route.steps.len() <= 1 && self.next_link().is_none();
+        is_last.then(|| self.route.points().next().map_or(0.0, |end| flat(end - feet).norm()))
+    }
+
+    fn resume(&mut self) {
+        (self.control, self.planned, self.stage) = (Control::Agent, None, None);
+        self.recovery.forget_progress();
+    }
+
     fn plan(&mut self, now: &mut TravelContext, dt: f32) {
-        let Some(destination) = self.destination else {
+        let Some(destination) = self.bound_for() else {
             (self.route, self.planned) = (Route::default(), None);
             return;
         };
-        let link_closed = self.next_link().is_some_and(|link| !now.navigator.is_open(link));
-        if let Some((planned, age)) = self.planned.as_mut().filter(|_| !link_closed) {
+        let (body, surface) = (&now.pawn.body, &now.navmesh.surface);
+        if let Some((planned, age, revision)) = &mut self.planned {
             *age += dt;
             // A jump in the destination is answered at once, a drift soon, and the rest in time.
             // From afar, all of these matter less.
-            let remoteness = ((destination - now.body.position).norm() / 5.0).max(1.0);
+            let remoteness = ((destination - body.position).norm() / 5.0).max(1.0);
             let (moved, age) = ((*planned - destination).norm() / remoteness, *age / remoteness);
-            let is_due = moved > 1.0 || moved > 0.1 && age > 0.2 * remoteness || age > 1.5;
-            let is_direct = |navigator: &Navigator| {
-                navigator
-                    .surface
-                    .under(now.body.position)
-                    .is_some_and(|spot| navigator.surface.is_straight(spot, destination))
-            };
-            if self.checked.is_some() && moved < 3.0
-                || !is_due
-                || !(is_direct(now.navigator) || now.navigator.may_plan() || age > 4.0)
-            {
+            let is_due = (moved > 1.0 || moved > 0.1 && age > 0.2 * remoteness || age > 1.5)
+                && (self.stage != Some(Stage::Going) || moved > 3.0);
+            let is_direct = || surface.under(body.position).is_some_and(|spot| surface.is_straight(spot, destination));
+            let is_outdated = *revision != now.revision && now.traffic.may_plan(true);
+            if !(is_outdated || is_due && (is_direct() || now.traffic.may_plan(false) || age > 4.0)) {
                 return;
             }
         }
-        let feet = now.body.position;
-        let below = now.navigator.surface.locate(feet, 0.3, [3.0, 0.3]).filter(|_| now.body.mode != Mode::Walking);
-        self.route = now.navigator.route(below.map_or(feet, |spot| spot.point), destination, now.kinds);
-        (self.planned, self.checked) = (Some((destination, 0.0)), None);
+        self.shunned.retain(|(_, until)| *until > now.traffic.time);
+        let own = self.route.links().next().copied();
+        let toll = |link: &Link| {
+            // A queue is about two wide.
+            let ahead = (Some(*link) == own).then(|| (2.0 * (link.start - body.position).norm() - 2.5).max(0.0));
+            self.shunned.iter().all(|(shunned, _)| shunned != link).then(|| now.traffic.toll(link, ahead))
+        };
+        let below = surface.locate(body.position, 0.3, [3.0, 0.3]).filter(|_| body.mode != Mode::Walking);
+        let from = below.map_or(body.position, |spot| spot.point);
+        self.route = now.navmesh.route_by(from, destination, &|link| now.is_able(link.action, link.by), &toll);
+        self.planned = Some((destination, 0.0, now.revision));
+        self.stage = self.stage.filter(|_| self.next_link() == own);
     }
 
     /// In the air it steers for the route's next corner.
-    fn fly(&mut self, now: &mut TravelContext) -> Drive {
-        let (body, navigator) = (&now.body, &*now.navigator);
-        self.route.advance(navigator, body.position, None);
-        self.arrived = self.distance_left(navigator, body.position).is_some_and(|left| left < 0.4);
-        self.route.drive(navigator, body, self.speed, *now.around.motor.air_acceleration)
-    }
-
-    /// The distance to the route's end, once that is its only step.
-    fn distance_left(&self, navigator: &Navigator, feet: Vec3) -> Option<f32> {
-        (self.route.steps.len() <= 1)
-            .then(|| self.route.points(navigator).last().map_or(0.0, |end| flat(end - feet).norm()))
-    }
-
-    fn walk(&mut self, now: &mut TravelContext, dt: f32) -> Command {
-        let (feet, had_turn_for) = (now.body.position, std::mem::take(&mut self.had_turn_for));
-        let spot = now.navigator.surface.under(feet);
-        self.route.advance(now.navigator, feet, spot);
-        let braking = *now.around.motor.acceleration;
-        let mut drive = self.route.drive(now.navigator, &now.body, self.speed, braking);
-        let short_of = if self.route.complete { self.keep_distance } else { 0.0 };
-        let left =
-            self.distance_left(now.navigator, feet).filter(|_| self.next_link().is_none()).map(|left| left - short_of);
-        // Once there it takes more to set it off again, or it would shuffle.
-        let there = left.is_some_and(|left| left < if self.arrived { 3.0 * ARRIVED } else { ARRIVED });
-        self.arrived = there || self.recovery.is_exhausted(feet);
-        if there {
-            let toward =
-                self.destination.map(|destination| destination - feet).filter(|offset| flat(*offset).norm() > 0.5);
-            let too_near =
-                left.filter(|_| self.gives_way).map_or(0.0, |left| (-2.0 * left - 0.6).clamp(0.0, BACKING_SPEED));
-            drive = Drive {
-                velocity: toward.and_then(flat_direction).unwrap_or_default() * -too_near,
-                facing: toward.map(yaw_of),
-                ..drive
-            };
-        } else if let Some(left) = left {
-            drive.velocity = drive.velocity.cap_magnitude((1.6 * braking * left).sqrt());
-        } else if let Some(command) =
-            self.next_link().and_then(|link| self.approach_link(now, link, &mut drive, had_turn_for, dt))
-        {
-            return command;
-        }
-        if self.has_right_of_way() {
-            now.around.neighbours = &[];
-        }
-        if let Some(detour) = self.recovery.detour(dt) {
-            drive.velocity = detour;
-        } else if self.recovery.is_stuck(feet, drive.velocity, dt)
-            && let Some(command) = self.get_unstuck(now, drive.velocity)
-        {
-            return command;
-        }
-        let surface = &now.navigator.surface;
-        let velocity = confine(surface, feet, avoid(&now.body, now.around, drive.velocity, self.speed.max(1.0)), 0.1);
-        now.body.velocity = confine(surface, feet, now.body.velocity, dt);
-        Command::Go(Drive {
-            velocity,
-            facing: if velocity.norm() > 0.4 && !there { Some(yaw_of(velocity)) } else { drive.facing },
-            ..drive
-        })
-    }
-
-    /// Something that the bake never saw is in the way. It vaults that, or feels its way round.
-    fn get_unstuck(&mut self, now: &mut TravelContext, wanted: Vec3) -> Option<Command> {
-        let feet = now.body.position;
-        let ahead = flat_direction(wanted).unwrap_or(forward(now.body.yaw));
-        let crowded = now.around.neighbours.iter().any(|other| (other.position - feet - ahead * 0.5).norm() < 0.7);
-        let vault = now.vault().filter(|_| !crowded);
-        match vault {
-            Some(_) => self.control = Control::Vaulting(None),
-            None => self.recovery.try_something(feet, wanted, crowded),
-        }
-        (self.planned, self.checked) = (None, None);
-        vault
+    fn fly(&mut self, now: &TravelContext) -> Commands {
+        let body = &now.pawn.body;
+        self.route.advance(&now.navmesh.surface, body.position, None);
+        self.arrived = self.retreat.is_none() && self.distance_left(body.position).is_some_and(|left| left < 0.4);
+        let Drive { velocity, facing, .. } =
+            self.route.drive(body, self.speed, *now.world.around.motor.air_acceleration);
+        Commands { velocity, facing, ..Commands::default() }
     }
 }
 
 impl TravelContext<'_> {
-    /// A vault from here that lands on the navmesh.
-    pub(super) fn vault(&self) -> Option<Command> {
-        let stance = Stance::of(&self.body);
-        let attempt =
-            probe(self.around.solids, self.around.motor, self.kit.filter(|_| self.body.is_standing())?, stance);
-        let plan = attempt.plan.as_ref().filter(|plan| self.kinds.allowed()[LinkKind::of(plan.kind()) as usize])?;
-        self.navigator.surface.under(plan.targets.land)?;
-        Some(Command::Vault)
+    /// Whether it has a move, and may use it for an action.
+    pub(super) fn is_able(&self, action: &str, by: &str) -> bool {
+        let is_free = |name| self.pawn.veto_on(name).is_none();
+        self.kinds.allows(action) && (by == DROP || self.moves.index_of(by).is_some() && is_free(action) && is_free(by))
     }
 }

@@ -11,11 +11,17 @@ use std::borrow::Cow;
 const OPTIONS: AvoidanceOptions =
     AvoidanceOptions { obstacle_margin: 0.0, time_horizon: 0.6, obstacle_time_horizon: 1.0 };
 const PERSONAL_SPACE: f32 = 0.04;
-/// How far off the navmesh momentum may carry a body. The ground goes on for a radius beyond it.
-const LEEWAY: f32 = 0.1;
+/// How far off the navmesh momentum may carry a body. The ground goes on a little beyond it.
+const LEEWAY: f32 = 0.05;
 
-/// The velocity nearest to `wanted` that runs into nobody.
-pub(super) fn avoid(body: &Body, around: Surroundings, wanted: Vec3, top_speed: f32) -> Vec3 {
+/// The velocity nearest to `wanted` that runs into none of the characters whose indices are avoided.
+pub(super) fn avoid(
+    body: &Body,
+    around: Surroundings,
+    is_avoided: impl Fn(usize) -> bool,
+    wanted: Vec3,
+    top_speed: f32,
+) -> Vec3 {
     let level = |vector: Vec3| Vec2::new(vector.x, vector.z);
     let agent = |position: Vec3, velocity: Vec3, radius: f32| Agent {
         position: level(position - body.position),
@@ -25,7 +31,9 @@ pub(super) fn avoid(body: &Body, around: Surroundings, wanted: Vec3, top_speed: 
     };
     // On an exact overlap `dodgy_2d` draws a random number. The motor parts such bodies.
     let others = around.neighbours.iter().filter(|other| {
-        (other.position.y - body.position.y).abs() < 1.0 && flat(other.position - body.position).norm() > 0.01
+        (other.position.y - body.position.y).abs() < 1.0
+            && flat(other.position - body.position).norm() > 0.01
+            && is_avoided(other.index)
     });
     let others: Vec<_> = others.map(|other| Cow::Owned(agent(other.position, other.velocity, other.radius))).collect();
     if others.is_empty() {

@@ -1,32 +1,20 @@
 //! How to steer along a route.
 
-use super::{Navigator, Route, Step, crossing::steer, surface::Spot};
+use super::{Route, Step, Surface, crossing::steer, surface::Spot};
 use crate::{
     character::{Body, Drive},
     math::{Vec3, flat, flat_direction},
 };
 
 /// A corner this near is as good as turned.
-const CORNER_REACHED: f32 = 0.2;
+const CORNER_REACHED: f32 = 0.15;
 
 impl Route {
-    /// The points that it passes through.
-    pub fn points(&self, navigator: &Navigator) -> impl Iterator<Item = Vec3> {
-        self.steps
-            .iter()
-            .flat_map(|step| match *step {
-                Step::Walk(point) => [Some(point), None],
-                Step::Cross(link) => [Some(navigator.links[link].start), Some(navigator.links[link].end)],
-            })
-            .flatten()
-    }
-
     /// Drops the corners that are turned, or that can be cut from here.
-    pub(super) fn advance(&mut self, navigator: &Navigator, feet: Vec3, spot: Option<Spot>) {
+    pub(super) fn advance(&mut self, surface: &Surface, feet: Vec3, spot: Option<Spot>) {
         while let Some(&Step::Walk(corner)) = self.steps.front() {
-            let Some(next) = self.points(navigator).nth(1) else { return };
-            if flat(corner - feet).norm() > CORNER_REACHED
-                && !spot.is_some_and(|spot| navigator.surface.is_straight(spot, next))
+            let Some(next) = self.points().nth(1) else { return };
+            if flat(corner - feet).norm() > CORNER_REACHED && !spot.is_some_and(|spot| surface.is_straight(spot, next))
             {
                 return;
             }
@@ -35,8 +23,8 @@ impl Route {
     }
 
     /// Heads for the next point, slowing for a sharp turn there or for the end.
-    pub(super) fn drive(&self, navigator: &Navigator, body: &Body, top_speed: f32, braking: f32) -> Drive {
-        let mut points = self.points(navigator);
+    pub(super) fn drive(&self, body: &Body, top_speed: f32, braking: f32) -> Drive {
+        let mut points = self.points();
         let Some(corner) = points.next() else { return Drive::default() };
         let arrival_speed = points.next().map_or(0.0, |next| {
             let turn = flat_direction(corner - body.position).zip(flat_direction(next - corner));

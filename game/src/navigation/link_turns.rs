@@ -1,94 +1,117 @@
-//! An agent's turn at a link: waiting for it, keeping it, and getting to the start.
+//! An agent's turn at a link: waiting for it, getting to the start, and handing over.
 
 use super::{
-    Command, Link, LinkKind, NavAgent, Navigator, TravelContext, agent::Control, crossing::Crossing, rehearse,
+    Link, NavAgent, TravelContext,
+    agent::Control,
+    crossing::Crossing,
+    right_of_way::Meeting,
+    traffic::{Claim, Stage, Way},
+    trial::{passage, proven},
 };
 use crate::{
-    character::Drive,
+    action::{Gap, Launch},
+    character::{Commands, Drive},
     math::{Vec3, flat, turn_between, yaw_of},
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 
-/// Within this distance of a link an agent takes its turn, or waits for it.
-const QUEUE_DISTANCE: f32 = 1.4;
-/// One that has had its turn for this many seconds is being kept from the link by those who wait.
-const LONGEST_APPROACH: f32 = 1.5;
+/// An agent asks for its turn this far from a link, and waits for it at the second distance, well back from any rim.
+const ASKS_WITHIN: f32 = 2.2;
+const WAITS_AT: f32 = 1.1;
 const AT_LINK: f32 = 0.22;
+/// After this many seconds, it goes at a landing that somebody will not leave, if nobody can fall by that.
+const LONGEST_COURTESY: f32 = 1.0;
 
 impl NavAgent {
-    /// Keeps the turn at its link while a vault plays.
-    pub(crate) fn hold_turn(&self, navigator: &mut Navigator, node: Handle<Node>) {
-        if let Control::Vaulting(Some(link)) = self.control
-            && link < navigator.links.len()
-        {
-            navigator.claim(link, node);
-        }
-    }
-
-    /// Whether other bodies are to make way for it, and not it for them.
-    pub(crate) fn has_right_of_way(&self) -> bool {
-        match self.control {
-            Control::Agent => self.had_turn_for > LONGEST_APPROACH,
-            Control::Crossing(_, crossing) => crossing.has_right_of_way(),
-            Control::Vaulting(_) | Control::Airborne(_) => false,
-        }
-    }
-
-    /// Waits for a turn, checks that the link is still passable, and hands over when in place.
+    /// Returns the commands of the first step over the link, once that is taken.
     pub(super) fn approach_link(
         &mut self,
-        now: &mut TravelContext,
-        index: usize,
+        now: &TravelContext,
+        way: &mut Way,
+        link: Link,
         drive: &mut Drive,
-        had_turn_for: f32,
         dt: f32,
-    ) -> Option<Command> {
-        let (mut link, body, around) = (now.navigator.links[index], now.body, now.around);
-        let distance = flat(link.start - body.position).norm();
-        if distance > QUEUE_DISTANCE {
-            (self.checked, self.waited) = (None, 0.0);
+    ) -> Option<Commands> {
+        let (body, motor) = (&now.pawn.body, now.world.around.motor);
+        let (distance, waits_at) = (flat(link.start - body.position).norm(), WAITS_AT.max(3.0 * *motor.radius));
+        if distance > waits_at + ASKS_WITHIN - WAITS_AT || way.is_waiting {
+            self.stage = None;
             return None;
         }
-        let landing_taken = around
-            .neighbours
-            .iter()
-            .any(|other| (other.position - link.end).norm() < other.radius + *around.motor.radius);
-        self.waited += dt;
-        if landing_taken && self.waited < 1.0 || !now.navigator.claim(index, now.node) {
-            drive.velocity = Vec3::zeros();
+        let mut claim = Claim { ends: [link.start, link.end], radius: *motor.radius, stage: Stage::Ready };
+        self.stage = self.next_stage(now, way, &link, &claim, dt);
+        way.claim = self.stage.map(|stage| {
+            claim.stage = stage;
+            claim
+        });
+        if self.stage != Some(Stage::Going) {
+            let room = (distance - waits_at).max(0.0);
+            drive.velocity = drive.velocity.cap_magnitude((1.6 * *motor.acceleration * room).sqrt());
+            way.is_waiting = room < 0.05;
             return None;
         }
-        self.had_turn_for = had_turn_for + dt;
-        // Where the obstacle has gone since the bake, a drop's way of crossing walks over its place.
-        let mut kinds = [link.kind].into_iter().chain(link.kind.is_probed().then_some(LinkKind::Drop));
-        let is_passable =
-            |&kind: &LinkKind| rehearse(around.solids, around.motor, now.kit, Link { kind, ..link }).is_some();
-        self.checked =
-            self.checked.filter(|&(checked, _)| checked == index).or_else(|| Some((index, kinds.find(is_passable)?)));
-        let Some((_, kind)) = self.checked else {
-            now.navigator.close(index);
-            return None;
-        };
-        link.kind = kind;
+        // A crossing starts as soon as it can, so that a run carries into it.
         let facing = yaw_of(link.direction());
-        if !link.kind.is_probed() {
-            if distance < AT_LINK {
-                self.control = Control::Crossing(index, Crossing::new(link));
-            }
-            return (distance < AT_LINK).then_some(Command::Go(*drive));
-        }
-        // A vault starts as soon as it can, so that a run carries into it.
         let off_course = turn_between(body.yaw, facing).abs();
-        let vault = (off_course < 0.6 && distance < 1.0).then(|| now.vault()).flatten();
-        if let Some(vault) = vault {
-            self.control = Control::Vaulting(Some(index));
-            return Some(vault);
+        let is_at_rest = distance < AT_LINK && off_course < 0.02 && body.velocity.norm() < 0.1;
+        let is_worth_trying = off_course < 0.6 && distance < 1.0 && body.is_standing();
+        if let Some(mut crossing) =
+            is_worth_trying.then(|| crossing_from_here(now, &link, distance < AT_LINK)).flatten()
+        {
+            // A move that is cooling down is waited for.
+            let is_ready = crossing.is_planned()
+                || now.moves.index_of(link.by).is_none_or(|index| now.moves.slots[index].is_ready(now.pawn, now.world));
+            let commands = crossing.advance(body, motor, dt).filter(|_| is_ready);
+            self.control = if is_ready { Control::Crossing(crossing) } else { self.control };
+            return Some(commands.unwrap_or_default());
         }
-        if distance < AT_LINK && off_course < 0.02 && body.velocity.norm() < 0.1 {
-            now.navigator.close(index);
+        if is_at_rest {
+            self.shun(link, now);
         }
-        (distance < AT_LINK).then(|| {
-            Command::Go(Drive { velocity: flat(link.start - body.position) * 2.0, facing: Some(facing), kerb: 0.0 })
-        })
+        let settles =
+            Commands { velocity: flat(link.start - body.position) * 4.0, facing: Some(facing), ..Commands::default() };
+        (distance < AT_LINK).then_some(settles)
     }
+
+    fn next_stage(&self, now: &TravelContext, way: &Way, link: &Link, claim: &Claim, dt: f32) -> Option<Stage> {
+        let (body, around) = (&now.pawn.body, now.world.around);
+        if self.stage != Some(Stage::Going) && !(Meeting { body, around, traffic: now.traffic, own: way }).is_first() {
+            return None;
+        }
+        let blocked = if let Some(Stage::Blocked(seconds)) = self.stage { seconds + dt } else { 0.0 };
+        let beyond = [link.end - link.direction() * claim.radius * 2.0, link.end];
+        let mut in_the_way = now.world.roster.outside(None).filter(|other| {
+            let is_near = |point: &Vec3| {
+                flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.1
+            };
+            other.node != now.pawn.node && (other.feet.y - link.end.y).abs() < 1.0 && beyond.iter().any(is_near)
+        });
+        if let Some(other) = in_the_way.next() {
+            let is_safe = || {
+                let gap = Gap::between(around, link.start, link.end);
+                link.end.y < link.start.y + *around.motor.step_height
+                    && (gap.brink.is_none() || gap.width < claim.radius)
+            };
+            let has_waited = self.stage == Some(Stage::Going) || blocked > LONGEST_COURTESY;
+            if !(has_waited && now.pawn.can_hurt(other) && is_safe()) {
+                return Some(Stage::Blocked(blocked));
+            }
+        }
+        let mut others = now.traffic.claims().filter(|(other, _)| other.rank.1 != way.rank.1);
+        let must_wait = self.stage != Some(Stage::Going)
+            && others.any(|(other, its)| {
+                (its.stage == Stage::Going || its.stage == Stage::Ready && other.rank < way.rank) && its.crosses(claim)
+            });
+        Some(if must_wait { Stage::Ready } else { Stage::Going })
+    }
+}
+
+fn crossing_from_here(now: &TravelContext, link: &Link, is_at_start: bool) -> Option<Crossing> {
+    let offer = passage(now.moves, now.pawn, now.world, link)?;
+    let (_, passage) = offer;
+    if passage.launch != Launch::Planned {
+        return is_at_start.then(|| proven(now.moves, now.pawn, now.world, link, offer, |_| {}))?;
+    }
+    let link = Link { action: passage.action, start: now.pawn.body.position, end: passage.end, ..*link };
+    let is_good = now.is_able(link.action, link.by) && now.navmesh.surface.under(link.end).is_some();
+    is_good.then(|| Crossing::new(link, Launch::Planned))
 }

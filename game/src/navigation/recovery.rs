@@ -42,18 +42,13 @@ impl Recovery {
         (self.watch, self.watched_for) = (None, 0.0);
     }
 
-    /// In a crowd it stands for a moment. Otherwise it feels along the obstacle, further each time
-    /// and to each side in turn.
-    pub fn try_something(&mut self, feet: Vec3, wanted: Vec3, crowded: bool) {
+    /// It feels along the obstacle, further each time and to each side in turn.
+    pub fn try_something(&mut self, feet: Vec3, wanted: Vec3) {
         let tries = if (feet - self.stuck.0).norm() < 3.0 { self.stuck.1 + 1 } else { 1 };
         self.stuck = (feet, tries);
         let side = if tries % 2 == 0 { 1.0 } else { -1.0 };
         let seconds = 0.5 * 1.6f32.powi(((tries - 1) % MOST_TRIES) as i32);
-        self.detour = if crowded {
-            (Vec3::zeros(), 1.0)
-        } else {
-            ((left_of(wanted) * side + wanted * 0.3).cap_magnitude(wanted.norm()), seconds)
-        };
+        self.detour = ((left_of(wanted) * side + wanted * 0.3).cap_magnitude(wanted.norm()), seconds);
     }
 
     /// Whether it has tried everything here.

@@ -1,29 +1,31 @@
-//! The navmesh as triangles, with the questions about them that `landmass` does not answer.
+//! The ground of a navmesh, and where points are on it. A changed copy shares all the tiles that are the same.
 
-use crate::math::{Vec3, flat, is_finite, left_of};
-use std::collections::HashMap;
+use super::{
+    baking::{Key, TILE, Tile, key_of, keys_between},
+    sheet::{Face, Gate, Sheet},
+};
+use crate::math::{Vec3, flat, left_of};
+use fyrox::fxhash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use std::sync::Arc;
 
 /// A point of the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     /// The point.
     pub point: Vec3,
-    pub(super) triangle: usize,
+    pub(super) face: Face,
 }
 
-/// Welded triangles that face up, so that each has its inside on the left of its edges.
+/// Triangles in tiles. The order of the tiles depends on how the level came to be, and nothing else may depend on it.
 #[derive(Clone, Debug, Default)]
 pub struct Surface {
-    /// The corners.
-    pub vertices: Vec<Vec3>,
-    /// Indices of corners.
-    pub triangles: Vec<[usize; 3]>,
-    /// The triangle across each edge.
-    pub(super) neighbours: Vec<[Option<usize>; 3]>,
-    /// Triangles that can be walked between share a region.
-    regions: Vec<usize>,
-    cell_size: f32,
-    cells: HashMap<[i32; 2], Vec<usize>>,
+    pub(super) sheets: Vec<Arc<Sheet>>,
+    slots: FxHashMap<Key, u32>,
+    /// The number of each sheet's first triangle.
+    firsts: Vec<u32>,
+    /// By number. Triangles that can be walked between are on one island.
+    islands: Vec<u32>,
 }
 
 /// Twice the area of a triangle seen from above, positive if it faces up.
@@ -32,66 +34,105 @@ pub(super) fn turn(a: Vec3, b: Vec3, c: Vec3) -> f32 {
 }
 
 impl Surface {
-    /// Triangles may be wound either way, as they are in a navmesh that was drawn by hand.
-    pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
-        let mut surface = Self::default();
-        let mut welded = HashMap::new();
-        for corners in triangles.into_iter().filter(|corners| corners.iter().all(|&corner| is_finite(corner))) {
-            let [a, b, c] = corners.map(|corner| surface.weld(corner, &mut welded));
-            if a != b && b != c && c != a {
-                let downward = turn(surface.vertices[a], surface.vertices[b], surface.vertices[c]) < -SLIVER;
-                surface.triangles.push(if downward { [a, c, b] } else { [a, b, c] });
-            }
+    /// A copy with some tiles added or replaced, for a body of some height.
+    pub(super) fn with(&self, mut tiles: Vec<Tile>, height: f32) -> Self {
+        let mut slots = self.slots.clone();
+        let beside = |[x, z]: Key| [[x - 1, z], [x + 1, z], [x, z - 1], [x, z + 1]];
+        let changed: FxHashSet<_> = tiles.iter().map(|tile| tile.key).collect();
+        let touched: FxHashSet<_> =
+            changed.iter().flat_map(|&key| beside(key)).filter(|key| !changed.contains(key)).collect();
+        tiles.extend(touched.into_iter().filter_map(|key| self.tile(key)).cloned());
+        for tile in &tiles {
+            let next = slots.len() as u32;
+            slots.entry(tile.key).or_insert(next);
         }
-        surface.remove_slivers();
-        surface.connect();
-        surface.index();
+        let fresh: FxHashMap<_, _> = tiles.iter().map(|tile| (tile.key, tile)).collect();
+        let current = |key: Key| Some((*slots.get(&key)?, fresh.get(&key).copied().or_else(|| self.tile(key))?));
+        let joined = fresh.par_iter().map(|(&key, &tile)| {
+            let sheet =
+                Sheet::new(tile.clone(), slots[&key], beside(key).into_iter().filter_map(current), 0.45 * height);
+            (slots[&key] as usize, Arc::new(sheet))
+        });
+        let (mut joined, mut sheets): (Vec<_>, _) = (joined.collect(), self.sheets.clone());
+        joined.sort_by_key(|(slot, _)| *slot);
+        for (slot, sheet) in joined {
+            if slot < sheets.len() { sheets[slot] = sheet } else { sheets.push(sheet) }
+        }
+        let mut surface = Self { sheets, slots, ..Self::default() };
+        surface.find_islands();
         surface
     }
 
-    /// The very surface that had these, unless they are damaged.
-    pub(super) fn of_welded(vertices: Vec<Vec3>, triangles: Vec<[usize; 3]>) -> Option<Self> {
-        let is_sound =
-            triangles.as_flattened().iter().all(|&corner| vertices.get(corner).is_some_and(|&point| is_finite(point)));
-        let mut surface = is_sound.then(|| Self { vertices, triangles, ..Self::default() })?;
-        surface.connect();
-        surface.index();
-        Some(surface)
+    pub(super) fn tile(&self, key: Key) -> Option<&Tile> {
+        Some(&self.sheets[*self.slots.get(&key)? as usize].tile)
     }
 
-    /// A triangle's corners.
-    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        let [a, b, c] = self.triangles[triangle];
-        [self.vertices[a], self.vertices[b], self.vertices[c]]
+    pub(super) fn tiles(&self) -> impl Iterator<Item = &Tile> {
+        self.sheets.iter().map(|sheet| &sheet.tile)
     }
 
-    /// Every edge, and whether it is a border. A shared edge comes twice.
-    pub fn edges(&self) -> impl Iterator<Item = ([Vec3; 2], bool)> {
-        (0..self.triangles.len()).flat_map(move |triangle| {
-            let corners = self.corners(triangle);
-            (0..3)
-                .map(move |edge| ([corners[edge], corners[(edge + 1) % 3]], self.neighbours[triangle][edge].is_none()))
-        })
+    /// Every triangle.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.tiles().flat_map(|tile| tile.triangles.iter().copied())
     }
 
-    pub(super) fn region(&self, spot: Spot) -> usize {
-        self.regions[spot.triangle]
+    /// How many triangles it has.
+    pub fn count(&self) -> usize {
+        self.islands.len()
+    }
+
+    /// The edges in the tiles near a point, and whether each is a border. A shared edge comes twice.
+    pub fn edges_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = ([Vec3; 2], bool)> {
+        let slots = self.slots_over([point.add_scalar(-reach), point.add_scalar(reach)]);
+        slots.flat_map(|slot| self.sheets[slot as usize].edges()).map(|(ends, _, is_border)| (ends, is_border))
+    }
+
+    /// The sheets under a box, in the order of their keys.
+    pub(super) fn slots_over(&self, [low, high]: [Vec3; 2]) -> impl Iterator<Item = u32> + use<'_> {
+        let (low, high) = (key_of(low), key_of(high));
+        let is_vast = i64::from(high[0] - low[0]) * i64::from(high[1] - low[1]) > self.sheets.len() as i64;
+        let mut all = Vec::new();
+        if is_vast {
+            all.extend(
+                self.slots.keys().filter(|key| (0..2).all(|axis| (low[axis]..=high[axis]).contains(&key[axis]))),
+            );
+            all.sort_unstable();
+        }
+        let each = keys_between(low, if is_vast { [low[0] - 1; 2] } else { high });
+        each.chain(all).filter_map(|key| self.slots.get(&key).copied())
+    }
+
+    pub(super) fn corners(&self, face: Face) -> [Vec3; 3] {
+        self.sheets[face.sheet as usize].tile.triangles[face.triangle as usize]
+    }
+
+    pub(super) fn gates(&self, face: Face) -> &[Gate] {
+        self.sheets[face.sheet as usize].gates(face.triangle)
+    }
+
+    /// A triangle's place among all of them.
+    pub(super) fn number(&self, face: Face) -> usize {
+        (self.firsts[face.sheet as usize] + face.triangle) as usize
+    }
+
+    pub(super) fn island(&self, face: Face) -> u32 {
+        self.islands[self.number(face)]
+    }
+
+    /// The nearest spot of each triangle that is within a level reach of a point.
+    pub(super) fn spots_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = Spot> {
+        let near = self.faces_near(point, reach).map(move |face| self.nearest_on(face, point));
+        near.filter(move |spot| flat(spot.point - point).norm_squared() <= reach * reach)
     }
 
     /// The nearest spot within a level reach of a point, and within some way below and above it.
     pub fn locate(&self, point: Vec3, reach: f32, [below, above]: [f32; 2]) -> Option<Spot> {
-        let [low, high] = [-reach, reach].map(|offset| self.cell(point.add_scalar(offset)));
-        let cells = (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).filter_map(move |z| self.cells.get(&[x, z])));
         // Most who ask are standing on a triangle, which spares measuring to the edges of the rest.
-        let mut beneath =
-            self.cells.get(&self.cell(point)).into_iter().flatten().filter_map(|&triangle| self.over(triangle, point));
+        let mut beneath = self.faces_near(point, 0.0).filter_map(|face| self.over(face, point));
         if let Some(spot) = beneath.find(|spot| (spot.point.y - point.y).abs() < below.min(above).min(0.15)) {
             return Some(spot);
         }
-        let spots = cells.flatten().map(|&triangle| self.nearest_on(triangle, point));
-        let near = spots.filter(|spot| {
-            flat(spot.point - point).norm() <= reach && (-below..=above).contains(&(spot.point.y - point.y))
-        });
+        let near = self.spots_near(point, reach).filter(|spot| (-below..=above).contains(&(spot.point.y - point.y)));
         let distance = |spot: &Spot| flat(spot.point - point).norm() + 0.3 * (spot.point.y - point.y).abs();
         near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
@@ -101,158 +142,116 @@ impl Surface {
         self.locate(feet, 0.5, [0.7, 0.6])
     }
 
-    /// The cheapest spot in the regions that are allowed, however far away it is.
-    pub(super) fn best(
-        &self,
-        point: Vec3,
-        allowed: impl Fn(usize) -> bool,
-        cost: impl Fn(Vec3) -> f32,
-    ) -> Option<Spot> {
-        let spots = (0..self.triangles.len())
-            .filter(|&triangle| allowed(self.regions[triangle]))
-            .map(|triangle| self.nearest_on(triangle, point));
-        spots.min_by(|a, b| cost(a.point - point).total_cmp(&cost(b.point - point)))
+    /// The cheapest spot on the islands that are allowed, however far away. No cost is below the level distance.
+    pub(super) fn best(&self, point: Vec3, allowed: impl Fn(u32) -> bool, cost: impl Fn(Vec3) -> f32) -> Option<Spot> {
+        let mut reach = TILE / 2.0;
+        loop {
+            let spots = self.faces_near(point, reach).filter(|&face| allowed(self.island(face)));
+            let costs = spots.map(|face| self.nearest_on(face, point)).map(|spot| (cost(spot.point - point), spot));
+            reach = match costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((cost, _)) if cost > reach => cost,
+                None if reach < 1e6 => 8.0 * reach,
+                best => return best.map(|(_, spot)| spot),
+            };
+        }
     }
 
     /// A spot moved a little toward the middle of its triangle, and so off every edge.
-    pub(super) fn inset(&self, spot: Spot, by: f32) -> Vec3 {
-        let to_middle = self.corners(spot.triangle).iter().map(|corner| corner - spot.point).sum::<Vec3>() / 3.0;
-        spot.point + to_middle.cap_magnitude(by)
+    pub(super) fn inset(&self, spot: Spot, by: f32) -> Spot {
+        let to_middle = self.corners(spot.face).iter().map(|corner| corner - spot.point).sum::<Vec3>() / 3.0;
+        Spot { point: spot.point + to_middle.cap_magnitude(by), ..spot }
     }
 
     /// Whether a straight walk from a spot reaches a point without leaving the surface.
     pub fn is_straight(&self, from: Spot, to: Vec3) -> bool {
-        let mut triangle = from.triangle;
-        for _ in 0..self.triangles.len() {
-            let corners = self.corners(triangle);
+        self.walk_to(from, to).is_some_and(|end| (end.point - to).norm() < 0.7)
+    }
+
+    /// Where a straight walk from a spot to above or below a point ends, unless it leaves the surface.
+    pub(super) fn walk_to(&self, from: Spot, to: Vec3) -> Option<Spot> {
+        let mut face = from.face;
+        for _ in 0..self.count() {
+            let corners = self.corners(face);
             let exits = (0..3).filter_map(|edge| {
                 let (a, b) = (corners[edge], corners[(edge + 1) % 3]);
                 let (before, after) = (turn(a, b, from.point), turn(a, b, to));
-                (after < -0.005 * flat(b - a).norm() && before > after).then(|| (before / (before - after), edge))
+                let is_beyond = after < 0.0 && after * after > 2.5e-5 * flat(b - a).norm_squared();
+                (is_beyond && before > after).then(|| (before / (before - after), edge as u8))
             });
-            let Some((_, edge)) = exits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-                return (self.nearest_on(triangle, to).point - to).norm() < 0.7;
+            let Some((share, edge)) = exits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+                return Some(self.nearest_on(face, to));
             };
-            let Some(next) = self.neighbours[triangle][edge] else { return false };
-            triangle = next;
+            let crossing = from.point.lerp(&to, share);
+            let beyond = |gate: &Gate| flat(crossing - gate.ends[0]).dot(&flat(crossing - gate.ends[1]));
+            let gates = self.gates(face).iter().filter(|gate| gate.edge == edge);
+            let gate = gates.min_by(|a, b| beyond(a).total_cmp(&beyond(b)))?;
+            face = (beyond(gate) < 0.03 * flat(gate.ends[1] - gate.ends[0]).norm()).then_some(gate.to)?;
         }
-        false
-    }
-
-    /// The point of a triangle that is straight above or below another.
-    fn over(&self, triangle: usize, point: Vec3) -> Option<Spot> {
-        let [a, b, c] = self.corners(triangle);
-        let weights = [turn(b, c, point), turn(c, a, point), turn(a, b, point)];
-        weights.iter().all(|&weight| weight >= 0.0).then(|| {
-            let height = a.y + ((b.y - a.y) * weights[1] + (c.y - a.y) * weights[2]) / weights.iter().sum::<f32>();
-            Spot { point: Vec3::new(point.x, height, point.z), triangle }
-        })
+        None
     }
 
     /// The point of a triangle that is nearest as seen from above.
-    fn nearest_on(&self, triangle: usize, point: Vec3) -> Spot {
-        if let Some(spot) = self.over(triangle, point) {
-            return spot;
-        }
-        let [a, b, c] = self.corners(triangle);
-        let on_edge = |from: Vec3, to: Vec3| {
-            from + (to - from) * (flat(point - from).dot(&(to - from)) / flat(to - from).norm_squared()).clamp(0.0, 1.0)
-        };
-        let nearer = |best: Vec3, other: Vec3| {
-            if flat(other - point).norm_squared() < flat(best - point).norm_squared() { other } else { best }
-        };
-        Spot { point: nearer(nearer(on_edge(a, b), on_edge(b, c)), on_edge(c, a)), triangle }
-    }
-
-    fn cell(&self, point: Vec3) -> [i32; 2] {
-        [point.x, point.z].map(|value| (value / self.cell_size).floor() as i32)
-    }
-
-    /// Neighbouring parts of a bake can differ in the last bits of a corner, and a little in its height.
-    fn weld(&mut self, corner: Vec3, welded: &mut HashMap<[i32; 2], Vec<usize>>) -> usize {
-        let [x, z] = [corner.x, corner.z].map(|value| (value * 10.0).floor() as i32);
-        let around =
-            (-1..=1).flat_map(|across| (-1..=1).map(move |along| [x.saturating_add(across), z.saturating_add(along)]));
-        let is_same = |vertex: &&usize| {
-            flat(self.vertices[**vertex] - corner).norm() < 0.01 && (self.vertices[**vertex].y - corner.y).abs() < 0.4
-        };
-        let found = around.filter_map(|cell| welded.get(&cell)).flatten().find(is_same).copied();
-        found.unwrap_or_else(|| {
-            welded.entry([x, z]).or_default().push(self.vertices.len());
-            self.vertices.push(corner);
-            self.vertices.len() - 1
+    pub(super) fn nearest_on(&self, face: Face, point: Vec3) -> Spot {
+        self.over(face, point).unwrap_or_else(|| {
+            let [a, b, c] = self.corners(face);
+            let nearer = |best: Vec3, other: Vec3| {
+                if flat(other - point).norm_squared() < flat(best - point).norm_squared() { other } else { best }
+            };
+            let [first, second, third] = [[a, b], [b, c], [c, a]].map(|edge| nearest_along(edge, point));
+            Spot { point: nearer(nearer(first, second), third), face }
         })
     }
 
-    /// `landmass` refuses a triangle with no area, and dropping one would leave a crack. So its
-    /// middle corner splits the triangle across its long edge.
-    fn remove_slivers(&mut self) {
-        let mut index = 0;
-        let mut splits_left = self.triangles.len();
-        while index < self.triangles.len() {
-            let corners = self.corners(index);
-            let length = |edge: usize| flat(corners[(edge + 1) % 3] - corners[edge]).norm();
-            let long = (0..3).max_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or(0);
-            if turn(corners[0], corners[1], corners[2]) > SLIVER * length(long).max(1.0) {
-                index += 1;
-                continue;
-            }
-            let sliver = self.triangles.remove(index);
-            let [from, to, middle] = [0, 1, 2].map(|offset| sliver[(long + offset) % 3]);
-            let across = self
-                .triangles
-                .iter()
-                .position(|other| other.contains(&from) && other.contains(&to) && !other.contains(&middle));
-            if let Some(across) = across.filter(|_| splits_left > 0) {
-                let whole = self.triangles.remove(across);
-                self.triangles.extend(
-                    [from, to].map(|replaced| whole.map(|vertex| if vertex == replaced { middle } else { vertex })),
-                );
-                index -= usize::from(across < index);
-                splits_left -= 1;
-            }
-        }
+    /// The triangles whose bounds are within a level reach of a point.
+    fn faces_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = Face> {
+        let (low, high) = (point.add_scalar(-reach), point.add_scalar(reach));
+        let is_near = move |[a, b, c]: &[Vec3; 3]| {
+            let spans = |axis: usize| {
+                (a[axis] >= low[axis] || b[axis] >= low[axis] || c[axis] >= low[axis])
+                    && (a[axis] <= high[axis] || b[axis] <= high[axis] || c[axis] <= high[axis])
+            };
+            spans(0) && spans(2)
+        };
+        self.slots_over([low, high]).flat_map(move |sheet| {
+            let triangles = self.sheets[sheet as usize].tile.triangles.iter().zip(0..);
+            triangles.filter(move |(corners, _)| is_near(corners)).map(move |(_, triangle)| Face { sheet, triangle })
+        })
     }
 
-    fn connect(&mut self) {
-        let mut owners = HashMap::new();
-        let edges = |[a, b, c]: [usize; 3]| [(a, b), (b, c), (c, a)];
-        // A triangle that repeats another's edge lies on top of it.
-        self.triangles.retain(|&triangle| {
-            let index = owners.len() / 3;
-            let is_new = edges(triangle).iter().all(|edge| !owners.contains_key(edge));
-            owners.extend(edges(triangle).into_iter().filter(|_| is_new).map(|edge| (edge, index)));
-            is_new
-        });
-        self.neighbours = self
-            .triangles
-            .iter()
-            .map(|&triangle| edges(triangle).map(|(from, to)| owners.get(&(to, from)).copied()))
-            .collect();
-        self.regions = vec![usize::MAX; self.triangles.len()];
-        for seed in 0..self.triangles.len() {
-            let mut open = vec![seed];
-            while let Some(triangle) = open.pop() {
-                if self.regions[triangle] == usize::MAX {
-                    self.regions[triangle] = seed;
-                    open.extend(self.neighbours[triangle].iter().flatten());
+    /// The point of a triangle that is straight above or below another.
+    fn over(&self, face: Face, point: Vec3) -> Option<Spot> {
+        let [a, b, c] = self.corners(face);
+        let weights = [turn(b, c, point), turn(c, a, point), turn(a, b, point)];
+        weights.iter().all(|&weight| weight >= 0.0).then(|| {
+            let height = a.y + ((b.y - a.y) * weights[1] + (c.y - a.y) * weights[2]) / weights.iter().sum::<f32>();
+            Spot { point: Vec3::new(point.x, height, point.z), face }
+        })
+    }
+
+    fn find_islands(&mut self) {
+        let mut count = 0;
+        for sheet in &self.sheets {
+            self.firsts.push(count);
+            count += sheet.tile.triangles.len() as u32;
+        }
+        let (mut islands, mut open) = (vec![u32::MAX; count as usize], Vec::new());
+        for (own, sheet) in self.sheets.iter().zip(0..) {
+            for seed in (0..own.tile.triangles.len() as u32).map(|triangle| Face { sheet, triangle }) {
+                open.push(seed);
+                while let Some(face) = open.pop() {
+                    if islands[self.number(face)] == u32::MAX {
+                        islands[self.number(face)] = self.number(seed) as u32;
+                        open.extend(self.gates(face).iter().map(|gate| gate.to));
+                    }
                 }
             }
         }
-    }
-
-    fn index(&mut self) {
-        let extent = self.vertices.iter().map(|vertex| flat(vertex - self.vertices[0]).amax()).fold(0.0, f32::max);
-        self.cell_size = (extent / 100.0).max(2.0);
-        for triangle in 0..self.triangles.len() {
-            let [a, b, c] = self.corners(triangle);
-            let (low, high) = (self.cell(a.inf(&b).inf(&c)), self.cell(a.sup(&b).sup(&c)));
-            for cell in (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).map(move |z| [x, z])) {
-                self.cells.entry(cell).or_default().push(triangle);
-            }
-        }
+        self.islands = islands;
     }
 }
 
-/// A triangle thinner than this, in metres, has no area.
-const SLIVER: f32 = 0.002;
+/// The point of a line that is nearest to another as seen from above.
+pub(super) fn nearest_along([from, to]: [Vec3; 2], point: Vec3) -> Vec3 {
+    from + (to - from)
+        * (flat(point - from).dot(&(to - from)) / flat(to - from).norm_squared().max(1e-12)).clamp(0.0, 1.0)
+}

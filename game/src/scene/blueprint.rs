@@ -14,8 +14,8 @@ use crate::{
     animation::{Animator, ClipCache, Rig, Skeleton},
     character::{Character, Fault, Motor, PLAYER_TEAM},
     control::{AnyController, Player, enemy::Enemy},
-    data::{Word, word},
-    settings::correct,
+    data::{Word, hash_of_lengths, word},
+    settings::{add_numbers, correct},
     view::{OrbitCamera, WeaponSway},
     world::Blocked,
 };
@@ -44,6 +44,8 @@ pub struct Blueprint {
     /// What stops it.
     pub blocked: Blocked,
     pub(super) moves: Moves,
+    /// The places of the moves that make links, each with a hash of its settings.
+    pub(super) link_moves: Vec<(usize, u64)>,
     pub(super) controller: Option<Box<dyn AnyController>>,
     pub(super) health: u32,
     pub(super) team: Option<Word>,
@@ -88,16 +90,23 @@ impl Blueprint {
         let is_player = node.has_script::<Player>();
         let camera = read_camera(graph, handle, &mut faults).filter(|_| is_player);
 
-        let (mut moves, mut controller) = (Moves::default(), None);
+        let (mut moves, mut controller, mut hashes) = (Moves::default(), None, Vec::new());
         let loader = &mut Loader { graph, node: handle, motor: &motor, rig: rig.as_ref(), clips, faults: &mut faults };
         for (script, entry) in &scripts {
             match entry.role {
                 Role::Settings => {}
-                Role::Move(load) => moves.slots.extend(load(script, loader)),
+                Role::Move(load) => {
+                    let mut numbers = Vec::new();
+                    script.as_reflect(&mut |script| add_numbers(script, &mut numbers));
+                    moves.slots.extend(load(script, loader));
+                    hashes.resize(moves.slots.len(), hash_of_lengths(numbers.into_iter()));
+                }
                 Role::Controller(start) => controller = start(script, seed, loader),
             }
         }
         add_implied_moves(&mut moves, camera.is_some(), loader);
+        let link_moves = (0..moves.slots.len()).filter(|&index| moves.slots[index].makes_links());
+        let link_moves = link_moves.map(|index| (index, hashes.get(index).copied().unwrap_or(0))).collect();
         let team = match character.team.trim() {
             "" if node.has_script::<Enemy>() => Some("enemy"),
             "" => is_player.then_some(PLAYER_TEAM),
@@ -110,6 +119,7 @@ impl Blueprint {
             faults,
             blocked,
             moves,
+            link_moves,
             controller,
             health: *character.health,
             team,
@@ -141,17 +151,6 @@ impl Blueprint {
     /// Whether its controller needs the navmesh.
     pub fn navigates(&self) -> bool {
         self.controller.as_ref().is_some_and(|controller| controller.navigates())
-    }
-
-    /// The character that a scene's navmesh is baked for: its fastest enemy, or else its fastest of any kind.
-    pub fn for_navmesh(graph: &Graph, root: Handle<Node>) -> Option<Self> {
-        let speed = |node: &Node| node.try_get_script::<Motor>().map_or(0, |motor| (*motor.run_speed * 100.0) as u32);
-        let is_controlled = |node: &Node| own_scripts(node).any(|(_, entry)| matches!(entry.role, Role::Controller(_)));
-        let controlled = graph.traverse_iter(root).filter(|(_, node)| is_controlled(node));
-        let (handle, _) = controlled.max_by_key(|(handle, node)| {
-            (node.has_script::<Enemy>(), !node.has_script::<Player>(), speed(node), std::cmp::Reverse(handle.index()))
-        })?;
-        Self::read(graph, handle, &mut ClipCache::default())
     }
 
     /// Brings the settings on a node into range.

@@ -3,7 +3,7 @@
 use super::{
     Blueprint,
     index::SceneIndex,
-    navmesh::Navmesh,
+    navmesh::{Navmeshes, Site},
     runtime::{Level, Runtime, world_of},
     sync::{self, Past, Presence},
     volumes,
@@ -12,6 +12,7 @@ use crate::{
     animation::ClipCache,
     character::{Character, Damage, Event, Roster},
     control::AttackTurns,
+    navigation::Traffic,
     view::{Detail, PoseDetail},
     world::{EngineBodies, NeighbourGrid, SolidIndex},
 };
@@ -49,10 +50,11 @@ pub(super) struct Characters {
     pub roster: Roster,
     pub index: SceneIndex,
     /// A question may be the first to need it.
-    pub navmesh: RefCell<Navmesh>,
+    pub navmeshes: RefCell<Navmeshes>,
     pub turns: AttackTurns,
     pub time: f64,
     neighbours: NeighbourGrid,
+    traffic: Traffic,
     engine_bodies: EngineBodies,
     detail: PoseDetail,
     /// Whether each is posed in this tick.
@@ -62,6 +64,7 @@ pub(super) struct Characters {
 impl Characters {
     pub fn tick(&mut self, scene: &mut Scene, rules: Rules, dt: f32) {
         self.read(&mut scene.graph, rules, dt);
+        self.follow_level(&scene.graph);
         let level = Level { solids: self.solids.solids(&scene.graph), roster: &self.roster, clips: &self.clips };
         self.running.iter_mut().filter(|runtime| runtime.is_enabled).for_each(|runtime| runtime.ride(level, dt));
         let steps = (dt / LONGEST_STEP).ceil();
@@ -77,6 +80,11 @@ impl Characters {
 
     pub fn level<'a>(&'a self, graph: &'a Graph) -> Level<'a> {
         Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips }
+    }
+
+    pub fn site<'a>(&'a self, graph: &'a Graph) -> Site<'a, impl Iterator<Item = &'a Blueprint> + Clone> {
+        let blueprints = self.running.iter().map(|runtime| &runtime.blueprint);
+        Site { solids: self.solids.solids(graph), blueprints, markers: &self.index.markers }
     }
 
     pub fn refill_roster(&mut self) {
@@ -128,12 +136,19 @@ impl Characters {
         }
     }
 
+    fn follow_level(&self, graph: &Graph) {
+        let (mut navmeshes, site) = (self.navmeshes.borrow_mut(), self.site(graph));
+        navmeshes.follow(self.time, &site);
+        let travellers = self.running.iter().filter(|runtime| runtime.is_ready() && runtime.blueprint.navigates());
+        travellers.for_each(|runtime| navmeshes.provide(&runtime.blueprint, &site));
+    }
+
     fn step(&mut self, graph: &Graph, dt: f32) {
-        let solids = self.solids.solids(graph);
-        let navmesh = self.navmesh.get_mut();
-        if let Some(first) = self.running.iter().find(|runtime| runtime.is_ready() && runtime.blueprint.navigates()) {
-            navmesh.load(solids, &first.blueprint).into_iter().for_each(|navigator| navigator.tick(graph, dt));
-        }
+        self.traffic.refill(
+            self.running.iter().map(|runtime| runtime.way.filter(|_| runtime.is_enabled)),
+            self.time,
+            dt,
+        );
         self.refill_roster();
         self.neighbours.refill(self.running.iter().enumerate().map(|(index, runtime)| runtime.as_neighbour(index)));
         let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
@@ -141,12 +156,14 @@ impl Characters {
             let own_time = dt * self.running[index].time_scale;
             let steps = if self.running[index].is_ready() { self.running[index].time_scale.ceil() } else { 0.0 };
             for _ in 0..steps as usize {
-                let (runtime, navigator) = (&mut self.running[index], self.navmesh.get_mut().navigator.as_mut());
-                let from = runtime.pawn.body.position;
-                runtime.step(level, self.neighbours.around(index, from), navigator, &mut self.turns, own_time / steps);
+                let runtime = &mut self.running[index];
+                let (from, ways) =
+                    (runtime.pawn.body.position, (self.navmeshes.get_mut().of(&runtime.blueprint), &mut self.traffic));
+                runtime.step(level, self.neighbours.around(index, from), ways, &mut self.turns, own_time / steps);
                 if self.solids.has_sensors() || !runtime.volumes.is_empty() {
                     volumes::sense(runtime, level.solids, from);
                 }
+                self.traffic.update(index, runtime.way);
                 self.neighbours.update(index, runtime.as_neighbour(index));
                 deal_hits(&mut self.running, index);
             }

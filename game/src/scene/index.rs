@@ -1,6 +1,7 @@
 //! Keeps lists of the nodes that matter to characters, though they have no script to announce them.
 
 use super::Blueprint;
+use crate::navigation::Markers;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -18,6 +19,8 @@ const FEWEST_IN_A_TICK: u32 = 256;
 pub(super) struct SceneIndex {
     pub tagged: Vec<Handle<Node>>,
     pub cameras: Vec<Handle<Node>>,
+    /// Nodes that place or remove links.
+    pub markers: Vec<Handle<Node>>,
     /// Nodes that have any of a character's scripts.
     scripted: Vec<Handle<Node>>,
     /// The index that the search has got to.
@@ -31,6 +34,7 @@ impl SceneIndex {
         let count = ((graph.capacity() as f32 * share).ceil() as u32).max(FEWEST_IN_A_TICK).min(graph.capacity());
         self.tagged.retain(|&node| graph.try_get_node(node).is_ok_and(|node| !node.tag().is_empty()));
         self.cameras.retain(|&node| graph.is_valid_handle(node));
+        self.markers.retain(|&node| graph.is_valid_handle(node));
         let mut found = Vec::new();
         for _ in 0..count {
             let index = *self.searched.insert(self.searched.map_or(0, |index| (index + 1) % graph.capacity()));
@@ -42,6 +46,9 @@ impl SceneIndex {
             if node.is_camera() {
                 insert(&mut self.cameras, handle);
             }
+            if node.script_count() > 0 && Markers::is_one(node) {
+                self.note_marker(handle);
+            }
             if node.script_count() > 0
                 && node.is_globally_enabled()
                 && Blueprint::describes(node)
@@ -51,6 +58,10 @@ impl SceneIndex {
             }
         }
         found
+    }
+
+    pub fn note_marker(&mut self, node: Handle<Node>) {
+        insert(&mut self.markers, node);
     }
 
     /// Says whether that is news.

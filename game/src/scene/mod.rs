@@ -16,12 +16,15 @@ mod scripts;
 mod sketch;
 mod snapshot;
 mod sync;
+mod travellers;
 mod volumes;
 
 pub use blueprint::Blueprint;
 pub use director::Director;
+pub use navmesh::bad_link_message;
 pub use nodes::spawn;
 pub use questions::{Path, Questions};
 pub use registry::Registrable;
 pub(crate) use registry::{add_controller, add_move, add_settings};
 pub use snapshot::{Snapshot, SnapshotError};
+pub use travellers::NavmeshPlan;

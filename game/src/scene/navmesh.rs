@@ -1,53 +1,136 @@
-//! Loads a scene's navmesh, or bakes one, when it is first needed.
+//! Keeps a running scene's navmeshes in step with its level.
+//!
+//! On each beat of the game's own clock, the updates of the last beat land and new ones begin. So a change always lands on
+//! the same tick, however long the threads took.
 
-use super::Blueprint;
-use crate::{
-    navigation::{BakeError, Baked, Navigator, NavmeshBake, bake, find_navmesh},
-    text::one_line,
-    world::Solids,
+use super::{
+    Blueprint,
+    travellers::{NavmeshPlan, still_level},
 };
-use fyrox::{core::log::Log, graph::SceneGraph};
+use crate::{
+    navigation::{LiveNavmesh, Markers, SavedLiveNavmesh},
+    text::one_line,
+    world::{NodeName, Resting, Solids},
+};
+use fyrox::{
+    core::{log::Log, pool::Handle},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use serde::{Deserialize, Serialize};
 
-/// A bake at load coarsens its cells up to this, sooner than leave enemies standing.
-const COARSEST_CELL: f32 = 0.35;
+/// In seconds. A change lands within two beats, and something that has come to rest within three.
+const BEAT: f64 = 0.125;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Navmesh {
-    pub navigator: Option<Navigator>,
-    pub is_loaded: bool,
+pub(super) struct Navmeshes {
+    /// One for each size of body that has needed one.
+    live: Vec<LiveNavmesh>,
+    plan: Option<NavmeshPlan>,
+    resting: Resting,
+    beat: u64,
 }
 
-impl Navmesh {
-    /// `fallback` is whom it is for if nobody in the scene has a controller.
-    pub fn load(&mut self, solids: Solids, fallback: &Blueprint) -> Option<&mut Navigator> {
-        if !std::mem::replace(&mut self.is_loaded, true) {
-            let own = Blueprint::for_navmesh(solids.graph, solids.graph.root());
-            let loaded = load(solids, own.as_ref().unwrap_or(fallback));
-            self.navigator = loaded.map_err(|error| Log::err(format!("{error}. Enemies will stand still."))).ok();
-            self.navigator
-                .iter()
-                .flat_map(|navigator| &navigator.mistakes)
-                .for_each(|(_, message)| Log::err(one_line(message)));
-        }
-        self.navigator.as_mut()
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct SavedNavmeshes {
+    live: Vec<SavedLiveNavmesh>,
+    resting: Resting,
+    beat: u64,
+}
+
+/// The scene, as the navmeshes need it.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a, I> {
+    pub solids: Solids<'a>,
+    pub blueprints: I,
+    /// The nodes that have a Nav Link or a No Links script.
+    pub markers: &'a [Handle<Node>],
+}
+
+impl<'a, I: Iterator<Item = &'a Blueprint> + Clone> Site<'a, I> {
+    fn markers(&self) -> Markers {
+        let graph = self.solids.graph;
+        Markers::read(graph, self.markers.iter().filter_map(|&node| graph.try_get_node(node).ok()))
     }
 }
 
-fn load(solids: Solids, blueprint: &Blueprint) -> Result<Navigator, String> {
-    let (motor, vault) = (&blueprint.motor, blueprint.vault());
-    if let Some(navmesh) = find_navmesh(solids.graph) {
-        return Navigator::new(solids, Baked::read(solids, navmesh, motor, vault), motor);
+impl Navmeshes {
+    pub fn of(&self, blueprint: &Blueprint) -> Option<&LiveNavmesh> {
+        let size = self.plan.as_ref()?.size_of(blueprint);
+        self.live.iter().find(|live| live.navmesh().size() == size)
     }
-    Log::warn(
-        "This scene has enemies but no navmesh, so one is baked now. Bake it in the Traceur panel to start sooner.",
-    );
-    let mut settings = NavmeshBake::default();
-    let baked = match bake(solids, motor, vault, &settings, &|_| true) {
-        Err(BakeError::TooWide { needed, .. }) if needed <= COARSEST_CELL => {
-            *settings.cell_size = needed;
-            bake(solids, motor, vault, &settings, &|_| true)
+
+    /// The first character of a size waits for its navmesh.
+    pub fn provide<'a>(
+        &mut self,
+        blueprint: &Blueprint,
+        scene: &Site<'a, impl Iterator<Item = &'a Blueprint> + Clone>,
+    ) {
+        if self.of(blueprint).is_some() {
+            return;
         }
-        baked => baked,
-    };
-    Navigator::new(solids, baked.map_err(|error| error.to_string())?, motor)
+        let graph = scene.solids.graph;
+        let plan = self.plan.get_or_insert_with(|| NavmeshPlan::of(graph));
+        let size = plan.size_of(blueprint);
+        let Some(traveller) = plan.traveller(size, scene.blueprints.clone()) else { return };
+        let level = still_level(scene.solids, &mut self.resting.clone());
+        let mut live = LiveNavmesh::start(graph, plan.source(&level, &scene.markers(), size, traveller));
+        land(&mut live, &[], graph);
+        if live.navmesh().surface.count() == 0 {
+            Log::warn("There is no ground for enemies to walk on, so they stand still until there is.");
+        }
+        live.rebase();
+        self.live.push(live);
+    }
+
+    pub fn follow<'a>(&mut self, time: f64, scene: &Site<'a, impl Iterator<Item = &'a Blueprint> + Clone>) {
+        // A tick that should end on a beat may end a hair before it.
+        let beat = (time / BEAT + 1e-3) as u64;
+        let is_due = std::mem::replace(&mut self.beat, beat) != beat;
+        let Some(plan) = self.plan.as_ref().filter(|_| is_due) else { return };
+        let (level, markers) = (still_level(scene.solids, &mut self.resting), scene.markers());
+        for live in &mut self.live {
+            let (size, known) = (live.navmesh().size(), live.navmesh().bad_links.clone());
+            land(live, &known, scene.solids.graph);
+            if let Some(traveller) = plan.traveller(size, scene.blueprints.clone()) {
+                live.begin(plan.source(&level, &markers, size, traveller));
+            }
+        }
+    }
+
+    /// Unless it is whole, it holds only what has changed since the start, and can only be restored in the same scene.
+    pub fn save(&self, is_whole: bool) -> SavedNavmeshes {
+        let live = self.live.iter().map(|live| live.save(is_whole)).collect();
+        SavedNavmeshes { live, resting: self.resting.clone(), beat: self.beat }
+    }
+
+    pub fn load(saved: SavedNavmeshes, graph: &Graph) -> Self {
+        let plan = (!saved.live.is_empty()).then(|| NavmeshPlan::of(graph));
+        Self {
+            live: saved.live.iter().map(LiveNavmesh::load).collect(),
+            plan,
+            resting: saved.resting,
+            beat: saved.beat,
+        }
+    }
+
+    pub fn restore(&mut self, saved: SavedNavmeshes) {
+        (self.resting, self.beat) = (saved.resting, saved.beat);
+        for live in &mut self.live {
+            saved.live.iter().find(|own| own.now.size() == live.navmesh().size()).inspect(|own| live.restore(own));
+        }
+    }
+}
+
+/// What is wrong with a node that is among a navmesh's bad links.
+pub fn bad_link_message(node: &Node) -> String {
+    format!("{}: its Nav Link needs an End, and both nodes within 1 m of the navmesh", NodeName::of(node))
+}
+
+fn land(live: &mut LiveNavmesh, known: &[Handle<Node>], graph: &Graph) {
+    if let Err(error) = live.land() {
+        Log::err(one_line(format!("The navmesh cannot follow the level. {error}")));
+    }
+    let bad = live.navmesh().bad_links.iter().filter(|node| !known.contains(node));
+    bad.filter_map(|&node| graph.try_get_node(node).ok()).for_each(|node| Log::err(bad_link_message(node)));
 }

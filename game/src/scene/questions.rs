@@ -51,12 +51,15 @@ impl<'a> Questions<'a> {
         Some(attempt(blueprint.moves.get(pawn)?, Stance::of(&pawn.body), world_of!(blueprint, level, &[])).record)
     }
 
-    /// The path between two points, over links of every kind. None if there is no navmesh and none can be baked.
+    /// The path between two points for the scene's first enemy, or else its first character, over links of every kind.
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Path> {
-        let mut navmesh = self.characters.navmesh.borrow_mut();
-        let navigator = navmesh.load(self.solids(), &self.characters.running.first()?.blueprint)?;
-        let route = navigator.route(from, to, &Default::default());
-        Some(Path { points: route.points(navigator).collect(), is_complete: route.complete })
+        let running = &self.characters.running;
+        self.route(running.iter().find(|runtime| runtime.blueprint.navigates()).or(running.first())?, from, to)
+    }
+
+    /// Likewise from a character to a point, on the navmesh for its size.
+    pub fn path_of(&self, character: Handle<Node>, to: Vec3) -> Option<Path> {
+        self.runtime(character).and_then(|runtime| self.route(runtime, runtime.pawn.body.position, to))
     }
 
     /// The nearest point to `to` that can be reached from `from`.
@@ -74,6 +77,13 @@ impl<'a> Questions<'a> {
             Some(enemy) => sees(enemy, pawn, world, &target, pawn.commands.target == Some(other)),
             None => world.has_line_of_sight(pawn, &target),
         })
+    }
+
+    fn route(&self, runtime: &Runtime, from: Vec3, to: Vec3) -> Option<Path> {
+        let mut navmeshes = self.characters.navmeshes.borrow_mut();
+        navmeshes.provide(&runtime.blueprint, &self.characters.site(self.graph));
+        let route = navmeshes.of(&runtime.blueprint)?.navmesh().route(from, to, &Default::default());
+        (!route.steps.is_empty()).then(|| Path { points: route.points().collect(), is_complete: route.complete })
     }
 
     fn runtime(&self, character: Handle<Node>) -> Option<&'a Runtime> {

@@ -7,7 +7,7 @@ use crate::{
     character::{Body, Commands, Damage, Event, Look, Mode, Pawn, Press, Roster, Status, Surroundings, Target},
     control::{AttackTurns, ControlContext},
     math::Vec3,
-    navigation::Navigator,
+    navigation::{LiveNavmesh, Traffic, Way},
     view::CameraRig,
     world::{Blocked, Neighbour, Solids},
 };
@@ -26,6 +26,8 @@ pub(super) struct Runtime {
     pub pawn: Pawn,
     /// What game code has asked of its next step, on top of what its controller decides.
     pub asked: Commands,
+    /// What other agents know of it.
+    pub way: Option<Way>,
     pub poser: Poser,
     pub camera: Option<Box<CameraRig>>,
     pub nodes: NodeState,
@@ -125,21 +127,23 @@ impl Runtime {
         &mut self,
         level: Level,
         neighbours: &[Neighbour],
-        navigator: Option<&mut Navigator>,
+        (navmesh, traffic): (Option<&LiveNavmesh>, &mut Traffic),
         turns: &mut AttackTurns,
         dt: f32,
     ) {
         let is_player = self.is_player();
         let (world, pawn, moves) =
             (world_of!(self.blueprint, level, neighbours), &mut self.pawn, &mut self.blueprint.moves);
-        moves.slots.iter_mut().for_each(|slot| slot.update(pawn, dt));
+        moves.update(pawn, dt);
         let mut events = std::mem::take(&mut pawn.events);
-        let context = &mut ControlContext { pawn, moves, world, dt, events: &mut events, navigator, turns };
+        let context =
+            &mut ControlContext { pawn, moves, world, dt, events: &mut events, navmesh, traffic, way: None, turns };
         let mut commands = match &mut self.blueprint.controller {
             _ if !context.pawn.is_alive() => Commands::default(),
             Some(controller) => controller.decide(context),
             None => context.intended(),
         };
+        self.way = context.way;
         commands.drop_what_is_not_finite();
         if !self.asked.presses.is_empty() {
             commands.presses.splice(..0, self.asked.presses.drain(..));

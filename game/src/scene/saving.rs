@@ -3,6 +3,7 @@
 use super::{
     characters::Characters,
     index::SceneIndex,
+    navmesh::{Navmeshes, SavedNavmeshes},
     nodes::NodeState,
     runtime::{Level, Runtime, world_of},
     sync::{self, Past},
@@ -14,7 +15,7 @@ use crate::{
     control::AttackTurns,
     data::Packed,
     math::Frame,
-    navigation::{LinkUse, Navigator, SavedNavigator},
+    navigation::Way,
     view::{CameraNodes, CameraState},
     world::create_in_physics,
 };
@@ -34,7 +35,7 @@ pub(super) struct State {
     characters: Vec<CharacterState>,
     index: SceneIndex,
     turns: AttackTurns,
-    links: Option<LinkUse>,
+    navmeshes: SavedNavmeshes,
     moving_colliders: Vec<(Handle<Node>, Frame)>,
     time: f64,
 }
@@ -43,6 +44,7 @@ pub(super) struct State {
 struct CharacterState {
     pawn: Pawn,
     asked: Commands,
+    way: Option<Way>,
     moves: SavedMoves,
     controller: Option<Packed>,
     poser: Poser,
@@ -58,17 +60,19 @@ pub(super) struct SavedGame {
     state: State,
     /// In the order of the state's characters.
     pasts: Vec<(Option<Skeleton>, Option<CameraNodes>, NodeState)>,
-    /// One that was baked at the start would come out differently from a level that has since changed.
-    navigator: Option<SavedNavigator>,
 }
 
 impl State {
     pub fn of(characters: &Characters) -> Result<Self, String> {
+        Self::with(characters.navmeshes.borrow().save(false), characters)
+    }
+
+    fn with(navmeshes: SavedNavmeshes, characters: &Characters) -> Result<Self, String> {
         Ok(Self {
             characters: characters.running.iter().map(CharacterState::of).collect::<Result<_, _>>()?,
             index: characters.index.clone(),
             turns: characters.turns.clone(),
-            links: characters.navmesh.borrow().navigator.as_ref().map(Navigator::link_use),
+            navmeshes,
             moving_colliders: characters.solids.moving_frames(),
             time: characters.time,
         })
@@ -78,9 +82,7 @@ impl State {
     pub fn restore(self, characters: &mut Characters, graph: &mut Graph) -> Result<(), String> {
         (characters.index, characters.turns, characters.time) = (self.index, self.turns, self.time);
         characters.solids.recall(self.moving_colliders);
-        if let Some(navigator) = &mut characters.navmesh.get_mut().navigator {
-            navigator.set_link_use(self.links.unwrap_or_default());
-        }
+        characters.navmeshes.get_mut().restore(self.navmeshes);
         let mut result = Ok(());
         for (place, saved) in self.characters.into_iter().enumerate() {
             // Most are where they were, and a crowd must not be searched for each.
@@ -103,6 +105,7 @@ impl CharacterState {
         Ok(Self {
             pawn: runtime.pawn.clone(),
             asked: runtime.asked.clone(),
+            way: runtime.way,
             moves: runtime.blueprint.moves.save()?,
             controller: runtime.blueprint.controller.as_ref().map(|controller| controller.save()).transpose()?,
             poser: runtime.poser.without_result(),
@@ -116,7 +119,7 @@ impl CharacterState {
         let blueprint = &mut runtime.blueprint;
         runtime.pawn = Pawn { max_health: blueprint.health, team: blueprint.team, ..self.pawn };
         (runtime.asked, runtime.poser, runtime.volumes) = (self.asked, self.poser, self.volumes);
-        (runtime.age, runtime.heard) = (self.age, 0);
+        (runtime.age, runtime.heard, runtime.way) = (self.age, 0, self.way);
         if let Some((camera, state)) = runtime.camera.as_mut().zip(self.camera) {
             camera.state = state;
         }
@@ -134,17 +137,16 @@ impl SavedGame {
             let skeleton = runtime.blueprint.rig.as_ref().map(|rig| rig.skeleton.clone());
             (skeleton, runtime.camera.as_ref().map(|camera| camera.nodes.clone()), runtime.nodes.clone())
         };
-        let navigator = characters.navmesh.borrow().navigator.as_ref().map(Navigator::save);
         Ok(Self {
             version: VERSION,
-            state: State::of(characters)?,
+            // A new bake would place its links differently from one that has followed the level.
+            state: State::with(characters.navmeshes.borrow().save(true), characters)?,
             pasts: characters.running.iter().map(past).collect(),
-            navigator,
         })
     }
 
     /// For a scene that has just been loaded, and whose Director runs nobody yet.
-    pub fn restore(self, characters: &mut Characters, graph: &mut Graph) -> Result<(), String> {
+    pub fn restore(mut self, characters: &mut Characters, graph: &mut Graph) -> Result<(), String> {
         if self.version > VERSION {
             return Err(format!("it is of version {}, and this game reads up to {VERSION}", self.version));
         }
@@ -162,9 +164,9 @@ impl SavedGame {
         }
         // A body that physics does not know yet would be placed a hair differently in its first tick.
         create_in_physics(graph);
-        let navmesh = characters.navmesh.get_mut();
-        navmesh.navigator = self.navigator.and_then(|saved| Navigator::load(saved).ok());
-        navmesh.is_loaded = navmesh.navigator.is_some();
-        self.state.restore(characters, graph)
+        let navmeshes = Navmeshes::load(std::mem::take(&mut self.state.navmeshes), graph);
+        let result = self.state.restore(characters, graph);
+        characters.navmeshes = navmeshes.into();
+        result
     }
 }

@@ -7,6 +7,7 @@ use crate::{
     animation::Animator,
     character::{Alert, Character, Damage, Motor, Request},
     control::{Player, enemy::Enemy},
+    navigation::{NavLink, NoLinks},
 };
 use fyrox::{
     event::Event,
@@ -76,14 +77,24 @@ impl ScriptTrait for Player {
     }
 }
 
-macro_rules! settings_only {
-    ($($script:ty),*) => {$(
+/// One that is added while the game runs need not wait to be found.
+fn note_marker(context: &mut ScriptContext) {
+    let graph = &mut context.scene.graph;
+    if let Some(Director { game, .. }) = Director::find(graph).and_then(|director| graph[director].try_get_script_mut())
+    {
+        game.characters.index.note_marker(context.handle);
+    }
+}
+
+macro_rules! on_start {
+    ($start:ident: $($script:ty),*) => {$(
         impl ScriptTrait for $script {
             fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
-                register_if_alone(context);
+                $start(context);
                 Ok(())
             }
         }
     )*};
 }
-settings_only!(Motor, Animator, Vaulter, Enemy, Melee);
+on_start!(register_if_alone: Motor, Animator, Vaulter, Enemy, Melee);
+on_start!(note_marker: NavLink, NoLinks);

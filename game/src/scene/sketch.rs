@@ -5,19 +5,18 @@ use crate::{
     action::melee::Melee,
     control::enemy::Enemy,
     math::UP,
-    navigation::Navigator,
     view::debug::{Sketch, palette, sketch_hit_boxes, sketch_path, sketch_sight},
 };
 
 pub(super) fn sketch(characters: &Characters) -> Sketch {
-    let (mut sketch, navmesh) = (Sketch::default(), characters.navmesh.borrow());
+    let mut sketch = Sketch::default();
     for runtime in characters.running.iter().filter(|runtime| runtime.is_enabled) {
-        sketch_one(&mut sketch, runtime, navmesh.navigator.as_ref());
+        sketch_one(&mut sketch, runtime);
     }
     sketch
 }
 
-fn sketch_one(sketch: &mut Sketch, runtime: &Runtime, navigator: Option<&Navigator>) {
+fn sketch_one(sketch: &mut Sketch, runtime: &Runtime) {
     let (blueprint, body) = (&runtime.blueprint, &runtime.pawn.body);
     let mut waits = String::new();
     if let Some((melee, assets)) = blueprint.moves.slot::<Melee>().zip(blueprint.melee()) {
@@ -39,7 +38,7 @@ fn sketch_one(sketch: &mut Sketch, runtime: &Runtime, navigator: Option<&Navigat
         sketch_sight(sketch, &enemy.script, body.position, body.yaw);
     }
     let agent = &enemy.state.agent;
-    if let Some((destination, navigator)) = agent.destination().zip(navigator) {
-        sketch_path(sketch, body.position, agent.route.points(navigator), destination);
+    if let Some(destination) = agent.destination() {
+        sketch_path(sketch, body.position, agent.route.points(), destination);
     }
 }

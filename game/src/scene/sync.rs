@@ -60,6 +60,7 @@ pub(super) fn register(
         blueprint,
         sources: Vec::new(),
         asked: Default::default(),
+        way: None,
         poser: Poser::default(),
         camera,
         nodes,

@@ -6,11 +6,12 @@
 use super::{
     blocks::{Blocks, SENSES},
     collider_frame,
+    mesh::is_over,
     piece::{Meshes, Piece, revision},
     roll::Roll,
     sweep::Corridor,
 };
-use crate::math::Frame;
+use crate::math::{Frame, Vec3};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -25,7 +26,7 @@ use parry3d::{
     bounding_volume::Aabb,
     partitioning::{Bvh, BvhBuildStrategy, BvhNode},
 };
-use std::cell::Cell;
+use std::{cell::Cell, sync::Arc};
 
 const CHARACTER_BIT: u32 = 1 << 31;
 
@@ -51,6 +52,8 @@ pub struct SolidIndex {
     has_sensors: bool,
     /// Where colliders were when a snapshot was taken, until the next update.
     recalled: Vec<(Handle<Node>, Frame)>,
+    /// In a copy with no scene, the colliders that may not be vaulted, in order.
+    pub(super) unvaulted: Vec<Handle<Node>>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,12 +70,12 @@ struct State {
     revision: u64,
     blocks: u8,
     frame: Frame,
-    pieces: Vec<Piece>,
+    pieces: Arc<[Piece]>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Moved {
-    pub pieces: Vec<Piece>,
+    pub pieces: Arc<[Piece]>,
     /// Takes a point from where the collider was to where it is.
     pub motion: Frame,
 }
@@ -86,7 +89,29 @@ struct Tree {
 impl SolidIndex {
     pub(crate) fn new(is_character: fn(&Node) -> bool) -> Self {
         let (roll, entries, meshes, trees, moved, recalled) = Default::default();
-        Self { is_character, roll, entries, meshes, trees, moved, has_sensors: false, recalled }
+        Self { is_character, roll, entries, meshes, trees, moved, has_sensors: false, recalled, unvaulted: Vec::new() }
+    }
+
+    pub(super) fn of_pieces(pieces: Vec<Piece>, unvaulted: Vec<Handle<Node>>) -> Self {
+        Self { trees: [Tree::of(pieces), Tree::default()], unvaulted, ..Self::new(|_| false) }
+    }
+
+    /// Each collider with its pieces, and where it is if it can move.
+    pub(super) fn colliders(&self) -> impl Iterator<Item = (Handle<Node>, &Arc<[Piece]>, Option<Frame>)> {
+        self.entries.iter().filter_map(|entry| {
+            entry.state.as_ref().map(|state| (entry.collider, &state.pieces, entry.has_moved.then_some(state.frame)))
+        })
+    }
+
+    /// The pieces whose bounds are over or under a rectangle, in the order of their colliders.
+    pub(super) fn pieces_over(&self, bounds: [Vec3; 2]) -> Vec<&Piece> {
+        let is_met = |node: &BvhNode| is_over((node.aabb().center().into(), node.aabb().half_extents().into()), bounds);
+        let trees = self.trees.iter().filter(|tree| !tree.pieces.is_empty());
+        let mut found: Vec<_> = trees
+            .flat_map(|tree| tree.bounds.leaves(is_met).map(|index| (index, &tree.pieces[index as usize])))
+            .collect();
+        found.sort_by_key(|(index, _)| *index);
+        found.into_iter().map(|(_, piece)| piece).collect()
     }
 
     /// Catches up with the scene, and says whether anything has changed. Call it once in each tick.
@@ -107,7 +132,7 @@ impl SolidIndex {
         self.recalled.clear();
         for tree in (0..2).filter(|&tree| is_stale[tree]) {
             let states = self.entries.iter().filter(|entry| entry.tree() == Some(tree)).flat_map(|entry| &entry.state);
-            self.trees[tree] = Tree::of(states.flat_map(|state| &state.pieces).cloned().collect());
+            self.trees[tree] = Tree::of(states.flat_map(|state| state.pieces.iter()).cloned().collect());
             self.meshes.forget_unused();
             self.has_sensors = self.trees.iter().flat_map(|tree| &tree.pieces).any(|piece| piece.blocks == SENSES);
         }
@@ -173,8 +198,8 @@ impl SolidIndex {
         if recalled.is_none() && entry.state.as_ref().is_some_and(is_current) {
             return false;
         }
-        let (frame, pieces) =
-            (collider_frame(graph, collider), Piece::all_of(graph, collider, blocks, &mut self.meshes));
+        let (frame, pieces): (_, Arc<[_]>) =
+            (collider_frame(graph, collider), Piece::all_of(graph, collider, blocks, &mut self.meshes).into());
         entry.has_moved |= recalled.is_some();
         if let Some(before) =
             recalled.or(entry.state.as_ref().map(|state| state.frame)).filter(|before| *before != frame)

@@ -45,6 +45,13 @@ pub(super) struct PlacedMesh {
     origin: Vec3,
 }
 
+/// Whether a box, by its centre and half size, is over or under a rectangle, by its low and high corners.
+pub(super) fn is_over((center, half_size): (Vec3, Vec3), [low, high]: [Vec3; 2]) -> bool {
+    [0, 2]
+        .into_iter()
+        .all(|axis| center[axis] + half_size[axis] >= low[axis] && center[axis] - half_size[axis] <= high[axis])
+}
+
 impl TriangleMesh {
     pub fn new(mut triangles: Vec<[Vec3; 3]>) -> Self {
         triangles.retain(|corners| corners.iter().flatten().all(|value| value.abs() < 1e12));
@@ -84,6 +91,12 @@ impl PlacedMesh {
     /// The centre and half size of the box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.place(self.mesh.tree.root_aabb())
+    }
+
+    /// The triangles whose bounds are over or under a rectangle.
+    pub fn triangles_over(&self, bounds: [Vec3; 2]) -> Vec<[Vec3; 3]> {
+        let found = self.mesh.tree.leaves(|node: &BvhNode| is_over(self.place(node.aabb()), bounds));
+        found.map(|index| self.mesh.triangles[index as usize].map(|corner| self.basis * corner + self.origin)).collect()
     }
 
     pub fn sweep(&self, sweep: &Sweep) -> Option<Hit> {

@@ -7,7 +7,7 @@ use super::{
     frames::{collider_frame, drawn_transform, local_frame, world_frame},
     mesh::{PlacedMesh, TriangleMesh},
     sweep::Sweep,
-    triangles::{local_triangles, of_box, of_terrain, source_meshes},
+    triangles::{local_triangles, of_box, of_shape, of_terrain, source_meshes},
 };
 use crate::math::{Frame, Vec3, frame_of};
 use fyrox::{
@@ -94,6 +94,14 @@ impl Piece {
         };
         let is_sound = bounds.0.iter().chain(&bounds.1).all(|value: &f32| value.abs() < FURTHEST);
         is_sound.then_some(Self { collider, bounds, blocks, form })
+    }
+
+    /// Its surface near a rectangle, and whether that is known to face out.
+    pub fn triangles_over(&self, bounds: [Vec3; 2]) -> (Vec<[Vec3; 3]>, bool) {
+        match &self.form {
+            Form::Convex(convex, frame) => (convex.with_shape(|shape| of_shape(shape, frame)), true),
+            Form::Mesh(mesh) => (mesh.triangles_over(bounds), false),
+        }
     }
 
     /// With a `viewer`, a cast that starts wholly inside a mesh is stopped as it is by a box.

@@ -20,7 +20,7 @@ pub struct Solids<'a> {
     pub graph: &'a Graph,
     /// The player, unless something else has been chosen.
     blocked: Option<Blocked>,
-    index: &'a SolidIndex,
+    pub(super) index: &'a SolidIndex,
     left_out: Handle<Node>,
     viewer: Option<Vec3>,
 }
@@ -44,11 +44,6 @@ impl Solids<'_> {
     /// The solids that are in the way of something else.
     pub fn blocking(self, blocked: Blocked) -> Self {
         Self { blocked: Some(blocked), ..self }
-    }
-
-    /// A navmesh is for enemies, unless it is said whom else for.
-    pub(crate) fn for_navmesh(self) -> Self {
-        self.blocking(self.blocked.unwrap_or(Blocked::Enemies))
     }
 
     /// All but one collider.
@@ -130,7 +125,7 @@ impl Solids<'_> {
         });
     }
 
-    fn bit(&self) -> u8 {
+    pub(super) fn bit(&self) -> u8 {
         self.blocked.unwrap_or(Blocked::Player).bit()
     }
 

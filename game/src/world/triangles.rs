@@ -1,7 +1,7 @@
 //! The surface of any kind of collider. The engine keeps its own shapes private.
 
-use super::{collider_fit::drawn_box, collider_frame, world_transform};
-use crate::math::{Vec3, is_finite, place};
+use super::{collider_fit::drawn_box, collider_frame, convex::Convex, world_transform};
+use crate::math::{Frame, Vec3, is_finite, place};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
@@ -18,7 +18,7 @@ use fyrox::{
 };
 use parry3d::{
     math::Vector,
-    shape::{Ball, Capsule, Cone, Cuboid, Cylinder},
+    shape::{Cuboid, Shape, TypedShape},
 };
 
 const ROUNDNESS: u32 = 16;
@@ -26,23 +26,12 @@ const ROUNDNESS: u32 = 16;
 /// A collider's triangles in the world, wound so that their normals point out.
 pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
     let frame = collider_frame(graph, collider);
-    let convex = |shape| of_convex(shape, |point| place(&frame, point));
     let mut triangles: Vec<[Vec3; 3]> = match collider.shape() {
         _ if let Some(drawn) = drawn_box(graph, collider) => of_box(&drawn),
-        ColliderShape::Cuboid(shape) => convex(Cuboid::new(shape.half_extents.abs().into()).to_trimesh()),
-        ColliderShape::Ball(shape) => convex(Ball::new(shape.radius).to_trimesh(ROUNDNESS, ROUNDNESS)),
-        ColliderShape::Cylinder(shape) => {
-            convex(Cylinder::new(shape.half_height.abs(), shape.radius.abs()).to_trimesh(ROUNDNESS))
-        }
-        ColliderShape::Cone(shape) => convex(Cone::new(shape.half_height, shape.radius).to_trimesh(ROUNDNESS)),
-        ColliderShape::Capsule(shape) => {
-            convex(Capsule::new(shape.begin.into(), shape.end.into(), shape.radius).to_trimesh(ROUNDNESS, ROUNDNESS))
-        }
         ColliderShape::Triangle(shape) => {
             let [a, b, c] = [shape.a, shape.b, shape.c].map(|corner| place(&frame, corner));
             vec![[a, b, c], [a, c, b]]
         }
-        ColliderShape::Segment(_) => Vec::new(),
         ColliderShape::Trimesh(_) | ColliderShape::Polyhedron(_) => {
             source_meshes(collider).flat_map(|mesh| triangles_of_mesh(graph, mesh)).collect()
         }
@@ -51,6 +40,7 @@ pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
             let local = terrain.and_then(|node| of_terrain(node.cast()?)).unwrap_or_default();
             local.into_iter().map(|triangle| triangle.map(|corner| place(&frame, corner))).collect()
         }
+        shape => Convex::of(shape).map(|convex| convex.with_shape(|shape| of_shape(shape, &frame))).unwrap_or_default(),
     };
     triangles.retain(|triangle| triangle.iter().all(|&corner| is_finite(corner)));
     triangles
@@ -94,6 +84,18 @@ pub(super) fn local_triangles(mesh: &Mesh) -> Vec<[Vec3; 3]> {
 /// The box that a transform makes of the cube from -1 to 1.
 pub(super) fn of_box(transform: &Matrix4<f32>) -> Vec<[Vec3; 3]> {
     of_convex(Cuboid::new(Vector::ONE).to_trimesh(), |corner| transform.transform_point(&corner.into()).coords)
+}
+
+pub(super) fn of_shape(shape: &dyn Shape, frame: &Frame) -> Vec<[Vec3; 3]> {
+    let mesh = match shape.as_typed_shape() {
+        TypedShape::Cuboid(shape) => shape.to_trimesh(),
+        TypedShape::Ball(shape) => shape.to_trimesh(ROUNDNESS, ROUNDNESS),
+        TypedShape::Cylinder(shape) => shape.to_trimesh(ROUNDNESS),
+        TypedShape::Cone(shape) => shape.to_trimesh(ROUNDNESS),
+        TypedShape::Capsule(shape) => shape.to_trimesh(ROUNDNESS, ROUNDNESS),
+        _ => return Vec::new(),
+    };
+    of_convex(mesh, |point| place(frame, point))
 }
 
 fn of_convex((points, faces): (Vec<Vector>, Vec<[u32; 3]>), place: impl Fn(Vec3) -> Vec3) -> Vec<[Vec3; 3]> {

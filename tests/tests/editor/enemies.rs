@@ -1,5 +1,4 @@
 use crate::driver::{Driver, scene};
-use fyroxed_base::{command::Command, message::Message, scene::commands::graph::MoveNodeCommand};
 use serde_json::json;
 use traceur::{
     Enemy,
@@ -15,31 +14,45 @@ fn behind_a_fence(name: &str) -> Driver {
 }
 
 #[test]
-fn a_bake_can_be_undone_and_goes_out_of_date() {
-    let driver = behind_a_fence("bake");
+fn the_navmesh_and_its_links_follow_a_dragged_obstacle_and_the_scene_is_left_alone() {
+    let driver = behind_a_fence("drag");
     let before = driver.save();
-    driver.assert_says("The scene has enemies but no navmesh");
-    driver.click("Bake navmesh");
-    driver.wait_for("Up to date");
-    let baked = driver.save();
+    driver.click("Enemies tab");
     let wall = driver.node("wall1");
-    let (from, to) = (Vec3::new(0.0, 0.5, 2.15), Vec3::new(0.0, 0.5, 3.0));
-    driver.send(move || Message::DoCommand(Command::new(MoveNodeCommand::new(wall, from, to))));
-    driver.assert_says("The bake is out of date");
+    for middle in [2.15, -2.0, 2.15] {
+        // A drag moves the node, and makes no command until it is over.
+        driver.act(move |editor| {
+            _ = scene(editor).graph[wall].local_transform_mut().set_position(Vec3::new(0.0, 0.5, middle))
+        });
+        driver.wait_for("Up to date");
+        driver.settle();
+        let starts: Vec<_> = driver
+            .sketch()
+            .dots
+            .into_iter()
+            .filter(|dot| dot.color == palette::link("vault") && dot.radius == 2.0)
+            .collect();
+        assert!(starts.len() > 10 && starts.iter().all(|dot| (dot.position.z - middle).abs() < 1.0), "{starts:?}");
+    }
+    driver.assert_says("No problems found.");
+    assert!(!driver.is_changed() && driver.save() == before);
+    driver.click("Probe tab");
+}
+
+#[test]
+fn a_bake_is_stored_in_one_step_of_undo() {
+    let driver = behind_a_fence("bake");
     driver.click("Bake navmesh");
-    driver.wait_for("Up to date");
+    driver.until(|editor| editor.scenes.current_scene_entry_ref().has_unsaved_changes);
+    assert!(driver.save().contains("Navmesh"));
     driver.undo();
-    driver.assert_says("The bake is out of date");
-    driver.undo();
-    driver.assert_says("Up to date");
-    driver.undo();
-    assert!(baked != before && !driver.save().contains("Navmesh"));
+    assert!(!driver.save().contains("Navmesh"));
 }
 
 #[test]
 fn a_cancelled_bake_changes_nothing() {
     let driver = Driver::take();
-    driver.open("cancel", &Level::yard(140.0), |_| {});
+    driver.open("cancel", &Level::yard(900.0).with("pitch", 2), |_| {});
     driver.click("Bake navmesh");
     driver.assert_says("Baking: ");
     driver.click("Cancel bake");
@@ -53,12 +66,11 @@ fn a_selected_enemy_shows_its_path_or_why_it_has_none() {
     let enemy = driver.node("enemy");
     driver.select(enemy);
     driver.click("Enemies tab");
-    driver.assert_says("There is no navmesh to find a path on");
-    driver.click("Bake navmesh");
     driver.wait_for("enemy reaches player");
     driver.assert_says("by vault.");
+    driver.settle();
     let strokes = driver.sketch().strokes;
-    for color in [palette::PATH, palette::SIGHT, palette::AUTHORED, palette::LINKS[0]] {
+    for color in [palette::PATH, palette::SIGHT, palette::AUTHORED, palette::link("vault")] {
         assert!(strokes.iter().any(|stroke| stroke.color == color), "nothing is drawn in {color:?}");
     }
     driver.act(move |editor| *scene(editor).graph[enemy].try_get_script_mut::<Enemy>().unwrap().links.vault = false);

@@ -19,13 +19,13 @@ use std::{fs, process::Command};
 use traceur::{
     LinkKinds,
     internal::{
-        BakeError, SolidIndex,
-        math::{Quat, Vec3},
+        BakeError, LiveNavmesh, NavmeshPlan, SolidIndex,
+        math::{Quat, Vec3, turned},
         path_length,
     },
 };
-use traceur_authoring::{problems::problems, project::Project, stage};
-use traceur_tests::{Level, Run, asset, bake, demo_project, navigator, program, seeded};
+use traceur_authoring::{project::Project, stage};
+use traceur_tests::{Level, Run, asset, bake, demo_project, program, seeded, sources};
 
 fn add_static(scene: &mut Scene, position: Vec3, shape: ColliderShape) {
     let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).build(&mut scene.graph);
@@ -56,7 +56,7 @@ fn every_kind_of_solid_is_walked_round() {
             let shape = shape(&mut scene.graph);
             add_static(scene, Vec3::y(), shape);
         });
-        let route = navigator(&simulation).route(Vec3::z() * -5.0, Vec3::z() * 5.0, &LinkKinds::default());
+        let route = bake(&simulation).unwrap().route(Vec3::z() * -5.0, Vec3::z() * 5.0, &LinkKinds::default());
         assert!(route.complete && route.steps.len() > 1, "shape {index} is not in the navmesh");
         let run = Run::of(&mut simulation, |_| {});
         run.assert_reaches([0.0, 0.0, 5.0], 0.3);
@@ -79,7 +79,7 @@ fn a_height_field_is_walked_over() {
         });
         add_static(scene, Vec3::zeros(), ColliderShape::heightfield(GeometrySource(terrain.to_base())));
     });
-    let summit = navigator(&simulation).surface.locate(Vec3::y(), 0.01, [2.0, 2.0]).unwrap().point;
+    let summit = bake(&simulation).unwrap().surface.locate(Vec3::y(), 0.01, [2.0, 2.0]).unwrap().point;
     let run = Run::of(&mut simulation, |_| {});
     run.assert_reaches([0.0, 0.0, 6.0], 0.3);
     run.assert_reaches(summit, 0.6);
@@ -99,14 +99,76 @@ fn a_floor_above_is_reached_by_its_stairs() {
 }
 
 #[test]
-fn a_level_of_200_metres_is_baked_and_a_far_larger_one_is_refused_with_advice() {
-    let wide = Level::yard(100.0).slab("wall", [-100.0, 0.0, 0.0], [90.0, 3.0, 1.0]).start();
-    let route =
-        navigator(&wide).route(Vec3::new(-95.0, 0.0, -95.0), Vec3::new(-95.0, 0.0, 95.0), &LinkKinds::default());
-    assert!(route.complete && route.steps.len() >= 3, "{route:?}");
-    let error = bake(&Level::yard(500.0).start()).unwrap_err();
-    assert!(error.to_string().ends_with("raise Cell Size to 0.34 m, or shrink the floor"), "{error}");
+fn a_level_two_kilometres_across_is_baked_and_a_far_larger_one_is_refused_before_any_work() {
+    let wide = Level::yard(1000.0).slab("wall", [-1000.0, 0.0, 0.0], [990.0, 3.0, 1.0]).start();
+    let (from, to) = (Vec3::new(-995.0, 0.0, -995.0), Vec3::new(-995.0, 0.0, 995.0));
+    let route = bake(&wide).unwrap().route(from, to, &LinkKinds::default());
+    let shortest = 2.0 * (Vec3::x() * 990.0 - from).norm();
+    assert!(route.complete && (1.0..1.02).contains(&(path_length(from, route.points()) / shortest)), "{route:?}");
+    let error = sources(&Level::yard(2000.0).start()).bake(&|_| panic!("it has begun")).unwrap_err();
+    assert!(error.to_string().starts_with("The level has 16.0 km² of flat faces and the limit is 10 km²"), "{error}");
     assert_eq!(bake(&Level::empty().start()).unwrap_err(), BakeError::NoGeometry);
+}
+
+#[test]
+fn a_door_is_open_if_the_body_passes_at_any_angle_and_wherever_it_lies_on_the_grid() {
+    proptest!(seeded(40), |(yaw in prop_oneof![Just(0.0), Just(45.0), 0f32..90.0], shift in 0f32..6.4, depth in 0.05f32..2.0)| {
+        for (width, is_open) in [(0.75, true), (0.58, false)] {
+            let place = |x: f32, y: f32, z: f32| turned(yaw.to_radians()) * Vec3::new(x, y, z) + Vec3::new(shift, 0.0, shift);
+            let part = |name, center, size: [f32; 3]| json!({"name": name, "center": center, "size": size, "yaw": yaw});
+            let walls = [-1.0, 1.0].map(|side| part("wall", place(side * (1.0 + width / 2.0), 2.0, 0.0), [2.0, 4.0, depth]));
+            let level = Level::empty().set("boxes", json!([part("floor", place(0.0, -0.5, 0.0), [4.0, 1.0, 7.0]), walls[0], walls[1]]));
+            let route = bake(&level.start()).unwrap().route(place(1.0, 0.0, -2.5), place(-1.0, 0.0, 2.5), &LinkKinds::default());
+            prop_assert_eq!(route.complete && route.links().next().is_none(), is_open, "{} m", width);
+        }
+    });
+}
+
+#[test]
+fn planks_open_treads_and_a_spiral_are_walked() {
+    let banks = Level::empty().slab("near", [-3.0, -1.0, -4.0], [3.0, 0.0, 0.0]).slab(
+        "far",
+        [-3.0, -1.0, 8.0],
+        [3.0, 0.0, 12.0],
+    );
+    let plank = |yaw| banks.clone().slab("plank", [-0.25, -0.1, -1.0], [0.25, 0.0, 9.0]).with("yaw", yaw);
+    let treads = (0..16).fold(Level::yard(9.0).slab("deck", [-2.0, 0.0, 5.6], [2.0, 3.2, 9.0]), |level, index| {
+        let (near, top) = (0.35 * index as f32, 0.2 * (index + 1) as f32);
+        level.slab("tread", [-0.5, top - 0.04, near], [0.5, top, near + 0.15])
+    });
+    let round = |index: u8| turned(f32::from(index) * 0.25) * Vec3::z() * 1.4 + Vec3::y() * 0.2 * f32::from(index + 1);
+    let spiral = (0..40).fold(Level::yard(4.0).slab("post", [-0.4, 0.0, -0.4], [0.4, 11.0, 0.4]), |level, index| {
+        let center = round(index) - Vec3::y() * 0.05;
+        level.push(
+            "boxes",
+            json!({"name": "tread", "center": center, "size": [0.55, 0.1, 1.6], "yaw": f32::from(index) * 14.324}),
+        )
+    });
+    for (level, to) in [
+        (plank(0), [2.0, 0.0, 10.0]),
+        (plank(17), [2.0, 0.0, 10.0]),
+        (treads, [0.0, 3.2, 8.0]),
+        (spiral, round(38).into()),
+    ] {
+        let level = level.enemy("wanderer", [-2.0, 0.0, -3.0]).its("patrol", json!([to])).set("player", json!(null));
+        level.set("seconds", 35).run().assert_reaches(to, 0.5);
+    }
+}
+
+#[test]
+fn the_same_level_gives_the_same_navmesh_on_any_number_of_threads() {
+    let simulation = Level::yard(15.0).wall(2.0, [1.0, 0.3]).slab("deck", [-9.0, 0.0, 5.0], [4.0, 2.0, 9.0]).start();
+    let [one, five] = [1, 5].map(|threads| {
+        let sources = sources(&simulation);
+        let navmesh =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| sources.bake(&|_| true));
+        navmesh
+            .map(|navmesh| {
+                (navmesh.surface.triangles().collect::<Vec<_>>(), navmesh.links().copied().collect::<Vec<_>>())
+            })
+            .unwrap()
+    });
+    assert!(one == five && one.1.len() > 20);
 }
 
 #[test]
@@ -116,16 +178,16 @@ fn any_scatter_of_pillars_is_baked_and_routed_round() {
             let level = pillars.iter().fold(Level::yard(20.0), |level, ([x, z], [width, depth], yaw)| {
                 level.push("boxes", json!({"name": "pillar", "center": [x, 2, z], "size": [width, 4, depth], "yaw": yaw}))
             });
-            let mut navigator = navigator(&level.start());
+            let navmesh = bake(&level.start()).unwrap();
     let start = Vec3::new(-19.5, 0.0, -19.5);
     for end in [Vec3::new(19.5, 0.0, 19.5), Vec3::new(19.5, 0.0, -3.0), Vec3::new(4.0, 0.0, 19.5)] {
-        let route = navigator.route(start, end, &LinkKinds::default());
-        let corners: Vec<_> = [start].into_iter().chain(route.points(&navigator)).collect();
+        let route = navmesh.route(start, end, &LinkKinds::default());
+        let corners: Vec<_> = [start].into_iter().chain(route.points()).collect();
         let mut along = corners.windows(2).flat_map(|leg| (0..=50).map(|step| leg[0].lerp(&leg[1], step as f32 / 50.0)));
-        prop_assert!(route.complete && along.all(|point| navigator.surface.locate(point, 0.02, [0.5, 0.5]).is_some()));
+        prop_assert!(route.complete && along.all(|point| navmesh.surface.locate(point, 0.02, [0.5, 0.5]).is_some()));
         prop_assert!(path_length(start, corners) < 1.15 * (end - start).norm());
     }
-    let surface = navigator.surface;
+    let surface = navmesh.surface;
     for ([x, z], ..) in pillars {
                 prop_assert!(surface.locate(Vec3::new(x, 0.0, z), 0.01, [0.5, 0.5]).is_none());
             }
@@ -155,19 +217,20 @@ fn the_command_bakes_a_scene_but_never_drops_a_script() {
     let project = demo_project();
     let file = project.path().join("data/scenes/arena.rgs");
     let bake = || Command::new(program("traceur")).arg("bake").arg(&file).output().unwrap();
-    let messages = || {
+    let is_current = || {
         let mut scene = Project::open(project.path()).unwrap().scene(&file).unwrap();
         scene.graph.update_hierarchical_data();
-        let found =
-            problems(SolidIndex::of(&scene.graph).solids(&scene.graph), scene.graph.root(), &mut Default::default());
-        found.into_iter().map(|problem| problem.message).collect::<Vec<_>>()
+        let (graph, plan) = (&scene.graph, NavmeshPlan::of(&scene.graph));
+        let sources =
+            plan.sources(SolidIndex::of(graph).solids(graph), &plan.travellers(graph, graph.root())).remove(0);
+        let mut live = LiveNavmesh::start(graph, sources);
+        live.land().unwrap();
+        live.revision() == 0
     };
-    assert_eq!(messages(), [""; 0]);
+    assert!(is_current(), "the stored bake is used as it is");
     let text = fs::read_to_string(&file).unwrap();
     fs::write(&file, text.replacen("<vec3f32:-7; 0; 0>", "<vec3f32:-7; 0; -3>", 1)).unwrap();
-    assert_eq!(messages(), ["The navmesh's bake is out of date"]);
-    assert!(bake().status.success());
-    assert_eq!(messages(), [""; 0]);
+    assert!(!is_current() && bake().status.success() && is_current());
 
     let foreign = text.replace("3c1f8e52b720", "3c1f8e52b7ff");
     fs::write(&file, &foreign).unwrap();
@@ -189,7 +252,7 @@ fn other_peoples_levels_are_baked_and_walked() {
     ] {
         let model = json!({"path": asset(&format!("levels/{path}")), "position": [0, 0, 0]});
         let level = Level::empty().push("models", model);
-        let surface = navigator(&level.start()).surface;
+        let surface = bake(&level.start()).unwrap().surface;
         let [from, to] = [from, to].map(|point| surface.locate(point.into(), 4.0, [8.0, 8.0]).expect(path).point);
         let level = level.enemy("jumper", (from + Vec3::y() * 0.3).into()).its("patrol", json!([to]));
         level.set("player", json!(null)).set("seconds", 50).run().assert_reaches(to, 1.0);

@@ -75,7 +75,7 @@ fn an_enemy_or_patrol_point_that_cannot_be_reached_is_named() {
 }
 
 #[test]
-fn a_stale_bake_a_bad_setting_a_bad_link_and_a_dropped_script_are_named() {
+fn a_bad_setting_a_bad_link_and_a_dropped_script_are_named_and_an_old_bake_is_no_fault() {
     let level = || yard().wall(2.0, FENCE).enemy("wrath", [3.0, 0.0, 0.0]);
     let changing = |name: &'static str, change: fn(&mut fyrox::scene::node::Node)| {
         check(level(), move |scene| {
@@ -83,7 +83,7 @@ fn a_stale_bake_a_bad_setting_a_bad_link_and_a_dropped_script_are_named() {
             change(&mut scene.graph[node]);
         })
     };
-    assert_finds(changing("wall1", |wall| wall.set_position(Vec3::new(0.0, 0.5, 3.0))), 1, &["stale_bake [Navmesh]"]);
+    assert_finds(changing("wall1", |wall| wall.set_position(Vec3::new(0.0, 0.5, 3.0))), 0, &[]);
     assert_finds(
         changing("player", |player| *player.try_get_script_mut::<Motor>().unwrap().turn_rate = -1.0),
         1,

@@ -5,14 +5,14 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{
-    Character, Driver, Enemy, Event, LinkKind, Mode, Motor, NavLink, NoLinks, VaultOutcome,
+    Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Questions, Traceur, VaultOutcome,
     internal::{
         Link,
         math::{Quat, Vec3},
     },
 };
 use traceur_authoring::{scenario::Simulation, stage};
-use traceur_tests::{FENCE, Level, Run, bake, demo_project};
+use traceur_tests::{FENCE, Level, Run, bake, dash::Dash, demo_project, node, play, status};
 
 const FAR_SIDE: [f32; 3] = [0.0, 0.0, 7.0];
 
@@ -34,22 +34,22 @@ fn link_by_hand(scene: &mut Scene, width: f32) {
     scene.graph[start].add_script(link);
 }
 
-fn kinds(level: Level) -> Vec<LinkKind> {
-    let baked = bake(&level.enemy("wrath", [0.0, 0.0, -4.0]).start()).unwrap();
-    let kinds = [LinkKind::Vault, LinkKind::Jump, LinkKind::Drop, LinkKind::Mantle].into_iter();
-    kinds.filter(|&kind| baked.links().iter().any(|link| link.kind == kind)).collect()
+fn kinds(level: Level) -> String {
+    let navmesh = bake(&level.enemy("wrath", [0.0, 0.0, -4.0]).start()).unwrap();
+    let kinds = ["vault", "jump", "drop", "mantle"].into_iter();
+    kinds.filter(|&kind| navmesh.links().any(|link| link.action == kind)).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn links_are_made_up_to_their_limits_and_no_further() {
     let ledge = |height| Level::yard(6.0).slab("ledge", [-2.0, 0.0, 1.0], [2.0, height, 5.0]);
-    assert_eq!(kinds(gap(2.0)), [LinkKind::Jump]);
-    assert_eq!(kinds(gap(2.2)), []);
-    assert_eq!(kinds(ledge(2.2)), [LinkKind::Drop, LinkKind::Mantle]);
-    assert_eq!(kinds(ledge(3.0)), [LinkKind::Drop]);
-    assert_eq!(kinds(ledge(3.2)), []);
-    assert_eq!(kinds(Level::yard(6.0).wall(1.0, [0.8, 0.3])), [LinkKind::Vault]);
-    assert_eq!(kinds(Level::yard(6.0).wall(1.0, [2.5, 0.3])), []);
+    assert_eq!(kinds(gap(2.0)), "jump");
+    assert_eq!(kinds(gap(2.2)), "");
+    assert_eq!(kinds(ledge(2.2)), "drop mantle");
+    assert_eq!(kinds(ledge(3.0)), "drop");
+    assert_eq!(kinds(ledge(3.2)), "");
+    assert_eq!(kinds(Level::yard(6.0).wall(1.0, [0.8, 0.3])), "vault");
+    assert_eq!(kinds(Level::yard(6.0).wall(1.0, [2.5, 0.3])), "");
 }
 
 #[test]
@@ -86,6 +86,78 @@ fn a_link_placed_by_hand_is_crossed_even_if_it_is_removed_in_mid_jump() {
     });
     assert!(simulation.graph().find_by_name_from_root("link").is_none());
     run.assert_reaches(FAR_SIDE, 2.0);
+}
+
+#[test]
+fn a_link_can_be_added_moved_and_switched_off_while_the_game_runs() {
+    let mut simulation = chase(gap(2.4)).start();
+    let is_crossed = |simulation: &mut Simulation| {
+        play(simulation, 0.3);
+        let path = Questions::of(simulation.graph()).unwrap().path(Vec3::z() * -4.0, FAR_SIDE.into()).unwrap();
+        path.is_complete.then(|| path.points[0].x.round())
+    };
+    assert_eq!(is_crossed(&mut simulation), None);
+    link_by_hand(&mut simulation.project.engine.scenes[simulation.scene], 2.4);
+    assert_eq!(is_crossed(&mut simulation), Some(0.0));
+    let link = node(&simulation, "link");
+    simulation.graph_mut()[link].set_position(Vec3::new(2.0, 0.0, -1.5));
+    assert_eq!(is_crossed(&mut simulation), Some(2.0));
+    simulation.graph_mut()[link].set_enabled(false);
+    assert_eq!(is_crossed(&mut simulation), None);
+}
+
+#[test]
+fn a_move_of_ones_own_gets_links_which_only_those_who_have_it_use() {
+    let level = Level::empty().slab("near", [-4.0, -1.0, -6.0], [4.0, 0.0, 0.0]).slab(
+        "far",
+        [-4.0, -1.5, 1.8],
+        [4.0, -0.3, 10.0],
+    );
+    let level = chase(level)
+        .newest()
+        .its("moves", json!([]))
+        .enemy("wrath", [2.0, 0.0, -4.0])
+        .its("sight_radius", 30)
+        .its("moves", json!([]));
+    let mut simulation = level.start();
+    Traceur::register_move::<Dash>(&simulation.project.engine.serialization_context, "Dash");
+    let enemy = node(&simulation, "enemy");
+    simulation.graph_mut()[enemy].add_script(Dash::default());
+    assert!(play(&mut simulation, 7.0).contains(&(enemy, Event::ActionStarted("dash"))));
+    let [with, without] = ["enemy", "enemy1"].map(|name| status(&mut simulation, name).position);
+    assert!(with.z > 3.0 && with.y > -0.4 && without.z < 0.0 && without.y > -0.1, "{with:?}, {without:?}");
+}
+
+#[test]
+fn narrow_places_get_their_links() {
+    let bank = Level::empty().slab("bank", [-7.0, -1.0, -6.0], [7.0, 0.0, 0.0]).slab(
+        "far",
+        [-7.0, -1.0, 6.0],
+        [7.0, 0.0, 10.0],
+    );
+    for x in [0.0, 0.4, 0.75, 3.2, -5.1] {
+        let pier = bank.clone().slab("pier", [x - 0.3, -1.0, 1.6], [x + 0.3, 0.0, 6.0]);
+        let stones = [[x, 1.6], [x + 1.5, 3.1], [x + 0.4, 4.6]].into_iter();
+        let stones = stones.fold(bank.clone(), |level, [x, z]| {
+            level.slab("stone", [x - 0.35, -1.0, z - 0.35], [x + 0.35, 0.0, z + 0.35])
+        });
+        let window = Level::yard(8.0).slab("left", [x + 0.5, 0.0, 1.0], [8.0, 4.0, 1.3]).slab(
+            "right",
+            [-8.0, 0.0, 1.0],
+            [x - 0.5, 4.0, 1.3],
+        );
+        for (index, level) in
+            [pier, stones, window.slab("sill", [x - 0.5, 0.0, 1.0], [x + 0.5, 1.0, 1.3])].into_iter().enumerate()
+        {
+            let level = level.newest().set("player", json!(null)).enemy("wrath", [0.0, 0.0, -4.0]).set("seconds", 15);
+            let run = level.at(0.0, "order", json!({"actor": "enemy", "go_to": FAR_SIDE})).run();
+            assert!(
+                (run.last().position - Vec3::from(FAR_SIDE)).norm() < 0.5,
+                "{index} at {x}: {:?}",
+                run.last().position
+            );
+        }
+    }
 }
 
 #[test]
@@ -149,7 +221,7 @@ fn every_link_of_the_demo_scenes_is_crossed() {
             let script = scene.graph[enemy].try_get_script_mut::<Enemy>().unwrap();
             (*script.patrol_points, *script.rest_speed) = (vec![goal], speed);
         });
-        let links = bake(&simulation).unwrap().links().to_vec();
+        let links = bake(&simulation).unwrap().links().copied().collect::<Vec<_>>();
         let failures: Vec<_> = links.iter().filter_map(|&link| cross(&mut simulation, link).err()).collect();
         assert!(links.len() > 30 && failures.is_empty(), "of {} in the {scene}: {failures:#?}", links.len());
     }

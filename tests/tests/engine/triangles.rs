@@ -7,11 +7,7 @@ use traceur::{
     Mode,
     internal::math::{Quat, Vec3, turned},
 };
-use traceur_tests::{
-    Level, Run,
-    gltf::{Gltf, box_triangles},
-    seeded,
-};
+use traceur_tests::{Level, Run, seeded};
 
 /// Where a level is put.
 #[derive(Clone, Copy, Debug)]
@@ -29,17 +25,8 @@ impl Site {
 
     /// The same level and inputs there, as one mesh.
     fn mesh_of(self, level: &Level, file: &Path) -> Level {
-        let triangles = level.0["boxes"].as_array().unwrap().iter().flat_map(|block| {
-            let vector = |field: &str| serde_json::from_value::<Vec3>(block[field].clone()).unwrap();
-            let about =
-                |field: &str, axis: Vec3| Quat::new(axis * (block[field].as_f64().unwrap_or(0.0) as f32).to_radians());
-            box_triangles(vector("center"), vector("size"), about("yaw", Vec3::y()) * about("pitch", Vec3::x()))
-        });
-        let mut model = Gltf::default();
-        let mesh = model.mesh(&triangles.collect::<Vec<_>>());
-        model.root(json!({"mesh": mesh}));
-        let model = json!({"path": model.write(file), "position": self.origin, "yaw": self.yaw});
-        let mut level = level.clone().set("boxes", json!([])).push("models", model);
+        let mut level = level.as_triangles(file);
+        (level.0["models"][0]["position"], level.0["models"][0]["yaw"]) = (json!(self.origin), json!(self.yaw));
         for input in level.0["inputs"].as_array_mut().unwrap().iter_mut().filter_map(|input| input.get_mut("move")) {
             let [x, z]: [f32; 2] = serde_json::from_value(input.take()).unwrap();
             *input = json!((self.turn() * Vec3::new(x, 0.0, z)).xz());

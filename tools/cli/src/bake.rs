@@ -2,8 +2,7 @@
 
 use crate::{Failure, outcome::say};
 use indicatif::ProgressBar;
-use std::path::Path;
-use traceur::{LinkKind, internal::Baked};
+use std::{collections::BTreeMap, path::Path};
 use traceur_authoring::baking::bake_file;
 
 pub fn bake(root: &Path, scene: &Path) -> Result<(), Failure> {
@@ -13,12 +12,18 @@ pub fn bake(root: &Path, scene: &Path) -> Result<(), Failure> {
         true
     });
     bar.finish_and_clear();
-    let baked: Baked = baked.map_err(|cause| Failure::Bake { scene: scene.to_owned(), cause })?;
-    let [vaults, mantles, jumps, drops] = [LinkKind::Vault, LinkKind::Mantle, LinkKind::Jump, LinkKind::Drop]
-        .map(|kind| baked.links().iter().filter(|link| link.kind == kind).count());
-    let triangles = baked.surface.triangles.len();
-    say(format!(
-        "Baked {}: {triangles} triangles; {vaults} vault, {mantles} mantle, {jumps} jump and {drops} drop links",
-        scene.display()
-    ))
+    for navmesh in baked.map_err(|cause| Failure::Bake { scene: scene.to_owned(), cause })? {
+        let mut counts = BTreeMap::<_, usize>::new();
+        navmesh.links().for_each(|link| *counts.entry(link.action).or_default() += 1);
+        let [vaults, mantles, jumps, drops] =
+            ["vault", "mantle", "jump", "drop"].map(|action| counts.remove(action).unwrap_or(0));
+        let others: String = counts.iter().map(|(action, count)| format!("{count} {action}, ")).collect();
+        say(format!(
+            "Baked {}: {} triangles; {others}{vaults} vault, {mantles} mantle, {jumps} jump and {drops} drop links, for a radius of {} m",
+            scene.display(),
+            navmesh.surface.count(),
+            navmesh.size().radius
+        ))?;
+    }
+    Ok(())
 }

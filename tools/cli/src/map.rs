@@ -38,18 +38,18 @@ pub fn draw(report: &Report, path: &Path) -> Result<(), Failure> {
             }
         });
     }
-    if let Some(navigator) = &report.navigator {
-        for triangle in 0..navigator.surface.triangles.len() {
-            map.fill(navigator.surface.corners(triangle), |index, height, pixel| {
+    if let Some(navmesh) = report.navmeshes.first() {
+        for triangle in navmesh.surface.triangles() {
+            map.fill(triangle, |index, height, pixel| {
                 if height > heights[index] - 0.5 {
                     (pixel.0, heights[index]) =
                         ([pixel[0] / 2, pixel[1] / 4 * 3, pixel[2].saturating_add(40)], f32::MAX);
                 }
             });
         }
-        for link in &navigator.links {
-            map.line([link.start, link.end], palette::LINKS[link.kind as usize], 0.8);
-            map.dot(map.pixel(link.start), palette::LINKS[link.kind as usize], 2.5);
+        for link in navmesh.links() {
+            map.line([link.start, link.end], palette::link(link.action), 0.8);
+            map.dot(map.pixel(link.start), palette::link(link.action), 2.5);
         }
     }
     for edge in report.coverage.iter().flat_map(|coverage| &coverage.edges) {

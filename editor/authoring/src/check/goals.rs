@@ -9,7 +9,7 @@ use fyrox::{
 };
 use traceur::{
     AtRest, Character, Enemy, Goal, LinkKinds, NavmeshBake, Player,
-    internal::{Baked, Blueprint, Navigator, NodeName, Solids, bake, correct, math::Vec3, path_length},
+    internal::{Blueprint, NavmeshPlan, NodeName, Solids, correct, math::Vec3, path_length},
 };
 
 pub(super) fn check(
@@ -28,27 +28,28 @@ pub(super) fn check(
     // The player jumps further and drops deeper than enemies are let to.
     let mut settings = NavmeshBake::of(graph);
     (*settings.max_gap, *settings.max_drop, *settings.link_spacing) = (6.0, 20.0, 1.0);
-    let baked =
-        bake(solids, &blueprint.motor, blueprint.vault(), &settings, &|_| true).map_err(|error| error.to_string());
-    let (baked, mut navigator) =
-        match baked.and_then(|baked| Ok((baked.clone(), Navigator::new(solids, baked, &blueprint.motor)?))) {
-            Ok(both) => both,
-            Err(cause) => {
-                return Ok(vec![Finding::error("no_navmesh", format!("Goals cannot be checked. {cause}"), graph, &[])]);
-            }
-        };
+    let plan = NavmeshPlan::baked(settings);
+    let size = plan.size_of(blueprint);
+    let travellers = Vec::from_iter(plan.traveller(size, [blueprint].into_iter()).map(|traveller| (size, traveller)));
+    let navmesh = match plan.sources(solids, &travellers).pop().map(|sources| sources.bake(&|_| true)) {
+        Some(Ok(navmesh)) => navmesh,
+        Some(Err(cause)) => {
+            return Ok(vec![Finding::error("no_navmesh", format!("Goals cannot be checked. {cause}"), graph, &[])]);
+        }
+        None => return Ok(Vec::new()),
+    };
     let mut findings = Vec::new();
     for (handle, mut goal) in goals {
         correct(&mut goal);
         let (name, start, place) =
             (NodeName::of(&graph[handle]), graph[player].global_position(), graph[handle].global_position());
-        let route = navigator.route(start, place, &LinkKinds::default());
-        let planned = (route.points(&navigator).last().unwrap_or(start) - place).norm();
-        let seconds = 10.0 + 3.0 * path_length(start, route.points(&navigator)) / blueprint.motor.run_speed.max(0.5);
+        let route = navmesh.route(start, place, &LinkKinds::default());
+        let planned = (route.points().last().unwrap_or(start) - place).norm();
+        let seconds = 10.0 + 3.0 * path_length(start, route.points()) / blueprint.motor.run_speed.max(0.5);
         let nearest = if planned > *goal.radius {
             planned
         } else {
-            drive(scenario, &baked, [player, handle], (place, *goal.radius), seconds)?
+            drive(scenario, plan.settings.to_node(&[&navmesh]), [player, handle], (place, *goal.radius), seconds)?
         };
         let finding = |kind, message| Finding::error(kind, message, graph, &[handle, player]);
         findings.extend(match (*goal.reachable, nearest <= *goal.radius) {
@@ -72,7 +73,7 @@ pub(super) fn check(
 /// Gives the player an enemy's mind, alone in the level, and returns how near it comes to the goal.
 fn drive(
     scenario: &Scenario,
-    baked: &Baked,
+    navmesh: Node,
     [player, goal]: [Handle<Node>; 2],
     (place, radius): (Vec3, f32),
     seconds: f32,
@@ -86,7 +87,7 @@ fn drive(
             .pair_iter_mut()
             .filter(|(handle, node)| is_in_the_way(*handle, node))
             .for_each(|(_, node)| _ = node.set_enabled(false));
-        graph.add_node(baked.to_node());
+        graph.add_node(navmesh);
         let mut mind = Enemy::default();
         (*mind.at_rest, *mind.patrol_points, *mind.follow_player) = (AtRest::Patrol, vec![goal], false);
         *mind.rest_speed =

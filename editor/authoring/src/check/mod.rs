@@ -15,9 +15,9 @@ use fyrox::{
 };
 use serde::Serialize;
 use traceur::{
-    Enemy, NavmeshBake, Player,
+    Enemy, Player,
     internal::{
-        Baked, Blueprint, ClipCache, Navigator, NodeName, SolidIndex, Solids, bake, find_navmesh, math::Vec3,
+        Blueprint, ClipCache, Navmesh, NavmeshPlan, NodeName, SolidIndex, bad_link_message, math::Vec3,
         static_triangles,
     },
 };
@@ -45,7 +45,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     pub level: Vec<[Vec3; 3]>,
     pub coverage: Option<Coverage>,
-    pub navigator: Option<Navigator>,
+    /// One for each size of enemy, from the commonest on.
+    pub navmeshes: Vec<Navmesh>,
     /// Where each character starts, and whether it is the player.
     pub spawns: Vec<(Vec3, bool)>,
 }
@@ -102,22 +103,21 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
             }
         }));
     }
-    match navigator(solids) {
-        Some(Ok(navigator)) => {
-            report.findings.extend(
-                navigator
-                    .mistakes
-                    .iter()
-                    .map(|(node, message)| Finding::error("bad_link", message.clone(), graph, &[*node])),
-            );
-            report.navigator = Some(navigator);
+    let plan = NavmeshPlan::of(graph);
+    for sources in plan.sources(solids, &plan.travellers(graph, graph.root())) {
+        match sources.bake(&|_| true) {
+            Ok(navmesh) => report.navmeshes.push(navmesh),
+            Err(cause) if graph.linear_iter().any(|node| node.has_script::<Enemy>()) => {
+                report.findings.push(Finding::error("no_navmesh", cause.to_string(), graph, &[]));
+            }
+            Err(_) => {}
         }
-        Some(Err(cause)) if graph.linear_iter().any(|node| node.has_script::<Enemy>()) => {
-            report.findings.push(Finding::error("no_navmesh", cause, graph, &[]))
-        }
-        _ => {}
     }
-    spawns::check(solids, player, &mut report);
+    let bad_links = report.navmeshes.iter().take(1).flat_map(|navmesh| &navmesh.bad_links);
+    report
+        .findings
+        .extend(bad_links.map(|&node| Finding::error("bad_link", bad_link_message(&graph[node]), graph, &[node])));
+    spawns::check(solids, &plan, player, &mut report);
     if let Some((player, blueprint)) = player.zip(blueprint) {
         report.findings.extend(goals::check(&scenario, solids, player, &blueprint)?);
     }
@@ -126,7 +126,7 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
     Ok(report)
 }
 
-/// A scenario that builds its own level has no scene to keep a bake in, and may have no player.
+/// A scenario that builds its own level may have no player.
 fn listed_problems(graph: &Graph, has_scene: bool) -> Vec<Finding> {
     let findings = problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default())
         .into_iter()
@@ -136,23 +136,9 @@ fn listed_problems(graph: &Graph, has_scene: bool) -> Vec<Finding> {
                 .map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });
             let finding = |kind| Finding::error(kind, problem.message, graph, &[node]);
             match problem.fix {
-                Some(Fix::Bake) if node.is_some() => Some(finding("stale_bake")),
-                Some(Fix::Bake) => has_scene.then(|| finding("no_navmesh").only_a_warning()),
                 Some(Fix::AddPlayer) => has_scene.then(|| finding("no_player")),
                 _ => Some(finding("problem")),
             }
         });
     findings.collect()
-}
-
-/// The navmesh as the game would have it.
-fn navigator(solids: Solids) -> Option<Result<Navigator, String>> {
-    let graph = solids.graph;
-    let traveller = Blueprint::for_navmesh(graph, graph.root())?;
-    let (motor, kit) = (&traveller.motor, traveller.vault());
-    let baked = find_navmesh(graph).map_or_else(
-        || bake(solids, motor, kit, &NavmeshBake::default(), &|_| true).map_err(|error| error.to_string()),
-        |navmesh| Ok(Baked::read(solids, navmesh, motor, kit)),
-    );
-    Some(baked.and_then(|baked| Navigator::new(solids, baked, motor)))
 }

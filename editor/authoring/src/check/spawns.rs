@@ -9,7 +9,7 @@ use fyrox::{
 use traceur::{
     AtRest, Character, Enemy, LinkKinds, Motor,
     internal::{
-        Capsule, Navigator, NodeName, Solids,
+        Blueprint, Capsule, ClipCache, Navmesh, NavmeshPlan, NodeName, Solids,
         math::{UP, Vec3},
     },
 };
@@ -17,8 +17,8 @@ use traceur::{
 /// A spawn may be this far above the navmesh, and drop to it.
 const HIGHEST_DROP: f32 = 2.5;
 
-pub(super) fn check(solids: Solids, player: Option<Handle<Node>>, report: &mut Report) {
-    let graph = solids.graph;
+pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<Node>>, report: &mut Report) {
+    let (graph, mut clips) = (solids.graph, ClipCache::default());
     for (handle, node) in
         graph.pair_iter().filter(|(_, node)| node.has_script::<Character>() && node.is_globally_enabled())
     {
@@ -30,6 +30,8 @@ pub(super) fn check(solids: Solids, player: Option<Handle<Node>>, report: &mut R
         let buried = solids
             .overlap(Capsule { ends, radius: *motor.radius - 0.03 })
             .or(solids.overlap(Capsule::sphere(feet + UP * 0.15, 0.05)));
+        let size = Blueprint::read(graph, handle, &mut clips).map(|blueprint| plan.size_of(&blueprint));
+        let own = report.navmeshes.iter().find(|navmesh| Some(navmesh.size()) == size);
         if let Some(hit) = buried {
             let wall = NodeName::of_body(graph, hit.collider);
             report.findings.push(Finding::error(
@@ -38,15 +40,15 @@ pub(super) fn check(solids: Solids, player: Option<Handle<Node>>, report: &mut R
                 graph,
                 &[handle, wall.handle.into()],
             ));
-        } else if let Some(navigator) = &mut report.navigator {
-            if navigator.surface.locate(feet, 0.5, [HIGHEST_DROP, 0.6]).is_none() {
+        } else if let Some(navmesh) = own.or(report.navmeshes.first()) {
+            if navmesh.surface.locate(feet, 0.5, [HIGHEST_DROP, 0.6]).is_none() {
                 let finding = Finding::error("off_navmesh", format!("{name} starts off the navmesh"), graph, &[handle]);
                 // A player may well start on a lift, which no navmesh covers.
                 let has_floor =
                     Some(handle) == player && motor.resting_place(solids, feet + UP * 0.01).y < feet.y + 0.005;
                 report.findings.push(if has_floor { finding.only_a_warning() } else { finding });
             } else if let Some(enemy) = node.try_get_script::<Enemy>() {
-                report.findings.extend(unreachable(graph, handle, enemy, player, navigator));
+                report.findings.extend(unreachable(graph, handle, enemy, player, navmesh));
             }
         }
     }
@@ -57,7 +59,7 @@ fn unreachable(
     handle: Handle<Node>,
     enemy: &Enemy,
     player: Option<Handle<Node>>,
-    navigator: &mut Navigator,
+    navmesh: &Navmesh,
 ) -> Vec<Finding> {
     let (name, place) = (
         |node: Handle<Node>| NodeName::of(&graph[node]),
@@ -72,7 +74,7 @@ fn unreachable(
         .collect();
     // It comes round to the first point again, which a drop may prevent.
     for &point in points.iter().chain(points.first()) {
-        if navigator.route(place(from), place(point), &enemy.links).complete {
+        if navmesh.route(place(from), place(point), &enemy.links).complete {
             from = point;
         } else if findings.iter().all(|finding: &Finding| finding.position != Some(place(point))) {
             let message =
@@ -81,9 +83,9 @@ fn unreachable(
         }
     }
     if let Some(player) =
-        player.filter(|&player| navigator.surface.locate(place(player), 0.5, [HIGHEST_DROP, 0.6]).is_some())
-        && !navigator.route(place(player), place(handle), &LinkKinds::default()).complete
-        && !navigator.route(place(handle), place(player), &enemy.links).complete
+        player.filter(|&player| navmesh.surface.locate(place(player), 0.5, [HIGHEST_DROP, 0.6]).is_some())
+        && !navmesh.route(place(player), place(handle), &LinkKinds::default()).complete
+        && !navmesh.route(place(handle), place(player), &enemy.links).complete
     {
         let message = format!("{} is cut off: neither it nor {} can get to the other", name(handle), name(player));
         findings.push(Finding::error("unreachable_enemy", message, graph, &[handle, player]));

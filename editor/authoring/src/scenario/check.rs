@@ -105,7 +105,12 @@ impl EnemyStart {
         if self.weapon.is_some() && !matches!(self.prefab, EnemyPrefab::Wrath) {
             return Err(format!("{field}.weapon: only a wrath fights"));
         }
-        later(field, version, &[("team", self.team.is_some()), ("moves", self.moves.is_some())])?;
+        later(
+            field,
+            version,
+            &[("team", self.team.is_some()), ("moves", self.moves.is_some()), ("scale", self.scale.is_some())],
+        )?;
+        within(&format!("{field}.scale"), self.scale.unwrap_or(1.0), 0.5, 2.0)?;
         self.patrol.iter().try_for_each(|&stop| point(&format!("{field}.patrol"), stop))
     }
 }

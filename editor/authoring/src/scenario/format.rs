@@ -122,6 +122,7 @@ pub(super) struct EnemyStart {
     pub model: Option<String>,
     #[serde(default)]
     pub patrol: Vec<Vec3>,
+    pub scale: Option<f32>,
     pub team: Option<String>,
     pub moves: Option<Vec<MoveName>>,
 }

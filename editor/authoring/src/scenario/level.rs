@@ -300,6 +300,7 @@ pub(super) fn add_enemy(
     equip(node, &start.team, &start.moves);
     wear(project, scene, scenario, handle, &start.model)
         .map_err(|error| scenario.error(&format!("{field}.model"), error))?;
+    start.scale.inspect(|&scale| stage::resize_character(&mut scene.graph, handle, scale));
     Ok(handle)
 }
 

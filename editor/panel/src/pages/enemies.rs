@@ -1,17 +1,18 @@
-//! Bakes the navmesh, and shows how enemies will get about.
+//! Shows the navmesh as it follows the scene, and how enemies will get about.
 
 use crate::{
-    baker::Baker,
     commands,
     navigation_view::{NavigationView, sketch_enemies},
+    navmeshes::Navmeshes,
     open_scene::OpenScene,
     widgets::{self, Label, Switch, Widget, is_clicked},
 };
 
+use fyrox::graph::SceneGraph;
 use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
 use traceur::{
-    Enemy, NavmeshBake,
-    internal::{Blueprint, Sketch, find_navmesh, palette},
+    Enemy,
+    internal::{BakeError, Sketch, bad_link_message, palette},
 };
 
 pub struct EnemiesPage {
@@ -23,10 +24,18 @@ pub struct EnemiesPage {
     path: Label,
     /// The navmesh, its links, and the enemies' sight and patrols.
     layers: [Switch; 3],
-    baker: Option<Baker>,
+    navmeshes: Option<Navmeshes>,
     view: Option<NavigationView>,
-    /// What there is to say of the navmesh. An error is a warning.
-    verdict: Result<String, String>,
+    work: Work,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    Follow,
+    /// The navmeshes go into the scene once they are up to date.
+    Store,
+    /// Until the next edit.
+    Cancelled,
 }
 
 impl EnemiesPage {
@@ -34,23 +43,23 @@ impl EnemiesPage {
         let bake = widgets::button(
             context,
             "Bake navmesh",
-            "Bake the navmesh and its links from the scene's static colliders.",
+            "Store the navmesh in the scene, with its settings. A large level then starts sooner.",
         );
-        let cancel = widgets::button(context, "Cancel bake", "Stop, and keep the navmesh that there is.");
+        let cancel = widgets::button(context, "Cancel bake", "Stop until the next edit.");
         let (progress, status, path) = (widgets::progress_bar(context), Label::new(context), Label::new(context));
         let layers =
-            [("Navmesh", palette::NAVMESH), ("Links", palette::LINKS[0]), ("Sight and patrols", palette::SIGHT)].map(
-                |(name, color)| {
+            [("Navmesh", palette::NAVMESH), ("Links", palette::link("vault")), ("Sight and patrols", palette::SIGHT)]
+                .map(|(name, color)| {
                     let legend = widgets::legend(context, color, name);
                     Switch::new(context, name, legend, true)
-                },
-            );
-        let [vault, jump, drop, mantle] = palette::LINKS;
+                });
+        let [vault, jump, drop, mantle] = ["vault", "jump", "drop", "mantle"].map(palette::link);
         let legend = [
             ("Vault link", vault),
             ("Jump link", jump),
             ("Drop link", drop),
             ("Mantle link", mantle),
+            ("Other move", palette::link("")),
             ("Blocked link", palette::REFUSED),
             ("Patrol", palette::AUTHORED),
             ("Path", palette::PATH),
@@ -75,103 +84,112 @@ impl EnemiesPage {
             status,
             path,
             layers,
-            baker: None,
+            navmeshes: None,
             view: None,
-            verdict: Ok(String::new()),
+            work: Work::Follow,
         }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.baker.is_some() || self.view.as_ref().is_some_and(NavigationView::is_rehearsing)
+        self.progress().is_some() || self.view.as_ref().is_some_and(NavigationView::is_rehearsing)
     }
 
     pub fn clear(&mut self) {
-        (self.baker, self.view) = (None, None);
-    }
-
-    pub fn start_bake(&mut self, open: &OpenScene) {
-        let traveller = Blueprint::for_navmesh(open.graph(), open.root());
-        let (motor, kit) =
-            traveller.map(|traveller| (traveller.motor.clone(), traveller.vault().cloned())).unwrap_or_default();
-        self.baker = Some(Baker::start(open.solids(), motor, kit));
+        (self.navmeshes, self.view, self.work) = (None, None, Work::Follow);
     }
 
     pub fn handle(&mut self, message: &UiMessage, open: &OpenScene) {
         self.layers.iter_mut().for_each(|switch| switch.handle(message));
         if is_clicked(message, self.bake) {
-            self.start_bake(open);
-        } else if is_clicked(message, self.cancel) && self.baker.take().is_some() {
-            self.verdict = Err("The bake was cancelled.".to_owned());
-            open.interface.send(self.progress, ProgressBarMessage::Progress(0.0));
+            (self.navmeshes, self.work) = (Some(Navmeshes::read(open, true, self.navmeshes.take())), Work::Store);
+        } else if is_clicked(message, self.cancel) && self.progress().is_some() {
+            (self.navmeshes, self.view, self.work) = (None, None, Work::Cancelled);
         }
     }
 
-    pub fn update(&mut self, open: &mut OpenScene, edited: bool) {
-        if edited {
-            self.verdict = self.read(open);
+    /// Nothing is baked until somebody looks.
+    pub fn update(&mut self, open: &mut OpenScene, edited: bool, is_showing: bool) {
+        let enemy = open.selected_with::<Enemy>().map(|(node, _)| node);
+        if edited && self.work == Work::Cancelled {
+            self.work = Work::Follow;
         }
-        if let Some(baker) = &mut self.baker {
-            if let Some(result) = baker.advance(open.solids()) {
-                self.verdict = result
-                    .map(|baked| commands::store_bake(open, &baked))
-                    .map(|()| "Baked.".to_owned())
-                    .map_err(|error| error.to_string());
-                self.baker = None;
+        let is_wanted = self.work == Work::Follow && (is_showing || enemy.is_some());
+        if self.navmeshes.as_ref().map_or(is_wanted, |_| edited) {
+            self.navmeshes = Some(Navmeshes::read(open, self.work == Work::Store, self.navmeshes.take()));
+        }
+        if let Some(navmeshes) =
+            self.navmeshes.as_mut().filter(|own| is_wanted || self.work == Work::Store || own.progress().is_some())
+        {
+            navmeshes.follow(open);
+            let eye = open.graph()[open.tab.camera_controller.camera].global_position();
+            if let Some((navmesh, traveller)) = navmeshes.of(open, enemy) {
+                let mut view = self.view.take();
+                if edited || view.as_ref().is_none_or(|view| !view.shows(navmesh, eye)) {
+                    view = Some(NavigationView::new(navmesh.clone(), eye, view));
+                }
+                view.iter_mut().for_each(|view| view.rehearse_some(open.solids(), traveller));
+                self.view = view;
             }
-            open.interface
-                .send(self.progress, ProgressBarMessage::Progress(self.baker.as_ref().map_or(0.0, Baker::progress)));
+            if self.work == Work::Store && navmeshes.progress().is_none() {
+                self.work = Work::Follow;
+                if navmeshes.error.is_none() && navmeshes.all().iter().any(|navmesh| navmesh.surface.count() > 0) {
+                    commands::store_bake(open, navmeshes.plan.settings.to_node(&navmeshes.all()));
+                }
+            }
+        } else {
+            self.view = None;
         }
-        if let Some(view) = &mut self.view {
-            view.rehearse_some(open.solids());
-        }
-        let blocked = self.view.as_ref().map_or(0, NavigationView::blocked_links);
-        let status = match (&self.baker, self.verdict.clone()) {
-            (Some(baker), _) => Ok(format!("Baking: {:.0}%", 100.0 * baker.progress())),
-            (None, Ok(words)) if blocked > 0 => Err(format!("{words} Links that cannot be crossed: {blocked}.")),
-            (None, verdict) => verdict,
-        };
-        self.status.tell(open.interface, &status);
+        open.interface.send(self.progress, ProgressBarMessage::Progress(self.progress().unwrap_or(0.0)));
+        self.status.tell(open.interface, &self.verdict(open));
     }
 
     /// The layers would bury other pages' drawings, so they show only with this page.
     pub fn draw(&mut self, open: &mut OpenScene, is_showing: bool, sketch: &mut Sketch) {
         let [navmesh, links, enemies] = self.layers.each_ref().map(|layer| layer.on && is_showing);
-        if let Some(view) = self.view.as_ref().filter(|_| navmesh) {
-            view.draw_surface(open);
-        }
-        let graph = open.graph();
-        if let Some(view) = self.view.as_ref().filter(|_| links) {
-            view.sketch_links(sketch, graph[open.tab.camera_controller.camera].global_position());
-        }
+        let view = self.view.as_ref().filter(|view| view.navmesh.surface.count() > 0);
+        view.filter(|_| navmesh).inspect(|view| view.draw_surface(open));
+        view.filter(|_| links).inspect(|view| view.sketch_links(sketch));
         if enemies {
-            sketch_enemies(open, self.view.as_mut(), sketch);
+            sketch_enemies(open, view, sketch);
         }
-
-        let path = match (open.selected_with::<Enemy>(), &mut self.view) {
+        let path = match (open.selected_with::<Enemy>(), view) {
             (None, _) => Ok("Select an enemy.".to_owned()),
-            (Some(_), None) => Err("There is no navmesh to find a path on. Bake one.".to_owned()),
+            (Some(_), None) => Err("There is no navmesh to find a path on yet.".to_owned()),
             (Some((node, settings)), Some(view)) => view.explain_path(open, node, settings, sketch),
         };
         self.path.tell(open.interface, &path);
     }
 
-    fn read(&mut self, open: &OpenScene) -> Result<String, String> {
-        self.view = None;
-        let graph = open.graph();
-        let navmesh =
-            find_navmesh(graph).ok_or("There is no navmesh. Without one, the game bakes one each time it starts.")?;
-        let traveller =
-            Blueprint::for_navmesh(graph, open.root()).ok_or("Add an enemy or a player to see the navmesh.")?;
-        let is_baked = navmesh.has_script::<NavmeshBake>();
-        let is_stale = is_baked && NavmeshBake::of(graph).is_stale(open.solids(), &traveller.motor, traveller.vault());
-        self.view = NavigationView::read(open.solids(), traveller).transpose()?;
-        let navigator = self.view.as_ref().map(|view| &view.navigator).ok_or("There is no navmesh.")?;
-        if is_stale {
-            return Err("The bake is out of date: the level or a setting has changed since.".to_owned());
+    fn progress(&self) -> Option<f32> {
+        self.navmeshes.as_ref()?.progress()
+    }
+
+    /// What there is to say of the navmesh. An error is a warning.
+    fn verdict(&self, open: &OpenScene) -> Result<String, String> {
+        let Some((navmeshes, view)) = self.navmeshes.as_ref().zip(self.view.as_ref()) else {
+            return if self.work == Work::Cancelled {
+                Err("The bake was cancelled.".to_owned())
+            } else {
+                Ok(String::new())
+            };
+        };
+        let (navmesh, size) = (&view.navmesh, view.navmesh.size());
+        let bad_link = navmesh.bad_links.iter().find_map(|&node| open.graph().try_get_node(node).ok());
+        let summary = format!(
+            "{}: {} triangles and {} links, for a body {:.2} m wide and {:.2} m high.",
+            if navmeshes.plan.is_drawn() { "Drawn by hand" } else { "Up to date" },
+            navmesh.surface.count(),
+            navmesh.links().len(),
+            2.0 * size.radius,
+            size.height
+        );
+        match (navmeshes.progress(), &navmeshes.error, bad_link, view.blocked_links()) {
+            (Some(share), ..) => Ok(format!("Baking: {:.0}%", 100.0 * share)),
+            (_, Some(error), ..) => Err(error.to_string()),
+            _ if navmesh.surface.count() == 0 => Err(BakeError::NothingWalkable.to_string()),
+            (_, _, Some(node), _) => Err(bad_link_message(node)),
+            (.., 0) => Ok(summary),
+            (.., blocked) => Err(format!("{summary} Links in view that cannot be crossed: {blocked}.")),
         }
-        let state = if is_baked { "Up to date" } else { "Drawn by hand" };
-        let summary =
-            format!("{state}: {} triangles and {} links.", navigator.surface.triangles.len(), navigator.links.len());
-        navigator.mistakes.first().map_or(Ok(summary), |(_, mistake)| Err(mistake.clone()))
     }
 }

@@ -32,10 +32,8 @@ impl ProblemsPage {
         self.list.set(interface, Vec::new());
     }
 
-    /// Says whether a bake was asked for, which is another page's work.
-    pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) -> bool {
+    pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) {
         match self.list.clicked(message) {
-            Some((_, Some(Fix::Bake))) => return true,
             Some((node, Some(fix))) => match commands::apply_fix(open, node, fix) {
                 // The list is stale until the edit settles, and a second click would fix it twice.
                 Ok(()) => self.list.set(open.interface, Vec::new()),
@@ -44,7 +42,6 @@ impl ProblemsPage {
             Some((node, None)) => open.select(node),
             None => {}
         }
-        false
     }
 
     pub fn refresh(&mut self, open: &mut OpenScene) {
@@ -65,7 +62,6 @@ impl ProblemsPage {
 fn label(fix: Fix) -> &'static str {
     match fix {
         Fix::AddPlayer => "Add player",
-        Fix::Bake => "Bake",
         Fix::AddCapsule => "Add capsule",
         Fix::MakeKinematic => "Make kinematic",
         Fix::AddScript(_) => "Add script",

@@ -99,8 +99,10 @@ fn squarest_normal(probe: &Probe, rows: &[Row], nearest: &Hit) -> Vec3 {
 }
 
 pub(super) fn check_allowed(probe: &Probe, hit: &Hit) -> Result<(), Refusal> {
-    NoVault::above(probe.solids.graph, hit.collider)
-        .map_or(Ok(()), |node| Err(Refusal::Forbidden { node: NodeName::of(node) }))
+    match NoVault::above(probe.solids.graph, hit.collider) {
+        None if probe.solids.is_vaulted(hit.collider) => Ok(()),
+        node => Err(Refusal::Forbidden { node: node.map(NodeName::of).unwrap_or_default() }),
+    }
 }
 
 /// The last hit on the face and the height of the cast above it. The gap under a fence's top rail

@@ -154,7 +154,7 @@ impl ScriptTrait for NoVault {}
 
 impl NoVault {
     /// The node that forbids vaulting a collider, if one does.
-    pub(super) fn above(graph: &Graph, collider: Handle<Node>) -> Option<&Node> {
+    pub(crate) fn above(graph: &Graph, collider: Handle<Node>) -> Option<&Node> {
         let mut forbids = |node: &Node| node.try_get_script::<Self>().is_some_and(|script| *script.active);
         graph.find_up(collider, &mut forbids).map(|(_, node)| node)
     }

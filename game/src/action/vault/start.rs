@@ -5,7 +5,7 @@ use super::{
     trigger::{kerb_ahead, touches_obstacle},
 };
 use crate::{
-    action::{Cue, Loader, Move, MoveMut, MoveRef, Start, World},
+    action::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Start, World},
     character::{Event, Pawn, Press, Refused},
     math::{flat, forward},
 };
@@ -61,6 +61,17 @@ impl Move for Vaulter {
             }
             Some(_) => Start::Pass,
         }
+    }
+
+    fn makes_links(&self, assets: &Self::Assets) -> bool {
+        assets.is_some()
+    }
+
+    fn passage(&self, me: MoveRef<Self>, gap: &Gap, world: &World) -> Option<Passage> {
+        let assets =
+            me.assets.as_ref().filter(|_| gap.brink.is_none() || gap.to.y > gap.from.y + *self.limits.min_height)?;
+        let plan = probe(world.around.solids, world.around.motor, assets, Stance::of(&me.pawn.body)).plan?;
+        Some(Passage::planned(plan.name(), plan.targets.land))
     }
 
     fn refusal_event(Refused { reason, message }: Refused) -> Event {

@@ -23,8 +23,16 @@ pub mod palette {
     pub const PATH: Color = Color::opaque(40, 120, 255);
     pub const DESTINATION: Color = Color::opaque(255, 30, 30);
     pub const NAVMESH: Color = Color::opaque(20, 110, 200);
-    /// Links, in the order of their kinds.
-    pub const LINKS: [Color; 4] = [VAULTING, Color::opaque(20, 190, 80), HIT, MANTLE];
+    /// A link, by the name of its action.
+    pub fn link(action: &str) -> Color {
+        match action {
+            "vault" => VAULTING,
+            "jump" => Color::opaque(20, 190, 80),
+            "drop" => HIT,
+            "mantle" => MANTLE,
+            _ => Color::opaque(240, 240, 240),
+        }
+    }
     pub const MANTLE: Color = Color::opaque(0, 200, 215);
     pub const PASS: Color = Color::opaque(90, 235, 120);
     pub const NEAR_MISS: Color = Color::opaque(255, 200, 40);

@@ -1,0 +1,36 @@
+//! A way from one place on the navmesh to another that is not a walk.
+
+use crate::{
+    data::{Word, read_word},
+    math::{Vec3, flat_direction},
+};
+use serde::{Deserialize, Serialize};
+
+/// The name of the one link that needs no move, since any body can fall.
+pub(super) const DROP: Word = "drop";
+
+/// A way from one place on the navmesh to another that is not a walk.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// The action that crosses it, such as `mantle`, or `drop`.
+    #[serde(deserialize_with = "read_word")]
+    pub action: Word,
+    /// The move that starts that action, or `drop`.
+    #[serde(deserialize_with = "read_word")]
+    pub by: Word,
+    /// Where it starts, on the ground.
+    pub start: Vec3,
+    /// Where it ends, on the ground.
+    pub end: Vec3,
+}
+
+impl Link {
+    pub(super) fn direction(&self) -> Vec3 {
+        flat_direction(self.end - self.start).unwrap_or(Vec3::z())
+    }
+
+    /// What crossing it counts as, in metres of walking.
+    pub(super) fn cost(&self) -> f32 {
+        (self.end - self.start).norm() + 1.0
+    }
+}

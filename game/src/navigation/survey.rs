@@ -1,0 +1,206 @@
+//! Finds links. It looks across each border for other ground, and asks the moves whether they get there.
+
+use super::{
+    Link, LinkLimits, Size, Surface, Traveller,
+    baking::{Change, rounded},
+    crossing::rehearse,
+    link::DROP,
+    search::Search,
+    sheet::Face,
+    surface::Spot,
+};
+use crate::{
+    action::{Gap, Launch, Moves, Passage, World},
+    character::{Body, Pawn},
+    math::{DOWN, UP, Vec3, flat, flat_direction, left_of, turn_between, turned, yaw_of},
+    world::Solids,
+};
+use fyrox::core::parking_lot::Mutex;
+
+/// Between the usual places for links, the border is tried this often, in radii, for windows and narrow piers.
+const FINEST: f32 = 1.3;
+/// Round a corner, a direction is tried every so many radians.
+const FAN: f32 = 0.4;
+/// How far in from the border a link starts and ends where there is room, in metres.
+const INSET: f32 = 0.25;
+/// A link must save at least this much walking, in metres.
+const WORTHWHILE: f32 = 3.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Survey<'a> {
+    pub surface: &'a Surface,
+    pub solids: Solids<'a>,
+    pub size: Size,
+    pub limits: LinkLimits,
+}
+
+/// A point of a border, and the way out.
+#[derive(Clone, Copy)]
+struct Outlook {
+    border: Spot,
+    outward: Vec3,
+    /// Those of a higher rank only fill in what the lower ones leave.
+    rank: u8,
+}
+
+impl Survey<'_> {
+    /// A sheet's links. Given the spaces that have changed, it keeps those that start outside them.
+    pub fn links(&self, slot: u32, changes: Option<&[Change]>, traveller: &Mutex<Traveller>) -> Vec<Link> {
+        let is_stale = |point: Vec3, margin: f32| {
+            let holds = |[low, high]: &Change| {
+                [0, 2].iter().all(|&axis| (low[axis] - margin..high[axis] + margin).contains(&point[axis]))
+            };
+            changes.is_none_or(|changes| changes.iter().any(holds))
+        };
+        let old = &self.surface.sheets[slot as usize].tile.links;
+        let mut links: Vec<_> = old.iter().copied().filter(|link| !is_stale(link.start, 0.0)).collect();
+        let mut outlooks = self.outlooks(slot);
+        outlooks.retain(|outlook| is_stale(outlook.border.point, 2.0 * INSET));
+        if !outlooks.is_empty() {
+            let traveller = traveller.lock().clone();
+            traveller.alone(self.solids, |pawn, world| {
+                outlooks.iter().for_each(|outlook| self.look(outlook, &traveller.moves, pawn, world, &mut links));
+            });
+        }
+        links
+    }
+
+    fn outlooks(&self, sheet: u32) -> Vec<Outlook> {
+        let borders: Vec<_> =
+            self.surface.sheets[sheet as usize].edges().filter(|(.., is_border)| *is_border).collect();
+        let mut outlooks = Vec::new();
+        for &([from, to], triangle, _) in &borders {
+            let Some(along) = flat_direction(to - from) else { continue };
+            let (length, outward) = (flat(to - from).norm(), -left_of(along));
+            let mut add = |share: f32, outward: Vec3, rank: u8| {
+                outlooks.push(Outlook {
+                    border: Spot { point: from.lerp(&to, share), face: Face { sheet, triangle } },
+                    outward,
+                    rank,
+                });
+            };
+            let usual = (length / self.limits.spacing).round().max(1.0);
+            let finer = (length / usual / (FINEST * self.size.radius) / 2.0).floor() * 2.0 + 1.0;
+            for index in 0..(usual * finer) as u32 {
+                let is_usual = index % finer as u32 == finer as u32 / 2 && length > self.size.radius;
+                add((index as f32 + 0.5) / (usual * finer), outward, u8::from(!is_usual));
+            }
+            let next = borders.iter().find(|([start, _], ..)| (start - to).norm() < 0.02);
+            let bend = next.map_or(0.0, |([start, end], ..)| turn_between(yaw_of(along), yaw_of(end - start)));
+            let count = (bend / FAN).round();
+            (1..count as i32).for_each(|index| add(1.0, turned(bend * index as f32 / count) * outward, 2));
+        }
+        outlooks.sort_by_key(|outlook| outlook.rank);
+        outlooks
+    }
+
+    fn look(&self, outlook: &Outlook, moves: &Moves, pawn: &mut Pawn, world: &World, links: &mut Vec<Link>) {
+        let from = self.inland(outlook.border, -outlook.outward);
+        for landing in self.landings(outlook) {
+            let to = self.inland(landing, outlook.outward);
+            if links.iter().any(|link| self.serves(link, from, to, outlook.rank)) || !self.is_worthwhile(from, to) {
+                continue;
+            }
+            let Some((start, end)) = self.ground(from.point).zip(self.ground(to.point)) else { continue };
+            let gap = Gap::between(world.around, start, end);
+            let at_start = Body::at(world.around.motor.resting_place(self.solids, start), yaw_of(outlook.outward));
+            let is_drop = gap.brink.is_some() && start.y - end.y > self.size.step && gap.width < 0.1;
+            let is_in_limits =
+                gap.width <= self.limits.max_gap + 0.02 && start.y - end.y <= self.limits.max_drop + 0.02;
+            pawn.body = at_start;
+            let mut offers: Vec<_> = match is_drop {
+                true => vec![(None, Passage::fall(DROP, &gap))],
+                false => moves.passages(pawn, &gap, world).map(|(index, passage)| (Some(index), passage)).collect(),
+            };
+            // A ledge gets its jump beside its mantle, for those who cannot mantle. A fence that is vaulted does not.
+            let is_vaulted =
+                |passage: &Passage| passage.launch == Launch::Planned && passage.end.y - start.y < self.size.step;
+            let skips_runs = !is_in_limits
+                || offers.iter().any(|(_, passage)| is_vaulted(passage)) && end.y - start.y < self.size.step;
+            offers.retain(|(_, passage)| passage.launch == Launch::Planned || !skips_runs);
+            let known = links.len();
+            for (index, passage) in offers {
+                let by = index.map_or(DROP, |index| moves.slots[index].name());
+                let link = Link { action: passage.action, by, start, end: passage.end };
+                let arrival = match passage.launch {
+                    Launch::Planned => {
+                        self.surface.under(link.end).filter(|&to| self.is_worthwhile(from, to)).map(|to| (link.end, to))
+                    }
+                    launch => self.arrival(rehearse(moves.only(index), pawn, world, link, launch, |_| {}), end, to),
+                };
+                let Some((end, to)) = arrival else { continue };
+                let is_known = |(index, own): (usize, &Link)| {
+                    (index < known || own.action == link.action) && self.serves(own, from, to, outlook.rank)
+                };
+                if !links.iter().enumerate().any(is_known) {
+                    links.push(Link { start: rounded(start), end: rounded(end), ..link });
+                }
+            }
+        }
+    }
+
+    /// The first spot of each stretch of ground that lies beyond a border, at any height that a link may reach.
+    fn landings(&self, outlook: &Outlook) -> Vec<Spot> {
+        let (stride, border) = (self.size.radius, outlook.border.point);
+        let (mut landings, mut before, mut here) = (Vec::new(), vec![border.y], Vec::<Spot>::new());
+        for distance in
+            (0..).map(|index| (index as f32 + 1.0) * stride).take_while(|&far| far < self.limits.span(&self.size))
+        {
+            let point = border + outlook.outward * distance;
+            here.clear();
+            for spot in self.surface.spots_near(point, 0.75 * stride) {
+                let miss = |spot: &Spot| flat(spot.point - point).norm_squared();
+                match here.iter_mut().find(|other| (other.point.y - spot.point.y).abs() < self.size.step + stride) {
+                    Some(other) if miss(&spot) < miss(other) => *other = spot,
+                    Some(_) => {}
+                    None => here.push(spot),
+                }
+            }
+            // Ground at the height of what was there a stride ago is more of the same.
+            let is_new = |spot: &&Spot| {
+                let rise = spot.point.y - border.y;
+                (-self.limits.max_drop - 0.3..self.limits.max_drop.max(1.7 * self.size.height)).contains(&rise)
+                    && (distance == stride
+                        || before.iter().all(|height| (height - spot.point.y).abs() > self.size.step))
+            };
+            landings.extend(here.iter().filter(is_new));
+            before = here.iter().map(|spot| spot.point.y).collect();
+        }
+        landings
+    }
+
+    /// A spot further from the border, as far as there is ground beyond it too.
+    fn inland(&self, spot: Spot, direction: Vec3) -> Spot {
+        let spot = self.surface.inset(spot, 0.01);
+        let walk = |distance: f32| self.surface.walk_to(spot, spot.point + direction * distance);
+        let roomy = [INSET, INSET / 2.0, INSET / 5.0].into_iter().find(|distance| walk(1.6 * distance).is_some());
+        roomy.and_then(walk).unwrap_or(spot)
+    }
+
+    /// Whether a link already leads from about one spot to about another.
+    fn serves(&self, link: &Link, from: Spot, to: Spot, rank: u8) -> bool {
+        let reach = self.limits.spacing * if rank == 0 { 0.55 } else { 1.0 };
+        (link.start - from.point).norm() < reach
+            && (link.end - to.point).norm() < reach + self.limits.spacing
+            && self.surface.is_straight(from, link.start)
+            && self.surface.is_straight(to, link.end)
+    }
+
+    fn is_worthwhile(&self, from: Spot, to: Spot) -> bool {
+        !Search::is_near(self.surface, from, to, (to.point - from.point).norm() + WORTHWHILE)
+    }
+
+    /// A rehearsal may come down beyond where it was aimed, on the same ground.
+    fn arrival(&self, landed: Option<Vec3>, end: Vec3, to: Spot) -> Option<(Vec3, Spot)> {
+        let landed = landed?;
+        let is_there = flat(landed - end).norm() < 0.7 && (landed.y - end.y).abs() < 0.3;
+        let beyond = || self.surface.walk_to(to, landed).filter(|spot| (spot.point.y - landed.y).abs() < 0.3);
+        if is_there { Some((end, to)) } else { Some((landed, beyond()?)) }
+    }
+
+    /// The navmesh only approximates the ground's height, and spans slots in it.
+    fn ground(&self, point: Vec3) -> Option<Vec3> {
+        let hit = self.solids.ray(point + UP * (self.size.step + 0.25), DOWN, 2.0 * self.size.step + 0.5);
+        hit.map_or(Some(point), |hit| hit.depth.is_none().then_some(hit.point))
+    }
+}

@@ -1,0 +1,178 @@
+//! One step of an agent on the ground.
+
+use super::{
+    Link, NavAgent, Step, TravelContext,
+    agent::Control,
+    avoidance::{avoid, confine},
+    crossing::{Crossing, steer},
+    path_length,
+    right_of_way::{Meeting, Yielding},
+    surface::Spot,
+    traffic::{Stage, Way},
+};
+use crate::{
+    action::{Gap, Launch},
+    character::{Commands, Drive},
+    math::{Vec3, flat, flat_direction, forward, yaw_of},
+};
+
+const ARRIVED: f32 = 0.15;
+const BACKING_SPEED: f32 = 1.4;
+/// Most meetings sort themselves out, so it is only after this many seconds that it claims its right of way.
+const PATIENCE: f32 = 0.25;
+/// How much of its path it then needs cleared, in metres.
+const LANE: f32 = 2.5;
+/// Within this many metres of someone that it is closing on, it asks nobody to make way.
+const MELEE: f32 = 5.0;
+
+impl NavAgent {
+    pub(super) fn walk(&mut self, now: &TravelContext, way: &mut Way, dt: f32) -> Commands {
+        let (body, around, surface) = (&now.pawn.body, now.world.around, &now.navmesh.surface);
+        let (feet, spot) = (body.position, surface.under(body.position));
+        self.route.advance(surface, feet, spot);
+        way.goal = self.goal(feet);
+        let mut drive = self.follow_route(now, way);
+        let is_going = self.stage == Some(Stage::Going);
+        let yielding = spot.filter(|_| !is_going).and_then(|spot| self.make_way(now, way, spot, &drive));
+        match self.next_link() {
+            Some(link) if yielding.is_none() => {
+                if let Some(commands) = self.approach_link(now, way, link, &mut drive, dt) {
+                    return commands;
+                }
+            }
+            _ => self.stage = None,
+        }
+        if let Some(aside) = yielding {
+            (drive, way.is_waiting) = (aside, false);
+        }
+        self.press_on(now, way, drive.velocity, dt);
+        if let Some(detour) = self.recovery.detour(dt) {
+            drive.velocity = detour;
+        } else if self.held_up > 0.0 {
+            self.recovery.forget_progress();
+        } else if self.recovery.is_stuck(feet, drive.velocity, dt)
+            && let Some(commands) = self.get_unstuck(now, drive.velocity, dt)
+        {
+            return commands;
+        }
+        let meeting = Meeting { body, around, traffic: now.traffic, own: way };
+        let is_pressing = way.lane.is_some() || self.stage == Some(Stage::Going);
+        let is_avoided =
+            |index: usize| !is_pressing || now.traffic.way(index).is_none_or(|other| !meeting.goes_before(other));
+        // Those in a queue are not to be jostled into the link.
+        let stands = drive.velocity == Vec3::zeros() && (yielding.is_some() || way.is_waiting && !self.arrived);
+        let velocity =
+            if stands { drive.velocity } else { avoid(body, around, is_avoided, drive.velocity, self.speed.max(1.0)) };
+        let velocity = confine(surface, feet, velocity, 0.1);
+        let facing = if velocity.norm() > 0.4 && !way.is_waiting { Some(yaw_of(velocity)) } else { drive.facing };
+        Commands { velocity, facing, slowed_to: Some(confine(surface, feet, body.velocity, dt)), ..Commands::default() }
+    }
+
+    fn goal(&self, feet: Vec3) -> Option<(Vec3, f32)> {
+        let link = self.route.steps.iter().position(|step| matches!(step, Step::Cross(_)));
+        let corners = || self.route.points().take(link.map_or(usize::MAX, |index| index + 1));
+        Some((if link.is_some() { corners().last() } else { self.bound_for() }?, path_length(feet, corners())))
+    }
+
+    /// What it would do with nobody to make way for.
+    fn follow_route(&mut self, now: &TravelContext, way: &mut Way) -> Drive {
+        let (body, around) = (&now.pawn.body, now.world.around);
+        let (braking, is_own_way) = (*around.motor.acceleration, self.retreat.is_none());
+        let speed = if is_own_way { self.speed } else { self.speed.max(BACKING_SPEED.min(*around.motor.run_speed)) };
+        let mut drive = self.route.drive(body, speed, braking);
+        let short_of = if self.route.complete && is_own_way { self.keep_distance } else { 0.0 };
+        let left = self.distance_left(body.position).map(|left| left - short_of);
+        // Once there it takes more to set it off again, or it would shuffle.
+        let there = left.is_some_and(|left| left < if self.arrived { 3.0 * ARRIVED } else { ARRIVED });
+        let (meeting, has_link) =
+            (Meeting { body, around, traffic: now.traffic, own: way }, self.route.links().next().is_some());
+        let is_queued = (has_link || short_of == 0.0)
+            && self.stage.is_none()
+            && flat_direction(drive.velocity).is_some_and(|heading| meeting.is_in_queue(heading));
+        self.arrived = is_own_way && (there || is_queued && !has_link || self.recovery.is_exhausted(body.position));
+        way.is_waiting = there || is_queued;
+        if there {
+            let toward = self
+                .destination
+                .map(|destination| destination - body.position)
+                .filter(|offset| flat(*offset).norm() > 0.5);
+            let too_near =
+                left.filter(|_| self.backs_off).map_or(0.0, |left| (-2.0 * left - 0.6).clamp(0.0, BACKING_SPEED));
+            return Drive::new(toward.and_then(flat_direction).unwrap_or_default() * -too_near, toward.map(yaw_of));
+        }
+        let most = if is_queued { 0.0 } else { left.map_or(speed, |left| (1.6 * braking * left).sqrt()) };
+        drive.velocity = drive.velocity.cap_magnitude(most);
+        drive
+    }
+
+    /// What it does instead, if it is in the way of somebody who goes first and need not follow a route to get out of it.
+    fn make_way(&mut self, now: &TravelContext, way: &mut Way, spot: Spot, wanted: &Drive) -> Option<Drive> {
+        let (body, around, index) = (&now.pawn.body, now.world.around, now.pawn.node.index());
+        let is_idle = self.arrived || self.destination.is_none() || self.is_in_melee(body.position);
+        let own_rank = (self.set_out.filter(|_| !is_idle).unwrap_or(f64::MAX), index);
+        let leaves = flat_direction(wanted.velocity).filter(|_| self.retreat.is_none() && self.held_up < PATIENCE);
+        let own = &Way { rank: own_rank, goal: way.goal.filter(|_| self.retreat.is_none()), ..*way };
+        let found = Meeting { body, around, traffic: now.traffic, own }.yielding(&now.navmesh.surface, spot, leaves);
+        // It comes just after the one that it makes way for, and so before all whom that one comes before.
+        way.rank = found.as_ref().map_or(own_rank, |(_, (set_out, _))| (set_out.next_up(), index));
+        let retreat = if let Some((Yielding::Before(point), _)) = found { Some((point, way.rank)) } else { None };
+        if std::mem::replace(&mut self.retreat, retreat).is_some() != retreat.is_some() {
+            self.planned = None;
+            return Some(Drive::default());
+        }
+        let speed = self.speed.max(BACKING_SPEED).min(*around.motor.run_speed);
+        match found?.0 {
+            Yielding::Stand => Some(Drive::default()),
+            Yielding::Aside(place) => Some(steer(body, place, speed, 0.5, *around.motor.acceleration)),
+            Yielding::Before(_) => None,
+        }
+    }
+
+    fn is_in_melee(&self, feet: Vec3) -> bool {
+        self.keep_distance > 0.0 && self.distance_left(feet).is_some_and(|left| left < MELEE)
+    }
+
+    /// Once bodies have held it up, it shows its lane for as long as any is in that.
+    fn press_on(&mut self, now: &TravelContext, way: &mut Way, wanted: Vec3, dt: f32) {
+        let body = &now.pawn.body;
+        let meeting = Meeting { body, around: now.world.around, traffic: now.traffic, own: way };
+        let heading = flat_direction(wanted).filter(|_| wanted.norm() > 0.2);
+        let is_held = heading.is_some_and(|heading| match self.held_up >= PATIENCE {
+            true => meeting.ahead(heading, LANE - 0.8).next().is_some(),
+            false => body.velocity.dot(&heading) < 0.4 * wanted.norm() && meeting.ahead(heading, 0.6).next().is_some(),
+        });
+        self.held_up = if is_held { self.held_up + dt } else { 0.0 };
+        let Some(heading) = heading.filter(|_| self.held_up >= PATIENCE && way.rank.0 < f64::MAX) else { return };
+        let mut points =
+            self.route.points().take_while(|_| self.route.drive(body, 1.0, 1.0).velocity.dot(&heading) > 0.8);
+        let ahead = points.next().map_or(heading * LANE / 2.0, |corner| corner - body.position);
+        let corner = body.position + ahead.cap_magnitude(LANE);
+        let beyond =
+            points.next().map_or(Vec3::zeros(), |next| (next - corner).cap_magnitude((LANE - ahead.norm()).max(0.0)));
+        way.lane = Some([corner, corner + beyond]);
+    }
+
+    /// Something that is in no navmesh, since it moves, is in the way. It crosses that, or feels its way round.
+    fn get_unstuck(&mut self, now: &TravelContext, wanted: Vec3, dt: f32) -> Option<Commands> {
+        let (body, around) = (&now.pawn.body, now.world.around);
+        let gap = Gap::between(around, body.position, body.position + forward(body.yaw) * 2.0);
+        let mut links = now.moves.passages(now.pawn, &gap, now.world).filter_map(|(index, passage)| {
+            let link = Link {
+                action: passage.action,
+                by: now.moves.slots[index].name(),
+                start: body.position,
+                end: passage.end,
+            };
+            let is_good = passage.launch == Launch::Planned && now.is_able(link.action, link.by);
+            (is_good && now.navmesh.surface.under(link.end).is_some()).then_some(link)
+        });
+        self.planned = None;
+        let Some(mut crossing) = links.next().map(|link| Crossing::new(link, Launch::Planned)) else {
+            self.recovery.try_something(body.position, wanted);
+            return None;
+        };
+        let commands = crossing.advance(body, around.motor, dt);
+        self.control = Control::Crossing(crossing);
+        commands
+    }
+}

@@ -1,0 +1,128 @@
+//! Whom a scene's navmeshes are for, and what they are made from.
+
+use super::Blueprint;
+use crate::{
+    action::{Jump, Move, MoveSlot, Moves, vault::NoVault},
+    animation::ClipCache,
+    character::Motor,
+    math::Vec3,
+    navigation::{Abilities, Drawing, LiveNavmesh, Markers, NavmeshBake, Size, Sources, Traveller, drawn_triangles},
+    world::{Blocked, Resting, Solids, StillLevel},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use std::sync::Arc;
+
+/// Each different move is tried at every border, so no more than this many are.
+const MOST_MOVES: usize = 16;
+
+/// What a scene says of its navmeshes.
+#[derive(Clone, Debug)]
+pub struct NavmeshPlan {
+    /// The settings of its bake.
+    pub settings: NavmeshBake,
+    drawing: Option<Arc<Drawing>>,
+}
+
+impl NavmeshPlan {
+    /// A navmesh that was drawn by hand takes the place of the bake.
+    pub fn of(graph: &Graph) -> Self {
+        let drawing = drawn_triangles(graph).map(|triangles: Vec<[Vec3; 3]>| Arc::new(Drawing::of(&triangles)));
+        Self { drawing, ..Self::baked(NavmeshBake::of(graph)) }
+    }
+
+    /// A bake, whatever has been drawn.
+    pub fn baked(settings: NavmeshBake) -> Self {
+        Self { settings, drawing: None }
+    }
+
+    /// Whether the ground was drawn by hand.
+    pub fn is_drawn(&self) -> bool {
+        self.drawing.is_some()
+    }
+
+    /// The size of the navmesh that a character uses.
+    pub fn size_of(&self, blueprint: &Blueprint) -> Size {
+        Size::of(&blueprint.motor, blueprint.blocked, *self.settings.cell_size)
+    }
+
+    /// One for each size of the characters that navigate below a node, from the commonest on. With no such character it
+    /// is one for any other, or else for the default body.
+    pub fn travellers(&self, graph: &Graph, root: Handle<Node>) -> Vec<(Size, Traveller)> {
+        let mut clips = ClipCache::default();
+        let all: Vec<_> =
+            graph.traverse_iter(root).filter_map(|(node, _)| Blueprint::read(graph, node, &mut clips)).collect();
+        let own: Vec<_> = all.iter().filter(|own| own.navigates()).map(|own| self.size_of(own)).collect();
+        let mut sizes = Vec::new();
+        for &size in &own {
+            sizes.extend((!sizes.contains(&size)).then_some(size));
+        }
+        sizes.sort_by_key(|size| std::cmp::Reverse(own.iter().filter(|own| *own == size).count()));
+        sizes.extend(all.first().filter(|_| own.is_empty()).map(|first| self.size_of(first)));
+        let travellers: Vec<_> =
+            sizes.into_iter().filter_map(|size| Some((size, self.traveller(size, all.iter())?))).collect();
+        if travellers.is_empty() { vec![self.anyone()] } else { travellers }
+    }
+
+    /// The stand-in for those of some characters who have a size: the ones that navigate, if any do.
+    pub fn traveller<'a>(&self, size: Size, all: impl Iterator<Item = &'a Blueprint>) -> Option<Traveller> {
+        let mut members: Vec<_> = all.filter(|own| self.size_of(own) == size).collect();
+        if members.iter().any(|own| own.navigates()) {
+            members.retain(|own| own.navigates());
+        }
+        let fastest = *members.iter().rev().max_by(|a, b| a.motor.run_speed.total_cmp(&b.motor.run_speed))?;
+        let (mut moves, mut known) = (Moves::default(), Vec::new());
+        for member in [fastest].into_iter().chain(members) {
+            for &(index, settings) in &member.link_moves {
+                let slot = &member.moves.slots[index];
+                if known.len() < MOST_MOVES && !known.contains(&(slot.name(), settings)) {
+                    known.push((slot.name(), settings));
+                    moves.slots.push(slot.fresh());
+                }
+            }
+        }
+        let abilities = Abilities::new(&fastest.motor, known.into_iter());
+        Some(Traveller { motor: fastest.motor.clone(), rig: fastest.rig.clone(), moves, abilities })
+    }
+
+    /// For a scene that is not running, in which all but Movers is at rest.
+    pub fn sources(&self, solids: Solids, travellers: &[(Size, Traveller)]) -> Vec<Sources> {
+        let (level, graph) = (still_level(solids, &mut Resting::default()), solids.graph);
+        let markers = Markers::read(graph, graph.linear_iter().filter(|node| Markers::is_one(node)));
+        travellers.iter().map(|(size, traveller)| self.source(&level, &markers, *size, traveller.clone())).collect()
+    }
+
+    pub(super) fn source(
+        &self,
+        level: &Arc<StillLevel>,
+        markers: &Markers,
+        size: Size,
+        traveller: Traveller,
+    ) -> Sources {
+        let (drawing, limits) = (self.drawing.clone(), self.settings.limits());
+        Sources { level: level.clone(), drawing, size, limits, markers: markers.clone(), traveller }
+    }
+
+    fn anyone(&self) -> (Size, Traveller) {
+        let (motor, mut moves) = (Motor::default(), Moves::default());
+        moves.slots.push(Box::new(MoveSlot::new(Jump, ())));
+        let abilities = Abilities::new(&motor, [(Jump::NAME, 0)].into_iter());
+        (Size::of(&motor, Blocked::Enemies, *self.settings.cell_size), Traveller { motor, rig: None, moves, abilities })
+    }
+}
+
+impl LiveNavmesh {
+    /// Starts from what a scene has stored, and begins to bring that up to date.
+    pub fn start(graph: &Graph, sources: Sources) -> Self {
+        let mut live = Self::new(&sources, NavmeshBake::stored(graph, sources.size));
+        live.begin(sources);
+        live
+    }
+}
+
+pub(super) fn still_level(solids: Solids, resting: &mut Resting) -> Arc<StillLevel> {
+    Arc::new(StillLevel::of(solids, resting, |collider| NoVault::above(solids.graph, collider).is_none()))
+}

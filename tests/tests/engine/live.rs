@@ -1,0 +1,137 @@
+//! The navmesh follows the level while the game runs.
+
+use fyrox::scene::{node::Node, rigidbody::RigidBodyType};
+use serde_json::{Value, json};
+use traceur::{Blocks, Event, Mover, Questions, Snapshot, math::Vec3};
+use traceur_authoring::scenario::Simulation;
+use traceur_tests::{FENCE, Level, node, play, status, trace_of};
+
+const FAR_SIDE: [f32; 3] = [0.0, 0.0, 5.0];
+
+fn doorway() -> Level {
+    let level = Level::yard(6.0).newest().set("player", Value::Null).enemy("wrath", [3.0, 0.0, -4.0]);
+    level.slab("left", [0.7, 0.0, 0.0], [6.0, 5.0, 0.3]).slab("right", [-6.0, 0.0, 0.0], [-0.7, 5.0, 0.3])
+}
+
+fn door() -> Value {
+    json!({"name": "door", "center": [0, 2.5, 0.15], "size": [1.4, 5, 0.3]})
+}
+
+fn is_open(simulation: &Simulation) -> bool {
+    Questions::of(simulation.graph()).unwrap().path(Vec3::z() * -4.0, FAR_SIDE.into()).unwrap().is_complete
+}
+
+#[test]
+fn however_a_door_opens_and_shuts_routes_know_within_half_a_second() {
+    let ways: [fn(&mut Node, bool); 4] = [
+        |door, is_open| _ = door.set_enabled(!is_open),
+        |door, is_open| door.set_position(Vec3::new(0.0, if is_open { 6.0 } else { 2.5 }, 0.15)),
+        |door, is_open| *door.try_get_script_mut::<Blocks>().unwrap().enemies = !is_open,
+        |door, is_open| {
+            door.as_rigid_body_mut().set_body_type(RigidBodyType::KinematicPositionBased);
+            door.set_position(Vec3::new(if is_open { 1.5 } else { 0.0 }, 2.5, 0.15));
+        },
+    ];
+    for (index, way) in ways.into_iter().enumerate() {
+        for hz in [10, 60, 240] {
+            let mut simulation = doorway().push("boxes", door()).set("hz", hz).start();
+            let door = node(&simulation, "door");
+            simulation.graph_mut()[door].add_script(Blocks::default());
+            assert!(!is_open(&simulation));
+            for opens in [true, false, true, false] {
+                way(&mut simulation.graph_mut()[door], opens);
+                play(&mut simulation, 0.5);
+                assert_eq!(is_open(&simulation), opens, "way {index} at {hz} Hz");
+                play(&mut simulation, 0.07);
+            }
+        }
+    }
+}
+
+#[test]
+fn what_moves_is_in_no_navmesh_until_it_parks() {
+    let mut simulation = doorway().push("boxes", door()).start();
+    let (door, mut mover) = (node(&simulation, "door"), Mover::default());
+    *mover.travel = Vec3::x() * 0.05;
+    simulation.graph_mut()[door].add_script(mover);
+    play(&mut simulation, 0.5);
+    assert!(is_open(&simulation));
+    *simulation.script::<Mover>(door).unwrap().travel = Vec3::zeros();
+    play(&mut simulation, 0.5);
+    assert!(!is_open(&simulation));
+}
+
+#[test]
+fn links_come_and_go_with_their_obstacle() {
+    let fence = json!({"name": "fence", "center": [0, 0.5, 1], "size": [12, 1, 0.3]});
+    let level = Level::yard(6.0).newest().set("player", Value::Null).enemy("wrath", [0.0, 0.0, -4.0]);
+    let sent =
+        |level: Level| level.at(1.0, "order", json!({"actor": "enemy", "go_to": FAR_SIDE})).set("seconds", 7).run();
+    for (run, vaults) in
+        [(sent(level.clone().at(0.4, "add", fence)), 1), (sent(level.wall(1.0, FENCE).at(0.4, "remove", "wall1")), 0)]
+    {
+        assert!(
+            run.outcomes().len() == vaults && run.time_of(|event| *event == Event::Arrived) < 5.5,
+            "{:?}",
+            run.events
+        );
+    }
+}
+
+fn errand() -> Level {
+    doorway()
+        .push("boxes", door())
+        .at(0.1, "order", json!({"actor": "enemy", "go_to": FAR_SIDE}))
+        .at(1.0, "remove", "door")
+}
+
+#[test]
+fn a_game_that_is_saved_while_an_update_is_under_way_goes_on_the_same() {
+    let level = errand().at(1.2, "add", json!({"name": "crate", "center": [0, 0.5, 2], "size": [9, 1, 0.4]}));
+    let whole = trace_of(&mut level.start(), 6.0, |_| {});
+    assert!(whole.contains("vault_ended") && whole.contains("\"arrived\""));
+    for time in [1.0, 1.05, 1.15, 1.22, 1.3, 1.4] {
+        assert!(trace_of(&mut level.clone().at(time, "reload", true).start(), 6.0, |_| {}) == whole, "at {time} s");
+    }
+}
+
+#[test]
+fn a_snapshot_goes_back_to_before_an_update_has_landed() {
+    for seconds in [1.02, 1.1, 1.2] {
+        let mut simulation = errand().start();
+        trace_of(&mut simulation, seconds, |_| {});
+        let (bytes, time) = (Snapshot::take(simulation.graph()).unwrap().to_bytes().unwrap(), simulation.time);
+        let future = trace_of(&mut simulation, 3.0, |_| {});
+        Snapshot::from_bytes(&bytes).unwrap().restore(simulation.graph_mut()).unwrap();
+        simulation.time = time;
+        assert!(trace_of(&mut simulation, 3.0, |_| {}) == future, "at {seconds} s");
+    }
+}
+
+#[test]
+fn each_size_takes_the_nearest_door_that_it_fits() {
+    let walls = [[-12.0, -0.25], [0.25, 3.5], [4.5, 7.8], [10.2, 12.0]].into_iter();
+    let level = walls.fold(Level::yard(12.0), |level, [from, to]| level.slab("wall", [from, 0.0, 0.0], [to, 9.0, 0.3]));
+    let mut level = level.newest().set("player", Value::Null);
+    let sizes = [("enemy", 0.5, 0.0), ("enemy1", 1.0, 4.0), ("enemy2", 2.0, 9.0)];
+    for (name, scale, _) in sizes {
+        let goal = [-2.0 * scale, 0.0, 6.0];
+        level = level.enemy("wrath", [-2.0 * scale, 0.0, -6.0]).its("scale", scale).at(
+            0.0,
+            "order",
+            json!({"actor": name, "go_to": goal}),
+        );
+    }
+    let (mut simulation, mut doors) = (level.start(), [None; 3]);
+    while simulation.time < 15.0 {
+        simulation.tick();
+        for ((name, ..), door) in sizes.into_iter().zip(&mut doors) {
+            *door =
+                door.or(Some(status(&mut simulation, name).position).filter(|feet| feet.z > 0.15).map(|feet| feet.x));
+        }
+    }
+    assert!(
+        doors.iter().zip(sizes).all(|(door, (.., x))| door.is_some_and(|door| (door - x).abs() < 1.0)),
+        "{doors:?}"
+    );
+}

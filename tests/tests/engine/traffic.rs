@@ -1,0 +1,161 @@
+//! Enemies among each other.
+
+use serde_json::{Value, json};
+use traceur::{Character, Event, Mode, Status, math::Vec3};
+use traceur_tests::Level;
+
+/// What everyone did.
+struct Traffic {
+    last: Vec<Status>,
+    lowest: f32,
+    /// The least distance between two bodies on the ground.
+    nearest: f32,
+    events: Vec<(f64, usize, Event)>,
+}
+
+fn traffic(level: &Level) -> Traffic {
+    let mut simulation = level.start();
+    let mut traffic = Traffic { last: Vec::new(), lowest: 0.0, nearest: f32::MAX, events: Vec::new() };
+    let nodes: Vec<_> = simulation.performers.iter().map(|performer| performer.node).collect();
+    while !simulation.is_over() {
+        simulation.tick();
+        traffic.last = nodes.iter().map(|&node| *simulation.script::<Character>(node).unwrap().status()).collect();
+        for (index, one) in traffic.last.iter().enumerate() {
+            traffic.lowest = traffic.lowest.min(one.position.y);
+            for other in traffic.last[..index].iter().filter(|other| [one.mode, other.mode] == [Mode::Walking; 2]) {
+                traffic.nearest = traffic.nearest.min((one.position - other.position).norm());
+            }
+        }
+        let who = |node| nodes.iter().position(|own| *own == node).unwrap();
+        traffic
+            .events
+            .extend(simulation.events.iter().map(|heard| (simulation.time, who(heard.character), heard.event.clone())));
+    }
+    traffic
+}
+
+/// Wraths, each sent from one point to another.
+fn errands(level: Level, errands: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
+    errands.into_iter().fold(level.newest().set("player", Value::Null), |level, [from, to]| {
+        let level = level.enemy("wrath", from);
+        let name = level.0["enemies"].as_array().unwrap().last().unwrap()["name"].clone();
+        level.at(0.0, "order", json!({"actor": name, "go_to": to}))
+    })
+}
+
+/// From rows on one side of z = 0 to rows on the other.
+fn rows(count: u8, side: f32) -> impl Iterator<Item = [[f32; 3]; 2]> {
+    (0..count).map(move |index| {
+        let (x, z) = (1.4 * f32::from(index % 10) - 6.3, 1.4 * f32::from(index / 10));
+        [[x, 0.0, side * (4.0 + z)], [x, 0.0, -side * (16.0 - z)]]
+    })
+}
+
+#[track_caller]
+fn assert_all_arrive(level: &Level) -> Traffic {
+    let traffic = traffic(level);
+    let goals = level.0["inputs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|input| serde_json::from_value::<Vec3>(input["order"]["go_to"].clone()).unwrap());
+    let late: Vec<_> = traffic
+        .last
+        .iter()
+        .zip(goals)
+        .filter(|(own, goal)| (own.position - goal).norm() > 1.0)
+        .map(|(own, _)| own.position)
+        .collect();
+    assert!(
+        late.is_empty() && traffic.lowest > -0.2 && traffic.nearest > 0.5,
+        "{late:?}, {}, {}\n{}",
+        traffic.lowest,
+        traffic.nearest,
+        level.0
+    );
+    traffic
+}
+
+fn piers() -> Level {
+    let banks = Level::empty().slab("near", [-8.0, -1.0, -18.0], [8.0, 0.0, -2.0]).slab(
+        "far",
+        [-8.0, -1.0, 3.0],
+        [8.0, 0.0, 18.0],
+    );
+    banks.slab("pier", [-0.7, -1.0, -2.0], [0.7, 0.0, -0.5]).slab("pier", [-0.7, -1.0, 1.0], [0.7, 0.0, 3.0])
+}
+
+fn gate(width: f32, depth: f32) -> Level {
+    let floor = Level::empty().slab("floor", [-8.0, -1.0, -18.0], [8.0, 0.0, 18.0]);
+    floor.slab("left", [width / 2.0, 0.0, -depth / 2.0], [8.0, 4.0, depth / 2.0]).slab(
+        "right",
+        [-8.0, 0.0, -depth / 2.0],
+        [-width / 2.0, 4.0, depth / 2.0],
+    )
+}
+
+fn fenced(width: f32) -> Level {
+    gate(width, 0.3).slab("fence", [-width / 2.0, 0.0, -0.15], [width / 2.0, 1.0, 0.15])
+}
+
+#[test]
+fn fifty_queue_at_a_jump_a_fence_and_a_door_and_all_get_through() {
+    for (level, seconds) in [(piers(), 130), (fenced(1.4), 130), (gate(0.9, 0.3), 60)] {
+        assert_all_arrive(&errands(level, rows(50, -1.0)).set("seconds", seconds).set("hz", 10));
+    }
+}
+
+#[test]
+fn a_wide_fence_is_crossed_by_several_at_once() {
+    assert_all_arrive(&errands(fenced(12.0), rows(30, -1.0)).set("seconds", 22).set("hz", 10));
+}
+
+#[test]
+fn those_who_meet_where_only_one_fits_all_get_through_at_any_tick_rate() {
+    let stones = Level::empty().slab("near", [-8.0, -1.0, -18.0], [8.0, 0.0, -2.8]).slab(
+        "far",
+        [-8.0, -1.0, 2.8],
+        [8.0, 0.0, 18.0],
+    );
+    let stones = [-1.1, 1.1]
+        .into_iter()
+        .fold(stones, |level, z| level.slab("stone", [-0.45, -1.0, z - 0.45], [0.45, 0.0, z + 0.45]));
+    for level in [gate(1.0, 6.0), gate(0.8, 0.3), fenced(1.4), piers(), stones] {
+        for (count, hz) in [(1, 60), (3, 30), (3, 240)] {
+            assert_all_arrive(
+                &errands(level.clone(), rows(count, -1.0).chain(rows(count, 1.0))).set("seconds", 50).set("hz", hz),
+            );
+        }
+    }
+}
+
+#[test]
+fn an_idle_enemy_is_moved_out_of_a_corridor_and_the_player_is_not() {
+    let passing = errands(gate(1.0, 6.0), rows(1, -1.0)).set("seconds", 20);
+    assert_all_arrive(&passing.clone().enemy("wrath", [0.0; 3]));
+    let blocked = traffic(&passing.its("follow_player", false).set("player", json!({"position": [0, 0, 0]})));
+    assert!(blocked.last[0].position.norm() < 0.01 && blocked.last[1].position.z < 0.0 && blocked.nearest > 0.55);
+}
+
+#[test]
+fn a_jump_waits_while_its_landing_is_taken() {
+    let level =
+        errands(piers(), rows(1, -1.0)).its("follow_player", false).set("player", json!({"position": [0, 0, 1.3]}));
+    let traffic = traffic(&level.at(8.0, "teleport", json!([5, 0, 5])).set("seconds", 18));
+    let jump = traffic.events.iter().find(|(_, who, event)| *who == 1 && *event == Event::JumpStarted).unwrap().0;
+    assert!((8.0..9.5).contains(&jump) && traffic.lowest > -0.2 && traffic.last[1].position.z > 10.0);
+}
+
+#[test]
+fn a_patrol_goes_on_past_a_taken_point_and_a_crowd_settles_round_one() {
+    let patrol = Level::yard(8.0)
+        .enemy("wrath", [0.0, 0.0, -3.0])
+        .its("follow_player", false)
+        .its("patrol", json!([[0, 0, 0], [0, 0, -3]]));
+    let run = patrol.set("seconds", 25).run_enemy();
+    assert!(run.states.windows(2).filter(|pair| pair[0].position.z > -2.5 && pair[1].position.z <= -2.5).count() >= 3);
+    let crowd =
+        traffic(&errands(Level::yard(12.0), rows(20, -1.0).map(|[from, _]| [from, [0.0; 3]])).set("seconds", 12));
+    assert_eq!(crowd.events.iter().filter(|(.., event)| *event == Event::Arrived).count(), 20);
+    assert!(crowd.last.iter().all(|own| own.velocity.norm() < 0.1 && own.position.norm() < 3.5), "{:?}", crowd.last);
+}
