@@ -61,6 +61,8 @@ pub struct NavAgent {
     /// Where it is going to make way, and for whom.
     pub(super) retreat: Option<(Vec3, Rank)>,
     pub(super) stage: Option<Stage>,
+    /// For how long it has been at the start of its link.
+    pub(super) at_link: f32,
     /// Links that it could not cross, each with the time until which it leaves that alone.
     shunned: Vec<(Link, f64)>,
     pub(super) arrived: bool,
@@ -119,9 +121,19 @@ impl NavAgent {
         let body = &now.pawn.body;
         let set_out = self.set_out.filter(|_| !self.arrived).unwrap_or(now.traffic.time);
         self.set_out = self.destination.map(|_| set_out);
-        let rank = self.retreat.map_or((set_out, now.pawn.node.index()), |(_, rank)| rank);
-        let mut way =
-            Way { goal: None, rank, is_waiting: false, lane: None, destination: self.bound_for(), claim: None };
+        let (who, is_retreating) = (now.pawn.node.index(), self.retreat.is_some());
+        let own = Rank { lacks_turn: true, since: set_out, origin: who, remove: 0 };
+        let rank = Rank { lacks_turn: self.stage != Some(Stage::Going), ..self.retreat.map_or(own, |(_, rank)| rank) };
+        let mut way = Way {
+            goal: None,
+            who,
+            rank,
+            is_retreating,
+            is_waiting: false,
+            lane: None,
+            destination: self.bound_for(),
+            claim: None,
+        };
         let grounded = body.mode == Mode::Walking;
         match &mut self.control {
             Control::Crossing(crossing) => {
@@ -185,7 +197,7 @@ impl NavAgent {
 
     pub(super) fn shun(&mut self, link: Link, now: &TravelContext) {
         self.shunned.push((link, now.traffic.time + SHUNNED_FOR));
-        (self.planned, self.stage) = (None, None);
+        (self.planned, self.stage, self.at_link) = (None, None, 0.0);
     }
 
     /// The distance to the route's end, once a walk there is its only step.
@@ -195,7 +207,7 @@ impl NavAgent {
     }
 
     fn resume(&mut self) {
-        (self.control, self.planned, self.stage) = (Control::Agent, None, None);
+        (self.control, self.planned, self.stage, self.at_link) = (Control::Agent, None, None, 0.0);
         self.recovery.forget_progress();
     }
 
@@ -212,7 +224,7 @@ impl NavAgent {
             let remoteness = ((destination - body.position).norm() / 5.0).max(1.0);
             let (moved, age) = ((*planned - destination).norm() / remoteness, *age / remoteness);
             let is_due = (moved > 1.0 || moved > 0.1 && age > 0.2 * remoteness || age > 1.5)
-                && (self.stage != Some(Stage::Going) || moved > 3.0);
+                && (self.stage != Some(Stage::Going) || moved > 1.0);
             let is_direct = || surface.under(body.position).is_some_and(|spot| surface.is_straight(spot, destination));
             let is_outdated = *revision != now.revision && now.traffic.may_plan(true);
             if !(is_outdated || is_due && (is_direct() || now.traffic.may_plan(false) || age > 4.0)) {

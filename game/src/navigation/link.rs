@@ -2,7 +2,7 @@
 
 use crate::{
     data::{Word, read_word},
-    math::{Vec3, flat_direction},
+    math::{Vec3, flat_direction, left_of},
 };
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,12 @@ pub struct Link {
 impl Link {
     pub(super) fn direction(&self) -> Vec3 {
         flat_direction(self.end - self.start).unwrap_or(Vec3::z())
+    }
+
+    /// How far feet are past its start, if they are on its line.
+    pub(super) fn lead_of(&self, feet: Vec3) -> Option<f32> {
+        let (offset, direction) = (feet - self.start, self.direction());
+        Some(offset.dot(&direction)).filter(|&lead| lead > 0.0 && offset.dot(&left_of(direction)).abs() < 0.4)
     }
 
     /// What crossing it counts as, in metres of walking.

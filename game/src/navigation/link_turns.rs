@@ -4,7 +4,7 @@ use super::{
     Link, NavAgent, TravelContext,
     agent::Control,
     crossing::Crossing,
-    right_of_way::Meeting,
+    right_of_way::{Meeting, PATIENCE},
     traffic::{Claim, Stage, Way},
     trial::{passage, proven},
 };
@@ -18,6 +18,8 @@ use crate::{
 const ASKS_WITHIN: f32 = 2.2;
 const WAITS_AT: f32 = 1.1;
 const AT_LINK: f32 = 0.22;
+/// If it cannot cross after this many seconds of edging up to the start, it never will.
+const LONGEST_SETTLING: f32 = 0.8;
 /// After this many seconds, it goes at a landing that somebody will not leave, if nobody can fall by that.
 const LONGEST_COURTESY: f32 = 1.0;
 
@@ -52,10 +54,11 @@ impl NavAgent {
         // A crossing starts as soon as it can, so that a run carries into it.
         let facing = yaw_of(link.direction());
         let off_course = turn_between(body.yaw, facing).abs();
-        let is_at_rest = distance < AT_LINK && off_course < 0.02 && body.velocity.norm() < 0.1;
-        let is_worth_trying = off_course < 0.6 && distance < 1.0 && body.is_standing();
+        // One who is hemmed in, or past the start already, tries from where it is.
+        let stays = self.held_up >= PATIENCE || distance >= AT_LINK && link.lead_of(body.position).is_some();
+        let is_worth_trying = (off_course < 0.6 || stays) && distance < 1.0 && body.is_standing();
         if let Some(mut crossing) =
-            is_worth_trying.then(|| crossing_from_here(now, &link, distance < AT_LINK)).flatten()
+            is_worth_trying.then(|| crossing_from_here(now, &link, distance < AT_LINK || stays)).flatten()
         {
             // A move that is cooling down is waited for.
             let is_ready = crossing.is_planned()
@@ -64,7 +67,8 @@ impl NavAgent {
             self.control = if is_ready { Control::Crossing(crossing) } else { self.control };
             return Some(commands.unwrap_or_default());
         }
-        if is_at_rest {
+        self.at_link = if distance < AT_LINK { self.at_link + dt } else { 0.0 };
+        if self.at_link > LONGEST_SETTLING {
             self.shun(link, now);
         }
         let settles =
@@ -74,14 +78,19 @@ impl NavAgent {
 
     fn next_stage(&self, now: &TravelContext, way: &Way, link: &Link, claim: &Claim, dt: f32) -> Option<Stage> {
         let (body, around) = (&now.pawn.body, now.world.around);
-        if self.stage != Some(Stage::Going) && !(Meeting { body, around, traffic: now.traffic, own: way }).is_first() {
+        let meeting = Meeting { body, around, traffic: now.traffic, own: way };
+        if self.stage != Some(Stage::Going) && !meeting.is_first() {
             return None;
         }
         let blocked = if let Some(Stage::Blocked(seconds)) = self.stage { seconds + dt } else { 0.0 };
+        // One who can only get out of the way by a link must have its own turn first.
+        if meeting.ahead(link.direction(), 0.3).any(|(_, its)| its.is_some_and(|its| its.is_retreating)) {
+            return Some(Stage::Blocked(blocked));
+        }
         let beyond = [link.end - link.direction() * claim.radius * 2.0, link.end];
         let mut in_the_way = now.world.roster.outside(None).filter(|other| {
             let is_near = |point: &Vec3| {
-                flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.1
+                flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.05
             };
             other.node != now.pawn.node && (other.feet.y - link.end.y).abs() < 1.0 && beyond.iter().any(is_near)
         });
@@ -96,7 +105,7 @@ impl NavAgent {
                 return Some(Stage::Blocked(blocked));
             }
         }
-        let mut others = now.traffic.claims().filter(|(other, _)| other.rank.1 != way.rank.1);
+        let mut others = now.traffic.claims().filter(|(other, _)| other.who != way.who);
         let must_wait = self.stage != Some(Stage::Going)
             && others.any(|(other, its)| {
                 (its.stage == Stage::Going || its.stage == Stage::Ready && other.rank < way.rank) && its.crosses(claim)
@@ -111,7 +120,10 @@ fn crossing_from_here(now: &TravelContext, link: &Link, is_at_start: bool) -> Op
     if passage.launch != Launch::Planned {
         return is_at_start.then(|| proven(now.moves, now.pawn, now.world, link, offer, |_| {}))?;
     }
+    // From beside the start, the same move may lead somewhere else.
+    let (surface, miss) = (&now.navmesh.surface, passage.end - link.end);
+    let is_there = |spot| miss.norm() < 1.0 && miss.y.abs() < 0.4 || surface.is_straight(spot, link.end);
     let link = Link { action: passage.action, start: now.pawn.body.position, end: passage.end, ..*link };
-    let is_good = now.is_able(link.action, link.by) && now.navmesh.surface.under(link.end).is_some();
-    is_good.then(|| Crossing::new(link, Launch::Planned))
+    (now.is_able(link.action, link.by) && surface.under(link.end).is_some_and(is_there))
+        .then(|| Crossing::new(link, Launch::Planned))
 }

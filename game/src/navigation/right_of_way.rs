@@ -13,10 +13,14 @@ use crate::{
     world::Neighbour,
 };
 
+/// Most meetings sort themselves out, so it is only after this many seconds that it claims its right of way.
+pub(super) const PATIENCE: f32 = 0.25;
 /// The gap that a queue keeps, and that is left beside a lane, in metres.
 const GAP: f32 = 0.2;
 /// Goals this near to each other are one place.
 const SAME_PLACE: f32 = 0.5;
+/// Two who have taken on the rank of one who has since gone would pass it to and fro for ever.
+const LONGEST_CHAIN: u8 = 24;
 /// It goes back only before one who is this near, beyond touching.
 const PRESSED_WITHIN: f32 = 1.2;
 
@@ -41,14 +45,15 @@ impl Meeting<'_> {
     /// Whether it is nearer than another to a goal that they share, or none if they share none.
     fn leads(&self, other: &Way) -> Option<bool> {
         let ((own, own_left), (goal, left)) = self.own.goal.zip(other.goal)?;
-        ((own - goal).norm() < SAME_PLACE).then_some((own_left, self.own.rank) < (left, other.rank))
+        ((own - goal).norm() < SAME_PLACE).then_some((own_left, self.own.who) < (left, other.who))
     }
 
     pub fn goes_before(&self, other: &Way) -> bool {
-        self.leads(other).unwrap_or(self.own.rank <= other.rank)
+        let is_plain = |way: &Way| way.rank.lacks_turn && way.rank.remove == 0;
+        self.leads(other).filter(|_| is_plain(self.own) && is_plain(other)).unwrap_or(self.own.rank <= other.rank)
     }
 
-    fn beside(&self) -> impl Iterator<Item = (&Neighbour, Option<&Way>)> {
+    pub fn beside(&self) -> impl Iterator<Item = (&Neighbour, Option<&Way>)> {
         let beside =
             self.around.neighbours.iter().filter(|other| (other.position.y - self.body.position.y).abs() < 1.0);
         beside.map(|other| (other, self.traffic.way(other.index)))
@@ -57,11 +62,20 @@ impl Meeting<'_> {
     /// Those that it would run into within some way, going in a direction.
     pub fn ahead(&self, heading: Vec3, within: f32) -> impl Iterator<Item = (&Neighbour, Option<&Way>)> {
         self.beside().filter(move |(other, _)| {
-            let (offset, room) =
-                (flat(other.position - self.body.position), self.around.motor.radius.max(0.0) + other.radius);
+            let (offset, room) = (flat(other.position - self.body.position), *self.around.motor.radius + other.radius);
             offset.dot(&heading) > 0.0
                 && offset.dot(&left_of(heading)).abs() < room + GAP / 2.0
                 && offset.norm() < room + within
+        })
+    }
+
+    /// Whether a velocity would shove somebody who follows no rule, such as the player.
+    pub fn would_shove(&self, velocity: Vec3) -> bool {
+        self.beside().any(|(other, way)| {
+            let offset = flat(other.position - self.body.position);
+            way.is_none()
+                && offset.norm() < *self.around.motor.radius + other.radius + 0.05
+                && velocity.dot(&offset) > 0.01
         })
     }
 
@@ -85,7 +99,7 @@ impl Meeting<'_> {
         })
     }
 
-    /// What it must do for the first of those whose way it is in, and that one's rank. `leaves` is the direction in
+    /// What it must do for the first of those whose way it is in, and the rank that gives it. `leaves` is the direction in
     /// which it is freely going anyway.
     pub fn yielding(&self, surface: &Surface, spot: Spot, leaves: Option<Vec3>) -> Option<(Yielding, Rank)> {
         let (feet, radius) = (self.body.position, *self.around.motor.radius);
@@ -96,7 +110,9 @@ impl Meeting<'_> {
         // One who waits at a link may be too far away to be a neighbour.
         let claims = self.traffic.claims().filter(|(_, claim)| (claim.ends[1] - feet).norm_squared() < 16.0);
         let claims = claims.map(|(way, claim)| (way, [claim.ends[0], claim.ends[1], claim.ends[1]], claim.radius));
-        let in_the_way = lanes.chain(claims).filter(|(way, ..)| way.rank != self.own.rank && !self.goes_before(way));
+        let in_the_way = lanes
+            .chain(claims)
+            .filter(|(way, ..)| way.who != self.own.who && way.rank.remove < LONGEST_CHAIN && !self.goes_before(way));
         let in_the_way = in_the_way.filter_map(|(way, [from, corner, next], other_radius)| {
             let legs =
                 [[from, corner], [corner, next]].map(|leg| (nearest_along(leg, feet), flat_direction(leg[1] - leg[0])));
@@ -108,16 +124,18 @@ impl Meeting<'_> {
             (is_in_lane && leaves.is_none_or(|own| own.dot(&heading) < 0.5))
                 .then_some((way, from, nearest, heading, room))
         });
+        // Of those who carry the best rank, it is the nearest that it gets out of the way of.
+        let order = |way: &Way, from: Vec3| (Rank { remove: 0, ..way.rank }, (from - feet).norm_squared());
         let (way, from, nearest, heading, room) =
-            in_the_way.min_by(|a, b| a.0.rank.0.total_cmp(&b.0.rank.0).then(a.0.rank.1.cmp(&b.0.rank.1)))?;
+            in_the_way.reduce(|one, other| if order(other.0, other.1) < order(one.0, one.1) { other } else { one })?;
         let (left, offset) = (left_of(heading), (feet - nearest).dot(&left_of(heading)));
         let sides = if offset > 0.0 { [1.0, -1.0] } else { [-1.0, 1.0] };
         let places = sides
             .into_iter()
             .take(1 + usize::from(offset.abs() < radius))
-            .map(|side| feet + left * (side * (room + 0.7 * GAP) - offset));
+            .map(|side| feet + left * (side * (room + 0.8 * GAP) - offset));
         let yielding = match places.into_iter().find(|&place| surface.is_straight(spot, place)) {
-            _ if flat(nearest - feet).norm() > room + GAP / 3.0 => Yielding::Stand,
+            _ if flat(nearest - feet).norm() > room + GAP / 2.0 => Yielding::Stand,
             Some(place) => Yielding::Aside(place),
             None if way.claim.is_none() && flat(feet - from).norm() > room + PRESSED_WITHIN => Yielding::Stand,
             None if self.leads(way).is_some() => {
@@ -125,6 +143,6 @@ impl Meeting<'_> {
             }
             None => way.destination.map_or(Yielding::Stand, Yielding::Before),
         };
-        Some((yielding, way.rank))
+        Some((yielding, Rank { remove: way.rank.remove + 1, ..way.rank }))
     }
 }

@@ -182,8 +182,11 @@ impl Survey<'_> {
         let reach = self.limits.spacing * if rank == 0 { 0.55 } else { 1.0 };
         (link.start - from.point).norm() < reach
             && (link.end - to.point).norm() < reach + self.limits.spacing
-            && self.surface.is_straight(from, link.start)
-            && self.surface.is_straight(to, link.end)
+            && [(from, link.start), (to, link.end)].into_iter().all(|(spot, end)| {
+                let is_near =
+                    |end: Spot| Search::is_near(self.surface, spot, end, (end.point - spot.point).norm() + 0.5);
+                self.surface.is_straight(spot, end) || self.surface.under(end).is_some_and(is_near)
+            })
     }
 
     fn is_worthwhile(&self, from: Spot, to: Spot) -> bool {

@@ -25,7 +25,8 @@ pub(super) fn corners_through(
             let away = |other: Vec3| flat_direction(bend.point - other).unwrap_or_default();
             let outward = flat_direction(away(last.point) + away(next)).unwrap_or_default();
             let inside = surface.inset(bend, 0.01);
-            last = surface.walk_to(inside, bend.point + outward * ELBOW_ROOM).unwrap_or(inside);
+            let roomy = surface.walk_to(last, bend.point + outward * ELBOW_ROOM);
+            last = roomy.filter(|&spot| surface.is_straight(spot, next)).unwrap_or(inside);
             corners.push(last.point);
         }
     }

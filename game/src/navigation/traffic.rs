@@ -12,15 +12,29 @@ const ROUTES_PER_SECOND: f32 = 350.0;
 /// After a navmesh has changed, every route is renewed within this many seconds.
 const RENEWAL: f32 = 0.1;
 
-/// The lower goes first: the time at which it set out, and then its node's index.
-pub(super) type Rank = (f64, u32);
+/// The lower goes first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub(super) struct Rank {
+    /// Whoever has the turn at a link comes before all who have none.
+    pub lacks_turn: bool,
+    /// When it set out, or infinity if it is going nowhere.
+    pub since: f64,
+    /// The index of its node.
+    pub origin: u32,
+    /// How many lie between it and the one whose rank it has taken on, by making way.
+    pub remove: u8,
+}
 
 /// What an agent shows the others in one step.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Way {
     /// The start of its next link, or else its destination, and how far it has to go there.
     pub(super) goal: Option<(Vec3, f32)>,
+    /// The index of its node.
+    pub(super) who: u32,
     pub(super) rank: Rank,
+    /// It is going back before someone.
+    pub(super) is_retreating: bool,
     /// It is in a queue, or has arrived.
     pub(super) is_waiting: bool,
     /// The next two points of its path, while it needs that cleared.

@@ -6,9 +6,9 @@ use super::{
     avoidance::{avoid, confine},
     crossing::{Crossing, steer},
     path_length,
-    right_of_way::{Meeting, Yielding},
+    right_of_way::{Meeting, PATIENCE, Yielding},
     surface::Spot,
-    traffic::{Stage, Way},
+    traffic::{Rank, Stage, Way},
 };
 use crate::{
     action::{Gap, Launch},
@@ -18,8 +18,6 @@ use crate::{
 
 const ARRIVED: f32 = 0.15;
 const BACKING_SPEED: f32 = 1.4;
-/// Most meetings sort themselves out, so it is only after this many seconds that it claims its right of way.
-const PATIENCE: f32 = 0.25;
 /// How much of its path it then needs cleared, in metres.
 const LANE: f32 = 2.5;
 /// Within this many metres of someone that it is closing on, it asks nobody to make way.
@@ -63,7 +61,8 @@ impl NavAgent {
         let stands = drive.velocity == Vec3::zeros() && (yielding.is_some() || way.is_waiting && !self.arrived);
         let velocity =
             if stands { drive.velocity } else { avoid(body, around, is_avoided, drive.velocity, self.speed.max(1.0)) };
-        let velocity = confine(surface, feet, velocity, 0.1);
+        let velocity =
+            Some(confine(surface, feet, velocity, 0.1)).filter(|&own| !meeting.would_shove(own)).unwrap_or_default();
         let facing = if velocity.norm() > 0.4 && !way.is_waiting { Some(yaw_of(velocity)) } else { drive.facing };
         Commands { velocity, facing, slowed_to: Some(confine(surface, feet, body.velocity, dt)), ..Commands::default() }
     }
@@ -71,7 +70,11 @@ impl NavAgent {
     fn goal(&self, feet: Vec3) -> Option<(Vec3, f32)> {
         let link = self.route.steps.iter().position(|step| matches!(step, Step::Cross(_)));
         let corners = || self.route.points().take(link.map_or(usize::MAX, |index| index + 1));
-        Some((if link.is_some() { corners().last() } else { self.bound_for() }?, path_length(feet, corners())))
+        let left = self
+            .next_link()
+            .and_then(|link| link.lead_of(feet))
+            .map_or_else(|| path_length(feet, corners()), |lead| -lead);
+        Some((if link.is_some() { corners().last() } else { self.bound_for() }?, left))
     }
 
     /// What it would do with nobody to make way for.
@@ -107,14 +110,15 @@ impl NavAgent {
 
     /// What it does instead, if it is in the way of somebody who goes first and need not follow a route to get out of it.
     fn make_way(&mut self, now: &TravelContext, way: &mut Way, spot: Spot, wanted: &Drive) -> Option<Drive> {
-        let (body, around, index) = (&now.pawn.body, now.world.around, now.pawn.node.index());
+        let (body, around) = (&now.pawn.body, now.world.around);
         let is_idle = self.arrived || self.destination.is_none() || self.is_in_melee(body.position);
-        let own_rank = (self.set_out.filter(|_| !is_idle).unwrap_or(f64::MAX), index);
-        let leaves = flat_direction(wanted.velocity).filter(|_| self.retreat.is_none() && self.held_up < PATIENCE);
+        let since = self.set_out.filter(|_| !is_idle).unwrap_or(f64::INFINITY);
+        let own_rank = Rank { lacks_turn: true, since, origin: way.who, remove: 0 };
+        let leaves = flat_direction(wanted.velocity)
+            .filter(|_| self.retreat.is_none() && self.held_up < PATIENCE && body.velocity.norm() > 0.2);
         let own = &Way { rank: own_rank, goal: way.goal.filter(|_| self.retreat.is_none()), ..*way };
         let found = Meeting { body, around, traffic: now.traffic, own }.yielding(&now.navmesh.surface, spot, leaves);
-        // It comes just after the one that it makes way for, and so before all whom that one comes before.
-        way.rank = found.as_ref().map_or(own_rank, |(_, (set_out, _))| (set_out.next_up(), index));
+        way.rank = found.as_ref().map_or(own_rank, |(_, rank)| *rank);
         let retreat = if let Some((Yielding::Before(point), _)) = found { Some((point, way.rank)) } else { None };
         if std::mem::replace(&mut self.retreat, retreat).is_some() != retreat.is_some() {
             self.planned = None;
@@ -142,7 +146,7 @@ impl NavAgent {
             false => body.velocity.dot(&heading) < 0.4 * wanted.norm() && meeting.ahead(heading, 0.6).next().is_some(),
         });
         self.held_up = if is_held { self.held_up + dt } else { 0.0 };
-        let Some(heading) = heading.filter(|_| self.held_up >= PATIENCE && way.rank.0 < f64::MAX) else { return };
+        let Some(heading) = heading.filter(|_| self.held_up >= PATIENCE && way.rank.since.is_finite()) else { return };
         let mut points =
             self.route.points().take_while(|_| self.route.drive(body, 1.0, 1.0).velocity.dot(&heading) > 0.8);
         let ahead = points.next().map_or(heading * LANE / 2.0, |corner| corner - body.position);

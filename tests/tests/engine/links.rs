@@ -191,17 +191,24 @@ fn cross(simulation: &mut Simulation, link: Link) -> Result<(), String> {
     let (enemy, goal) = (simulation.performers[0].node, simulation.graph().find_handle_by_name_from_root("goal"));
     simulation.graph_mut()[goal].set_position(link.end);
     simulation.script::<Character>(enemy).unwrap().teleport(link.start);
-    let mut handed_over = false;
+    let (mut handed_over, mut actions) = (false, Vec::new());
     for _ in 0..240 {
         simulation.tick();
         let status = *simulation.script::<Character>(enemy).unwrap().status();
         let in_control = status.enemy.unwrap().driver == Driver::Agent;
         handed_over |= !in_control;
+        actions.extend(
+            simulation
+                .events
+                .iter()
+                .filter(|heard| matches!(heard.event, Event::ActionStarted(_)))
+                .map(|_| (status.action, status.position)),
+        );
         if handed_over && in_control && (simulation.graph()[enemy].global_position() - link.end).norm() < 0.6 {
             return Ok(());
         }
     }
-    Err(format!("{link:?} ends at {:?}", simulation.graph()[enemy].global_position()))
+    Err(format!("{link:?} ends at {:?} after {actions:?}", simulation.graph()[enemy].global_position()))
 }
 
 #[test]
@@ -215,6 +222,12 @@ fn every_link_of_the_demo_scenes_is_crossed() {
             {
                 scene.graph.remove_node(other);
             }
+            // Movers get in the way now and then, and loose crates do not stay as they were baked.
+            scene
+                .graph
+                .linear_iter_mut()
+                .filter(|node| node.name().starts_with("Loose crate") || node.has_script::<traceur::Mover>())
+                .for_each(|node| _ = node.set_enabled(false));
             let (goal, enemy) =
                 (marker(scene, "goal", Vec3::zeros()), scene.graph.find_handle_by_name_from_root("enemy"));
             let speed = *scene.graph[enemy].try_get_script::<Motor>().unwrap().run_speed;

@@ -12,7 +12,7 @@ use crate::{
     world::{Capsule, Solids},
 };
 use fyrox::core::log::Log;
-use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder, Span};
+use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 use std::error::Error;
 
 /// The ground between two heights. Each triangle comes with whether it can be stood on.
@@ -74,18 +74,23 @@ fn slots(field: &Heightfield, widest: u16, climb: u16, height: u16) -> Vec<[f32;
     let mut found = Vec::new();
     for (x, z) in (0..field.height).flat_map(|z| (0..field.width).map(move |x| (x, z))) {
         for top in column(x, z).filter(|span| span.area.is_walkable()).map(|span| span.max) {
-            let is_in_the_way = |span: &&Span| span.max + climb >= top && span.min < top + height;
             for (across, along) in [(1, 0), (0, 1)] {
                 let place = |count: u16| (x + across * count, z + along * count);
-                let ahead = (1..=widest + 1).take_while(|&count| place(count).0.max(place(count).1) < field.width);
-                let mut met = ahead
-                    .filter_map(|count| Some((count, column(place(count).0, place(count).1).find(is_in_the_way)?)));
-                if let Some((count, far)) =
-                    met.next().filter(|(_, far)| far.area.is_walkable() && far.max <= top + climb)
-                {
-                    found.extend(
-                        (1..count).map(|count| [place(count).0, top.min(far.max), place(count).1].map(f32::from)),
-                    );
+                let ahead =
+                    |count: u16| column(place(count).0, place(count).1).filter(move |_| place(count).0 < field.width);
+                let is_open = |count: u16, level: u16| {
+                    ahead(count).all(|span| span.max + 2 < level || span.min >= level + height)
+                };
+                let far_side = |count: u16| {
+                    let level = ahead(count)
+                        .filter(|span| span.area.is_walkable() && span.max.abs_diff(top) <= climb)
+                        .last()?
+                        .max
+                        .min(top);
+                    (1..count).all(|between| is_open(between, level)).then_some((count, level))
+                };
+                if let Some((count, level)) = is_open(1, top).then(|| (2..=widest + 1).find_map(far_side)).flatten() {
+                    found.extend((1..count).map(|count| [place(count).0, level, place(count).1].map(f32::from)));
                 }
             }
         }

@@ -1,13 +1,16 @@
 //! Turns regions of cells into triangles.
 
+use super::regions::beside;
 use crate::math::Vec3;
-use rerecast::{BuildContoursFlags, CompactHeightfield, Contour, ContourSet, DetailNavmesh, RegionVertexId};
+use rerecast::{BuildContoursFlags, CompactHeightfield, Contour, ContourSet, DetailNavmesh, RegionId, RegionVertexId};
 use std::error::Error;
 
 /// How far an outline may stray from its cells, in cells: the first for most, and the others for thin regions.
 const ERRORS: [f32; 3] = [1.1, 0.6, 0.0];
 /// How far the triangles may be above or below the ground, in metres.
 const HEIGHT_ERROR: f32 = 0.15;
+/// The cell edges round it.
+const SMALLEST_ISLAND: usize = 8;
 
 pub(super) fn triangles(cells: &CompactHeightfield) -> Result<Vec<[Vec3; 3]>, Box<dyn Error>> {
     let polygons = outlines(cells, &ERRORS).into_polygon_mesh(6);
@@ -28,6 +31,7 @@ pub(super) fn triangles(cells: &CompactHeightfield) -> Result<Vec<[Vec3; 3]>, Bo
 fn outlines(cells: &CompactHeightfield, errors: &[f32]) -> ContourSet {
     let outlines = |error| cells.build_contours(error, 0, BuildContoursFlags::empty());
     let mut all = outlines(errors[0]);
+    all.contours.extend(single_cells(cells));
     let regions = usize::from(cells.max_region.bits()) - 5;
     for &error in &errors[1..] {
         all.contours.retain(is_sound);
@@ -37,11 +41,37 @@ fn outlines(cells: &CompactHeightfield, errors: &[f32]) -> ContourSet {
             all.contours.extend(finer);
         }
     }
+    // Nobody stands on a speck, such as the top of a post.
+    let is_joined =
+        |contour: &Contour| contour.raw_vertices.iter().any(|(_, flags)| flags.intersects(RegionVertexId::REGION_MASK));
+    all.contours.retain(|contour| contour.raw_vertices.len() >= SMALLEST_ISLAND || is_joined(contour));
     // `rerecast` would take out the corners on a tile's edge, and leaves holes where it does.
     for (_, flags) in all.contours.iter_mut().flat_map(|contour| &mut contour.vertices) {
         *flags &= !RegionVertexId::BORDER_VERTEX.bits();
     }
     all
+}
+
+/// Recast gives a region of one cell no outline, though a narrow way may lead through it.
+fn single_cells(cells: &CompactHeightfield) -> impl Iterator<Item = Contour> {
+    let (border, inner) = (cells.border_size, cells.border_size..cells.width - cells.border_size);
+    let places = inner.clone().flat_map(move |z| inner.clone().map(move |x| [x, z]));
+    let spans = places.flat_map(|[x, z]| cells.cell_at(x, z).index_range().map(move |span| ([x, z], span)));
+    spans.filter_map(move |([x, z], span)| {
+        let region = cells.spans[span].region;
+        let across = |direction| beside(cells, [x, z], span, direction).map(|other| cells.spans[other].region);
+        if region == RegionId::NONE || (0..4).any(|direction| across(direction) == Some(region)) {
+            return None;
+        }
+        let corner = |direction: u8| {
+            let [right, up] = [[0, 1], [1, 1], [1, 0], [0, 0]][usize::from(direction)];
+            let place = glam::U16Vec3::new(x - border + right, cells.spans[span].y, z - border + up);
+            (place, RegionVertexId::from(across(direction).unwrap_or_default()))
+        };
+        let raw_vertices: Vec<_> = (0..4).map(corner).collect();
+        let vertices = raw_vertices.iter().map(|(place, flags)| (*place, flags.bits())).collect();
+        Some(Contour { vertices, raw_vertices, region, area: cells.areas[span] })
+    })
 }
 
 fn is_sound(contour: &Contour) -> bool {
