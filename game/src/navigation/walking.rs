@@ -1,7 +1,7 @@
 //! One step of an agent on the ground.
 
 use super::{
-    Link, NavAgent, Step, TravelContext,
+    Link, NavAgent, Step, Surface, TravelContext,
     agent::Control,
     avoidance::{avoid, confine},
     crossing::{Crossing, steer},
@@ -30,6 +30,7 @@ impl NavAgent {
         self.route.advance(surface, feet, spot);
         way.goal = self.goal(feet);
         let mut drive = self.follow_route(now, way);
+        self.notice_lost_route(surface, feet, spot, drive.velocity);
         let is_going = self.stage == Some(Stage::Going);
         let yielding = spot.filter(|_| !is_going).and_then(|spot| self.make_way(now, way, spot, &drive));
         match self.next_link() {
@@ -65,6 +66,18 @@ impl NavAgent {
             Some(confine(surface, feet, velocity, 0.1)).filter(|&own| !meeting.would_shove(own)).unwrap_or_default();
         let facing = if velocity.norm() > 0.4 && !way.is_waiting { Some(yaw_of(velocity)) } else { drive.facing };
         Commands { velocity, facing, slowed_to: Some(confine(surface, feet, body.velocity, dt)), ..Commands::default() }
+    }
+
+    /// Its own speed, or a shove, may carry it to where a corner that it had cut is in the way again.
+    fn notice_lost_route(&mut self, surface: &Surface, feet: Vec3, spot: Option<Spot>, wanted: Vec3) {
+        const FRESH: f32 = 0.25;
+        let is_lost = || {
+            (confine(surface, feet, wanted, 0.15) - wanted).norm() > 0.3 * wanted.norm()
+                && spot.zip(self.route.points().next()).is_some_and(|(spot, next)| !surface.is_straight(spot, next))
+        };
+        if self.stage.is_none() && self.planned.is_some_and(|(_, age, _)| age > FRESH) && is_lost() {
+            self.planned = None;
+        }
     }
 
     fn goal(&self, feet: Vec3) -> Option<(Vec3, f32)> {

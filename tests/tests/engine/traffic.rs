@@ -130,6 +130,11 @@ fn those_who_meet_where_only_one_fits_all_get_through_at_any_tick_rate() {
 }
 
 #[test]
+fn one_who_overshoots_a_door_after_making_way_turns_back_at_once() {
+    assert_all_arrive(&errands(gate(0.8, 0.3), rows(1, -1.0).chain(rows(1, 1.0))).set("seconds", 12));
+}
+
+#[test]
 fn an_idle_enemy_is_moved_out_of_a_corridor_and_the_player_is_not() {
     let passing = errands(gate(1.0, 6.0), rows(1, -1.0)).set("seconds", 20);
     assert_all_arrive(&passing.clone().enemy("wrath", [0.0; 3]));
