@@ -63,6 +63,6 @@ impl LinkLimits {
 
     /// How far from a link's start the level can matter to it, counting the walk that it must save.
     pub(super) fn reach(&self, size: &Size) -> f32 {
-        self.span(size) + 1.5
+        self.span(size) + 1.5 + size.radius
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct Survey<'a> {
     pub solids: Solids<'a>,
     pub size: Size,
     pub limits: LinkLimits,
+    /// None if everything is to be looked at.
+    pub changes: Option<&'a [Change]>,
 }
 
 /// A point of a border, and the way out.
@@ -44,25 +46,37 @@ struct Outlook {
 }
 
 impl Survey<'_> {
-    /// A sheet's links. Given the spaces that have changed, it keeps those that start outside them.
-    pub fn links(&self, slot: u32, changes: Option<&[Change]>, traveller: &Mutex<Traveller>) -> Vec<Link> {
-        let is_stale = |point: Vec3, margin: f32| {
-            let holds = |[low, high]: &Change| {
-                [0, 2].iter().all(|&axis| (low[axis] - margin..high[axis] + margin).contains(&point[axis]))
-            };
-            changes.is_none_or(|changes| changes.iter().any(holds))
-        };
+    /// A sheet's links. It keeps those that no change can bear on.
+    pub fn links(&self, slot: u32, traveller: &Mutex<Traveller>) -> Vec<Link> {
         let old = &self.surface.sheets[slot as usize].tile.links;
-        let mut links: Vec<_> = old.iter().copied().filter(|link| !is_stale(link.start, 0.0)).collect();
-        let mut outlooks = self.outlooks(slot);
-        outlooks.retain(|outlook| is_stale(outlook.border.point, 2.0 * INSET));
-        if !outlooks.is_empty() {
-            let traveller = traveller.lock().clone();
-            traveller.alone(self.solids, |pawn, world| {
-                outlooks.iter().for_each(|outlook| self.look(outlook, &traveller.moves, pawn, world, &mut links));
-            });
-        }
+        let (lost, mut links): (Vec<Link>, _) = old.iter().partition(|link| self.is_stale(link.start, link.end));
+        let traveller = traveller.lock().clone();
+        traveller.alone(self.solids, |pawn, world| {
+            for outlook in self.outlooks(slot) {
+                let (border, span) = (outlook.border.point, self.limits.span(&self.size));
+                let has_lost = lost.iter().any(|link| (link.start - border).norm() < self.limits.spacing + INSET);
+                if !has_lost && !self.is_stale(border, border + outlook.outward * span) {
+                    continue;
+                }
+                let from = self.inland(outlook.border, -outlook.outward);
+                for landing in self.landings(&outlook) {
+                    let to = self.inland(landing, outlook.outward);
+                    if has_lost || self.is_stale(from.point, to.point) {
+                        self.look(&outlook, [from, to], &traveller.moves, pawn, world, &mut links);
+                    }
+                }
+            }
+        });
         links
+    }
+
+    /// Whether a change touches a crossing between two points, or a walk short enough to make it needless.
+    fn is_stale(&self, from: Vec3, to: Vec3) -> bool {
+        let longest = flat(to - from).norm() + WORTHWHILE + 2.0 * self.size.radius;
+        let is_near = |[low, high]: &Change| {
+            [from, to].iter().map(|end| flat(end.sup(low).inf(high) - end).norm()).sum::<f32>() < longest
+        };
+        self.changes.is_none_or(|changes| changes.iter().any(is_near))
     }
 
     fn outlooks(&self, sheet: u32) -> Vec<Outlook> {
@@ -94,47 +108,50 @@ impl Survey<'_> {
         outlooks
     }
 
-    fn look(&self, outlook: &Outlook, moves: &Moves, pawn: &mut Pawn, world: &World, links: &mut Vec<Link>) {
-        let from = self.inland(outlook.border, -outlook.outward);
-        for landing in self.landings(outlook) {
-            let to = self.inland(landing, outlook.outward);
-            if links.iter().any(|link| self.serves(link, from, to, outlook.rank)) || !self.is_worthwhile(from, to) {
-                continue;
-            }
-            let Some((start, end)) = self.ground(from.point).zip(self.ground(to.point)) else { continue };
-            let gap = Gap::between(world.around, start, end);
-            let at_start = Body::at(world.around.motor.resting_place(self.solids, start), yaw_of(outlook.outward));
-            let is_drop = gap.brink.is_some() && start.y - end.y > self.size.step && gap.width < 0.1;
-            let is_in_limits =
-                gap.width <= self.limits.max_gap + 0.02 && start.y - end.y <= self.limits.max_drop + 0.02;
-            pawn.body = at_start;
-            let mut offers: Vec<_> = match is_drop {
-                true => vec![(None, Passage::fall(DROP, &gap))],
-                false => moves.passages(pawn, &gap, world).map(|(index, passage)| (Some(index), passage)).collect(),
-            };
-            // A ledge gets its jump beside its mantle, for those who cannot mantle. A fence that is vaulted does not.
-            let is_vaulted =
-                |passage: &Passage| passage.launch == Launch::Planned && passage.end.y - start.y < self.size.step;
-            let skips_runs = !is_in_limits
-                || offers.iter().any(|(_, passage)| is_vaulted(passage)) && end.y - start.y < self.size.step;
-            offers.retain(|(_, passage)| passage.launch == Launch::Planned || !skips_runs);
-            let known = links.len();
-            for (index, passage) in offers {
-                let by = index.map_or(DROP, |index| moves.slots[index].name());
-                let link = Link { action: passage.action, by, start, end: passage.end };
-                let arrival = match passage.launch {
-                    Launch::Planned => {
-                        self.surface.under(link.end).filter(|&to| self.is_worthwhile(from, to)).map(|to| (link.end, to))
-                    }
-                    launch => self.arrival(rehearse(moves.only(index), pawn, world, link, launch, |_| {}), end, to),
-                };
-                let Some((end, to)) = arrival else { continue };
-                let is_known = |(index, own): (usize, &Link)| {
-                    (index < known || own.action == link.action) && self.serves(own, from, to, outlook.rank)
-                };
-                if !links.iter().enumerate().any(is_known) {
-                    links.push(Link { start: rounded(start), end: rounded(end), ..link });
+    fn look(
+        &self,
+        outlook: &Outlook,
+        [from, to]: [Spot; 2],
+        moves: &Moves,
+        pawn: &mut Pawn,
+        world: &World,
+        links: &mut Vec<Link>,
+    ) {
+        if links.iter().any(|link| self.serves(link, from, to, outlook.rank)) || !self.is_worthwhile(from, to) {
+            return;
+        }
+        let Some((start, end)) = self.ground(from.point).zip(self.ground(to.point)) else { return };
+        let gap = Gap::between(world.around, start, end);
+        let at_start = Body::at(world.around.motor.resting_place(self.solids, start), yaw_of(outlook.outward));
+        let is_drop = gap.brink.is_some() && start.y - end.y > self.size.step && gap.width < 0.1;
+        let is_in_limits = gap.width <= self.limits.max_gap + 0.02 && start.y - end.y <= self.limits.max_drop + 0.02;
+        pawn.body = at_start;
+        let mut offers: Vec<_> = match is_drop {
+            true => vec![(None, Passage::fall(DROP, &gap))],
+            false => moves.passages(pawn, &gap, world).map(|(index, passage)| (Some(index), passage)).collect(),
+        };
+        // A ledge gets its jump beside its mantle, for those who cannot mantle. A fence that is vaulted does not.
+        let is_vaulted =
+            |passage: &Passage| passage.launch == Launch::Planned && passage.end.y - start.y < self.size.step;
+        let skips_runs =
+            !is_in_limits || offers.iter().any(|(_, passage)| is_vaulted(passage)) && end.y - start.y < self.size.step;
+        offers.retain(|(_, passage)| passage.launch == Launch::Planned || !skips_runs);
+        let known = links.len();
+        for (index, passage) in offers {
+            let by = index.map_or(DROP, |index| moves.slots[index].name());
+            let link = Link { action: passage.action, by, start, end: passage.end };
+            let arrival = match passage.launch {
+                Launch::Planned => {
+                    self.surface.under(link.end).filter(|&to| self.is_worthwhile(from, to)).map(|to| (link.end, to))
                 }
+                launch => self.arrival(rehearse(moves.only(index), pawn, world, link, launch, |_| {}), end, to),
+            };
+            let Some((end, to)) = arrival else { continue };
+            let is_known = |(index, own): (usize, &Link)| {
+                (index < known || own.action == link.action) && self.serves(own, from, to, outlook.rank)
+            };
+            if !links.iter().enumerate().any(is_known) {
+                links.push(Link { start: rounded(start), end: rounded(end), ..link });
             }
         }
     }

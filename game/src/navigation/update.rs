@@ -80,7 +80,7 @@ impl Sources {
         let traveller = Mutex::new(traveller);
         let found = in_parallel(&stale, [GROUND_SHARE, 1.0], progress, |(slot, changes)| {
             let links = level.with_solids(size.blocked(), |solids| {
-                Survey { surface: &surface, solids, size, limits }.links(*slot, changes.as_deref(), &traveller)
+                Survey { surface: &surface, solids, size, limits, changes: changes.as_deref() }.links(*slot, &traveller)
             });
             (links != surface.sheets[*slot as usize].tile.links).then_some((*slot, links))
         })?;
@@ -117,7 +117,7 @@ fn stale_links(surface: &Surface, changes: Option<Vec<Change>>, reach: f32) -> V
     let mut near = FxHashMap::<u32, Vec<Change>>::default();
     for [low, high] in changes {
         let wider = [low.add_scalar(-reach), high.add_scalar(reach)];
-        surface.slots_over(wider).for_each(|slot| near.entry(slot).or_default().push(wider));
+        surface.slots_over(wider).for_each(|slot| near.entry(slot).or_default().push([low, high]));
     }
     near.into_iter().map(|(slot, changes)| (slot, Some(changes))).collect()
 }

@@ -170,10 +170,7 @@ impl SolidIndex {
 
     /// The pieces that a sweep may meet. It may be cut short on the way.
     pub(super) fn along<'a>(&'a self, corridor: &'a Corridor, length: &'a Cell<f32>, mut meet: impl FnMut(&Piece)) {
-        let is_met = |node: &BvhNode| {
-            let bounds = node.aabb();
-            corridor.meets(bounds.center().into(), bounds.half_extents().into(), length.get())
-        };
+        let is_met = |node: &BvhNode| corridor.meets_bounds(&node.aabb(), length.get());
         for tree in self.trees.iter().filter(|tree| !tree.pieces.is_empty()) {
             tree.bounds.leaves(is_met).for_each(|index| meet(&tree.pieces[index as usize]));
         }

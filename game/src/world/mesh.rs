@@ -42,6 +42,8 @@ pub(super) struct TriangleMesh {
 pub(super) struct PlacedMesh {
     mesh: Arc<TriangleMesh>,
     basis: Matrix3<f32>,
+    /// None if it is scaled flat.
+    inverse: Option<Matrix3<f32>>,
     origin: Vec3,
 }
 
@@ -85,7 +87,8 @@ impl PlacedMesh {
     /// None if the mesh is empty.
     pub fn new(mesh: Arc<TriangleMesh>, transform: &Matrix4<f32>) -> Option<Self> {
         let (basis, origin) = (transform.fixed_view::<3, 3>(0, 0).into_owned(), transform.column(3).xyz());
-        (!mesh.triangles.is_empty()).then_some(Self { mesh, basis, origin })
+        let inverse = basis.try_inverse().filter(|inverse| inverse.iter().all(|value| value.abs() < 1e9));
+        (!mesh.triangles.is_empty()).then_some(Self { mesh, basis, inverse, origin })
     }
 
     /// The centre and half size of the box round it.
@@ -150,11 +153,9 @@ impl PlacedMesh {
 
     /// The triangles that a sweep may meet. It may be cut short on the way.
     fn along(&self, sweep: &Sweep, length: &Cell<f32>) -> impl Iterator<Item = usize> {
-        let corridor = sweep.corridor();
-        let is_met = move |node: &BvhNode| {
-            let (center, half_size) = self.place(node.aabb());
-            corridor.meets(center, half_size, length.get())
-        };
+        let corridor = self.inverse.map(|inverse| sweep.corridor().seen_from(self.origin, &inverse));
+        let is_met =
+            move |node: &BvhNode| corridor.as_ref().is_none_or(|own| own.meets_bounds(&node.aabb(), length.get()));
         self.mesh.tree.leaves(is_met).map(|index| index as usize)
     }
 

@@ -1,10 +1,11 @@
 //! The navmesh follows the level while the game runs.
 
 use fyrox::scene::{node::Node, rigidbody::RigidBodyType};
+use proptest::prelude::*;
 use serde_json::{Value, json};
-use traceur::{Blocks, Event, Mover, Questions, Snapshot, math::Vec3};
+use traceur::{Blocks, Event, LinkKinds, Mover, Questions, Snapshot, internal::path_length, math::Vec3};
 use traceur_authoring::scenario::Simulation;
-use traceur_tests::{FENCE, Level, node, play, status, trace_of};
+use traceur_tests::{FENCE, Level, bake, node, play, seeded, status, trace_of};
 
 const FAR_SIDE: [f32; 3] = [0.0, 0.0, 5.0];
 
@@ -76,6 +77,31 @@ fn links_come_and_go_with_their_obstacle() {
             run.events
         );
     }
+}
+
+#[test]
+fn after_any_changes_routes_are_those_of_a_whole_bake() {
+    // A crate that shuts the gate makes a link over the fence beside it worth having.
+    let place = prop_oneof![Just([0.0, 0.15]), [-3f32..3.0, -3f32..3.0]];
+    proptest!(seeded(24), |(crates in prop::collection::vec((place, 0.6f32..3.5, any::<bool>()), 1..5))| {
+        let level = Level::yard(6.0).newest().set("player", Value::Null).enemy("wrath", [5.0, 0.0, -5.0]);
+        let level = level.slab("fence", [0.6, 0.0, 0.0], [1.8, 1.0, 0.3]).slab("left", [1.8, 0.0, 0.0], [6.0, 5.0, 0.3]);
+        let mut level = level.slab("right", [-6.0, 0.0, 0.0], [-0.6, 5.0, 0.3]);
+        for (index, ([x, z], height, stays)) in crates.into_iter().enumerate() {
+            let (name, time) = (format!("crate{index}"), 0.3 * index as f64);
+            level = level.at(time, "add", json!({"name": name, "center": [x, height / 2.0, z], "size": [1.2, height, 1.2]}));
+            level = if stays { level } else { level.at(time + 0.65, "remove", name) };
+        }
+        let mut simulation = level.start();
+        play(&mut simulation, 2.2);
+        let (whole, questions) = (bake(&simulation).unwrap(), Questions::of(simulation.graph()).unwrap());
+        for [from, to] in [[-4.5, 4.5], [4.5, -4.5]].map(|ends| ends.map(|z| Vec3::z() * z)) {
+            let (live, baked) = (questions.path(from, to).unwrap(), whole.route(from, to, &LinkKinds::default()));
+            prop_assert_eq!(live.is_complete, baked.complete);
+            let extra = path_length(from, live.points) - path_length(from, baked.points());
+            prop_assert!(!baked.complete || extra.abs() < 1.0, "it is {extra} m longer");
+        }
+    });
 }
 
 fn errand() -> Level {

@@ -72,7 +72,7 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
             "Cargo.toml" => {
                 let workspace = include_str!("../templates/workspace.toml").replace("KIT", &kit_source);
                 let profile = text().split_once("[profile.dev]").map(|(_, rest)| {
-                    rest.lines().filter(|line| !line.starts_with("traceur-")).collect::<Vec<_>>().join("\n")
+                    rest.lines().filter(|line| !line.starts_with("traceur")).collect::<Vec<_>>().join("\n")
                 });
                 let command = command_source.replacen('{', "{ default-features = false,", 1);
                 format!(

@@ -70,14 +70,24 @@ fn cells(
 
 /// The cells of slots that are at most `widest` across, as between open treads, each with a height to fill it at.
 fn slots(field: &Heightfield, widest: u16, climb: u16, height: u16) -> Vec<[f32; 3]> {
-    let column = |x: u16, z: u16| std::iter::successors(field.span_at(x, z), |span| Some(field.span(span.next?)));
+    // Each column is read several times, which is much faster from a flat copy than from the field's linked lists.
+    let (mut spans, mut firsts) = (Vec::new(), vec![0]);
+    for z in 0..field.height {
+        for x in 0..field.width {
+            spans.extend(std::iter::successors(field.span_at(x, z), |span| Some(field.span(span.next?))));
+            firsts.push(spans.len());
+        }
+    }
+    let column = |x: u16, z: u16| {
+        let index = usize::from(z) * usize::from(field.width) + usize::from(x);
+        if x < field.width && z < field.height { spans[firsts[index]..firsts[index + 1]].iter() } else { [].iter() }
+    };
     let mut found = Vec::new();
     for (x, z) in (0..field.height).flat_map(|z| (0..field.width).map(move |x| (x, z))) {
         for top in column(x, z).filter(|span| span.area.is_walkable()).map(|span| span.max) {
             for (across, along) in [(1, 0), (0, 1)] {
                 let place = |count: u16| (x + across * count, z + along * count);
-                let ahead =
-                    |count: u16| column(place(count).0, place(count).1).filter(move |_| place(count).0 < field.width);
+                let ahead = |count: u16| column(place(count).0, place(count).1);
                 let is_open = |count: u16, level: u16| {
                     ahead(count).all(|span| span.max + 2 < level || span.min >= level + height)
                 };
@@ -116,16 +126,17 @@ fn drop_ladders(cells: &mut CompactHeightfield, most: u16) {
     });
 }
 
-/// Cells place a wall only to within one of them, which would close doors that the body passes. So in the last ring
-/// that erosion takes, the body itself is tried.
+/// Cells place a wall only to within one of them, which would close doors that the body passes. So erosion leaves its
+/// last ring, and there the body itself is tried.
 fn erode(cells: &mut CompactHeightfield, size: &Size, fits: &dyn Fn(Vec3) -> bool) {
-    let whole = cells.areas.clone();
-    cells.erode_walkable_area(size.radius_in_cells());
-    let certain = std::mem::replace(&mut cells.areas, whole);
     cells.erode_walkable_area((size.radius_in_cells() - 1).max(1));
-    let used = size.border() - 1..=size.border() + size.cells;
+    if size.radius_in_cells() == 1 {
+        return;
+    }
+    let (used, left) = (size.border() - 1..=size.border() + size.cells, cells.areas.clone());
     each_span(cells, |cells, place, span| {
-        if cells.areas[span] != certain[span] && place.iter().all(|index| used.contains(index)) {
+        let is_edge = |direction| beside(cells, place, span, direction).is_none_or(|other| !left[other].is_walkable());
+        if left[span].is_walkable() && place.iter().all(|index| used.contains(index)) && (0..4).any(is_edge) {
             let [x, z] = place.map(|index| (f32::from(index) + 0.5) * cells.cell_size);
             if !fits(Vec3::new(x, f32::from(cells.spans[span].y) * cells.cell_height, z)) {
                 cells.areas[span] = AreaType::NOT_WALKABLE;
