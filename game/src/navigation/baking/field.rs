@@ -93,8 +93,7 @@ fn slots(field: &Heightfield, widest: u16, climb: u16, height: u16) -> Vec<[f32;
                 };
                 let far_side = |count: u16| {
                     let level = ahead(count)
-                        .filter(|span| span.area.is_walkable() && span.max.abs_diff(top) <= climb)
-                        .last()?
+                        .rfind(|span| span.area.is_walkable() && span.max.abs_diff(top) <= climb)?
                         .max
                         .min(top);
                     (1..count).all(|between| is_open(between, level)).then_some((count, level))
