@@ -56,7 +56,7 @@ pub(crate) fn hash_of_lengths(values: impl Iterator<Item = f32>) -> u64 {
 }
 
 /// Data whose type only its owner knows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Packed(ciborium::Value);
 
 impl Packed {

@@ -78,7 +78,7 @@ pub mod internal {
             BakeError, Link, LiveNavmesh, Navmesh, Progress, Route, Size, Sources, Step, Surface, Traveller,
             find_navmesh, path_length,
         },
-        scene::{Blueprint, NavmeshPlan, bad_link_message},
+        scene::{Blueprint, MoveType, NavmeshPlan, bad_link_message},
         settings::{Correction, correct},
         text::one_line,
         view::debug::{

@@ -3,7 +3,7 @@
 use super::{AnyMove, Cue, Gap, Move, MoveRef, MoveSlot, Passage, Progress, Start, World};
 use crate::{
     animation::{Performance, Posed},
-    character::{Event, Mode, Outcome, Pawn, Press},
+    character::{Event, Mode, Outcome, Pawn, Press, Refused},
     data::Packed,
     math::{Vec3, is_finite},
 };
@@ -172,6 +172,7 @@ impl Moves {
 
     /// Says whether a move wants the press kept.
     fn offer(&mut self, pawn: &mut Pawn, cue: Cue, world: &World) -> bool {
+        let announced = pawn.events.len();
         for index in 0..self.slots.len() {
             match self.slots[index].offer(pawn, cue, world) {
                 Start::Begin(()) => {
@@ -183,6 +184,13 @@ impl Moves {
                 Start::Wait => return true,
                 Start::Refuse(_) | Start::Pass => {}
             }
+        }
+        if let Some(Press::Move(name)) = cue.press
+            && pawn.events.len() == announced
+            && self.slots.iter().all(|slot| slot.name() != name)
+        {
+            let refused = Refused::new("no_such_move", format!("The character has no move {name:?}"));
+            pawn.events.push(Event::ActionRefused(name, refused));
         }
         false
     }

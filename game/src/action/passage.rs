@@ -52,7 +52,8 @@ impl Gap {
 
 impl Passage {
     /// The character runs at the gap, presses for the move just short of the brink, and steers for the far side. That is
-    /// rehearsed with the move's own action, and is a link only if it gets there.
+    /// rehearsed with the move's own action, and is a link only if it gets there. `action` is that one's
+    /// [`name`](crate::Action::name).
     pub fn running(action: &'static str, gap: &Gap) -> Self {
         Self { action, end: gap.to, launch: Launch::Run(gap.brink.map_or(0.0, |brink| (brink - 0.15).max(0.0))) }
     }

@@ -47,6 +47,7 @@ pub(crate) trait AnyMove: Any + Debug + Send {
     fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
     fn late_tick(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
     fn show(&mut self, pawn: &mut Pawn, posed: &Posed, scene: &mut Scene);
+    fn set_state(&mut self, state: &Packed) -> Result<(), String>;
     fn save(&self) -> Result<Packed, String>;
     /// With nothing saved, it starts afresh.
     fn restore(&mut self, saved: Option<&Packed>, world: &World) -> Result<(), String>;
@@ -203,6 +204,10 @@ impl<M: Move> AnyMove for MoveSlot<M> {
     fn show(&mut self, pawn: &mut Pawn, posed: &Posed, scene: &mut Scene) {
         let (me, _) = self.parts(pawn);
         me.script.show(me, posed, scene);
+    }
+
+    fn set_state(&mut self, state: &Packed) -> Result<(), String> {
+        state.unpack().map(|state| self.state = state)
     }
 
     fn save(&self) -> Result<Packed, String> {

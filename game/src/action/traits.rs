@@ -47,6 +47,9 @@ pub trait Move: Clone + Debug + Send + 'static {
 
     /// How it would cross a gap from where the pawn is, if at all. It is then started with [`Press::Move`]. Links are found
     /// on other threads, in a world that has the solids which stand still, and no nodes or characters.
+    ///
+    /// The default is [`Passage::running`], which is rehearsed with the default [`Self::State`]. An enemy whose own state
+    /// does not let the move begin waits at the link for five seconds, and then looks for another way.
     fn passage(&self, _me: MoveRef<Self>, gap: &Gap, _world: &World) -> Option<Passage> {
         Some(Passage::running(Self::NAME, gap))
     }

@@ -15,7 +15,7 @@ pub enum Performance<'a> {
     Grounded(Option<&'a Clip>),
     /// In the air.
     Airborne,
-    /// Playing a clip that an action has chosen, at a clip time.
+    /// Playing a clip that an action has chosen, at a clip time. It only poses: its root motion and spans are not used.
     Clip(&'a Clip, f32),
     /// The same, with its feet on the ground.
     GroundedClip(&'a Clip, f32),

@@ -1,7 +1,11 @@
 //! The script through which game code drives a character and reads its state.
 
 use super::{Alert, ClipPlay, Damage, Intent, Order, Press, Status};
-use crate::{data::Live, math::Vec3, settings::prelude::*};
+use crate::{
+    data::{Live, Packed},
+    math::Vec3,
+    settings::prelude::*,
+};
 use serde::{Deserialize, Serialize};
 
 /// Makes a kinematic rigid body a character. It needs a Motor beside it, and a capsule collider
@@ -48,6 +52,8 @@ pub(crate) enum Request {
     Alert(Alert),
     Order(Order),
     Play(ClipPlay),
+    /// The name of a move, and its state or why that could not be written.
+    MoveState(String, Result<Packed, String>),
     Interrupt,
     Despawn,
 }

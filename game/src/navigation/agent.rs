@@ -4,7 +4,6 @@
 use super::{
     Link, LinkKinds, Navmesh, Route, Step,
     crossing::{Crossing, SHORTEST_FLIGHT},
-    link::DROP,
     recovery::Recovery,
     traffic::{Claim, Rank, Stage, Traffic, Way},
 };
@@ -15,7 +14,7 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
-/// How long it leaves alone a link that it could not cross, in seconds.
+/// For how long after its last failure it leaves alone what has failed, in seconds.
 const SHUNNED_FOR: f64 = 20.0;
 
 /// Who is travelling, and through what.
@@ -37,6 +36,14 @@ pub(super) enum Control {
     Crossing(Crossing),
     /// In the air for this long, for a hop or by accident.
     Airborne(f32),
+}
+
+/// What an agent has given up on for now.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Shunned {
+    Link(Link),
+    /// Every link of the same move as this one.
+    Move(Link),
 }
 
 /// Takes a character to a destination. A controller keeps one in its state, and gives it to
@@ -63,8 +70,11 @@ pub struct NavAgent {
     pub(super) stage: Option<Stage>,
     /// For how long it has been at the start of its link.
     pub(super) at_link: f32,
-    /// Links that it could not cross, each with the time until which it leaves that alone.
-    shunned: Vec<(Link, f64)>,
+    /// For how long its move has not been ready there.
+    pub(super) unready: f32,
+    shunned: Vec<Shunned>,
+    /// All are forgiven at once, or it would be back at the first of a wide gap's links before it had tried the last.
+    shunned_until: f64,
     pub(super) arrived: bool,
     pub(super) recovery: Recovery,
 }
@@ -146,7 +156,7 @@ impl NavAgent {
                     return (commands, Way { claim: Some(claim), ..way });
                 }
                 if let Some(link) = self.next_link().filter(|_| !has_crossed) {
-                    self.shun(link, now);
+                    self.shun(Shunned::Link(link), now);
                 }
                 self.resume();
             }
@@ -195,9 +205,10 @@ impl NavAgent {
         if let Some(&Step::Cross(link)) = self.route.steps.front() { Some(link) } else { None }
     }
 
-    pub(super) fn shun(&mut self, link: Link, now: &TravelContext) {
-        self.shunned.push((link, now.traffic.time + SHUNNED_FOR));
-        (self.planned, self.stage, self.at_link) = (None, None, 0.0);
+    pub(super) fn shun(&mut self, what: Shunned, now: &TravelContext) {
+        self.shunned.push(what);
+        self.shunned_until = now.traffic.time + SHUNNED_FOR;
+        (self.planned, self.stage, self.at_link, self.unready) = (None, None, 0.0, 0.0);
     }
 
     /// The distance to the route's end, once a walk there is its only step.
@@ -231,16 +242,23 @@ impl NavAgent {
                 return;
             }
         }
-        self.shunned.retain(|(_, until)| *until > now.traffic.time);
+        if self.shunned_until <= now.traffic.time {
+            self.shunned.clear();
+        }
         let own = self.route.links().next().copied();
         let toll = |link: &Link| {
             // A queue is about two wide.
             let ahead = (Some(*link) == own).then(|| (2.0 * (link.start - body.position).norm() - 2.5).max(0.0));
-            self.shunned.iter().all(|(shunned, _)| shunned != link).then(|| now.traffic.toll(link, ahead))
+            let is_shunned = self.shunned.iter().any(|shunned| matches!(shunned, Shunned::Link(own) if own == link));
+            (!is_shunned).then(|| now.traffic.toll(link, ahead))
+        };
+        let is_able = |link: &Link| {
+            now.is_able(link)
+                && !self.shunned.iter().any(|shunned| matches!(shunned, Shunned::Move(own) if own.by == link.by))
         };
         let below = surface.locate(body.position, 0.3, [3.0, 0.3]).filter(|_| body.mode != Mode::Walking);
         let from = below.map_or(body.position, |spot| spot.point);
-        self.route = now.navmesh.route_by(from, destination, &|link| now.is_able(link.action, link.by), &toll);
+        self.route = now.navmesh.route_by(from, destination, &is_able, &toll);
         self.planned = Some((destination, 0.0, now.revision));
         self.stage = self.stage.filter(|_| self.next_link() == own);
     }
@@ -257,9 +275,7 @@ impl NavAgent {
 }
 
 impl TravelContext<'_> {
-    /// Whether it has a move, and may use it for an action.
-    pub(super) fn is_able(&self, action: &str, by: &str) -> bool {
-        let is_free = |name| self.pawn.veto_on(name).is_none();
-        self.kinds.allows(action) && (by == DROP || self.moves.index_of(by).is_some() && is_free(action) && is_free(by))
+    pub(super) fn is_able(&self, link: &Link) -> bool {
+        link.is_open_to(self.pawn, self.moves, self.kinds)
     }
 }

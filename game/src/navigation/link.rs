@@ -1,6 +1,9 @@
 //! A way from one place on the navmesh to another that is not a walk.
 
+use super::LinkKinds;
 use crate::{
+    action::Moves,
+    character::Pawn,
     data::{Word, read_word},
     math::{Vec3, flat_direction, left_of},
 };
@@ -25,6 +28,12 @@ pub struct Link {
 }
 
 impl Link {
+    /// Whether a character has its move, and may use that for its action.
+    pub(crate) fn is_open_to(&self, pawn: &Pawn, moves: &Moves, kinds: &LinkKinds) -> bool {
+        let (Self { action, by, .. }, is_free) = (*self, |name| pawn.veto_on(name).is_none());
+        kinds.allows(action) && (by == DROP || moves.index_of(by).is_some() && is_free(action) && is_free(by))
+    }
+
     pub(super) fn direction(&self) -> Vec3 {
         flat_direction(self.end - self.start).unwrap_or(Vec3::z())
     }

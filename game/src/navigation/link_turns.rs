@@ -2,7 +2,7 @@
 
 use super::{
     Link, NavAgent, TravelContext,
-    agent::Control,
+    agent::{Control, Shunned},
     crossing::Crossing,
     right_of_way::{Meeting, PATIENCE},
     traffic::{Claim, Stage, Way},
@@ -20,6 +20,8 @@ const WAITS_AT: f32 = 1.1;
 const AT_LINK: f32 = 0.22;
 /// If it cannot cross after this many seconds of edging up to the start, it never will.
 const LONGEST_SETTLING: f32 = 0.8;
+/// It waits this many seconds for a move that is cooling down, and then looks for another way.
+const LONGEST_COOLING: f32 = 5.0;
 /// After this many seconds, it goes at a landing that somebody will not leave, if nobody can fall by that.
 const LONGEST_COURTESY: f32 = 1.0;
 
@@ -60,16 +62,23 @@ impl NavAgent {
         if let Some(mut crossing) =
             is_worth_trying.then(|| crossing_from_here(now, &link, distance < AT_LINK || stays)).flatten()
         {
-            // A move that is cooling down is waited for.
             let is_ready = crossing.is_planned()
                 || now.moves.index_of(link.by).is_none_or(|index| now.moves.slots[index].is_ready(now.pawn, now.world));
-            let commands = crossing.advance(body, motor, dt).filter(|_| is_ready);
-            self.control = if is_ready { Control::Crossing(crossing) } else { self.control };
-            return Some(commands.unwrap_or_default());
+            if is_ready {
+                let commands = crossing.advance(body, motor, dt);
+                (self.control, self.unready) = (Control::Crossing(crossing), 0.0);
+                return Some(commands.unwrap_or_default());
+            }
+            self.unready += dt;
+            if self.unready > LONGEST_COOLING {
+                self.shun(Shunned::Move(link), now);
+            }
+            // It came at a run, and braking would take it over the brink.
+            return Some(Commands { slowed_to: Some(Vec3::zeros()), ..Commands::default() });
         }
         self.at_link = if distance < AT_LINK { self.at_link + dt } else { 0.0 };
         if self.at_link > LONGEST_SETTLING {
-            self.shun(link, now);
+            self.shun(Shunned::Link(link), now);
         }
         let settles =
             Commands { velocity: flat(link.start - body.position) * 4.0, facing: Some(facing), ..Commands::default() };
@@ -124,6 +133,5 @@ fn crossing_from_here(now: &TravelContext, link: &Link, is_at_start: bool) -> Op
     let (surface, miss) = (&now.navmesh.surface, passage.end - link.end);
     let is_there = |spot| miss.norm() < 1.0 && miss.y.abs() < 0.4 || surface.is_straight(spot, link.end);
     let link = Link { action: passage.action, start: now.pawn.body.position, end: passage.end, ..*link };
-    (now.is_able(link.action, link.by) && surface.under(link.end).is_some_and(is_there))
-        .then(|| Crossing::new(link, Launch::Planned))
+    (now.is_able(&link) && surface.under(link.end).is_some_and(is_there)).then(|| Crossing::new(link, Launch::Planned))
 }

@@ -1,7 +1,8 @@
 //! The links that a designer or game code has placed and removed by hand.
 
-use super::{Link, LinkKind, Surface, link::DROP};
+use super::{Link, LinkKind, NavmeshBake, Surface, link::DROP};
 use crate::{
+    data::word,
     math::{Vec3, is_finite},
     settings::prelude::*,
     world::world_frame,
@@ -22,6 +23,8 @@ settings! {
         kind: LinkKind = LinkKind::Jump,
         /// It can also be crossed from its end to its start.
         both_ways: bool = false,
+        /// The name of any other move that makes links, such as one of your own. It takes the place of Kind.
+        other_move: String = String::new(),
     }
 }
 
@@ -37,14 +40,36 @@ settings! {
 /// A scene's Nav Link and No Links scripts, where they are at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Markers {
-    /// One with no End has no ends.
-    links: Vec<(Handle<Node>, LinkKind, Option<[Vec3; 2]>)>,
+    links: Vec<Placed>,
     removers: Vec<(Vec3, f32)>,
+}
+
+/// One way of a Nav Link.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Placed {
+    node: Handle<Node>,
+    action: String,
+    by: String,
+    /// None if it has no End.
+    ends: Option<[Vec3; 2]>,
+}
+
+impl NavLink {
+    /// The action that crosses it, and the move that starts that.
+    fn crossed_by(&self) -> [&str; 2] {
+        match (self.other_move.trim(), *self.kind) {
+            ("", LinkKind::Vault) => ["vault"; 2],
+            ("", LinkKind::Mantle) => ["mantle", "vault"],
+            ("", LinkKind::Jump) => ["jump"; 2],
+            ("", LinkKind::Drop) => [DROP; 2],
+            (other, _) => [other; 2],
+        }
+    }
 }
 
 impl Markers {
     pub fn is_one(node: &Node) -> bool {
-        node.has_script::<NavLink>() || node.has_script::<NoLinks>()
+        node.has_script::<NavLink>() || node.has_script::<NoLinks>() || node.has_script::<NavmeshBake>()
     }
 
     pub fn read<'a>(graph: &'a Graph, nodes: impl Iterator<Item = &'a Node>) -> Self {
@@ -57,7 +82,9 @@ impl Markers {
                 let ends = place(node).zip(graph.try_get_node(*script.end).ok().and_then(place));
                 let back = ends.filter(|_| *script.both_ways).map(|(start, end)| Some([end, start]));
                 let ways = [ends.map(Into::into)].into_iter().chain(back);
-                markers.links.extend(ways.map(|ends| (node.handle(), *script.kind, ends)));
+                let [action, by] = script.crossed_by();
+                let placed = |ends| Placed { node: node.handle(), action: action.to_owned(), by: by.to_owned(), ends };
+                markers.links.extend(ways.map(placed));
             }
         }
         markers
@@ -72,16 +99,11 @@ impl Markers {
     /// The links, and the nodes that give none.
     pub(super) fn links_on(&self, surface: &Surface) -> (Vec<Link>, Vec<Handle<Node>>) {
         let (mut links, mut bad) = (Vec::new(), Vec::new());
-        for &(node, kind, ends) in &self.links {
-            let (action, by) = match kind {
-                LinkKind::Vault => ("vault", "vault"),
-                LinkKind::Mantle => ("mantle", "vault"),
-                LinkKind::Jump => ("jump", "jump"),
-                LinkKind::Drop => (DROP, DROP),
-            };
+        for Placed { node, action, by, ends } in &self.links {
+            let (action, by) = (word(action), word(by));
             match ends.map(|ends| ends.map(|end| surface.locate(end, 1.0, [1.5, 0.6]))) {
                 Some([Some(start), Some(end)]) => links.push(Link { action, by, start: start.point, end: end.point }),
-                _ => bad.push(node),
+                _ => bad.push(*node),
             }
         }
         bad.dedup();

@@ -76,7 +76,7 @@ impl Navmesh {
     }
 
     /// `is_able` goes by a link's kind alone. `toll` is what one costs on top of its length, or none if it is closed.
-    pub(super) fn route_by(
+    pub(crate) fn route_by(
         &self,
         from: Vec3,
         to: Vec3,

@@ -1,6 +1,5 @@
 use super::navmesh::SavedNavmesh;
 use crate::{data::Live, settings::prelude::*};
-use fyrox::script::ScriptTrait;
 
 /// Marks a Navigational Mesh as baked. It holds the settings, and a bake for the game to start from.
 #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
@@ -35,5 +34,3 @@ impl Default for NavmeshBake {
         }
     }
 }
-
-impl ScriptTrait for NavmeshBake {}

@@ -21,10 +21,11 @@ const FURTHEST: f32 = 1e5;
 
 /// The scene's navmesh: a baked one if there is one, or else one drawn by hand.
 pub fn find_navmesh(graph: &Graph) -> Option<&NavigationalMesh> {
-    let navmeshes = graph
-        .linear_iter()
-        .filter(|node| node.is_globally_enabled())
-        .filter_map(|node| node.cast::<NavigationalMesh>());
+    navmesh_among(graph.linear_iter())
+}
+
+fn navmesh_among<'a>(nodes: impl Iterator<Item = &'a Node>) -> Option<&'a NavigationalMesh> {
+    let navmeshes = nodes.filter(|node| node.is_globally_enabled()).filter_map(|node| node.cast::<NavigationalMesh>());
     navmeshes.min_by_key(|navmesh| !navmesh.has_script::<NavmeshBake>())
 }
 
@@ -51,7 +52,11 @@ impl NavmeshBake {
     /// The settings of a scene's bake, in range, or else the defaults.
     #[doc(hidden)]
     pub fn of(graph: &Graph) -> Self {
-        let own = find_navmesh(graph).and_then(|navmesh| navmesh.try_get_script::<Self>());
+        Self::among(graph.linear_iter())
+    }
+
+    pub(crate) fn among<'a>(nodes: impl Iterator<Item = &'a Node>) -> Self {
+        let own = navmesh_among(nodes).and_then(|navmesh| navmesh.try_get_script::<Self>());
         let mut settings = own.map(Self::settings).unwrap_or_default();
         correct(&mut settings);
         settings

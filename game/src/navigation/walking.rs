@@ -180,7 +180,7 @@ impl NavAgent {
                 start: body.position,
                 end: passage.end,
             };
-            let is_good = passage.launch == Launch::Planned && now.is_able(link.action, link.by);
+            let is_good = passage.launch == Launch::Planned && now.is_able(&link);
             (is_good && now.navmesh.surface.under(link.end).is_some()).then_some(link)
         });
         self.planned = None;

@@ -2,7 +2,7 @@
 
 use super::{
     implied::add_implied_moves,
-    registry::{Entry, Role, entry_of},
+    registry::{Entry, MoveType, Role, entry_of},
 };
 use crate::{
     action::{
@@ -95,7 +95,7 @@ impl Blueprint {
         for (script, entry) in &scripts {
             match entry.role {
                 Role::Settings => {}
-                Role::Move(load) => {
+                Role::Move(MoveType { load, .. }) => {
                     let mut numbers = Vec::new();
                     script.as_reflect(&mut |script| add_numbers(script, &mut numbers));
                     moves.slots.extend(load(script, loader));

@@ -19,7 +19,7 @@ const FEWEST_IN_A_TICK: u32 = 256;
 pub(super) struct SceneIndex {
     pub tagged: Vec<Handle<Node>>,
     pub cameras: Vec<Handle<Node>>,
-    /// Nodes that place or remove links.
+    /// Nodes that place, remove or limit links.
     pub markers: Vec<Handle<Node>>,
     /// Nodes that have any of a character's scripts.
     scripted: Vec<Handle<Node>>,

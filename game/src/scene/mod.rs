@@ -24,7 +24,7 @@ pub use director::Director;
 pub use navmesh::bad_link_message;
 pub use nodes::spawn;
 pub use questions::{Path, Questions};
-pub use registry::Registrable;
+pub use registry::{MoveType, Registrable};
 pub(crate) use registry::{add_controller, add_move, add_settings};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use travellers::NavmeshPlan;

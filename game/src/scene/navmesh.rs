@@ -8,7 +8,7 @@ use super::{
     travellers::{NavmeshPlan, still_level},
 };
 use crate::{
-    navigation::{LiveNavmesh, Markers, SavedLiveNavmesh},
+    navigation::{LiveNavmesh, Markers, NavmeshBake, SavedLiveNavmesh},
     text::one_line,
     world::{NodeName, Resting, Solids},
 };
@@ -43,14 +43,18 @@ pub(super) struct SavedNavmeshes {
 pub(super) struct Site<'a, I> {
     pub solids: Solids<'a>,
     pub blueprints: I,
-    /// The nodes that have a Nav Link or a No Links script.
+    /// The nodes that have a Nav Link, No Links or Navmesh Bake script.
     pub markers: &'a [Handle<Node>],
 }
 
 impl<'a, I: Iterator<Item = &'a Blueprint> + Clone> Site<'a, I> {
-    fn markers(&self) -> Markers {
+    fn marked(&self) -> impl Iterator<Item = &'a Node> {
         let graph = self.solids.graph;
-        Markers::read(graph, self.markers.iter().filter_map(|&node| graph.try_get_node(node).ok()))
+        self.markers.iter().filter_map(move |&node| graph.try_get_node(node).ok())
+    }
+
+    fn markers(&self) -> Markers {
+        Markers::read(self.solids.graph, self.marked())
     }
 }
 
@@ -87,7 +91,8 @@ impl Navmeshes {
         // A tick that should end on a beat may end a hair before it.
         let beat = (time / BEAT + 1e-3) as u64;
         let is_due = std::mem::replace(&mut self.beat, beat) != beat;
-        let Some(plan) = self.plan.as_ref().filter(|_| is_due) else { return };
+        let Some(plan) = self.plan.as_mut().filter(|_| is_due) else { return };
+        plan.settings = NavmeshBake::among(scene.marked());
         let (level, markers) = (still_level(scene.solids, &mut self.resting), scene.markers());
         for live in &mut self.live {
             let (size, known) = (live.navmesh().size(), live.navmesh().bad_links.clone());

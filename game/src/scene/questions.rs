@@ -6,9 +6,13 @@ use super::{
     runtime::{Runtime, world_of},
 };
 use crate::{
-    action::vault::{ProbeRecord, Stance, attempt},
+    action::{
+        Move,
+        vault::{ProbeRecord, Stance, attempt},
+    },
     control::enemy::sees,
     math::Vec3,
+    navigation::Link,
     world::Solids,
 };
 use fyrox::{
@@ -54,12 +58,22 @@ impl<'a> Questions<'a> {
     /// The path between two points for the scene's first enemy, or else its first character, over links of every kind.
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Path> {
         let running = &self.characters.running;
-        self.route(running.iter().find(|runtime| runtime.blueprint.navigates()).or(running.first())?, from, to)
+        self.route(running.iter().find(|runtime| runtime.blueprint.navigates()).or(running.first())?, from, to, &|_| {
+            true
+        })
     }
 
-    /// Likewise from a character to a point, on the navmesh for its size.
+    /// The path from a character to a point, on the navmesh for its size and over the links whose moves it may use.
     pub fn path_of(&self, character: Handle<Node>, to: Vec3) -> Option<Path> {
-        self.runtime(character).and_then(|runtime| self.route(runtime, runtime.pawn.body.position, to))
+        let runtime @ Runtime { blueprint, pawn, .. } = self.runtime(character)?;
+        let kinds = blueprint.enemy().map(|enemy| enemy.links.clone()).unwrap_or_default();
+        self.route(runtime, pawn.body.position, to, &|link| link.is_open_to(pawn, &blueprint.moves, &kinds))
+    }
+
+    /// What a character's move of a type remembers, such as its stamina.
+    /// [`Character::set_move_state`](crate::Character::set_move_state) changes it.
+    pub fn move_state<M: Move>(&self, character: Handle<Node>) -> Option<&'a M::State> {
+        Some(&self.runtime(character)?.blueprint.moves.slot::<M>()?.state)
     }
 
     /// The nearest point to `to` that can be reached from `from`.
@@ -79,10 +93,10 @@ impl<'a> Questions<'a> {
         })
     }
 
-    fn route(&self, runtime: &Runtime, from: Vec3, to: Vec3) -> Option<Path> {
+    fn route(&self, runtime: &Runtime, from: Vec3, to: Vec3, is_able: &dyn Fn(&Link) -> bool) -> Option<Path> {
         let mut navmeshes = self.characters.navmeshes.borrow_mut();
         navmeshes.provide(&runtime.blueprint, &self.characters.site(self.graph));
-        let route = navmeshes.of(&runtime.blueprint)?.navmesh().route(from, to, &Default::default());
+        let route = navmeshes.of(&runtime.blueprint)?.navmesh().route_by(from, to, is_able, &|_| Some(0.0));
         (!route.steps.is_empty()).then(|| Path { points: route.points().collect(), is_complete: route.complete })
     }
 

@@ -8,12 +8,13 @@ use crate::{
 };
 use fyrox::{
     core::{TypeUuidProvider, Uuid, parking_lot::RwLock},
+    scene::node::Node,
     script::{Script, ScriptTrait},
 };
 use std::{any::Any, collections::BTreeMap};
 
-/// A script that can be a move or a controller. Its numbers are held to the `min_value` and `max_value` of their
-/// `reflect` attributes, and `PartialEq` tells when game code has changed it.
+/// A script that can be a move or a controller. A number outside the `min_value` and `max_value` of its
+/// `reflect` attribute is reported, and the default is used. `PartialEq` tells when game code has changed it.
 pub trait Registrable: ScriptTrait + TypeUuidProvider + Clone + Default + PartialEq {}
 
 impl<T: ScriptTrait + TypeUuidProvider + Clone + Default + PartialEq> Registrable for T {}
@@ -32,8 +33,31 @@ pub(super) struct Entry {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Role {
     Settings,
-    Move(fn(&Script, &mut Loader) -> Option<Box<dyn AnyMove>>),
+    Move(MoveType),
     Controller(fn(&Script, u64, &mut Loader) -> Option<Box<dyn AnyController>>),
+}
+
+/// A type of script that is a move.
+#[derive(Clone, Copy, Debug)]
+pub struct MoveType {
+    /// Its [`Move::NAME`].
+    pub name: &'static str,
+    /// Whether a node has one.
+    pub is_on: fn(&Node) -> bool,
+    /// Gives a node one, with the default settings.
+    pub add_to: fn(&mut Node),
+    pub(super) load: fn(&Script, &mut Loader) -> Option<Box<dyn AnyMove>>,
+}
+
+impl MoveType {
+    /// All that have been registered.
+    pub fn all() -> Vec<Self> {
+        ENTRIES
+            .read()
+            .values()
+            .filter_map(|entry| if let Role::Move(own) = entry.role { Some(own) } else { None })
+            .collect()
+    }
 }
 
 /// One for the process, since the editor's panel and the command have no plugin to ask.
@@ -44,7 +68,13 @@ pub(super) fn entry_of(script: &Script) -> Option<Entry> {
 }
 
 pub(crate) fn add_move<M: Move + Registrable>(name: &'static str) {
-    add::<M>(name, Role::Move(|script, loader| Some(MoveSlot::load(script.cast::<M>()?.clone(), loader))));
+    let own = MoveType {
+        name: M::NAME,
+        is_on: |node| node.has_script::<M>(),
+        add_to: |node| node.add_script(M::default()),
+        load: |script, loader| Some(MoveSlot::load(script.cast::<M>()?.clone(), loader)),
+    };
+    add::<M>(name, Role::Move(own));
 }
 
 pub(crate) fn add_controller<C: Controller + Registrable>(name: &'static str) {

@@ -2,7 +2,9 @@
 
 use super::runtime::Runtime;
 use crate::{
+    action::Move,
     character::{Character, Damage, Event, Order, Request},
+    data::Packed,
     math::{UP, flat, is_finite, turn_between},
     text::one_line,
 };
@@ -10,6 +12,13 @@ use fyrox::core::{log::Log, pool::Handle};
 
 /// No push is faster than this, in metres a second.
 const FASTEST_PUSH: f32 = 1000.0;
+
+impl Character {
+    /// Replaces what its move of a type remembers, such as to refill its stamina.
+    pub fn set_move_state<M: Move>(&mut self, state: &M::State) {
+        self.ask(Request::MoveState(M::NAME.to_owned(), Packed::of(state)));
+    }
+}
 
 /// Says whether the character is to be despawned.
 pub(super) fn take_requests(runtime: &mut Runtime, character: &mut Character) -> bool {
@@ -54,6 +63,13 @@ pub(super) fn take_requests(runtime: &mut Runtime, character: &mut Character) ->
             Request::Alert(alert) => runtime.announce(Event::Alerted(alert.target)),
             Request::Order(order) => runtime.announce(Event::Ordered(order)),
             Request::Play(clip) => runtime.asked.play = Some(clip),
+            Request::MoveState(name, state) => {
+                let slot = runtime.blueprint.moves.slots.iter_mut().find(|slot| slot.name() == name);
+                let slot = slot.ok_or_else(|| "it has no such move".to_owned());
+                if let Err(cause) = slot.and_then(|slot| slot.set_state(&state?)) {
+                    Log::err(one_line(format!("{}: the state of {name:?} was not set: {cause}", runtime.name)));
+                }
+            }
             Request::Interrupt => runtime.interrupt(),
             Request::Despawn => despawns = true,
         }

@@ -7,7 +7,7 @@ use crate::{
     animation::Animator,
     character::{Alert, Character, Damage, Motor, Request},
     control::{Player, enemy::Enemy},
-    navigation::{NavLink, NoLinks},
+    navigation::{NavLink, NavmeshBake, NoLinks},
 };
 use fyrox::{
     event::Event,
@@ -97,4 +97,4 @@ macro_rules! on_start {
     )*};
 }
 on_start!(register_if_alone: Motor, Animator, Vaulter, Enemy, Melee);
-on_start!(note_marker: NavLink, NoLinks);
+on_start!(note_marker: NavLink, NavmeshBake, NoLinks);

@@ -5,14 +5,14 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{
-    Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Questions, Traceur, VaultOutcome,
+    Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Questions, VaultOutcome,
     internal::{
         Link,
         math::{Quat, Vec3},
     },
 };
 use traceur_authoring::{scenario::Simulation, stage};
-use traceur_tests::{FENCE, Level, Run, bake, dash::Dash, demo_project, node, play, status};
+use traceur_tests::{FENCE, Level, Run, bake, demo_project, node, play};
 
 const FAR_SIDE: [f32; 3] = [0.0, 0.0, 7.0];
 
@@ -104,28 +104,6 @@ fn a_link_can_be_added_moved_and_switched_off_while_the_game_runs() {
     assert_eq!(is_crossed(&mut simulation), Some(2.0));
     simulation.graph_mut()[link].set_enabled(false);
     assert_eq!(is_crossed(&mut simulation), None);
-}
-
-#[test]
-fn a_move_of_ones_own_gets_links_which_only_those_who_have_it_use() {
-    let level = Level::empty().slab("near", [-4.0, -1.0, -6.0], [4.0, 0.0, 0.0]).slab(
-        "far",
-        [-4.0, -1.5, 1.8],
-        [4.0, -0.3, 10.0],
-    );
-    let level = chase(level)
-        .newest()
-        .its("moves", json!([]))
-        .enemy("wrath", [2.0, 0.0, -4.0])
-        .its("sight_radius", 30)
-        .its("moves", json!([]));
-    let mut simulation = level.start();
-    Traceur::register_move::<Dash>(&simulation.project.engine.serialization_context, "Dash");
-    let enemy = node(&simulation, "enemy");
-    simulation.graph_mut()[enemy].add_script(Dash::default());
-    assert!(play(&mut simulation, 7.0).contains(&(enemy, Event::ActionStarted("dash"))));
-    let [with, without] = ["enemy", "enemy1"].map(|name| status(&mut simulation, name).position);
-    assert!(with.z > 3.0 && with.y > -0.4 && without.z < 0.0 && without.y > -0.1, "{with:?}, {without:?}");
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod models;
 mod motor;
 mod moving;
 mod orders;
+mod own_links;
 mod own_scripts;
 mod pinned;
 mod placing;

@@ -97,7 +97,7 @@ pub(super) struct PlayerStart {
     pub view: Option<View>,
     pub model: Option<String>,
     pub team: Option<String>,
-    pub moves: Option<Vec<MoveName>>,
+    pub moves: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -124,15 +124,7 @@ pub(super) struct EnemyStart {
     pub patrol: Vec<Vec3>,
     pub scale: Option<f32>,
     pub team: Option<String>,
-    pub moves: Option<Vec<MoveName>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum MoveName {
-    Vault,
-    Mantle,
-    Jump,
+    pub moves: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -2,7 +2,8 @@
 
 use super::{
     Scenario, ScenarioError,
-    format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, MoveName, PlayerStart, StaticModel, View},
+    equipment::equip,
+    format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
 };
 use crate::{
     import::{ImportError, dress},
@@ -27,7 +28,7 @@ use fyrox::{
 };
 use std::{collections::BTreeSet, path::Path};
 use traceur::{
-    AtRest, Character, Director, Enemy, Melee, NoVault, Player, VaultKind, Vaulter, WeaponMode,
+    AtRest, Character, Director, Enemy, Melee, NoVault, Player, Vaulter, WeaponMode,
     internal::{
         Blueprint,
         math::{Frame, Quat, UP, Vec3, turned},
@@ -233,30 +234,6 @@ fn require_scripts(project: &Project, scenario: &Scenario) -> Result<(), LoadErr
     let player = scenario.player.as_ref().filter(|player| !player.from_scene).map(|_| "player");
     let names: BTreeSet<_> = enemies.map(|enemy| enemy.prefab.name()).chain(player).collect();
     names.into_iter().try_for_each(|name| project.require_prefab_scripts(name))
-}
-
-/// Gives a character its team, and takes away the moves that are not listed.
-fn equip(node: &mut Node, team: &Option<String>, moves: &Option<Vec<MoveName>>) {
-    let has = |name| moves.as_ref().is_none_or(|moves| moves.contains(&name));
-    if let Some(character) = node.try_get_script_mut::<Character>() {
-        team.iter().for_each(|team| *character.team = team.clone());
-        if !has(MoveName::Jump) {
-            character.veto_move("jump", "the scenario's list of moves");
-        }
-        if !has(MoveName::Vault) && !has(MoveName::Mantle) {
-            character.veto("the scenario's list of moves");
-        }
-    }
-    if let Some(vaulter) =
-        node.try_get_script_mut::<Vaulter>().filter(|_| has(MoveName::Vault) != has(MoveName::Mantle))
-    {
-        *vaulter.mantle &= has(MoveName::Mantle);
-        vaulter.moves.retain(|row| has(MoveName::Vault) || *row.kind == VaultKind::Mantle);
-    }
-    if let Some(enemy) = node.try_get_script_mut::<Enemy>().filter(|_| moves.is_some()) {
-        *enemy.links.vault &= has(MoveName::Vault);
-        *enemy.links.mantle &= has(MoveName::Mantle);
-    }
 }
 
 /// `field` is where the scenario has it.

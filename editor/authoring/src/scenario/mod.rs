@@ -1,6 +1,7 @@
 //! Scenarios: a level, a player and timed inputs, run on the real engine.
 
 mod check;
+mod equipment;
 mod expect;
 mod format;
 mod level;

@@ -1,6 +1,6 @@
 //! A scenario's characters, and the names that it gives to them and to other things.
 
-use super::{Scenario, ScenarioError, format::Button};
+use super::{Scenario, ScenarioError, equipment::check_moves, format::Button};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -47,6 +47,7 @@ impl Performer {
 
 /// Names are checked before the first tick, so that a mistake never leaves half a trace.
 pub(super) fn check_names(scenario: &Scenario, graph: &Graph, performers: &[Performer]) -> Result<(), ScenarioError> {
+    check_moves(scenario)?;
     let mut actors: HashSet<&str> = performers.iter().map(|performer| performer.name.as_str()).collect();
     let player = performers.iter().find(|performer| performer.name == "player");
     let is_scenery = |node: &&Node| {

@@ -1,0 +1,59 @@
+//! The team and the moves that a scenario gives to a character.
+
+use super::{Scenario, ScenarioError};
+use fyrox::scene::node::Node;
+use traceur::{Character, Enemy, Melee, Move, VaultKind, Vaulter, Weapon, internal::MoveType};
+
+/// The moves that are chosen by other means than a script of their own.
+const BUILT_IN: [&str; 3] = ["vault", "mantle", "jump"];
+const CAUSE: &str = "the scenario's list of moves";
+
+/// The moves that come with a script. Weapons are no part of a list of moves.
+fn scripted() -> impl Iterator<Item = MoveType> {
+    MoveType::all().into_iter().filter(|own| ![Vaulter::NAME, Melee::NAME, Weapon::NAME].contains(&own.name))
+}
+
+pub(super) fn check_moves(scenario: &Scenario) -> Result<(), ScenarioError> {
+    let known: Vec<_> = BUILT_IN.into_iter().chain(scripted().map(|own| own.name)).collect();
+    let player = scenario.player.iter().map(|player| ("player".to_owned(), &player.moves));
+    let enemies = scenario.enemies.iter().enumerate().map(|(index, enemy)| (format!("enemies[{index}]"), &enemy.moves));
+    let inputs = scenario.inputs.iter().enumerate();
+    let spawned =
+        inputs.filter_map(|(index, input)| Some((format!("inputs[{index}].spawn"), &input.spawn.as_ref()?.moves)));
+    for (field, moves) in player.chain(enemies).chain(spawned) {
+        if let Some(name) = moves.iter().flatten().find(|name| !known.contains(&name.as_str())) {
+            let cause = format!("there is no move {name:?}; there are {}", known.join(", "));
+            return Err(scenario.error(&format!("{field}.moves"), cause));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn equip(node: &mut Node, team: &Option<String>, moves: &Option<Vec<String>>) {
+    if let Some((character, team)) = node.try_get_script_mut::<Character>().zip(team.as_ref()) {
+        *character.team = team.clone();
+    }
+    let Some(moves) = moves else { return };
+    let has = |name: &str| moves.iter().any(|own| own == name);
+    let [vault, mantle, jump] = BUILT_IN.map(has);
+    let mut vetoed = Vec::from_iter((!jump).then_some("jump"));
+    vetoed.extend((!vault && !mantle).then_some("vault"));
+    for own in scripted() {
+        match (has(own.name), (own.is_on)(node)) {
+            (true, false) => (own.add_to)(node),
+            (false, true) => vetoed.push(own.name),
+            _ => {}
+        }
+    }
+    if let Some(character) = node.try_get_script_mut::<Character>() {
+        vetoed.into_iter().for_each(|name| character.veto_move(name, CAUSE));
+    }
+    if let Some(vaulter) = node.try_get_script_mut::<Vaulter>().filter(|_| vault != mantle) {
+        *vaulter.mantle &= mantle;
+        vaulter.moves.retain(|row| vault || *row.kind == VaultKind::Mantle);
+    }
+    if let Some(enemy) = node.try_get_script_mut::<Enemy>() {
+        *enemy.links.vault &= vault;
+        *enemy.links.mantle &= mantle;
+    }
+}
