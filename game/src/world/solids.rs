@@ -62,6 +62,11 @@ impl Solids<'_> {
         Self { viewer: Some(viewer), ..self }
     }
 
+    /// The same solids, for casts that are known to start in the open.
+    pub(crate) fn in_the_open(self) -> Self {
+        Self { viewer: None, ..self }
+    }
+
     /// Whether a collider stops characters.
     pub fn includes(&self, collider: &Collider) -> bool {
         collider.handle() != self.left_out && self.index.blocks(self.graph, collider) & self.bit() != 0

@@ -53,13 +53,19 @@ pub(super) fn find_face(probe: &mut Probe) -> Result<Face, Refusal> {
 fn cast_rows(probe: &mut Probe) -> Vec<Row> {
     let find = &*probe.settings.find;
     let lowest = probe.feet.y + *probe.motor.step_height + *find.radius + 0.01;
-    let rows = (0..*find.count).map(|index| {
+    // To ask whether a cast starts inside a mesh costs more than the cast. Below the first thing overhead, none does.
+    let (wary, open) = (probe.solids, probe.solids.in_the_open());
+    let middle = probe.motor.capsule(probe.feet).center();
+    let overhead = open.ray(middle, UP, (lowest + *find.count as f32 * *find.spacing - middle.y).max(0.0));
+    let rows = Vec::from_iter((0..*find.count).map(|index| {
         let height = lowest + index as f32 * *find.spacing;
+        probe.solids = if overhead.is_some_and(|hit| height > hit.point.y) { wary } else { open };
         let sphere = Capsule::sphere(probe.point(0.0, height), *find.radius);
         let hit = probe.cast(Stage::Find, sphere, probe.forward, *probe.settings.limits.reach);
         Row { height, hit: hit.filter(|hit| hit.depth.is_none()), ceiling: hit.filter(|hit| hit.depth.is_some()) }
-    });
-    rows.collect()
+    }));
+    probe.solids = wary;
+    rows
 }
 
 /// The lowest hit on the nearest thing that the body can neither walk up nor pass under.
