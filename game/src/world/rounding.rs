@@ -12,7 +12,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
-use std::f32::consts::PI;
+use std::{f32::consts::PI, iter::once};
 
 /// A rotation this near, in radians, puts nothing a millimetre out within 50 m.
 pub(super) const SAME_TURN: f32 = 2e-5;
@@ -47,17 +47,49 @@ pub(crate) fn steady(graph: &Graph, body: Handle<Node>, frame: Frame) -> Frame {
     let parent = parent.map_or(Quat::identity(), |parent| frame_of(&parent.global_transform()).rotation);
     let local = parent.inverse() * frame.rotation;
     let Some(axis) = local.axis() else { return frame };
-    let eased = EASINGS.into_iter().map(|easing| Quat::from_axis_angle(&axis, -easing) * local);
+    // At some odd angles each try is as likely to fail as not.
+    let easings = EASINGS.into_iter().chain((1..=40).map(|step| 1.03e-4 * step as f32));
+    let eased = easings.map(|easing| Quat::from_axis_angle(&axis, -easing) * local);
     // What comes back is used, since the engine would take even its rounding for a change.
-    let mut returned = eased.map(|turn| (turn, as_engine_reads(&turn.to_homogeneous())));
-    let held = returned.find(|(turn, back)| error(turn, back) < HELD);
-    held.map_or(frame, |(_, back)| Frame { rotation: parent * back, ..frame })
+    let comes_back =
+        |turn: Quat| Some(as_engine_reads(&turn.to_homogeneous())).filter(|back| error(&turn, back) < HELD);
+    // Near half a turn that rounding leads the steps another way, so what came back must survive too.
+    let mut survivors = eased.filter_map(comes_back).filter(|&back| comes_back(back).is_some());
+    let held =
+        survivors.next().map(|first| once(first).chain(survivors).find(|&back| !is_touchy(back)).unwrap_or(first));
+    held.map_or(frame, |back| Frame { rotation: parent * back, ..frame })
+}
+
+/// Whether the engine's steps would blow up a change in a rotation's last bits, such as the physics makes, so far that
+/// they might end anywhere. They all turn about one axis, so the angle that is left tells.
+fn is_touchy(turn: Quat) -> bool {
+    const MOST_GAIN: f64 = 2e4;
+    let (mut left, mut gain) = (2.0 * f64::from(turn.imag().norm()).atan2(turn.w.abs().into()), 1.0);
+    while left.cos() < 0.5 && gain < MOST_GAIN {
+        let (sine, cosine) = left.sin_cos();
+        let divisor = 1.0 + 2.0 * cosine;
+        gain *= (1.0 - (2.0 * cosine + 4.0) / (divisor * divisor.abs())).abs().max(1.1);
+        left -= 2.0 * sine / divisor.abs();
+    }
+    gain >= MOST_GAIN
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::Vec3;
+    use crate::math::{Vec3, standing, turned};
+
+    #[test]
+    fn every_yaw_survives_the_physics() {
+        let (graph, near_half) = (Graph::new(), (-2000..=2000).map(|step| PI + 2.4e-7 * (step * step) as f32 / 40.0));
+        for yaw in
+            (0..360_000).map(|step| (step as f32 / 1000.0).to_radians()).chain(near_half).flat_map(|yaw| [yaw, -yaw])
+        {
+            let held = steady(&graph, Handle::NONE, standing(Vec3::zeros(), yaw));
+            let miss = error(&as_engine_reads(&held.to_homogeneous()), &turned(yaw));
+            assert!(miss < 5e-3, "{yaw} is {miss} off");
+        }
+    }
 
     #[test]
     fn the_engine_reads_every_turn_from_its_matrix() {

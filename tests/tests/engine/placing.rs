@@ -151,3 +151,18 @@ fn a_character_faces_steadily_in_every_direction() {
         });
     }
 }
+
+#[test]
+fn a_node_that_turns_or_runs_due_south_never_flickers() {
+    let turning = |rate: f64| Level::flat().at(0.0, "aim", true).at(0.8, "look", json!([rate, 0])).set("seconds", 200);
+    let south = Level::flat().at(0.5, "move", json!([1e-16, -1])).set("seconds", 5);
+    for (level, rate) in [(turning(178.443_28), 178.443_28), (turning(31.7), 31.7), (south, 0.0f32)] {
+        let mut last = None;
+        Run::of(&mut level.start(), |simulation| {
+            simulation.refresh();
+            let yaw = yaw_of(simulation.graph()[simulation.player()].look_vector());
+            let miss = last.replace(yaw).map_or(0.0, |last| turn_between(last, yaw).to_degrees() + rate / 60.0);
+            assert!(simulation.time < 1.5 || miss.abs() < 0.5, "it is {miss}° off at {} s", simulation.time);
+        });
+    }
+}
