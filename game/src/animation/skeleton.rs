@@ -102,7 +102,10 @@ impl Skeleton {
     /// Writes a pose to the scene's nodes.
     pub fn apply(&self, pose: &Pose, graph: &mut Graph) {
         for (node, position, rotation) in self.transforms(pose) {
-            if let Ok(node) = graph.try_get_node_mut(node) {
+            let Ok(node) = graph.try_get_node_mut(node) else { continue };
+            // Each write costs the engine a message and a matrix, and fingers and toes are mostly still.
+            let own = node.local_transform();
+            if own.rotation().coords != rotation.coords || **own.position() != position {
                 node.local_transform_mut().set_position(position).set_rotation(rotation);
             }
         }

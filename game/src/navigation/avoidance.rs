@@ -1,6 +1,6 @@
 //! Steers round other bodies with `dodgy_2d`, and keeps the result on the navmesh.
 
-use super::Surface;
+use super::{Surface, surface::Spot};
 use crate::{
     character::{Body, Surroundings},
     math::{Vec3, flat, flat_direction, left_of},
@@ -54,8 +54,12 @@ pub(super) fn avoid(
 }
 
 /// Takes out of a velocity the part that would carry a body further off the navmesh.
-pub(super) fn confine(surface: &Surface, feet: Vec3, velocity: Vec3, dt: f32) -> Vec3 {
+pub(super) fn confine(surface: &Surface, (feet, spot): (Vec3, Option<Spot>), velocity: Vec3, dt: f32) -> Vec3 {
     let ahead = feet + flat(velocity) * dt;
+    // It mostly stays on the triangle that it is on, which spares a search.
+    if spot.is_some_and(|spot| surface.over(spot.face, ahead).is_some()) {
+        return velocity;
+    }
     let Some(off) = surface.under(ahead).map(|spot| flat(ahead - spot.point)).filter(|off| off.norm() > LEEWAY) else {
         return velocity;
     };

@@ -219,7 +219,7 @@ impl Surface {
     }
 
     /// The point of a triangle that is straight above or below another.
-    fn over(&self, face: Face, point: Vec3) -> Option<Spot> {
+    pub(super) fn over(&self, face: Face, point: Vec3) -> Option<Spot> {
         let [a, b, c] = self.corners(face);
         let weights = [turn(b, c, point), turn(c, a, point), turn(a, b, point)];
         weights.iter().all(|&weight| weight >= 0.0).then(|| {

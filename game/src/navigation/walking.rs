@@ -62,17 +62,23 @@ impl NavAgent {
         let stands = drive.velocity == Vec3::zeros() && (yielding.is_some() || way.is_waiting && !self.arrived);
         let velocity =
             if stands { drive.velocity } else { avoid(body, around, is_avoided, drive.velocity, self.speed.max(1.0)) };
-        let velocity =
-            Some(confine(surface, feet, velocity, 0.1)).filter(|&own| !meeting.would_shove(own)).unwrap_or_default();
+        let velocity = Some(confine(surface, (feet, spot), velocity, 0.1))
+            .filter(|&own| !meeting.would_shove(own))
+            .unwrap_or_default();
         let facing = if velocity.norm() > 0.4 && !way.is_waiting { Some(yaw_of(velocity)) } else { drive.facing };
-        Commands { velocity, facing, slowed_to: Some(confine(surface, feet, body.velocity, dt)), ..Commands::default() }
+        Commands {
+            velocity,
+            facing,
+            slowed_to: Some(confine(surface, (feet, spot), body.velocity, dt)),
+            ..Commands::default()
+        }
     }
 
     /// Its own speed, or a shove, may carry it to where a corner that it had cut is in the way again.
     fn notice_lost_route(&mut self, surface: &Surface, feet: Vec3, spot: Option<Spot>, wanted: Vec3) {
         const FRESH: f32 = 0.25;
         let is_lost = || {
-            (confine(surface, feet, wanted, 0.15) - wanted).norm() > 0.3 * wanted.norm()
+            (confine(surface, (feet, spot), wanted, 0.15) - wanted).norm() > 0.3 * wanted.norm()
                 && spot.zip(self.route.points().next()).is_some_and(|(spot, next)| !surface.is_straight(spot, next))
         };
         if self.stage.is_none() && self.planned.is_some_and(|(_, age, _)| age > FRESH) && is_lost() {

@@ -75,7 +75,8 @@ impl NodeState {
 
     /// Physics writes every body but a static one back to its node in every tick, at some cost.
     pub fn place(&mut self, graph: &mut Graph, node: Handle<Node>, body: &Body, is_static: bool) {
-        let frame = steady(graph, node, standing(body.position, body.yaw));
+        let frame = standing(body.position, body.yaw);
+        let frame = if is_static { frame } else { steady(graph, node, frame) };
         self.placed = body.position;
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.
