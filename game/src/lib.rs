@@ -24,6 +24,7 @@ mod navigation;
 mod plugin;
 mod scene;
 mod settings;
+mod spring;
 mod text;
 mod view;
 mod world;
@@ -43,8 +44,8 @@ pub use animation::{
 };
 pub use character::{
     Alert, AttackSet, AttackStart, Body, Character, CharacterEvent, ClipPlay, Commands, Damage, Drive, Driver,
-    EnemyState, EnemyStatus, Event, Fault, Intent, Look, Mode, Motor, Order, Outcome, Pawn, Press, Refused, Status,
-    Surroundings, Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
+    EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor, Order, Outcome, Pawn, Press, Refused,
+    Status, Surroundings, Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
 };
 pub use control::{
     ControlContext, Controller, Player,

@@ -11,7 +11,7 @@ use crate::{
 };
 use fyrox::{
     asset::manager::ResourceManager,
-    engine::SerializationContext,
+    engine::{GraphicsContext, SerializationContext},
     gui::inspector::editors::{
         PropertyEditorDefinitionContainer, collection::VecCollectionPropertyEditorDefinition,
         inherit::InheritablePropertyEditorDefinition,
@@ -101,6 +101,14 @@ impl Plugin for Traceur {
         // These are inserted, not registered, since a game may have added them too.
         editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
         editors.insert(InheritablePropertyEditorDefinition::<Vec<u32>>::new());
+    }
+
+    fn before_rendering(&mut self, context: PluginContext) -> GameResult {
+        if let GraphicsContext::Initialized(graphics) = context.graphics_context {
+            let (share, screen) = (*context.lag / context.dt, graphics.renderer.get_frame_bounds());
+            context.scenes.iter_mut().for_each(|scene| Director::draw_between_ticks(&mut scene.graph, share, screen));
+        }
+        Ok(())
     }
 
     fn init(&mut self, scene: Option<&str>, _: PluginContext) -> GameResult {

@@ -6,6 +6,7 @@ pub mod dash;
 pub mod figure;
 pub mod gltf;
 pub mod heap;
+pub mod looks;
 pub mod rigs;
 pub mod settings;
 pub mod soak;

@@ -30,6 +30,11 @@ impl Loader<'_> {
         self.rig?.clip(self.graph, name, setting, self.clips).map_err(|fault| self.report(fault)).ok()
     }
 
+    /// A clip that the model need not have.
+    pub fn optional_clip(&mut self, name: &str) -> Option<Clip> {
+        self.rig?.clip(self.graph, name, "", self.clips).ok()
+    }
+
     /// Has Problems, the check and the log say something about this character.
     pub fn report(&mut self, fault: Fault) {
         self.faults.push(fault);

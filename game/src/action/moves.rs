@@ -145,10 +145,13 @@ impl Moves {
         }
     }
 
-    pub(crate) fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
+    pub(crate) fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
         if let Some(running) = self.running {
             self.slots[running].pose_action(pawn, world, posed);
         }
+    }
+
+    pub(crate) fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
         self.slots.iter().for_each(|slot| slot.pose(pawn, world, posed));
     }
 

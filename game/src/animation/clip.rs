@@ -1,6 +1,11 @@
 //! A clip, sampled into evenly spaced poses with its root motion taken out.
 
-use super::{Pose, Skeleton, Span, pose::mix_frames, spans};
+use super::{
+    Pose, Posed, Skeleton, Span,
+    pose::mix_frames,
+    sole::{Print, Sole},
+    spans,
+};
 use crate::{
     character::Fault,
     math::{Frame, Vec3, flat, is_finite, mix_rotations},
@@ -20,14 +25,16 @@ struct Samples {
     poses: Vec<Pose>,
     /// The root's travel since the clip began, in the body's frame.
     travel: Vec<Vec3>,
+    /// The feet, in the body's frame.
+    prints: Vec<[Print; 2]>,
 }
 
 /// Lets characters of one model share their samples.
 #[derive(Clone, Debug, Default)]
 pub struct ClipCache(HashMap<ClipKey, Arc<Samples>>);
 
-/// The tracks, the bits of the time slice and of the model's scale, and the number of bones.
-type ClipKey = (Uuid, [u32; 3], usize);
+/// The tracks, the bits of the time slice and of the model's scale, the number of bones, and which are the feet and toes.
+type ClipKey = (Uuid, [u32; 3], usize, [(usize, Option<usize>); 2]);
 
 /// A clip that is ready to play on one skeleton.
 #[derive(Clone, Debug)]
@@ -43,13 +50,18 @@ pub struct Clip {
 }
 
 impl Clip {
-    pub(super) fn read(animation: &Animation, skeleton: &Skeleton, cache: &mut ClipCache) -> Self {
+    pub(super) fn read(animation: &Animation, skeleton: &Skeleton, soles: &[Sole; 2], cache: &mut ClipCache) -> Self {
         let slice = animation.time_slice();
         let length = Some(slice.end - slice.start).filter(|length| length.is_finite());
         let length = length.unwrap_or(0.0).clamp(1.0 / POSES_PER_SECOND, LONGEST_CLIP);
         let numbers = [slice.start, length, skeleton.bones[0].scale].map(f32::to_bits);
-        let key = (animation.tracks_data().resource_uuid(), numbers, skeleton.bones.len());
-        let samples = cache.0.entry(key).or_insert_with(|| Arc::new(sample(animation, skeleton, length)));
+        let key = (
+            animation.tracks_data().resource_uuid(),
+            numbers,
+            skeleton.bones.len(),
+            soles.map(|sole| (sole.leg.end, sole.toes)),
+        );
+        let samples = cache.0.entry(key).or_insert_with(|| Arc::new(sample(animation, skeleton, soles, length)));
         let enabled = animation.signals().iter().filter(|signal| signal.enabled);
         Self {
             name: animation.name().to_owned(),
@@ -61,8 +73,8 @@ impl Clip {
     }
 
     /// Stands in for a clip that is missing.
-    pub(super) fn still(skeleton: &Skeleton) -> Self {
-        let samples = Samples { poses: vec![skeleton.rest.clone(); 2], travel: vec![Vec3::zeros(); 2] };
+    pub(super) fn still(skeleton: &Skeleton, soles: &[Sole; 2]) -> Self {
+        let samples = Samples::of(vec![skeleton.rest.clone(); 2], skeleton, soles);
         Self { name: String::new(), length: 1.0, spans: Vec::new(), signals: Vec::new(), samples: Arc::new(samples) }
     }
 
@@ -75,7 +87,7 @@ impl Clip {
 
     /// Moves `pose` toward the pose at a time.
     pub fn blend_into(&self, time: f32, weight: f32, pose: &mut Pose) {
-        if weight <= 0.0 {
+        if weight < 1e-3 {
             return;
         }
         let (index, share) = self.locate(time);
@@ -99,6 +111,11 @@ impl Clip {
     pub fn root(&self, time: f32) -> Vec3 {
         let (index, share) = self.locate(time);
         self.samples.travel[index].lerp(&self.samples.travel[index + 1], share)
+    }
+
+    pub(super) fn prints(&self, time: f32) -> [Print; 2] {
+        let ((index, share), prints) = (self.locate(time), &self.samples.prints);
+        [0, 1].map(|foot| prints[index][foot].mix(prints[index + 1][foot], share))
     }
 
     /// How far the whole clip travels over the ground.
@@ -126,7 +143,7 @@ impl Clip {
     }
 }
 
-fn sample(animation: &Animation, skeleton: &Skeleton, length: f32) -> Samples {
+fn sample(animation: &Animation, skeleton: &Skeleton, soles: &[Sole; 2], length: f32) -> Samples {
     let intervals = (length * POSES_PER_SECOND).round().max(1.0) as usize;
     let mut poses = vec![skeleton.rest.clone(); intervals + 1];
     let state = animation.tracks_data().state();
@@ -147,10 +164,22 @@ fn sample(animation: &Animation, skeleton: &Skeleton, length: f32) -> Samples {
             }
         }
     }
-    let origin = poses[0].0[0].translation.vector;
-    let take_travel = |pose: &mut Pose| {
-        let root = std::mem::replace(&mut pose.0[0].translation, skeleton.rest.0[0].translation);
-        skeleton.mount.rotation * (root.vector - origin)
-    };
-    Samples { travel: poses.iter_mut().map(take_travel).collect(), poses }
+    Samples::of(poses, skeleton, soles)
+}
+
+impl Samples {
+    fn of(mut poses: Vec<Pose>, skeleton: &Skeleton, soles: &[Sole; 2]) -> Self {
+        let origin = poses[0].0[0].translation.vector;
+        let take_travel = |pose: &mut Pose| {
+            let root = std::mem::replace(&mut pose.0[0].translation, skeleton.rest.0[0].translation);
+            skeleton.mount.rotation * (root.vector - origin)
+        };
+        let (travel, mut posed) = (poses.iter_mut().map(take_travel).collect(), Posed::default());
+        let prints = poses.iter().map(|pose| {
+            posed.pose.set(&pose.0);
+            posed.locate(skeleton, &Frame::identity());
+            soles.map(|sole| sole.print(posed.frame(sole.leg.end)))
+        });
+        Self { travel, prints: prints.collect(), poses }
+    }
 }

@@ -17,6 +17,8 @@ pub struct Limb {
     pub end: usize,
     /// The point that is set on a target, in the end bone's frame.
     pub(crate) tip: Vec3,
+    /// The way that a knee points, in the thigh's frame. It is zero for an arm.
+    pub(super) knee: Vec3,
 }
 
 impl Limb {
@@ -30,7 +32,13 @@ impl Limb {
         } else {
             rest[end].rotation.inverse() * rest[end].translation.vector
         };
-        Some(Self { upper, middle, end, tip: along.try_normalize(1e-6).unwrap_or_default() * tip_offset })
+        Some(Self {
+            upper,
+            middle,
+            end,
+            tip: along.try_normalize(1e-6).unwrap_or_default() * tip_offset,
+            knee: Vec3::zeros(),
+        })
     }
 }
 
@@ -70,7 +78,7 @@ impl Posed {
     pub fn shift(&mut self, skeleton: &Skeleton, bone: usize, offset: Vec3) {
         let local = self.parent_frame(skeleton, bone).rotation.inverse() * offset;
         self.pose.0[bone].translation.vector += local;
-        self.refresh(skeleton, bone);
+        self.world[bone..skeleton.bones[bone].end].iter_mut().for_each(|frame| frame.translation.vector += offset);
     }
 
     /// Turns a bone by a world rotation.
@@ -91,8 +99,11 @@ impl Posed {
         };
         let (upper, lower) = ((middle - root).norm(), (end - middle).norm());
         let swing = Quat::rotation_between(&before, &direction).unwrap_or_default();
-        let bend = swing * (middle - root);
-        let outward = (bend - direction * bend.dot(&direction)).try_normalize(1e-6).unwrap_or_default();
+        let across = |vector: Vec3| swing * vector - direction * (swing * vector).dot(&direction);
+        let (bend, knee) = (across(middle - root), across(self.world[limb.upper].rotation * limb.knee));
+        // A knee that is straight, or that a blend has taken past straight, still bends forward.
+        let outward = bend + knee * (0.05 * upper - bend.dot(&knee)).max(0.0);
+        let outward = outward.try_normalize(1e-6).unwrap_or_default();
         let span = (goal - root).norm().max((upper - lower).abs() + 0.05).min((upper + lower) * 0.999);
         let along = (upper * upper - lower * lower + span * span) / (2.0 * span).max(1e-5);
         let new_middle = root + direction * along + outward * (upper * upper - along * along).max(0.0).sqrt();

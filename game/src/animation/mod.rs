@@ -3,23 +3,34 @@
 //! The engine's own playback is left off: its root motion cannot look ahead, its signals are
 //! lossy, and it offers no place for IK between the clip and the bones.
 
+mod blend;
+mod carriage;
 mod clip;
 mod footing;
+mod gait;
+mod inertia;
 mod limbs;
-mod locomotion;
+mod performance;
+mod placement;
 mod pose;
+mod poser;
 mod rig;
 mod settings;
 mod skeleton;
+mod sole;
 mod spans;
+mod step;
+mod stride;
 mod warp;
 
 pub use clip::{Clip, ClipCache};
 pub use limbs::{Limb, Posed};
-pub use locomotion::{Performance, Poser};
+pub use performance::Performance;
 pub use pose::Pose;
+pub(crate) use poser::Poser;
 pub use rig::{Joint, Rig};
 pub use settings::{Animator, BoneNames, ClipNames};
 pub use skeleton::Skeleton;
 pub use spans::{OpenSpans, Span, from_signals as spans_of_signals};
+pub(crate) use stride::{Guidance, Stride};
 pub use warp::{Warp, WarpTarget};

@@ -1,7 +1,15 @@
 //! A character's skeleton, limbs and clips, found by the names in its Animator.
 
-use super::{Animator, Clip, ClipCache, Limb, Skeleton};
-use crate::{character::Fault, math::Vec3};
+use super::{
+    Animator, Clip, ClipCache, ClipNames, Limb, Posed, Skeleton,
+    gait::{Gait, Gaits},
+    sole::Sole,
+    step::CLEARANCE,
+};
+use crate::{
+    character::Fault,
+    math::{UP, Vec3},
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -36,8 +44,8 @@ pub struct Rig {
     /// The legs: left, then right.
     pub legs: [Limb; 2],
     pub(super) idle: Clip,
-    /// From slowest to fastest.
-    pub(super) gaits: [Clip; 3],
+    pub(super) soles: [Sole; 2],
+    pub(super) gaits: Gaits,
     pub(super) jump: Clip,
     pub(super) fall: Clip,
     pub(super) land: Clip,
@@ -111,18 +119,29 @@ impl Rig {
             .take_while(|&bone| !(bone..skeleton.bones[bone].end).contains(&legs[0].upper))
             .last()
             .unwrap_or(head);
-        let mut clip = |name: &str, slot: &str| {
-            read_clip(graph, player, &skeleton, name, &format!("Animator > Clips > {slot}"), cache).unwrap_or_else(
-                |fault| {
-                    faults.push(fault);
-                    Clip::still(&skeleton)
-                },
-            )
+        let toes = [&names.left_toes, &names.right_toes].map(|name| bone(name, "").ok());
+        let soles = [0, 1].map(|side| Sole::of(&skeleton, legs[side], toes[side]));
+        let mut read = |name: &str, slot: &str, is_needed: bool| {
+            let clip =
+                read_clip(graph, player, (&skeleton, &soles), name, &format!("Animator > Clips > {slot}"), cache);
+            clip.map_err(|fault| faults.extend(is_needed.then_some(fault))).ok()
         };
-        let clips = &*settings.clips;
+        let (clips, shipped) = (&*settings.clips, ClipNames::default());
+        // A model need not have these, unless they have been given names of a designer's own.
+        let [left, back, right] = [0, 1, 2].map(|heading| {
+            let slots = clips.side_gaits()[heading].into_iter().zip(shipped.side_gaits()[heading]);
+            let found =
+                slots.filter_map(|((name, slot), (usual, _))| read(name, slot, !name.is_empty() && name != usual));
+            Vec::from_iter(found.map(|clip| Gait::new(clip, false)))
+        });
+        let mut clip =
+            |name: &str, slot: &str| read(name, slot, true).unwrap_or_else(|| Clip::still(&skeleton, &soles));
+        let idle = clip(&clips.idle, "Idle");
+        let forward = [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")];
+        let played = |is_reversed| Vec::from(forward.clone().map(|clip| Gait::new(clip, is_reversed)));
         Ok(Self {
-            idle: clip(&clips.idle, "Idle"),
-            gaits: [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")],
+            idle,
+            gaits: Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]),
             jump: clip(&clips.jump, "Jump"),
             fall: clip(&clips.fall, "Fall"),
             land: clip(&clips.land, "Land"),
@@ -135,14 +154,30 @@ impl Rig {
             spine,
             head,
             arms,
-            legs,
+            legs: soles.map(|sole| sole.leg),
+            soles,
         })
     }
 
     /// Reads one more clip. `setting` is where the designer named it.
     #[doc(hidden)]
     pub fn clip(&self, graph: &Graph, name: &str, setting: &str, cache: &mut ClipCache) -> Result<Clip, Fault> {
-        read_clip(graph, self.player, &self.skeleton, name, setting, cache)
+        read_clip(graph, self.player, (&self.skeleton, &self.soles), name, setting, cache)
+    }
+
+    /// The legs, each with the ball of its foot for a tip.
+    pub(crate) fn legs_to_toes(&self) -> [Limb; 2] {
+        self.soles.map(|sole| Limb { tip: sole.ball, ..sole.leg })
+    }
+
+    /// Holds the soles just clear of ground at a height, so that they do not skim it on the way to a landing.
+    pub(crate) fn keep_soles_over(&self, ground: f32, posed: &mut Posed) {
+        for sole in &self.soles {
+            let short = ground + CLEARANCE - sole.print(posed.frame(sole.leg.end)).point.y;
+            if short > 0.0 {
+                posed.reach(&self.skeleton, sole.leg, posed.tip(sole.leg) + UP * short);
+            }
+        }
     }
 
     /// From a shoulder to its wrist, in metres.
@@ -156,7 +191,7 @@ impl Rig {
 
     /// The joints that a trace reports, by name.
     #[doc(hidden)]
-    pub fn joints(&self) -> [(&'static str, Joint); 8] {
+    pub fn joints(&self) -> [(&'static str, Joint); 10] {
         let joint = |bone: usize, offset| Joint { node: self.skeleton.bones[bone].node, offset };
         let origin = |bone| joint(bone, Vec3::zeros());
         let ([left_arm, right_arm], [left_leg, right_leg]) = (self.arms, self.legs);
@@ -169,6 +204,8 @@ impl Rig {
             ("right_knee", origin(right_leg.middle)),
             ("left_foot", origin(left_leg.end)),
             ("right_foot", origin(right_leg.end)),
+            ("left_toe", joint(left_leg.end, self.soles[0].ball)),
+            ("right_toe", joint(right_leg.end, self.soles[1].ball)),
         ]
     }
 }
@@ -176,7 +213,7 @@ impl Rig {
 fn read_clip(
     graph: &Graph,
     player: Handle<Node>,
-    skeleton: &Skeleton,
+    (skeleton, soles): (&Skeleton, &[Sole; 2]),
     name: &str,
     setting: &str,
     cache: &mut ClipCache,
@@ -184,5 +221,5 @@ fn read_clip(
     let player = graph.try_get_of_type::<AnimationPlayer>(player).map_err(|_| Fault::NoAnimationPlayer)?;
     let missing = || Fault::MissingClip { name: name.to_owned(), setting: setting.to_owned() };
     let (_, animation) = player.animations().find_by_name_ref(name).ok_or_else(missing)?;
-    Ok(Clip::read(animation, skeleton, cache))
+    Ok(Clip::read(animation, skeleton, soles, cache))
 }

@@ -9,12 +9,17 @@ settings! {
         clips: ClipNames = ClipNames::default(),
         /// How long one clip takes to give way to the next, in seconds.
         #[reflect(min_value = 0.0, max_value = 1.0, step = 0.01)]
-        blend_time: f32 = 0.14,
+        blend_time: f32 = 0.2,
         /// Distance from the wrist to the middle of the palm, in metres.
         #[reflect(min_value = 0.0, max_value = 0.5, step = 0.01)]
         palm_offset: f32 = 0.06,
-        /// Sets each foot on the stairs or slope under it.
+        /// Holds each planted foot still on the ground under it, and lets the hips give.
         place_feet: bool = true,
+        /// How far it leans into starts, stops and turns. At 0 it stays upright.
+        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.1)]
+        lean: f32 = 1.0,
+        /// Turns the head to its target, to the way that it is turning, or along a player's view.
+        turn_head: bool = true,
         /// Clear this to leave the bones to a state machine of your own. Moves, warping and hits work as before.
         pose_bones: bool = true,
     }
@@ -92,5 +97,28 @@ settings! {
         flinch: String = "flinch".into(),
         /// Dying; its last pose is held.
         death: String = "death".into(),
+        /// The slower gait to the left. It may be left empty.
+        walk_left: String = "walk_left".into(),
+        /// The faster gait to the left. It may be left empty.
+        jog_left: String = "jog_left".into(),
+        /// The slower gait backward. It may be left empty.
+        walk_back: String = "walk_back".into(),
+        /// The faster gait backward. It may be left empty.
+        jog_back: String = "jog_back".into(),
+        /// The slower gait to the right. It may be left empty.
+        walk_right: String = "walk_right".into(),
+        /// The faster gait to the right. It may be left empty.
+        jog_right: String = "jog_right".into(),
+    }
+}
+
+impl ClipNames {
+    /// The gaits to the left, back and right, each with the name of its setting.
+    pub(super) fn side_gaits(&self) -> [[(&str, &'static str); 2]; 3] {
+        [
+            [(&self.walk_left, "Walk Left"), (&self.jog_left, "Jog Left")],
+            [(&self.walk_back, "Walk Back"), (&self.jog_back, "Jog Back")],
+            [(&self.walk_right, "Walk Right"), (&self.jog_right, "Jog Right")],
+        ]
     }
 }

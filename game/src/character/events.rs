@@ -88,6 +88,19 @@ pub enum Event {
     Entered(Handle<Node>),
     /// It left this sensor collider, or one of the two is gone. Every entry has exactly one.
     Left(Handle<Node>),
+    /// This foot came down. It does not depend on whether the character is seen or posed.
+    Footstep(Foot),
+}
+
+/// One of a character's two feet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Foot {
+    /// Its own left.
+    Left,
+    /// Its own right.
+    #[default]
+    Right,
 }
 
 /// How an action ended.

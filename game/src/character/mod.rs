@@ -12,7 +12,7 @@ mod status;
 
 pub use commands::{ClipPlay, Commands, Intent, Look, Order, Press, WarpPoint};
 pub use events::{
-    Alert, AttackSet, AttackStart, CharacterEvent, Damage, Event, Outcome, Refused, VaultKind, VaultOutcome,
+    Alert, AttackSet, AttackStart, CharacterEvent, Damage, Event, Foot, Outcome, Refused, VaultKind, VaultOutcome,
     VaultTargets,
 };
 pub use fault::Fault;

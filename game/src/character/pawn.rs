@@ -1,6 +1,6 @@
 //! A running character, as its moves and its controller see it.
 
-use super::{Body, Commands, Damage, Drive, Event, Intent, Look, Surroundings, Target, Veto};
+use super::{Body, Commands, Damage, Drive, Event, Foot, Intent, Look, Surroundings, Target, Veto};
 use crate::{
     data::{Word, read_word},
     math::{Frame, Vec3},
@@ -26,6 +26,8 @@ pub struct Pawn {
     pub viewpoint: Option<Viewpoint>,
     /// A number of its own to start random choices from. It follows from the Director's seed and its name.
     pub seed: u64,
+    /// The foot that its stride offers for a take-off: the one that has just come down, or is about to.
+    pub leading_foot: Foot,
     pub(crate) health: u32,
     pub(crate) doing: Option<Doing>,
     #[serde(skip)]
@@ -72,6 +74,7 @@ impl Pawn {
             events,
             viewpoint,
             seed,
+            leading_foot: Foot::default(),
             health,
             doing,
             max_health: health,

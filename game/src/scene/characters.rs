@@ -59,6 +59,8 @@ pub(super) struct Characters {
     detail: PoseDetail,
     /// Whether each is posed in this tick.
     posed: Vec<bool>,
+    /// Those who are posed in every tick.
+    close: Vec<Handle<Node>>,
 }
 
 impl Characters {
@@ -85,6 +87,11 @@ impl Characters {
     pub fn site<'a>(&'a self, graph: &'a Graph) -> Site<'a, impl Iterator<Item = &'a Blueprint> + Clone> {
         let blueprints = self.running.iter().map(|runtime| &runtime.blueprint);
         Site { solids: self.solids.solids(graph), blueprints, markers: &self.index.markers }
+    }
+
+    /// What is worth drawing between ticks.
+    pub fn movers(&self) -> Vec<Handle<Node>> {
+        self.engine_bodies.moving().chain(self.close.iter().copied()).collect()
     }
 
     pub fn refill_roster(&mut self) {
@@ -173,6 +180,7 @@ impl Characters {
     fn pose(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
         self.detail.update(graph, &self.index.cameras, self.running.iter().map(|runtime| runtime.pawn.body.position));
         let is_crowd = self.running.len() > SMALL_CROWD;
+        self.close.clear();
         self.posed.clear();
         self.posed.resize(self.running.len(), false);
         for (index, runtime) in self.running.iter_mut().enumerate().filter(|(_, runtime)| runtime.is_enabled) {
@@ -184,6 +192,7 @@ impl Characters {
                 Some(reach) if may_save => self.detail.at(body.position, reach),
                 _ => Detail::FULL,
             };
+            self.close.extend((detail == Detail::FULL).then_some(runtime.pawn.node));
             self.posed[index] = detail.is_due(index, runtime.poser.unposed_for, self.time, dt);
             // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.
             if self.posed[index] || !is_crowd || (body.position - runtime.nodes.placed).norm() > detail.slack {

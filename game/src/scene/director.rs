@@ -11,10 +11,13 @@ use crate::{
     data::{Live, decode, encode},
     settings::prelude::*,
     text::one_line,
-    view::debug::{DebugView, record},
+    view::{
+        Interpolation,
+        debug::{DebugView, record},
+    },
 };
 use fyrox::{
-    core::{log::Log, pool::Handle, visitor::BinaryBlob},
+    core::{algebra::Vector2, log::Log, pool::Handle, visitor::BinaryBlob},
     event::Event,
     graph::SceneGraph,
     plugin::error::GameResult,
@@ -45,6 +48,8 @@ pub struct Director {
     pub full_detail_distance: InheritableVariable<f32>,
     /// Pose and place every character in every tick, for game code that reads the nodes of unseen ones.
     pub always_pose: InheritableVariable<bool>,
+    /// Draws near characters, their cameras and moving bodies between ticks, for displays of more or less than 60 Hz.
+    pub interpolate: InheritableVariable<bool>,
     /// While this is set characters, Movers and loose bodies stand still, as in a pause menu.
     pub paused: InheritableVariable<bool>,
     /// How fast time runs for characters, Movers and loose bodies. Below 1 it is slow motion.
@@ -57,6 +62,13 @@ pub struct Director {
     #[visit(skip)]
     #[reflect(hidden)]
     debug_view: DebugView,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    interpolation: Interpolation,
+    /// How many times it has been updated.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    ticks: u64,
 }
 
 /// The running game, which goes into a saved scene.
@@ -83,11 +95,14 @@ impl Default for Director {
             attackers_at_once: 2.into(),
             full_detail_distance: 20.0.into(),
             always_pose: false.into(),
+            interpolate: true.into(),
             paused: false.into(),
             time_scale: 1.0.into(),
             game: Game::default(),
             physics: Live::default(),
             debug_view: DebugView::default(),
+            interpolation: Interpolation::default(),
+            ticks: 0,
         }
     }
 }
@@ -101,6 +116,19 @@ impl Director {
         let found =
             likely.chain(graph.pair_iter()).find(|(_, node)| node.has_script::<Self>() && node.is_globally_enabled());
         found.map(|(handle, _)| handle)
+    }
+
+    /// Readies a scene to be drawn between its last two ticks. `share` is how much of the next tick has passed, and
+    /// `screen` is in pixels. The plugin calls it before each frame; an engine that is stepped by hand may too.
+    pub fn draw_between_ticks(graph: &mut Graph, share: f32, screen: Vector2<f32>) {
+        let Some(node) = Self::find(graph).filter(|_| share.is_finite()) else { return };
+        let Some(own) = graph[node].try_get_script_mut::<Self>().filter(|own| *own.interpolate) else { return };
+        let (mut interpolation, movers, tick) =
+            (std::mem::take(&mut own.interpolation), own.game.characters.movers(), own.ticks);
+        interpolation.draw(graph, &movers, tick, share.clamp(0.0, 1.0), screen);
+        if let Some(own) = graph[node].try_get_script_mut::<Self>() {
+            own.interpolation = interpolation;
+        }
     }
 
     /// Seconds of the game in one of the engine's.
@@ -187,6 +215,7 @@ impl ScriptTrait for Director {
 
     fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
         let (graph, rate) = (&mut context.scene.graph, self.rate());
+        self.ticks += 1;
         self.game.restore_loaded(graph);
         self.physics.follow(graph, rate, context.dt);
         let dt = (context.dt * rate).min(LONGEST_TICK);

@@ -3,10 +3,10 @@
 use super::{Blueprint, nodes::NodeState, registry::Entry};
 use crate::{
     action::World,
-    animation::{ClipCache, Poser},
+    animation::{ClipCache, Guidance, Poser, Stride},
     character::{Body, Commands, Damage, Event, Look, Mode, Pawn, Press, Roster, Status, Surroundings, Target},
     control::{AttackTurns, ControlContext},
-    math::Vec3,
+    math::{UP, Vec3},
     navigation::{LiveNavmesh, Traffic, Way},
     view::CameraRig,
     world::{Blocked, Neighbour, Solids},
@@ -28,6 +28,7 @@ pub(super) struct Runtime {
     pub asked: Commands,
     /// What other agents know of it.
     pub way: Option<Way>,
+    pub stride: Stride,
     pub poser: Poser,
     pub camera: Option<Box<CameraRig>>,
     pub nodes: NodeState,
@@ -115,7 +116,12 @@ impl Runtime {
     pub fn ride(&mut self, level: Level, dt: f32) {
         let (world, body): (&World, _) = (world_of!(self.blueprint, level, &[]), &mut self.pawn.body);
         let (start, around): (_, Surroundings) = (body.position, world.around);
-        self.turned_by += body.ride(world.graph(), dt);
+        let turn = body.ride(world.graph(), dt);
+        if body.position != start || turn != 0.0 {
+            self.turned_by += turn;
+            self.stride.carry([start, body.position], turn);
+            self.poser.carry(body.position.y - start.y);
+        }
         for shove in around.solids.shoves(around.motor.capsule(body.position), body.position - start) {
             body.yield_to(around, &shove);
         }
@@ -153,14 +159,20 @@ impl Runtime {
             commands.look.unwrap_or(if is_player { pawn.look } else { Look { yaw: pawn.body.yaw, pitch: 0.0 } });
         (pawn.commands, pawn.events) = (commands, events);
         moves.step(pawn, world, dt);
+        if let Some(rig) = world.rig {
+            let guidance = Guidance::of(rig, moves.performance(pawn));
+            self.stride.advance(rig, pawn, &guidance, dt);
+        }
         self.tell_controller();
     }
 
     pub fn pose(&mut self, level: Level, dt: f32) {
         let (world, pawn, moves) = (world_of!(self.blueprint, level, &[]), &self.pawn, &self.blueprint.moves);
         let Some(rig) = world.rig else { return };
-        let Body { position, velocity, yaw, .. } = pawn.body;
-        self.poser.update(rig, world.around.solids, (position, velocity, yaw), moves.performance(pawn), dt);
+        let who = (rig, &self.stride, &pawn.body);
+        self.poser.update(who, world.around.solids, moves.performance(pawn), interest(pawn, world), dt);
+        moves.pose_action(pawn, world, &mut self.poser.posed);
+        self.poser.finish(rig, world.around.solids, dt);
         moves.pose(pawn, world, &mut self.poser.posed);
     }
 
@@ -181,6 +193,8 @@ impl Runtime {
     pub fn teleport(&mut self, position: Vec3, yaw: f32) {
         self.interrupt();
         self.pawn.body = Body::at(position, yaw);
+        self.stride = Stride::default();
+        self.poser.cut();
         self.camera.iter_mut().for_each(|camera| camera.cut());
         self.announce(Event::Teleported);
     }
@@ -210,4 +224,15 @@ impl Runtime {
         }
         self.heard = self.pawn.events.len();
     }
+}
+
+/// Where a head is to turn: to whom it fights, or else the way that it wants to go, or else along its view.
+fn interest(pawn: &Pawn, world: &World) -> Option<Look> {
+    let (commands, feet) = (&pawn.commands, pawn.body.position);
+    let target = commands.target.and_then(|target| world.target(target));
+    let at_target =
+        target.map(|target| Look::along(target.feet - feet + UP * (target.height - *world.around.motor.height)));
+    let is_going = commands.velocity.norm() > 0.1 && !commands.strafes;
+    let ahead = commands.facing.filter(|_| is_going).map(|yaw| Look { yaw, pitch: 0.0 });
+    at_target.or(ahead).or(Some(pawn.look).filter(|_| pawn.viewpoint.is_some() || commands.look.is_some()))
 }

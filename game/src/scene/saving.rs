@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     action::SavedMoves,
-    animation::{Poser, Skeleton},
+    animation::{Poser, Skeleton, Stride},
     character::{Commands, Pawn},
     control::AttackTurns,
     data::Packed,
@@ -47,6 +47,7 @@ struct CharacterState {
     way: Option<Way>,
     moves: SavedMoves,
     controller: Option<Packed>,
+    stride: Stride,
     poser: Poser,
     camera: Option<CameraState>,
     volumes: Vec<Handle<Node>>,
@@ -108,6 +109,7 @@ impl CharacterState {
             way: runtime.way,
             moves: runtime.blueprint.moves.save()?,
             controller: runtime.blueprint.controller.as_ref().map(|controller| controller.save()).transpose()?,
+            stride: runtime.stride,
             poser: runtime.poser.without_result(),
             camera: runtime.camera.as_ref().map(|camera| camera.state),
             volumes: runtime.volumes.clone(),
@@ -119,7 +121,7 @@ impl CharacterState {
         let blueprint = &mut runtime.blueprint;
         runtime.pawn = Pawn { max_health: blueprint.health, team: blueprint.team, ..self.pawn };
         (runtime.asked, runtime.poser, runtime.volumes) = (self.asked, self.poser, self.volumes);
-        (runtime.age, runtime.heard, runtime.way) = (self.age, 0, self.way);
+        (runtime.age, runtime.heard, runtime.way, runtime.stride) = (self.age, 0, self.way, self.stride);
         if let Some((camera, state)) = runtime.camera.as_mut().zip(self.camera) {
             camera.state = state;
         }

@@ -61,6 +61,7 @@ pub(super) fn register(
         sources: Vec::new(),
         asked: Default::default(),
         way: None,
+        stride: Default::default(),
         poser: Poser::default(),
         camera,
         nodes,

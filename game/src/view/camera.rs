@@ -1,13 +1,5 @@
-//! A third-person camera that stays out of walls.
-
-use crate::{
-    character::Look,
-    math::{Frame, UP, Vec3, easing, mix},
-    settings::prelude::*,
-    world::{Capsule, Solids},
-};
+use crate::settings::prelude::*;
 use fyrox::script::ScriptTrait;
-use serde::{Deserialize, Serialize};
 
 settings! {
     /// Put on a camera below a player to orbit the character and stay out of walls, or in first
@@ -44,43 +36,3 @@ settings! {
 }
 
 impl ScriptTrait for OrbitCamera {}
-
-/// What the camera remembers between ticks.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Orbit {
-    /// The smoothed height of the point that it orbits, and its distance from that point.
-    last: Option<(f32, f32)>,
-}
-
-impl Orbit {
-    /// The camera's world frame. `middle` is a point inside the character, and so outside solids.
-    pub fn update(
-        &mut self,
-        settings: &OrbitCamera,
-        solids: Solids,
-        (feet, middle): (Vec3, Vec3),
-        view: Look,
-        aim: f32,
-        dt: f32,
-    ) -> Frame {
-        let wanted = feet.y + *settings.height;
-        let (height, distance) = self.last.unwrap_or((wanted, *settings.distance));
-        let height = (height + (wanted - height) * easing(*settings.follow_rate, dt)).clamp(wanted - 1.2, wanted + 1.2);
-        let free_travel = |from: Vec3, direction: Vec3, length: f32| {
-            let hit = solids.slide(Capsule::sphere(from, *settings.clearance), direction, length);
-            hit.map_or(length, |hit| hit.distance)
-        };
-        let rise = height - middle.y;
-        let pivot = middle + UP * rise.signum() * free_travel(middle, UP * rise.signum(), rise.abs());
-        let rotation = view.rotation();
-        let side = rotation * Vec3::x() * -settings.shoulder.signum();
-        let pivot = pivot + side * free_travel(pivot, side, settings.shoulder.abs());
-        let backward = rotation * -Vec3::z();
-        // It comes in at once, since a wall must never show, but eases back out.
-        let eased = distance
-            + (mix(*settings.distance, *settings.aim_distance, aim) - distance) * easing(mix(4.0, 14.0, aim), dt);
-        let distance = free_travel(pivot, backward, eased);
-        self.last = Some((height, distance));
-        Frame::from_parts((pivot + backward * distance).into(), rotation)
-    }
-}

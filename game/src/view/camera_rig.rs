@@ -2,10 +2,10 @@
 
 use super::{
     OrbitCamera, WeaponSway,
-    camera::Orbit,
     carry::{Carry, Handling},
     eye::Eye,
     holder::Holder,
+    orbit::Orbit,
     sway::Sway,
 };
 use crate::{
@@ -28,6 +28,8 @@ use fyrox::{
 use serde::{Deserialize, Serialize};
 
 const FIRST_PERSON_NEAR_PLANE: f32 = 0.04;
+/// The camera is in the way of a head and its shoulders within this share of the character's height.
+const HEAD_ROOM: f32 = 0.24;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CameraRig {
@@ -58,6 +60,8 @@ pub(crate) struct CameraNodes {
 pub(crate) struct CameraState {
     active: usize,
     first_person: bool,
+    /// A wall has pressed the camera so near that the character is hidden.
+    is_in_head: bool,
     orbit: Orbit,
     eye: Eye,
     sway: Sway,
@@ -157,8 +161,16 @@ impl CameraRig {
         }
         let hips = world.rig.filter(|_| pawn.is_busy()).map(|rig| posed.position(rig.hips));
         let middle = hips.unwrap_or_else(|| motor.capsule(feet).center());
-        let frame =
-            state.orbit.update(settings, solids, (feet, middle), look, gun.map_or(0.0, |gun| gun.state.aim()), dt);
+        let frame = state.orbit.update(
+            settings,
+            solids,
+            (&pawn.body, middle),
+            look,
+            gun.map_or(0.0, |gun| gun.state.aim()),
+            dt,
+        );
+        let head = world.rig.map_or(eyes, |rig| posed.position(rig.head));
+        state.is_in_head = (frame.translation.vector - head).norm() < HEAD_ROOM * *motor.height;
         Viewpoint { frame, eyes, is_first_person: false }
     }
 
@@ -180,7 +192,7 @@ impl CameraRig {
         } else {
             nodes.set_lens(graph, nodes.fov / zoom, nodes.z_near);
         }
-        nodes.skin.iter().for_each(|&mesh| show(graph, mesh, !state.first_person));
+        nodes.skin.iter().for_each(|&mesh| show(graph, mesh, !state.first_person && !state.is_in_head));
 
         if let Some((sway, holder)) = self.sway.as_ref().zip(nodes.holders.get(state.active)) {
             let lowered = !pawn.is_alive() || pawn.is_busy();

@@ -28,7 +28,7 @@ const UNSEEN: Detail = Detail { interval: 0.5, slack: 0.5 };
 /// How far a seen character may be drawn from where it is, in radians: two pixels of a thousand.
 const SEEN_SLACK: f32 = 0.002;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Detail {
     /// The seconds that may pass between two poses.
     interval: f32,

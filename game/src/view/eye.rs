@@ -1,7 +1,7 @@
 //! The first-person viewpoint. Only the mouse turns it, so that no move can swing the horizon.
 
 use crate::{
-    math::{UP, Vec3, easing, flat},
+    math::{UP, Vec3, approach, easing, flat},
     world::{Capsule, Solids},
 };
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ const CLEARANCE: f32 = 0.1;
 /// The room that a weapon needs around the eye, at its full scale.
 const WEAPON_ROOM: f32 = 0.32;
 const MOST_LAG: f32 = 0.4;
+/// How fast it goes out to a head that leans, and back, in metres a second.
+const FASTEST_LEAN: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Eye {
@@ -24,7 +26,7 @@ impl Eye {
         let wanted = head.unwrap_or(standing);
         let (height, offset) = self.last.unwrap_or((wanted.y, Vec3::zeros()));
         let height = (height + (wanted.y - height) * easing(16.0, dt)).clamp(wanted.y - MOST_LAG, wanted.y + MOST_LAG);
-        let offset = offset + (flat(wanted - standing) - offset) * easing(10.0, dt);
+        let offset = approach(offset, offset.lerp(&flat(wanted - standing), easing(10.0, dt)), FASTEST_LEAN * dt);
         self.last = Some((height, offset));
         let lag = flat(standing) + offset + UP * height - wanted;
         let Some(direction) = lag.try_normalize(1e-5) else { return wanted };

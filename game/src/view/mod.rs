@@ -7,10 +7,13 @@ pub(crate) mod debug;
 mod detail;
 mod eye;
 mod holder;
+mod interpolation;
+mod orbit;
 mod sway;
 mod sway_settings;
 
 pub use camera::OrbitCamera;
 pub(crate) use camera_rig::{CameraNodes, CameraRig, CameraState};
 pub(crate) use detail::{Detail, PoseDetail};
+pub(crate) use interpolation::Interpolation;
 pub use sway_settings::{SwayAxis, WeaponSway};

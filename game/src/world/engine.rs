@@ -48,6 +48,8 @@ struct Watched {
     seen: Option<(Matrix4<f32>, Matrix4<f32>, usize)>,
     /// Its scale, with that of its parents, when its colliders were last looked at.
     scale: Option<Matrix4<f32>>,
+    /// Whether it had moved then, and is not static.
+    is_moving: bool,
 }
 
 impl EngineBodies {
@@ -66,13 +68,23 @@ impl EngineBodies {
         self.correct(graph, false);
     }
 
+    pub(crate) fn moving(&self) -> impl Iterator<Item = Handle<Node>> {
+        self.bodies.iter().filter(|watched| watched.is_moving).map(|watched| watched.body)
+    }
+
     fn correct(&mut self, graph: &mut Graph, is_running: bool) {
         let newcomers = self.roll.newcomers(graph).filter(|node| node.is_rigid_body() && !(self.is_character)(node));
-        self.bodies.extend(newcomers.map(|node| Watched { body: node.handle(), seen: None, scale: None }));
+        self.bodies.extend(newcomers.map(|node| Watched {
+            body: node.handle(),
+            seen: None,
+            scale: None,
+            is_moving: false,
+        }));
         self.bodies.retain(|watched| self.roll.is_present(watched.body));
         let (mut misplaced, mut misshapen, mut is_any_new) = (Vec::new(), Vec::new(), false);
         for watched in &mut self.bodies {
             let before = std::mem::replace(&mut watched.seen, look(graph, watched.body));
+            watched.is_moving = watched.seen != before && !is_static(graph, watched.body);
             if watched.seen == before {
                 continue;
             }
@@ -119,11 +131,15 @@ fn look(graph: &Graph, body: Handle<Node>) -> Option<(Matrix4<f32>, Matrix4<f32>
     Some((node.global_transform(), node.local_transform().matrix(), node.children().len()))
 }
 
+fn is_static(graph: &Graph, body: Handle<Node>) -> bool {
+    graph.try_get_of_type::<RigidBody>(body).ok().is_none_or(|body| body.body_type() == RigidBodyType::Static)
+}
+
 /// Physics writes a body that is not static back to its node, and so would lose a half turn for good.
 fn keep_turn(graph: &mut Graph, handle: Handle<Node>, is_new: bool) {
     const LOST: f32 = 0.01;
     let node = &graph[handle];
-    if node.cast::<RigidBody>().is_none_or(|body| body.body_type() == RigidBodyType::Static) {
+    if is_static(graph, handle) {
         return;
     }
     let mut frame = world_frame(graph, node);

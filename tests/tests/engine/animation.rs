@@ -1,16 +1,15 @@
 use fyrox::graph::SceneGraph;
 use serde_json::json;
-use traceur_tests::{FENCE, Level};
+use traceur_tests::{
+    FENCE, Level,
+    looks::{FEET, stances},
+};
 
 #[test]
 fn a_planted_foot_does_not_slide_in_any_gait() {
     for speed in [1.4, 3.2, 5.0] {
-        let run = Level::flat().at(0.0, "move", json!([0, speed / 5.0])).set("hz", 240).set("seconds", 4).run();
-        let ankles: Vec<_> =
-            run.states.iter().filter(|state| state.time > 1.0).map(|state| state.joints["left_foot"]).collect();
-        // The ankle is 0.08 high while the sole is flat on the ground.
-        let stances = ankles.split(|ankle| (ankle.y - 0.08).abs() > 0.004).filter(|stance| stance.len() > 8);
-        let slides: Vec<_> = stances.map(|stance| (stance[stance.len() - 1] - stance[0]).norm()).collect();
+        let level = Level::flat().at(0.2, "move", json!([0, speed / 5.0])).set("hz", 240).set("seconds", 4);
+        let slides = Vec::from_iter(stances(&level, &level.run(), FEET[0]).iter().map(|stance| stance.slide));
         assert!(slides.len() >= 3 && slides.iter().all(|&slide| slide < 0.02), "slides of {slides:?} at {speed} m/s");
     }
 }

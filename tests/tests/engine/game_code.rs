@@ -7,7 +7,7 @@ use traceur_authoring::scenario::Simulation;
 use traceur_tests::{FENCE, Level, Run, character, director, node, play, status};
 
 fn only(events: Vec<(impl Sized, Event)>) -> Vec<Event> {
-    events.into_iter().map(|(_, event)| event).collect()
+    events.into_iter().map(|(_, event)| event).filter(|event| !matches!(event, Event::Footstep(_))).collect()
 }
 
 #[test]

@@ -16,7 +16,9 @@ use traceur_authoring::{
     tracks,
 };
 use traceur_tests::{
-    FENCE, Level, Run, asset, blueprint, demo_project, distance_to, program,
+    FENCE, Level, Run, asset, blueprint, demo_project, distance_to,
+    looks::{FEET, stances},
+    program,
     rigs::{Dummy, MIXAMO, ODD, RIGIFY, UNREAL},
 };
 
@@ -49,7 +51,8 @@ fn edit(root: &Path, change: impl FnOnce(&mut Scene, &Blueprint)) {
 fn assert_performs(model: &Path) {
     let (name, wearing) =
         (model.display(), |level: Level| level.player("model", model.to_str()).player("mantle", true));
-    let run = wearing(Level::flat()).at(0.5, "move", json!([0, 0.25])).set("hz", 240).run();
+    let level = wearing(Level::flat()).at(0.5, "move", json!([0, 0.25])).set("hz", 240);
+    let run = level.run();
     let standing = &run.at(0.4).joints;
     assert!(
         standing["left_foot"].x > standing["right_foot"].x && standing["left_hand"].y < standing["head"].y - 0.25,
@@ -57,10 +60,8 @@ fn assert_performs(model: &Path) {
     );
     let ankles: Vec<_> =
         run.states.iter().filter(|state| state.time > 1.2).map(|state| state.joints["left_foot"]).collect();
-    let stances =
-        ankles.split(|ankle| (ankle.y - standing["left_foot"].y).abs() > 0.002).filter(|stance| stance.len() > 8);
-    let slides: Vec<_> = stances.map(|stance| (stance[stance.len() - 1] - stance[0]).norm()).collect();
-    assert!(!slides.is_empty() && slides.iter().all(|&slide| slide < 0.03), "{name} slides {slides:?}");
+    let stances = stances(&level, &run, FEET[0]);
+    assert!(stances.len() > 1 && stances.iter().all(|stance| stance.slide < 0.03), "{name} slides {stances:?}");
     assert!(ankles.iter().all(|ankle| ankle.y > standing["left_foot"].y - 0.02), "{name} sinks");
 
     for (gap, size) in [(0.5, FENCE), (1.3, [1.25, 0.4]), (1.3, [1.0, 1.1]), (0.8, [1.1, 4.0]), (0.8, [2.1, 4.0])] {

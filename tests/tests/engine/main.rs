@@ -2,16 +2,20 @@
 
 mod animation;
 mod baking;
+mod camera;
 mod checking;
 mod combat;
 mod command;
 mod damage;
 mod enemies;
 mod faults;
+mod feet;
+mod flow;
 mod game_code;
 mod generator;
 mod humanoids;
 mod importing;
+mod interpolation;
 mod interruptions;
 mod links;
 mod live;

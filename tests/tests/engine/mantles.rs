@@ -81,7 +81,7 @@ fn the_move_is_chosen_by_height_depth_and_speed_and_a_gap_in_the_table_is_named(
     }
     let mut simulation = platform(0.8, 2.0)
         .at(0.1, "press", "vault")
-        .start_changing::<Vaulter>("player", |vaulter| drop(vaulter.moves.pop()));
+        .start_changing::<Vaulter>("player", |vaulter| vaulter.moves.retain(|row| *row.clip != "high_mantle"));
     assert_eq!(Run::of(&mut simulation, |_| {}).refusals(), ["no_move"]);
 }
 

@@ -82,7 +82,12 @@ impl Watcher {
         while self.simulation.time < self.clock - 1e-6 && !self.simulation.is_over() {
             self.simulation.tick();
         }
+        let share = 1.0 - (self.simulation.time - self.clock) * self.simulation.scenario.hz;
         let engine = &mut self.simulation.project.engine;
+        if let GraphicsContext::Initialized(graphics) = &engine.graphics_context {
+            let screen = graphics.renderer.get_frame_bounds();
+            Director::draw_between_ticks(&mut engine.scenes[self.simulation.scene].graph, share as f32, screen);
+        }
         let Some(folder) = &self.capture else {
             return engine.render().map_err(|error| Failure::Graphics(error.to_string()));
         };

@@ -8,6 +8,7 @@ mod install;
 mod lettering;
 mod mannequin;
 mod materials;
+mod numbering;
 mod props;
 mod scenes;
 mod shape;

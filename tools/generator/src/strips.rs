@@ -52,7 +52,7 @@ impl Canvas {
     /// The ground has marks a quarter of a metre apart, against which a sliding foot shows.
     fn draw_scenery(&mut self, clip: &Clip, frame: u32, centre: f32) {
         let vaulter = Vaulter::default();
-        let vault = vaulter.moves.iter().find(|entry| *entry.clip == clip.name);
+        let vault = vaulter.moves.iter().find(|entry| *entry.clip == clip.name.trim_end_matches("_mirrored"));
         for (column, row) in (0..CELL.0 - 2).flat_map(|column| (0..CELL.1).map(move |row| (column, row))) {
             let forward = centre + (column as f32 - CELL.0 as f32 / 2.0) / PIXELS_PER_METRE;
             let height = (GROUND_ROW - row as f32) / PIXELS_PER_METRE;

@@ -25,7 +25,7 @@ const EVENTS: [(&str, &[&str]); 10] = [
     ("died", &[]),
 ];
 /// Those that came with version 2.
-const LATER_EVENTS: [(&str, &[&str]); 17] = [
+const LATER_EVENTS: [(&str, &[&str]); 18] = [
     ("action_started", &["action"]),
     ("action_ended", &["action", "outcome"]),
     ("action_refused", &["action", "reason", "message"]),
@@ -43,6 +43,7 @@ const LATER_EVENTS: [(&str, &[&str]); 17] = [
     ("cannot_arrive", &[]),
     ("entered", &["volume"]),
     ("left", &["volume"]),
+    ("footstep", &["foot"]),
 ];
 const MOST_TOLD: usize = 4;
 
@@ -154,6 +155,7 @@ fn words(event: &str, field: &str) -> Option<Vec<String>> {
         (_, "kind") => VaultKind::VARIANTS,
         (_, "set") => AttackSet::VARIANTS,
         (_, "state") => EnemyState::VARIANTS,
+        (_, "foot") => &["left", "right"],
         _ => return None,
     };
     Some(BTreeSet::from_iter(variants.iter().map(|word| word.to_lowercase())).into_iter().collect())

@@ -114,8 +114,16 @@ pub(super) fn build(
     for player in scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Player>()) {
         *player.read_input = false;
     }
+    scene.graph.linear_iter_mut().for_each(|node| keep_to_version(node, scenario.version));
     scene.graph.update_hierarchical_data();
     Ok((scene, gliders))
+}
+
+/// A scenario of version 1 has the moves of the first release, so that what it expects goes on holding.
+fn keep_to_version(node: &mut Node, version: u32) {
+    if let Some(vaulter) = node.try_get_script_mut::<Vaulter>().filter(|_| version < 2) {
+        *vaulter.carry_speed = false;
+    }
 }
 
 fn load(project: &Project, scenario: &Scenario, path: &Path) -> Result<Scene, LoadError> {

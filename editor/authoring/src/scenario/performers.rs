@@ -16,7 +16,7 @@ use traceur::{
 pub struct Performer {
     pub node: Handle<Node>,
     pub name: String,
-    pub joints: Option<[(&'static str, Joint); 8]>,
+    pub joints: Option<[(&'static str, Joint); 10]>,
     /// Its weapon holders, each with its rest position.
     pub holders: Vec<(Handle<Node>, Vec3)>,
     /// The names of its moves.

@@ -8,7 +8,7 @@ use std::{
     io::{self, Write},
 };
 use traceur::{
-    AttackStart, Character, EnemyState, EnemyStatus, Event, Mode, Motor, Outcome, Player, Refused, VaultKind,
+    AttackStart, Character, EnemyState, EnemyStatus, Event, Foot, Mode, Motor, Outcome, Player, Refused, VaultKind,
     VaultOutcome, VaultTargets,
     internal::{
         NO_GROUPS,
@@ -61,6 +61,7 @@ pub(super) enum EventFields<'a> {
     CannotArrive,
     Entered { volume: &'a str },
     Left { volume: &'a str },
+    Footstep { foot: Foot },
 }
 
 #[derive(Serialize)]
@@ -160,6 +161,7 @@ fn later_event_fields<'a>(event: &'a Event, simulation: &'a Simulation) -> Optio
         Event::Ordered(_) => EventFields::Ordered,
         Event::Arrived => EventFields::Arrived,
         Event::CannotArrive => EventFields::CannotArrive,
+        &Event::Footstep(foot) => EventFields::Footstep { foot },
         Event::Entered(sensor) => EventFields::Entered { volume: simulation.volumes.get(sensor)? },
         Event::Left(sensor) => EventFields::Left { volume: simulation.volumes.get(sensor)? },
         _ => return None,
@@ -172,7 +174,10 @@ fn actor_fields<'a>(simulation: &Simulation, performer: &'a Performer, with_join
     let status = node.try_get_script::<Character>()?.status();
     let mut colliders = node.children().iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
     let joints = performer.joints.filter(|_| with_joints).map(|joints| {
-        joints.map(|(name, joint)| (name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset))).into()
+        let joints = joints.into_iter().filter(|(name, _)| simulation.scenario.version > 1 || !name.ends_with("_toe"));
+        joints
+            .map(|(name, joint)| (name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset)))
+            .collect()
     });
     let weapon_offset = performer.holders.iter().find_map(|&(holder, rest)| {
         let offset =

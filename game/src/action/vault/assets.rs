@@ -22,7 +22,10 @@ pub struct VaultAssets {
     pub settings: Vaulter,
     /// For each clip that can be used, its row in the table.
     rows: Vec<usize>,
+    /// After those of the rows come the mirror images of some.
     pub(super) clips: Vec<Arc<VaultClip>>,
+    /// The places of each clip that has a mirror image, and of that image.
+    mirrors: Vec<[usize; 2]>,
 }
 
 #[derive(Debug)]
@@ -43,23 +46,45 @@ pub(super) struct VaultClip {
 impl VaultAssets {
     /// A move that cannot be used is left out, and reported.
     pub(super) fn read(settings: &Vaulter, rig: &Rig, loader: &mut Loader) -> Self {
+        let shipped = VaultMove::shipped();
         let moves = settings.moves.iter().enumerate().filter_map(|(index, row)| {
-            let clip = loader.clip(&row.clip, &format!("Vaulter > Moves {index} > Clip"))?;
+            // The first release's models have no clip for a running row.
+            let is_optional = shipped.iter().any(|usual| usual.is_for_running() && usual.clip == row.clip);
+            let setting = format!("Vaulter > Moves {index} > Clip");
+            let clip = if is_optional { loader.optional_clip(&row.clip) } else { loader.clip(&row.clip, &setting) }?;
             Some((index, Arc::new(VaultClip::new(row, clip, rig).map_err(|fault| loader.report(fault)).ok()?)))
         });
         let (rows, clips) = moves.unzip();
-        Self { settings: settings.clone(), rows, clips }
+        let mut assets = Self { settings: settings.clone(), rows, clips, mirrors: Vec::new() };
+        for (index, row) in assets.rows.iter().map(|&row| &settings.moves[row]).enumerate() {
+            let clip = loader.optional_clip(&format!("{}_mirrored", *row.clip));
+            let mirror =
+                clip.and_then(|clip| VaultClip::new(row, clip, rig).map_err(|fault| loader.report(fault)).ok());
+            assets.mirrors.extend(mirror.as_ref().map(|_| [index, assets.clips.len()]));
+            assets.clips.extend(mirror.map(Arc::new));
+        }
+        assets
     }
 
-    pub(super) fn suitable(&self, demand: Demand) -> impl Iterator<Item = Asset<VaultClip>> {
-        let suits = move |&index: &usize| self.settings.moves[self.rows[index]].suits(demand);
+    /// The moves that suit a demand: those for running, or the others.
+    pub(super) fn suitable(&self, demand: Demand, for_running: bool) -> impl Iterator<Item = Asset<VaultClip>> {
+        let suits = move |&index: &usize| {
+            let row = &self.settings.moves[self.rows[index]];
+            row.suits(demand) && row.is_for_running() == for_running
+        };
         (0..self.rows.len()).filter(suits).filter_map(|index| Asset::of(&self.clips, index))
+    }
+
+    pub(super) fn mirror_of(&self, clip: &Asset<VaultClip>) -> Option<Asset<VaultClip>> {
+        let [_, mirror] = self.mirrors.iter().find(|[own, _]| *own == clip.index() && *self.settings.carry_speed)?;
+        Asset::of(&self.clips, *mirror)
     }
 
     /// The place in the table of the first usable move that suits a demand.
     #[doc(hidden)]
     pub fn first_for(&self, demand: Demand) -> Option<usize> {
-        Some(self.rows[self.suitable(demand).next()?.index()])
+        let running = self.suitable(demand, true).filter(|_| *self.settings.carry_speed);
+        Some(self.rows[running.chain(self.suitable(demand, false)).next()?.index()])
     }
 
     /// The move that a top of some size calls for, if the limits allow one.

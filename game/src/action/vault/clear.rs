@@ -1,10 +1,12 @@
 //! Step 4: find a move in which the body fits.
 
-use super::{Demand, Refusal, Stage, VaultAssets, VaultPlan, casts::Probe, find::Face, measure::Top};
+use super::{
+    Demand, Refusal, Stage, VaultAssets, VaultPlan, casts::Probe, find::Face, land::find_running_landing, measure::Top,
+};
 use crate::{
     character::Motor,
     character::{VaultKind, VaultTargets},
-    math::{DOWN, UP, Vec3, flat},
+    math::{DOWN, UP, Vec3, flat, left_of},
     world::{Capsule, Hit},
 };
 
@@ -32,13 +34,28 @@ pub(super) fn find_clear_plan(
         speed: stance.speed,
     };
     let mut refusal = Refusal::NoMove { node: probe.name(&face.hit), height, depth: top.depth };
-    let casts_before = probe.record.casts.len();
+    let (casts_before, edge) = (probe.record.casts.len(), (face.hit.collider, left_of(-face.normal)));
+    if *kit.settings.carry_speed && kind == VaultKind::Vault {
+        let further = find_running_landing(probe, targets);
+        let further = further.filter(|&land| probe.solids.overlap(standing_room(probe.motor, land)).is_none());
+        let (targets, casts_before) =
+            (VaultTargets { land: further.unwrap_or(targets.land), ..targets }, probe.record.casts.len());
+        for chosen in kit.suitable(demand, true).chain(kit.suitable(demand, false).take(1)) {
+            probe.record.casts.truncate(casts_before);
+            let plan = VaultPlan::over(kit, chosen, stance, edge, targets, 0.0);
+            if plan.pace.is_some() && first_blockage(probe, &plan).is_none() {
+                (probe.record.authored_path, probe.record.warped_path) = plan.paths();
+                probe.record.targets = Some(targets);
+                return Ok(plan);
+            }
+        }
+    }
     for (chosen, margin) in
-        MARGINS.into_iter().flat_map(|margin| kit.suitable(demand).map(move |chosen| (chosen, margin)))
+        MARGINS.into_iter().flat_map(|margin| kit.suitable(demand, false).map(move |chosen| (chosen, margin)))
     {
         // Only the last try is kept, so that the record shows one path with its own casts.
         probe.record.casts.truncate(casts_before);
-        let plan = VaultPlan::over(kit, chosen, stance, face, targets, margin);
+        let plan = VaultPlan::over(kit, chosen, stance, edge, targets, margin);
         (probe.record.authored_path, probe.record.warped_path) = plan.paths();
         let Some((hit, part)) = first_blockage(probe, &plan) else { return Ok(plan) };
         refusal = Refusal::PathBlocked { node: probe.name(&hit), part: part.to_owned() };

@@ -1,7 +1,10 @@
 //! Step 3: find the landing.
 
 use super::{Refusal, Stage, TOLERANCE, casts::Probe, find::Face, measure::Top};
-use crate::math::{DOWN, Vec3};
+use crate::{
+    character::VaultTargets,
+    math::{DOWN, UP, Vec3, progress},
+};
 
 pub(super) fn find_landing(probe: &mut Probe, face: &Face, top: &Top) -> Result<Vec3, Refusal> {
     let settings = probe.settings;
@@ -23,4 +26,16 @@ pub(super) fn find_landing(probe: &mut Probe, face: &Face, top: &Top) -> Result<
         return Err(Refusal::SteepLanding { node: probe.name(&ground), slope, limit: *probe.motor.max_slope });
     }
     Ok(ground.point)
+}
+
+/// A run carries further, if the ground goes on at the height of the usual landing with nothing on it.
+pub(super) fn find_running_landing(probe: &mut Probe, targets: VaultTargets) -> Option<Vec3> {
+    const LEVEL: f32 = 0.15;
+    let further = *probe.settings.running_leap * progress(3.5, 5.0, probe.record.stance.speed);
+    let above = (further > 0.0).then_some(targets.land + UP * LEVEL)?;
+    let (forward, room) = (probe.forward, further + *probe.motor.radius);
+    probe.ray(Stage::Land, above, forward, room).is_none().then_some(())?;
+    let [ground, beyond] =
+        [further, room].map(|ahead| probe.ray(Stage::Land, above + forward * ahead, DOWN, 2.0 * LEVEL));
+    beyond.and(ground).filter(|ground| probe.motor.can_stand_on(ground.normal)).map(|ground| ground.point)
 }

@@ -3,23 +3,24 @@
 use super::{
     Stance, VaultAssets,
     assets::{PARTS, VaultClip},
-    find::Face,
+    pace::{Pace, solve},
 };
 use crate::{
-    animation::{Clip, Posed, Rig, Span, Warp, WarpTarget},
+    animation::{Clip, Span, Warp, WarpTarget},
     character::{VaultKind, VaultTargets},
     data::Asset,
-    math::{DOWN, UP, Vec3, flat, forward, left_of, mix, place, smooth_progress, standing, turned},
+    math::{UP, Vec3, flat, forward, mix, place, standing, turned},
     world::{Capsule, Motion, Solids},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// From the middle of a palm to its skin.
-const PALM_RADIUS: f32 = 0.022;
-/// The clip time that a hand takes to reach its hold, and to leave it.
-const HAND_FADE: f32 = 0.13;
+/// A run is not carried through if that would play a stretch of the clip faster than this.
+const MOST_HASTE: f32 = 2.1;
+/// With the run carried through, the least seconds from the start of a mantle or a slow vault to the top, so that it
+/// gathers itself first.
+const LEAST_GATHERING: f32 = 0.3;
 
 /// A vault that is ready to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,7 +36,10 @@ pub struct VaultPlan {
     /// The play rate up to the end of each window.
     rates: [f32; 3],
     /// The level direction along the face, to the character's left.
-    along_face: Vec3,
+    pub(super) along_face: Vec3,
+    margin: f32,
+    /// It takes the place of the rates, in a vault that carries a run through.
+    pub(super) pace: Option<Pace>,
 }
 
 /// One part of the tucked body, moved through one stretch of the path.
@@ -52,7 +56,7 @@ impl VaultPlan {
         kit: &VaultAssets,
         chosen: Asset<VaultClip>,
         stance: Stance,
-        face: &Face,
+        (obstacle, along_face): (Handle<Node>, Vec3),
         targets: VaultTargets,
         margin: f32,
     ) -> Self {
@@ -67,10 +71,23 @@ impl VaultPlan {
             yaw: stance.yaw,
         });
         let warp = Warp::new(&chosen.clip, start, stance.feet, stance.yaw, &warp_targets);
-        let (obstacle, along_face) = (face.hit.collider, left_of(-face.normal));
-        let mut plan = Self { targets, start, stance, obstacle, chosen, warp, rates: [1.0; 3], along_face };
+        let (rates, pace) = ([1.0; 3], None);
+        let mut plan = Self { targets, start, stance, obstacle, chosen, warp, rates, along_face, margin, pace };
         plan.rates = plan.fit_rates(kit);
+        plan.pace = (*kit.settings.carry_speed && plan.kind() == VaultKind::Vault).then(|| plan.fit_pace()).flatten();
         plan
+    }
+
+    /// The same vault from the other foot, if there is a clip for that and the body fits.
+    pub(super) fn mirrored(&self, kit: &VaultAssets, solids: Solids) -> Option<Self> {
+        let face = (self.obstacle, self.along_face);
+        let plan = Self::over(kit, kit.mirror_of(&self.chosen)?, self.stance, face, self.targets, self.margin);
+        (!plan.is_blocked(solids, plan.start..plan.end())).then_some(plan)
+    }
+
+    /// Whether the tucked body meets a solid in a range of clip time.
+    pub(super) fn is_blocked(&self, solids: Solids, times: Range<f32>) -> bool {
+        self.sweeps(times).any(|sweep| solids.cast(sweep.shape, sweep.direction, sweep.length).is_some())
     }
 
     /// Over the obstacle or onto it.
@@ -126,6 +143,11 @@ impl VaultPlan {
 
     /// The clip time that is reached after `elapsed` seconds.
     pub fn clip_time(&self, mut elapsed: f32) -> f32 {
+        if let Some(pace) = self.pace.filter(|pace| elapsed < pace.seconds) {
+            return solve([self.start, self.end()], pace.distance(elapsed), |time| self.distance(time));
+        } else if self.pace.is_some() {
+            return self.end();
+        }
         for (stretch, rate) in self.stretches().into_iter().zip(self.rates) {
             let time = stretch.start + elapsed * rate;
             if time < stretch.end {
@@ -138,22 +160,11 @@ impl VaultPlan {
 
     /// The seconds that it takes to reach a clip time.
     pub fn seconds_to(&self, time: f32) -> f32 {
+        if let Some(pace) = self.pace {
+            return solve([0.0, pace.seconds], self.distance(time), |elapsed| pace.distance(elapsed));
+        }
         let played = |stretch: Range<f32>| (time.min(stretch.end) - stretch.start).max(0.0);
         self.stretches().into_iter().zip(self.rates).map(|(stretch, rate)| played(stretch) / rate).sum()
-    }
-
-    /// Sets the hands on the top, and keeps every limb out of the level.
-    pub fn adjust_limbs(&self, rig: &Rig, solids: Solids, time: f32, posed: &mut Posed) {
-        for ((arm, span), side) in rig.arms.into_iter().zip(&self.chosen.hands).zip([1.0, -1.0]) {
-            if let Some(span) = span.as_ref().filter(|span| time < span.end + HAND_FADE) {
-                let target = self.guide_hand(posed.tip(arm), self.handhold(solids, side), span, time);
-                posed.reach(&rig.skeleton, arm, target);
-            }
-            posed.keep_out(&rig.skeleton, arm, solids, 0.9 * PALM_RADIUS);
-        }
-        for leg in rig.legs {
-            posed.keep_out(&rig.skeleton, leg, solids, 0.07);
-        }
     }
 
     /// The authored and the warped root path.
@@ -186,33 +197,20 @@ impl VaultPlan {
         })
     }
 
-    /// Bends a palm's path onto its hold. A wall may be higher than the clip's, so the palm is
-    /// also kept above a ramp that leads up to the edge.
-    fn guide_hand(&self, palm: Vec3, hold: Vec3, span: &Span, time: f32) -> Vec3 {
-        const RAMP_SLOPE: f32 = 1.5;
-        let planted = smooth_progress(span.begin - HAND_FADE, span.begin, time)
-            - smooth_progress(span.end, span.end + HAND_FADE, time);
-        let palm = palm.lerp(&hold, planted);
-        let before_face = (palm - self.targets.start).dot(&left_of(self.along_face)) - 2.0 * PALM_RADIUS;
-        let below_ramp = (hold.y - RAMP_SLOPE * before_face.max(0.0) - palm.y).max(0.0);
-        palm + UP
-            * below_ramp
-            * smooth_progress(self.start, self.start + HAND_FADE / 2.0, time)
-            * f32::from(time < span.begin)
+    /// How far along its line the root is at a clip time.
+    fn distance(&self, time: f32) -> f32 {
+        (self.root(time).0 - self.stance.feet).dot(&forward(self.stance.yaw))
     }
 
-    /// A palm's place on the top. On a narrow top the hands move together.
-    fn handhold(&self, solids: Solids, side: f32) -> Vec3 {
-        const ABOVE: f32 = 0.25;
-        let depth = flat(self.targets.over - self.targets.start).norm();
-        let inset = self.chosen.hand_inset.min((depth / 2.0).max(depth - 0.2));
-        let middle = self.targets.start + forward(self.stance.yaw) * inset;
-        let rest_on_top = |spread: f32| {
-            let from = middle + self.along_face * side * spread + UP * ABOVE;
-            let hit = solids.cast(Capsule::sphere(from, PALM_RADIUS), DOWN, 2.0 * ABOVE)?;
-            hit.depth.is_none().then_some(from + DOWN * hit.distance)
+    /// None for a walk, for a clip that pauses, and from so near that the take-off would be over in a blink.
+    fn fit_pace(&self) -> Option<Pace> {
+        const PARTS: usize = 12;
+        let pace = Pace::of(self.stance.speed, self.distance(self.end()))?;
+        let part = (self.end() - self.start) / PARTS as f32;
+        let seconds = |index: usize| {
+            solve([0.0, pace.seconds], self.distance(self.start + part * index as f32), |time| pace.distance(time))
         };
-        rest_on_top(0.24).or_else(|| rest_on_top(0.1)).unwrap_or(middle + UP * PALM_RADIUS)
+        (0..PARTS).all(|index| (seconds(index + 1) - seconds(index)) * MOST_HASTE >= part).then_some(pace)
     }
 
     fn stretches(&self) -> [Range<f32>; 3] {
@@ -225,11 +223,15 @@ impl VaultPlan {
         let (settings, clip) = (&kit.settings, self.clip());
         let own_speed = flat(clip.root(self.end())).norm() / self.end();
         let rate = settings.play_rate.max(self.stance.speed / own_speed.max(0.1));
-        self.stretches().map(|stretch| {
+        let mut rates = self.stretches().map(|stretch| {
             let authored = (clip.root(stretch.end) - clip.root(stretch.start)).norm().max(0.1);
             let warped = (self.root(stretch.end).0 - self.root(stretch.start).0).norm().max(0.1);
             (rate * (authored / warped).powf(0.7)).min(*settings.max_play_rate).max(*settings.min_play_rate)
-        })
+        });
+        if *settings.carry_speed && (self.stance.speed < 1.0 || self.kind() == VaultKind::Mantle) {
+            rates[0] = rates[0].min((self.windows()[0].end - self.start) / LEAST_GATHERING).max(0.1);
+        }
+        rates
     }
 }
 

@@ -4,7 +4,7 @@ use super::{VaultAssets, VaultPlan, Vaulter, clear};
 use crate::{
     action::{Action, MoveMut, MoveRef, Progress, World},
     animation::{OpenSpans, Performance, Posed},
-    character::{Event, Mode, Outcome, Surroundings, VaultKind, VaultOutcome},
+    character::{Drive, Event, Mode, Outcome, Surroundings, VaultKind, VaultOutcome},
     math::{DOWN, UP, Vec3, flat, forward, smooth_progress},
     world::Anchor,
 };
@@ -60,13 +60,22 @@ impl Action<Vaulter> for VaultRun {
         }
         let drift = self.drift * (1.0 - smooth_progress(plan.flying().begin, plan.windows()[0].end, time));
         body.fly(root + drift, yaw, dt);
-        if time < plan.flying().end.min(plan.end()) { Progress::Going } else { Progress::Done }
+        if time < plan.flying().end.min(plan.end()) {
+            return Progress::Going;
+        }
+        // What is left of the step is run, or the speed would dip in it.
+        if let Some(pace) = plan.pace {
+            let velocity = forward(plan.stance.yaw) * pace.speeds[2];
+            body.release(velocity + DOWN * body.velocity.y.abs());
+            body.step(world.around, Drive::new(velocity, None), (self.elapsed - pace.seconds).clamp(1e-4, dt));
+        }
+        Progress::Done
     }
 
     fn finish(mut self, me: MoveMut<Vaulter>, outcome: Outcome) {
         let (body, events, stance) = (&mut me.pawn.body, &mut me.pawn.events, self.plan.stance);
         self.spans.close(&self.plan.clip().spans, events);
-        if outcome == Outcome::Completed {
+        if outcome == Outcome::Completed && self.plan.pace.is_none() {
             let speed = match self.plan.kind() {
                 VaultKind::Vault => stance.speed.max(LEAST_EXIT_SPEED),
                 VaultKind::Mantle => stance.speed.min(LEAST_EXIT_SPEED),
@@ -83,7 +92,9 @@ impl Action<Vaulter> for VaultRun {
     }
 
     fn performance<'a>(&'a self, _: MoveRef<'a, Vaulter>) -> Option<Performance<'a>> {
-        Some(Performance::Clip(self.plan.clip(), self.clip_time()))
+        let (clip, time) = (self.plan.clip(), self.clip_time());
+        let is_flying = time >= self.plan.flying().begin;
+        Some(if is_flying { Performance::Clip(clip, time) } else { Performance::GroundedClip(clip, time) })
     }
 
     fn pose(&self, _: MoveRef<Vaulter>, world: &World, posed: &mut Posed) {
@@ -112,8 +123,6 @@ impl VaultRun {
         let obstacle_gone = !solids.graph.try_get_node(plan.obstacle).is_ok_and(|node| node.is_globally_enabled());
         (obstacle_gone && time < plan.windows()[1].end)
             || solids.overlap(clear::standing_room(around.motor, plan.targets.land)).is_some()
-            || plan
-                .sweeps(time..time + LOOK_AHEAD)
-                .any(|sweep| solids.cast(sweep.shape, sweep.direction, sweep.length).is_some())
+            || plan.is_blocked(solids, time..time + LOOK_AHEAD)
     }
 }

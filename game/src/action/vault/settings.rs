@@ -34,6 +34,12 @@ settings! {
         /// How far past the far edge the character lands, in metres.
         #[reflect(min_value = 0.3, max_value = 5.0, step = 0.05)]
         landing_distance: f32 = 0.8,
+        /// How much further it lands from a run of 5 m/s, where there is room, in metres. It needs Carry Speed.
+        #[reflect(min_value = 0.0, max_value = 3.0, step = 0.05)]
+        running_leap: f32 = 0.5,
+        /// Carry a run smoothly through a vault, off the foot that the stride offers. The play rates are then only
+        /// for mantles and slow vaults.
+        carry_speed: bool = true,
         /// Length of the ray that looks for the landing, in metres.
         #[reflect(min_value = 0.5, max_value = 100.0, step = 0.5)]
         landing_ray_length: f32 = 10.0,

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     action::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Start, World},
-    character::{Event, Pawn, Press, Refused},
+    character::{Event, Foot, Pawn, Press, Refused},
     math::{flat, forward},
 };
 use serde::{Deserialize, Serialize};
@@ -128,6 +128,8 @@ pub(crate) fn attempt(me: MoveRef<Vaulter>, stance: Stance, world: &World) -> At
     }
     let Some(assets) = me.assets else { return refused(Refusal::Unable) };
     let mut attempt = probe(world.around.solids, world.around.motor, assets, stance);
+    let mirrored = attempt.plan.as_ref().filter(|_| me.pawn.leading_foot == Foot::Left);
+    attempt.plan = mirrored.and_then(|plan| plan.mirrored(assets, world.around.solids)).or(attempt.plan);
     let veto = attempt.plan.as_ref().and_then(|plan| me.pawn.veto_on(Vaulter::NAME).or(me.pawn.veto_on(plan.name())));
     if let Some(cause) = veto {
         (attempt.plan, attempt.record.verdict) = (None, Err(Refusal::Vetoed { cause: cause.to_owned() }));

@@ -6,7 +6,8 @@ settings! {
     /// A clip, the attempts that it suits, and the box that it was animated over.
     pub struct VaultMove("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70b") {
         /// Its name in the Animation Player. It needs the spans VaultStart, Vaulting, VaultLand
-        /// and Flying; LeftHand and RightHand are optional.
+        /// and Flying; LeftHand and RightHand are optional. It takes off from the right foot. A clip whose name
+        /// adds _mirrored, if there is one, takes off from the left.
         clip: String = "vault".into(),
         /// Whether it goes over the obstacle or onto it.
         kind: VaultKind = VaultKind::Vault,
@@ -25,6 +26,10 @@ settings! {
         /// It suits obstacles up to this far away, in metres.
         #[reflect(min_value = 0.0, max_value = 5.0, step = 0.05)]
         up_to_distance: f32 = 5.0,
+        /// It suits run-ups from this fast, in metres a second. Above 0 it is tried before the other moves, and only
+        /// where Carry Speed can keep the run going.
+        #[reflect(min_value = 0.0, max_value = 30.0, step = 0.1)]
+        from_speed: f32 = 0.0,
         /// It suits run-ups up to this fast, in metres a second.
         #[reflect(min_value = 0.0, max_value = 30.0, step = 0.1)]
         up_to_speed: f32 = 30.0,
@@ -61,7 +66,11 @@ impl VaultMove {
             && within(demand.height, *self.from_height, *self.up_to_height)
             && within(demand.depth, *self.from_depth, *self.up_to_depth)
             && demand.distance <= *self.up_to_distance
-            && demand.speed <= *self.up_to_speed
+            && (*self.from_speed..=*self.up_to_speed).contains(&demand.speed)
+    }
+
+    pub(super) fn is_for_running(&self) -> bool {
+        *self.from_speed > 0.0
     }
 
     pub(super) fn shipped() -> Vec<Self> {
@@ -77,6 +86,7 @@ impl VaultMove {
             row("vault", |_| {}),
             row("low_mantle", |row| (*row.kind, *row.up_to_height) = (VaultKind::Mantle, 1.3)),
             row("high_mantle", |row| (*row.kind, *row.from_height, *row.box_height) = (VaultKind::Mantle, 1.3, 1.9)),
+            row("speed_vault", |row| (*row.from_speed, *row.from_height, *row.up_to_depth) = (3.2, 0.75, 0.6)),
         ]
     }
 }

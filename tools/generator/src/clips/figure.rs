@@ -151,6 +151,21 @@ impl Figure {
         Side::BOTH.into_iter().fold(self, |figure, side| figure.set_one(Control::Hand, side, 2, firmness))
     }
 
+    /// Plants one palm only.
+    pub fn plant(self, side: Side, firmness: f32) -> Self {
+        self.set_one(Control::Hand, side, 2, firmness)
+    }
+
+    /// Turns a foot and its knee to the left, each by its own angle.
+    pub fn point_leg(self, side: Side, toes: f32, knee: f32) -> Self {
+        self.set_one(Control::FootAngles, side, 1, toes * side.sign()).set_one(
+            Control::FootAngles,
+            side,
+            2,
+            knee * side.sign(),
+        )
+    }
+
     /// Holds a wrist at a point: to the left, up and forward.
     pub fn wrist(self, side: Side, point: [f32; 3]) -> Self {
         self.set(Control::Wrist, side, point)

@@ -1,11 +1,18 @@
-//! Walk, jog and run. A foot on the ground is fixed in the clip's space, so it cannot slide.
+//! Walk, jog and run, and the gaits to the side and back. A foot on the ground is fixed in the clip's space, so it cannot slide.
 
-use super::{Clip, figure::Figure};
+use super::{
+    Clip,
+    figure::{Control, Figure},
+};
 use crate::{curve::through, mannequin::bones::Side};
 use std::f32::consts::TAU;
+use traceur::internal::math::{Vec3, forward, left_of};
 
+#[derive(Clone, Copy)]
 struct Gait {
     name: &'static str,
+    /// How far to the left it goes, and how far its legs are turned that way, in degrees.
+    heading: [f32; 2],
     speed: f32,
     /// Seconds for one stride of two steps.
     period: f32,
@@ -28,63 +35,139 @@ struct Gait {
 const GAITS: [Gait; 3] = [
     Gait {
         name: "walk",
+        heading: [0.0; 2],
         speed: 1.4,
         period: 1.0,
         reach: 0.31,
         roll: &[(0.0, -18.0), (0.1, 0.0), (0.33, 0.0), (0.48, 18.0), (0.6, 52.0)],
-        swing: &[[0.7, 0.05, -0.42, 48.0], [0.82, 0.035, -0.03, 12.0], [0.93, 0.025, 0.3, -12.0]],
-        hips: [0.951, 0.02, 0.03],
-        lean: 3.0,
-        twist: 6.0,
-        arms: [-3.0, 20.0, 22.0, 10.0],
+        swing: &[[0.7, 0.07, -0.42, 58.0], [0.82, 0.06, -0.03, 22.0], [0.93, 0.035, 0.31, -12.0]],
+        hips: [0.944, 0.022, 0.05],
+        lean: 6.0,
+        twist: 8.0,
+        arms: [-3.0, 23.0, 28.0, 13.0],
         fingers: 30.0,
         half_track: 0.085,
     },
     Gait {
         name: "jog",
+        heading: [0.0; 2],
         speed: 3.2,
         period: 0.7,
         reach: 0.26,
         roll: &[(0.0, -8.0), (0.06, 0.0), (0.15, 3.0), (0.32, 52.0)],
         swing: &[
-            [0.46, 0.17, -0.6, 80.0],
-            [0.64, 0.22, -0.27, 62.0],
-            [0.8, 0.17, 0.2, 14.0],
-            [0.92, 0.07, 0.36, -10.0],
+            [0.46, 0.22, -0.68, 92.0],
+            [0.64, 0.29, -0.33, 76.0],
+            [0.8, 0.21, 0.23, 16.0],
+            [0.92, 0.08, 0.42, -14.0],
         ],
-        hips: [0.928, 0.034, 0.14],
-        lean: 9.0,
-        twist: 8.0,
-        arms: [-12.0, 32.0, 82.0, 12.0],
+        hips: [0.92, 0.044, 0.14],
+        lean: 15.0,
+        twist: 11.0,
+        arms: [-14.0, 40.0, 88.0, 8.0],
         fingers: 75.0,
         half_track: 0.075,
     },
     Gait {
         name: "run",
+        heading: [0.0; 2],
         speed: 5.0,
         period: 0.65,
         reach: 0.29,
         roll: &[(0.0, -3.0), (0.04, 0.0), (0.11, 5.0), (0.25, 58.0)],
         swing: &[
-            [0.39, 0.26, -0.72, 100.0],
-            [0.57, 0.42, -0.38, 95.0],
-            [0.75, 0.34, 0.22, 30.0],
-            [0.9, 0.13, 0.46, -8.0],
+            [0.39, 0.3, -0.82, 112.0],
+            [0.57, 0.45, -0.46, 102.0],
+            [0.75, 0.33, 0.22, 30.0],
+            [0.9, 0.13, 0.5, -12.0],
         ],
-        hips: [0.922, 0.04, 0.11],
-        lean: 14.0,
-        twist: 10.0,
-        arms: [-8.0, 50.0, 86.0, 18.0],
+        hips: [0.908, 0.05, 0.11],
+        lean: 22.0,
+        twist: 13.0,
+        arms: [-12.0, 54.0, 90.0, 10.0],
         fingers: 80.0,
         half_track: 0.07,
     },
 ];
 
+/// The feet part and close, and never cross.
+const SIDE_STEP: Gait = Gait {
+    name: "walk_left",
+    heading: [90.0, 8.0],
+    speed: 1.1,
+    period: 0.66,
+    reach: 0.2,
+    roll: &[(0.0, 12.0), (0.1, 0.0), (0.4, 0.0), (0.55, 18.0)],
+    swing: &[[0.66, 0.05, -0.2, 20.0], [0.78, 0.07, 0.0, 16.0], [0.9, 0.045, 0.19, 14.0]],
+    hips: [0.925, 0.012, 0.1],
+    lean: 6.0,
+    twist: 2.0,
+    arms: [4.0, 5.0, 42.0, 4.0],
+    fingers: 40.0,
+    half_track: 0.25,
+};
+
+/// The hips open toward the way that it goes, and the legs cross over, while the chest stays square.
+const CROSSOVER: Gait = Gait {
+    name: "jog_left",
+    heading: [90.0, 62.0],
+    speed: 4.4,
+    period: 0.62,
+    lean: 7.0,
+    twist: 5.0,
+    arms: [-4.0, 26.0, 84.0, 10.0],
+    ..GAITS[2]
+};
+
+/// Backward, a foot lands on its toes and leaves from its heel.
+const BACK: [Gait; 2] = [
+    Gait {
+        name: "walk_back",
+        heading: [180.0, 0.0],
+        speed: 1.2,
+        period: 0.9,
+        reach: 0.34,
+        roll: &[(0.0, 34.0), (0.16, 4.0), (0.3, 0.0), (0.48, 0.0), (0.6, -10.0)],
+        swing: &[[0.7, 0.035, -0.27, -4.0], [0.82, 0.06, 0.04, 22.0], [0.93, 0.035, 0.32, 36.0]],
+        hips: [0.935, 0.012, 0.08],
+        lean: 6.0,
+        twist: -4.0,
+        arms: [2.0, -11.0, 30.0, -5.0],
+        fingers: 35.0,
+        half_track: 0.1,
+    },
+    Gait {
+        name: "jog_back",
+        heading: [180.0, 0.0],
+        speed: 3.6,
+        period: 0.56,
+        reach: 0.36,
+        roll: &[(0.0, 42.0), (0.12, 14.0), (0.22, 6.0), (0.33, 4.0)],
+        swing: &[[0.46, 0.09, -0.38, 4.0], [0.66, 0.2, -0.02, 44.0], [0.88, 0.13, 0.46, 62.0]],
+        hips: [0.905, 0.022, 0.15],
+        lean: 12.0,
+        twist: -5.0,
+        arms: [0.0, -24.0, 84.0, -8.0],
+        fingers: 70.0,
+        half_track: 0.1,
+    },
+];
+
 pub fn clips() -> [Clip; 3] {
-    GAITS.map(|gait| Clip::sampled(gait.name, gait.period, |time| gait.figure(time / gait.period)).looping())
+    GAITS.map(Gait::clip)
+}
+
+pub fn side_clips() -> [Clip; 6] {
+    let to_right = |gait: Gait, name| Gait { name, heading: gait.heading.map(|angle| -angle), ..gait };
+    [SIDE_STEP, CROSSOVER, BACK[0], BACK[1], to_right(SIDE_STEP, "walk_right"), to_right(CROSSOVER, "jog_right")]
+        .map(Gait::clip)
 }
 
 impl Gait {
+    fn clip(self) -> Clip {
+        Clip::sampled(self.name, self.period, |time| self.figure(time / self.period)).looping()
+    }
+
     fn stride(&self) -> f32 {
         self.speed * self.period
     }
@@ -93,26 +176,28 @@ impl Gait {
     fn figure(&self, phase: f32) -> Figure {
         let wave = |cycles: f32, peak: f32| (TAU * cycles * (phase - peak)).cos();
         let [height, bounce, lowest] = self.hips;
-        let travelled = self.stride() * phase;
+        let ([_, legs], along) = (self.heading, forward(self.heading[0].to_radians()));
+        let (travelled, across) = (along * self.stride() * phase, left_of(forward(legs.to_radians())));
+        let hips = travelled + across * 0.014 * wave(1.0, 0.2) + Vec3::y() * (height - bounce * wave(2.0, lowest));
         // Positive while the left leg leads. The chest and the arms answer the hips.
         let leading = wave(1.0, -0.08);
         let mut figure = Figure::standing()
-            .root(0.0, travelled)
-            .hips(height - bounce * wave(2.0, lowest), travelled)
-            .sway(0.014 * wave(1.0, 0.2))
+            .set(Control::Root, Side::Left, travelled.into())
+            .set(Control::Hips, Side::Left, hips.into())
             .lean(0.7 * self.lean, 0.5 * self.lean + 0.2 * self.lean * wave(2.0, lowest + 0.06))
-            .twist(-self.twist * leading, 2.3 * self.twist * leading)
+            .twist(0.85 * legs - self.twist * leading, 2.3 * self.twist * leading - 0.75 * legs)
             .tilt(3.0 * wave(1.0, 0.15), -4.0 * wave(1.0, 0.15))
-            .look(3.0 + 1.5 * wave(2.0, lowest + 0.12))
-            .track(self.half_track, 2.0)
+            .look(3.0 + 0.35 * self.lean + 1.5 * wave(2.0, lowest + 0.12))
             .fingers(self.fingers);
         let [swing, swing_range, elbow, elbow_range] = self.arms;
         for (side, delay) in [(Side::Left, 0.0), (Side::Right, 0.5)] {
-            let [lift, forward, heel_up] = self.foot(phase - delay);
+            let [lift, ahead, heel_up] = self.foot(phase - delay);
             // The forearm trails the upper arm.
             let bend = elbow - elbow_range * wave(1.0, delay - 0.02);
-            figure = figure.foot(side, lift, forward + delay * self.stride(), heel_up);
-            figure = figure.arm(side, swing - swing_range * wave(1.0, delay - 0.08), 11.0, bend);
+            let foot = along * (ahead + delay * self.stride()) + across * self.half_track * side.sign();
+            figure = figure.kick(side, (foot + Vec3::y() * lift).into(), heel_up);
+            figure = figure.point_leg(side, legs + 7.0 * side.sign(), 0.55 * legs + 2.0 * side.sign());
+            figure = figure.arm(side, swing - swing_range * wave(1.0, delay - 0.08), 10.0 + 0.3 * self.lean, bend);
         }
         figure
     }

@@ -14,7 +14,7 @@ use crate::{
 };
 use figure::Figure;
 use std::f32::consts::PI;
-use traceur::internal::math::{Frame, smooth_progress};
+use traceur::internal::math::{Frame, Quat, Vec3, smooth_progress};
 
 const POSES_PER_SECOND: f32 = 60.0;
 
@@ -22,7 +22,7 @@ const POSES_PER_SECOND: f32 = 60.0;
 pub type Pose = [Frame; bones::COUNT];
 
 pub struct Clip {
-    pub name: &'static str,
+    pub name: String,
     pub length: f32,
     pub looped: bool,
     pub poses: Vec<Pose>,
@@ -38,6 +38,9 @@ pub fn all() -> Vec<Clip> {
         .chain(vaults::clips())
         .chain(sword::clips())
         .chain(fists::clips())
+        .chain([vaults::speed_vault()])
+        .chain(vaults::clips().iter().chain([&vaults::speed_vault()]).map(Clip::mirrored))
+        .chain(gaits::side_clips())
         .collect()
 }
 
@@ -59,7 +62,7 @@ impl Clip {
                 }
             }
         }
-        Self { name, length, looped: false, poses, spans: Vec::new() }
+        Self { name: name.to_owned(), length, looped: false, poses, spans: Vec::new() }
     }
 
     fn keyed(name: &'static str, keys: &[(f32, Figure)]) -> Self {
@@ -89,6 +92,31 @@ impl Clip {
         let windows = hits.iter().map(|&[begin, end]| ("Hit", begin, end));
         let spans: Vec<_> = [("WindUp", 0.0, bounds[0][1])].into_iter().chain(windows).collect();
         Self::sampled(name, keys[keys.len() - 1].0, figure).with_spans(&spans)
+    }
+
+    /// The same with left and right exchanged.
+    fn mirrored(&self) -> Self {
+        let flip = |frame: Frame| {
+            let mut turn = frame.rotation.coords;
+            (turn.y, turn.z) = (-turn.y, -turn.z);
+            let position = frame.translation.vector.component_mul(&Vec3::new(-1.0, 1.0, 1.0));
+            Frame::from_parts(position.into(), Quat::new_unchecked(turn.into()))
+        };
+        let other = |name| match name {
+            "LeftHand" => "RightHand",
+            "RightHand" => "LeftHand",
+            name => name,
+        };
+        Self {
+            name: format!("{}_mirrored", self.name),
+            poses: self
+                .poses
+                .iter()
+                .map(|pose| std::array::from_fn(|bone| flip(pose[bones::opposite(bone)])))
+                .collect(),
+            spans: self.spans.iter().map(|&(name, begin, end)| (other(name), begin, end)).collect(),
+            ..*self
+        }
     }
 
     fn looping(self) -> Self {

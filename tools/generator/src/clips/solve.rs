@@ -78,12 +78,15 @@ impl Armature {
     fn leg(&mut self, figure: &Figure, side: Side) {
         let sole = figure.get(Control::Foot, side);
         let [heel_up, toes_out, knee_out] = figure.get(Control::FootAngles, side).into();
-        let heading = about(Vec3::y(), toes_out * side.sign());
+        // The legs go over with a pelvis that is laid on its side, but not with the sway of a stride.
+        let tilt = figure.get(Control::Pelvis, side).z;
+        let laid = about(Vec3::z(), tilt - tilt.clamp(-15.0, 15.0));
+        let heading = laid * about(Vec3::y(), toes_out * side.sign());
         let rotation = heading * about(Vec3::x(), heel_up);
         let pivot = if heel_up > 0.0 { BALL } else { HEEL };
         let ankle = sole + heading * pivot + rotation * (ANKLE - pivot);
         let pelvis_turn = figure.get(Control::Pelvis, side).y;
-        let hinge = about(Vec3::y(), 0.5 * pelvis_turn + knee_out * side.sign()) * Vec3::x();
+        let hinge = laid * about(Vec3::y(), 0.5 * pelvis_turn + knee_out * side.sign()) * Vec3::x();
         self.reach(side.bone(Part::Thigh), ankle, hinge, 1.0);
         self.set(side.bone(Part::Foot), rotation);
         let pressed = heel_up.max(0.0) * (1.0 - progress(0.0, 0.08, sole.y));
@@ -124,6 +127,11 @@ impl Armature {
         let pointing = Quat::scaled_rotation_between(&(rotation * bones::grip().rotation * Vec3::z()), &blade, pointed);
         let rotation = pointing.filter(|_| pointed > 0.0).map_or(rotation, |pointing| pointing * rotation);
         self.set(hand, rotation);
-        self.set(side.bone(Part::Fingers), rotation * about(Vec3::z(), -curl * (1.0 - planted) * sign));
+        // A planted hand lies flat with its thumb spread. In a grip the thumb closes across the fingers.
+        let curl = curl * (1.0 - planted);
+        self.set(side.bone(Part::Fingers), rotation * about(Vec3::z(), -curl * sign));
+        self.set(side.bone(Part::Fingertips), rotation * about(Vec3::z(), -2.05 * curl * sign));
+        let thumb = about(Vec3::y(), -0.8 * curl * sign) * about(Vec3::x(), 0.12 * curl - 16.0 * planted);
+        self.set(side.bone(Part::Thumb), rotation * thumb);
     }
 }

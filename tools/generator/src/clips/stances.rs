@@ -8,22 +8,40 @@ pub fn clips() -> [Clip; 6] {
     [idle(), jump(), fall(), land(), flinch(), death()]
 }
 
+/// Ready to go: the left foot leads, and the right is turned out behind.
 fn at_ease() -> Figure {
-    Figure::standing().foot(Left, 0.0, 0.05, 0.0).foot(Right, 0.0, -0.05, 0.0).twist(-4.0, 3.0)
+    let figure = Figure::standing().track(0.15, 9.0).foot(Left, 0.0, 0.13, 0.0).foot(Right, 0.0, -0.16, 0.0);
+    figure.point_leg(Right, -26.0, -20.0).hips(0.935, -0.01).twist(-14.0, 6.0).look(5.0)
 }
 
-/// Two breaths, and one shift of weight from foot to foot.
+/// Three breaths, while the weight settles on one leg and then the other. The chest, the arms and the head each
+/// follow a little later than the last.
 fn idle() -> Clip {
-    const LENGTH: f32 = 5.0;
+    const LENGTH: f32 = 9.0;
     let figure = |time: f32| {
-        let wave = |cycles: f32, delay: f32| (TAU * cycles * (time / LENGTH - delay)).sin();
-        at_ease()
-            .hips(0.962 + 0.003 * wave(2.0, 0.0), 0.0)
-            .sway(0.02 * wave(1.0, 0.0))
-            .tilt(2.0 * wave(1.0, 0.0), -2.6 * wave(1.0, 0.04))
-            .lean(2.0, -1.0 - 1.6 * wave(2.0, 0.0))
-            .arms(-5.0 - 1.2 * wave(2.0, 0.04), 9.5 + wave(2.0, 0.02), 19.0 + 2.0 * wave(2.0, 0.06))
-            .glance(7.0 * wave(1.0, 0.0))
+        let wave = |cycles: f32, delay: f32| (TAU * cycles * (time - delay) / LENGTH).sin();
+        // It dwells on each leg.
+        let weight = |delay: f32| (1.8 * wave(1.0, delay)).tanh();
+        let breath = |delay: f32| wave(3.0, delay) + 0.2 * wave(6.0, delay - 0.2);
+        [Left, Right]
+            .into_iter()
+            .fold(at_ease(), |figure, side| {
+                let hang = side.sign() * weight(0.45);
+                figure.arm(
+                    side,
+                    -10.0 - 2.0 * breath(0.25) - 2.0 * hang,
+                    15.0 + 1.6 * breath(0.15) + 1.5 * hang,
+                    36.0 + 3.0 * breath(0.4) + 3.0 * side.sign(),
+                )
+            })
+            .hips(0.928 + 0.006 * breath(0.0), 0.022 * weight(0.0) - 0.01)
+            .sway(0.042 * weight(0.0))
+            .tilt(4.2 * weight(0.0), -6.0 * weight(0.25))
+            .twist(-16.0 + 3.0 * weight(0.1), 6.0 - 3.5 * weight(0.4))
+            .lean(4.0, 2.0 - 2.6 * breath(0.0))
+            .look(7.0 - 1.4 * breath(0.3))
+            .glance(5.0 * weight(0.8) + 2.0 * wave(2.0, 0.0))
+            .fingers(34.0 + 4.0 * breath(0.5))
     };
     Clip::sampled("idle", LENGTH, figure).looping()
 }
@@ -34,12 +52,12 @@ fn jump() -> Clip {
     let base = Figure::standing().track(0.1, 4.0).fingers(55.0);
     Clip::keyed("jump", &[
         (0.0, base.hips(0.86, 0.0).lean(18.0, 8.0).foot(Left, 0.0, 0.08, 10.0).foot(Right, 0.0, -0.1, 20.0).arms(-35.0, 14.0, 35.0)),
-        (0.17, base.hips(1.0, 0.0).lean(6.0, -4.0).look(-6.0).twist(-6.0, 12.0).foot(Left, 0.22, 0.12, 35.0).foot(Right, -0.02, -0.26, 65.0)
+        (0.17, base.hips(1.0, 0.0).lean(10.0, -4.0).look(-6.0).twist(-8.0, 18.0).foot(Left, 0.22, 0.12, 35.0).foot(Right, -0.02, -0.26, 65.0)
             .arm(Left, -25.0, 22.0, 55.0).arm(Right, 62.0, 16.0, 75.0)),
-        (0.33, base.hips(0.98, 0.0).lean(6.0, 6.0).twist(-8.0, 15.0).foot(Left, 0.4, 0.2, 22.0).foot(Right, 0.2, -0.4, 80.0)
-            .arm(Left, -38.0, 32.0, 55.0).arm(Right, 58.0, 26.0, 70.0)),
-        (0.5, base.hips(0.97, 0.0).lean(6.0, 10.0).look(10.0).twist(-5.0, 8.0).foot(Left, 0.33, 0.24, 14.0).foot(Right, 0.3, -0.26, 65.0)
-            .arm(Left, -14.0, 46.0, 48.0).arm(Right, 36.0, 42.0, 55.0)),
+        (0.33, base.hips(0.98, 0.0).lean(12.0, 12.0).look(10.0).twist(-11.0, 24.0).tilt(4.0, -7.0).foot(Left, 0.44, 0.2, 30.0).foot(Right, 0.24, -0.46, 95.0)
+            .arm(Left, -50.0, 46.0, 55.0).arm(Right, 62.0, 34.0, 62.0)),
+        (0.5, base.hips(0.97, 0.0).lean(10.0, 18.0).look(22.0).twist(-6.0, 12.0).foot(Left, 0.36, 0.24, 20.0).foot(Right, 0.36, -0.26, 75.0)
+            .arm(Left, -22.0, 64.0, 48.0).arm(Right, 36.0, 60.0, 50.0)),
     ])
 }
 
@@ -67,10 +85,10 @@ fn fall() -> Clip {
 fn land() -> Clip {
     Clip::keyed("land", &[
         (0.0, at_ease().hips(0.92, -0.02).lean(10.0, 4.0).look(12.0).arms(14.0, 42.0, 36.0)),
-        (0.12, at_ease().hips(0.68, -0.1).lean(30.0, 14.0).look(20.0).track(0.125, 16.0).arms(34.0, 24.0, 38.0)),
-        (0.2, at_ease().hips(0.7, -0.1).lean(31.0, 19.0).look(26.0).track(0.125, 15.0).arms(42.0, 15.0, 48.0)),
-        (0.38, at_ease().hips(0.91, -0.03).lean(11.0, 8.0).look(8.0).arms(10.0, 10.0, 34.0)),
-        (0.55, at_ease().hips(0.962, 0.0)),
+        (0.12, at_ease().hips(0.6, -0.1).lean(32.0, 18.0).look(26.0).track(0.15, 18.0).foot(Right, 0.0, -0.16, 26.0).arm(Left, 46.0, 20.0, 44.0).arm(Right, 8.0, 36.0, 36.0)),
+        (0.2, at_ease().hips(0.62, -0.1).lean(33.0, 25.0).look(38.0).track(0.15, 17.0).foot(Right, 0.0, -0.16, 22.0).arm(Left, 54.0, 14.0, 50.0).arm(Right, 20.0, 26.0, 40.0)),
+        (0.38, at_ease().hips(0.86, -0.03).lean(13.0, 13.0).look(18.0).arms(10.0, 10.0, 34.0)),
+        (0.6, at_ease()),
     ])
 }
 
@@ -90,11 +108,11 @@ fn flinch() -> Clip {
 #[rustfmt::skip]
 fn death() -> Clip {
     let down = at_ease().track(0.17, 24.0).twist(0.0, 0.0).fingers(35.0);
-    let lying = down.hips(0.115, -0.42).lean(-88.0, 0.0).look(-86.0).foot(Left, 0.0, 0.5, -60.0).foot(Right, 0.0, 0.36, -30.0);
+    let lying = down.hips(0.115, -0.42).lean(-88.0, 0.0).look(-86.0).foot(Left, 0.0, 0.58, -70.0).foot(Right, 0.0, 0.4, -36.0);
     Clip::keyed("death", &[
         (0.0, at_ease()),
-        (0.1, at_ease().hips(0.95, -0.05).lean(-6.0, -16.0).look(-24.0).arms(22.0, 30.0, 55.0).fingers(5.0)),
-        (0.34, at_ease().hips(0.8, -0.14).lean(12.0, 22.0).look(38.0).twist(6.0, 8.0).arms(20.0, 12.0, 34.0)),
+        (0.1, at_ease().hips(0.92, -0.05).lean(-6.0, -16.0).look(-24.0).arm(Left, 26.0, 30.0, 50.0).arm(Right, -22.0, 38.0, 64.0).fingers(5.0)),
+        (0.34, at_ease().hips(0.8, -0.14).lean(12.0, 22.0).look(38.0).twist(6.0, 8.0).arm(Left, 26.0, 12.0, 70.0).arm(Right, -8.0, 24.0, 34.0)),
         (0.58, at_ease().hips(0.42, -0.32).lean(4.0, 30.0).look(44.0).track(0.125, 14.0).arms(40.0, 20.0, 26.0)),
         (0.72, down.hips(0.14, -0.4).lean(-34.0, 26.0).look(14.0).foot(Left, 0.0, 0.1, -16.0).foot(Right, 0.0, 0.02, -10.0).arms(52.0, 34.0, 34.0)),
         (0.9, lying.look(-66.0).foot(Left, 0.14, 0.26, -40.0).foot(Right, 0.08, 0.14, -30.0).arms(34.0, 58.0, 44.0)),

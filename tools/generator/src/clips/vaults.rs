@@ -84,6 +84,31 @@ fn running() -> Clip {
     hand_plant("vault", &running_take_off(), 0.38, 0.0, 0.36)
 }
 
+/// At a run: one hand takes the weight while both legs scissor past at the other side, and the stride goes on. As in
+/// a captured vault, it is in the air for about 0.6 s and on its hand for a quarter of a second.
+#[rustfmt::skip]
+pub fn speed_vault() -> Clip {
+    let base = athlete().fingers(30.0);
+    Clip::keyed("speed_vault", &[
+        (0.0, last_stride().foot(Right, 0.0, 0.4, -5.0)),
+        (0.1, base.root(0.0, 0.46).hips(0.84, 0.44).lean(18.0, 10.0).look(14.0).tilt(4.0, 0.0).arm(Left, -4.0, 18.0, 80.0).arm(Right, 6.0, 12.0, 70.0)
+            .foot(Right, 0.0, 0.4, 4.0).foot(Left, 0.3, 0.16, 65.0)),
+        (0.2, base.root(0.0, 0.84).hips(1.01, 0.82).sway(0.03).lean(12.0, 8.0).look(18.0).tilt(14.0, -2.0).twist(-6.0, 14.0).arm(Left, -30.0, 40.0, 62.0).arm(Right, 58.0, 14.0, 34.0)
+            .foot(Right, 0.0, 0.4, 62.0).kick(Left, [0.26, 0.5, 0.92], 34.0)),
+        (0.32, base.root(0.55, 1.2).hips(1.31, 1.19).sway(0.12).lean(14.0, 16.0).look(22.0).tilt(44.0, -14.0).twist(-4.0, 12.0).arm(Left, -14.0, 62.0, 48.0).arm(Right, 44.0, 24.0, 12.0).plant(Right, 1.0)
+            .kick(Right, [0.34, 0.66, 0.76], 84.0).kick(Left, [0.74, 1.1, 1.4], 20.0)),
+        (0.43, base.root(0.95, 1.55).hips(1.37, 1.53).sway(0.19).lean(2.0, 20.0).look(18.0).tilt(62.0, -22.0).arm(Left, 22.0, 62.0, 40.0).arm(Right, 6.0, 30.0, 10.0).plant(Right, 1.0)
+            .kick(Right, [0.7, 1.08, 1.34], 60.0).kick(Left, [0.82, 1.3, 1.98], 4.0)),
+        (0.54, base.root(0.92, 1.9).hips(1.36, 1.88).sway(0.16).lean(-8.0, 20.0).look(18.0).tilt(48.0, -20.0).twist(6.0, -14.0).arm(Left, 44.0, 48.0, 52.0).arm(Right, -30.0, 26.0, 10.0).plant(Right, 0.55)
+            .kick(Right, [0.44, 1.04, 2.16], 14.0).kick(Left, [0.72, 1.16, 2.26], 16.0)),
+        (0.68, base.root(0.52, 2.42).hips(1.23, 2.41).sway(0.07).lean(2.0, 10.0).look(18.0).tilt(18.0, -10.0).twist(8.0, -14.0).arm(Left, 40.0, 40.0, 66.0).arm(Right, -42.0, 40.0, 36.0)
+            .kick(Right, [0.06, 0.42, 2.8], 2.0).kick(Left, [0.3, 0.68, 2.26], 56.0)),
+        (0.84, last_stride().hips(0.93, 0.0).foot(Right, 0.0, 0.29, 4.0).foot(Left, 0.34, -0.4, 80.0).ahead(3.05)),
+        (0.93, base.hips(0.84, 0.0).lean(18.0, 10.0).arms(-6.0, 14.0, 80.0).foot(Right, 0.0, -0.11, 8.0).foot(Left, 0.34, -0.16, 70.0).ahead(3.45)),
+    ])
+    .with_spans(&[("VaultStart", 0.0, 0.32), ("Vaulting", 0.32, 0.54), ("VaultLand", 0.54, 0.84), ("Flying", 0.2, 0.84), ("RightHand", 0.3, 0.5)])
+}
+
 /// It dives flat across a deep top, plants both hands near the far side, and tucks through them.
 #[rustfmt::skip]
 fn dive() -> Clip {

@@ -8,7 +8,10 @@ pub const SPINE: usize = 2;
 pub const CHEST: usize = 3;
 pub const NECK: usize = 4;
 pub const HEAD: usize = 5;
+/// The first release had these. Saved skins name bones by their order, so those added since come after them.
+pub const RELEASED: usize = TRUNK.len() + 2 * LIMBS;
 pub const COUNT: usize = TRUNK.len() + 2 * SIDE.len();
+const LIMBS: usize = Part::Toes as usize + 1;
 
 const TRUNK: [(&str, [f32; 3]); 6] = [
     ("root", [0.0, 0.0, 0.0]),
@@ -20,7 +23,7 @@ const TRUNK: [(&str, [f32; 3]); 6] = [
 ];
 
 /// The left side; the right mirrors it.
-const SIDE: [(&str, [f32; 3]); 9] = [
+const SIDE: [(&str, [f32; 3]); 11] = [
     ("shoulder", [0.04, 1.44, 0.0]),
     ("upper_arm", [0.2, 1.44, 0.0]),
     ("forearm", [0.2, 1.15, 0.0]),
@@ -30,6 +33,8 @@ const SIDE: [(&str, [f32; 3]); 9] = [
     ("shin", [0.095, 0.50, 0.0]),
     ("foot", [0.095, 0.08, 0.0]),
     ("toes", [0.095, 0.025, 0.13]),
+    ("fingertips", [0.2, 0.752, 0.0]),
+    ("thumb", [0.194, 0.866, 0.024]),
 ];
 
 /// A bone that each side has.
@@ -44,6 +49,8 @@ pub enum Part {
     Shin,
     Foot,
     Toes,
+    Fingertips,
+    Thumb,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,13 +68,29 @@ impl Side {
     }
 
     pub fn bone(self, part: Part) -> usize {
-        TRUNK.len() + self as usize * SIDE.len() + part as usize
+        self.bone_at(part as usize)
+    }
+
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    fn bone_at(self, part: usize) -> usize {
+        match part.checked_sub(LIMBS) {
+            None => TRUNK.len() + self as usize * LIMBS + part,
+            Some(later) => RELEASED + 2 * later + self as usize,
+        }
     }
 }
 
 fn sided(bone: usize) -> Option<(Side, usize)> {
-    let index = bone.checked_sub(TRUNK.len())?;
-    Some((Side::BOTH[index / SIDE.len()], index % SIDE.len()))
+    let mut all = Side::BOTH.into_iter().flat_map(|side| (0..SIDE.len()).map(move |part| (side, part)));
+    all.find(|&(side, part)| side.bone_at(part) == bone)
+}
+
+/// The same bone of the other side.
+pub fn opposite(bone: usize) -> usize {
+    sided(bone).map_or(bone, |(side, part)| side.other().bone_at(part))
 }
 
 pub fn name(bone: usize) -> String {
@@ -81,6 +104,8 @@ pub fn parent(bone: usize) -> Option<usize> {
     match sided(bone) {
         Some((_, part)) if part == Part::Shoulder as usize => Some(CHEST),
         Some((_, part)) if part == Part::Thigh as usize => Some(HIPS),
+        Some((side, part)) if part == Part::Fingertips as usize => Some(side.bone(Part::Fingers)),
+        Some((side, part)) if part == Part::Thumb as usize => Some(side.bone(Part::Hand)),
         _ => bone.checked_sub(1),
     }
 }

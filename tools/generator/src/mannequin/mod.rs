@@ -9,6 +9,7 @@ use crate::{
     clips::{self, Clip},
     curve::settled,
     glb::Glb,
+    numbering::number_later_bones_last,
     workshop::Workshop,
 };
 use fyrox::{
@@ -34,6 +35,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     let player = scene.graph.try_get_mut_of_type::<AnimationPlayer>(player)?;
     player.set_auto_apply(false);
     player.set_animations(tracks::animations(&clips, &nodes));
+    number_later_bones_last(&mut scene.graph);
     workshop.add_binary_scene(PREFAB, scene)
 }
 

@@ -17,7 +17,7 @@ pub fn animations(clips: &[Clip], nodes: &[Handle<Node>]) -> AnimationContainer 
     let mut container = AnimationContainer::new();
     for clip in clips {
         let id = |part: &str| stable_id(&format!("{}/{part}", clip.name));
-        let mut builder = AnimationBuilder::new(clip.name, clip.length, &id);
+        let mut builder = AnimationBuilder::new(&clip.name, clip.length, &id);
         builder.animation.set_loop(clip.looped);
         for (bone, &node) in nodes.iter().enumerate() {
             builder.rotations(node, &clip.poses.iter().map(|pose| rotation(&pose[bone])).collect::<Vec<_>>());

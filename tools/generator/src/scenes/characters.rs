@@ -1,7 +1,7 @@
 //! The player prefab, and what every character has.
 
 use super::{body_prefab, weapons};
-use crate::{Outcome, mannequin, workshop::Workshop};
+use crate::{Outcome, mannequin, numbering::number_later_bones_last, workshop::Workshop};
 use fyrox::{
     core::pool::Handle,
     resource::model::{Model, ModelResourceExtension},
@@ -24,6 +24,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         .with_z_far(400.0)
         .build(&mut scene.graph);
     weapons::add(workshop, &mut scene, body, camera.to_base())?;
+    number_later_bones_last(&mut scene.graph);
     workshop.add_scene(prefab_path("player"), scene)
 }
 

@@ -1,7 +1,9 @@
 //! The enemy prefabs. Each has a colour and a headpiece of its own, so it is known at a glance.
 
 use super::characters::character;
-use crate::{Outcome, mannequin::bones, materials, props, shape::Shape, workshop::Workshop};
+use crate::{
+    Outcome, mannequin::bones, materials, numbering::number_later_bones_last, props, shape::Shape, workshop::Workshop,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -81,6 +83,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         if breed.fights {
             arm(workshop, &mut scene, body)?;
         }
+        number_later_bones_last(&mut scene.graph);
         workshop.add_scene(prefab_path(&file), scene)?;
     }
     Ok(())

@@ -1,0 +1,35 @@
+//! Keeps a joint from changing its velocity faster than a body's can. It acts only where something else would pop, as
+//! when a hand meets a wall, and then lets the joint catch up.
+
+use crate::{math::Vec3, spring::Spring};
+use serde::{Deserialize, Serialize};
+
+/// How fast a joint catches up, per second, and how far behind it may be, in metres.
+const RECOVERY: f32 = 40.0;
+const FURTHEST: f32 = 0.35;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Inertia {
+    /// Where it was shown, and how it moved.
+    shown: Option<Spring>,
+    /// How far that was from where it was wanted.
+    pub lag: Spring,
+}
+
+impl Inertia {
+    /// What to add to the place that it is wanted in. `most` is an acceleration, in metres a second squared.
+    pub fn offset(&mut self, wanted: Vec3, most: f32, dt: f32) -> Vec3 {
+        let Some(shown) = self.shown.filter(|_| dt > 1e-4) else { return self.lag.value };
+        let change = (wanted + self.lag.follow(Vec3::zeros(), RECOVERY, dt) - shown.value) / dt - shown.velocity;
+        let excess = change - change.cap_magnitude(most * dt);
+        self.lag.value = (self.lag.value - excess * dt).cap_magnitude(FURTHEST);
+        self.lag.velocity -= excess;
+        self.lag.value
+    }
+
+    /// Takes note of where it ended up.
+    pub fn show(&mut self, position: Vec3, dt: f32) {
+        let velocity = self.shown.map_or(Vec3::zeros(), |last| (position - last.value) / dt.max(1e-4));
+        self.shown = Some(Spring { value: position, velocity });
+    }
+}

@@ -1,0 +1,17 @@
+use super::Clip;
+
+/// What a body is doing, as far as its pose goes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Performance<'a> {
+    /// Standing or moving on the ground, perhaps with a clip to stand in other than the idle.
+    Grounded(Option<&'a Clip>),
+    /// In the air.
+    Airborne,
+    /// Playing a clip that an action has chosen, at a clip time. It only poses: its root motion and spans are not used.
+    Clip(&'a Clip, f32),
+    /// The same, with its feet on the ground.
+    GroundedClip(&'a Clip, f32),
+    /// Dead.
+    Dead,
+}

@@ -1,0 +1,25 @@
+//! A critically damped spring, for whatever must follow something without a jerk.
+
+use crate::math::Vec3;
+use serde::{Deserialize, Serialize};
+use std::ops::{Add, Mul, Sub};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Spring<T = Vec3> {
+    pub value: T,
+    pub velocity: T,
+}
+
+impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
+    pub fn at(value: T) -> Self {
+        Self { value, velocity: T::default() }
+    }
+
+    /// It covers half the way in 1.7 / `rate` seconds. The solution is exact, so any tick length gives the same.
+    pub fn follow(&mut self, target: T, rate: f32, dt: f32) -> T {
+        let (gap, decay) = (self.value - target, (-rate * dt).exp());
+        let push = (self.velocity + gap * rate) * dt;
+        (self.value, self.velocity) = (target + (gap + push) * decay, (self.velocity - push * rate) * decay);
+        self.value
+    }
+}
