@@ -109,6 +109,12 @@ pub fn mix_rotations(from: &Quat, to: &Quat, share: f32) -> Quat {
     Quat::new_normalize((from.coords * (1.0 - share) + to.coords * signed_share).into())
 }
 
+/// Blends two frames.
+pub(crate) fn mix_frames(from: &Frame, to: &Frame, share: f32) -> Frame {
+    let position = from.translation.vector.lerp(&to.translation.vector, share);
+    Frame::from_parts(position.into(), mix_rotations(&from.rotation, &to.rotation, share))
+}
+
 /// Whether no coordinate is infinite or NaN.
 pub fn is_finite(vector: Vec3) -> bool {
     vector.iter().all(|value| value.is_finite())

@@ -419,3 +419,14 @@ pub fn distance_to(block: &Value, point: Vec3) -> f32 {
     let outside = local.abs() - vector("size") / 2.0;
     outside.sup(&Vec3::zeros()).norm() + outside.max().min(0.0)
 }
+
+/// Other people's characters, of very different builds.
+pub fn outside_characters() -> [PathBuf; 4] {
+    [
+        "quaternius/AnimationLibrary_Godot_Standard.gltf",
+        "kenney/characterMedium.fbx",
+        "kaykit/Knight.glb",
+        "khronos/RiggedFigure.glb",
+    ]
+    .map(|model| asset(&format!("characters/{model}")))
+}

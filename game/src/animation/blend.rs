@@ -1,8 +1,8 @@
 //! The one blend for every change of clip. It is a dead blend: what was shown carries on as it was moving, slows down,
 //! and gives way to the new clip. It needs nothing of the old clip, so any change can interrupt any other.
 
-use super::{Pose, Rig, pose::mix_frames};
-use crate::math::{Quat, smooth_progress};
+use super::{Pose, Rig};
+use crate::math::{Quat, mix_frames, smooth_progress};
 use serde::{Deserialize, Serialize};
 
 /// How fast the old motion dies away, per second. Much less would swing a knee past straight.

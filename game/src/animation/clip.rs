@@ -2,13 +2,12 @@
 
 use super::{
     Pose, Posed, Skeleton, Span,
-    pose::mix_frames,
     sole::{Print, Sole},
     spans,
 };
 use crate::{
     character::Fault,
-    math::{Frame, Vec3, flat, is_finite, mix_rotations},
+    math::{Frame, Vec3, flat, is_finite, mix_frames, mix_rotations},
 };
 use fyrox::{
     core::Uuid,

@@ -1,4 +1,4 @@
-use crate::math::{Frame, mix_rotations};
+use crate::math::{Frame, mix_frames};
 use serde::{Deserialize, Serialize};
 
 /// Each bone's frame in its parent's, in the skeleton's order.
@@ -21,9 +21,4 @@ impl Pose {
         self.0.clear();
         self.0.extend_from_slice(other);
     }
-}
-
-pub(super) fn mix_frames(from: &Frame, to: &Frame, share: f32) -> Frame {
-    let position = from.translation.vector.lerp(&to.translation.vector, share);
-    Frame::from_parts(position.into(), mix_rotations(&from.rotation, &to.rotation, share))
 }

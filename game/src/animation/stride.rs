@@ -91,14 +91,15 @@ impl Stride {
             lead => lead,
         };
         self.settled_for += dt;
-        let own = doing.prints.map(|print| print.of_body(body.position, body.yaw));
+        let placed = |print: Print| print.of_body(body.position, body.yaw);
         match self.lead {
             Lead::Nothing | Lead::Air => {
                 self.lowest = usize::from(doing.prints[1].point.y < doing.prints[0].point.y);
-                self.landing = doing.is_clip.then_some(own[self.lowest]);
+                self.landing = doing.is_clip.then(|| placed(doing.prints[self.lowest]));
             }
             Lead::Gait(_) => self.stride(rig, pawn, before, dt),
             Lead::Stance | Lead::Clip => {
+                let own = doing.prints.map(placed);
                 let bears = doing.prints.map(|print| self.lead == Lead::Stance || print.point.y < 0.02);
                 if self.lead == Lead::Clip && matches!(before, Lead::Gait(_)) {
                     self.stamp(pawn, own, bears);

@@ -93,7 +93,7 @@ pub enum Event {
 }
 
 /// One of a character's two feet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum_macros::VariantNames)]
 #[serde(rename_all = "snake_case")]
 pub enum Foot {
     /// Its own left.

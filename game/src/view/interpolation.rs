@@ -4,8 +4,8 @@
 //! nothing that is decided in a tick depends on how often it was drawn.
 
 use crate::{
-    math::{Frame, Vec3, mix_rotations},
-    world::{set_world_frame, world_frame},
+    math::{Frame, mix_frames},
+    world::{local_frame, set_world_frame, world_frame},
 };
 use fyrox::{
     core::{algebra::Vector2, pool::Handle},
@@ -58,8 +58,7 @@ impl Interpolation {
         let (mut changed, mut cameras) = (Vec::new(), Vec::new());
         for (&handle, [before, now]) in &self.frames {
             let Ok(node) = graph.try_get_node_mut(handle) else { continue };
-            let position: Vec3 = before.translation.vector.lerp(&now.translation.vector, share);
-            let between = Frame::from_parts(position.into(), mix_rotations(&before.rotation, &now.rotation, share));
+            let between = mix_frames(before, now, share);
             if node.is_camera() {
                 cameras.push((handle, between));
                 changed.push((handle, local_frame(node)));
@@ -78,10 +77,6 @@ impl Interpolation {
         }
         changed.iter().for_each(|(handle, frame)| set_local_frame(&mut graph[*handle], frame));
     }
-}
-
-fn local_frame(node: &Node) -> Frame {
-    Frame::from_parts((**node.local_transform().position()).into(), **node.local_transform().rotation())
 }
 
 fn set_local_frame(node: &mut Node, frame: &Frame) {

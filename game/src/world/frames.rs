@@ -5,7 +5,7 @@ use crate::math::{Frame, frame_of};
 use fyrox::{
     core::algebra::Matrix4,
     graph::SceneGraph,
-    scene::{collider::Collider, graph::Graph, node::Node},
+    scene::{base::Base, collider::Collider, graph::Graph, node::Node},
 };
 
 /// A node's transform as it is now. Its own global transform is a step old if anything has moved it.
@@ -27,8 +27,9 @@ pub fn collider_frame(graph: &Graph, collider: &Collider) -> Frame {
     body.unwrap_or_default() * local_frame(collider)
 }
 
-pub(super) fn local_frame(collider: &Collider) -> Frame {
-    let local = collider.local_transform();
+/// Where a node is in its parent, without its scale.
+pub(crate) fn local_frame(node: &Base) -> Frame {
+    let local = node.local_transform();
     Frame::from_parts((**local.position()).into(), **local.rotation())
 }
 

@@ -28,6 +28,7 @@ pub use blocks::{Blocked, Blocks};
 pub use collider_fit::{ColliderFit, drawn_box, fit_collider, fitted_cuboid};
 pub use engine::EngineBodies;
 pub(crate) use engine::create_in_physics;
+pub(crate) use frames::local_frame;
 pub use frames::{collider_frame, world_frame, world_transform};
 pub use index::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex};
 pub(crate) use mover::Journey;

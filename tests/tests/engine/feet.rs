@@ -5,8 +5,9 @@ use serde_json::json;
 use std::path::Path;
 use traceur::{Event, Foot};
 use traceur_tests::{
-    Level, Run, asset,
+    Level, Run,
     looks::{FEET, assert_feet_hold, assert_nothing_pops, changes_of_pace, crossings, on_ground, stances, stances_of},
+    outside_characters,
     rigs::{Dummy, MIXAMO, UNREAL},
     seeded,
 };
@@ -62,13 +63,8 @@ fn imported_characters_of_any_build_keep_the_bounds() {
 #[test]
 #[ignore = "needs TRACEUR_TEST_ASSETS"]
 fn other_peoples_characters_keep_the_bounds() {
-    for model in [
-        "quaternius/AnimationLibrary_Godot_Standard.gltf",
-        "kenney/characterMedium.fbx",
-        "kaykit/Knight.glb",
-        "khronos/RiggedFigure.glb",
-    ] {
-        assert_wears_well(&asset(&format!("characters/{model}")));
+    for model in outside_characters() {
+        assert_wears_well(&model);
     }
 }
 

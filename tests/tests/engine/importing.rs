@@ -18,7 +18,7 @@ use traceur_authoring::{
 use traceur_tests::{
     FENCE, Level, Run, asset, blueprint, demo_project, distance_to,
     looks::{FEET, stances},
-    program,
+    outside_characters, program,
     rigs::{Dummy, MIXAMO, ODD, RIGIFY, UNREAL},
 };
 
@@ -137,13 +137,8 @@ fn legs_too_short_to_reach_still_land_their_kicks() {
 #[test]
 #[ignore = "needs TRACEUR_TEST_ASSETS"]
 fn other_peoples_characters_run_vault_mantle_and_fight() {
-    for model in [
-        "quaternius/AnimationLibrary_Godot_Standard.gltf",
-        "kenney/characterMedium.fbx",
-        "kaykit/Knight.glb",
-        "khronos/RiggedFigure.glb",
-    ] {
-        assert_performs(&asset(&format!("characters/{model}")));
+    for model in outside_characters() {
+        assert_performs(&model);
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 use strum::VariantNames;
 use traceur::{
-    AttackSet, Character, EnemyState, Outcome, Refusal, VaultKind, VaultOutcome,
+    AttackSet, Character, EnemyState, Foot, Outcome, Refusal, VaultKind, VaultOutcome,
     math::{Vec3, is_finite},
 };
 
@@ -155,7 +155,7 @@ fn words(event: &str, field: &str) -> Option<Vec<String>> {
         (_, "kind") => VaultKind::VARIANTS,
         (_, "set") => AttackSet::VARIANTS,
         (_, "state") => EnemyState::VARIANTS,
-        (_, "foot") => &["left", "right"],
+        (_, "foot") => Foot::VARIANTS,
         _ => return None,
     };
     Some(BTreeSet::from_iter(variants.iter().map(|word| word.to_lowercase())).into_iter().collect())

@@ -9,6 +9,7 @@ use crate::{
     math::{DOWN, UP, Vec3, flat, left_of},
     world::{Capsule, Hit},
 };
+use fyrox::{core::pool::Handle, scene::node::Node};
 
 /// The extra room that is tried, in metres, when a body grazes the obstacle itself. A rounded top
 /// needs it, and so may a character of other proportions than its clips were made for.
@@ -35,20 +36,11 @@ pub(super) fn find_clear_plan(
     };
     let mut refusal = Refusal::NoMove { node: probe.name(&face.hit), height, depth: top.depth };
     let (casts_before, edge) = (probe.record.casts.len(), (face.hit.collider, left_of(-face.normal)));
-    if *kit.settings.carry_speed && kind == VaultKind::Vault {
-        let further = find_running_landing(probe, targets);
-        let further = further.filter(|&land| probe.solids.overlap(standing_room(probe.motor, land)).is_none());
-        let (targets, casts_before) =
-            (VaultTargets { land: further.unwrap_or(targets.land), ..targets }, probe.record.casts.len());
-        for chosen in kit.suitable(demand, true).chain(kit.suitable(demand, false).take(1)) {
-            probe.record.casts.truncate(casts_before);
-            let plan = VaultPlan::over(kit, chosen, stance, edge, targets, 0.0);
-            if plan.pace.is_some() && first_blockage(probe, &plan).is_none() {
-                (probe.record.authored_path, probe.record.warped_path) = plan.paths();
-                probe.record.targets = Some(targets);
-                return Ok(plan);
-            }
-        }
+    if *kit.settings.carry_speed
+        && kind == VaultKind::Vault
+        && let Some(plan) = running_plan(probe, kit, demand, edge, targets)
+    {
+        return Ok(plan);
     }
     for (chosen, margin) in
         MARGINS.into_iter().flat_map(|margin| kit.suitable(demand, false).map(move |chosen| (chosen, margin)))
@@ -64,6 +56,28 @@ pub(super) fn find_clear_plan(
         }
     }
     Err(refusal)
+}
+
+/// A vault that keeps the run going, and lands further on where there is room.
+fn running_plan(
+    probe: &mut Probe,
+    kit: &VaultAssets,
+    demand: Demand,
+    edge: (Handle<Node>, Vec3),
+    targets: VaultTargets,
+) -> Option<VaultPlan> {
+    let further = find_running_landing(probe, targets);
+    let further = further.filter(|&land| probe.solids.overlap(standing_room(probe.motor, land)).is_none());
+    let targets = VaultTargets { land: further.unwrap_or(targets.land), ..targets };
+    let casts_before = probe.record.casts.len();
+    let plan = kit.suitable(demand, true).chain(kit.suitable(demand, false).take(1)).find_map(|chosen| {
+        probe.record.casts.truncate(casts_before);
+        let plan = VaultPlan::over(kit, chosen, probe.record.stance, edge, targets, 0.0);
+        (plan.pace.is_some() && first_blockage(probe, &plan).is_none()).then_some(plan)
+    })?;
+    (probe.record.authored_path, probe.record.warped_path) = plan.paths();
+    probe.record.targets = Some(targets);
+    Some(plan)
 }
 
 fn first_blockage(probe: &mut Probe, plan: &VaultPlan) -> Option<(Hit, &'static str)> {
