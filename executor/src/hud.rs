@@ -15,9 +15,11 @@ use fyrox::{
     },
 };
 
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 14] = [
     ("W A S D", "Run"),
     ("Space", "Vault or jump"),
+    ("C", "Crouch, slide or let go"),
+    ("E", "Dodge"),
     ("Shift", "Walk"),
     ("Left click", "Fire"),
     ("Right click", "Aim"),

@@ -30,17 +30,19 @@ mod view;
 mod world;
 
 pub use action::{
-    Action, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Start, World,
+    Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Start, World,
+    climb::{Catch, Hang, LadderClimb},
     gun::{GunState, Weapon},
+    low::{Crouch, Roll, Slide},
     melee::{Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken},
     vault::{
-        Busy, Cast, FindCasts, MeasureCasts, Measurements, NoVault, ProbeRecord, Refusal, Stage, Stance, VaultLimits,
-        VaultMove, Vaulter,
+        Busy, Cast, ClimbOver, FindCasts, MeasureCasts, Measurements, NoVault, ProbeRecord, Refusal, Stage, Stance,
+        VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
     },
 };
 pub use animation::{
-    Animator, BoneNames, Clip, ClipNames, Limb, OpenSpans, Performance, Pose, Posed, Rig, Skeleton, Span, Warp,
-    WarpTarget,
+    Animator, BoneNames, Clip, ClipNames, Limb, OpenSpans, Performance, Pose, Posed, Posture, Rig, Skeleton, Span,
+    Warp, WarpTarget,
 };
 pub use character::{
     Alert, AttackSet, AttackStart, Body, Character, CharacterEvent, ClipPlay, Commands, Damage, Drive, Driver,
@@ -54,11 +56,12 @@ pub use control::{
 pub use data::{Asset, Data, Live};
 pub use navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks};
 pub use plugin::Traceur;
-pub use scene::{Director, Path, Questions, Registrable, Snapshot, SnapshotError, spawn};
+pub use scene::{Director, Moment, Path, Questions, Registrable, Snapshot, SnapshotError, Trial, spawn};
+pub use spring::Spring;
 pub use view::{OrbitCamera, SwayAxis, WeaponSway};
 pub use world::{
-    Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Motion, Mover, Neighbour, NodeName, Solids, set_world_frame,
-    show,
+    Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Ladder, Motion, Mover, Neighbour, NodeName, Rungs, Solids,
+    set_world_frame, show,
 };
 
 /// What Traceur's own panel, command and tests share with the game. It is no part of the public
@@ -79,7 +82,7 @@ pub mod internal {
             BakeError, Link, LiveNavmesh, Navmesh, Progress, Route, Size, Sources, Step, Surface, Traveller,
             find_navmesh, path_length,
         },
-        scene::{Blueprint, MoveType, NavmeshPlan, bad_link_message},
+        scene::{Blueprint, MoveType, NavmeshPlan, bad_link_message, restore_all_inheritance},
         settings::{Correction, correct},
         text::one_line,
         view::debug::{

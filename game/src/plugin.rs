@@ -1,10 +1,10 @@
 //! Makes the scripts known to the engine and to the Inspector.
 
 use crate::{
-    Animator, AtRest, Attack, Blocks, BoneNames, Character, ClipNames, ColliderFit, Controller, Director, Enemy,
-    FindCasts, Goal, HitBoxes, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, NavLink, NavmeshBake,
-    NoLinks, NoVault, OrbitCamera, Player, Registrable, SwayAxis, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon,
-    WeaponMode, WeaponSway,
+    Animator, AtRest, Attack, Blocks, BoneNames, Catch, Character, ClimbOver, ClipNames, ColliderFit, Controller,
+    Crouch, Director, Enemy, FindCasts, Goal, Hang, HitBoxes, Ladder, LadderClimb, LinkKind, LinkKinds, MeasureCasts,
+    Melee, Motor, Move, Mover, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Player, Registrable, Roll, Slide,
+    SwayAxis, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway,
     scene::{add_controller, add_move, add_settings},
     settings::prelude::*,
     view::debug::start_recording,
@@ -50,6 +50,14 @@ impl Traceur {
         register_settings::<Motor>(context, "Motor");
         register_settings::<Animator>(context, "Animator");
         Self::register_move::<Vaulter>(context, "Vaulter");
+        Self::register_move::<ClimbOver>(context, "Climb Over");
+        Self::register_move::<VaultDown>(context, "Vault Down");
+        Self::register_move::<Catch>(context, "Catch");
+        Self::register_move::<Hang>(context, "Hang");
+        Self::register_move::<LadderClimb>(context, "Ladder Climb");
+        Self::register_move::<Slide>(context, "Slide");
+        Self::register_move::<Crouch>(context, "Crouch");
+        Self::register_move::<Roll>(context, "Roll");
         Self::register_move::<Melee>(context, "Melee");
         Self::register_move::<Weapon>(context, "Weapon");
         Self::register_controller::<Player>(context, "Player");
@@ -58,6 +66,7 @@ impl Traceur {
         scripts.add::<Blocks>("Blocks");
         scripts.add::<OrbitCamera>("Orbit Camera");
         scripts.add::<NoVault>("No Vault");
+        scripts.add::<Ladder>("Ladder");
         scripts.add::<ColliderFit>("Collider Fit");
         scripts.add::<Mover>("Mover");
         scripts.add::<Goal>("Goal");

@@ -1,16 +1,18 @@
-//! A critically damped spring, for whatever must follow something without a jerk.
-
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul, Sub};
 
+/// A critically damped spring, for whatever must follow something without a jerk.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Spring<T = Vec3> {
+pub struct Spring<T = Vec3> {
+    /// Where it is.
     pub value: T,
+    /// How fast that changes, per second.
     pub velocity: T,
 }
 
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
+    /// At rest.
     pub fn at(value: T) -> Self {
         Self { value, velocity: T::default() }
     }

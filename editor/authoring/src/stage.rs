@@ -104,12 +104,14 @@ pub fn capsule(graph: &mut Graph, motor: &Motor) -> Handle<Node> {
         .to_base()
 }
 
-/// Scales a character's motor, its capsule and its model.
+/// Scales a character's motor, the heights that it ducks to, its capsule and its model.
 pub fn resize_character(graph: &mut Graph, character: Handle<Node>, scale: f32) {
     if let Some(motor) = graph[character].try_get_script_mut::<traceur::Motor>() {
         *motor.radius *= scale;
         *motor.height *= scale;
     }
+    graph[character].try_get_scripts_mut::<traceur::Crouch>().for_each(|crouch| *crouch.height *= scale);
+    graph[character].try_get_scripts_mut::<traceur::Slide>().for_each(|slide| *slide.height *= scale);
     for child in graph[character].children().to_vec() {
         let is_model = graph.find_component::<AnimationPlayer>(child).is_some();
         let local = graph[child].local_transform_mut();

@@ -1,8 +1,10 @@
 //! What characters can do: the traits, and one folder or file for each of the kit's moves.
 
+pub(crate) mod climb;
 pub(crate) mod gun;
 mod jump;
 mod loader;
+pub(crate) mod low;
 pub(crate) mod melee;
 mod moves;
 mod passage;
@@ -20,5 +22,5 @@ pub(crate) use passage::Launch;
 pub use passage::{Gap, Passage};
 pub(crate) use play::ClipPlayer;
 pub(crate) use slot::{AnyMove, MoveSlot};
-pub use traits::{Action, Cue, Move, MoveMut, MoveRef, NoAction, Progress, Start};
+pub use traits::{Action, Answer, Cue, Move, MoveMut, MoveRef, NoAction, Progress, Start};
 pub use world::World;

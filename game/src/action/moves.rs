@@ -1,6 +1,6 @@
 //! A character's moves, and the one rule for which of them starts.
 
-use super::{AnyMove, Cue, Gap, Move, MoveRef, MoveSlot, Passage, Progress, Start, World};
+use super::{Answer, AnyMove, Cue, Gap, Move, MoveRef, MoveSlot, Passage, Progress, Start, World};
 use crate::{
     animation::{Performance, Posed},
     character::{Event, Mode, Outcome, Pawn, Press, Refused},
@@ -59,6 +59,19 @@ impl Moves {
     /// A fresh copy of one move, or of none, to rehearse with.
     pub(crate) fn only(&self, index: Option<usize>) -> Self {
         Self { slots: Vec::from_iter(index.map(|index| self.slots[index].fresh())), ..Self::default() }
+    }
+
+    /// Fresh copies of all that make links.
+    pub(crate) fn for_links(&self) -> Self {
+        Self {
+            slots: self.slots.iter().filter(|slot| slot.makes_links()).map(|slot| slot.fresh()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// How far from a link's start the level can matter to any of them, if that is further than usual.
+    pub(crate) fn link_reach(&self) -> f32 {
+        self.slots.iter().map(|slot| slot.link_reach()).fold(0.0, f32::max)
     }
 
     pub(crate) fn update(&mut self, pawn: &mut Pawn, dt: f32) {
@@ -128,19 +141,23 @@ impl Moves {
     }
 
     pub(crate) fn performance<'a>(&'a self, pawn: &'a Pawn) -> Performance<'a> {
+        let is_on_foot = pawn.body.mode == Mode::Walking || pawn.body.air_time < UNSEEN_FALL;
         match self.running.and_then(|running| self.slots[running].performance(pawn)) {
             _ if !pawn.is_alive() => Performance::Dead,
             Some(own) => own,
-            None if pawn.body.mode == Mode::Walking || pawn.body.air_time < UNSEEN_FALL => {
-                Performance::Grounded(self.slots.iter().find_map(|slot| slot.stance(pawn)))
-            }
-            None => Performance::Airborne,
+            None => match self.slots.iter().find_map(|slot| slot.posture(pawn)) {
+                Some(posture) if is_on_foot => Performance::Postured(posture),
+                Some(posture) if pawn.body.is_lowered() => Performance::Clip(posture.idle(), 0.0),
+                None if is_on_foot => Performance::Grounded(self.slots.iter().find_map(|slot| slot.stance(pawn))),
+                _ => Performance::Airborne,
+            },
         }
     }
 
     pub(crate) fn clip_time(&self, pawn: &Pawn) -> f32 {
         match self.running.and_then(|running| self.slots[running].performance(pawn)) {
             Some(Performance::Clip(_, time) | Performance::GroundedClip(_, time)) => time,
+            Some(Performance::Loop(clip, time)) => time.rem_euclid(clip.length),
             _ => 0.0,
         }
     }
@@ -175,34 +192,58 @@ impl Moves {
 
     /// Says whether a move wants the press kept.
     fn offer(&mut self, pawn: &mut Pawn, cue: Cue, world: &World) -> bool {
-        let announced = pawn.events.len();
+        match self.running.zip(cue.press).map(|(running, press)| self.slots[running].answer(pawn, press, world)) {
+            Some(Answer::Take) => return false,
+            Some(Answer::MakeWay) => self.finish(pawn, Outcome::Completed),
+            Some(Answer::Ignore) | None => {}
+        }
+        let (mut refusals, mut taker): (Vec<(usize, Refused)>, _) = (Vec::new(), None);
         for index in 0..self.slots.len() {
-            match self.slots[index].offer(pawn, cue, world) {
-                Start::Begin(()) => {
-                    self.finish(pawn, Outcome::Interrupted);
-                    self.slots[index].begin(pawn, world);
-                    self.running = Some(index);
-                    return false;
+            let start = self.slots[index].offer(pawn, cue, world);
+            // A move that starts by itself would be refused in every step.
+            if matches!(start, Start::Pass) || cue.press.is_none() && matches!(start, Start::Refuse(_)) {
+                continue;
+            }
+            let (name, family) = (self.slots[index].name(), self.slots[index].family());
+            let is_kin = |(other, _): &(usize, Refused)| self.slots[*other].family() == family;
+            if name == family && matches!(start, Start::Refuse(_)) && refusals.iter().any(is_kin) {
+                continue;
+            }
+            refusals.retain(|refusal| !is_kin(refusal));
+            match start {
+                Start::Refuse(refused) => refusals.push((index, refused)),
+                start => {
+                    taker = Some((index, matches!(start, Start::Wait)));
+                    break;
                 }
-                Start::Wait => return true,
-                Start::Refuse(_) | Start::Pass => {}
             }
         }
-        if let Some(Press::Move(name)) = cue.press
-            && pawn.events.len() == announced
+        if let Some(Press::Move(name)) = cue.press.filter(|_| taker.is_none() && refusals.is_empty())
             && self.slots.iter().all(|slot| slot.name() != name)
         {
             let refused = Refused::new("no_such_move", format!("The character has no move {name:?}"));
             pawn.events.push(Event::ActionRefused(name, refused));
         }
-        false
+        pawn.events.extend(refusals.into_iter().map(|(index, refused)| self.slots[index].refusal_event(refused)));
+        if let Some((index, false)) = taker {
+            self.begin(index, pawn, world);
+        }
+        taker.is_some_and(|(_, waits)| waits)
     }
 
-    /// With no action under way, nobody is left flying or waiting for an end.
+    /// Starts what a move has just offered.
+    pub(crate) fn begin(&mut self, index: usize, pawn: &mut Pawn, world: &World) {
+        self.finish(pawn, Outcome::Interrupted);
+        self.slots[index].begin(pawn, world);
+        self.running = Some(index);
+    }
+
+    /// With no action under way, nobody is left flying, climbing or waiting for an end.
     fn tidy_up(&self, pawn: &mut Pawn) {
         if self.running.is_none() {
             pawn.events.extend(pawn.doing.take().map(|doing| Event::ActionEnded(doing.name, Outcome::Interrupted)));
-            if pawn.body.mode == Mode::Flying {
+            pawn.is_evading = false;
+            if matches!(pawn.body.mode, Mode::Flying | Mode::Climbing) {
                 pawn.body.release(Vec3::zeros());
             }
         }

@@ -39,6 +39,8 @@ pub(crate) enum Launch {
     Run(f32),
     /// Walk off, with no press.
     Fall,
+    /// Sprint this far at this speed, and jump. Whatever then takes hold of a ledge does the rest.
+    Leap([f32; 2]),
 }
 
 impl Gap {
@@ -61,6 +63,12 @@ impl Passage {
     /// The move has checked its own way: pressed for where the character is now, it ends with the feet at `end`.
     pub fn planned(action: &'static str, end: Vec3) -> Self {
         Self { action, end, launch: Launch::Planned }
+    }
+
+    /// The character sprints at the gap at some speed, and jumps at the last moment, or at once if it is a wall. That is
+    /// rehearsed with all its moves that make links, and only where no other kind of passage gets across.
+    pub fn leaping(action: &'static str, gap: &Gap, speed: f32) -> Self {
+        Self { action, end: gap.to, launch: Launch::Leap([gap.brink.map_or(0.0, |brink| brink + 0.09 * speed), speed]) }
     }
 
     pub(crate) fn fall(action: &'static str, gap: &Gap) -> Self {

@@ -1,10 +1,11 @@
 //! One move of one character, with its type hidden.
 
-use super::{Action, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World};
+use super::{Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World};
 use crate::{
-    animation::{Clip, Performance, Posed},
+    animation::{Clip, Performance, Posed, Posture},
     character::{Doing, Event, Outcome, Pawn, Press, Refused},
     data::{Packed, Word},
+    math::Vec3,
 };
 use fyrox::scene::Scene;
 use std::{any::Any, fmt::Debug};
@@ -22,6 +23,10 @@ pub(crate) struct MoveSlot<M: Move> {
 /// The calls of [`Move`] and [`Action`], for a list of slots.
 pub(crate) trait AnyMove: Any + Debug + Send {
     fn name(&self) -> Word;
+    fn family(&self) -> Word;
+    fn starts_in_the_air(&self) -> bool;
+    fn link_reach(&self) -> f32;
+    fn far_landings(&self, pawn: &Pawn, world: &World) -> Vec<Vec3>;
     fn clone_box(&self) -> Box<dyn AnyMove>;
     /// A copy that remembers nothing.
     fn fresh(&self) -> Box<dyn AnyMove>;
@@ -33,8 +38,9 @@ pub(crate) trait AnyMove: Any + Debug + Send {
     fn take_over(&mut self, other: &mut dyn AnyMove) -> bool;
     fn update(&mut self, pawn: &mut Pawn, dt: f32);
     fn amend(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
-    /// A refusal has been announced when this returns.
-    fn offer(&mut self, pawn: &mut Pawn, cue: Cue, world: &World) -> Start<()>;
+    fn offer(&mut self, pawn: &Pawn, cue: Cue, world: &World) -> Start<Word>;
+    fn refusal_event(&self, refused: Refused) -> Event;
+    fn answer(&mut self, pawn: &mut Pawn, press: Press, world: &World) -> Answer;
     fn begin(&mut self, pawn: &mut Pawn, world: &World);
     fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
     fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) -> Progress;
@@ -43,6 +49,7 @@ pub(crate) trait AnyMove: Any + Debug + Send {
     fn tick(&mut self, pawn: &mut Pawn, dt: f32);
     fn performance<'a>(&'a self, pawn: &'a Pawn) -> Option<Performance<'a>>;
     fn stance<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Clip>;
+    fn posture<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Posture>;
     fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
     fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
     fn late_tick(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
@@ -84,6 +91,22 @@ impl<M: Move> AnyMove for MoveSlot<M> {
         M::NAME
     }
 
+    fn family(&self) -> Word {
+        M::FAMILY
+    }
+
+    fn starts_in_the_air(&self) -> bool {
+        M::STARTS_IN_THE_AIR
+    }
+
+    fn link_reach(&self) -> f32 {
+        M::LINK_REACH
+    }
+
+    fn far_landings(&self, pawn: &Pawn, world: &World) -> Vec<Vec3> {
+        self.script.far_landings(self.view(pawn), world)
+    }
+
     fn clone_box(&self) -> Box<dyn AnyMove> {
         Box::new(self.clone())
     }
@@ -121,34 +144,45 @@ impl<M: Move> AnyMove for MoveSlot<M> {
         me.script.amend(me, world, dt);
     }
 
-    fn offer(&mut self, pawn: &mut Pawn, cue: Cue, world: &World) -> Start<()> {
-        let refused = match self.script.try_start(self.view(pawn), cue, world) {
+    fn offer(&mut self, pawn: &Pawn, cue: Cue, world: &World) -> Start<Word> {
+        let action = match self.script.try_start(self.view(pawn), cue, world) {
             Start::Pass => return Start::Pass,
             Start::Wait => return Start::Wait,
-            Start::Refuse(refused) => refused,
-            Start::Begin(_) if !pawn.is_alive() => Refused::new("busy", "The character is dead"),
-            Start::Begin(action) => match pawn.veto_on(M::NAME).or(pawn.veto_on(action.name())) {
-                Some(cause) => Refused::forbidden(action.name(), cause),
-                None => {
-                    self.offered = Some(action);
-                    return Start::Begin(());
-                }
-            },
+            Start::Refuse(refused) => return Start::Refuse(refused),
+            Start::Begin(_) if !pawn.is_alive() => return Start::Refuse(Refused::new("busy", "The character is dead")),
+            Start::Begin(action) => action,
         };
-        // A move that starts by itself would be refused in every step.
-        if cue.press.is_some() {
-            pawn.events.push(M::refusal_event(refused));
+        if let Some(cause) = pawn.veto_on(M::NAME).or(pawn.veto_on(action.name())) {
+            return Start::Refuse(Refused::forbidden(action.name(), cause));
         }
-        Start::Pass
+        let standing = *world.around.motor.height;
+        if let Some(roof) = pawn.body.roof(world.around, standing).filter(|_| !action.stays_low()) {
+            let (room, node) = (roof.point.y - pawn.body.position.y, world.name_of(&roof));
+            let rest = format_args!("leaves {room:.2} m of headroom; standing up needs {standing:.2} m");
+            return Start::Refuse(Refused::by(node, "no_headroom", rest));
+        }
+        Start::Begin(self.offered.insert(action).name())
+    }
+
+    fn refusal_event(&self, refused: Refused) -> Event {
+        M::refusal_event(refused)
     }
 
     fn begin(&mut self, pawn: &mut Pawn, world: &World) {
         self.action = self.offered.take();
         if let (me, Some(action)) = self.parts(pawn) {
+            if !action.stays_low() {
+                me.pawn.body.resize(world.around, *world.around.motor.height);
+            }
             me.pawn.doing = Some(Doing { name: action.name(), is_light: action.is_light() });
             me.pawn.events.push(Event::ActionStarted(action.name()));
             action.begin(me, world);
         }
+    }
+
+    fn answer(&mut self, pawn: &mut Pawn, press: Press, world: &World) -> Answer {
+        let (me, action) = self.parts(pawn);
+        action.map_or(Answer::Ignore, |action| action.answer(me, press, world))
     }
 
     fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
@@ -184,6 +218,10 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn stance<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Clip> {
         self.script.stance(self.view(pawn))
+    }
+
+    fn posture<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Posture> {
+        self.script.posture(self.view(pawn))
     }
 
     fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {

@@ -2,9 +2,10 @@
 
 use super::{Gap, Loader, Passage, World};
 use crate::{
-    animation::{Clip, Performance, Posed},
+    animation::{Clip, Performance, Posed, Posture},
     character::{Event, Outcome, Pawn, Press, Refused},
     data::Data,
+    math::Vec3,
 };
 use fyrox::scene::Scene;
 use serde::{Deserialize, Serialize};
@@ -18,12 +19,24 @@ use std::fmt::Debug;
 pub trait Move: Clone + Debug + Send + 'static {
     /// Its name in [`Press::Move`], in vetoes, in events and in traces.
     const NAME: &'static str;
+    /// Moves of one family give one answer to a press between them. A start silences their refusals, and the refusal of
+    /// the move that the family is named for gives way to another's.
+    const FAMILY: &'static str = Self::NAME;
+    /// Whether the Probe tab and coverage are to jump, if it does not start from the ground.
+    const STARTS_IN_THE_AIR: bool = false;
+    /// How far its [`Self::far_landings`] may be, in metres over the ground. At 0 it is not asked for any.
+    const LINK_REACH: f32 = 0.0;
     /// What it reads from the scene, such as clips, or `()`. It is not saved.
     type Assets: Clone + Debug + Default + Send;
     /// What it remembers between actions, such as a cooldown, or `()`.
     type State: Data + Default;
     /// What it starts.
     type Action: Action<Self>;
+
+    /// Whether it is switched on. If not, the character does not have it.
+    fn is_enabled(&self) -> bool {
+        true
+    }
 
     /// Reads its assets: at the start, and whenever the character's settings change.
     fn load(&self, _loader: &mut Loader) -> Self::Assets {
@@ -45,6 +58,12 @@ pub trait Move: Clone + Debug + Send + 'static {
         false
     }
 
+    /// Places that it may lead to from where the pawn stands at a border of the navmesh, facing out. The search for
+    /// links finds only ground within about 3 m by itself. Each is then offered to [`Self::passage`] as a gap.
+    fn far_landings(&self, _me: MoveRef<Self>, _world: &World) -> Vec<Vec3> {
+        Vec::new()
+    }
+
     /// How it would cross a gap from where the pawn is, if at all. It is then started with [`Press::Move`]. Links are found
     /// on other threads, in a world that has the solids which stand still, and no nodes or characters.
     ///
@@ -64,6 +83,11 @@ pub trait Move: Clone + Debug + Send + 'static {
 
     /// A clip to stand in, in place of the idle.
     fn stance<'a>(&self, _me: MoveRef<'a, Self>) -> Option<&'a Clip> {
+        None
+    }
+
+    /// Another way to stand and stride, while no action has a clip. It comes before any stance.
+    fn posture<'a>(&self, _me: MoveRef<'a, Self>) -> Option<&'a Posture> {
         None
     }
 
@@ -91,11 +115,21 @@ pub trait Action<M: Move>: Data {
         false
     }
 
+    /// Whether it can begin with the body lowered. Any other stands it up, or is refused where there is no room to.
+    fn stays_low(&self) -> bool {
+        false
+    }
+
     /// It has been chosen. Its first step follows at once.
     fn begin(&mut self, _me: MoveMut<M>, _world: &World) {}
 
     /// Moves with whatever it holds on to. It runs once in each tick, before the steps.
     fn ride(&mut self, _me: MoveMut<M>, _world: &World, _dt: f32) {}
+
+    /// It is told of each press before any move is asked.
+    fn answer(&mut self, _me: MoveMut<M>, _press: Press, _world: &World) -> Answer {
+        Answer::Ignore
+    }
 
     /// Moves `me.pawn.body` for `dt` seconds, which are at most 1/59. Nothing else moves it meanwhile.
     fn step(&mut self, me: MoveMut<M>, world: &World, dt: f32) -> Progress;
@@ -153,6 +187,19 @@ pub struct MoveMut<'a, M: Move> {
     pub is_running: bool,
 }
 
+impl<M: Move> MoveMut<'_, M> {
+    /// The same for a shorter time, to pass on without giving it up.
+    pub fn reborrow(&mut self) -> MoveMut<'_, M> {
+        MoveMut {
+            script: self.script,
+            assets: self.assets,
+            state: self.state,
+            pawn: self.pawn,
+            is_running: self.is_running,
+        }
+    }
+}
+
 /// What a move is asked about.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -182,6 +229,25 @@ pub enum Start<A> {
     Refuse(Refused),
     /// Ask the next move.
     Pass,
+}
+
+impl<A> Start<A> {
+    /// Begins, or else refuses.
+    pub fn or_refuse(attempt: Result<A, impl Into<Refused>>) -> Self {
+        attempt.map_or_else(|refused| Self::Refuse(refused.into()), Self::Begin)
+    }
+}
+
+/// What an action does about a press.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// It goes on, and the moves are asked.
+    Ignore,
+    /// It has used the press up.
+    Take,
+    /// It is complete, and the moves are asked.
+    MakeWay,
 }
 
 /// Whether an action goes on.

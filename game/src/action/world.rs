@@ -4,7 +4,7 @@ use crate::{
     animation::{Clip, ClipCache, Rig},
     character::{Fault, Pawn, Roster, Surroundings, Target},
     math::{UP, Vec3},
-    world::Blocked,
+    world::{Blocked, Hit, NodeName},
 };
 use fyrox::{
     core::pool::Handle,
@@ -32,6 +32,11 @@ impl<'a> World<'a> {
         self.around.solids.graph
     }
 
+    /// What a designer calls the solid that a cast has hit.
+    pub fn name_of(&self, hit: &Hit) -> NodeName {
+        NodeName::of_body(self.graph(), hit.collider)
+    }
+
     /// A node as a target, unless it is dead, disabled or gone.
     pub fn target(&self, node: Handle<Node>) -> Option<Target> {
         self.roster.target(self.graph(), node)
@@ -57,7 +62,9 @@ impl<'a> World<'a> {
     /// Whether nothing blocks the view from a pawn's eyes to a target's, however far that is.
     pub fn has_line_of_sight(&self, pawn: &Pawn, target: &Target) -> bool {
         let solids = self.around.solids.blocking(Blocked::Sight);
-        solids.between(self.eyes(pawn.body.position), eyes(target.feet, target.height)).is_none()
+        solids
+            .between(eyes(pawn.body.position, pawn.body.height(self.around.motor)), eyes(target.feet, target.height))
+            .is_none()
     }
 
     /// A clip of the character's model whose name was not known in [`Move::load`](crate::Move::load).

@@ -139,6 +139,14 @@ impl Posed {
         }
     }
 
+    /// Draws a limb's tip back to where the straight way to it from an open point meets a solid. Unlike
+    /// [`Self::keep_out`], it serves however deep the tip is, or however thin the solid.
+    pub fn keep_short(&mut self, skeleton: &Skeleton, limb: Limb, solids: Solids, from: Vec3, tip_radius: f32) {
+        if let Some(free) = stopped_short(solids, from, self.tip(limb), tip_radius) {
+            self.reach(skeleton, limb, free);
+        }
+    }
+
     /// Points the upper bone at `middle` and the lower at `end`.
     fn lay(&mut self, skeleton: &Skeleton, limb: Limb, middle: Vec3, end: Vec3) {
         let kept = self.world[limb.end].rotation;
@@ -159,4 +167,15 @@ impl Posed {
             self.world[bone] = self.parent_frame(skeleton, bone) * self.pose.0[bone];
         }
     }
+}
+
+/// Where a sphere on its way between two points ends up, if a solid turns it aside.
+pub(super) fn stopped_short(solids: Solids, from: Vec3, to: Vec3, radius: f32) -> Option<Vec3> {
+    let way = to - from;
+    let hit = solids.slide(Capsule::sphere(from, radius), way.try_normalize(1e-5)?, way.norm())?;
+    let left = way * (1.0 - hit.distance / way.norm());
+    let (touching, along) = (to - left, left - hit.normal * left.dot(&hit.normal));
+    let Some(direction) = along.try_normalize(1e-5) else { return Some(touching) };
+    let second = solids.slide(Capsule::sphere(touching, 0.9 * radius), direction, along.norm());
+    Some(touching + direction * second.map_or(along.norm(), |second| second.distance))
 }

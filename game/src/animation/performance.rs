@@ -1,4 +1,4 @@
-use super::Clip;
+use super::{Clip, Posture};
 
 /// What a body is doing, as far as its pose goes.
 #[derive(Clone, Copy, Debug)]
@@ -14,4 +14,8 @@ pub enum Performance<'a> {
     GroundedClip(&'a Clip, f32),
     /// Dead.
     Dead,
+    /// Standing or moving on the ground in a posture of a move's own.
+    Postured(&'a Posture),
+    /// Like [`Self::Clip`], for a clip that loops. The time may run either way, and past either end.
+    Loop(&'a Clip, f32),
 }

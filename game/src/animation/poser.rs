@@ -1,7 +1,11 @@
 //! Makes a character's pose: the clips, its lean, the blend from what went before, and then its hips and feet.
 
 use super::{
-    Clip, Performance, Posed, Rig, Stride, blend::Blend, carriage::Carriage, footing::Footing, gait::Heading,
+    Clip, Performance, Posed, Rig, Stride,
+    blend::Blend,
+    carriage::Carriage,
+    footing::Footing,
+    gait::{Gaits, Heading},
     inertia::Inertia,
 };
 use crate::{
@@ -14,6 +18,9 @@ use serde::{Deserialize, Serialize};
 /// The greatest accelerations of the head and of a hand, in metres a second squared.
 const HEAD_ACCELERATION: f32 = 170.0;
 const HAND_ACCELERATION: f32 = 380.0;
+
+/// A clip that goes back by more than this many seconds in one update has been started again.
+const REWIND: f32 = 0.1;
 
 /// A change of this, or of clip, is blended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,8 +72,13 @@ impl Poser {
         let (time, pose) = (self.state_time, &mut self.posed.pose);
         match doing {
             Performance::Clip(clip, time) | Performance::GroundedClip(clip, time) => clip.pose(time, pose),
+            Performance::Loop(clip, time) => clip.pose(time.rem_euclid(clip.length), pose),
             Performance::Dead => rig.death.pose(time, pose),
-            Performance::Grounded(stance) => self.stride(rig, stride, stance.unwrap_or(&rig.idle)),
+            Performance::Grounded(stance) => {
+                self.stride(&rig.gaits, stride, stance.unwrap_or(&rig.idle));
+                self.add_landing(rig, stride);
+            }
+            Performance::Postured(posture) => self.stride(&posture.gaits, stride, &posture.idle),
             Performance::Airborne if self.state == Some(State::Rising) => rig.jump.pose(time, pose),
             Performance::Airborne => rig.fall.pose(time % rig.fall.length, pose),
         }
@@ -80,7 +92,12 @@ impl Poser {
         }
         if *rig.settings.place_feet {
             let feet = rig.legs.map(|leg| *self.posed.frame(leg.end));
-            self.carriage.give(rig, matches!(doing, Performance::Clip(..) | Performance::Dead), &mut self.posed, dt);
+            self.carriage.give(
+                rig,
+                matches!(doing, Performance::Clip(..) | Performance::Loop(..) | Performance::Dead),
+                &mut self.posed,
+                dt,
+            );
             self.footing.lower_hips(rig, &mut self.posed, dt);
             let lag = self.head.offset(self.posed.position(rig.head), HEAD_ACCELERATION, dt);
             if lag.norm() > 1e-4 {
@@ -136,15 +153,18 @@ impl Poser {
     }
 
     fn enter(&mut self, (rig, stride, body): (&Rig, &Stride, &Body), doing: Performance, dt: f32) {
+        let on_foot = stride.gait().map_or(State::Standing, State::Striding);
         let (state, clip, time) = match doing {
-            Performance::Grounded(stance) => (stride.gait().map_or(State::Standing, State::Striding), stance, 0.0),
+            Performance::Grounded(stance) => (on_foot, stance, 0.0),
+            Performance::Postured(posture) => (on_foot, Some(&posture.idle), 0.0),
             Performance::Airborne if body.velocity.y > 0.0 => (State::Rising, None, 0.0),
             Performance::Airborne => (State::Dropping, None, 0.0),
             Performance::Clip(clip, time) | Performance::GroundedClip(clip, time) => (State::Acting, Some(clip), time),
+            Performance::Loop(clip, _) => (State::Acting, Some(clip), 0.0),
             Performance::Dead => (State::Dead, None, 0.0),
         };
         let name = clip.map_or("", |clip| &clip.name);
-        if Some(state) != self.state || name != self.clip.0 || time < self.clip.1 {
+        if Some(state) != self.state || name != self.clip.0 || time < self.clip.1 - REWIND {
             // A fall sets in slowly, so that stepping off a kerb does not fling the arms up.
             self.blend.begin(*rig.settings.blend_time * if state == State::Dropping { 2.0 } else { 1.0 });
             // The blend's first pose holds all that was added to the last one.
@@ -162,8 +182,8 @@ impl Poser {
         self.state_time += dt;
     }
 
-    fn stride(&mut self, rig: &Rig, stride: &Stride, stance: &Clip) {
-        let (mix, pose) = (rig.gaits.at(stride.heading, stride.pace), &mut self.posed.pose);
+    fn stride(&mut self, gaits: &Gaits, stride: &Stride, stance: &Clip) {
+        let (mix, pose) = (gaits.at(stride.heading, stride.pace), &mut self.posed.pose);
         let moving = progress(0.02, mix.walk.speed().max(0.1), stride.pace).sqrt();
         if moving > 0.0 {
             let [slower, faster] = mix.gaits;
@@ -175,9 +195,12 @@ impl Poser {
         } else {
             stance.pose(self.state_time % stance.length, pose);
         }
-        // A runner takes a landing in stride.
+    }
+
+    /// A runner takes a landing in stride.
+    fn add_landing(&mut self, rig: &Rig, stride: &Stride) {
         let settling = 1.0 - smooth_progress(0.6 * rig.land.length, rig.land.length, self.state_time);
         let weight = self.impact * settling * (1.0 - 0.8 * progress(0.5, 3.2, stride.pace));
-        rig.land.blend_into(self.state_time, weight, pose);
+        rig.land.blend_into(self.state_time, weight, &mut self.posed.pose);
     }
 }

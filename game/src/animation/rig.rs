@@ -3,18 +3,23 @@
 use super::{
     Animator, Clip, ClipCache, ClipNames, Limb, Posed, Skeleton,
     gait::{Gait, Gaits},
+    limbs::stopped_short,
     sole::Sole,
     step::CLEARANCE,
 };
 use crate::{
     character::Fault,
-    math::{UP, Vec3},
+    math::{Frame, Quat, UP, Vec3},
+    world::{Capsule, Solids},
 };
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{animation::AnimationPlayer, graph::Graph, node::Node},
 };
+
+/// How near a solid the joint of a head may come, in metres.
+const HEAD_ROOM: f32 = 0.11;
 
 /// A point on a bone.
 #[derive(Clone, Copy, Debug)]
@@ -166,7 +171,7 @@ impl Rig {
     }
 
     /// The legs, each with the ball of its foot for a tip.
-    pub(crate) fn legs_to_toes(&self) -> [Limb; 2] {
+    pub fn legs_to_toes(&self) -> [Limb; 2] {
         self.soles.map(|sole| Limb { tip: sole.ball, ..sole.leg })
     }
 
@@ -178,6 +183,57 @@ impl Rig {
                 posed.reach(&self.skeleton, sole.leg, posed.tip(sole.leg) + UP * short);
             }
         }
+    }
+
+    /// Keeps a pose that reaches out of its capsule out of the level: the trunk gives way, and then the legs and perhaps
+    /// the arms.
+    pub fn keep_clear(&self, capsule: Capsule, solids: Solids, arms_too: bool, posed: &mut Posed) {
+        for (bone, room) in [(self.hips, 0.09), (self.head, HEAD_ROOM)] {
+            let point = posed.position(bone);
+            if let Some(free) = stopped_short(solids, on_axis(capsule, point), point, room) {
+                posed.shift(&self.skeleton, self.hips, free - point);
+            }
+        }
+        let tips = [(self.legs_to_toes(), 0.015), (self.legs, 0.04), (self.arms, 0.015)];
+        for (pair, room) in tips.into_iter().take(2 + usize::from(arms_too)) {
+            for limb in pair {
+                posed.keep_short(&self.skeleton, limb, solids, on_axis(capsule, posed.position(limb.upper)), room);
+                posed.keep_out(&self.skeleton, limb, solids, 0.9 * room);
+            }
+        }
+    }
+
+    /// Bends the back as far as keeps the head out of the level, and leaves the feet where they are.
+    pub fn keep_head_clear(&self, capsule: Capsule, solids: Solids, posed: &mut Posed) {
+        let [waist, head] = [self.spine, self.head].map(|bone| posed.position(bone));
+        let Some(free) = stopped_short(solids, on_axis(capsule, head), head, HEAD_ROOM) else { return };
+        let ankles = self.legs.map(|leg| posed.tip(leg));
+        posed.turn(
+            &self.skeleton,
+            self.spine,
+            Quat::rotation_between(&(head - waist), &(free - waist)).unwrap_or_default(),
+        );
+        posed.shift(&self.skeleton, self.hips, free - posed.position(self.head));
+        self.legs.into_iter().zip(ankles).for_each(|(leg, ankle)| posed.reach(&self.skeleton, leg, ankle));
+    }
+
+    /// Moves the trunk toward where the palms are to be, as far as the arms fall short, and sets them there.
+    pub fn hold(&self, holds: [Vec3; 2], posed: &mut Posed) {
+        let short = |(arm, hold): (Limb, Vec3)| {
+            let gap = hold - (posed.position(arm.upper) + posed.tip(arm) - posed.position(arm.end));
+            gap - gap.cap_magnitude(0.98 * self.arm_length())
+        };
+        let most = self.arms.into_iter().zip(holds).map(short).max_by(|a, b| a.norm().total_cmp(&b.norm()));
+        posed.shift(&self.skeleton, self.hips, most.unwrap_or_default());
+        self.arms.into_iter().zip(holds).for_each(|(arm, hold)| posed.reach(&self.skeleton, arm, hold));
+    }
+
+    /// A clip's pose at a time, for a body that stands at the origin.
+    pub fn posed(&self, clip: &Clip, time: f32) -> Posed {
+        let mut posed = Posed::default();
+        clip.pose(time, &mut posed.pose);
+        posed.locate(&self.skeleton, &Frame::identity());
+        posed
     }
 
     /// From a shoulder to its wrist, in metres.
@@ -208,6 +264,10 @@ impl Rig {
             ("right_toe", joint(right_leg.end, self.soles[1].ball)),
         ]
     }
+}
+
+fn on_axis(Capsule { ends: [low, high], .. }: Capsule, point: Vec3) -> Vec3 {
+    Vec3::new(low.x, point.y.clamp(low.y, high.y), low.z)
 }
 
 fn read_clip(

@@ -6,7 +6,7 @@
 
 use super::{
     Performance, Rig,
-    gait::{GaitMix, Heading},
+    gait::{GaitMix, Gaits, Heading},
     sole::Print,
     step::Step,
 };
@@ -16,6 +16,7 @@ use crate::{
     spring::Spring,
 };
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 const FEET: [Foot; 2] = [Foot::Left, Foot::Right];
 /// The seconds that a step takes on the spot, and one that saves a foot from being left behind.
@@ -82,9 +83,9 @@ impl Stride {
     }
 
     pub fn advance(&mut self, rig: &Rig, pawn: &mut Pawn, doing: &Guidance, dt: f32) {
-        let (before, body) = (self.lead, pawn.body);
+        let (before, body, gaits) = (self.lead, pawn.body, doing.gaits.as_deref().unwrap_or(&rig.gaits));
         self.gather_pace(pawn, dt);
-        self.choose_heading(rig, pawn, dt);
+        self.choose_heading(gaits, pawn, dt);
         let is_turning_back = matches!(before, Lead::Gait(_)) && self.pace > 1.0 && pawn.commands.velocity.norm() > 0.1;
         self.lead = match doing.lead {
             Lead::Stance if self.velocities[0].norm() > 0.1 || is_turning_back => Lead::Gait(self.heading),
@@ -97,7 +98,7 @@ impl Stride {
                 self.lowest = usize::from(doing.prints[1].point.y < doing.prints[0].point.y);
                 self.landing = doing.is_clip.then(|| placed(doing.prints[self.lowest]));
             }
-            Lead::Gait(_) => self.stride(rig, pawn, before, dt),
+            Lead::Gait(_) => self.stride(rig, gaits, pawn, before, dt),
             Lead::Stance | Lead::Clip => {
                 let own = doing.prints.map(placed);
                 let bears = doing.prints.map(|print| self.lead == Lead::Stance || print.point.y < 0.02);
@@ -129,7 +130,7 @@ impl Stride {
     }
 
     /// It goes by what is asked for, so that one who turns round at a run is not taken to be stepping sideways.
-    fn choose_heading(&mut self, rig: &Rig, pawn: &Pawn, dt: f32) {
+    fn choose_heading(&mut self, gaits: &Gaits, pawn: &Pawn, dt: f32) {
         const LOYALTY: f32 = 0.2;
         let wanted = flat_direction(pawn.commands.velocity).filter(|_| pawn.commands.velocity.norm() > 0.1);
         let mut turn = if self.velocities[0].norm() > 0.1 { self.turn } else { 0.0 };
@@ -140,7 +141,7 @@ impl Stride {
                 let ease = f32::from(heading == self.heading) + f32::from(heading.yaw().cos().abs() > 0.5) * 2.0;
                 turn_between(heading.yaw(), angle).abs() - LOYALTY * ease
             };
-            let headings = Heading::ALL.into_iter().filter(|&heading| rig.gaits.has(heading));
+            let headings = Heading::ALL.into_iter().filter(|&heading| gaits.has(heading));
             self.heading = headings.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
             turn = turn_between(self.heading.yaw(), angle).clamp(-1.4, 1.4);
         }
@@ -176,8 +177,8 @@ impl Stride {
         }
     }
 
-    fn stride(&mut self, rig: &Rig, pawn: &mut Pawn, before: Lead, dt: f32) {
-        let (gaits, body) = (rig.gaits.at(self.heading, self.pace), pawn.body);
+    fn stride(&mut self, rig: &Rig, gaits: &Gaits, pawn: &mut Pawn, before: Lead, dt: f32) {
+        let (gaits, body) = (gaits.at(self.heading, self.pace), pawn.body);
         let (contacts, yaw) = ([0, 1].map(|foot| gaits.contact(foot)), body.yaw + self.turn);
         let grade = (self.climbing.value.abs() / self.pace.max(1.0)).min(0.7);
         let cadence = gaits.cadence(self.pace) * (1.0 + 0.35 * self.briskness.value + 0.8 * grade);
@@ -254,6 +255,8 @@ impl Stride {
 
 /// What a performance has the feet do.
 pub(crate) struct Guidance {
+    /// Those of a posture, in place of the rig's.
+    gaits: Option<Arc<Gaits>>,
     lead: Lead,
     is_clip: bool,
     /// In the body's frame.
@@ -264,11 +267,19 @@ impl Guidance {
     pub fn of(rig: &Rig, doing: Performance) -> Self {
         let (lead, clip, time) = match doing {
             Performance::Grounded(stance) => (Lead::Stance, stance.unwrap_or(&rig.idle), 0.0),
+            Performance::Postured(posture) => (Lead::Stance, &posture.idle, 0.0),
             Performance::GroundedClip(clip, time) => (Lead::Clip, clip, time),
             Performance::Clip(clip, time) => (Lead::Air, clip, time),
+            Performance::Loop(clip, time) => (Lead::Air, clip, time.rem_euclid(clip.length)),
             Performance::Airborne => (Lead::Air, &rig.fall, 0.0),
             Performance::Dead => (Lead::Nothing, &rig.idle, 0.0),
         };
-        Self { lead, is_clip: matches!(doing, Performance::Clip(..)), prints: clip.prints(time) }
+        let gaits = if let Performance::Postured(posture) = doing { Some(posture.gaits.clone()) } else { None };
+        Self {
+            gaits,
+            lead,
+            is_clip: matches!(doing, Performance::Clip(..) | Performance::Loop(..)),
+            prints: clip.prints(time),
+        }
     }
 }

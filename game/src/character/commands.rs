@@ -19,6 +19,8 @@ pub struct Intent {
     pub movement: Vec3,
     /// Whether it aims its weapon.
     pub aim: bool,
+    /// Whether crouch is held.
+    pub crouch: bool,
 }
 
 impl Visit for Intent {
@@ -41,6 +43,8 @@ pub enum Press {
     Attack,
     /// Start the move that has this [`NAME`](crate::Move::NAME).
     Move(#[serde(deserialize_with = "read_word")] Word),
+    /// Roll out of the way.
+    Dodge,
 }
 
 /// An order for an enemy. It stands until the next one.
@@ -144,6 +148,14 @@ pub struct Commands {
     pub slowed_to: Option<Vec3>,
     /// It passes through other bodies, which then part from it, as a jump over a gap must.
     pub has_right_of_way: bool,
+    /// Whether crouch is held.
+    pub crouch: bool,
+    /// The height to lower its capsule to. With none it stands as soon as there is room.
+    pub height: Option<f32>,
+    /// It is on a route, so it takes hold of no ledge or ladder that it only happens to meet.
+    pub keeps_to_route: bool,
+    /// The end of the link that it is crossing.
+    pub bound_for: Option<Vec3>,
 }
 
 impl Commands {
@@ -152,7 +164,7 @@ impl Commands {
         let movement =
             if is_finite(intent.movement) { flat(intent.movement).cap_magnitude(1.0) } else { Vec3::zeros() };
         let facing = flat_direction(movement).map(yaw_of);
-        Self { velocity: movement * run_speed, facing, aim: intent.aim, ..Self::default() }
+        Self { velocity: movement * run_speed, facing, aim: intent.aim, crouch: intent.crouch, ..Self::default() }
     }
 
     /// Removes a press, and says whether it was there.
@@ -166,5 +178,7 @@ impl Commands {
         self.facing = self.facing.filter(|yaw| yaw.is_finite());
         self.look = self.look.filter(|look| (look.yaw + look.pitch).is_finite());
         self.slowed_to = self.slowed_to.filter(|&velocity| is_finite(velocity));
+        self.height = self.height.filter(|height| height.is_finite());
+        self.bound_for = self.bound_for.filter(|&end| is_finite(end));
     }
 }

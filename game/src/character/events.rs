@@ -1,7 +1,7 @@
 //! Script messages to and from characters.
 
 use super::{EnemyState, Order};
-use crate::{math::Vec3, settings::prelude::*};
+use crate::{math::Vec3, settings::prelude::*, world::NodeName};
 use fyrox::{core::pool::Handle, scene::node::Node, script::ScriptMessagePayload};
 use serde::{Deserialize, Serialize};
 
@@ -123,12 +123,20 @@ pub struct Refused {
     pub reason: &'static str,
     /// The reason as a sentence.
     pub message: String,
+    /// The node that is to blame, if one is.
+    #[serde(skip)]
+    pub node: Option<NodeName>,
 }
 
 impl Refused {
     /// A word to match on, and a sentence for people.
     pub fn new(reason: &'static str, message: impl ToString) -> Self {
-        Self { reason, message: message.to_string() }
+        Self { reason, message: message.to_string(), node: None }
+    }
+
+    /// The same, in a sentence that starts with a node's name and goes on with `rest`.
+    pub fn by(node: NodeName, reason: &'static str, rest: impl std::fmt::Display) -> Self {
+        Self { reason, message: format!("{node} {rest}"), node: Some(node) }
     }
 
     /// For a move that game code has vetoed.

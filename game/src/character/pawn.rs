@@ -28,6 +28,9 @@ pub struct Pawn {
     pub seed: u64,
     /// The foot that its stride offers for a take-off: the one that has just come down, or is about to.
     pub leading_foot: Foot,
+    /// While an action keeps this set, nothing hurts it. It is cleared when that action ends.
+    #[serde(default)]
+    pub is_evading: bool,
     pub(crate) health: u32,
     pub(crate) doing: Option<Doing>,
     #[serde(skip)]
@@ -75,6 +78,7 @@ impl Pawn {
             viewpoint,
             seed,
             leading_foot: Foot::default(),
+            is_evading: false,
             health,
             doing,
             max_health: health,
@@ -132,7 +136,10 @@ impl Pawn {
 
     /// Moves the body for one step as its commands say, just as when no action is under way.
     pub fn move_as_commanded(&mut self, around: Surroundings, dt: f32) {
-        let Commands { velocity, facing, kerb, has_right_of_way, .. } = self.commands;
+        let Commands { velocity, facing, kerb, has_right_of_way, height, .. } = self.commands;
+        if height.is_some() || self.body.is_lowered() {
+            self.body.resize(around, height.unwrap_or(*around.motor.height));
+        }
         self.body.step(if has_right_of_way { around.alone() } else { around }, Drive { velocity, facing, kerb }, dt);
     }
 
@@ -143,7 +150,7 @@ impl Pawn {
 
     /// Says whether that hurt it.
     pub(crate) fn lose_health(&mut self, damage: Damage) -> bool {
-        let hurts = self.is_alive() && damage.amount > 0;
+        let hurts = self.is_alive() && damage.amount > 0 && !self.is_evading;
         if hurts {
             self.health = self.health.saturating_sub(damage.amount);
             self.events.push(Event::Damaged(damage));

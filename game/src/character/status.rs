@@ -18,6 +18,8 @@ pub enum Mode {
     Falling,
     /// Carried by an animation, with collision off.
     Flying,
+    /// Holding on to a ledge or a ladder, with collision on.
+    Climbing,
 }
 
 /// A character's state.
@@ -44,6 +46,8 @@ pub struct Status {
     pub action: Option<Word>,
     /// How far that action's clip has played, in the clip's own seconds.
     pub clip_time: f32,
+    /// The height of its capsule, in metres. A crouch or a slide makes that less than its Motor's.
+    pub height: f32,
 }
 
 /// What an enemy is up to.

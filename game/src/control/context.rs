@@ -45,7 +45,7 @@ impl ControlContext<'_> {
         let dt = self.dt;
         let (commands, way) = self.travel(links).map(|mut travel| agent.steer(&mut travel, dt)).unzip();
         self.way = way;
-        commands.unwrap_or_default()
+        Commands { keeps_to_route: true, ..commands.unwrap_or_default() }
     }
 
     /// Adds a jump to what [`Self::steer`] gave, if that would come down well, and says whether it did.

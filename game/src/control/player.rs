@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 const MOST_PITCH: f32 = 1.4;
 const WALK_SHARE: f32 = 0.3;
 
-/// Drives a character with WASD, Shift, Space and the mouse. V switches the view and Q the weapon, and F
-/// strikes if it has Melee.
+/// Drives a character with WASD, Shift, Space and the mouse. C or Ctrl crouches and E dodges. V switches the view and
+/// Q the weapon, and F strikes if it has Melee.
 /// Esc frees the cursor, and a click takes it again.
 #[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70d")]
@@ -156,6 +156,7 @@ impl Player {
         let ahead = held([KeyCode::KeyW, KeyCode::ArrowUp]) - held([KeyCode::KeyS, KeyCode::ArrowDown]);
         let pace = 1.0 - held([KeyCode::ShiftLeft, KeyCode::ShiftRight]) * (1.0 - WALK_SHARE);
         character.intent.movement = turned(self.view.look.yaw) * Vec3::new(left, 0.0, ahead).cap_magnitude(1.0) * pace;
+        character.intent.crouch = held([KeyCode::KeyC, KeyCode::ControlLeft]) > 0.0;
     }
 
     /// Takes the cursor when it starts to read input, and lets go of everything when it stops.
@@ -190,6 +191,7 @@ impl Player {
             _ if event.repeat => {}
             KeyCode::Space => character(context).into_iter().for_each(|character| character.press(Press::Jump)),
             KeyCode::KeyF => character(context).into_iter().for_each(|character| character.press(Press::Attack)),
+            KeyCode::KeyE => character(context).into_iter().for_each(|character| character.press(Press::Dodge)),
             KeyCode::KeyV => *self.first_person = !*self.first_person,
             KeyCode::KeyQ => *self.weapon = self.weapon.wrapping_add(1),
             _ => {}

@@ -148,8 +148,7 @@ impl NavAgent {
         match &mut self.control {
             Control::Crossing(crossing) => {
                 let motor = now.world.around.motor;
-                let commands =
-                    if now.pawn.is_busy() { Some(Commands::default()) } else { crossing.advance(body, motor, dt) };
+                let commands = crossing.advance(now.pawn, motor, dt);
                 let (link, has_crossed) = (crossing.link, crossing.is_reached_by(body.position));
                 if let Some(commands) = commands {
                     let claim = Claim { ends: [link.start, link.end], radius: *motor.radius, stage: Stage::Going };

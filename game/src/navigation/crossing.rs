@@ -2,7 +2,7 @@
 
 use super::Link;
 use crate::{
-    action::{Launch, Moves, World},
+    action::{Jump, Launch, Move, Moves, World},
     character::{Body, Commands, Drive, Mode, Motor, Pawn, Press},
     math::{Vec3, flat, flat_direction, yaw_of},
 };
@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 /// A landing counts only after this long in the air.
 pub(super) const SHORTEST_FLIGHT: f32 = 0.2;
 const LONGEST_CROSSING: f32 = 3.5;
+/// That, with the time for which an action has hold of the body.
+const LONGEST_REHEARSAL: f32 = 30.0;
 
 /// Heads for a point as fast as lets the body still be down to `arrival_speed` there.
 pub(super) fn steer(body: &Body, toward: Vec3, top_speed: f32, arrival_speed: f32, braking: f32) -> Drive {
@@ -36,35 +38,56 @@ impl Crossing {
         Self { link, launch, elapsed: 0.0, took_off: None }
     }
 
-    pub fn is_planned(&self) -> bool {
-        self.launch == Launch::Planned
+    /// Whether it starts with a press for its own move, which may have to be waited for.
+    pub fn needs_its_move(&self) -> bool {
+        matches!(self.launch, Launch::Run(_))
     }
 
-    /// The commands of one step in which no action has hold of the body, or none once it is over.
-    pub fn advance(&mut self, body: &Body, motor: &Motor, dt: f32) -> Option<Commands> {
+    /// The commands of one step, or none once it is over.
+    pub fn advance(&mut self, pawn: &Pawn, motor: &Motor, dt: f32) -> Option<Commands> {
+        let commands = if pawn.is_busy() { Commands::default() } else { self.drive(&pawn.body, motor, dt)? };
+        Some(Commands { bound_for: Some(self.link.end), keeps_to_route: true, ..commands })
+    }
+
+    fn drive(&mut self, body: &Body, motor: &Motor, dt: f32) -> Option<Commands> {
         let (link, grounded) = (&self.link, body.mode == Mode::Walking);
         self.elapsed += dt;
+        // A planned move may end by letting go, high above the link's end.
+        let is_dropping = !grounded && self.took_off.is_some() && link.end.y < body.position.y.min(link.start.y) - 0.5;
         let is_over = match self.took_off {
-            Some(time) => self.launch == Launch::Planned || grounded && self.elapsed - time > SHORTEST_FLIGHT,
-            None => flat(link.end - body.position).norm() < 0.1 || self.elapsed > 0.4 && body.velocity.norm() < 0.05,
+            Some(_) if self.launch == Launch::Planned => !is_dropping,
+            Some(time) => grounded && self.elapsed - time > SHORTEST_FLIGHT,
+            None => {
+                let is_there = flat(link.end - body.position).norm() < 0.1 && !matches!(self.launch, Launch::Leap(_));
+                is_there || self.elapsed > 0.4 && body.velocity.norm() < 0.05
+            }
         };
         if is_over || self.elapsed > LONGEST_CROSSING {
             return None;
         }
         let run = (body.position + body.velocity * dt - link.start).dot(&link.direction());
+        let is_leaping = matches!(self.launch, Launch::Leap(_));
         let presses = self.took_off.is_none()
             && match self.launch {
                 Launch::Planned => true,
                 Launch::Run(run_up) => grounded && run >= run_up,
+                Launch::Leap([run_up, _]) => run >= run_up || !grounded && body.air_time + 2.0 * dt >= *motor.late_jump,
                 Launch::Fall => false,
             };
-        if self.took_off.is_none() && (presses || !grounded) {
+        if self.took_off.is_none() && (presses || !grounded && !is_leaping) {
             self.took_off = Some(self.elapsed);
         }
         // It lands still moving, so that a chase does not stall at every gap.
-        let drive = steer(body, link.end, *motor.run_speed, 1.0, *motor.air_acceleration);
-        let Drive { velocity, facing, .. } = if self.launch == Launch::Planned { Drive::default() } else { drive };
-        let presses = Vec::from_iter(presses.then_some(Press::Move(link.by)));
+        let steered = |speed: f32| steer(body, link.end, speed, 1.0, *motor.air_acceleration);
+        let Drive { velocity, facing, .. } = match self.launch {
+            Launch::Planned if !is_dropping => Drive::default(),
+            Launch::Leap([_, speed]) if body.position.y < link.end.y - 0.1 || grounded => {
+                Drive::new(link.direction() * speed, Some(yaw_of(link.direction())))
+            }
+            Launch::Leap([_, speed]) => steered(speed),
+            _ => steered(*motor.run_speed),
+        };
+        let presses = Vec::from_iter(presses.then_some(Press::Move(if is_leaping { Jump::NAME } else { link.by })));
         // Whoever steps onto its landing now must not knock it into the gap.
         let has_right_of_way = !grounded && self.launch != Launch::Fall;
         Some(Commands { velocity, facing, presses, has_right_of_way, ..Commands::default() })
@@ -78,7 +101,7 @@ impl Crossing {
 
 /// Plays a crossing from where a pawn is, and leaves it there. It returns where the feet end up, unless they fall.
 pub(super) fn rehearse(
-    mut moves: Moves,
+    (moves, index): (&Moves, Option<usize>),
     pawn: &mut Pawn,
     world: &World,
     link: Link,
@@ -87,15 +110,15 @@ pub(super) fn rehearse(
 ) -> Option<Vec3> {
     const DT: f32 = 1.0 / 60.0;
     let (start, mut crossing, mut landed) = (pawn.body, Crossing::new(link, launch), None);
-    for _ in 0..(LONGEST_CROSSING / DT) as u32 {
+    let is_leaping = matches!(launch, Launch::Leap(_));
+    let mut moves = if is_leaping { moves.for_links() } else { moves.only(index) };
+    // One who leaps may yet catch a ledge that is over its head.
+    let lowest = link.end.y.min(link.start.y) - if is_leaping { 1.4 * *world.around.motor.height } else { 0.7 };
+    for _ in 0..(LONGEST_REHEARSAL / DT) as u32 {
         passes(pawn.body.position);
         moves.update(pawn, DT);
-        let commands = if pawn.is_busy() {
-            Some(Commands::default())
-        } else {
-            crossing.advance(&pawn.body, world.around.motor, DT)
-        };
-        let Some(commands) = commands.filter(|_| pawn.body.position.y > link.end.y.min(link.start.y) - 0.7) else {
+        let Some(commands) = crossing.advance(pawn, world.around.motor, DT).filter(|_| pawn.body.position.y > lowest)
+        else {
             let has_landed = pawn.body.mode == Mode::Walking || launch == Launch::Planned;
             landed = has_landed.then_some(pawn.body.position);
             break;
@@ -103,7 +126,7 @@ pub(super) fn rehearse(
         pawn.commands = commands;
         moves.step(pawn, world, DT);
     }
-    (pawn.body, pawn.doing) = (start, None);
+    (pawn.body, pawn.doing, pawn.commands) = (start, None, Commands::default());
     pawn.events.clear();
     landed
 }

@@ -23,14 +23,18 @@ choices! {
 settings! {
     /// The kinds of link that an enemy may use.
     pub struct LinkKinds("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b723") {
-        /// It vaults obstacles. This needs a Vaulter.
+        /// It vaults obstacles, climbs over them and vaults down from them, as far as it has those moves.
         vault: bool = true,
         /// It jumps over gaps and onto low ledges.
         jump: bool = true,
         /// It steps off ledges.
         drop: bool = true,
-        /// It climbs onto ledges. This needs a Vaulter.
+        /// It climbs onto ledges and hangs from them, as far as it has those moves. With Jump it leaps for far ones.
         mantle: bool = true,
+        /// It slides and crouches under things. This needs Slide or Crouch.
+        duck: bool = true,
+        /// It climbs ladders. This needs Ladder Climb.
+        ladder: bool = true,
     }
 }
 
@@ -38,10 +42,13 @@ impl LinkKinds {
     /// A move that has no switch here is allowed to whoever has it.
     pub(crate) fn allows(&self, action: &str) -> bool {
         match action {
-            "vault" => *self.vault,
+            "vault" | "climb_over" | "vault_down" => *self.vault,
             "jump" => *self.jump,
             "drop" => *self.drop,
-            "mantle" => *self.mantle,
+            "mantle" | "hang" => *self.mantle,
+            "catch" => *self.mantle && *self.jump,
+            "slide" | "crouch" => *self.duck,
+            "ladder" => *self.ladder,
             _ => true,
         }
     }

@@ -62,10 +62,10 @@ impl NavAgent {
         if let Some(mut crossing) =
             is_worth_trying.then(|| crossing_from_here(now, &link, distance < AT_LINK || stays)).flatten()
         {
-            let is_ready = crossing.is_planned()
+            let is_ready = !crossing.needs_its_move()
                 || now.moves.index_of(link.by).is_none_or(|index| now.moves.slots[index].is_ready(now.pawn, now.world));
             if is_ready {
-                let commands = crossing.advance(body, motor, dt);
+                let commands = crossing.advance(now.pawn, motor, dt);
                 (self.control, self.unready) = (Control::Crossing(crossing), 0.0);
                 return Some(commands.unwrap_or_default());
             }

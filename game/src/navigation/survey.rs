@@ -23,6 +23,8 @@ const FINEST: f32 = 1.3;
 const FAN: f32 = 0.4;
 /// How far in from the border a link starts and ends where there is room, in metres.
 const INSET: f32 = 0.25;
+/// How far in a leap starts, if it needs a run-up.
+const RUN_UP: f32 = 2.0;
 /// A link must save at least this much walking, in metres.
 const WORTHWHILE: f32 = 3.0;
 
@@ -51,18 +53,33 @@ impl Survey<'_> {
         let old = &self.surface.sheets[slot as usize].tile.links;
         let (lost, mut links): (Vec<Link>, _) = old.iter().partition(|link| self.is_stale(link.start, link.end));
         let traveller = traveller.lock().clone();
+        let far_reach = traveller.moves.link_reach();
         traveller.alone(self.solids, |pawn, world| {
             for outlook in self.outlooks(slot) {
                 let (border, span) = (outlook.border.point, self.limits.span(&self.size));
-                let has_lost = lost.iter().any(|link| (link.start - border).norm() < self.limits.spacing + INSET);
-                if !has_lost && !self.is_stale(border, border + outlook.outward * span) {
+                let has_lost = lost.iter().any(|link| {
+                    let is_near = |end: Vec3, more: f32| (end - border).norm() < self.limits.spacing + INSET + more;
+                    is_near(link.start, 0.0)
+                        || far_reach > 0.0 && (is_near(link.start, RUN_UP) || is_near(link.end, 0.0))
+                });
+                let is_stale = |from: Vec3, to: Vec3| has_lost || self.is_stale(from, to);
+                let looks_near = is_stale(border, border + outlook.outward * span);
+                if !looks_near && far_reach == 0.0 {
                     continue;
                 }
-                let from = self.inland(outlook.border, -outlook.outward);
-                for landing in self.landings(&outlook) {
-                    let to = self.inland(landing, outlook.outward);
-                    if has_lost || self.is_stale(from.point, to.point) {
-                        self.look(&outlook, [from, to], &traveller.moves, pawn, world, &mut links);
+                let (from, moves) = (self.inland(outlook.border, -outlook.outward, INSET), &traveller.moves);
+                let mut landings = if looks_near { self.landings(&outlook) } else { Vec::new() };
+                if far_reach > 0.0 && is_stale(border, border + outlook.outward * far_reach) {
+                    self.add_far_landings(&outlook, from, moves, pawn, world, &mut landings);
+                }
+                for landing in landings {
+                    let to = self.inland(landing, outlook.outward, INSET);
+                    if is_stale(from.point, to.point) {
+                        self.look(&outlook, [from, to], moves, pawn, world, &mut links);
+                        if far_reach > 0.0 && self.is_overhung(&outlook, to) {
+                            let back = Outlook { outward: -outlook.outward, ..outlook };
+                            self.look(&back, [to, from], moves, pawn, world, &mut links);
+                        }
                     }
                 }
             }
@@ -117,16 +134,17 @@ impl Survey<'_> {
         world: &World,
         links: &mut Vec<Link>,
     ) {
-        if links.iter().any(|link| self.serves(link, from, to, outlook.rank)) || !self.is_worthwhile(from, to) {
+        let run_up = (moves.link_reach() > 0.0).then(|| self.inland(from, -outlook.outward, RUN_UP));
+        let is_served = |from: Spot| links.iter().any(|link| self.serves(link, from, to, outlook.rank));
+        if is_served(from) || run_up.is_some_and(is_served) || !self.is_worthwhile(from, to) {
             return;
         }
         let Some((start, end)) = self.ground(from.point).zip(self.ground(to.point)) else { return };
         let gap = Gap::between(world.around, start, end);
-        let at_start = Body::at(world.around.motor.resting_place(self.solids, start), yaw_of(outlook.outward));
         let is_drop = gap.brink.is_some() && start.y - end.y > self.size.step && gap.width < 0.1;
         let is_in_limits = gap.width <= self.limits.max_gap + 0.02 && start.y - end.y <= self.limits.max_drop + 0.02;
-        pawn.body = at_start;
-        let mut offers: Vec<_> = match is_drop {
+        pawn.body = self.standing(start, outlook, world);
+        let mut offers: Vec<_> = match is_drop && is_in_limits {
             true => vec![(None, Passage::fall(DROP, &gap))],
             false => moves.passages(pawn, &gap, world).map(|(index, passage)| (Some(index), passage)).collect(),
         };
@@ -135,25 +153,78 @@ impl Survey<'_> {
             |passage: &Passage| passage.launch == Launch::Planned && passage.end.y - start.y < self.size.step;
         let skips_runs =
             !is_in_limits || offers.iter().any(|(_, passage)| is_vaulted(passage)) && end.y - start.y < self.size.step;
-        offers.retain(|(_, passage)| passage.launch == Launch::Planned || !skips_runs);
+        let is_leap = |passage: &Passage| matches!(passage.launch, Launch::Leap(_));
+        offers.retain(|(_, passage)| passage.launch == Launch::Planned || is_leap(passage) || !skips_runs);
+        offers.sort_by_key(|(_, passage)| is_leap(passage));
         let known = links.len();
+        let mut is_crossed = false;
         for (index, passage) in offers {
             let by = index.map_or(DROP, |index| moves.slots[index].name());
             let link = Link { action: passage.action, by, start, end: passage.end };
+            let mut rehearsed = |link: Link, launch| {
+                pawn.body = self.standing(link.start, outlook, world);
+                let (end, to) = self.arrival(rehearse((moves, index), pawn, world, link, launch, |_| {}), end, to)?;
+                Some((Link { end, ..link }, to))
+            };
             let arrival = match passage.launch {
                 Launch::Planned => {
-                    self.surface.under(link.end).filter(|&to| self.is_worthwhile(from, to)).map(|to| (link.end, to))
+                    self.surface.under(link.end).filter(|&to| self.is_worthwhile(from, to)).map(|to| (link, to))
                 }
-                launch => self.arrival(rehearse(moves.only(index), pawn, world, link, launch, |_| {}), end, to),
+                Launch::Leap(_) if is_crossed => None,
+                Launch::Leap([run, speed]) => rehearsed(link, passage.launch).or_else(|| {
+                    let further = self.ground(run_up?.point);
+                    let further = further.filter(|further| gap.brink.is_some() && (further - start).norm() > INSET)?;
+                    rehearsed(
+                        Link { start: further, ..link },
+                        Launch::Leap([run + flat(further - start).norm(), speed]),
+                    )
+                }),
+                launch => rehearsed(link, launch),
             };
-            let Some((end, to)) = arrival else { continue };
+            let Some((link, to)) = arrival else { continue };
+            is_crossed = true;
             let is_known = |(index, own): (usize, &Link)| {
                 (index < known || own.action == link.action) && self.serves(own, from, to, outlook.rank)
             };
             if !links.iter().enumerate().any(is_known) {
-                links.push(Link { start: rounded(start), end: rounded(end), ..link });
+                links.push(Link { start: rounded(link.start), end: rounded(link.end), ..link });
             }
         }
+    }
+
+    fn standing(&self, ground: Vec3, outlook: &Outlook, world: &World) -> Body {
+        Body::at(world.around.motor.resting_place(self.solids, ground), yaw_of(outlook.outward))
+    }
+
+    /// Adds the ground that the moves say they may get to, where the usual search has not found it.
+    fn add_far_landings(
+        &self,
+        outlook: &Outlook,
+        from: Spot,
+        moves: &Moves,
+        pawn: &mut Pawn,
+        world: &World,
+        landings: &mut Vec<Spot>,
+    ) {
+        let Some(start) = self.ground(from.point) else { return };
+        pawn.body = self.standing(start, outlook, world);
+        let far =
+            moves.slots.iter().filter(|slot| slot.link_reach() > 0.0).flat_map(|slot| slot.far_landings(pawn, world));
+        for spot in
+            far.filter_map(|point| self.surface.locate(point, 2.0 * self.size.radius, [self.size.step + 0.1; 2]))
+        {
+            if landings.iter().all(|known| (known.point - spot.point).norm() > 3.0 * self.size.radius) {
+                landings.push(spot);
+            }
+        }
+    }
+
+    /// Whether the ground below a border goes on under it, and so has no border of its own to look up from.
+    fn is_overhung(&self, outlook: &Outlook, below: Spot) -> bool {
+        let (border, height) = (outlook.border.point, self.size.height);
+        (height..2.0 * height).contains(&(border.y - below.point.y))
+            && flat(border - below.point).norm() < 4.0 * self.size.radius + INSET
+            && self.surface.walk_to(below, border).is_some()
     }
 
     /// The first spot of each stretch of ground that lies beyond a border, at any height that a link may reach.
@@ -186,11 +257,13 @@ impl Survey<'_> {
         landings
     }
 
-    /// A spot further from the border, as far as there is ground beyond it too.
-    fn inland(&self, spot: Spot, direction: Vec3) -> Spot {
+    /// A spot up to some way further from the border, as far as there is ground beyond it too.
+    fn inland(&self, spot: Spot, direction: Vec3, most: f32) -> Spot {
         let spot = self.surface.inset(spot, 0.01);
         let walk = |distance: f32| self.surface.walk_to(spot, spot.point + direction * distance);
-        let roomy = [INSET, INSET / 2.0, INSET / 5.0].into_iter().find(|distance| walk(1.6 * distance).is_some());
+        let roomy = [most, most / 2.0, most / 5.0]
+            .into_iter()
+            .find(|distance| walk(distance + 0.6 * distance.min(INSET)).is_some());
         roomy.and_then(walk).unwrap_or(spot)
     }
 

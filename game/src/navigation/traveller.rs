@@ -46,7 +46,7 @@ impl Abilities {
 impl Traveller {
     /// Lends it a body and a world in which it is alone.
     pub(super) fn alone<T>(&self, solids: Solids, work: impl FnOnce(&mut Pawn, &World) -> T) -> T {
-        let around = Surroundings { motor: &self.motor, solids, neighbours: &[] };
+        let around = Surroundings::new(&self.motor, solids, &[]);
         let world = World { around, rig: self.rig.as_ref(), roster: &Roster::default(), clips: &RefCell::default() };
         work(&mut Pawn::new(Handle::NONE, Body::at(Default::default(), 0.0), 1, 0), &world)
     }

@@ -34,7 +34,7 @@ pub(super) fn proven(
     let link = Link { start: pawn.body.position, end: passage.end, ..*link };
     let (crossing, world) = (Crossing::new(link, passage.launch), &World { around: world.around.alone(), ..*world });
     let mut stand_in = Pawn { doing: None, ..pawn.clone() };
-    let landed = rehearse(moves.only(index), &mut stand_in, world, link, passage.launch, passes)?;
+    let landed = rehearse((moves, index), &mut stand_in, world, link, passage.launch, passes)?;
     (passage.launch == Launch::Planned || crossing.is_reached_by(landed)).then_some(crossing)
 }
 

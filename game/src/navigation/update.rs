@@ -75,7 +75,11 @@ impl Sources {
             return Ok((terms != old.terms).then(|| Navmesh::new(old.surface.clone(), terms)));
         }
         let mut surface = old.surface.with(tiles, size.height);
-        let stale = stale_links(&surface, are_links_good.then(|| changes.concat()), limits.reach(&size));
+        let stale = stale_links(
+            &surface,
+            are_links_good.then(|| changes.concat()),
+            limits.reach(&size).max(traveller.moves.link_reach()),
+        );
         // Moves need not be `Sync`, so each tile gets a copy.
         let traveller = Mutex::new(traveller);
         let found = in_parallel(&stale, [GROUND_SHARE, 1.0], progress, |(slot, changes)| {

@@ -194,7 +194,7 @@ impl NavAgent {
             self.recovery.try_something(body.position, wanted);
             return None;
         };
-        let commands = crossing.advance(body, around.motor, dt);
+        let commands = crossing.advance(now.pawn, around.motor, dt);
         self.control = Control::Crossing(crossing);
         commands
     }

@@ -246,7 +246,8 @@ impl Characters {
 
 fn deal_hits(running: &mut [Runtime], attacker: usize) {
     while let Some((target, damage)) = running[attacker].pawn.hits.pop() {
-        if let Some(victim) = running.iter().position(|other| other.pawn.node == target && other.pawn.is_alive()) {
+        let is_hit = |Runtime { pawn, .. }: &Runtime| pawn.node == target && pawn.is_alive() && !pawn.is_evading;
+        if let Some(victim) = running.iter().position(is_hit) {
             running[attacker].announce(Event::Hit { target, damage });
             running[victim].hurt(Damage::new(damage, running[attacker].pawn.node));
         }

@@ -6,7 +6,10 @@ use super::{
     sketch::sketch,
 };
 use crate::{
-    action::vault::Vaulter,
+    action::{
+        Moves,
+        vault::{ClimbOver, ProbeRecord, VaultDown, Vaulter},
+    },
     character::CharacterEvent,
     data::{Live, decode, encode},
     settings::prelude::*,
@@ -147,13 +150,21 @@ impl Director {
             for event in runtime.pawn.events.drain(..) {
                 context.message_sender.send_global(CharacterEvent { character: runtime.pawn.node, event });
             }
-            for attempt in runtime.blueprint.moves.slot::<Vaulter>().into_iter().flat_map(|slot| slot.state.take()) {
+            for attempt in take_attempts(&runtime.blueprint.moves) {
                 record(context.elapsed_time, &runtime.name, &attempt);
                 self.debug_view.remember(attempt, context.elapsed_time);
             }
         }
         characters.departed.clear();
     }
+}
+
+/// Where another move of the vault key has answered, the Vaulter's own refusal is beside the point.
+fn take_attempts(moves: &Moves) -> Vec<ProbeRecord> {
+    let own = moves.slot::<Vaulter>().map(|slot| slot.state.take());
+    let others = [moves.slot::<ClimbOver>().map(|slot| &slot.state), moves.slot::<VaultDown>().map(|slot| &slot.state)];
+    let others = Vec::from_iter(others.into_iter().flatten().flat_map(|log| log.take()));
+    if others.is_empty() { own.unwrap_or_default() } else { others }
 }
 
 impl Game {

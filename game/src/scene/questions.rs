@@ -1,14 +1,14 @@
 //! What game code can ask about a running scene.
 
 use super::{
-    Director,
+    Director, Trial,
     characters::Characters,
     runtime::{Runtime, world_of},
 };
 use crate::{
     action::{
         Move,
-        vault::{ProbeRecord, Stance, attempt},
+        vault::{ProbeRecord, Stance, Vaulter, attempt},
     },
     control::enemy::sees,
     math::Vec3,
@@ -52,7 +52,16 @@ impl<'a> Questions<'a> {
     /// What would come of a character pressing the vault key now, with all that was cast and measured.
     pub fn probe(&self, character: Handle<Node>) -> Option<ProbeRecord> {
         let (Runtime { blueprint, pawn, .. }, level) = (self.runtime(character)?, self.characters.level(self.graph));
-        Some(attempt(blueprint.moves.get(pawn)?, Stance::of(&pawn.body), world_of!(blueprint, level, &[])).record)
+        Some(
+            attempt(blueprint.moves.get::<Vaulter>(pawn)?, Stance::of(&pawn.body), world_of!(blueprint, level, &[]))
+                .record,
+        )
+    }
+
+    /// What would come of a character being asked for a move by name, from where it stands. None if it has no such move.
+    pub fn try_move(&self, character: Handle<Node>, name: &str) -> Option<Trial> {
+        let Runtime { blueprint, pawn, .. } = self.runtime(character)?;
+        blueprint.try_move(name, self.solids(), Stance::of(&pawn.body), true)
     }
 
     /// The path between two points for the scene's first enemy, or else its first character, over links of every kind.

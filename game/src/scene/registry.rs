@@ -72,7 +72,9 @@ pub(crate) fn add_move<M: Move + Registrable>(name: &'static str) {
         name: M::NAME,
         is_on: |node| node.has_script::<M>(),
         add_to: |node| node.add_script(M::default()),
-        load: |script, loader| Some(MoveSlot::load(script.cast::<M>()?.clone(), loader)),
+        load: |script, loader| {
+            Some(MoveSlot::load(script.cast::<M>().filter(|script| script.is_enabled())?.clone(), loader))
+        },
     };
     add::<M>(name, Role::Move(own));
 }

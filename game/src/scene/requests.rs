@@ -57,7 +57,9 @@ pub(super) fn take_requests(runtime: &mut Runtime, character: &mut Character) ->
             Request::Damage(damage) => runtime.hurt(damage),
             Request::Heal(amount) => runtime.pawn.heal(amount),
             Request::SetHealth(health) => {
+                let was_evading = std::mem::take(&mut runtime.pawn.is_evading);
                 runtime.hurt(Damage::new(runtime.pawn.health.saturating_sub(health), Handle::NONE));
+                runtime.pawn.is_evading = was_evading && runtime.pawn.is_alive();
                 runtime.pawn.heal(health.saturating_sub(runtime.pawn.health));
             }
             Request::Alert(alert) => runtime.announce(Event::Alerted(alert.target)),

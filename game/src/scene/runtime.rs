@@ -2,7 +2,7 @@
 
 use super::{Blueprint, nodes::NodeState, registry::Entry};
 use crate::{
-    action::World,
+    action::{Moves, World, vault::VAULTS},
     animation::{ClipCache, Guidance, Poser, Stride},
     character::{Body, Commands, Damage, Event, Look, Mode, Pawn, Press, Roster, Status, Surroundings, Target},
     control::{AttackTurns, ControlContext},
@@ -56,11 +56,11 @@ pub(super) struct Level<'a> {
 macro_rules! world_of {
     ($blueprint:expr, $level:expr, $neighbours:expr) => {
         &crate::action::World {
-            around: crate::character::Surroundings {
-                motor: &$blueprint.motor,
-                solids: $level.solids.blocking($blueprint.blocked),
-                neighbours: $neighbours,
-            },
+            around: crate::character::Surroundings::new(
+                &$blueprint.motor,
+                $level.solids.blocking($blueprint.blocked),
+                $neighbours,
+            ),
             rig: $blueprint.rig.as_ref(),
             roster: $level.roster,
             clips: $level.clips,
@@ -81,17 +81,23 @@ impl Runtime {
     pub fn as_neighbour(&self, index: usize) -> Option<Neighbour> {
         let (Body { position, velocity, mode, .. }, motor) = (self.pawn.body, &self.blueprint.motor);
         let blocks = self.is_enabled && self.pawn.is_alive() && mode != Mode::Flying;
-        blocks.then(|| Neighbour { position, velocity, radius: *motor.radius, height: *motor.height, index })
+        blocks.then(|| Neighbour {
+            position,
+            velocity,
+            radius: *motor.radius,
+            height: self.pawn.body.height(motor),
+            index,
+        })
     }
 
     pub fn as_target(&self) -> Option<Target> {
         let (feet, motor, node) = (self.pawn.body.position, &self.blueprint.motor, self.pawn.node);
-        let (body, team, is_player) = (Some(motor.capsule(feet)), self.pawn.team, self.is_player());
+        let (body, team, is_player) = (Some(self.pawn.body.capsule(motor)), self.pawn.team, self.is_player());
         (self.is_enabled && self.pawn.is_alive()).then_some(Target {
             node,
             feet,
             body,
-            height: *motor.height,
+            height: self.pawn.body.height(motor),
             team,
             is_player,
         })
@@ -105,10 +111,11 @@ impl Runtime {
             position: body.position,
             yaw: body.yaw,
             velocity: body.velocity,
-            vaulting: matches!(self.pawn.action(), Some("vault" | "mantle")),
+            vaulting: self.pawn.action().is_some_and(|action| VAULTS.contains(&action)),
             enemy: self.blueprint.controller.as_ref().and_then(|controller| controller.status()),
             action: self.pawn.action(),
             clip_time: self.pawn.doing.map_or(0.0, |_| self.blueprint.moves.clip_time(&self.pawn)),
+            height: body.height(&self.blueprint.motor),
         }
     }
 
@@ -122,7 +129,7 @@ impl Runtime {
             self.stride.carry([start, body.position], turn);
             self.poser.carry(body.position.y - start.y);
         }
-        for shove in around.solids.shoves(around.motor.capsule(body.position), body.position - start) {
+        for shove in around.solids.shoves(body.capsule(around.motor), body.position - start) {
             body.yield_to(around, &shove);
         }
         self.blueprint.moves.ride(&mut self.pawn, world, dt);
@@ -167,13 +174,14 @@ impl Runtime {
     }
 
     pub fn pose(&mut self, level: Level, dt: f32) {
-        let (world, pawn, moves) = (world_of!(self.blueprint, level, &[]), &self.pawn, &self.blueprint.moves);
-        let Some(rig) = world.rig else { return };
-        let who = (rig, &self.stride, &pawn.body);
-        self.poser.update(who, world.around.solids, moves.performance(pawn), interest(pawn, world), dt);
-        moves.pose_action(pawn, world, &mut self.poser.posed);
-        self.poser.finish(rig, world.around.solids, dt);
-        moves.pose(pawn, world, &mut self.poser.posed);
+        pose(
+            &mut self.poser,
+            &self.stride,
+            &self.blueprint.moves,
+            &self.pawn,
+            world_of!(self.blueprint, level, &[]),
+            dt,
+        );
     }
 
     pub fn late_tick(&mut self, level: Level, dt: f32) {
@@ -224,6 +232,14 @@ impl Runtime {
         }
         self.heard = self.pawn.events.len();
     }
+}
+
+pub(super) fn pose(poser: &mut Poser, stride: &Stride, moves: &Moves, pawn: &Pawn, world: &World, dt: f32) {
+    let Some(rig) = world.rig else { return };
+    poser.update((rig, stride, &pawn.body), world.around.solids, moves.performance(pawn), interest(pawn, world), dt);
+    moves.pose_action(pawn, world, &mut poser.posed);
+    poser.finish(rig, world.around.solids, dt);
+    moves.pose(pawn, world, &mut poser.posed);
 }
 
 /// Where a head is to turn: to whom it fights, or else the way that it wants to go, or else along its view.

@@ -3,7 +3,12 @@
 
 use super::Director;
 use crate::{
-    action::{melee::Melee, vault::Vaulter},
+    action::{
+        climb::{Catch, Hang, LadderClimb},
+        low::{Crouch, Roll, Slide},
+        melee::Melee,
+        vault::{ClimbOver, VaultDown, Vaulter},
+    },
     animation::Animator,
     character::{Alert, Character, Damage, Motor, Request},
     control::{Player, enemy::Enemy},
@@ -97,4 +102,5 @@ macro_rules! on_start {
     )*};
 }
 on_start!(register_if_alone: Motor, Animator, Vaulter, Enemy, Melee);
+on_start!(register_if_alone: ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll);
 on_start!(note_marker: NavLink, NavmeshBake, NoLinks);

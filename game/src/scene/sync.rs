@@ -2,8 +2,8 @@
 //! what has come of it goes out after.
 
 use super::{
-    Blueprint, blueprint::own_scripts, implied::hold_weapon, nodes::NodeState, registry::Role, requests::take_requests,
-    runtime::Runtime,
+    Blueprint, blueprint::own_scripts, implied::hold_weapon, inheritance::restore_inheritance, nodes::NodeState,
+    registry::Role, requests::take_requests, runtime::Runtime,
 };
 use crate::{
     action::gun::Weapon,
@@ -44,6 +44,7 @@ pub(super) fn register(
     past: Past,
     clips: &mut ClipCache,
 ) -> Option<Runtime> {
+    restore_inheritance(graph, node);
     let blueprint = Blueprint::read_running(graph, node, seed, past.skeleton.as_ref(), clips)?;
     let (position, yaw) = placement(graph, node).unwrap_or_default();
     let is_new = past.nodes.is_none();

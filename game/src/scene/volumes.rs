@@ -8,9 +8,9 @@ use fyrox::graph::SceneGraph;
 pub(super) fn sense(runtime: &mut Runtime, solids: Solids, from: Vec3) {
     let (pawn, motor) = (&mut runtime.pawn, &runtime.blueprint.motor);
     let (mut passed, mut inside) = (Vec::new(), Vec::new());
-    solids.add_sensors(motor.capsule(from), pawn.body.position - from, &mut passed);
+    solids.add_sensors(motor.capsule_of(from, pawn.body.height(motor)), pawn.body.position - from, &mut passed);
     if !passed.is_empty() {
-        solids.add_sensors(motor.capsule(pawn.body.position), Vec3::zeros(), &mut inside);
+        solids.add_sensors(pawn.body.capsule(motor), Vec3::zeros(), &mut inside);
     }
     passed.retain(|&sensor| solids.graph.find_up(sensor, &mut |above| above.handle() == pawn.node).is_none());
     passed.sort_by_key(|sensor| sensor.index());

@@ -150,7 +150,8 @@ impl CameraRig {
         let (feet, motor) = (pawn.body.position, world.around.motor);
         let recoil = gun.map_or(0.0, |gun| gun.script.recoil.to_radians() * gun.state.jolt(gun.script));
         let look = Look { pitch: pawn.look.pitch + recoil, ..pawn.look };
-        let eyes = feet + UP * (*motor.height - *settings.eyes_below_top).max(*motor.height / 2.0);
+        let height = pawn.body.height(motor);
+        let eyes = feet + UP * (height - *settings.eyes_below_top).max(height / 2.0);
         if state.first_person {
             let head = world
                 .rig
@@ -160,11 +161,11 @@ impl CameraRig {
             return Viewpoint { frame: Frame::from_parts(eyes.into(), look.rotation()), eyes, is_first_person: true };
         }
         let hips = world.rig.filter(|_| pawn.is_busy()).map(|rig| posed.position(rig.hips));
-        let middle = hips.unwrap_or_else(|| motor.capsule(feet).center());
+        let middle = hips.unwrap_or_else(|| pawn.body.capsule(motor).center());
         let frame = state.orbit.update(
             settings,
             solids,
-            (&pawn.body, middle),
+            (&pawn.body, middle, *motor.height - height),
             look,
             gun.map_or(0.0, |gun| gun.state.aim()),
             dt,

@@ -33,11 +33,12 @@ struct Boom<'a> {
 
 impl Orbit {
     /// The camera's world frame. `middle` is a point inside the character, and so outside solids.
+    /// It comes down with a body that is lowered, and so follows under whatever that passes.
     pub fn update(
         &mut self,
         settings: &OrbitCamera,
         solids: Solids,
-        (body, middle): (&Body, Vec3),
+        (body, middle, lowered_by): (&Body, Vec3, f32),
         view: Look,
         aim: f32,
         dt: f32,
@@ -49,7 +50,8 @@ impl Orbit {
         // It stays low over a vault, which is calmer, and lets it follow through a window.
         self.ground = self.ground.filter(|_| body.mode == Mode::Flying).or(Some(body.position.y));
         let flight = body.position.y - self.ground.unwrap_or_default();
-        let level = body.position.y + *settings.height - self.ignored.follow((0.8 * flight).clamp(0.0, 0.7), 20.0, dt);
+        let ignored = self.ignored.follow((0.8 * flight).clamp(0.0, 0.7) + lowered_by, 20.0, dt);
+        let level = body.position.y + *settings.height - ignored;
         let [height, side, back] = self.last.get_or_insert([level, wanted[0], *settings.distance].map(Spring::at));
         height.value = height.follow(level, 1.6 * *settings.follow_rate, dt).clamp(level - 1.2, level + 1.2);
         let pivot = boom.toward(middle, UP * (height.value - middle.y));

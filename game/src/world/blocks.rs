@@ -39,6 +39,8 @@ pub enum Blocked {
 
 /// The bit of a sensor, which is in the way of nothing.
 pub(super) const SENSES: u8 = 1 << 7;
+/// The bit that a ladder has as well.
+pub(super) const LADDER: u8 = 1 << 6;
 
 impl Blocked {
     pub(super) fn bit(self) -> u8 {
@@ -49,7 +51,7 @@ impl Blocked {
 impl Blocks {
     /// One bit for each kind of [`Blocked`].
     pub(super) fn bits(script: Option<&Self>) -> u8 {
-        let Some(script) = script else { return !SENSES };
+        let Some(script) = script else { return !(SENSES | LADDER) };
         let kinds = [&script.player, &script.enemies, &script.camera, &script.sight, &script.shots];
         kinds.into_iter().enumerate().map(|(index, blocks)| u8::from(**blocks) << index).sum()
     }

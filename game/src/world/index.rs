@@ -4,7 +4,8 @@
 //! mirrored or under a scaled parent, and it learns of a new or moved one a tick or two late.
 
 use super::{
-    blocks::{Blocks, SENSES},
+    Ladder,
+    blocks::{Blocks, LADDER, SENSES},
     collider_frame,
     mesh::is_over,
     piece::{Meshes, Piece, revision},
@@ -49,7 +50,6 @@ pub struct SolidIndex {
     trees: [Tree; 2],
     /// The kinematic colliders that moved in the last update.
     pub(super) moved: Vec<Moved>,
-    has_sensors: bool,
     /// Where colliders were when a snapshot was taken, until the next update.
     recalled: Vec<(Handle<Node>, Frame)>,
     /// In a copy with no scene, the colliders that may not be vaulted, in order.
@@ -84,12 +84,14 @@ pub(super) struct Moved {
 struct Tree {
     pieces: Vec<Piece>,
     bounds: Bvh,
+    /// Every bit that any of its pieces has.
+    kinds: u8,
 }
 
 impl SolidIndex {
     pub(crate) fn new(is_character: fn(&Node) -> bool) -> Self {
         let (roll, entries, meshes, trees, moved, recalled) = Default::default();
-        Self { is_character, roll, entries, meshes, trees, moved, has_sensors: false, recalled, unvaulted: Vec::new() }
+        Self { is_character, roll, entries, meshes, trees, moved, recalled, unvaulted: Vec::new() }
     }
 
     pub(super) fn of_pieces(pieces: Vec<Piece>, unvaulted: Vec<Handle<Node>>) -> Self {
@@ -134,13 +136,16 @@ impl SolidIndex {
             let states = self.entries.iter().filter(|entry| entry.tree() == Some(tree)).flat_map(|entry| &entry.state);
             self.trees[tree] = Tree::of(states.flat_map(|state| state.pieces.iter()).cloned().collect());
             self.meshes.forget_unused();
-            self.has_sensors = self.trees.iter().flat_map(|tree| &tree.pieces).any(|piece| piece.blocks == SENSES);
         }
         is_stale.contains(&true)
     }
 
     pub(crate) fn has_sensors(&self) -> bool {
-        self.has_sensors
+        self.trees.iter().any(|tree| tree.kinds & SENSES != 0)
+    }
+
+    pub(super) fn has_ladders(&self) -> bool {
+        self.trees.iter().any(|tree| tree.kinds & LADDER != 0)
     }
 
     /// Where each collider that moves was at the last update.
@@ -162,7 +167,8 @@ impl SolidIndex {
         match body.filter(|_| meets_characters && collider.is_globally_enabled()) {
             Some(_) if collider.is_sensor() => SENSES,
             Some(body) if !(self.is_character)(body) => {
-                Blocks::bits(collider.try_get_script().or(body.try_get_script()))
+                let is_ladder = collider.has_script::<Ladder>() || body.has_script::<Ladder>();
+                Blocks::bits(collider.try_get_script().or(body.try_get_script())) | if is_ladder { LADDER } else { 0 }
             }
             _ => 0,
         }
@@ -221,6 +227,7 @@ impl Entry {
 impl Tree {
     fn of(pieces: Vec<Piece>) -> Self {
         let bounds = pieces.iter().map(|piece| Aabb::from_half_extents(piece.bounds.0.into(), piece.bounds.1.into()));
-        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), pieces }
+        let kinds = pieces.iter().fold(0, |kinds, piece| kinds | piece.blocks);
+        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), pieces, kinds }
     }
 }

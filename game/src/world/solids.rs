@@ -3,7 +3,7 @@
 use super::{
     Blocked, Capsule, Hit, SolidIndex,
     anchor::FARTHEST,
-    blocks::SENSES,
+    blocks::{LADDER, SENSES},
     sweep::{Sweep, keep_first},
 };
 use crate::math::{DOWN, Vec3, is_finite, place};
@@ -11,7 +11,10 @@ use fyrox::{
     core::pool::Handle,
     scene::{collider::Collider, graph::Graph, node::Node},
 };
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+/// Each cast's shape, how far it got, and what it touched.
+pub(crate) type CastLog = RefCell<Vec<(Capsule, Vec3, Option<Vec3>)>>;
 
 /// The solid colliders of a scene: all but sensors and characters.
 #[derive(Clone, Copy)]
@@ -23,6 +26,9 @@ pub struct Solids<'a> {
     pub(super) index: &'a SolidIndex,
     left_out: Handle<Node>,
     viewer: Option<Vec3>,
+    /// Whether only ladders count, or only the rest.
+    ladders: Option<bool>,
+    log: Option<&'a CastLog>,
 }
 
 /// What a moving solid does to a body that is in its way.
@@ -36,11 +42,26 @@ pub(crate) struct Shove {
 impl SolidIndex {
     /// The solids as they were at the last update.
     pub fn solids<'a>(&'a self, graph: &'a Graph) -> Solids<'a> {
-        Solids { graph, index: self, blocked: None, left_out: Handle::NONE, viewer: None }
+        Solids { graph, index: self, blocked: None, left_out: Handle::NONE, viewer: None, ladders: None, log: None }
     }
 }
 
-impl Solids<'_> {
+impl<'a> Solids<'a> {
+    /// The same solids, with every cast written down.
+    pub(crate) fn logged(self, log: &'a CastLog) -> Self {
+        Self { log: Some(log), ..self }
+    }
+
+    /// Only the ladders.
+    pub fn ladders(self) -> Self {
+        Self { ladders: Some(true), ..self }
+    }
+
+    /// All but the ladders.
+    pub fn without_ladders(self) -> Self {
+        Self { ladders: Some(false), ..self }
+    }
+
     /// The solids that are in the way of something else.
     pub fn blocking(self, blocked: Blocked) -> Self {
         Self { blocked: Some(blocked), ..self }
@@ -140,11 +161,15 @@ impl Solids<'_> {
         }
         let (mut first, length) = (None, Cell::new(sweep.length));
         self.index.along(&sweep.corridor(), &length, |piece| {
-            if piece.collider != self.left_out && piece.blocks & self.bit() != 0 {
+            let counts = self.ladders.is_none_or(|ladders| ladders == (piece.blocks & LADDER != 0));
+            if counts && piece.collider != self.left_out && piece.blocks & self.bit() != 0 {
                 keep_first(&mut first, piece.sweep(&sweep, self.viewer));
                 length.set(first.map_or(sweep.length, |hit| hit.distance));
             }
         });
+        if let Some(log) = self.log {
+            log.borrow_mut().push((sweep.capsule, sweep.direction * length.get(), first.map(|hit| hit.point)));
+        }
         first
     }
 }

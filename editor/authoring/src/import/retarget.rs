@@ -55,7 +55,8 @@ impl Wearer<'_> {
         let (legs, arms) = (ratio([THIGH, SHIN, FOOT]), ratio([UPPER_ARM, FOREARM, HAND]));
         let span = |name: &str| spans.iter().find(|span| span.name == name);
         // A vault must still cross the box that it was made for. Anything else strides as far as its legs go.
-        let reach = if span("Flying").is_some() { 1.0 } else { legs };
+        let planted = span("LeftHand").or(span("RightHand"));
+        let reach = if span("Flying").or(planted).is_some() { 1.0 } else { legs };
         let poses = take.frames.iter().zip(travel).enumerate().map(|(index, (frames, root))| {
             let mut posed = self.at_rest();
             let change = |node: usize| frames[node].rotation * source.rest[node].rotation.inverse();
@@ -76,10 +77,12 @@ impl Wearer<'_> {
                 posed.reach(skeleton, leg, moved(foot));
             }
             // While the hands bear the weight, the body goes wherever its arms can reach the top from.
-            if let Some((flying, planted)) = span("Flying").zip(span("LeftHand").or(span("RightHand"))) {
+            // In a clip that never flies, such as a hang, they always do.
+            if let Some(planted) = planted {
                 let time = take.length * progress(0.0, (take.frames.len() - 1) as f32, index as f32);
-                let share =
-                    smooth_progress(flying.begin, planted.begin, time) - smooth_progress(planted.end, flying.end, time);
+                let share = span("Flying").map_or(1.0, |flying| {
+                    smooth_progress(flying.begin, planted.begin, time) - smooth_progress(planted.end, flying.end, time)
+                });
                 let middle = |pair: [usize; 2]| {
                     (source.position(frames, pair[0]) + source.position(frames, pair[1])) / 2.0 - root
                 };

@@ -122,11 +122,13 @@ impl Project {
         self.require(path)?;
         let engine = &self.engine;
         let files = engine.resource_manager.resource_io();
-        without_panic(path, async {
+        let mut scene = without_panic(path, async {
             let (context, constructors) = (engine.serialization_context.clone(), engine.dyn_type_constructors.clone());
             let loading = SceneLoader::from_file(path, &*files, context, constructors, engine.resource_manager.clone());
             Ok(loading.await.map_err(|error| format!("it is not a whole Fyrox scene ({error})"))?.0.finish().await)
-        })
+        })?;
+        traceur::internal::restore_all_inheritance(&mut scene.graph);
+        Ok(scene)
     }
 
     /// Loads a glTF, GLB, VRM or FBX file from anywhere. Asking again costs nothing.

@@ -21,7 +21,7 @@ impl Scenario {
         let removed: HashSet<_> = self.inputs.iter().filter_map(|input| input.remove.as_ref()).collect();
         let mut names = HashSet::new();
         for (index, block) in self.boxes.iter().enumerate() {
-            block.check(&format!("boxes[{index}]"))?;
+            block.check(&format!("boxes[{index}]"), self.version)?;
             if !names.insert(&block.name) && removed.contains(&block.name) {
                 return Err(format!(
                     "boxes[{index}].name: two boxes are named {:?}, so removing it is ambiguous",
@@ -84,7 +84,8 @@ impl Scenario {
 }
 
 impl Block {
-    fn check(&self, field: &str) -> Checked {
+    fn check(&self, field: &str, version: u32) -> Checked {
+        later(field, version, &[("kind", self.kind == BlockKind::Ladder)])?;
         point(&format!("{field}.center"), self.center)?;
         each(&format!("{field}.size"), self.size.as_slice(), 0.001, FARTHEST)?;
         each(&format!("{field}.velocity"), self.velocity.unwrap_or_default().as_slice(), -100.0, 100.0)?;
@@ -120,6 +121,7 @@ impl Input {
         self.movement.is_some()
             || self.look.is_some()
             || self.aim.is_some()
+            || self.crouch.is_some()
             || self.press.is_some()
             || self.teleport.is_some()
     }
@@ -131,9 +133,10 @@ impl Input {
             ("spawn", self.spawn.is_some()),
             ("order", self.order.is_some()),
             ("reload", self.reload.is_some()),
+            ("crouch", self.crouch.is_some()),
         ];
         later(field, version, &added)?;
-        if version < 2 && matches!(self.press, Some(Button::Attack | Button::Move(_))) {
+        if version < 2 && matches!(self.press, Some(Button::Attack | Button::Dodge | Button::Move(_))) {
             return Err(format!("{field}.press: version 1 has only vault, jump and fire"));
         }
         let actions = [
@@ -163,7 +166,7 @@ impl Input {
         self.order.iter().try_for_each(|order| point(&format!("{field}.order.go_to"), order.go_to))?;
         self.spawn.iter().try_for_each(|enemy| enemy.check(&format!("{field}.spawn"), version))?;
         within(&format!("{field}.hitch"), self.hitch.unwrap_or(1.0), 0.001, 2.0)?;
-        self.add.as_ref().map_or(Ok(()), |block| block.check(&format!("{field}.add")))
+        self.add.as_ref().map_or(Ok(()), |block| block.check(&format!("{field}.add"), version))
     }
 }
 

@@ -2,7 +2,10 @@
 
 use super::{Scenario, ScenarioError};
 use fyrox::scene::node::Node;
-use traceur::{Character, Enemy, Melee, Move, VaultKind, Vaulter, Weapon, internal::MoveType};
+use traceur::{
+    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Move, Roll, Slide, VaultDown, VaultKind,
+    Vaulter, Weapon, internal::MoveType,
+};
 
 /// The moves that are chosen by other means than a script of their own.
 const BUILT_IN: [&str; 3] = ["vault", "mantle", "jump"];
@@ -53,7 +56,17 @@ pub(super) fn equip(node: &mut Node, team: &Option<String>, moves: &Option<Vec<S
         vaulter.moves.retain(|row| vault || *row.kind == VaultKind::Mantle);
     }
     if let Some(enemy) = node.try_get_script_mut::<Enemy>() {
-        *enemy.links.vault &= vault;
-        *enemy.links.mantle &= mantle;
+        // The vetoes and the table close the links of whichever moves of a kind it lacks.
+        *enemy.links.vault &= vault || has(ClimbOver::NAME) || has(VaultDown::NAME);
+        *enemy.links.mantle &= mantle || has(Catch::NAME) || has(Hang::NAME);
     }
+}
+
+/// A scenario of version 1 has the moves of the first release, so that what it expects goes on holding.
+pub(super) fn keep_to_first_release(node: &mut Node) {
+    macro_rules! switch_off {
+        ($($script:ty),*) => {$(node.try_get_scripts_mut::<$script>().for_each(|script| *script.enabled = false);)*};
+    }
+    switch_off!(ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll);
+    node.try_get_scripts_mut::<Vaulter>().for_each(|vaulter| *vaulter.carry_speed = false);
 }

@@ -68,6 +68,7 @@ pub(super) enum BlockKind {
     Sensor,
     NoVault,
     Dynamic,
+    Ladder,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -163,6 +164,7 @@ pub(super) struct Input {
     pub spawn: Option<EnemyStart>,
     pub order: Option<GoTo>,
     pub reload: Option<bool>,
+    pub crouch: Option<bool>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -172,6 +174,7 @@ pub(super) enum Button {
     Jump,
     Fire,
     Attack,
+    Dodge,
     /// Any other move, by its name.
     #[serde(untagged)]
     Move(String),

@@ -2,7 +2,7 @@
 
 use super::{
     Scenario, ScenarioError,
-    equipment::equip,
+    equipment::{equip, keep_to_first_release},
     format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
 };
 use crate::{
@@ -28,7 +28,7 @@ use fyrox::{
 };
 use std::{collections::BTreeSet, path::Path};
 use traceur::{
-    AtRest, Character, Director, Enemy, Melee, NoVault, Player, Vaulter, WeaponMode,
+    AtRest, Character, Director, Enemy, Ladder, Melee, NoVault, Player, Vaulter, WeaponMode,
     internal::{
         Blueprint,
         math::{Frame, Quat, UP, Vec3, turned},
@@ -114,16 +114,9 @@ pub(super) fn build(
     for player in scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Player>()) {
         *player.read_input = false;
     }
-    scene.graph.linear_iter_mut().for_each(|node| keep_to_version(node, scenario.version));
+    scene.graph.linear_iter_mut().filter(|_| scenario.version < 2).for_each(keep_to_first_release);
     scene.graph.update_hierarchical_data();
     Ok((scene, gliders))
-}
-
-/// A scenario of version 1 has the moves of the first release, so that what it expects goes on holding.
-fn keep_to_version(node: &mut Node, version: u32) {
-    if let Some(vaulter) = node.try_get_script_mut::<Vaulter>().filter(|_| version < 2) {
-        *vaulter.carry_speed = false;
-    }
 }
 
 fn load(project: &Project, scenario: &Scenario, path: &Path) -> Result<Scene, LoadError> {
@@ -145,7 +138,11 @@ pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<Mater
         (_, None) => RigidBodyType::Static,
     };
     let base = stage::base(&block.name, block.center, rotation);
-    let base = if block.kind == BlockKind::NoVault { base.with_script(NoVault::default()) } else { base };
+    let base = match block.kind {
+        BlockKind::NoVault => base.with_script(NoVault::default()),
+        BlockKind::Ladder => base.with_script(Ladder::default()),
+        _ => base,
+    };
     let body = RigidBodyBuilder::new(base).with_body_type(body_type).with_mass(0.0).with_can_sleep(false).build(graph);
     let half = block.size / 2.0;
     let collider = ColliderBuilder::new(BaseBuilder::new())
@@ -167,7 +164,7 @@ pub(super) fn material_of(project: &Project, block: &Block, looks: Looks) -> Opt
         _ if looks == Looks::Unseen => None,
         BlockKind::Sensor => None,
         BlockKind::NoVault => Some("refused"),
-        BlockKind::Dynamic => Some("timber"),
+        BlockKind::Dynamic | BlockKind::Ladder => Some("timber"),
         BlockKind::Solid if block.size.x.min(block.size.z) > 3.0 => Some("floor"),
         BlockKind::Solid => Some("vaultable"),
     };

@@ -34,7 +34,7 @@ impl Scenario {
     /// A scenario that only loads a scene.
     pub fn of_scene(file: &Path) -> Result<Self, ScenarioError> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        Self::parse(&serde_json::json!({"version": 1, "seconds": 0, "scene": name}).to_string(), file)
+        Self::parse(&serde_json::json!({"version": 2, "seconds": 0, "scene": name}).to_string(), file)
     }
 
     /// `file` names the scenario in messages, and relative paths start from its folder.

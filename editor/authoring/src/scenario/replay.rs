@@ -26,7 +26,7 @@ pub fn save_attempt(root: &Path, scene: &Path, record: &ProbeRecord) -> Result<P
         record.kind == VaultKind::Mantle || matches!(record.verdict, Err(Refusal::TooHigh { at_least: true, .. }));
     let short = |value: f32| (f64::from(value) * 1e5).round() / 1e5;
     let scenario = json!({
-        "version": 1,
+        "version": 2,
         "seconds": 3,
         "scene": Path::new("../..").join(scene).to_string_lossy().replace('\\', "/"),
         "player": {

@@ -218,6 +218,7 @@ impl Simulation {
             Button::Vault => Some(Press::Vault),
             Button::Jump => Some(Press::Jump),
             Button::Attack => Some(Press::Attack),
+            Button::Dodge => Some(Press::Dodge),
             Button::Move(name) => {
                 self.performers.first()?.moves.iter().copied().find(|own| own == name).map(Press::Move)
             }
@@ -227,6 +228,7 @@ impl Simulation {
                 character.intent.movement = Vec3::new(x, 0.0, z);
             }
             character.intent.aim = input.aim.unwrap_or(character.intent.aim);
+            character.intent.crouch = input.crouch.unwrap_or(character.intent.crouch);
             press.into_iter().for_each(|press| character.press(press));
             if let Some(position) = input.teleport {
                 character.teleport(position);

@@ -8,7 +8,7 @@ use std::{
     io::{self, Write},
 };
 use traceur::{
-    AttackStart, Character, EnemyState, EnemyStatus, Event, Foot, Mode, Motor, Outcome, Player, Refused, VaultKind,
+    AttackStart, Character, EnemyState, EnemyStatus, Event, Foot, Mode, Outcome, Player, Refused, VaultKind,
     VaultOutcome, VaultTargets,
     internal::{
         NO_GROUPS,
@@ -197,10 +197,7 @@ fn actor_fields<'a>(simulation: &Simulation, performer: &'a Performer, with_join
         mode: status.mode,
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,
-        later: (simulation.scenario.version > 1).then(|| LaterFields {
-            action: status.action,
-            height: node.try_get_script::<Motor>().map_or(0.0, |motor| *motor.height),
-        }),
+        later: (simulation.scenario.version > 1).then(|| LaterFields { action: status.action, height: status.height }),
         enemy: status.enemy,
         weapon_offset,
         joints,

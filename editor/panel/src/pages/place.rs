@@ -10,7 +10,7 @@ use traceur::internal::palette;
 
 const GROUPS: [(&str, &[&str]); 3] = [
     ("Characters", &["Player", "Wanderer", "Jumper", "Wrath"]),
-    ("Obstacles", &["Wall", "Fence", "Crate", "Rail", "Window", "Block"]),
+    ("Obstacles", &["Wall", "Fence", "Crate", "Rail", "Window", "Block", "Ladder"]),
     ("Markers", &["Goal"]),
 ];
 

@@ -1,12 +1,12 @@
 //! Vault clips, made ready to plan with.
 
-use super::{Demand, VaultMove, Vaulter, mantle::LANDING_INSET};
+use super::{Demand, VaultMove, Vaulter, mantle::LANDING_INSET, purpose::Purpose};
 use crate::{
     action::Loader,
-    animation::{Clip, Posed, Rig, Span},
+    animation::{Clip, Rig, Span},
     character::{Fault, VaultKind},
     data::Asset,
-    math::{Frame, Vec3, mix},
+    math::{Vec3, mix},
     world::Capsule,
 };
 use std::sync::Arc;
@@ -15,11 +15,15 @@ use std::sync::Arc;
 pub(super) const PARTS: [&str; 4] = ["head", "shoulders", "hips", "knees"];
 const TUCK_INTERVALS: usize = 9;
 
-/// A character's vault settings with the clips that they name.
+/// Vault settings with the clips that they name. A move of your own can have some, to get onto ledges with.
 #[derive(Clone, Debug)]
 pub struct VaultAssets {
     /// The settings.
+    #[doc(hidden)]
     pub settings: Vaulter,
+    pub(super) purpose: Purpose,
+    /// The name of the action that goes over an obstacle.
+    pub(super) action: &'static str,
     /// For each clip that can be used, its row in the table.
     rows: Vec<usize>,
     /// After those of the rows come the mirror images of some.
@@ -44,18 +48,40 @@ pub(super) struct VaultClip {
 }
 
 impl VaultAssets {
+    /// Clips that get onto a top from the air or from a hold. It is within `reach` of the body's axis, and between two
+    /// heights above the feet. A row of the kind Vault crosses a lip that is too narrow to stand on. `setting` is where
+    /// the designer has the table.
+    pub fn for_ledges(
+        moves: &[VaultMove],
+        reach: f32,
+        heights: [f32; 2],
+        setting: &str,
+        loader: &mut Loader,
+    ) -> Option<Self> {
+        let mut settings = Vaulter::like(loader, moves, heights);
+        (*settings.limits.reach, *settings.limits.max_mantle_height) = (reach, heights[1]);
+        (*settings.carry_speed, *settings.play_rate, *settings.max_play_rate) = (false, 1.0, 1.15);
+        let crosses_lips = moves.iter().any(|row| *row.kind == VaultKind::Vault);
+        Self::read(&settings, Purpose::Onto { crosses_lips }, ("vault", setting), loader)
+    }
+
     /// A move that cannot be used is left out, and reported.
-    pub(super) fn read(settings: &Vaulter, rig: &Rig, loader: &mut Loader) -> Self {
-        let shipped = VaultMove::shipped();
+    pub(super) fn read(
+        settings: &Vaulter,
+        purpose: Purpose,
+        (action, table): (&'static str, &str),
+        loader: &mut Loader,
+    ) -> Option<Self> {
+        let (rig, shipped) = (loader.rig?, VaultMove::shipped());
         let moves = settings.moves.iter().enumerate().filter_map(|(index, row)| {
             // The first release's models have no clip for a running row.
             let is_optional = shipped.iter().any(|usual| usual.is_for_running() && usual.clip == row.clip);
-            let setting = format!("Vaulter > Moves {index} > Clip");
+            let setting = format!("{table} {index} > Clip");
             let clip = if is_optional { loader.optional_clip(&row.clip) } else { loader.clip(&row.clip, &setting) }?;
             Some((index, Arc::new(VaultClip::new(row, clip, rig).map_err(|fault| loader.report(fault)).ok()?)))
         });
         let (rows, clips) = moves.unzip();
-        let mut assets = Self { settings: settings.clone(), rows, clips, mirrors: Vec::new() };
+        let mut assets = Self { settings: settings.clone(), purpose, action, rows, clips, mirrors: Vec::new() };
         for (index, row) in assets.rows.iter().map(|&row| &settings.moves[row]).enumerate() {
             let clip = loader.optional_clip(&format!("{}_mirrored", *row.clip));
             let mirror =
@@ -63,7 +89,7 @@ impl VaultAssets {
             assets.mirrors.extend(mirror.as_ref().map(|_| [index, assets.clips.len()]));
             assets.clips.extend(mirror.map(Arc::new));
         }
-        assets
+        Some(assets)
     }
 
     /// The moves that suit a demand: those for running, or the others.
@@ -88,6 +114,7 @@ impl VaultAssets {
     }
 
     /// The move that a top of some size calls for, if the limits allow one.
+    #[doc(hidden)]
     pub fn kind_for(&self, height: f32, depth: f32) -> Option<VaultKind> {
         let limits = &*self.settings.limits;
         match () {
@@ -124,9 +151,7 @@ impl VaultClip {
 }
 
 fn tucked_body(clip: &Clip, rig: &Rig, time: f32) -> [Capsule; 4] {
-    let mut posed = Posed::default();
-    clip.pose(time, &mut posed.pose);
-    posed.locate(&rig.skeleton, &Frame::identity());
+    let posed = rig.posed(clip, time);
     let (head, hips) = (posed.position(rig.head), posed.position(rig.hips));
     let skull = head + (head - hips).try_normalize(1e-5).unwrap_or_default() * 0.06;
     let knees = rig.legs.map(|leg| posed.position(leg.middle));

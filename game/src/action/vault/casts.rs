@@ -14,6 +14,8 @@ pub(super) struct Probe<'a> {
     pub settings: &'a Vaulter,
     pub feet: Vec3,
     pub forward: Vec3,
+    /// Whatever is higher than this is passed under.
+    pub overhead: f32,
     pub record: ProbeRecord,
 }
 

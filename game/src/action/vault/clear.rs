@@ -2,6 +2,7 @@
 
 use super::{
     Demand, Refusal, Stage, VaultAssets, VaultPlan, casts::Probe, find::Face, land::find_running_landing, measure::Top,
+    purpose::Purpose,
 };
 use crate::{
     character::Motor,
@@ -37,6 +38,7 @@ pub(super) fn find_clear_plan(
     let mut refusal = Refusal::NoMove { node: probe.name(&face.hit), height, depth: top.depth };
     let (casts_before, edge) = (probe.record.casts.len(), (face.hit.collider, left_of(-face.normal)));
     if *kit.settings.carry_speed
+        && kit.purpose == Purpose::Vault
         && kind == VaultKind::Vault
         && let Some(plan) = running_plan(probe, kit, demand, edge, targets)
     {

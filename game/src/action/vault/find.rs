@@ -70,7 +70,7 @@ fn cast_rows(probe: &mut Probe) -> Vec<Row> {
 
 /// The lowest hit on the nearest thing that the body can neither walk up nor pass under.
 fn nearest_obstacle(probe: &mut Probe, rows: &[Row]) -> Option<(usize, Hit)> {
-    let overhead = probe.feet.y + *probe.motor.height;
+    let overhead = probe.overhead;
     let hits = rows.iter().enumerate().filter_map(|(index, row)| Some((index, row.hit?)));
     let mut hits: Vec<_> = hits.filter(|(_, hit)| hit.point.y < overhead).collect();
     loop {

@@ -6,9 +6,10 @@ use crate::{
     math::{DOWN, UP, Vec3, progress},
 };
 
-pub(super) fn find_landing(probe: &mut Probe, face: &Face, top: &Top) -> Result<Vec3, Refusal> {
+/// `range` is the lowest and the highest that it may be above the feet.
+pub(super) fn find_landing(probe: &mut Probe, face: &Face, top: &Top, range: [f32; 2]) -> Result<Vec3, Refusal> {
     let settings = probe.settings;
-    let (reach, limit) = (*settings.landing_ray_length, *settings.limits.max_landing_height);
+    let reach = *settings.landing_ray_length;
     let from = probe.point(probe.along(top.far) + *settings.landing_distance, face.clear_height.max(top.far.y + 0.1));
     let Some(ground) = probe.ray(Stage::Land, from, DOWN, reach) else {
         return Err(Refusal::NoLanding { node: probe.name(&face.hit), reach });
@@ -18,7 +19,8 @@ pub(super) fn find_landing(probe: &mut Probe, face: &Face, top: &Top) -> Result<
     }
     let height = ground.point.y - probe.feet.y;
     probe.record.measurements.landing_height = Some(height);
-    if height.abs() > limit + TOLERANCE {
+    if !(range[0] - TOLERANCE..=range[1] + TOLERANCE).contains(&height) {
+        let limit = range[usize::from(height > range[1])].abs();
         return Err(Refusal::LandingHeight { node: probe.name(&ground), height, limit });
     }
     if !probe.motor.can_stand_on(ground.normal) {

@@ -4,6 +4,7 @@ use super::{
     Stance, VaultAssets,
     assets::{PARTS, VaultClip},
     pace::{Pace, solve},
+    purpose::Purpose,
 };
 use crate::{
     animation::{Clip, Span, Warp, WarpTarget},
@@ -16,6 +17,8 @@ use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
+/// The names of the actions that go over an obstacle or onto it.
+pub(crate) const VAULTS: [&str; 4] = ["vault", "mantle", "climb_over", "vault_down"];
 /// A run is not carried through if that would play a stretch of the clip faster than this.
 const MOST_HASTE: f32 = 2.1;
 /// With the run carried through, the least seconds from the start of a mantle or a slow vault to the top, so that it
@@ -40,6 +43,10 @@ pub struct VaultPlan {
     margin: f32,
     /// It takes the place of the rates, in a vault that carries a run through.
     pub(super) pace: Option<Pace>,
+    /// Whether its clip ends in the air, with a fall to the landing still to come.
+    pub(super) drops: bool,
+    /// Its action's place in [`VAULTS`].
+    action: usize,
 }
 
 /// One part of the tucked body, moved through one stretch of the path.
@@ -61,9 +68,10 @@ impl VaultPlan {
         margin: f32,
     ) -> Self {
         let start = entry_time(&chosen, flat(targets.start - stance.feet).norm());
-        let positions =
-            [targets.start + (UP - forward(stance.yaw) * 0.6) * margin, targets.over + UP * margin, targets.land];
-
+        let drops = kit.purpose != Purpose::Vault && chosen.kind == VaultKind::Vault;
+        let exit = targets.over + turned(stance.yaw) * (chosen.warp_points[2] - chosen.warp_points[1]);
+        let exit = if drops && exit.y > targets.land.y + 0.1 { exit } else { targets.land };
+        let positions = [targets.start + (UP - forward(stance.yaw) * 0.6) * margin, targets.over + UP * margin, exit];
         let warp_targets: [WarpTarget; 3] = std::array::from_fn(|index| WarpTarget {
             window: &chosen.windows[index],
             point: chosen.warp_points[index],
@@ -72,16 +80,20 @@ impl VaultPlan {
         });
         let warp = Warp::new(&chosen.clip, start, stance.feet, stance.yaw, &warp_targets);
         let (rates, pace) = ([1.0; 3], None);
-        let mut plan = Self { targets, start, stance, obstacle, chosen, warp, rates, along_face, margin, pace };
+        let name = if chosen.kind == VaultKind::Mantle { "mantle" } else { kit.action };
+        let action = VAULTS.iter().position(|own| *own == name).unwrap_or(0);
+        let mut plan =
+            Self { targets, start, stance, obstacle, chosen, warp, rates, along_face, margin, pace, drops, action };
         plan.rates = plan.fit_rates(kit);
-        plan.pace = (*kit.settings.carry_speed && plan.kind() == VaultKind::Vault).then(|| plan.fit_pace()).flatten();
+        plan.pace = (*kit.settings.carry_speed && !plan.is_a_climb(kit)).then(|| plan.fit_pace()).flatten();
         plan
     }
 
     /// The same vault from the other foot, if there is a clip for that and the body fits.
     pub(super) fn mirrored(&self, kit: &VaultAssets, solids: Solids) -> Option<Self> {
         let face = (self.obstacle, self.along_face);
-        let plan = Self::over(kit, kit.mirror_of(&self.chosen)?, self.stance, face, self.targets, self.margin);
+        let mut plan = Self::over(kit, kit.mirror_of(&self.chosen)?, self.stance, face, self.targets, self.margin);
+        plan.pace = plan.pace.filter(|_| !self.drops || self.pace.is_some());
         (!plan.is_blocked(solids, plan.start..plan.end())).then_some(plan)
     }
 
@@ -97,7 +109,7 @@ impl VaultPlan {
 
     /// The name of its action.
     pub fn name(&self) -> &'static str {
-        if self.kind() == VaultKind::Mantle { "mantle" } else { "vault" }
+        VAULTS[self.action % VAULTS.len()]
     }
 
     /// Moves the whole plan along with its obstacle.
@@ -213,6 +225,10 @@ impl VaultPlan {
         (0..PARTS).all(|index| (seconds(index + 1) - seconds(index)) * MOST_HASTE >= part).then_some(pace)
     }
 
+    fn is_a_climb(&self, kit: &VaultAssets) -> bool {
+        self.kind() == VaultKind::Mantle || matches!(kit.purpose, Purpose::Over(_))
+    }
+
     fn stretches(&self) -> [Range<f32>; 3] {
         let [first, second, third] = self.windows().each_ref().map(|window| window.end);
         [self.start..first, first..second, second..third]
@@ -228,7 +244,7 @@ impl VaultPlan {
             let warped = (self.root(stretch.end).0 - self.root(stretch.start).0).norm().max(0.1);
             (rate * (authored / warped).powf(0.7)).min(*settings.max_play_rate).max(*settings.min_play_rate)
         });
-        if *settings.carry_speed && (self.stance.speed < 1.0 || self.kind() == VaultKind::Mantle) {
+        if *settings.carry_speed && (self.stance.speed < 1.0 || self.is_a_climb(kit)) {
             rates[0] = rates[0].min((self.windows()[0].end - self.start) / LEAST_GATHERING).max(0.1);
         }
         rates

@@ -1,8 +1,10 @@
 //! The one function that decides whether, and how, a character vaults.
 
-use super::{ProbeRecord, Refusal, Stance, VaultAssets, VaultPlan, casts::Probe, clear, find, land, mantle, measure};
+use super::{
+    ProbeRecord, Refusal, Stance, VaultAssets, VaultPlan, casts::Probe, clear, descent, find, measure, purpose::Purpose,
+};
 use crate::{
-    character::{Motor, VaultKind, VaultTargets},
+    character::Motor,
     math::forward,
     world::{NodeName, Solids},
 };
@@ -21,8 +23,10 @@ pub fn probe(solids: Solids, motor: &Motor, kit: &VaultAssets, stance: Stance) -
     let mut record = ProbeRecord::refused(stance, Refusal::Unable);
     record.casts.reserve(96);
     let solids = solids.seen_from(motor.capsule(stance.feet).center());
-    let mut probe =
-        Probe { solids, motor, settings: &kit.settings, feet: stance.feet, forward: forward(stance.yaw), record };
+    let reaches_up = matches!(kit.purpose, Purpose::Onto { .. });
+    let (feet, settings) = (stance.feet, &kit.settings);
+    let overhead = feet.y + if reaches_up { motor.height.max(settings.highest()) } else { *motor.height };
+    let mut probe = Probe { solids, motor, settings, feet, forward: forward(stance.yaw), overhead, record };
     let plan = plan_vault(&mut probe, kit);
     let names =
         |plan: &VaultPlan| (NodeName::of_body(solids.graph, plan.obstacle).to_string(), plan.clip().name.clone());
@@ -33,21 +37,8 @@ pub fn probe(solids: Solids, motor: &Motor, kit: &VaultAssets, stance: Stance) -
 fn plan_vault(probe: &mut Probe, kit: &VaultAssets) -> Result<VaultPlan, Refusal> {
     let face = find::find_face(probe)?;
     let top = measure::measure_top(probe, &face)?;
-    let targets = match measure::check_size(probe, &top) {
-        Ok(()) => {
-            measure::check_slope(probe, &face, &top)?;
-            VaultTargets { start: top.near, over: top.far, land: land::find_landing(probe, &face, &top)? }
-        }
-        // A wall at the back of a ledge ends the measuring as a ceiling does.
-        Err(refusal @ (Refusal::TooHigh { .. } | Refusal::TooDeep { .. } | Refusal::NoHeadroom { .. }))
-            if *kit.settings.mantle =>
-        {
-            let targets = mantle::find_targets(probe, &face, &top).ok_or(refusal)?;
-            probe.record.kind = VaultKind::Mantle;
-            targets?
-        }
-        Err(refusal) => return Err(refusal),
-    };
+    let targets = kit.purpose.targets(probe, &face, &top)?;
     probe.record.targets = Some(targets);
-    clear::find_clear_plan(probe, kit, &face, &top, targets)
+    let plan = clear::find_clear_plan(probe, kit, &face, &top, targets)?;
+    if plan.drops { descent::plan(probe, plan) } else { Ok(plan) }
 }

@@ -1,6 +1,6 @@
 //! Why a vault did not happen.
 
-use crate::world::NodeName;
+use crate::{character::Refused, world::NodeName};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
@@ -49,6 +49,8 @@ pub enum Refusal {
     Unable,
     #[error("The character is {0}")]
     Busy(Busy),
+    #[error("{node} is {} m deep; standing on it needs {limit:.2} m", beyond(*.depth, *.limit, 2))]
+    TooNarrow { node: NodeName, depth: f32, limit: f32 },
 }
 
 /// What keeps a character from starting a move.
@@ -76,6 +78,12 @@ fn beyond(measure: f32, limit: f32, places: usize) -> String {
     format!("{measure:.places$}")
 }
 
+impl From<Refusal> for Refused {
+    fn from(refusal: Refusal) -> Self {
+        Self { node: refusal.node().cloned(), ..Self::new(refusal.reason(), &refusal) }
+    }
+}
+
 impl Refusal {
     /// The word for it in traces and events.
     pub fn reason(&self) -> &'static str {
@@ -88,6 +96,7 @@ impl Refusal {
             Self::TooLow { node, .. }
             | Self::TooHigh { node, .. }
             | Self::TooDeep { node, .. }
+            | Self::TooNarrow { node, .. }
             | Self::BadAngle { node, .. }
             | Self::SteepTop { node, .. }
             | Self::NoLanding { node, .. }

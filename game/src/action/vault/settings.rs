@@ -1,5 +1,5 @@
 use super::VaultMove;
-use crate::{character::Fault, settings::prelude::*};
+use crate::{action::Loader, character::Fault, settings::prelude::*, world::Solids};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -9,6 +9,7 @@ use fyrox::{
 
 /// A measurement this near its limit counts as on it, so that a wall built to the limit passes.
 pub(super) const TOLERANCE: f32 = 0.002;
+pub(super) const PRESS_MEMORY: f32 = 0.15;
 
 settings! {
     /// Lets a character vault any solid collider that fits its limits. It needs an Animator.
@@ -24,7 +25,7 @@ settings! {
         mantle: bool = true,
         /// How long a press waits for a vault or jump to become possible, in seconds.
         #[reflect(min_value = 0.0, max_value = 1.0, step = 0.01)]
-        press_memory: f32 = 0.15,
+        press_memory: f32 = PRESS_MEMORY,
         /// Which obstacles can be vaulted.
         limits: VaultLimits = VaultLimits::default(),
         /// The forward casts that find an obstacle.
@@ -124,6 +125,16 @@ settings! {
 }
 
 impl Vaulter {
+    /// The character's own Vaulter with another table, for tops between two heights, and with casts enough for those.
+    pub(super) fn like(loader: &Loader, moves: &[VaultMove], [lowest, highest]: [f32; 2]) -> Self {
+        let mut own = loader.other::<Self>().unwrap_or_default();
+        (*own.moves, *own.mantle, *own.limits.min_height, *own.limits.max_height) =
+            (moves.to_vec(), false, lowest, highest);
+        let needed = ((highest - *loader.motor.step_height) / *own.find.spacing).ceil() as u32 + 1;
+        *own.find.count = needed.max(*own.find.count);
+        own
+    }
+
     /// The highest top that it can do anything with.
     pub(super) fn highest(&self) -> f32 {
         self.limits.max_height.max(if *self.mantle { *self.limits.max_mantle_height } else { 0.0 })
@@ -159,6 +170,11 @@ settings! {
 impl ScriptTrait for NoVault {}
 
 impl NoVault {
+    /// Whether a collider may be vaulted, mantled or hung from.
+    pub fn allows(solids: Solids, collider: Handle<Node>) -> bool {
+        solids.is_vaulted(collider) && Self::above(solids.graph, collider).is_none()
+    }
+
     /// The node that forbids vaulting a collider, if one does.
     pub(crate) fn above(graph: &Graph, collider: Handle<Node>) -> Option<&Node> {
         let mut forbids = |node: &Node| node.try_get_script::<Self>().is_some_and(|script| *script.active);

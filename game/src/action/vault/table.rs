@@ -60,6 +60,13 @@ pub struct Demand {
 }
 
 impl VaultMove {
+    /// A clip that suits any attempt. `size` is the distance, the height and the depth of its box.
+    pub fn over(clip: &str, kind: VaultKind, size: [f32; 3], hand_inset: f32) -> Self {
+        let [box_distance, box_height, box_depth] = size.map(Into::into);
+        let (clip, kind, hand_inset) = (clip.to_owned().into(), kind.into(), hand_inset.into());
+        Self { clip, kind, box_distance, box_height, box_depth, hand_inset, ..Self::default() }
+    }
+
     pub(super) fn suits(&self, demand: Demand) -> bool {
         let within = |value, from: f32, to: f32| (from - super::TOLERANCE..=to + super::TOLERANCE).contains(&value);
         demand.kind == *self.kind

@@ -4,7 +4,7 @@ use super::{Motor, SKIN, Surroundings, escape, fall, ground, jump, spacing, walk
 use crate::{
     character::Mode,
     math::{DOWN, UP, Vec3, approach, flat, turn_between, turned},
-    world::{Anchor, Motion, Shove},
+    world::{Anchor, Capsule, Hit, Motion, Shove},
 };
 use fyrox::scene::graph::Graph;
 use serde::{Deserialize, Serialize};
@@ -53,6 +53,9 @@ pub struct Body {
     floor: Option<Anchor>,
     /// The velocity of what last carried it, which it keeps in the air.
     carried: Vec3,
+    /// Its height, while that is less than its motor's.
+    #[serde(default)]
+    lowered: Option<f32>,
 }
 
 impl Body {
@@ -69,11 +72,43 @@ impl Body {
             refuge: None,
             floor: None,
             carried: Vec3::zeros(),
+            lowered: None,
         }
+    }
+
+    /// The height of its capsule now.
+    pub fn height(&self, motor: &Motor) -> f32 {
+        self.lowered.map_or(*motor.height, |height| height.min(*motor.height))
+    }
+
+    /// Its capsule now.
+    pub fn capsule(&self, motor: &Motor) -> Capsule {
+        motor.capsule_of(self.position, self.height(motor))
+    }
+
+    /// Whether it is less than its full height.
+    pub fn is_lowered(&self) -> bool {
+        self.lowered.is_some()
+    }
+
+    /// What keeps it from rising to a height.
+    pub fn roof(&self, around: Surroundings, height: f32) -> Option<Hit> {
+        let (own, rise) = (self.capsule(around.motor), height.min(*around.motor.height) - self.height(around.motor));
+        (rise > 0.0).then(|| around.solids.slide(Capsule::sphere(own.ends[1], own.radius - SKIN / 4.0), UP, rise))?
+    }
+
+    /// Takes a height, unless that is more than it has and there is no room. It says whether it did.
+    pub fn resize(&mut self, around: Surroundings, height: f32) -> bool {
+        let has_room = self.roof(around, height).is_none();
+        if has_room {
+            self.lowered = Some(height.max(2.0 * *around.motor.radius)).filter(|&height| height < *around.motor.height);
+        }
+        has_room
     }
 
     /// Moves for `dt` seconds.
     pub fn step(&mut self, around: Surroundings, drive: Drive, dt: f32) {
+        let around = self.at_own_height(around);
         if let Some(facing) = drive.facing {
             self.turn_toward(facing, around.motor.turn_rate.to_radians() * dt);
         }
@@ -92,7 +127,7 @@ impl Body {
         let allowed = spacing::keep_apart(around, start, wanted, dt);
         match self.mode {
             Mode::Walking => self.walk_among(around, wanted, allowed, drive.kerb),
-            Mode::Falling | Mode::Flying => self.fall(around, allowed, dt),
+            Mode::Falling | Mode::Flying | Mode::Climbing => self.fall(around, allowed, dt),
         }
         // In the air, solids have already taken their share of the velocity, and a slide must keep the rest.
         let achieved = flat(self.position - start);
@@ -126,7 +161,7 @@ impl Body {
     pub(crate) fn yield_to(&mut self, around: Surroundings, shove: &Shove) {
         // Short strides follow stairs and ledges as a walk does.
         const STRIDE: f32 = 0.1;
-        let around = Surroundings { solids: around.solids.without(shove.collider), ..around };
+        let around = Surroundings { solids: around.solids.without(shove.collider), ..self.at_own_height(around) };
         let (level, depth) = (flat(shove.normal), shove.depth + SKIN / 2.0);
         let is_wall = level.norm() > 0.7;
         let offset = if is_wall { level / level.norm_squared() } else { shove.normal } * depth;
@@ -138,7 +173,7 @@ impl Body {
                     self.position = fall::fall(around, self.position, offset / strides, &mut Vec3::zeros());
                     self.support = self.support.max(self.position.y);
                 }
-                Mode::Flying => {}
+                Mode::Flying | Mode::Climbing => {}
             }
         }
     }
@@ -150,7 +185,7 @@ impl Body {
 
     /// Leaves the ground at the speed that reaches the motor's jump height.
     pub fn jump(&mut self, around: Surroundings) {
-        self.velocity.y = jump::take_off_speed(around, self.position, self.velocity);
+        self.velocity.y = jump::take_off_speed(self.at_own_height(around), self.position, self.velocity);
         (self.mode, self.ran_off) = (Mode::Falling, false);
     }
 
@@ -169,7 +204,7 @@ impl Body {
 
     /// Follows root motion along the ground, with collision on.
     pub fn follow(&mut self, around: Surroundings, toward: Vec3, yaw: f32, dt: f32) {
-        let (start, wanted) = (self.position, flat(toward - self.position));
+        let (around, start, wanted) = (self.at_own_height(around), self.position, flat(toward - self.position));
         self.walk_among(around, wanted, spacing::keep_apart(around, start, wanted, dt), 0.0);
         self.velocity = flat(self.position - start) / dt;
         self.yaw = yaw;
@@ -185,7 +220,13 @@ impl Body {
         };
     }
 
-    /// Ends a flight: gravity and collision apply again.
+    /// Goes where its hold on a ledge or a ladder puts it. Others meet it there, and the way is the caller's to check.
+    pub fn climb(&mut self, to: Vec3, yaw: f32, dt: f32) {
+        self.fly(to, yaw, dt);
+        self.mode = Mode::Climbing;
+    }
+
+    /// Ends a flight or a climb: gravity and collision apply again.
     pub fn release(&mut self, velocity: Vec3) {
         *self = Self { velocity, mode: Mode::Falling, carried: self.carried, ..Self::at(self.position, self.yaw) };
     }
@@ -193,6 +234,10 @@ impl Body {
     /// Whether it is on the ground and free to start a move.
     pub fn is_standing(&self) -> bool {
         self.mode == Mode::Walking && self.refuge.is_none()
+    }
+
+    fn at_own_height<'a>(&self, around: Surroundings<'a>) -> Surroundings<'a> {
+        Surroundings { height: self.height(around.motor), ..around }
     }
 
     /// Walks as other bodies allow. At the brink of a long fall they can hold it back, but not turn it or

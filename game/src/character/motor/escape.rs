@@ -22,7 +22,7 @@ pub(super) fn refuge(around: Surroundings, feet: Vec3) -> Option<Vec3> {
 }
 
 fn overlap(around: Surroundings, feet: Vec3) -> Option<Hit> {
-    around.solids.overlap(around.motor.capsule(feet).shrunk(0.003))
+    around.solids.overlap(around.capsule(feet).shrunk(0.003))
 }
 
 fn pushed_out(around: Surroundings, start: Vec3, mut hit: Hit) -> Option<Vec3> {
@@ -50,7 +50,7 @@ fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
 
 /// Looking back from the refuge, the first solid must be one that the body's middle is inside.
 fn crosses_a_wall(around: Surroundings, feet: Vec3, place: Vec3) -> bool {
-    let middle = UP * *around.motor.height / 2.0;
+    let middle = UP * around.height / 2.0;
     let Some(seen) = around.solids.between(place + middle, feet + middle) else { return false };
     let holder = around.solids.overlap(Capsule::sphere(feet + middle, 0.01));
     holder.is_none_or(|holder| holder.collider != seen.collider)

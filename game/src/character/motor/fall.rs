@@ -13,7 +13,7 @@ pub(super) fn advance(around: Surroundings, feet: Vec3, offset: Vec3) -> (Vec3, 
         return (feet, None);
     }
     let direction = offset / length;
-    let Some(hit) = around.solids.slide(around.motor.capsule(feet), direction, length + SKIN) else {
+    let Some(hit) = around.solids.slide(around.capsule(feet), direction, length + SKIN) else {
         return (feet + offset, None);
     };
     let closing = (-direction.dot(&hit.normal)).max(1e-3);

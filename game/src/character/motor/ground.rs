@@ -19,7 +19,7 @@ pub(super) struct Footing {
 impl Motor {
     /// Where a body that is put at a position comes to stand, if there is ground just below.
     pub fn resting_place(&self, solids: Solids, position: Vec3) -> Vec3 {
-        let around = Surroundings { motor: self, solids, neighbours: &[] };
+        let around = Surroundings::new(self, solids, &[]);
         let lift = *self.step_height;
         footing(around, position + UP * lift, lift + *self.height).map_or(position, |footing| footing.feet)
     }
@@ -41,7 +41,7 @@ pub(super) fn settle(around: Surroundings, feet: Vec3, reach: f32) -> Option<Foo
 }
 
 fn drop(around: Surroundings, feet: Vec3, reach: f32) -> Option<(Hit, Vec3)> {
-    let hit = around.solids.slide(around.motor.capsule(feet), DOWN, reach + SKIN)?;
+    let hit = around.solids.slide(around.capsule(feet), DOWN, reach + SKIN)?;
     Some((hit, feet + DOWN * (hit.distance - SKIN)))
 }
 
@@ -57,7 +57,7 @@ fn is_edge_of_ground(around: Surroundings, hit: Hit, feet: Vec3) -> bool {
     let Some(inward) = flat_direction(hit.point - feet) else { return false };
     // Where one block sits on another, the lower one's top is no ground.
     let top =
-        solids.seen_from(motor.capsule(feet).center()).ray(hit.point + inward * 0.01 + UP * ABOVE, DOWN, 2.0 * ABOVE);
+        solids.seen_from(around.capsule(feet).center()).ray(hit.point + inward * 0.01 + UP * ABOVE, DOWN, 2.0 * ABOVE);
     if !top.is_some_and(|top| top.depth.is_none() && motor.can_stand_on(top.normal)) {
         return false;
     }

@@ -24,7 +24,7 @@ fn grade(around: Surroundings, feet: Vec3, heading: Vec3) -> Option<f32> {
         let highest = distance.max(0.0) * steepest + step;
         let from = feet + heading * distance + UP * highest;
         // Ground inside or behind a wall is not where it is going.
-        let is_open = around.solids.between(around.motor.capsule(feet).center(), from).is_none();
+        let is_open = around.solids.between(around.capsule(feet).center(), from).is_none();
         let hit = around.solids.ray(from, DOWN, distance.abs() * steepest + 2.0 * step);
         hit.filter(|_| is_open).map(|hit| hit.point.y)
     };

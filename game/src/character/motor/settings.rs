@@ -50,9 +50,14 @@ settings! {
 impl Motor {
     /// The standing body with its feet at a position.
     pub fn capsule(&self, feet: Vec3) -> Capsule {
+        self.capsule_of(feet, *self.height)
+    }
+
+    /// The same at some other height.
+    pub fn capsule_of(&self, feet: Vec3, height: f32) -> Capsule {
         let radius = *self.radius;
         let low = radius + SKIN;
-        Capsule { ends: [feet + UP * low, feet + UP * (*self.height - radius).max(low)], radius }
+        Capsule { ends: [feet + UP * low, feet + UP * (height - radius).max(low)], radius }
     }
 
     /// Whether ground with this normal is flat enough.

@@ -14,7 +14,7 @@ pub(super) fn keep_apart(around: Surroundings, feet: Vec3, wanted: Vec3, dt: f32
     let parting = PARTING_SPEED * dt;
     let beside = around.neighbours.iter().filter(|other| {
         let rise = other.position.y - feet.y;
-        rise < *motor.height && -rise < other.height
+        rise < around.height && -rise < other.height
     });
     let mut offset = wanted;
     // A second pass settles a body that is squeezed between two.
@@ -32,7 +32,7 @@ pub(super) fn keep_apart(around: Surroundings, feet: Vec3, wanted: Vec3, dt: f32
 /// Cuts a rise or a fall short where it would take the body into another. The two are then side by side
 /// by a little, and so part, until the one above has slid off the other's round top.
 pub(super) fn keep_off(around: Surroundings, feet: Vec3, rise: f32) -> f32 {
-    let (radius, height) = (*around.motor.radius, *around.motor.height);
+    let (radius, height) = (*around.motor.radius, around.height);
     around.neighbours.iter().fold(rise, |rise, other| {
         let (reach, above) = (radius + other.radius, feet.y - other.position.y);
         let apart = flat(feet - other.position).norm();

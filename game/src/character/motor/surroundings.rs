@@ -1,5 +1,8 @@
 use super::Motor;
-use crate::world::{Neighbour, Solids};
+use crate::{
+    math::Vec3,
+    world::{Capsule, Neighbour, Solids},
+};
 
 /// What a body moves among.
 #[derive(Clone, Copy)]
@@ -11,11 +14,21 @@ pub struct Surroundings<'a> {
     pub solids: Solids<'a>,
     /// Other bodies nearby.
     pub neighbours: &'a [Neighbour],
+    /// The height of the body that is being moved.
+    pub(super) height: f32,
 }
 
-impl Surroundings<'_> {
+impl<'a> Surroundings<'a> {
+    pub(crate) fn new(motor: &'a Motor, solids: Solids<'a>, neighbours: &'a [Neighbour]) -> Self {
+        Self { motor, solids, neighbours, height: *motor.height }
+    }
+
     /// The same with nobody else about.
     pub fn alone(self) -> Self {
         Self { neighbours: &[], ..self }
+    }
+
+    pub(super) fn capsule(&self, feet: Vec3) -> Capsule {
+        self.motor.capsule_of(feet, self.height)
     }
 }

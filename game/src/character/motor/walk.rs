@@ -44,7 +44,7 @@ fn step_over(around: Surroundings, feet: Vec3, support: f32, offset: Vec3, step:
 
 /// How high the base of the body would rest at a place, if it came down from `most` above it.
 fn lift_needed(around: Surroundings, feet: Vec3, most: f32) -> Option<f32> {
-    let body = around.motor.capsule(feet + UP * most);
+    let body = around.capsule(feet + UP * most);
     let hit = around.solids.cast(Capsule::sphere(body.ends[0], body.radius), DOWN, most)?;
     hit.depth.is_none().then_some(most - hit.distance + SKIN / 2.0)
 }

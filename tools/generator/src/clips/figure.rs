@@ -188,12 +188,21 @@ impl Figure {
 
     /// The same figure further on.
     pub fn ahead(self, distance: f32) -> Self {
+        self.moved(2, distance)
+    }
+
+    /// The same figure higher up. A wrist that is held must be set afterwards.
+    pub fn raised(self, height: f32) -> Self {
+        Side::BOTH.into_iter().fold(self.moved(1, height), |figure, side| figure.wrist(side, [0.0; 3]))
+    }
+
+    fn moved(self, axis: usize, distance: f32) -> Self {
         let places = [Control::Root, Control::Hips].map(|control| (control, Side::Left));
         let sided = Side::BOTH
             .into_iter()
             .flat_map(|side| [(Control::Foot, side), (Control::Wrist, side), (Control::Palm, side)]);
         places.into_iter().chain(sided).fold(self, |figure, (control, side)| {
-            figure.set_one(control, side, 2, figure.get(control, side).z + distance)
+            figure.set_one(control, side, axis, figure.get(control, side)[axis] + distance)
         })
     }
 }

@@ -5,8 +5,8 @@ use super::{
     figure::{Control, Figure},
 };
 use crate::{curve::through, mannequin::bones::Side};
-use std::f32::consts::TAU;
-use traceur::internal::math::{Vec3, forward, left_of};
+use std::f32::consts::{PI, TAU};
+use traceur::internal::math::{Vec3, forward, left_of, smooth_progress};
 
 #[derive(Clone, Copy)]
 struct Gait {
@@ -30,6 +30,8 @@ struct Gait {
     arms: [f32; 4],
     fingers: f32,
     half_track: f32,
+    /// How far the hips are behind the root, so that a deep lean keeps the head over it.
+    behind: f32,
 }
 
 const GAITS: [Gait; 3] = [
@@ -47,6 +49,7 @@ const GAITS: [Gait; 3] = [
         arms: [-3.0, 23.0, 28.0, 13.0],
         fingers: 30.0,
         half_track: 0.085,
+        behind: 0.0,
     },
     Gait {
         name: "jog",
@@ -67,6 +70,7 @@ const GAITS: [Gait; 3] = [
         arms: [-14.0, 40.0, 88.0, 8.0],
         fingers: 75.0,
         half_track: 0.075,
+        behind: 0.0,
     },
     Gait {
         name: "run",
@@ -87,6 +91,7 @@ const GAITS: [Gait; 3] = [
         arms: [-12.0, 54.0, 90.0, 10.0],
         fingers: 80.0,
         half_track: 0.07,
+        behind: 0.0,
     },
 ];
 
@@ -105,6 +110,7 @@ const SIDE_STEP: Gait = Gait {
     arms: [4.0, 5.0, 42.0, 4.0],
     fingers: 40.0,
     half_track: 0.25,
+    behind: 0.0,
 };
 
 /// The hips open toward the way that it goes, and the legs cross over, while the chest stays square.
@@ -135,6 +141,7 @@ const BACK: [Gait; 2] = [
         arms: [2.0, -11.0, 30.0, -5.0],
         fingers: 35.0,
         half_track: 0.1,
+        behind: 0.0,
     },
     Gait {
         name: "jog_back",
@@ -150,6 +157,7 @@ const BACK: [Gait; 2] = [
         arms: [0.0, -24.0, 84.0, -8.0],
         fingers: 70.0,
         half_track: 0.1,
+        behind: 0.0,
     },
 ];
 
@@ -161,6 +169,34 @@ pub fn side_clips() -> [Clip; 6] {
     let to_right = |gait: Gait, name| Gait { name, heading: gait.heading.map(|angle| -angle), ..gait };
     [SIDE_STEP, CROSSOVER, BACK[0], BACK[1], to_right(SIDE_STEP, "walk_right"), to_right(CROSSOVER, "jog_right")]
         .map(Gait::clip)
+}
+
+pub fn crouch_walk() -> Clip {
+    let gait = Gait {
+        name: "crouch_walk",
+        speed: 2.0,
+        period: 0.72,
+        reach: 0.1,
+        roll: &[(0.0, -10.0), (0.08, 0.0), (0.26, 4.0), (0.4, 30.0), (0.52, 58.0)],
+        swing: &[[0.64, 0.07, -0.6, 66.0], [0.78, 0.09, -0.26, 34.0], [0.92, 0.045, 0.1, -6.0]],
+        hips: [0.6, 0.012, 0.08],
+        lean: 54.0,
+        twist: 5.0,
+        arms: [34.0, 18.0, 74.0, 8.0],
+        fingers: 50.0,
+        half_track: 0.12,
+        behind: 0.24,
+        ..GAITS[0]
+    };
+    gait.clip()
+}
+
+/// Where a limb is that holds still for a share of each stride, from some phase on, and how far it is lifted, from 0 to 1.
+/// Half way through a hold it is level with a root that goes one stride in each.
+pub fn held_then_moved(phase: f32, holds_from: f32, share: f32, stride: f32) -> (f32, f32) {
+    let since = phase - holds_from;
+    let moved = smooth_progress(share, 1.0, since.rem_euclid(1.0));
+    ((since.floor() + holds_from + share / 2.0 + moved) * stride, (PI * moved).sin())
 }
 
 impl Gait {
@@ -178,7 +214,9 @@ impl Gait {
         let [height, bounce, lowest] = self.hips;
         let ([_, legs], along) = (self.heading, forward(self.heading[0].to_radians()));
         let (travelled, across) = (along * self.stride() * phase, left_of(forward(legs.to_radians())));
-        let hips = travelled + across * 0.014 * wave(1.0, 0.2) + Vec3::y() * (height - bounce * wave(2.0, lowest));
+        let hips = travelled - along * self.behind
+            + across * 0.014 * wave(1.0, 0.2)
+            + Vec3::y() * (height - bounce * wave(2.0, lowest));
         // Positive while the left leg leads. The chest and the arms answer the hips.
         let leading = wave(1.0, -0.08);
         let mut figure = Figure::standing()

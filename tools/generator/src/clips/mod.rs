@@ -1,8 +1,11 @@
 //! The mannequin's clips, authored as key figures.
 
+mod climbs;
 mod figure;
 mod fists;
 mod gaits;
+mod holds;
+mod lows;
 mod solve;
 mod stances;
 mod sword;
@@ -41,6 +44,10 @@ pub fn all() -> Vec<Clip> {
         .chain([vaults::speed_vault()])
         .chain(vaults::clips().iter().chain([&vaults::speed_vault()]).map(Clip::mirrored))
         .chain(gaits::side_clips())
+        .chain(vaults::down_clips())
+        .chain(climbs::clips())
+        .chain(holds::clips())
+        .chain(lows::clips())
         .collect()
 }
 

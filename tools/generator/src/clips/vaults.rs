@@ -3,13 +3,16 @@
 use super::{Clip, figure::Figure};
 use crate::mannequin::bones::Side::{Left, Right};
 
-type Key = (f32, Figure);
+pub type Key = (f32, Figure);
+
+/// How much further on a dive plants its hands.
+const DIVE: f32 = 0.55;
 
 pub fn clips() -> [Clip; 6] {
     [running(), standing(), hurdle(), dive(), low_mantle(), high_mantle()]
 }
 
-fn athlete() -> Figure {
+pub fn athlete() -> Figure {
     Figure::standing().track(0.085, 3.0).handholds(1.0, 1.62)
 }
 
@@ -111,17 +114,21 @@ pub fn speed_vault() -> Clip {
 
 /// It dives flat across a deep top, plants both hands near the far side, and tucks through them.
 #[rustfmt::skip]
-fn dive() -> Clip {
-    const SHIFT: f32 = 0.55;
-    let base = athlete().fingers(10.0).handholds(1.0, 1.62 + SHIFT);
+fn dive_take_off() -> Vec<Key> {
+    let base = athlete().fingers(10.0).handholds(1.0, 1.62 + DIVE);
     let dive = [
         (0.37, base.root(0.6, 1.14).hips(1.42, 1.08).lean(58.0, 0.0).look(22.0).arms(128.0, 12.0, 18.0)
             .foot(Left, 0.8, 0.56, 90.0).foot(Right, 0.62, 0.42, 110.0)),
         (0.49, base.root(0.82, 1.56).hips(1.58, 1.5).lean(90.0, 2.0).look(36.0).arms(118.0, 12.0, 18.0).planted(0.85)
             .foot(Left, 1.32, 0.82, 130.0).foot(Right, 1.26, 0.76, 135.0)),
     ];
-    let tuck = over_the_top().into_iter().skip(1).map(|(time, figure)| (0.5 + time, figure.ahead(SHIFT)));
-    let keys: Vec<Key> = running_take_off().into_iter().chain(dive).chain(tuck).collect();
+    running_take_off().into_iter().chain(dive).collect()
+}
+
+#[rustfmt::skip]
+fn dive() -> Clip {
+    let tuck = over_the_top().into_iter().skip(1).map(|(time, figure)| (0.5 + time, figure.ahead(DIVE)));
+    let keys: Vec<Key> = dive_take_off().into_iter().chain(tuck).collect();
     Clip::keyed("dive_vault", &keys).with_spans(&[
         ("VaultStart", 0.0, 0.37), ("Vaulting", 0.37, 0.8), ("VaultLand", 0.8, 1.03), ("Flying", 0.21, 1.03),
         ("LeftHand", 0.52, 0.6), ("RightHand", 0.52, 0.6),
@@ -130,7 +137,7 @@ fn dive() -> Clip {
 
 /// From a crouch on a top of some height whose edge is at 1.5, it steps through and stands.
 #[rustfmt::skip]
-fn stand_up(time: f32, top: f32) -> [Key; 3] {
+pub fn stand_up(time: f32, top: f32) -> [Key; 3] {
     let base = athlete().fingers(30.0).handholds(top, 1.62).foot(Left, top, 1.8, 0.0);
     [
         (time, base.root(top, 1.64).hips(top + 0.56, 1.56).lean(52.0, 16.0).look(24.0).planted(0.15).arms(22.0, 22.0, 14.0).foot(Right, top + 0.1, 1.42, 50.0)),
@@ -139,7 +146,7 @@ fn stand_up(time: f32, top: f32) -> [Key; 3] {
     ]
 }
 
-fn mantle(name: &'static str, keys: &[Key], [take_off, catch, release]: [f32; 3]) -> Clip {
+pub fn mantle(name: &'static str, keys: &[Key], [take_off, catch, release]: [f32; 3]) -> Clip {
     let (crouch, end) = (keys[keys.len() - 3].0, keys[keys.len() - 1].0);
     Clip::keyed(name, keys).with_spans(&[
         ("VaultStart", 0.0, catch),
@@ -160,33 +167,39 @@ fn low_mantle() -> Clip {
 
 /// It leaps for the edge, pulls, presses its weight over its hands and brings a foot up.
 #[rustfmt::skip]
-fn high_mantle() -> Clip {
+pub fn leap_and_pull() -> [Key; 6] {
     let base = athlete().fingers(12.0).handholds(1.9, 1.6);
     let held = base.planted(1.0);
-    let climb = [
+    [
         (0.0, last_stride()),
         (0.1, base.root(0.0, 0.33).hips(0.8, 0.3).lean(16.0, 4.0).look(-16.0).arms(20.0, 16.0, 80.0).foot(Right, 0.0, 0.29, 4.0).foot(Left, 0.2, 0.02, 60.0)),
         (0.22, base.root(0.0, 0.68).hips(1.03, 0.64).lean(2.0, -4.0).look(-22.0).arms(125.0, 18.0, 65.0).foot(Right, 0.0, 0.29, 62.0).foot(Left, 0.18, 0.42, 55.0)),
         (0.44, held.root(0.6, 1.13).hips(1.5, 1.13).lean(6.0, 6.0).look(-4.0).arms(50.0, 42.0, 100.0).foot(Left, 0.7, 1.08, 45.0).foot(Right, 0.56, 1.04, 60.0)),
         (0.66, held.root(1.0, 1.2).hips(1.9, 1.2).lean(30.0, 14.0).look(14.0).arms(-5.0, 34.0, 90.0).foot(Left, 1.12, 1.04, 55.0).foot(Right, 0.98, 1.12, 60.0)),
         (0.86, held.root(1.55, 1.3).hips(2.32, 1.24).lean(68.0, 14.0).look(30.0).arms(50.0, 14.0, 20.0).track(0.13, 16.0).foot(Left, 1.93, 1.3, 45.0).foot(Right, 1.5, 1.04, 70.0)),
-    ];
-    let keys: Vec<Key> = climb.into_iter().chain(stand_up(1.05, 1.9)).collect();
+    ]
+}
+
+fn high_mantle() -> Clip {
+    let keys: Vec<Key> = leap_and_pull().into_iter().chain(stand_up(1.05, 1.9)).collect();
     mantle("high_mantle", &keys, [0.22, 0.44, 0.86])
 }
 
 /// A dip with the hands going to the top, then a spring from both feet.
 #[rustfmt::skip]
-fn standing() -> Clip {
+fn standing_take_off() -> [Key; 4] {
     let base = Figure::standing().handholds(1.0, 0.62);
-    let take_off = [
+    [
         (0.0, base),
         (0.07, base.hips(0.92, -0.03).lean(12.0, 4.0).look(14.0).arms(26.0, 12.0, 60.0).fingers(12.0)),
         (0.19, base.hips(0.8, -0.1).lean(28.0, 8.0).look(18.0).arms(66.0, 14.0, 55.0).fingers(5.0).planted(0.6)),
         (0.3, base.hips(1.03, 0.0).lean(25.0, 4.0).look(26.0).arms(62.0, 14.0, 45.0).planted(1.0)
             .foot(Left, 0.0, 0.0, 42.0).foot(Right, 0.0, 0.0, 42.0)),
-    ];
-    hand_plant("standing_vault", &take_off, 0.46, -1.0, 0.28)
+    ]
+}
+
+fn standing() -> Clip {
+    hand_plant("standing_vault", &standing_take_off(), 0.46, -1.0, 0.28)
 }
 
 /// A knee-high box is too low for the hands, so the lead leg reaches over it and the other follows.
@@ -213,4 +226,33 @@ fn hurdle() -> Clip {
         ("VaultLand", 0.57, 0.75),
         ("Flying", 0.2, 0.75),
     ])
+}
+
+/// The vaults that end in a drop. Each tucks through its hands, and then reaches down with both feet.
+pub fn down_clips() -> [Clip; 3] {
+    let down = |name, take_off: &[Key], [plant, shift]: [f32; 2], [flies, arrives]: [f32; 2], [from, to]: [f32; 2]| {
+        let flight = over_the_top().into_iter().take(4).chain([(0.44, dropping().raised(0.42).ahead(2.42))]);
+        let flight = flight.map(|(time, figure)| (plant + time, figure.ahead(shift)));
+        let flight = flight.filter(|(time, _)| *time > take_off[take_off.len() - 1].0 + 0.05);
+        Clip::keyed(name, &Vec::from_iter(take_off.iter().copied().chain(flight))).with_spans(&[
+            ("VaultStart", 0.0, arrives),
+            ("Vaulting", arrives, plant + 0.3),
+            ("VaultLand", plant + 0.3, plant + 0.44),
+            ("Flying", flies, plant + 0.44),
+            ("LeftHand", from, to),
+            ("RightHand", from, to),
+        ])
+    };
+    [
+        down("vault_down", &running_take_off(), [0.38, 0.0], [0.21, 0.38], [0.36, 0.48]),
+        down("standing_vault_down", &standing_take_off(), [0.46, -1.0], [0.3, 0.46], [0.28, 0.56]),
+        down("dive_vault_down", &dive_take_off(), [0.5, DIVE], [0.21, 0.37], [0.52, 0.6]),
+    ]
+}
+
+/// Both feet reach down, and the arms go out.
+#[rustfmt::skip]
+pub fn dropping() -> Figure {
+    athlete().fingers(12.0).hips(0.97, 0.0).lean(6.0, 10.0).look(30.0).foot(Left, 0.04, 0.16, 20.0).foot(Right, 0.16, 0.0, 36.0)
+        .arm(Left, 10.0, 62.0, 40.0).arm(Right, -4.0, 58.0, 42.0)
 }

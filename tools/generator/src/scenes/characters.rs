@@ -8,7 +8,8 @@ use fyrox::{
     scene::{Scene, base::BaseBuilder, camera::CameraBuilder, node::Node, rigidbody::RigidBodyType},
 };
 use traceur::{
-    Animator, Character, Motor, OrbitCamera, Player, Vaulter,
+    Animator, Catch, Character, ClimbOver, Crouch, Hang, LadderClimb, Motor, OrbitCamera, Player, Roll, Slide,
+    VaultDown, Vaulter,
     internal::math::{Quat, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
@@ -17,6 +18,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     let (mut scene, body) = character(workshop, "Player", Motor::default())?;
     scene.graph[body].set_tag("Player".to_owned());
     scene.graph[body].add_script(Player::default());
+    add_later_moves(&mut scene.graph[body], 0.0);
     let camera = stage::base("Camera", Vec3::new(0.0, 2.0, -3.7), Quat::identity()).with_script(OrbitCamera::default());
     let camera = CameraBuilder::new(camera)
         .with_fov(60f32.to_radians())
@@ -36,4 +38,18 @@ pub fn character(workshop: &Workshop, name: &str, motor: Motor) -> Outcome<(Scen
     let model = workshop.load::<Model>(mannequin::PREFAB)?.instantiate(&mut scene);
     scene.graph[model].set_name("Mannequin");
     Ok((scene, body))
+}
+
+/// They come after the scripts of the first release, in the order in which they are to be asked.
+pub fn add_later_moves(character: &mut Node, leap_speed: f32) {
+    let mut catch = Catch::default();
+    *catch.leap_speed = leap_speed;
+    character.add_script(ClimbOver::default());
+    character.add_script(VaultDown::default());
+    character.add_script(catch);
+    character.add_script(Hang::default());
+    character.add_script(LadderClimb::default());
+    character.add_script(Slide::default());
+    character.add_script(Crouch::default());
+    character.add_script(Roll::default());
 }

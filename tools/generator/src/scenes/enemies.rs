@@ -1,6 +1,6 @@
 //! The enemy prefabs. Each has a colour and a headpiece of its own, so it is known at a glance.
 
-use super::characters::character;
+use super::characters::{add_later_moves, character};
 use crate::{
     Outcome, mannequin::bones, materials, numbering::number_later_bones_last, props, shape::Shape, workshop::Workshop,
 };
@@ -35,6 +35,7 @@ const BREEDS: [Breed; 3] = [
         temper: |enemy| {
             (*enemy.at_rest, *enemy.sight_radius) = (AtRest::Wander, 6.0);
             (*enemy.links.vault, *enemy.links.jump, *enemy.links.drop, *enemy.links.mantle) = Default::default();
+            (*enemy.links.duck, *enemy.links.ladder) = (false, false);
         },
     },
     Breed {
@@ -83,6 +84,8 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         if breed.fights {
             arm(workshop, &mut scene, body)?;
         }
+        // It leaps as far as the player can.
+        add_later_moves(&mut scene.graph[body], *Motor::default().run_speed);
         number_later_bones_last(&mut scene.graph);
         workshop.add_scene(prefab_path(&file), scene)?;
     }

@@ -2,9 +2,10 @@
 
 use super::body_prefab;
 use crate::{Outcome, workshop::Workshop};
-use fyrox::scene::{base::BaseBuilder, collider::ColliderBuilder, rigidbody::RigidBodyType};
+use fyrox::graph::SceneGraph;
+use fyrox::scene::{base::BaseBuilder, collider::ColliderBuilder, graph::Graph, rigidbody::RigidBodyType};
 use traceur::{
-    ColliderFit,
+    ColliderFit, Ladder,
     internal::{fit_collider, math::Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
@@ -37,27 +38,50 @@ const OBSTACLES: &[(&str, &[Part])] = &[
     ]),
 ];
 
+/// The ladder's length, in rungs that are as far apart as a Ladder script's default.
+const RUNGS: u8 = 10;
+
 pub fn write(workshop: &mut Workshop) -> Outcome {
     for (name, parts) in OBSTACLES {
         let (mut scene, _) = body_prefab(BaseBuilder::new().with_name(name), RigidBodyType::Static);
-        for &(part, underside, size, material) in *parts {
-            let center = Vec3::from(underside) + Vec3::y() * size[1] / 2.0;
-            let mesh = stage::block(
-                &mut scene.graph,
-                part,
-                center,
-                size.into(),
-                workshop.load(stage::material_path(material))?,
-            );
-            let mut fit = ColliderFit::default();
-            *fit.mesh = mesh;
-            let collider =
-                ColliderBuilder::new(BaseBuilder::new().with_name(format!("{part} collider")).with_script(fit))
-                    .build(&mut scene.graph);
-            scene.graph.update_hierarchical_data();
-            fit_collider(&mut scene.graph, collider.to_base(), mesh).ok_or("a part has no mesh")?;
-        }
+        parts.iter().try_for_each(|&part| add_solid_part(workshop, &mut scene.graph, part))?;
         workshop.add_scene(prefab_path(&name.to_lowercase()), scene)?;
     }
+    write_ladder(workshop)
+}
+
+/// One unseen box is all that is solid. Lengths that are stacked are climbed as one.
+fn write_ladder(workshop: &mut Workshop) -> Outcome {
+    let (ladder, base) = (Ladder::default(), BaseBuilder::new().with_name("Ladder"));
+    let spacing = *ladder.rung_spacing;
+    let (mut scene, _) = body_prefab(base.with_script(ladder), RigidBodyType::Static);
+    let (length, timber) = (spacing * f32::from(RUNGS), workshop.load(stage::material_path("timber"))?);
+    add_solid_part(workshop, &mut scene.graph, ("Box", [0.0; 3], [0.6, length, 0.08], "timber"))?;
+    let solid = scene.graph.find_handle_by_name_from_root("Box");
+    scene.graph[solid].set_visibility(false);
+    let rails = [0.275, -0.275].map(|side| ("Rail", Vec3::new(side, length / 2.0, 0.0), Vec3::new(0.05, length, 0.08)));
+    let rungs =
+        (1..=RUNGS).map(|rung| ("Rung", Vec3::y() * (spacing * f32::from(rung) - 0.02), Vec3::new(0.5, 0.035, 0.07)));
+    for (index, (name, center, size)) in rails.into_iter().chain(rungs).enumerate() {
+        stage::block(
+            &mut scene.graph,
+            &format!("{name} {}", if index < 2 { index + 1 } else { index - 1 }),
+            center,
+            size,
+            Clone::clone(&timber),
+        );
+    }
+    workshop.add_scene(prefab_path("ladder"), scene)
+}
+
+fn add_solid_part(workshop: &Workshop, graph: &mut Graph, (name, underside, size, material): Part) -> Outcome {
+    let center = Vec3::from(underside) + Vec3::y() * size[1] / 2.0;
+    let mesh = stage::block(graph, name, center, size.into(), workshop.load(stage::material_path(material))?);
+    let mut fit = ColliderFit::default();
+    *fit.mesh = mesh;
+    let collider =
+        ColliderBuilder::new(BaseBuilder::new().with_name(format!("{name} collider")).with_script(fit)).build(graph);
+    graph.update_hierarchical_data();
+    fit_collider(graph, collider.to_base(), mesh).ok_or("a part has no mesh")?;
     Ok(())
 }

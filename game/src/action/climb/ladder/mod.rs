@@ -1,0 +1,9 @@
+//! Up and down a collider that has a Ladder script.
+
+mod limbs;
+mod run;
+mod settings;
+mod start;
+mod way;
+
+pub use settings::LadderClimb;

@@ -1,0 +1,79 @@
+//! Gives an instance its prefab's settings where the engine does not.
+//!
+//! The engine matches the scripts of the two by their places, and only if they have equally many. An instance that has
+//! been given one more, or whose prefab has, would otherwise fall back to the default of every setting.
+
+use super::registry::entry_of;
+use fyrox::{
+    asset::untyped::UntypedResource,
+    core::{
+        log::Log,
+        pool::Handle,
+        reflect::{Reflect, ReflectInheritableVariable},
+        variable::{do_with_inheritable_variables, try_inherit_properties},
+    },
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+    script::Script,
+};
+use std::any::TypeId;
+
+/// Bounds a chain of prefabs that are made of each other.
+const DEEPEST: u32 = 16;
+
+/// Matches a character's scripts with its prefab's by their types. What the instance has set for itself stays.
+pub(super) fn restore_inheritance(graph: &mut Graph, node: Handle<Node>) {
+    let Some(sources) = sources(graph, node, DEEPEST) else { return };
+    let twins = twins(graph, node);
+    inherit(graph[node].scripts_mut(), sources, &twins);
+}
+
+/// Gives every character of a scene its prefab's settings.
+pub fn restore_all_inheritance(graph: &mut Graph) {
+    let scripted = graph.pair_iter().filter(|(_, node)| node.script_count() > 0).map(|(node, _)| node);
+    Vec::from_iter(scripted).into_iter().for_each(|node| restore_inheritance(graph, node));
+}
+
+/// The scripts of a node's original, whole, unless the engine has seen to them.
+fn sources(graph: &Graph, node: Handle<Node>, depth: u32) -> Option<Vec<Script>> {
+    let own = graph.try_get_node(node).ok().filter(|own| own.scripts().any(|script| entry_of(script).is_some()))?;
+    let prefab = own.resource().filter(|_| depth > 0)?;
+    let state = prefab.state();
+    let (prefab, handle) = (&state.data_ref()?.get_scene().graph, own.original_handle_in_resource());
+    let original = prefab.try_get_node(handle).ok()?;
+    let further = sources(prefab, handle, depth - 1);
+    (further.is_some() || original.script_count() != own.script_count()).then_some(())?;
+    let mut scripts = Vec::from_iter(original.scripts().cloned());
+    inherit(scripts.iter_mut(), further.unwrap_or_default(), &twins(prefab, handle));
+    Some(scripts)
+}
+
+/// Each node of an instance, after its original.
+fn twins(graph: &Graph, node: Handle<Node>) -> Vec<[Handle<Node>; 2]> {
+    let root = graph.find_up(node, &mut |above| above.is_resource_instance_root()).map_or(node, |(root, _)| root);
+    let parts = graph.traverse_iter(root).filter(|(_, part)| part.resource() == graph[node].resource());
+    parts.map(|(handle, part)| [part.original_handle_in_resource(), handle]).collect()
+}
+
+fn inherit<'a>(scripts: impl Iterator<Item = &'a mut Script>, mut sources: Vec<Script>, twins: &[[Handle<Node>; 2]]) {
+    let ignored = [TypeId::of::<UntypedResource>()];
+    let renumber = |node: &mut Handle<Node>| {
+        *node = twins.iter().find(|twin| twin[0] == *node).map_or(Handle::NONE, |twin| twin[1])
+    };
+    for script in scripts.filter(|script| entry_of(script).is_some()) {
+        let Some(index) = sources.iter().position(|source| source.id() == script.id()) else { continue };
+        let source = sources.remove(index);
+        script.as_reflect_mut(&mut |own| {
+            source.as_reflect(&mut |source| Log::verify(try_inherit_properties(own, source, &ignored)));
+            let mut renumber_inherited = |setting: &mut dyn ReflectInheritableVariable| {
+                if !setting.is_modified() {
+                    setting.inner_value_mut().as_any_mut(&mut |value| {
+                        value.downcast_mut().map(renumber);
+                        value.downcast_mut::<Vec<_>>().into_iter().flatten().for_each(renumber);
+                    });
+                }
+            };
+            do_with_inheritable_variables(own, &mut renumber_inherited, &ignored);
+        });
+    }
+}
