@@ -17,6 +17,8 @@ use serde::{Deserialize, Serialize};
 
 /// The greatest accelerations of the head and of a hand, in metres a second squared.
 const HEAD_ACCELERATION: f32 = 170.0;
+/// The head is held to this one as well, once an action has drawn the body to a hold or out of a wall.
+const HANDLED_HEAD_ACCELERATION: f32 = 220.0;
 const HAND_ACCELERATION: f32 = 380.0;
 
 /// A clip that goes back by more than this many seconds in one update has been started again.
@@ -53,7 +55,8 @@ pub(crate) struct Poser {
     blend: Blend,
     carriage: Carriage,
     footing: Footing,
-    head: Inertia,
+    /// Before an action has changed the pose, and after.
+    head: [Inertia; 2],
     hands: [Inertia; 2],
 }
 
@@ -99,17 +102,27 @@ impl Poser {
                 dt,
             );
             self.footing.lower_hips(rig, &mut self.posed, dt);
-            let lag = self.head.offset(self.posed.position(rig.head), HEAD_ACCELERATION, dt);
+            let lag = self.head[0].offset(self.posed.position(rig.head), HEAD_ACCELERATION, dt);
             if lag.norm() > 1e-4 {
                 self.posed.shift(&rig.skeleton, rig.hips, lag);
             }
             self.footing.apply(who, solids, feet, &mut self.posed, dt);
         }
+        self.head[0].show(self.posed.position(rig.head), dt);
         self.descent = -body.velocity.y;
     }
 
-    /// Smooths whatever an action has done to the hands, and takes the pose as the one that a change would leave.
+    /// Smooths whatever an action has done to the head and the hands, and takes the pose as the one that a change would leave.
     pub fn finish(&mut self, rig: &Rig, solids: Solids, dt: f32) {
+        let lag = self.head[1].offset(self.posed.position(rig.head), HANDLED_HEAD_ACCELERATION, dt);
+        if lag.norm() > 1e-4 && *rig.settings.place_feet {
+            let limbs = [rig.arms, rig.legs];
+            let tips = limbs.map(|pair| pair.map(|limb| self.posed.tip(limb)));
+            self.posed.shift(&rig.skeleton, rig.hips, lag);
+            for (&limb, &tip) in limbs.as_flattened().iter().zip(tips.as_flattened()) {
+                self.posed.reach(&rig.skeleton, limb, tip);
+            }
+        }
         for (hand, arm) in self.hands.iter_mut().zip(rig.arms) {
             let lag = hand.offset(self.posed.tip(arm), HAND_ACCELERATION, dt);
             if lag.norm() > 1e-4 {
@@ -120,7 +133,7 @@ impl Poser {
             }
             hand.show(self.posed.tip(arm), dt);
         }
-        self.head.show(self.posed.position(rig.head), dt);
+        self.head[1].show(self.posed.position(rig.head), dt);
         self.blend.remember(&self.posed.pose, dt);
     }
 
@@ -168,9 +181,9 @@ impl Poser {
             // A fall sets in slowly, so that stepping off a kerb does not fling the arms up.
             self.blend.begin(*rig.settings.blend_time * if state == State::Dropping { 2.0 } else { 1.0 });
             // The blend's first pose holds all that was added to the last one.
-            let added = [self.footing.hand_over(), std::mem::take(&mut self.head.lag)];
+            let added = [self.footing.hand_over(), std::mem::take(&mut self.head[0].lag)];
             self.carriage.hand_over(added);
-            self.hands.iter_mut().for_each(|hand| hand.lag = Default::default());
+            self.hands.iter_mut().chain(&mut self.head[1..]).for_each(|joint| joint.lag = Default::default());
             name.clone_into(&mut self.clip.0);
             let is_on_foot = |state| matches!(state, Some(State::Standing | State::Striding(_)));
             if !(is_on_foot(self.state) && is_on_foot(Some(state))) {

@@ -90,12 +90,15 @@ impl Grip {
         self.time += dt;
         let into_face = self.offset.follow(Vec3::zeros(), SETTLING, dt).dot(&normal).min(0.0);
         let fits = |feet| world.around.solids.overlap(world.around.motor.capsule(feet).shrunk(0.02)).is_none();
-        self.offset.value -= normal * into_face;
-        // Its swing may take it into a floor or a corner that its place is clear of.
+        // It may swing under an overhang, but not into a wall, a floor or a corner that its place is clear of.
         if !fits(place + self.offset.value) {
-            self.offset = Spring::at((body.position - place) * (1.0 - easing(SETTLING, dt)));
-            if !fits(place) {
-                return false;
+            let was_outside = (body.position - place).dot(&normal) > -0.03;
+            self.offset.value -= normal * into_face * f32::from(was_outside);
+            if !fits(place + self.offset.value) {
+                self.offset = Spring::at((body.position - place) * (1.0 - easing(SETTLING, dt)));
+                if !fits(place) {
+                    return false;
+                }
             }
         }
         let yaw = body.yaw + turn_between(body.yaw, yaw_of(-normal)) * easing(12.0, dt);

@@ -1,5 +1,6 @@
 //! A roll: to dodge, or to take a hard landing in stride.
 
+use super::ducking::short_of_walls;
 use crate::{
     action::{Action, Cue, Loader, Move, MoveMut, MoveRef, Progress, Start, World},
     animation::{Clip, OpenSpans, Performance, Posed},
@@ -14,6 +15,8 @@ const PRESS_MEMORY: f32 = 0.2;
 /// How fast the body comes round to the way that it rolls, and how fast that can be steered, in radians a second.
 const TURNING: f32 = 22.0;
 const STEERING: f32 = 1.5;
+/// How far the tumbling body reaches out of its capsule, in metres.
+const REACH: f32 = 0.3;
 
 settings! {
     /// Lets a character dodge, and roll out of a hard landing at a run.
@@ -98,7 +101,7 @@ impl Action<Roll> for Rolling {
         let steered = flat_direction(pawn.commands.velocity).map(yaw_of);
         self.yaw += steered.map_or(0.0, |yaw| turn_between(self.yaw, yaw).clamp(-STEERING * dt, STEERING * dt));
         let speed = *me.script.distance * (gone(self.time) - gone(before)) * rate / (self.time - before).max(1e-6);
-        pawn.body.velocity = forward(self.yaw) * speed + UP * pawn.body.velocity.y;
+        pawn.body.velocity = short_of_walls(forward(self.yaw) * speed, REACH, &pawn.body, world.around) + UP * pawn.body.velocity.y;
         pawn.body.turn_toward(self.yaw, TURNING * dt);
         pawn.body.step(world.around, Drive::new(flat(pawn.body.velocity), None), dt);
         self.spans.advance(&clip.spans, self.time, &mut pawn.events);

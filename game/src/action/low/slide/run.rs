@@ -4,7 +4,7 @@ use super::{Slide, settings::SlideAssets};
 use crate::{
     action::{
         Action, Answer, MoveMut, MoveRef, Progress, World,
-        low::{ducking::in_time, duct::Duct},
+        low::{ducking::{DUCKING, in_time, short_of_walls}, duct::Duct},
     },
     animation::{OpenSpans, Performance, Posed},
     character::{Body, Drive, Mode, Outcome, Pawn, Press},
@@ -20,6 +20,8 @@ const FASTEST: f32 = 10.0;
 const LUNGE: f32 = 30.0;
 /// It goes on through a drop of this many seconds.
 const LONGEST_HOP: f32 = 0.3;
+/// How far its feet reach out of its capsule before they give, in metres.
+const REACH: f32 = 0.3;
 /// How fast a crawl turns, in radians a second.
 const CRAWL_TURN: f32 = 4.0;
 
@@ -77,11 +79,11 @@ impl Sliding {
         let pull = -*world.around.motor.gravity * self.grade / self.grade.hypot(1.0);
         skid.speed = (skid.speed + (pull - skid.friction) * dt).min(FASTEST);
         let wanted = forward(skid.yaw) * skid.speed.min(flat(body.velocity).norm() + LUNGE * dt);
-        let velocity = in_time(wanted, self.elapsed, body, world.around);
+        let velocity = in_time(short_of_walls(wanted, REACH, body, world.around), self.elapsed, body, world.around);
         body.velocity = velocity + UP * body.velocity.y;
         body.step(world.around, Drive::new(velocity, Some(skid.yaw)), dt);
         // What turns it aside, or stops it, has taken that much of its speed for good.
-        if flat(body.velocity).norm() < velocity.norm() - 0.01 {
+        if flat(body.velocity).norm() < if self.elapsed < DUCKING { velocity } else { wanted }.norm() - 0.01 {
             skid.speed = flat(body.velocity).norm();
             skid.yaw = flat_direction(body.velocity).filter(|_| skid.speed > STOPPED).map_or(skid.yaw, yaw_of);
         }
