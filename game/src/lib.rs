@@ -87,7 +87,7 @@ pub mod internal {
         text::one_line,
         view::debug::{
             Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
-            sketch_attempt, sketch_hit_boxes, sketch_path, sketch_sight,
+            sketch_attempt, sketch_cast, sketch_hit_boxes, sketch_path, sketch_sight,
         },
         world::{
             CHARACTER_GROUPS, EngineBodies, NO_GROUPS, SolidIndex, collider_frame, drawn_box, fit_collider,

@@ -19,7 +19,7 @@ fn survey(criterion: &mut Criterion) {
     criterion.bench_function("coverage of 1000 obstacles", |bencher| {
         bencher.iter(|| {
             let mut coverage = Coverage::begin(solids, graph.root());
-            coverage.advance(solids, &blueprint.motor, blueprint.vault().unwrap(), || true);
+            coverage.advance(solids, &blueprint, || true);
             assert_eq!(coverage.edges.len(), 8000);
         });
     });

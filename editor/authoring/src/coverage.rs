@@ -7,9 +7,9 @@ use fyrox::{
 };
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use traceur::{
-    Motor, VaultKind,
+    Crouch, Hang, LadderClimb, Move, Slide, VaultKind,
     internal::{
-        Capsule, Refusal, Solids, Stance, VaultAssets,
+        Blueprint, Capsule, Refusal, Solids, Stance,
         math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
         palette, probe, triangles,
     },
@@ -18,14 +18,20 @@ use traceur::{
 /// A refusal by no more than this is a near miss.
 const NEAR_MISS: f32 = 0.1005;
 const LONGEST_PIECE: f32 = 1.0;
-/// An edge higher than this above the ground is a roof, not an obstacle.
+/// An edge higher than this above the ground is a roof, not an obstacle, unless it is a ladder's.
 const HIGHEST_EDGE: f32 = 4.0;
+const HIGHEST_LADDER: f32 = 100.0;
 /// Bounds the work on a floor that is kilometres wide.
 const MOST_PIECES: f32 = 500.0;
+
+/// The moves that go under things, from the taller on.
+const DUCKS: [&str; 2] = [Crouch::NAME, Slide::NAME];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Passable(VaultKind),
+    /// The move of this name starts there, and the Vaulter's do not.
+    Move(&'static str),
     NearMiss(Refusal),
     Refused(Refusal),
 }
@@ -35,6 +41,7 @@ impl Verdict {
         match self {
             Self::Passable(VaultKind::Mantle) => palette::MANTLE,
             Self::Passable(_) => palette::PASS,
+            Self::Move(name) => palette::link(name),
             Self::NearMiss(_) => palette::NEAR_MISS,
             Self::Refused(_) => palette::REFUSED,
         }
@@ -54,8 +61,8 @@ pub struct Coverage {
     pub edges: Vec<Edge>,
     colliders: VecDeque<Handle<Node>>,
     total: usize,
-    /// Pieces of the collider in hand, each with the obstacle on its left.
-    pieces: Vec<[Vec3; 2]>,
+    /// Pieces of the collider in hand, each with the obstacle on its left, and whether it is of an underside.
+    pieces: Vec<([Vec3; 2], bool)>,
 }
 
 impl Coverage {
@@ -69,20 +76,18 @@ impl Coverage {
     }
 
     /// Works for as long as `keep_going` says, and returns whether the survey is complete.
-    pub fn advance(
-        &mut self,
-        solids: Solids,
-        motor: &Motor,
-        kit: &VaultAssets,
-        mut keep_going: impl FnMut() -> bool,
-    ) -> bool {
+    pub fn advance(&mut self, solids: Solids, blueprint: &Blueprint, mut keep_going: impl FnMut() -> bool) -> bool {
         while keep_going() {
-            if let Some(piece) = self.pieces.pop() {
-                self.edges.extend(judge(solids, motor, kit, piece));
+            if let Some((ends, is_underside)) = self.pieces.pop() {
+                let Some(inward) = flat_direction(ends[1] - ends[0]).map(left_of) else { continue };
+                let piece = Piece { solids, blueprint, ends, middle: (ends[0] + ends[1]) / 2.0, inward };
+                self.edges.extend(if is_underside { piece.under() } else { piece.over().or_else(|| piece.roof()) });
             } else if let Some(collider) = self.colliders.pop_front() {
                 let collider = solids.graph.try_get_of_type::<Collider>(collider);
+                let triangles = collider.map(|collider| triangles(solids.graph, collider)).unwrap_or_default();
+                let undersides = pieces(&rims(&triangles, -1.0)).into_iter().map(|[from, to]| ([to, from], true));
                 self.pieces =
-                    collider.map(|collider| pieces(&top_edges(&triangles(solids.graph, collider)))).unwrap_or_default();
+                    undersides.chain(pieces(&rims(&triangles, 1.0)).into_iter().map(|ends| (ends, false))).collect();
             } else {
                 return true;
             }
@@ -106,13 +111,14 @@ impl Coverage {
     }
 }
 
-/// The rims of the surfaces that face up: edges that only one such triangle has.
-fn top_edges(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 2]> {
+/// The rims of the surfaces that face up (1) or down (-1): edges that only one such triangle has.
+fn rims(triangles: &[[Vec3; 3]], facing: f32) -> Vec<[Vec3; 2]> {
     let key = |point: Vec3| <[i64; 3]>::from(point.map(|value| (value * 1000.0).round() as i64));
-    let faces_up =
-        |[a, b, c]: &&[Vec3; 3]| (b - a).cross(&(c - a)).try_normalize(1e-9).is_some_and(|normal| normal.y > 0.5);
+    let faces_so = |[a, b, c]: &&[Vec3; 3]| {
+        (b - a).cross(&(c - a)).try_normalize(1e-9).is_some_and(|normal| normal.y * facing > 0.5)
+    };
     let mut edges = BTreeMap::new();
-    for [from, to] in triangles.iter().filter(faces_up).flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+    for [from, to] in triangles.iter().filter(faces_so).flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
         if edges.remove(&(key(to), key(from))).is_none() {
             edges.insert((key(from), key(to)), [from, to]);
         }
@@ -128,28 +134,76 @@ fn pieces(edges: &[[Vec3; 2]]) -> Vec<[Vec3; 2]> {
     edges.iter().filter(|[from, to]| flat(to - from).norm() > 0.1).flat_map(cut).collect()
 }
 
-/// Probes a piece from a run-up's distance, or from close by where there is no room for that.
-fn judge(solids: Solids, motor: &Motor, kit: &VaultAssets, ends: [Vec3; 2]) -> Option<Edge> {
-    let middle = (ends[0] + ends[1]) / 2.0;
-    let inward = left_of(flat_direction(ends[1] - ends[0])?);
-    let (radius, step) = (*motor.radius, *motor.step_height);
-    [0.7 * *kit.settings.limits.reach, radius + 0.1].into_iter().find_map(|distance| {
-        let ground = solids.ray(middle - inward * distance + UP * 0.05, DOWN, HIGHEST_EDGE)?;
-        let feet = ground.point;
+/// A piece of an edge that is being judged.
+struct Piece<'a> {
+    solids: Solids<'a>,
+    blueprint: &'a Blueprint,
+    ends: [Vec3; 2],
+    middle: Vec3,
+    inward: Vec3,
+}
+
+impl Piece<'_> {
+    /// A runner who faces it from some way before it, and no more than `depth` below it, if there is room for one.
+    fn stance(&self, distance: f32, depth: f32) -> Option<Stance> {
+        let motor = &self.blueprint.motor;
+        let (radius, step) = (*motor.radius, *motor.step_height);
+        let ground = self.solids.ray(self.middle - self.inward * distance + UP * 0.05, DOWN, depth)?;
+        let (feet, yaw) = (ground.point, yaw_of(self.inward * distance.signum()));
         let body = Capsule { ends: [feet + UP * (step + radius), feet + UP * (*motor.height - radius)], radius };
-        if middle.y - feet.y <= step || ground.depth.is_some() || solids.overlap(body).is_some() {
-            return None;
-        }
-        let stance = Stance { feet, yaw: yaw_of(inward), speed: *motor.run_speed };
-        let record = probe(solids, motor, kit, stance).record;
-        // Something nearer than this edge has a verdict of its own.
-        record.impact.filter(|impact| (middle - impact).dot(&inward) < 0.25)?;
-        let verdict = match record.verdict {
-            Ok(_) => Verdict::Passable(record.kind),
-            Err(Refusal::NoObstacle { .. }) => return None,
-            Err(refusal) if refusal.missed_by().is_some_and(|miss| miss <= NEAR_MISS) => Verdict::NearMiss(refusal),
-            Err(refusal) => Verdict::Refused(refusal),
-        };
-        Some(Edge { ends, stance, verdict })
-    })
+        let is_below = distance < 0.0 || self.middle.y - feet.y > step;
+        (is_below && ground.depth.is_none() && self.solids.overlap(body).is_none()).then_some(Stance {
+            feet,
+            yaw,
+            speed: *motor.run_speed,
+        })
+    }
+
+    fn other_move(&self, stance: Stance) -> Option<Edge> {
+        let mut names = self.blueprint.move_names().filter(|name| !DUCKS.contains(name));
+        let name = names.find(|name| self.blueprint.starts_because_of_place(name, self.solids, stance))?;
+        Some(Edge { ends: self.ends, stance, verdict: Verdict::Move(name) })
+    }
+
+    /// Probes it from a run-up's distance, or from close by where there is no room for that.
+    fn over(&self) -> Option<Edge> {
+        let (motor, kit) = (&self.blueprint.motor, self.blueprint.vault()?);
+        [0.7 * *kit.settings.limits.reach, *motor.radius + 0.1].into_iter().find_map(|distance| {
+            let stance = self.stance(distance, HIGHEST_EDGE)?;
+            let record = probe(self.solids, motor, kit, stance).record;
+            // Something nearer than this edge has a verdict of its own.
+            let is_overhead = record.impact.is_none() && self.middle.y > stance.feet.y + *motor.height;
+            (is_overhead || record.impact.is_some_and(|impact| (self.middle - impact).dot(&self.inward) < 0.25))
+                .then_some(())?;
+            let verdict = match record.verdict {
+                Ok(_) => Verdict::Passable(record.kind),
+                Err(_) if let Some(edge) = self.other_move(stance) => return Some(edge),
+                Err(Refusal::NoObstacle { .. }) => return None,
+                Err(refusal) if refusal.missed_by().is_some_and(|miss| miss <= NEAR_MISS) => Verdict::NearMiss(refusal),
+                Err(refusal) => Verdict::Refused(refusal),
+            };
+            Some(Edge { ends: self.ends, stance, verdict })
+        })
+    }
+
+    /// Too high for an obstacle, it may be a ladder's top, or an edge to hang from.
+    fn roof(&self) -> Option<Edge> {
+        let near = *self.blueprint.motor.radius + 0.3;
+        self.solids.ray(self.middle - self.inward * near, DOWN, HIGHEST_EDGE).is_none().then_some(())?;
+        let below = self.stance(near, HIGHEST_LADDER).filter(|_| self.solids.has_ladders());
+        let ladder = below
+            .and_then(|stance| self.other_move(stance))
+            .filter(|edge| edge.verdict == Verdict::Move(LadderClimb::NAME));
+        ladder.or_else(|| {
+            self.other_move(self.stance(-near, 0.3)?).filter(|edge| edge.verdict == Verdict::Move(Hang::NAME))
+        })
+    }
+
+    /// The rim of an underside is painted only where something passes under it.
+    fn under(&self) -> Option<Edge> {
+        let motor = &self.blueprint.motor;
+        let stance = self.stance(*motor.radius + 0.5, *motor.height)?;
+        let passes = |name: &&str| self.blueprint.starts_because_of_place(name, self.solids, stance);
+        Some(Edge { ends: self.ends, stance, verdict: Verdict::Move(DUCKS.into_iter().find(passes)?) })
+    }
 }

@@ -173,6 +173,9 @@ impl Panel {
             interface[self.overlay].invalidate_visual();
             return;
         };
+        if edited {
+            traceur::internal::restore_all_inheritance(&mut open.scene.graph);
+        }
         let mut sketch = Sketch::default();
         let is_open = open.interface[self.window].visibility();
         self.probe.update(&mut open, edited, is_open, &mut sketch);

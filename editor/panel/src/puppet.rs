@@ -8,7 +8,7 @@ use fyrox::{
     scene::{base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
 };
 use traceur::{
-    Animator, AttackSet,
+    Animator, AttackSet, Moment,
     internal::{
         Blueprint, Capsule, Clip, ClipCache, Posed, Rig, Stance, Strike, VaultPlan,
         math::{Frame, standing},
@@ -84,6 +84,14 @@ impl Puppet {
             }
         }
         self.write(&mut open.scene.graph, &body);
+    }
+
+    /// Poses it as in one step of a trial.
+    pub fn show_moment(&mut self, graph: &mut Graph, moment: &Moment) {
+        if self.rig.as_ref().is_some_and(|rig| rig.skeleton.rest.0.len() == moment.pose.0.len()) {
+            self.posed.pose.set(&moment.pose.0);
+            self.write(graph, &standing(moment.body.position, moment.body.yaw));
+        }
     }
 
     /// Poses it at a clip time of an attack that starts at `start`, and returns the hit boxes.

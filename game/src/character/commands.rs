@@ -154,7 +154,7 @@ pub struct Commands {
     pub height: Option<f32>,
     /// It is on a route, so it takes hold of no ledge or ladder that it only happens to meet.
     pub keeps_to_route: bool,
-    /// The end of the link that it is crossing.
+    /// The end of the link that it is crossing, if that was planned or is a leap.
     pub bound_for: Option<Vec3>,
 }
 

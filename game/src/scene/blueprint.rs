@@ -6,10 +6,10 @@ use super::{
 };
 use crate::{
     action::{
-        Loader, Moves,
+        Loader, Move, Moves,
         gun::Weapon,
         melee::{Melee, MeleeAssets},
-        vault::{VaultAssets, Vaulter},
+        vault::{ClimbOver, VaultAssets, VaultDown, Vaulter},
     },
     animation::{Animator, ClipCache, Rig, Skeleton},
     character::{Character, Fault, Motor, PLAYER_TEAM},
@@ -30,6 +30,10 @@ use fyrox::{
     },
     script::{Script, ScriptTrait},
 };
+
+/// The kit's scripts that can do nothing without clips.
+const ANIMATED: [&str; 9] =
+    ["Vaulter", "Melee", "Climb Over", "Vault Down", "Catch", "Hang", "Ladder Climb", "Slide", "Roll"];
 
 /// A character's settings, in range, with the bones and clips that they name. The game and the
 /// editor both get theirs from here.
@@ -133,6 +137,16 @@ impl Blueprint {
         self.moves.slot::<Vaulter>()?.assets.as_ref()
     }
 
+    /// The same for any move of the vault key, by its name.
+    pub fn vault_of(&self, name: &str) -> Option<&VaultAssets> {
+        match name {
+            Vaulter::NAME => self.vault(),
+            ClimbOver::NAME => self.moves.slot::<ClimbOver>()?.assets.as_ref(),
+            VaultDown::NAME => self.moves.slot::<VaultDown>()?.assets.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Its attacks, if it fights.
     pub fn melee(&self) -> Option<&MeleeAssets> {
         self.moves.slot::<Melee>()?.assets.as_ref()
@@ -174,14 +188,15 @@ fn first<T: ScriptTrait + Clone>(scripts: &[(Script, Entry)]) -> Option<T> {
 
 fn missing_scripts(node: &Node, first: &'static str) -> impl Iterator<Item = Fault> {
     let has_no_animator = !node.has_script::<Animator>();
-    let rules = [
-        (!node.has_script::<Character>(), first, "Character"),
-        (!node.has_script::<Motor>(), first, "Motor"),
-        (has_no_animator && node.has_script::<Vaulter>(), "Vaulter", "Animator"),
-        (has_no_animator && node.has_script::<Melee>(), "Melee", "Animator"),
-    ];
+    let is_animated = |name: &&str| ANIMATED.contains(name);
+    let animated = own_scripts(node)
+        .map(|(_, entry)| entry.name)
+        .filter(is_animated)
+        .map(move |name| (has_no_animator, name, "Animator"));
+    let rules = [(!node.has_script::<Character>(), first, "Character"), (!node.has_script::<Motor>(), first, "Motor")];
     rules
         .into_iter()
+        .chain(animated)
         .filter(|(is_missing, ..)| *is_missing)
         .map(|(_, script, needs)| Fault::MissingScript { script, needs })
 }

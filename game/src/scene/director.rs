@@ -10,7 +10,7 @@ use crate::{
         Moves,
         vault::{ClimbOver, ProbeRecord, VaultDown, Vaulter},
     },
-    character::CharacterEvent,
+    character::{self, CharacterEvent},
     data::{Live, decode, encode},
     settings::prelude::*,
     text::one_line,
@@ -148,6 +148,9 @@ impl Director {
         for runtime in characters.running.iter_mut().chain(&mut characters.departed) {
             runtime.heard = 0;
             for event in runtime.pawn.events.drain(..) {
+                if let character::Event::ActionRefused(_, refused) = &event {
+                    self.debug_view.remember_refusal(&refused.message, context.elapsed_time);
+                }
                 context.message_sender.send_global(CharacterEvent { character: runtime.pawn.node, event });
             }
             for attempt in take_attempts(&runtime.blueprint.moves) {

@@ -83,6 +83,18 @@ impl Blueprint {
         }
         Some(trial)
     }
+
+    /// Whether a move starts from a stance because of what is there. One that would start anywhere, as a jump does, does
+    /// not count, and nor does the Vaulter.
+    pub fn starts_because_of_place(&self, name: &str, solids: Solids, stance: Stance) -> bool {
+        let level = Level { solids, roster: &Roster::default(), clips: &RefCell::default() };
+        let (world, pawn) =
+            (world_of!(self, level, &[]), Pawn::new(Handle::NONE, Body::at(stance.feet, stance.yaw), 1, 0));
+        let slot = self.moves.slots.iter().find(|slot| slot.name() == name && slot.makes_links());
+        slot.is_some_and(|slot| {
+            slot.family() != name || slot.starts_in_the_air() || !slot.far_landings(&pawn, world).is_empty()
+        }) && self.try_move(name, solids, stance, false).is_some_and(|trial| trial.verdict.is_ok())
+    }
 }
 
 impl Understudy<'_> {

@@ -92,9 +92,9 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
     }
     let player = graph.find_from_root(&mut |node| node.has_script::<Player>()).map(|(player, _)| player);
     let blueprint = player.and_then(|player| Blueprint::read(graph, player, &mut ClipCache::default()));
-    if let Some((blueprint, kit)) = blueprint.as_ref().and_then(|blueprint| Some((blueprint, blueprint.vault()?))) {
+    if let Some(blueprint) = blueprint.as_ref().filter(|blueprint| blueprint.vault().is_some()) {
         let coverage = report.coverage.insert(Coverage::begin(solids, graph.root()));
-        coverage.advance(solids, &blueprint.motor, kit, || true);
+        coverage.advance(solids, blueprint, || true);
         report.findings.extend(coverage.near_misses().into_iter().map(|(edge, refusal)| {
             let nodes = Vec::from_iter(refusal.node().and_then(|node| node.find(graph)));
             Finding {

@@ -197,7 +197,8 @@ fn actor_fields<'a>(simulation: &Simulation, performer: &'a Performer, with_join
         mode: status.mode,
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,
-        later: (simulation.scenario.version > 1).then(|| LaterFields { action: status.action, height: status.height }),
+        later: (simulation.scenario.version > 1)
+            .then_some(LaterFields { action: status.action, height: status.height }),
         enemy: status.enemy,
         weapon_offset,
         joints,

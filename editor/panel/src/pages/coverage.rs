@@ -8,12 +8,13 @@ use crate::{
 use fyrox::scene::debug::Line;
 use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
 use std::time::Instant;
+use traceur::VaultKind;
 use traceur::internal::{
     Blueprint, Stance,
     math::{UP, Vec3, forward},
     palette,
 };
-use traceur_authoring::coverage::{Coverage, Edge};
+use traceur_authoring::coverage::{Coverage, Edge, Verdict};
 
 pub struct CoveragePage {
     pub widget: Widget,
@@ -43,6 +44,10 @@ impl CoveragePage {
             summary.widget,
             widgets::legend(context, palette::PASS, "Passable by a vault"),
             widgets::legend(context, palette::MANTLE, "Passable by a mantle"),
+            widgets::legend(context, palette::link("climb_over"), "Climbed over, or vaulted down from"),
+            widgets::legend(context, palette::link("hang"), "Caught, or hung from"),
+            widgets::legend(context, palette::link("slide"), "Passed under, in a slide or a crouch"),
+            widgets::legend(context, palette::link("ladder"), "Reached by a ladder"),
             widgets::legend(context, palette::NEAR_MISS, "Near miss: refused by 10 cm or less"),
             widgets::legend(context, palette::REFUSED, "Refused"),
             widgets::heading(context, "Near misses"),
@@ -82,7 +87,7 @@ impl CoveragePage {
     }
 
     pub fn update(&mut self, open: &mut OpenScene, blueprint: Option<&Blueprint>, edited: bool) {
-        let Some((motor, kit)) = blueprint.and_then(|blueprint| Some((&blueprint.motor, blueprint.vault()?))) else {
+        let Some(blueprint) = blueprint.filter(|blueprint| blueprint.vault().is_some()) else {
             self.clear();
             self.summary.set(open.interface, "Coverage needs a character that can vault. See Problems.", None);
             return;
@@ -93,7 +98,7 @@ impl CoveragePage {
         }
         if let Some(running) = &mut self.running {
             let started = Instant::now();
-            if running.advance(open.solids(), motor, kit, || started.elapsed() < SLICE) {
+            if running.advance(open.solids(), blueprint, || started.elapsed() < SLICE) {
                 self.finished = self.running.take();
             }
             self.changed = true;
@@ -112,13 +117,17 @@ impl CoveragePage {
         let summary = match (&self.running, &self.finished) {
             (Some(running), _) => format!("Probing: {:.0}%", 100.0 * running.progress()),
             (None, Some(coverage)) => {
-                let metres = [palette::PASS, palette::NEAR_MISS, palette::REFUSED, palette::MANTLE].map(|color| {
-                    let edges = coverage.edges.iter().filter(|edge| edge.verdict.color() == color);
+                let metres = |is_counted: fn(&Verdict) -> bool| {
+                    let edges = coverage.edges.iter().filter(|edge| is_counted(&edge.verdict));
                     edges.fold(0.0, |sum, edge| sum + (edge.ends[1] - edge.ends[0]).norm())
-                });
+                };
                 format!(
-                    "Edges: {:.0} m vaulted, {:.0} m mantled, {:.0} m near misses, {:.0} m refused",
-                    metres[0], metres[3], metres[1], metres[2]
+                    "Edges: {:.0} m vaulted, {:.0} m mantled, {:.0} m for other moves, {:.0} m near misses, {:.0} m refused",
+                    metres(|verdict| *verdict == Verdict::Passable(VaultKind::Vault)),
+                    metres(|verdict| *verdict == Verdict::Passable(VaultKind::Mantle)),
+                    metres(|verdict| matches!(verdict, Verdict::Move(_))),
+                    metres(|verdict| matches!(verdict, Verdict::NearMiss(_))),
+                    metres(|verdict| matches!(verdict, Verdict::Refused(_))),
                 )
             }
             (None, None) => "Once painted, the edges follow your edits.".to_owned(),

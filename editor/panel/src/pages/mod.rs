@@ -11,6 +11,7 @@ mod place;
 mod probe;
 mod problems;
 mod scrubber;
+mod trials;
 mod verdict;
 
 pub use attempts::AttemptsPage;

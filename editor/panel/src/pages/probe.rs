@@ -1,6 +1,10 @@
 //! The live probe: who it probes for, and what of it is drawn.
 
-use super::{scrubber::Scrubber, verdict::VerdictView};
+use super::{
+    scrubber::Scrubber,
+    trials::{self, TrialList},
+    verdict::VerdictView,
+};
 use crate::{
     ghost,
     open_scene::OpenScene,
@@ -15,7 +19,7 @@ use fyrox::{
 };
 use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::{
-    Player,
+    Move, Player, Trial, Vaulter,
     internal::{
         Attempt, Blueprint, Layer, ProbeRecord, RecordedAttempt, Refusal, Sketch, Span, Stance, VaultPlan,
         math::{Vec3, forward, yaw_of},
@@ -58,6 +62,7 @@ pub struct ProbePage {
     place_ghost: Widget,
     select_ghost: Widget,
     running: Switch,
+    moves: TrialList,
     verdict: VerdictView,
     scrubber: Scrubber,
     layers: [Switch; 8],
@@ -80,7 +85,8 @@ impl ProbePage {
             widgets::button(context, "Select ghost", "Select the ghost, to move and turn it with the gizmos.");
         let words = widgets::paragraph(context, "At a run");
         let running = Switch::new(context, "At a run", words, true);
-        let (verdict, scrubber) = (VerdictView::new(context), Scrubber::new(context, "vault", 2));
+        let (verdict, scrubber) = (VerdictView::new(context), Scrubber::new(context, "move", 2));
+        let moves = TrialList::new(context);
         let layers = LAYERS.map(|(layer, name, color)| {
             let legend = widgets::legend(context, color, name);
             Switch::new(context, name, legend, layer != Layer::Clearance)
@@ -89,9 +95,11 @@ impl ProbePage {
         let parts = [
             title.widget,
             widgets::even_columns(context, 3, &[place_ghost, select_ghost, running.widget]),
+            widgets::heading(context, "Moves from here"),
+            moves.widget,
             widgets::heading(context, "Verdict"),
             verdict.widget,
-            widgets::heading(context, "Scrub the vault"),
+            widgets::heading(context, "Scrub the move"),
             scrubber.widget,
             widgets::heading(context, "Layers"),
             widgets::even_columns(context, 2, &layers.each_ref().map(|layer| layer.widget)),
@@ -105,6 +113,7 @@ impl ProbePage {
             place_ghost,
             select_ghost,
             running,
+            moves,
             verdict,
             scrubber,
             layers,
@@ -148,6 +157,9 @@ impl ProbePage {
         self.layers.iter_mut().chain([&mut self.running]).for_each(|switch| switch.handle(message));
         self.verdict.handle(message, open);
         self.scrubber.handle(message);
+        if self.moves.handle(message) {
+            self.scrubber.stop();
+        }
         let existing = is_clicked(message, self.select_ghost).then(|| ghost::find(open));
         if let Some(Some(ghost)) = existing {
             open.select(ghost);
@@ -161,27 +173,51 @@ impl ProbePage {
     pub fn update(&mut self, open: &mut OpenScene, edited: bool, is_open: bool, sketch: &mut Sketch) {
         self.follow_selection(open);
         self.refresh_puppet(open, edited);
-        let (title, attempt) = self.attempt(open);
-        self.title.set(open.interface, &title, None);
-        let limits = self.blueprint().and_then(|blueprint| blueprint.vault()).map(|kit| (*kit.settings.limits).clone());
-        self.verdict.show(open.interface, attempt.as_ref().map(|attempt| &attempt.record), &limits.unwrap_or_default());
-        let attempt = attempt.filter(|_| is_open);
-        let plan = attempt.as_ref().and_then(|attempt| attempt.plan.as_ref());
-        let seconds = self.scrubber.update(open.interface, plan.map(|plan| (plan.seconds_to(plan.end()), bars(plan))));
-        let moment = plan.zip(seconds).map(|(plan, seconds)| (plan, plan.clip_time(seconds)));
-        if let Some(puppet) = &mut self.puppet {
-            // A character that is not vaulting needs no stand-in.
-            match attempt.as_ref().filter(|_| moment.is_some() || !matches!(self.subject, Subject::Character)) {
-                Some(attempt) => puppet.show(open, attempt.record.stance, moment),
-                None => puppet.hide(&mut open.scene.graph),
+        let (title, stance) = self.stance(open);
+        let blueprint = self.puppet.as_ref().map(|puppet| &puppet.blueprint);
+        let live = blueprint.zip(stance).filter(|_| is_open && !matches!(self.subject, Subject::Recorded(_)));
+        let trial = self.moves.update(open.interface, live, open.index.solids(&open.scene.graph));
+        let kit = blueprint
+            .and_then(|blueprint| blueprint.vault_of(if live.is_some() { self.moves.chosen } else { Vaulter::NAME }));
+        let attempt = match (&self.subject, blueprint.zip(stance), kit) {
+            (Subject::Recorded(attempt), ..) => Some(Attempt { record: attempt.record.clone(), plan: None }),
+            (_, Some((blueprint, stance)), Some(kit)) => Some(probe(open.solids(), &blueprint.motor, kit, stance)),
+            (_, Some((_, stance)), None) if trial.is_none() => {
+                Some(Attempt { record: ProbeRecord::refused(stance, Refusal::Unable), plan: None })
             }
+            _ => None,
+        };
+        self.title.set(open.interface, &title, None);
+        match trial.as_ref().filter(|_| attempt.is_none()) {
+            Some(trial) => self.verdict.show_trial(open.interface, self.moves.chosen, trial),
+            None => self.verdict.show(open.interface, attempt.as_ref().map(|attempt| &attempt.record), kit),
         }
-        if let Some(Attempt { record, .. }) = &attempt {
-            sketch.ring(record.stance.feet, 0.3, palette::VAULT_START, 1.5);
-            sketch.arrow(record.stance.feet, forward(record.stance.yaw) * 0.5, palette::VAULT_START);
-            sketch_attempt(sketch, record, |layer| {
-                LAYERS.iter().zip(&self.layers).any(|(entry, switch)| entry.0 == layer && switch.on)
-            });
+        let (attempt, stance) = (attempt.filter(|_| is_open), stance.filter(|_| is_open));
+        self.scrub(open, stance, attempt.as_ref().and_then(|attempt| attempt.plan.as_ref()), trial.as_ref());
+        let shows = |layer| LAYERS.iter().zip(&self.layers).any(|(entry, switch)| entry.0 == layer && switch.on);
+        if let Some(stance) = stance {
+            sketch.ring(stance.feet, 0.3, palette::VAULT_START, 1.5);
+            sketch.arrow(stance.feet, forward(stance.yaw) * 0.5, palette::VAULT_START);
+        }
+        attempt.as_ref().inspect(|attempt| sketch_attempt(sketch, &attempt.record, shows));
+        trial.inspect(|trial| trials::sketch_trial(sketch, trial, attempt.is_some(), shows));
+    }
+
+    /// Poses the puppet where the scrubber is: in a trial if there is one, or else in a vault's plan.
+    fn scrub(&mut self, open: &mut OpenScene, stance: Option<Stance>, plan: Option<&VaultPlan>, trial: Option<&Trial>) {
+        let plan = plan.filter(|_| trial.is_none());
+        let timeline = trial.and_then(trials::timeline).or(plan.map(|plan| (plan.seconds_to(plan.end()), bars(plan))));
+        let (seconds, Some(puppet)) = (self.scrubber.update(open.interface, timeline), &mut self.puppet) else {
+            return;
+        };
+        let in_plan = plan.zip(seconds).map(|(plan, seconds)| (plan, plan.clip_time(seconds)));
+        // A character that is not in a move needs no stand-in.
+        match stance.filter(|_| seconds.is_some() || !matches!(self.subject, Subject::Character)) {
+            _ if let Some(moment) = trial.zip(seconds).and_then(|(trial, seconds)| trials::moment(trial, seconds)) => {
+                puppet.show_moment(&mut open.scene.graph, moment);
+            }
+            Some(stance) => puppet.show(open, stance, in_plan),
+            None => puppet.hide(&mut open.scene.graph),
         }
     }
 
@@ -213,12 +249,13 @@ impl ProbePage {
         }
     }
 
-    fn attempt(&self, open: &OpenScene) -> (String, Option<Attempt>) {
+    /// A title, and where the probe is from.
+    fn stance(&self, open: &OpenScene) -> (String, Option<Stance>) {
         let graph = open.graph();
         let node = match &self.subject {
             Subject::Recorded(attempt) => {
                 let title = format!("Showing {} in Play, at {:.1} s", attempt.character, attempt.time);
-                return (title, Some(Attempt { record: attempt.record.clone(), plan: None }));
+                return (title, Some(attempt.record.stance));
             }
             Subject::Ghost => ghost::find(open).or(self.character),
             Subject::Character => self.character,
@@ -230,11 +267,7 @@ impl ProbePage {
         let feet = blueprint.motor.resting_place(open.solids(), frame.translation.vector);
         let speed = if self.running.on { *blueprint.motor.run_speed } else { 0.0 };
         let stance = Stance { feet, yaw: yaw_of(frame.rotation * Vec3::z()), speed };
-        let attempt = match blueprint.vault() {
-            Some(kit) => probe(open.solids(), &blueprint.motor, kit, stance),
-            None => Attempt { record: ProbeRecord::refused(stance, Refusal::Unable), plan: None },
-        };
-        (format!("Probing for {}", node.name()), Some(attempt))
+        (format!("Probing for {}", node.name()), Some(stance))
     }
 }
 

@@ -1,12 +1,13 @@
 //! The verdict as a sentence, and each measurement against its limit.
 
+use super::trials::title;
 use crate::{
     open_scene::OpenScene,
     widgets::{self, Label, Widget, is_clicked},
 };
-use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
+use fyrox_ui::{BuildContext, UserInterface, message::UiMessage, widget::WidgetMessage};
 use traceur::{
-    VaultKind, VaultLimits,
+    Trial, VaultAssets, VaultKind,
     internal::{NodeName, ProbeRecord, Refusal, palette},
 };
 
@@ -18,6 +19,8 @@ pub struct VerdictView {
     sentence: Label,
     /// Each row's measurement and limit.
     rows: [[Label; 2]; 5],
+    table: Widget,
+    has_table: bool,
     culprit: Option<NodeName>,
 }
 
@@ -32,7 +35,15 @@ impl VerdictView {
             .flat_map(|(name, [value, limit])| [widgets::paragraph(context, name), value.widget, limit.widget]);
         let cells: Vec<_> = cells.collect();
         let table = widgets::even_columns(context, 3, &cells);
-        Self { widget: widgets::stack(context, [button, table]), button, sentence, rows, culprit: None }
+        Self {
+            widget: widgets::stack(context, [button, table]),
+            button,
+            sentence,
+            rows,
+            table,
+            has_table: true,
+            culprit: None,
+        }
     }
 
     pub fn handle(&self, message: &UiMessage, open: &OpenScene) {
@@ -43,7 +54,33 @@ impl VerdictView {
         }
     }
 
-    pub fn show(&mut self, interface: &UserInterface, record: Option<&ProbeRecord>, limits: &VaultLimits) {
+    /// For a move that has no record of a probe, and so no table of measurements.
+    pub fn show_trial(&mut self, interface: &UserInterface, name: &str, trial: &Trial) {
+        self.culprit = trial.verdict.as_ref().err().and_then(|refused| refused.node.clone());
+        let hint = if self.culprit.is_some() { ". Click to select it." } else { "" };
+        let news = match &trial.verdict {
+            Ok(action) if *action == name => Ok(format!("{} starts here", title(name))),
+            Ok(action) => Ok(format!("{} starts here, as a {action}", title(name))),
+            Err(refused) => Err(refused.message.clone() + hint),
+        };
+        self.sentence.tell(interface, &news);
+        self.show_table(interface, false);
+    }
+
+    fn show_table(&mut self, interface: &UserInterface, shows: bool) {
+        if std::mem::replace(&mut self.has_table, shows) != shows {
+            interface.send(self.table, WidgetMessage::Visibility(shows));
+        }
+    }
+
+    pub fn show(&mut self, interface: &UserInterface, record: Option<&ProbeRecord>, kit: Option<&VaultAssets>) {
+        self.show_table(interface, true);
+        let limits = &kit.map(|kit| (*kit.settings.limits).clone()).unwrap_or_default();
+        let landing =
+            match kit.map(VaultAssets::deepest_landing).filter(|deepest| *deepest != *limits.max_landing_height) {
+                Some(deepest) => format!("down to {deepest:.2} m"),
+                None => format!("±{:.2} m", *limits.max_landing_height),
+            };
         let refusal = record.and_then(|record| record.verdict.as_ref().err());
         self.culprit = refusal.and_then(Refusal::node).cloned();
         let hint = if self.culprit.is_some() { ". Click to select it." } else { "" };
@@ -71,7 +108,7 @@ impl VerdictView {
             ),
             (degrees(measured.angle), format!("up to {:.0}°", *limits.max_angle), &["bad_angle"]),
             (degrees(measured.slope), format!("up to {:.0}°", *limits.max_top_slope), &["steep_top"]),
-            (metres(measured.landing_height), format!("±{:.2} m", *limits.max_landing_height), &["landing_height"]),
+            (metres(measured.landing_height), landing, &["landing_height"]),
         ];
         for ([value_label, limit_label], (value, limit, reasons)) in self.rows.iter_mut().zip(rows) {
             let failed = refusal.is_some_and(|refusal| reasons.contains(&refusal.reason()));

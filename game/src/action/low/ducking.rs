@@ -23,9 +23,13 @@ pub(super) fn short_of_walls(velocity: Vec3, reach: f32, body: &Body, around: Su
     const BRAKING: f32 = 35.0;
     let (motor, Some(heading)) = (around.motor, flat_direction(velocity)) else { return velocity };
     let middle = (*motor.step_height + *motor.radius).min(body.height(motor) - *motor.radius);
-    let (trunk, length) = (Capsule::sphere(body.position + UP * middle, 0.7 * *motor.radius), velocity.norm_squared() / (2.0 * BRAKING));
-    let wall = around.solids.slide(trunk, heading, length + reach + *motor.radius).filter(|wall| wall.normal.y.abs() < 0.3);
-    let Some((wall, normal)) = wall.and_then(|wall| Some((wall, flat_direction(wall.normal)?))) else { return velocity };
+    let (trunk, length) =
+        (Capsule::sphere(body.position + UP * middle, 0.7 * *motor.radius), velocity.norm_squared() / (2.0 * BRAKING));
+    let wall =
+        around.solids.slide(trunk, heading, length + reach + *motor.radius).filter(|wall| wall.normal.y.abs() < 0.3);
+    let Some((wall, normal)) = wall.and_then(|wall| Some((wall, flat_direction(wall.normal)?))) else {
+        return velocity;
+    };
     let gap = (body.position - wall.point).dot(&normal) - *motor.radius - reach;
     velocity + normal * (-velocity.dot(&normal) - (2.0 * BRAKING * gap.max(0.0)).sqrt()).max(0.0)
 }

@@ -101,7 +101,8 @@ impl Action<Roll> for Rolling {
         let steered = flat_direction(pawn.commands.velocity).map(yaw_of);
         self.yaw += steered.map_or(0.0, |yaw| turn_between(self.yaw, yaw).clamp(-STEERING * dt, STEERING * dt));
         let speed = *me.script.distance * (gone(self.time) - gone(before)) * rate / (self.time - before).max(1e-6);
-        pawn.body.velocity = short_of_walls(forward(self.yaw) * speed, REACH, &pawn.body, world.around) + UP * pawn.body.velocity.y;
+        pawn.body.velocity =
+            short_of_walls(forward(self.yaw) * speed, REACH, &pawn.body, world.around) + UP * pawn.body.velocity.y;
         pawn.body.turn_toward(self.yaw, TURNING * dt);
         pawn.body.step(world.around, Drive::new(flat(pawn.body.velocity), None), dt);
         self.spans.advance(&clip.spans, self.time, &mut pawn.events);

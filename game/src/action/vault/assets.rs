@@ -113,6 +113,15 @@ impl VaultAssets {
         Some(self.rows[running.chain(self.suitable(demand, false)).next()?.index()])
     }
 
+    /// The lowest landing that it takes, in metres below the feet.
+    #[doc(hidden)]
+    pub fn deepest_landing(&self) -> f32 {
+        match self.purpose {
+            Purpose::Over(drop) | Purpose::Down(drop) => drop,
+            Purpose::Vault | Purpose::Onto { .. } => *self.settings.limits.max_landing_height,
+        }
+    }
+
     /// The move that a top of some size calls for, if the limits allow one.
     #[doc(hidden)]
     pub fn kind_for(&self, height: f32, depth: f32) -> Option<VaultKind> {

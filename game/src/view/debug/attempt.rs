@@ -30,6 +30,10 @@ pub mod palette {
             "jump" => Color::opaque(20, 190, 80),
             "drop" => HIT,
             "mantle" => MANTLE,
+            "climb_over" | "vault_down" => Color::opaque(240, 110, 220),
+            "catch" | "hang" => Color::opaque(90, 140, 255),
+            "slide" | "crouch" => Color::opaque(205, 225, 90),
+            "ladder" => Color::opaque(205, 150, 95),
             _ => Color::opaque(240, 240, 240),
         }
     }
@@ -95,7 +99,8 @@ pub fn sketch_attempt(sketch: &mut Sketch, record: &ProbeRecord, shows: impl Fn(
     }
 }
 
-fn sketch_cast(sketch: &mut Sketch, cast: &Cast) {
+/// Adds one cast to a sketch.
+pub fn sketch_cast(sketch: &mut Sketch, cast: &Cast) {
     let color = if cast.contact.is_some() { palette::HIT } else { palette::MISS };
     let start = cast.shape.center();
     sketch.line(start, start + cast.travel, color, if cast.contact.is_some() { 1.5 } else { 1.0 });

@@ -20,6 +20,8 @@ const MOST_SHOWN: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DebugView {
     attempts: VecDeque<(f32, ProbeRecord)>,
+    /// When another move was last refused, and why.
+    refusal: Option<(f32, String)>,
     /// It has an interface of its own, so that it works whatever the game does with others.
     widget: Option<(Handle<UserInterface>, Handle<Overlay>)>,
 }
@@ -37,6 +39,10 @@ impl DebugView {
         self.attempts.push_back((now, record));
     }
 
+    pub fn remember_refusal(&mut self, sentence: &str, now: f32) {
+        self.refusal = Some((now, sentence.to_owned()));
+    }
+
     /// `shown` is what to draw beside the attempts, or none while the view is off.
     pub fn update(&mut self, shown: Option<Sketch>, context: &mut ScriptContext) {
         self.attempts.retain(|(time, _)| context.elapsed_time - time < SECONDS_SHOWN);
@@ -50,7 +56,13 @@ impl DebugView {
                 layer != Layer::Clearance && (newest || layer != Layer::Labels)
             });
         }
+        let is_newest = |(time, _): &&(f32, String)| {
+            context.elapsed_time - time < SECONDS_SHOWN && self.attempts.back().is_none_or(|(other, _)| other <= time)
+        };
         sketch.caption = Some(match self.attempts.back() {
+            _ if let Some((_, sentence)) = self.refusal.as_ref().filter(is_newest) => {
+                (sentence.clone(), palette::REFUSED)
+            }
             Some((_, record)) => {
                 (record.sentence(), if record.verdict.is_ok() { palette::PASS } else { palette::REFUSED })
             }

@@ -7,7 +7,7 @@ mod overlay;
 mod recording;
 mod sketch;
 
-pub use attempt::{Layer, palette, sketch_attempt};
+pub use attempt::{Layer, palette, sketch_attempt, sketch_cast};
 pub use enemies::{sketch_hit_boxes, sketch_path, sketch_sight};
 pub(crate) use in_game::DebugView;
 pub use overlay::Overlay;

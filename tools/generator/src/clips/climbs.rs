@@ -103,7 +103,12 @@ fn hang_climb_over() -> Clip {
 fn ladder_top() -> Clip {
     let [_, push, step] = press().map(|figure| at_top(figure, 1.2, FACE));
     let start = on_ladder().handholds(1.2, FACE + 0.1).planted(1.0).arms(40.0, 30.0, 100.0);
-    held_from_the_start(onto("ladder_top", &[(0.0, start), (0.15, push), (0.36, step)], [1.2, FACE], [0.15, 0.36, 0.55]))
+    held_from_the_start(onto(
+        "ladder_top",
+        &[(0.0, start), (0.15, push), (0.36, step)],
+        [1.2, FACE],
+        [0.15, 0.36, 0.55],
+    ))
 }
 
 fn held_from_the_start(mut clip: Clip) -> Clip {

@@ -1,7 +1,11 @@
 //! The course: a chain straight ahead, what can be vaulted on the left, each refusal on the right,
-//! and mantles and moving things behind.
+//! and mantles and moving things behind. The lanes of the other moves are further left.
 
-use super::{level::Level, weapons::cast_no_shadows};
+use super::{
+    lanes,
+    level::{Level, title},
+    weapons::cast_no_shadows,
+};
 use crate::{Outcome, lettering, workshop::Workshop};
 use fyrox::{
     resource::model::{Model, ModelResourceExtension},
@@ -42,7 +46,7 @@ type Refused = (&'static str, [f32; 2], [f32; 3], Option<([f32; 3], [f32; 3])>);
 #[rustfmt::skip]
 const REFUSED: &[Refused] = &[
     ("TOO LOW", [-5.5, 7.0], [3.0, 0.43, 0.4], None),
-    ("TOO HIGH", [-11.0, 7.0], [3.0, 1.38, 0.4], None),
+    ("TOO HIGH", [-11.0, 7.0], [3.0, 3.4, 0.4], None),
     ("TOO DEEP", [-16.5, 7.6], [3.0, 1.0, 1.6], None),
     ("BAD ANGLE", [-5.5, 15.5], [3.5, 1.0, 0.3], None),
     ("STEEP TOP", [-11.0, 15.0], [2.4, 1.4, 0.4], None),
@@ -109,6 +113,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     level.block("Deck", Vec3::new(13.5, 0.0, 25.9), [6.0, 1.44, 3.0], "structure")?;
     let ramp = level.block("Ramp", Vec3::new(15.0, 0.44, 22.7), [3.0, 0.3, 3.88], "structure")?;
     level.scene.graph[ramp].set_rotation(Quat::from_axis_angle(&Vec3::x_axis(), -0.38));
+    signs.extend(lanes::place(&mut level)?);
     level.workshop.add(SIGNS, lettering::model(&signs))?;
     let painted = level.workshop.load::<Model>(SIGNS)?.instantiate(&mut level.scene);
     cast_no_shadows(&mut level.scene, painted);
@@ -132,8 +137,4 @@ fn place_refused(level: &mut Level, &(sign, [x, z], size, cause): &Refused) -> O
         level.block(&format!("{} block", title(sign)), position + Vec3::from(offset), size, "structure")?;
     }
     Ok(())
-}
-
-fn title(sign: &str) -> String {
-    sign[..1].to_owned() + &sign[1..].to_lowercase()
 }

@@ -79,3 +79,8 @@ impl<'a> Level<'a> {
         self.workshop.add_scene(path, self.scene)
     }
 }
+
+/// A sign's words as a node's name.
+pub fn title(sign: &str) -> String {
+    sign[..1].to_owned() + &sign[1..].to_lowercase()
+}

@@ -4,6 +4,7 @@ mod arena;
 mod characters;
 mod course;
 mod enemies;
+mod lanes;
 mod level;
 mod obstacles;
 mod starter;

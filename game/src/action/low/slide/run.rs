@@ -4,7 +4,10 @@ use super::{Slide, settings::SlideAssets};
 use crate::{
     action::{
         Action, Answer, MoveMut, MoveRef, Progress, World,
-        low::{ducking::{DUCKING, in_time, short_of_walls}, duct::Duct},
+        low::{
+            ducking::{DUCKING, in_time, short_of_walls},
+            duct::Duct,
+        },
     },
     animation::{OpenSpans, Performance, Posed},
     character::{Body, Drive, Mode, Outcome, Pawn, Press},
