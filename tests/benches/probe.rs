@@ -1,4 +1,4 @@
-//! Times a whole probe, clearance included, among few and among many colliders.
+//! Times a whole probe, clearance included, and a try of every move, among few and among many colliders.
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
@@ -8,7 +8,8 @@ use traceur_tests::{Level, blueprint, side_by_side};
 /// The deepest wall that passes, which takes the most casts, amid crates on a 3 m grid.
 fn level(colliders: usize) -> Level {
     let side = colliders.isqrt();
-    let level = Level::empty().slab("floor", [-200.0, -1.0, -200.0], [200.0, 0.0, 200.0]);
+    let level =
+        Level::empty().newest().player("mantle", true).slab("floor", [-200.0, -1.0, -200.0], [200.0, 0.0, 200.0]);
     (2..colliders).fold(level.slab("wall", [-0.9, 0.0, 1.0], [0.9, 1.0, 2.15]), |level, index| {
         let [x, z] = [index % side, index / side].map(|cell| 3.0 * (cell as f32 - side as f32 / 2.0) + 1.0);
         level.slab("crate", [x, 0.0, z], [x + 1.0, 1.0, z + 1.0])
@@ -31,5 +32,23 @@ fn whole_probe(criterion: &mut Criterion) {
     println!("Among 10,000 colliders a probe takes {:.2} times as long as among 100.", many / few);
 }
 
-criterion_group!(benches, whole_probe);
+/// Each move is asked by name, as if none before it had begun. Those that start in the air are asked there.
+fn every_move(criterion: &mut Criterion) {
+    let stance = Stance { feet: Vec3::zeros(), yaw: 0.0, speed: 5.0 };
+    let [mut few, mut many] = [100, 10_000].map(|colliders| {
+        let simulation = level(colliders).start();
+        let (mut blueprint, index) = (blueprint(&simulation), SolidIndex::of(simulation.graph()));
+        let mut attempt = move || {
+            let starts = blueprint.ask_every_move(index.solids(simulation.graph()), black_box(stance));
+            assert_eq!(starts, ["vault", "vault_down", "catch", "slide", "roll", "jump"]);
+        };
+        criterion
+            .bench_function(&format!("every move among {colliders} colliders"), |bencher| bencher.iter(&mut attempt));
+        attempt
+    });
+    let [few, many] = side_by_side(10_001, [&mut few, &mut many]);
+    println!("Among 10,000 colliders every move takes {:.2} times as long to try as among 100.", many / few);
+}
+
+criterion_group!(benches, whole_probe, every_move);
 criterion_main!(benches);

@@ -7,6 +7,7 @@ pub mod figure;
 pub mod gltf;
 pub mod heap;
 pub mod looks;
+pub mod moves;
 pub mod rigs;
 pub mod settings;
 pub mod soak;
@@ -282,6 +283,8 @@ pub struct State {
     pub position: Vec3,
     pub velocity: Vec3,
     pub mode: Mode,
+    pub action: Option<&'static str>,
+    pub height: f32,
     pub health: u32,
     pub enemy: Option<EnemyStatus>,
     pub joints: BTreeMap<&'static str, Vec3>,
@@ -320,6 +323,8 @@ impl Run {
                 position: node.global_position(),
                 velocity: status.velocity,
                 mode: status.mode,
+                action: status.action,
+                height: status.height,
                 health: status.health,
                 enemy: status.enemy,
                 joints: joints.collect(),

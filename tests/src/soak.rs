@@ -1,11 +1,17 @@
 //! Random play on a random level, held to what must always be true.
 
 use crate::{Level, distance_to, heap};
-use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
+use fyrox::{
+    core::{
+        pool::Handle,
+        rand::{Rng, SeedableRng, rngs::StdRng},
+    },
+    scene::node::Node,
+};
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use traceur::{
-    Character, Driver, Event, Mode,
+    Character, Driver, Event, Mode, Outcome,
     internal::math::{Vec3, is_finite},
 };
 
@@ -13,7 +19,8 @@ const REACH: f32 = 11.0;
 /// Seconds allowed to get out of a box that was added, or teleported into.
 const SETTLING: f64 = 1.5;
 const LONGEST_FLIGHT: f64 = 2.5;
-const LONGEST_HANDOFF: f64 = 8.0;
+/// Enough for the longest crawl.
+const LONGEST_HANDOFF: f64 = 16.0;
 const LONGEST_SPAN: f64 = 4.0;
 const MOST_TRAILING: f32 = 0.501;
 const MOST_ADDED: usize = 5;
@@ -25,6 +32,10 @@ pub struct Counts {
     pub jumps: u64,
     pub attacks: u64,
     pub shots: u64,
+    /// How often each action ran its course.
+    pub actions: BTreeMap<&'static str, u64>,
+    /// The ticks that anyone spent crouched.
+    pub crouched: u64,
     /// The heap's growth from a fifth of the way in to the end, in bytes.
     pub growth: i64,
 }
@@ -35,15 +46,15 @@ fn spot(random: &mut StdRng) -> [f32; 3] {
 
 fn obstacle(name: String, random: &mut StdRng) -> Value {
     let [x, _, z] = spot(random);
-    let size = [random.gen_range(0.5..5.0), random.gen_range(0.2..2.6), random.gen_range(0.1f32..1.6).powi(2)];
-    let lift = if random.gen_bool(0.1) { random.gen_range(0.5..2.2) } else { -0.05 };
+    let size = [random.gen_range(0.5..5.0), random.gen_range(0.2..3.2), random.gen_range(0.1f32..1.6).powi(2)];
+    let lift = if random.gen_bool(0.2) { random.gen_range(0.5..2.2) } else { -0.05 };
     let roll = if random.gen_bool(0.25) { random.gen_range(-30.0..30.0) } else { 0.0 };
     json!({"name": name, "center": [x, size[1] / 2.0 + lift, z], "size": size, "yaw": random.gen_range(0.0..180.0), "roll": roll})
 }
 
 fn level(seed: u64, seconds: f64) -> Level {
     let random = &mut StdRng::seed_from_u64(seed);
-    let mut level = Level::empty().slab("floor", [-30.0, -9.0, -30.0], [30.0, 0.0, 30.0]);
+    let mut level = Level::empty().newest().slab("floor", [-30.0, -9.0, -30.0], [30.0, 0.0, 30.0]);
     for (low, high) in [
         ([-30.0, REACH], [30.0, 30.0]),
         ([-30.0, -30.0], [30.0, -REACH]),
@@ -53,6 +64,9 @@ fn level(seed: u64, seconds: f64) -> Level {
         level = level.slab("rim", [low[0], 0.0, low[1]], [high[0], 30.0, high[1]]);
     }
     level = (0..14).fold(level, |level, index| level.push("boxes", obstacle(format!("box{index}"), random)));
+    level =
+        level.slab("tower", [7.0, 0.0, 7.0], [REACH, 2.8, REACH]).slab("parapet", [7.0, 2.8, 7.0], [7.3, 3.8, REACH]);
+    level = level.slab("ladder", [8.4, 0.0, 6.9], [9.6, 2.8, 7.0]).with("kind", "ladder");
     // Every fourth seed has a crowd, whose enemies take short cuts.
     let enemies = if seed.is_multiple_of(4) { 36 } else { 4 };
     for prefab in ["wanderer", "jumper", "wrath", "wrath"].into_iter().cycle().take(enemies) {
@@ -75,9 +89,11 @@ fn level(seed: u64, seconds: f64) -> Level {
             0..24 => ("move", json!([heading.sin(), heading.cos()])),
             24..32 => ("move", json!([0, 0])),
             32..42 => ("look", json!([random.gen_range(-400..400), random.gen_range(-60..60)])),
-            42..82 => ("press", json!(["vault", "jump", "jump", "fire"][random.gen_range(0..4)])),
+            42..76 => ("press", json!(["vault", "jump", "jump", "jump", "fire", "dodge"][random.gen_range(0..6)])),
+            76..82 => ("crouch", json!(random.gen_bool(0.35))),
             82..86 => ("aim", json!(random.gen_bool(0.3))),
-            86..88 => ("teleport", json!(Vec3::from(spot(random)) + Vec3::y() * random.gen_range(0.0..3.0))),
+            86 => ("teleport", json!([[9.0, 0.0, 6.3], [8.0, 2.8, 9.0]][random.gen_range(0..2)])),
+            87 => ("teleport", json!(Vec3::from(spot(random)) + Vec3::y() * random.gen_range(0.0..3.0))),
             88..92 => (
                 "damage",
                 json!({"actor": (["player", "enemy", "enemy2"][random.gen_range(0..3)]), "amount": random.gen_range(0..80)}),
@@ -104,6 +120,11 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
     let (mut counts, mut disturbed, mut heap_before) = (Counts::default(), 0.0, None);
     // For each character, when it was last not flying, and last driven by its agent.
     let (mut last_free, mut open_spans) = (vec![[0.0; 2]; simulation.performers.len()], HashMap::new());
+    let is_acting = |node: &Handle<Node>| {
+        simulation.graph()[*node].try_get_script::<Character>().unwrap().status().action.is_some()
+    };
+    let mut acting: HashSet<_> =
+        simulation.performers.iter().map(|performer| performer.node).filter(is_acting).collect();
     while !simulation.is_over() {
         while let Some(input) = inputs.next_if(|input| input["t"].as_f64().unwrap() <= simulation.time + 1e-6) {
             boxes.extend(input.get("add"));
@@ -124,10 +145,15 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
                     open_spans.insert(span("action"), time).is_none()
                 }
                 Event::VaultEnded(_) | Event::AttackEnded => open_spans.remove(&span("action")).is_some(),
+                Event::ActionStarted(_) => acting.insert(heard.character),
+                Event::ActionEnded(..) => acting.remove(&heard.character),
                 _ => true,
             };
             if !is_paired {
                 return fail(format!("{:?} is out of turn", heard.event));
+            }
+            if let Event::ActionEnded(name, Outcome::Completed) = heard.event {
+                *counts.actions.entry(name).or_default() += 1;
             }
             counts.vaults += u64::from(matches!(heard.event, Event::VaultEnded(_)));
             counts.jumps += u64::from(heard.event == Event::JumpStarted);
@@ -141,6 +167,7 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             let (node, name) = (&simulation.graph()[performer.node], &performer.name);
             let status = node.try_get_script::<Character>().unwrap().status();
             let feet = status.position;
+            counts.crouched += u64::from(status.height < 1.8 && status.action.is_none());
             if (feet - **node.local_transform().position()).norm() > MOST_TRAILING && status.enemy.is_some() {
                 return fail(format!("the node of {name} is left behind, at {feet:?}"));
             }
@@ -168,7 +195,9 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             let is_settled =
                 time - disturbed > SETTLING && status.mode != Mode::Flying && counts.ticks.is_multiple_of(8);
             let is_in = |block: &&&Value| {
-                [0.4, 0.9, 1.4].into_iter().any(|height| distance_to(block, feet + Vec3::y() * height) < 0.15)
+                [0.4, status.height / 2.0, status.height - 0.4]
+                    .into_iter()
+                    .any(|height| distance_to(block, feet + Vec3::y() * height) < 0.15)
             };
             if let Some(block) = is_settled.then(|| boxes.iter().find(is_in)).flatten() {
                 return fail(format!("{name} is inside {block} at {feet:?}: {status:?}"));

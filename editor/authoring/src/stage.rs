@@ -23,7 +23,7 @@ use fyrox::{
     },
 };
 use traceur::{
-    ColliderFit, Motor,
+    Catch, ClimbOver, ColliderFit, Crouch, Hang, LadderClimb, Motor, Slide, VaultDown, VaultMove,
     internal::{
         CHARACTER_GROUPS, fit_collider,
         math::{Quat, UP, Vec3, turned},
@@ -104,14 +104,13 @@ pub fn capsule(graph: &mut Graph, motor: &Motor) -> Handle<Node> {
         .to_base()
 }
 
-/// Scales a character's motor, the heights that it ducks to, its capsule and its model.
+/// Scales a character's motor, its moves, its capsule and its model.
 pub fn resize_character(graph: &mut Graph, character: Handle<Node>, scale: f32) {
     if let Some(motor) = graph[character].try_get_script_mut::<traceur::Motor>() {
         *motor.radius *= scale;
         *motor.height *= scale;
     }
-    graph[character].try_get_scripts_mut::<traceur::Crouch>().for_each(|crouch| *crouch.height *= scale);
-    graph[character].try_get_scripts_mut::<traceur::Slide>().for_each(|slide| *slide.height *= scale);
+    resize_moves(&mut graph[character], scale);
     for child in graph[character].children().to_vec() {
         let is_model = graph.find_component::<AnimationPlayer>(child).is_some();
         let local = graph[child].local_transform_mut();
@@ -120,5 +119,28 @@ pub fn resize_character(graph: &mut Graph, character: Handle<Node>, scale: f32) 
         if let Some(ColliderShape::Capsule(shape)) = graph[child].cast_mut::<Collider>().map(Collider::shape_mut) {
             (shape.begin, shape.end, shape.radius) = (shape.begin * scale, shape.end * scale, shape.radius * scale);
         }
+    }
+}
+
+/// Scales what follows from the size of a body: how low it ducks, how far it reaches, and the boxes of its clips.
+fn resize_moves(character: &mut Node, scale: f32) {
+    let resize = |rows: &mut [VaultMove]| {
+        for row in rows {
+            let VaultMove { box_distance, box_height, box_depth, hand_inset, .. } = row;
+            [box_distance, box_height, box_depth, hand_inset].into_iter().for_each(|length| **length *= scale);
+        }
+    };
+    character.try_get_scripts_mut::<Crouch>().for_each(|crouch| *crouch.height *= scale);
+    character.try_get_scripts_mut::<Slide>().for_each(|slide| *slide.height *= scale);
+    character.try_get_scripts_mut::<ClimbOver>().for_each(|own| resize(&mut own.moves));
+    character.try_get_scripts_mut::<VaultDown>().for_each(|own| resize(&mut own.moves));
+    character.try_get_scripts_mut::<LadderClimb>().for_each(|own| resize(&mut own.moves));
+    for catch in character.try_get_scripts_mut::<Catch>() {
+        resize(&mut catch.moves);
+        (*catch.reach, *catch.max_height) = (*catch.reach * scale.max(1.0), *catch.max_height * scale);
+    }
+    for hang in character.try_get_scripts_mut::<Hang>() {
+        resize(&mut hang.moves);
+        (*hang.max_height, *hang.min_drop) = (*hang.max_height * scale, *hang.min_drop * scale);
     }
 }

@@ -1,15 +1,12 @@
 //! What a move reads its assets with.
 
-use super::Move;
 use crate::{
     animation::{Clip, ClipCache, Rig},
     character::{Fault, Motor},
-    settings::correct,
 };
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
-    script::ScriptTrait,
 };
 
 /// What a move reads its assets with, and reports what is wrong with its settings to.
@@ -36,13 +33,6 @@ impl Loader<'_> {
     /// A clip that the model need not have.
     pub fn optional_clip(&mut self, name: &str) -> Option<Clip> {
         self.rig?.clip(self.graph, name, "", self.clips).ok()
-    }
-
-    /// The settings, in range, of another of the character's moves, if it has that.
-    pub fn other<M: Move + ScriptTrait + Default>(&self) -> Option<M> {
-        let mut script = self.graph[self.node].try_get_script::<M>().filter(|script| script.is_enabled())?.clone();
-        correct(&mut script);
-        Some(script)
     }
 
     /// Has Problems, the check and the log say something about this character.

@@ -173,6 +173,7 @@ impl<M: Move> AnyMove for MoveSlot<M> {
         if let (me, Some(action)) = self.parts(pawn) {
             if !action.stays_low() {
                 me.pawn.body.resize(world.around, *world.around.motor.height);
+                me.pawn.commands.height = None;
             }
             me.pawn.doing = Some(Doing { name: action.name(), is_light: action.is_light() });
             me.pawn.events.push(Event::ActionStarted(action.name()));

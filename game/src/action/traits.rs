@@ -6,8 +6,9 @@ use crate::{
     character::{Event, Outcome, Pawn, Press, Refused},
     data::Data,
     math::Vec3,
+    settings::correct,
 };
-use fyrox::scene::Scene;
+use fyrox::{scene::Scene, script::ScriptTrait};
 use serde::{Deserialize, Serialize};
 use std::fmt::Debug;
 
@@ -36,6 +37,16 @@ pub trait Move: Clone + Debug + Send + 'static {
     /// Whether it is switched on. If not, the character does not have it.
     fn is_enabled(&self) -> bool {
         true
+    }
+
+    /// Its settings, in range, if the character that another move is being loaded for has it.
+    fn beside(loader: &Loader) -> Option<Self>
+    where
+        Self: ScriptTrait + Default,
+    {
+        let mut script = loader.graph[loader.node].try_get_script::<Self>().filter(|own| own.is_enabled())?.clone();
+        correct(&mut script);
+        Some(script)
     }
 
     /// Reads its assets: at the start, and whenever the character's settings change.

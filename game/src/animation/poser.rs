@@ -11,7 +11,7 @@ use super::{
 use crate::{
     character::{Body, Look},
     math::{Vec3, progress, smooth_progress, standing},
-    world::Solids,
+    world::{Capsule, Solids},
 };
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,8 @@ use serde::{Deserialize, Serialize};
 const HEAD_ACCELERATION: f32 = 170.0;
 /// The head is held to this one as well, once an action has drawn the body to a hold or out of a wall.
 const HANDLED_HEAD_ACCELERATION: f32 = 220.0;
+/// Whatever that costs, its joint keeps this many metres from solids.
+const LEAST_HEAD_ROOM: f32 = 0.065;
 const HAND_ACCELERATION: f32 = 380.0;
 
 /// A clip that goes back by more than this many seconds in one update has been started again.
@@ -52,6 +54,8 @@ pub(crate) struct Poser {
     descent: f32,
     /// Seconds since it was last hit, while it flinches.
     flinch: Option<f32>,
+    /// Whether an action or a posture has the body, or is still being blended out of.
+    may_lean_out: bool,
     blend: Blend,
     carriage: Carriage,
     footing: Footing,
@@ -90,7 +94,11 @@ impl Poser {
         self.add_flinch(rig, is_free, dt);
         self.posed.locate(&rig.skeleton, &frame);
         self.carriage.lean(who, solids, look, is_free, &mut self.posed, dt);
-        if self.blend.apply(rig, &mut self.posed.pose, dt) {
+        let is_blending = self.blend.apply(rig, &mut self.posed.pose, dt);
+        self.may_lean_out = self.may_lean_out && is_blending
+            || self.state == Some(State::Acting)
+            || matches!(doing, Performance::Postured(_));
+        if is_blending {
             self.posed.locate(&rig.skeleton, &frame);
         }
         if *rig.settings.place_feet {
@@ -108,6 +116,9 @@ impl Poser {
             }
             self.footing.apply(who, solids, feet, &mut self.posed, dt);
         }
+        if matches!(doing, Performance::Airborne) {
+            rig.keep_legs_short(solids, &mut self.posed);
+        }
         self.head[0].show(self.posed.position(rig.head), dt);
         self.descent = -body.velocity.y;
     }
@@ -115,6 +126,9 @@ impl Poser {
     /// Smooths whatever an action has done to the head and the hands, and takes the pose as the one that a change would leave.
     pub fn finish(&mut self, rig: &Rig, solids: Solids, dt: f32) {
         let lag = self.head[1].offset(self.posed.position(rig.head), HANDLED_HEAD_ACCELERATION, dt);
+        let head = Capsule::sphere(self.posed.position(rig.head) + lag, LEAST_HEAD_ROOM);
+        let in_solid = self.may_lean_out.then(|| solids.overlap(head)).flatten();
+        let lag = lag + in_solid.map_or(Vec3::zeros(), |hit| hit.normal * hit.depth.unwrap_or(0.0).min(0.2));
         if lag.norm() > 1e-4 && *rig.settings.place_feet {
             let limbs = [rig.arms, rig.legs];
             let tips = limbs.map(|pair| pair.map(|limb| self.posed.tip(limb)));

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     character::Fault,
-    math::{Frame, Quat, UP, Vec3},
+    math::{Frame, Quat, UP, Vec3, flat},
     world::{Capsule, Solids},
 };
 use fyrox::{
@@ -200,6 +200,28 @@ impl Rig {
                 posed.keep_short(&self.skeleton, limb, solids, on_axis(capsule, posed.position(limb.upper)), room);
                 posed.keep_out(&self.skeleton, limb, solids, 0.9 * room);
             }
+        }
+    }
+
+    /// Draws knees and feet back from whatever is between them and the hips.
+    pub fn keep_legs_short(&self, solids: Solids, posed: &mut Posed) {
+        let hips = posed.position(self.hips);
+        if solids.overlap(Capsule::sphere(hips, self.soles[0].leg_length)).is_none() {
+            return;
+        }
+        for (leg, to_toes) in self.legs.into_iter().zip(self.legs_to_toes()) {
+            let knee = posed.position(leg.middle);
+            if let Some(free) = stopped_short(solids, hips, knee, 0.05) {
+                let hip = posed.position(leg.upper);
+                // A knee that is held back goes down, and takes its foot with it.
+                let drop = ((knee - hip).norm_squared() - flat(free - hip).norm_squared()).max(0.0).sqrt();
+                let lowered = flat(free - hip) - UP * drop;
+                let wanted = if (free - knee).y.abs() < flat(free - knee).norm() { lowered } else { free - hip };
+                let turn =
+                    Quat::scaled_rotation_between(&(knee - hip), &wanted, ((free - knee).norm() / 0.08).min(1.0));
+                posed.turn(&self.skeleton, leg.upper, turn.unwrap_or_default());
+            }
+            posed.keep_short(&self.skeleton, to_toes, solids, hips, 0.015);
         }
     }
 

@@ -4,6 +4,7 @@
 use super::{
     Link, LinkKinds, Navmesh, Route, Step,
     crossing::{Crossing, SHORTEST_FLIGHT},
+    gridlock::Gridlock,
     recovery::Recovery,
     traffic::{Claim, Rank, Stage, Traffic, Way},
 };
@@ -77,6 +78,7 @@ pub struct NavAgent {
     shunned_until: f64,
     pub(super) arrived: bool,
     pub(super) recovery: Recovery,
+    pub(super) gridlock: Gridlock,
 }
 
 impl NavAgent {

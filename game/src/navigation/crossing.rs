@@ -97,7 +97,8 @@ impl Crossing {
 
     /// Whether feet at a position have got across.
     pub fn is_reached_by(&self, feet: Vec3) -> bool {
-        (feet.y - self.link.end.y).abs() < 0.4 && flat(feet - self.link.end).norm() < 1.0
+        let Link { start, end, .. } = self.link;
+        (feet.y - end.y).abs() < 0.4 && flat(feet - end).norm() < 1.0 && (feet - end).norm() < (feet - start).norm()
     }
 }
 

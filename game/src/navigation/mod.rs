@@ -6,6 +6,7 @@ mod baking;
 mod crossing;
 mod following;
 mod goal;
+mod gridlock;
 mod limits;
 mod link;
 mod link_turns;

@@ -163,7 +163,10 @@ impl Survey<'_> {
             let link = Link { action: passage.action, by, start, end: passage.end };
             let mut rehearsed = |link: Link, launch| {
                 pawn.body = self.standing(link.start, outlook, world);
-                let (end, to) = self.arrival(rehearse((moves, index), pawn, world, link, launch, |_| {}), end, to)?;
+                let landed = rehearse((moves, index), pawn, world, link, launch, |_| {});
+                // The two ends of a slot that is too narrow for the body are so near that staying put would pass.
+                let (end, to) =
+                    self.arrival(landed.filter(|feet| (feet - end).norm() < (feet - link.start).norm()), end, to)?;
                 Some((Link { end, ..link }, to))
             };
             let arrival = match passage.launch {

@@ -22,17 +22,29 @@ const BACKING_SPEED: f32 = 1.4;
 const LANE: f32 = 2.5;
 /// Within this many metres of someone that it is closing on, it asks nobody to make way.
 const MELEE: f32 = 5.0;
+/// Within this many metres of a link it is in the queue for that.
+const QUEUE: f32 = 8.0;
 
 impl NavAgent {
     pub(super) fn walk(&mut self, now: &TravelContext, way: &mut Way, dt: f32) -> Commands {
         let (body, around, surface) = (&now.pawn.body, now.world.around, &now.navmesh.surface);
         let (feet, spot) = (body.position, surface.under(body.position));
         self.route.advance(surface, feet, spot);
+        let is_link_near = self.route.links().next().is_some_and(|link| (link.start - feet).norm() < QUEUE);
+        if self.gridlock.pushes_through(dt) && (self.retreat.is_some() || !is_link_near) {
+            self.planned = self.planned.filter(|_| self.retreat.take().is_none());
+            let Drive { velocity, facing, .. } =
+                self.route.drive(body, self.speed.min(BACKING_SPEED), *around.motor.acceleration);
+            let velocity = confine(surface, (feet, spot), velocity, 0.1);
+            return Commands { velocity, facing, has_right_of_way: true, ..Commands::default() };
+        }
         way.goal = self.goal(feet);
         let mut drive = self.follow_route(now, way);
         self.notice_lost_route(surface, feet, spot, drive.velocity);
         let is_going = self.stage == Some(Stage::Going);
         let yielding = spot.filter(|_| !is_going).and_then(|spot| self.make_way(now, way, spot, &drive));
+        let is_bound_on = !self.arrived && self.destination.is_some() && !self.is_in_melee(feet) && !is_link_near;
+        self.gridlock.watch(self.retreat.is_some() || is_bound_on && yielding.is_some(), body, around.neighbours, dt);
         match self.next_link() {
             Some(link) if yielding.is_none() => {
                 if let Some(commands) = self.approach_link(now, way, link, &mut drive, dt) {

@@ -64,10 +64,10 @@ impl Blueprint {
         let index = self.moves.slots.iter().position(|slot| slot.name() == name)?;
         let level = Level { solids, roster: &Roster::default(), clips: &RefCell::default() };
         let (world, ahead) = (world_of!(self, level, &[]), forward(stance.yaw));
-        let mut pawn = Pawn::new(Handle::NONE, Body::at(stance.feet, stance.yaw), 1, 0);
+        let mut pawn = pawn_at(stance);
         let velocity = ahead * stance.speed.max(0.3 * *self.motor.run_speed);
         let held = Commands { velocity, facing: Some(stance.yaw), ..Commands::default() };
-        (pawn.body.velocity, pawn.commands) = (ahead * stance.speed, held.clone());
+        pawn.commands = held.clone();
         let (moves, looks) = (self.moves.only(Some(index)), plays.then(Default::default));
         let mut understudy = Understudy { pawn, moves, held, world, looks, moments: Vec::new() };
         let mut trial = understudy.ask();
@@ -84,12 +84,27 @@ impl Blueprint {
         Some(trial)
     }
 
+    /// The moves that would start from a stance, or from the air just there if that is where they start.
+    pub fn ask_every_move(&mut self, solids: Solids, stance: Stance) -> Vec<&'static str> {
+        let level = Level { solids, roster: &Roster::default(), clips: &RefCell::default() };
+        let (world, mut pawn) = (world_of!(self, level, &[]), pawn_at(stance));
+        let standing = pawn.body;
+        let starting = self.moves.slots.iter_mut().filter_map(|slot| {
+            pawn.body = standing;
+            if slot.starts_in_the_air() {
+                pawn.body.release(standing.velocity);
+                pawn.body.position += forward(stance.yaw) * 0.4;
+            }
+            matches!(slot.offer(&pawn, by_name(slot.name()), world), Start::Begin(_)).then(|| slot.name())
+        });
+        starting.collect()
+    }
+
     /// Whether a move starts from a stance because of what is there. One that would start anywhere, as a jump does, does
     /// not count, and nor does the Vaulter.
     pub fn starts_because_of_place(&self, name: &str, solids: Solids, stance: Stance) -> bool {
         let level = Level { solids, roster: &Roster::default(), clips: &RefCell::default() };
-        let (world, pawn) =
-            (world_of!(self, level, &[]), Pawn::new(Handle::NONE, Body::at(stance.feet, stance.yaw), 1, 0));
+        let (world, pawn) = (world_of!(self, level, &[]), pawn_at(stance));
         let slot = self.moves.slots.iter().find(|slot| slot.name() == name && slot.makes_links());
         slot.is_some_and(|slot| {
             slot.family() != name || slot.starts_in_the_air() || !slot.far_landings(&pawn, world).is_empty()
@@ -102,8 +117,7 @@ impl Understudy<'_> {
         let (log, slot) = (CastLog::default(), &mut self.moves.slots[0]);
         let (mut world, name): (World, Word) = (*self.world, slot.name());
         world.around.solids = world.around.solids.logged(&log);
-        // Any press has been waited for long enough.
-        let verdict = match slot.offer(&self.pawn, Cue { press: Some(Press::Move(name)), waited: f32::MAX }, &world) {
+        let verdict = match slot.offer(&self.pawn, by_name(name), &world) {
             Start::Begin(action) => Ok(action),
             Start::Refuse(refused) => Err(refused),
             Start::Wait | Start::Pass => Err(Refused::new("no_move", format!("The move {name} does not start here"))),
@@ -166,4 +180,15 @@ impl Understudy<'_> {
         }
         self.moments.push(Moment { body: pawn.body, action: pawn.action(), pose: poser.posed.pose.clone() });
     }
+}
+
+fn pawn_at(stance: Stance) -> Pawn {
+    let mut body = Body::at(stance.feet, stance.yaw);
+    body.velocity = forward(stance.yaw) * stance.speed;
+    Pawn::new(Handle::NONE, body, 1, 0)
+}
+
+/// A press that has been waited for long enough.
+fn by_name(name: Word) -> Cue {
+    Cue { press: Some(Press::Move(name)), waited: f32::MAX }
 }

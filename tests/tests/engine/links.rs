@@ -170,7 +170,7 @@ fn cross(simulation: &mut Simulation, link: Link) -> Result<(), String> {
     simulation.graph_mut()[goal].set_position(link.end);
     simulation.script::<Character>(enemy).unwrap().teleport(link.start);
     let (mut handed_over, mut actions) = (false, Vec::new());
-    for _ in 0..240 {
+    for _ in 0..420 {
         simulation.tick();
         let status = *simulation.script::<Character>(enemy).unwrap().status();
         let in_control = status.enemy.unwrap().driver == Driver::Agent;
@@ -193,7 +193,8 @@ fn cross(simulation: &mut Simulation, link: Link) -> Result<(), String> {
 fn every_link_of_the_demo_scenes_is_crossed() {
     let project = demo_project();
     for scene in ["arena", "course"] {
-        let level = Level::empty().set("scene", project.path().join(format!("data/scenes/{scene}.rgs")).to_str());
+        let level =
+            Level::empty().newest().set("scene", project.path().join(format!("data/scenes/{scene}.rgs")).to_str());
         let mut simulation = level.walker([0.0; 3], [0.0; 3]).start_with(|scene| {
             while let Some((other, _)) =
                 scene.graph.find_from_root(&mut |node| node.has_script::<Character>() && node.name() != "enemy")

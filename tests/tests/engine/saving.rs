@@ -6,7 +6,7 @@ use fyrox::{
 };
 use std::{collections::BTreeMap, fs};
 use traceur::{
-    Director, Goal, Mover, NavLink, NavmeshBake, NoLinks, NoVault,
+    Director, Goal, Ladder, Mover, NavLink, NavmeshBake, NoLinks, NoVault,
     internal::math::{Vec3, is_finite},
 };
 use traceur_authoring::project::Project;
@@ -45,6 +45,7 @@ fn scene_with_every_script(project: &Project) -> Scene {
     scene.graph[wall].add_script(Goal::default());
     scene.graph[wall].add_script(Mover::default());
     scene.graph[wall].add_script(NoLinks::default());
+    scene.graph[wall].add_script(Ladder::default());
     project.prefab("wrath").unwrap().instantiate(&mut scene);
     scene
 }

@@ -107,13 +107,17 @@ fn an_export_never_replaces_what_it_did_not_make() {
 fn a_saved_attempt_happens_again() {
     use traceur::internal::{Stance, math::Vec3};
     let (project, scene) = (demo_project(), Path::new("data/scenes/course.rgs"));
-    let course =
-        traceur_tests::Level::empty().player("mantle", true).set("scene", project.path().join(scene).to_str()).start();
+    let course = traceur_tests::Level::empty()
+        .newest()
+        .player("mantle", true)
+        .set("scene", project.path().join(scene).to_str())
+        .start();
     for (x, z, speed) in [(0.3, 5.7, 4.6), (-11.0, 6.0, 0.0), (11.0, -5.9, 2.0)] {
         let record = traceur_tests::probe_from(&course, Stance { feet: Vec3::new(x, 0.0, z), yaw: 0.2, speed }).record;
         let file = save_attempt(project.path(), scene, &record).unwrap();
         let (status, trace, error) = traceur(project.path(), &["run", file.to_str().unwrap()]);
-        let event: serde_json::Value = serde_json::from_str(trace.lines().next().expect(&error)).unwrap();
+        let event: serde_json::Value =
+            serde_json::from_str(trace.lines().find(|line| line.contains("vault_")).expect(&error)).unwrap();
         let same = record.targets.map_or(event["message"] == record.sentence(), |targets| {
             (serde_json::from_value::<Vec3>(event["targets"]["VaultLand"].clone()).unwrap() - targets.land).norm()
                 < 1e-3

@@ -71,9 +71,17 @@ fn the_kits_moves_and_controllers_import_only_what_a_game_can() {
     let sources = sources();
     let public: BTreeSet<_> = words(sources["lib.rs"].split("pub mod internal").next().unwrap()).collect();
     let mut hidden = Vec::new();
-    for own in
-        ["action/vault", "action/melee", "action/gun", "action/jump", "action/play", "control/enemy", "control/player"]
-    {
+    for own in [
+        "action/vault",
+        "action/climb",
+        "action/low",
+        "action/melee",
+        "action/gun",
+        "action/jump",
+        "action/play",
+        "control/enemy",
+        "control/player",
+    ] {
         for path in sources.keys().filter(|path| path.starts_with(own)) {
             let is_hidden =
                 |(item, other): &(&str, &str)| !other.starts_with(own) && *other != "math.rs" && !public.contains(item);

@@ -34,10 +34,10 @@ fn traffic(level: &Level) -> Traffic {
     traffic
 }
 
-/// Wraths, each sent from one point to another.
+/// Wraths, each sent from one point to another. They do not leap, so that a narrow way is the only one.
 fn errands(level: Level, errands: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
     errands.into_iter().fold(level.newest().set("player", Value::Null), |level, [from, to]| {
-        let level = level.enemy("wrath", from);
+        let level = level.enemy("wrath", from).its("moves", json!(["vault", "mantle", "jump"]));
         let name = level.0["enemies"].as_array().unwrap().last().unwrap()["name"].clone();
         level.at(0.0, "order", json!({"actor": name, "go_to": to}))
     })
@@ -103,6 +103,17 @@ fn fifty_queue_at_a_jump_a_fence_and_a_door_and_all_get_through() {
     for (level, seconds) in [(piers(), 130), (fenced(1.4), 130), (gate(0.9, 0.3), 60)] {
         assert_all_arrive(&errands(level, rows(50, -1.0)).set("seconds", seconds).set("hz", 10));
     }
+}
+
+#[test]
+fn a_crowd_that_leaps_loses_nobody() {
+    let mut level = errands(piers(), rows(20, -1.0).chain(rows(10, 1.0))).set("seconds", 60).set("hz", 30);
+    level.0["enemies"].as_array_mut().unwrap().iter_mut().for_each(|enemy| enemy["moves"] = Value::Null);
+    let traffic = traffic(&level);
+    assert!(traffic.events.iter().any(|(.., event)| *event == Event::ActionStarted("mantle")));
+    let ends =
+        traffic.last.iter().enumerate().map(|(index, own)| (own.position.y.round(), own.position.z > 0.0, index < 20));
+    assert!(ends.clone().all(|(height, side, wanted)| height == 0.0 && side == wanted), "{:?}", Vec::from_iter(ends));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::{
     armature::{Armature, Take},
-    parts::{FOOT, FOREARM, HAND, HIPS, SHIN, THIGH, UPPER_ARM},
+    parts::{FOOT, FOREARM, HAND, HEAD, HIPS, SHIN, THIGH, UPPER_ARM},
 };
 use traceur::internal::{
     Pose, Posed, Rig, Span,
@@ -11,6 +11,8 @@ use traceur::internal::{
 
 /// Hips never come lower than this, in metres, so that a short-legged body lies on the ground.
 const LOWEST_HIPS: f32 = 0.115;
+/// Nor does a head come lower than its source's, where that is below this.
+const LOWEST_HEAD: f32 = 0.3;
 
 /// The character that clips are made for.
 pub struct Wearer<'a> {
@@ -73,6 +75,9 @@ impl Wearer<'_> {
             };
             let hips = moved(HIPS);
             self.set_position(&mut posed, self.rig.hips, Vec3::new(hips.x, hips.y.max(LOWEST_HIPS), hips.z));
+            // A long back on short legs would take the head into the ground in a roll.
+            let least = (source.position(frames, HEAD).y - root.y + 0.03).min(LOWEST_HEAD);
+            posed.shift(skeleton, self.rig.hips, Vec3::y() * (least - posed.position(self.rig.head).y).max(0.0));
             for (leg, foot) in self.rig.legs.into_iter().zip(FOOT) {
                 posed.reach(skeleton, leg, moved(foot));
             }

@@ -64,13 +64,14 @@ impl Catch {
         let flight = (2.0 / *motor.gravity).sqrt() * (motor.jump_height.sqrt() + fall.max(0.0).sqrt());
         let is_in_range =
             fall > -0.01 && gap.width <= self.longest_leap.min(speed * (flight + 0.1) + *self.reach + 0.3);
-        let over = gap.from + UP * (rise.max(*motor.jump_height) + *motor.radius);
-        let above_end = over + flat(gap.to - gap.from);
-        let is_open = || {
-            let legs =
-                [[gap.from + UP * *motor.radius, over], [over, above_end], [above_end, gap.to + UP * *motor.radius]];
-            legs.into_iter().all(|[from, to]| solids.between(from, to).is_none())
+        let is_open_at = |height: f32| {
+            let (lift, over) = (UP * *motor.radius, gap.from + UP * (height + *motor.radius));
+            let corners = [gap.from + lift, over, over + flat(gap.to - gap.from), gap.to + lift];
+            corners.windows(2).all(|pair| solids.between(pair[0], pair[1]).is_none())
         };
+        // The second is for a ledge with a lip.
+        let is_open =
+            || is_open_at(rise.max(*motor.jump_height)) || rise > 0.0 && is_open_at(*motor.jump_height + highest);
         (is_in_range && rise > -DEEPEST_LEAP && is_open()).then(|| Passage::leaping(action, gap, speed))
     }
 }

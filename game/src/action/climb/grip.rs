@@ -95,7 +95,9 @@ impl Grip {
             let was_outside = (body.position - place).dot(&normal) > -0.03;
             self.offset.value -= normal * into_face * f32::from(was_outside);
             if !fits(place + self.offset.value) {
-                self.offset = Spring::at((body.position - place) * (1.0 - easing(SETTLING, dt)));
+                let nearer = (body.position - place) * (1.0 - easing(SETTLING, dt));
+                let mut round = [0.0, 0.02, 0.05].into_iter().map(|out| nearer + normal * out);
+                self.offset = Spring::at(round.find(|offset| fits(place + offset)).unwrap_or(nearer));
                 if !fits(place) {
                     return false;
                 }

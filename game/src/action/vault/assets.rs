@@ -65,6 +65,12 @@ impl VaultAssets {
         Self::read(&settings, Purpose::Onto { crosses_lips }, ("vault", setting), loader)
     }
 
+    /// The same, for tops that may have a slot of up to some width in them.
+    pub fn bridging(mut self, width: f32) -> Self {
+        *self.settings.measure.spacing = width;
+        self
+    }
+
     /// A move that cannot be used is left out, and reported.
     pub(super) fn read(
         settings: &Vaulter,

@@ -83,10 +83,12 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
 
     fn finish(mut self, me: MoveMut<M>, outcome: Outcome) {
         let (body, events, stance) = (&mut me.pawn.body, &mut me.pawn.events, self.plan.stance);
+        let held = me.pawn.commands.velocity.dot(&forward(stance.yaw));
         self.spans.close(&self.plan.clip().spans, events);
         if outcome == Outcome::Completed && self.plan.pace.is_none() && self.course == Course::Forward {
             let speed = match self.plan.kind() {
                 VaultKind::Vault => stance.speed.max(LEAST_EXIT_SPEED),
+                VaultKind::Mantle if self.starts_in_the_air() => held.clamp(0.0, LEAST_EXIT_SPEED),
                 VaultKind::Mantle => stance.speed.min(LEAST_EXIT_SPEED),
             };
             body.release(forward(stance.yaw) * speed + DOWN * body.velocity.y.abs());
@@ -112,7 +114,13 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
             (Some(rig), Course::Falling(_)) => {
                 rig.keep_clear(me.pawn.body.capsule(world.around.motor), world.around.solids, true, posed)
             }
-            (Some(rig), _) => self.plan.adjust_limbs(rig, world.around.solids, self.clip_time(), posed),
+            (Some(rig), _) => {
+                // One who starts in the air may have come with its legs anywhere.
+                if self.course == Course::Forward && self.starts_in_the_air() && self.elapsed < SQUARING {
+                    rig.keep_legs_short(world.around.solids, posed);
+                }
+                self.plan.adjust_limbs(rig, world.around.solids, self.clip_time(), posed);
+            }
             (None, _) => {}
         }
     }
@@ -180,15 +188,23 @@ impl VaultRun {
         Progress::Done
     }
 
-    fn go_backward(&self, body: &mut Body, around: Surroundings, dt: f32) -> Progress {
-        let (time, left) = (self.clip_time(), 1.0 - smooth_progress(0.0, TURNING_ABOUT, self.elapsed));
+    fn go_backward(&mut self, body: &mut Body, around: Surroundings, dt: f32) -> Progress {
+        let left = |elapsed: f32| 1.0 - smooth_progress(0.0, TURNING_ABOUT, elapsed);
+        let time = self.clip_time();
         let (root, yaw) = self.plan.root(time);
-        if left > 0.0 && body.mode == Mode::Walking {
-            body.follow(around.alone(), root + self.drift * left, yaw + self.turn * left, dt);
+        let yaw = yaw + self.turn * left(self.elapsed);
+        if self.elapsed < TURNING_ABOUT && body.mode == Mode::Walking {
+            let toward = root + (body.position - root) * left(self.elapsed) / left(self.elapsed - dt).max(1e-4);
+            body.follow(around.alone(), toward, yaw, dt);
+            self.drift = body.position - root;
         } else {
-            body.fly(root + self.drift * left, yaw + self.turn * left, dt);
+            body.fly(root + self.drift * left(self.elapsed - TURNING_ABOUT), yaw, dt);
         }
         if time > self.plan.start { Progress::Going } else { Progress::Done }
+    }
+
+    fn starts_in_the_air(&self) -> bool {
+        self.plan.flying().begin == 0.0
     }
 
     fn clip_time(&self) -> f32 {

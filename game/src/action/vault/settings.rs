@@ -1,5 +1,10 @@
 use super::VaultMove;
-use crate::{action::Loader, character::Fault, settings::prelude::*, world::Solids};
+use crate::{
+    action::{Loader, Move},
+    character::Fault,
+    settings::prelude::*,
+    world::Solids,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -127,7 +132,7 @@ settings! {
 impl Vaulter {
     /// The character's own Vaulter with another table, for tops between two heights, and with casts enough for those.
     pub(super) fn like(loader: &Loader, moves: &[VaultMove], [lowest, highest]: [f32; 2]) -> Self {
-        let mut own = loader.other::<Self>().unwrap_or_default();
+        let mut own = Self::beside(loader).unwrap_or_default();
         (*own.moves, *own.mantle, *own.limits.min_height, *own.limits.max_height) =
             (moves.to_vec(), false, lowest, highest);
         let needed = ((highest - *loader.motor.step_height) / *own.find.spacing).ceil() as u32 + 1;

@@ -47,7 +47,7 @@ impl Move for VaultDown {
     }
 
     fn load(&self, loader: &mut Loader) -> Self::Assets {
-        let limits = loader.other::<Vaulter>().unwrap_or_default().limits;
+        let limits = Vaulter::beside(loader).unwrap_or_default().limits;
         let settings = Vaulter::like(loader, &self.moves, [*limits.min_height, *limits.max_height]);
         VaultAssets::read(&settings, Purpose::Down(*self.max_drop), (Self::NAME, "Vault Down > Moves"), loader)
     }

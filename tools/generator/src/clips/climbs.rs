@@ -64,10 +64,10 @@ fn climb_over() -> Clip {
     over("climb_over", &leap_and_pull()[..5], 1.5, [0.22, 0.44])
 }
 
-/// In the air, with the hands and a knee going out to meet a ledge.
+/// In the air, with the hands going out to meet a ledge.
 #[rustfmt::skip]
 fn reaching() -> Figure {
-    athlete().fingers(8.0).hips(0.98, 0.0).lean(16.0, 6.0).look(8.0).arms(78.0, 16.0, 42.0).foot(Left, 0.3, 0.06, 40.0).foot(Right, 0.16, -0.24, 70.0)
+    athlete().fingers(8.0).hips(0.98, -0.04).lean(6.0, 4.0).look(8.0).arms(70.0, 18.0, 56.0).foot(Left, 0.2, -0.14, 50.0).foot(Right, 0.12, -0.36, 76.0)
 }
 
 fn catch() -> Clip {
@@ -77,7 +77,7 @@ fn catch() -> Clip {
 
 /// The top is at its knees, so it goes straight into the step.
 fn low_catch() -> Clip {
-    let keys = [(0.0, reaching().lean(30.0, 12.0).handholds(0.7, 0.75)), (0.2, at_top(press()[2], 0.7, 0.65))];
+    let keys = [(0.0, reaching().lean(22.0, 10.0).handholds(0.7, 0.75)), (0.2, at_top(press()[2], 0.7, 0.65))];
     onto("low_catch", &keys, [0.7, 0.65], [0.2, 0.23, 0.38])
 }
 

@@ -168,7 +168,7 @@ impl Action<Hang> for Hanging {
         }
         let (Some(rig), Some(clips), Some(grip)) = (world.rig, &me.assets.clips, self.grip) else { return };
         let (body, solids) = (&me.pawn.body, world.around.solids);
-        limbs::set_feet(rig, body, self.wall, posed);
+        limbs::set_feet(rig, body, (self.wall.0, self.wall.1 + clips.toes_short), posed);
         rig.keep_clear(body.capsule(world.around.motor), solids, false, posed);
         limbs::set_hands(rig, body, &self.ledge, [clips.depth, grip.time], world, posed);
     }

@@ -1,7 +1,7 @@
 use crate::{
     action::{
-        Loader,
-        climb::Catch,
+        Loader, Move,
+        climb::{Catch, grip::stand_off},
         vault::{VaultAssets, VaultMove},
     },
     animation::Clip,
@@ -62,6 +62,8 @@ pub(super) struct HangClips {
     pub shimmies: [Clip; 2],
     /// From the top of the ledge down to the feet.
     pub depth: f32,
+    /// How far short of the wall the clip has the toes.
+    pub toes_short: f32,
 }
 
 impl Borrow<Option<VaultAssets>> for HangAssets {
@@ -79,8 +81,14 @@ impl HangAssets {
         let (posed, height) = (rig.posed(&still, 0.0), *loader.motor.height);
         let palms = rig.arms.iter().map(|&arm| posed.tip(arm).y).sum::<f32>() / 2.0;
         let depth = (palms - 0.022).clamp(0.6 * height, 1.4 * height);
+        let toes = rig.legs_to_toes().map(|leg| posed.tip(leg).z);
+        let toes_short = stand_off(loader.motor) - 0.03 - (toes[0] + toes[1]) / 2.0;
         let reach = *loader.motor.radius + 0.3;
         let climbs = VaultAssets::for_ledges(&settings.moves, reach, [0.5, depth + 0.4], "Hang > Moves", loader);
-        Some(Self { clips: Some(HangClips { still, shimmies, depth }), climbs, catch: loader.other() })
+        Some(Self {
+            clips: Some(HangClips { still, shimmies, depth, toes_short }),
+            climbs,
+            catch: Catch::beside(loader),
+        })
     }
 }

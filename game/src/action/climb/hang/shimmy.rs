@@ -43,8 +43,7 @@ impl Shimmy {
 
     /// The point of the ledge that one step brings it to. `wanted` is a speed.
     pub fn advance(&mut self, ledge: Ledge, wanted: f32, depth: f32, world: &World, dt: f32) -> Ledge {
-        let further = |ledge: Ledge| along(&ledge, FORESIGHT.copysign(wanted), depth, world);
-        let wanted = if wanted != 0.0 && further(ledge).and_then(further).is_some() { wanted } else { 0.0 };
+        let wanted = if wanted != 0.0 && goes_on(ledge, wanted, depth, world) { wanted } else { 0.0 };
         let before = self.speed;
         self.speed += (wanted - before).clamp(-ACCELERATION * dt, ACCELERATION * dt);
         let next = (self.speed != 0.0).then(|| along(&ledge, self.speed * dt, depth, world)).flatten();
@@ -54,8 +53,20 @@ impl Shimmy {
     }
 }
 
+/// Whether there is ledge and room some way to one side. A corner is begun only if it can be finished.
+fn goes_on(mut ledge: Ledge, side: f32, depth: f32, world: &World) -> bool {
+    for index in 0..8 {
+        let Some(next) = along(&ledge, FORESIGHT.copysign(side), depth, world) else { return false };
+        if index > 0 && next.normal.dot(&ledge.normal) > 0.99 {
+            break;
+        }
+        ledge = next;
+    }
+    true
+}
+
 /// The point of a ledge that is some way to the left, if a body can hang there.
-pub(super) fn along(ledge: &Ledge, distance: f32, depth: f32, world: &World) -> Option<Ledge> {
+fn along(ledge: &Ledge, distance: f32, depth: f32, world: &World) -> Option<Ledge> {
     let (motor, place) = (world.around.motor, ledge.place(depth, world));
     let point = place + UP * depth + left_of(-ledge.normal) * distance;
     let next = Ledge::near(point, stand_off(motor) + 0.15, world)?;

@@ -111,7 +111,12 @@ fn from_the_air(me: MoveRef<Hang>, heading: Vec3, world: &World) -> Result<Hangi
     let catch = me.assets.catch.as_ref().filter(|_| me.pawn.veto_on(Catch::NAME).is_none());
     let catch = catch.ok_or_else(|| Refused::new("forbidden", "The character may not catch a ledge"))?;
     let feet = me.pawn.body.position;
-    let ledge = Ledge::ahead(feet, heading, *catch.reach, [*catch.max_height, *me.script.max_height], world)?;
+    let ahead = |from| Ledge::ahead(from, heading, *catch.reach, [*catch.max_height, *me.script.max_height], world);
+    // One who has just gone under an overhang still reaches back to its edge.
+    let ledge = ahead(feet).or_else(|refused| match refused.reason {
+        "no_headroom" => ahead(feet - heading * *catch.reach).map_err(|_| refused),
+        _ => Err(refused),
+    })?;
     if me.state.is_some_and(|height| (height - ledge.edge.y).abs() < SAME_LEDGE) {
         return Err(Refused::new("busy", "The character has just let go of that ledge"));
     }

@@ -54,8 +54,8 @@ impl Cycle {
             let (held, swing) =
                 (feet.y + self.heights[index] - (since - 0.25) * rise, smooth_progress(0.5, 1.0, since));
             let height = on_a_rung(held) + swing * rise;
-            let height =
-                mix(height, on_a_rung(height.min(feet.y + self.heights[index] + rise / 4.0)), stillness).min(top.y);
+            let (mean, leeway) = (feet.y + self.heights[index], (rise / 4.0 - rungs.spacing / 2.0).max(0.0));
+            let height = mix(height, on_a_rung(height.clamp(mean - leeway, mean + leeway)), stillness).min(top.y);
             let (middle, half) = (rungs.middle(height), (rungs.width / 2.0 - 0.04).max(0.03));
             let out = rungs.thickness / 2.0 + SKIN + ARC * (PI * swing).sin() * (1.0 - stillness);
             let hold =

@@ -94,7 +94,7 @@ impl OnLadder {
             return Progress::Done;
         }
         if direction > 0.0 && aim > highest {
-            match self.way.exit(me.assets, pawn.body.position, &pawn.body, world) {
+            match self.way.exit(me.assets, (pawn.body.position, false), &pawn.body, world) {
                 Ok(exit) => {
                     (self.exit, self.grip) = (Some(exit), Some(grip));
                     return Progress::Going;

@@ -10,6 +10,9 @@ use crate::{
 };
 use std::borrow::Borrow;
 
+/// A ladder may stand this many metres off its wall.
+const BRACKETS: f32 = 0.3;
+
 settings! {
     /// Lets a character climb any collider that has a Ladder script, by walking into it at its foot or its top.
     pub struct LadderClimb("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b765") {
@@ -54,6 +57,7 @@ impl LadderAssets {
             loader.clip(&settings.clip, "Ladder Climb > Clip").zip(loader.rig).map(|(clip, rig)| Cycle::of(clip, rig));
         let (reach, heights) = (*loader.motor.radius + 0.7, [0.4, *loader.motor.height + 0.5]);
         let exits = VaultAssets::for_ledges(&settings.moves, reach, heights, "Ladder Climb > Moves", loader);
+        let exits = exits.map(|exits| exits.bridging(BRACKETS));
         Self { cycle, exits, exit_height: settings.moves.first().map_or(1.0, |row| *row.box_height) }
     }
 }

@@ -96,7 +96,7 @@ fn other_end(me: MoveRef<LadderClimb>, world: &World) -> Option<Vec3> {
     if !is_at_top {
         mount(me, forward(body.yaw), SENT, world).ok()?;
         (way.travel([body.position.y + 0.1, highest], world) >= highest - 1e-3).then_some(())?;
-        return Some(way.exit(me.assets, way.place(highest, world), body, world).ok()?.run.targets().land);
+        return Some(way.exit(me.assets, (way.place(highest, world), false), body, world).ok()?.run.targets().land);
     }
     let (_, height) = way.entry(me.assets, body, world).ok()?;
     let foot = way.place(way.travel([height, lowest], world), world) + way.rungs.normal * *motor.radius;

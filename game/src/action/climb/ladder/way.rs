@@ -95,15 +95,25 @@ impl Way {
         [foot.y - 0.75 * *motor.height, highest.unwrap_or(top.y - 0.8 * *motor.height)]
     }
 
-    /// The step off at the top, from a place on the ladder.
-    pub fn exit(&self, assets: &LadderAssets, feet: Vec3, body: &Body, world: &World) -> Result<Exit, Refused> {
+    /// The step off at the top, from a place on the ladder. One that stands above the ground there is climbed over if it
+    /// can be, unless the step is to be played backward.
+    pub fn exit(
+        &self,
+        assets: &LadderAssets,
+        (feet, is_backward): (Vec3, bool),
+        body: &Body,
+        world: &World,
+    ) -> Result<Exit, Refused> {
         let exits = assets.exits.as_ref().ok_or(Refusal::Unable)?;
         let stance = Stance { feet, yaw: yaw_of(-self.rungs.normal), speed: 0.0 };
         let attempt = |passes_through, world: &World| {
             Ok(Exit { run: VaultRun::probed(exits, stance, body, world)?, passes_through })
         };
         let stands_proud = self.rungs.ends[1].y > feet.y + assets.exit_height + 0.15;
-        let exit = if stands_proud { attempt(true, &without_ladders(world)) } else { attempt(false, world) };
+        let exit = match attempt(false, world) {
+            exit if stands_proud && (is_backward || exit.is_err()) => attempt(true, &without_ladders(world)),
+            exit => exit,
+        };
         exit.map_err(|refusal| match refusal {
             Refusal::NoObstacle { .. } | Refusal::TooNarrow { .. } => {
                 let rest = format_args!("leads to no ground within {:.2} m of its top", DECK[1]);
@@ -117,7 +127,7 @@ impl Way {
     pub fn entry(&self, assets: &LadderAssets, body: &Body, world: &World) -> Result<(Exit, f32), Refused> {
         let place = self.place(body.position.y - assets.exit_height, world);
         check_room(place, place, world)?;
-        let exit = self.exit(assets, place, body, world)?;
+        let exit = self.exit(assets, (place, true), body, world)?;
         let run = exit.run.backward(body);
         let run = run.ok_or_else(|| Refused::new("no_move", "No mantle in Ladder Climb > Moves suits the top"))?;
         Ok((Exit { run, ..exit }, place.y))

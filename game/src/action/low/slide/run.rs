@@ -15,7 +15,7 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
-/// The speed that it ends with, the least that it keeps going at, and the most, in metres a second.
+/// The speed that it ends with, the one at which it has been stopped, and the most, in metres a second.
 const LAST_SPEED: f32 = 2.2;
 const STOPPED: f32 = 0.8;
 const FASTEST: f32 = 10.0;
@@ -80,7 +80,7 @@ impl Sliding {
         let most = if self.duct.is_some() { CRAWL_TURN } else { me.script.turn_rate.to_radians() } * dt;
         skid.yaw += steered.map_or(0.0, |yaw| turn_between(skid.yaw, yaw).clamp(-most, most));
         let pull = -*world.around.motor.gravity * self.grade / self.grade.hypot(1.0);
-        skid.speed = (skid.speed + (pull - skid.friction) * dt).min(FASTEST);
+        skid.speed = (skid.speed + (pull - skid.friction) * dt).clamp(0.0, FASTEST);
         let wanted = forward(skid.yaw) * skid.speed.min(flat(body.velocity).norm() + LUNGE * dt);
         let velocity = in_time(short_of_walls(wanted, REACH, body, world.around), self.elapsed, body, world.around);
         body.velocity = velocity + UP * body.velocity.y;
@@ -93,10 +93,12 @@ impl Sliding {
         let (rate, hold) =
             (clip.length / *me.script.seconds, clip.span("Sliding").map_or(clip.length, |span| span.end));
         let lasts = (skid.speed - LAST_SPEED) / skid.friction * rate > clip.length - hold + 0.02;
-        skid.time = (skid.time + rate * dt).min(if lasts { hold.max(skid.time) } else { clip.length });
+        // One who is stopped early gets up at once.
+        let time = if skid.speed < STOPPED && self.elapsed > DUCKING { skid.time.max(hold) } else { skid.time };
+        skid.time = (time + rate * dt).min(if lasts { hold.max(time) } else { clip.length });
         self.spans.advance(&clip.spans, skid.time, &mut me.pawn.events);
         self.skid = Some(skid);
-        skid.time < clip.length && skid.speed > STOPPED || lasts
+        skid.time < clip.length || lasts
     }
 
     fn crawl(&mut self, pawn: &mut Pawn, settings: &Slide, steered: Option<f32>, world: &World, dt: f32) {

@@ -32,12 +32,14 @@ impl Move for Slide {
 
     fn load(&self, loader: &mut Loader) -> Self::Assets {
         let (slide, crawl) = (loader.clip(&self.clip, "Slide > Clip"), loader.clip(&self.crawl, "Slide > Crawl"));
-        let way_out = loader.other::<Crouch>().map_or(*loader.motor.height, |crouch| *crouch.height);
+        let way_out = Crouch::beside(loader).map_or(*loader.motor.height, |crouch| *crouch.height);
         Some(SlideAssets { slide: slide?, crawl: crawl?, way_out })
     }
 
     fn amend(&self, me: MoveMut<Self>, _: &World, dt: f32) {
-        *me.state = if me.pawn.commands.crouch && !me.is_running { PRESS_MEMORY } else { (*me.state - dt).max(0.0) };
+        // One who gets up from a crouch and runs has not asked for a slide.
+        let left = if me.pawn.commands.crouch { PRESS_MEMORY } else { (*me.state - dt).max(0.0) };
+        *me.state = if me.pawn.body.is_lowered() { 0.0 } else { left };
     }
 
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Sliding> {
