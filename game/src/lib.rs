@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Drive, heal, order or read a character | Its [`Character`] script, and [`spawn`] |
 //! | Learn what happens | [`CharacterEvent`] messages |
-//! | Ask about paths, sight and vaults | [`Questions`] |
+//! | Ask about paths, sight and moves | [`Questions`] |
 //! | Add a move | [`Move`] and [`Action`] |
 //! | Write an AI | [`Controller`] |
 //! | Pause, slow or rewind time | [`Director`] and [`Snapshot`] |

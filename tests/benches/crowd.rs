@@ -30,6 +30,7 @@ fn level() -> Level {
     });
     fences
         .fold(Level::yard(64.0), |level, (x, z)| level.slab("fence", [x, 0.0, z], [x + 22.0, 1.0, z + 0.3]))
+        .newest()
         .set("seconds", 60)
 }
 

@@ -40,7 +40,7 @@ fn every_move(criterion: &mut Criterion) {
         let (mut blueprint, index) = (blueprint(&simulation), SolidIndex::of(simulation.graph()));
         let mut attempt = move || {
             let starts = blueprint.ask_every_move(index.solids(simulation.graph()), black_box(stance));
-            assert_eq!(starts, ["vault", "vault_down", "catch", "slide", "roll", "jump"]);
+            assert_eq!(starts, ["vault", "vault_down", "catch", "roll", "jump"]);
         };
         criterion
             .bench_function(&format!("every move among {colliders} colliders"), |bencher| bencher.iter(&mut attempt));

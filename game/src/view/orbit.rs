@@ -22,6 +22,8 @@ pub(crate) struct Orbit {
     /// The height that the character last walked at, and how much of its flight above that is not followed.
     ground: Option<f32>,
     ignored: Spring<f32>,
+    /// How far it has come down to be level with a body that is lowered, from 0 to 1.
+    low: Spring<f32>,
 }
 
 /// The way from a character to its camera: to the side, and then back.
@@ -44,7 +46,9 @@ impl Orbit {
         dt: f32,
     ) -> Frame {
         let rotation = view.rotation();
-        let directions = [rotation * Vec3::x() * -settings.shoulder.signum(), rotation * -Vec3::z()];
+        let (behind, low) = (rotation * -Vec3::z(), self.low.follow(f32::from(lowered_by > 0.0), 10.0, dt));
+        let behind = if low > 1e-3 { (behind - UP * behind.y.max(0.0) * low).normalize() } else { behind };
+        let directions = [rotation * Vec3::x() * -settings.shoulder.signum(), behind];
         let boom = Boom { solids, directions, clearance: *settings.clearance };
         let wanted = [settings.shoulder.abs(), mix(*settings.distance, *settings.aim_distance, aim)];
         // It stays low over a vault, which is calmer, and lets it follow through a window.

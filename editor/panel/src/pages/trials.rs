@@ -49,7 +49,12 @@ impl TrialList {
         let entries = names.into_iter().map(|name| {
             let starts = blueprint.try_move(name, solids, stance, false).is_some_and(|trial| trial.verdict.is_ok());
             let color = if starts { palette::PASS } else { palette::REFUSED };
-            Entry { words: title(name), color, choice: name, extra: None }
+            Entry {
+                words: if name == self.chosen { format!("[{}]", title(name)) } else { title(name) },
+                color,
+                choice: name,
+                extra: None,
+            }
         });
         self.list.set(interface, entries.collect());
         blueprint.try_move(self.chosen, solids, stance, true).filter(|_| self.chosen != Vaulter::NAME)

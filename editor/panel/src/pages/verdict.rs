@@ -63,7 +63,8 @@ impl VerdictView {
             Ok(action) => Ok(format!("{} starts here, as a {action}", title(name))),
             Err(refused) => Err(refused.message.clone() + hint),
         };
-        self.sentence.tell(interface, &news);
+        let color = if news.is_ok() { palette::PASS } else { palette::REFUSED };
+        self.sentence.set(interface, &news.unwrap_or_else(|refusal| refusal), Some(color));
         self.show_table(interface, false);
     }
 

@@ -12,7 +12,7 @@ struct Lane {
     sign: &'static str,
     left: f32,
     blocks: &'static [Block],
-    /// Where each flight of stairs starts, and its steps of 0.2 m.
+    /// Where each flight of stairs starts, and its steps of 0.25 m.
     stairs: &'static [(f32, u8)],
     /// The foot of each 3 m length of ladder.
     ladders: &'static [[f32; 3]],
@@ -25,14 +25,14 @@ const EMPTY: Lane = Lane { sign: "", left: 0.0, blocks: &[], stairs: &[], ladder
 #[rustfmt::skip]
 const LANES: [Lane; 9] = [
     Lane { sign: "CLIMB OVER", left: 26.0, blocks: &[("wall", [0.0, 0.0, 7.0], [3.0, 1.9, 0.12], "vaultable")], ..EMPTY },
-    Lane { sign: "VAULT DOWN", left: 31.5, stairs: &[(6.0, 10)], blocks: &[
+    Lane { sign: "VAULT DOWN", left: 31.5, stairs: &[(6.6, 8)], blocks: &[
         ("deck", [0.0, 0.0, 11.5], [3.0, 2.0, 5.0], "structure"), ("parapet", [0.0, 2.0, 13.85], [3.0, 1.0, 0.3], "vaultable"),
     ], ..EMPTY },
-    Lane { sign: "CATCH", left: 37.0, stairs: &[(6.0, 10)], goal: Some([0.0, 3.6, 19.0]), blocks: &[
+    Lane { sign: "CATCH", left: 37.0, stairs: &[(6.6, 8)], goal: Some([0.0, 3.6, 19.0]), blocks: &[
         ("deck", [0.0, 0.0, 11.5], [3.0, 2.0, 5.0], "structure"), ("far side", [0.0, 0.0, 18.8], [3.0, 3.6, 4.0], "vaultable"),
     ], ..EMPTY },
     Lane { sign: "HANG", left: 42.5, goal: Some([0.0, 2.9, 9.2]), blocks: &[
-        ("block", [0.0, 0.0, 8.5], [3.0, 2.9, 3.0], "vaultable"), ("screen", [0.0, 2.9, 7.3], [3.0, 2.5, 0.2], "structure"),
+        ("block", [0.0, 0.0, 8.5], [3.0, 2.9, 3.0], "vaultable"), ("screen", [0.0, 2.9, 7.3], [2.2, 2.5, 0.2], "structure"),
     ], ..EMPTY },
     Lane { sign: "CROUCH", left: 48.0, blocks: &[
         ("roof", [0.0, 1.3, 9.0], [3.0, 0.3, 4.0], "timber"),
@@ -44,7 +44,7 @@ const LANES: [Lane; 9] = [
     ], ..EMPTY },
     Lane { sign: "LADDER", left: 59.0, ladders: &[[0.0, 0.0, 6.96], [0.0, 3.0, 6.96]], goal: Some([0.0, 6.0, 8.5]),
         blocks: &[("tower", [0.0, 0.0, 8.5], [3.0, 6.0, 3.0], "structure")], ..EMPTY },
-    Lane { sign: "ROLL", left: 64.5, stairs: &[(16.0, 15)], blocks: &[("deck", [0.0, 0.0, 22.5], [3.0, 3.0, 4.0], "structure")], ..EMPTY },
+    Lane { sign: "ROLL", left: 64.5, stairs: &[(16.9, 12)], blocks: &[("deck", [0.0, 0.0, 22.5], [3.0, 3.0, 4.0], "structure")], ..EMPTY },
     Lane { sign: "ALL IN ONE LINE", left: 72.0, ladders: &[[-0.9, 0.0, 55.96]], blocks: &[
         ("beam", [0.0, 1.0, 10.0], [4.0, 1.6, 0.6], "timber"),
         ("left post", [2.15, 0.0, 10.0], [0.3, 2.6, 0.6], "structure"), ("right post", [-2.15, 0.0, 10.0], [0.3, 2.6, 0.6], "structure"),
@@ -68,7 +68,7 @@ pub fn place(level: &mut Level) -> Outcome<Vec<(&'static str, Vec3)>> {
             level.block(&format!("{title} {name}"), at(underside), size, material)?;
         }
         for &(start, steps) in lane.stairs {
-            level.stairs(at([0.0, 0.0, start]), Vec3::z(), 3.0, steps, 0.2)?;
+            level.stairs(at([0.0, 0.0, start]), Vec3::z(), 3.0, steps, 0.25)?;
         }
         for &foot in lane.ladders {
             level.place("ladder", "Ladder", at(foot), 0.0)?;
