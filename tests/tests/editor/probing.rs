@@ -121,18 +121,45 @@ fn scrubbing_poses_the_mannequin_and_never_reaches_the_file() {
     let driver = before_a_fence("scrub");
     let before = driver.save();
     assert_eq!(previewed(&driver, "hips"), None);
-    driver.scrub("vault", 0.4);
+    driver.scrub("move", 0.4);
     let wrist = previewed(&driver, "left_hand").unwrap();
     assert!((wrist.y - 1.02).abs() < 0.03 && (1.15..1.5).contains(&wrist.z), "the wrist is at {wrist}");
     assert!(!driver.is_changed() && driver.save() == before);
-    driver.scrub("vault", 1.0);
+    driver.scrub("move", 1.0);
     assert!((previewed(&driver, "hips").unwrap().z - 2.3).abs() < 0.05);
-    driver.scrub("vault", 0.0);
+    driver.scrub("move", 0.0);
     let start = previewed(&driver, "hips");
-    driver.click("Play / pause the vault");
+    driver.click("Play / pause the move");
     assert_ne!(previewed(&driver, "hips"), start);
-    driver.click("Stop the vault");
+    driver.click("Stop the move");
     assert_eq!(previewed(&driver, "hips"), None);
+}
+
+#[test]
+fn another_move_is_explained_scrubbed_and_painted() {
+    let driver = Driver::take();
+    driver.open("climb_over", &Level::flat().newest().slab("wall", [-2.0, 0.0, 0.8], [2.0, 1.9, 0.88]), |_| {});
+    let before = driver.save();
+    driver.click("Ladder");
+    driver.assert_says("[Ladder]");
+    driver.click("Climb over");
+    driver.assert_says("with the clip \"climb_over\"\nHeight\n1.90 m\n1.30 to 2.25 m");
+    driver.scrub("move", 0.5);
+    let hips = previewed(&driver, "hips").unwrap();
+    assert!(hips.y > 1.5 && (hips.z - 0.84).abs() < 0.5, "the hips are at {hips}");
+    driver.scrub("move", 1.0);
+    let hips = previewed(&driver, "hips").unwrap();
+    assert!(hips.y < 1.1 && hips.z > 1.1, "the hips are at {hips}");
+    assert!(!driver.is_changed() && driver.save() == before);
+    driver.click("Stop the move");
+    driver.click("Probe all edges");
+    driver.wait_for("Edges: ");
+    // The rim of the floor, which can be caught, is 320 m of it.
+    driver.assert_says("Edges: 0 m vaulted, 0 m mantled, 328 m for other moves");
+    let wall = driver.node("wall");
+    driver.act(move |editor| scene(editor).graph[wall].set_position_xyz(0.0, 1.55, 0.84));
+    driver.assert_says("m high; the limit is 2.25 m");
+    driver.click("Vault");
 }
 
 #[test]
@@ -161,7 +188,7 @@ fn a_preview_survives_deletion_other_tabs_and_no_scene() {
     let driver = before_a_fence("first_tab");
     let player = driver.node("player");
     driver.select(player);
-    driver.scrub("vault", 0.5);
+    driver.scrub("move", 0.5);
     driver.send(move || Message::DoCommand(Command::new(DeleteSubGraphCommand::new(player))));
     driver.assert_says("Select a character, or place the ghost.");
     assert_eq!(previewed(&driver, "hips"), None);
@@ -181,15 +208,14 @@ fn a_preview_survives_deletion_other_tabs_and_no_scene() {
 #[test]
 fn coverage_paints_every_edge_and_a_near_miss_is_framed() {
     let driver = Driver::take();
-    let wall = |level: Level, name, z: f32, height| level.slab(name, [0.0, 0.0, z], [4.0, height, z + 0.08]);
-    driver.open(
-        "coverage",
-        &wall(wall(wall(Level::flat(), "good", 5.0, 1.0), "almost", 10.0, 1.36), "tall", 15.0, 2.0),
-        |_| {},
-    );
+    let walls = [("good", 5.0, 1.0), ("almost", 10.0, 1.36), ("tall", 15.0, 2.0)];
+    let level = walls
+        .into_iter()
+        .fold(Level::flat(), |level, (name, z, height)| level.slab(name, [0.0, 0.0, z], [4.0, height, z + 0.08]));
+    driver.open("coverage", &level, |_| {});
     driver.click("Probe all edges");
     driver.wait_for("Edges: ");
-    driver.assert_says("Edges: 8 m vaulted, 0 m mantled, 8 m near misses, 8 m refused");
+    driver.assert_says("Edges: 8 m vaulted, 0 m mantled, 0 m for other moves, 8 m near misses, 8 m refused");
     for (color, z) in [(palette::PASS, 5.0), (palette::NEAR_MISS, 10.0), (palette::REFUSED, 15.0)] {
         let painted: Vec<_> = driver.ask(move |editor| {
             scene(editor)
