@@ -24,6 +24,37 @@ fn bent_duct(height: f32) -> Level {
     level.slab("roof", [-0.5, height, 0.0], [4.0, 6.0, 6.0])
 }
 
+/// A straight duct of some width, whose middle is some way to the left.
+fn duct(width: f32, middle: f32) -> Level {
+    let [right, left] = [middle - width / 2.0, middle + width / 2.0];
+    let walls =
+        yard().slab("wall", [-6.0, 0.0, 0.0], [right, 6.0, 4.0]).slab("wall", [left, 0.0, 0.0], [6.0, 6.0, 4.0]);
+    walls.slab("roof", [right, 1.3, 0.0], [left, 6.0, 4.0])
+}
+
+/// A chasm of 10 m between banks of two heights. Along one side is a ledge at 3 m, with a wall just behind its edge.
+fn ledge_over_a_chasm([near, far]: [f32; 2]) -> Level {
+    let mut level = Level::empty().newest().set("player", json!(null));
+    for (height, [from, to]) in [(near, [-9.0, -3.0]), (far, [7.0, 12.0])] {
+        level = level.slab("bank", [if height > 0.0 { 0.0 } else { -4.0 }, -30.0, from], [4.0, height, to]);
+    }
+    level.slab("ledge", [0.0, -30.0, -3.0], [4.0, 3.0, 7.0]).slab("wall", [0.15, 3.0, -3.0], [4.0, 9.0, 7.0])
+}
+
+/// The same, with a ledge that runs on over each low bank.
+fn traverses() -> impl Iterator<Item = (Level, [Vec3; 2])> {
+    [[3.0, 3.0], [0.0, 3.0], [3.0, 0.0], [0.0, 0.0]].into_iter().map(|heights| {
+        let mut level = ledge_over_a_chasm(heights);
+        for (_, [from, to]) in heights.into_iter().zip([[-9.0, -3.0], [7.0, 12.0]]).filter(|(height, _)| *height == 0.0)
+        {
+            level =
+                level.slab("ledge", [0.0, 0.0, from], [4.0, 3.0, to]).slab("wall", [0.15, 3.0, from], [4.0, 9.0, to]);
+        }
+        let place = |height: f32, along| Vec3::new(if height > 0.0 { 2.0 } else { -2.0 }, height, along);
+        (level, [place(heights[0], -6.0), place(heights[1], 10.0)])
+    })
+}
+
 fn errand(level: Level, start: [f32; 3], end: [f32; 3]) -> Level {
     level.enemy("wrath", start).at(0.2, "order", json!({"actor": "enemy", "go_to": end})).set("seconds", 18)
 }
@@ -31,6 +62,9 @@ fn errand(level: Level, start: [f32; 3], end: [f32; 3]) -> Level {
 /// Each with the height that it starts at, the one that it ends at, and the action that it needs.
 fn ways() -> Vec<(Level, [f32; 2], &'static str)> {
     let roof = |height| yard().across("roof", [0.0, height], [-9.0, 0.3]);
+    let ladder = |level: Level, [low, high]: [f32; 2], wall: f32| {
+        level.slab("ladder", [-0.3, low, wall - 0.1], [0.3, high, wall]).with("kind", "ladder")
+    };
     let down_a_ladder = roof(25.0).slab("ladder", [-0.3, 0.0, 0.3], [0.3, 25.0, 0.4]).with("kind", "ladder");
     vec![
         (yard().wall(0.0, [1.5, 0.1]), [0.0, 0.0], "climb_over"),
@@ -49,7 +83,15 @@ fn ways() -> Vec<(Level, [f32; 2], &'static str)> {
         (yard().across("beam", [1.0, 6.0], [-2.0, 6.0]), [0.0, 0.0], "slide"),
         (bent_duct(1.3), [0.0, 0.0], "crouch"),
         (bent_duct(1.0), [0.0, 0.0], "slide"),
+        (duct(0.7, 0.0), [0.0, 0.0], "crouch"),
+        (duct(0.8, 0.13), [0.0, 0.0], "crouch"),
+        (duct(0.8, -1.0), [0.0, 0.0], "slide"),
+        (yard().across("sill", [0.0, 0.3], [0.0, 2.0]).across("beam", [1.7, 6.0], [0.0, 2.0]), [0.0, 0.0], "crouch"),
         (yard().tower(6.0), [0.0, 6.0], "ladder"),
+        (ladder(gap(1.0, 6.0), [-1.0, 6.0], 1.0), [0.0, 6.0], "ladder"),
+        (ladder(gap(3.5, 6.0), [-1.0, 6.0], 3.5), [0.0, 6.0], "ladder"),
+        (ladder(yard().wall(0.0, [6.0, 12.0]), [2.2, 6.0], 0.0), [0.0, 6.0], "ladder"),
+        (ladder(yard().wall(0.0, [6.0, 12.0]), [0.0, 5.7], 0.0), [0.0, 6.0], "ladder"),
         (down_a_ladder, [25.0, 0.0], "ladder"),
     ]
 }
@@ -66,6 +108,34 @@ fn a_wrath_takes_every_way() {
             level.0
         );
         assert_stays_clear(&level, &run);
+    }
+}
+
+#[test]
+fn a_wrath_shimmies_over_a_chasm_from_a_top_or_the_ground_to_either() {
+    for (level, [start, end]) in traverses() {
+        let level = errand(level, start.into(), end.into()).set("seconds", 25);
+        let run = level.run_enemy();
+        assert_eq!((run.actions(), run.count(|event| *event == Event::Arrived)), (vec!["hang"], 1), "{}", level.0);
+        assert_stays_clear(&level, &run);
+    }
+}
+
+#[test]
+fn wraths_that_share_a_ledge_both_ways_all_get_across() {
+    for (level, ends) in traverses() {
+        let errands = [(0.0, ends), (1.0, ends), (-1.0, [ends[1], ends[0]])]
+            .map(|(aside, ends)| ends.map(|end| end + Vec3::x() * aside));
+        let names = ["enemy", "enemy1", "enemy2"];
+        let level = names.into_iter().zip(errands).fold(level, |level, (name, [start, end])| {
+            level.enemy("wrath", start.into()).at(0.2, "order", json!({"actor": name, "go_to": [end.x, end.y, end.z]}))
+        });
+        let mut simulation = level.set("seconds", 70).start();
+        play(&mut simulation, 60.0);
+        for (name, [_, end]) in names.into_iter().zip(errands) {
+            let position = status(&mut simulation, name).position;
+            assert!((position - end).norm() < 1.0, "{name} is at {position}, and not at {end}");
+        }
     }
 }
 
@@ -96,7 +166,7 @@ fn no_link_leads_where_the_player_cannot_go() {
     for level in [
         yard().wall(0.0, [3.3, 12.0]),
         gap(8.0, 0.0),
-        yard().across("beam", [0.85, 6.0], [0.0, 1.0]),
+        duct(3.0, 0.0).slab("beam", [-1.5, 0.85, 0.0], [1.5, 1.3, 1.0]),
         yard().wall(0.0, [2.9, 0.1]),
     ] {
         let navmesh = bake(&level.clone().enemy("wrath", [0.0, 0.0, -5.0]).start()).unwrap();

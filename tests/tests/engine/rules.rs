@@ -100,6 +100,56 @@ fn a_trial_plays_a_move_as_the_game_does() {
 }
 
 #[test]
+fn a_wall_of_several_boxes_is_climbed_as_one_is() {
+    for (height, depth, action) in [(2.0, 3.0, "mantle"), (2.0, 0.2, "climb_over"), (3.0, 3.0, "hang")] {
+        let (level, far) = (Level::athletic, 0.8 + depth);
+        let capped = [0.05, 0.1, 0.2].map(|cap| {
+            level().across("wall", [0.0, height - cap], [0.8, far]).across("cap", [height - cap, height], [0.8, far])
+        });
+        let halves =
+            level().slab("a", [-3.0, 0.0, 0.8], [0.0, height, far]).slab("b", [0.0, 0.0, 0.8], [3.0, height, far]);
+        for level in capped.into_iter().chain([halves]) {
+            let level = level.walks(0.1, [0.0, 0.3]).at(0.2, "press", "jump").set("seconds", 3.5);
+            let run = level.run();
+            assert!(run.actions().contains(&action) && run.last().position.z > 1.2, "{}", level.0);
+            assert_stays_clear(&level, &run);
+        }
+    }
+}
+
+#[test]
+fn a_ledge_is_caught_in_an_inside_corner() {
+    for (height, degrees) in [2.4, 3.0].into_iter().flat_map(|high| [0.0, 5.0, 20.0, 45.0].map(|turn| (high, turn))) {
+        let (sine, cosine) = f32::to_radians(degrees).sin_cos();
+        let level = ledge(height).slab("side", [0.32, 0.0, -4.0], [2.0, 6.0, 0.8]).set("seconds", 3.5);
+        let level = level.at(0.1, "move", json!([sine, cosine])).at(0.3, "press", "jump");
+        let run = level.run();
+        let is_up = |state: &State| state.mode == Mode::Walking && (state.position.y - height).abs() < 0.01;
+        assert!(run.states.iter().any(is_up), "{height} m at {degrees}°: {:?}", run.actions());
+        assert_stays_clear(&level, &run);
+    }
+}
+
+#[test]
+fn a_lowered_body_passes_under_its_own_height_and_no_less() {
+    for (room, pace, passes) in [(1.2, 0.4, true), (1.18, 0.4, false), (0.9, 1.0, true), (0.88, 1.0, false)] {
+        let level = Level::athletic().across("beam", [room, 4.0], [4.0, 5.0]).walks(0.1, [0.0, pace]);
+        let run = level.at(0.6, "crouch", true).set("seconds", 4).run();
+        assert_eq!(run.last().position.z > 5.0, passes, "{room} m");
+    }
+}
+
+#[test]
+fn a_ladder_may_end_half_a_metre_short_of_its_ledge() {
+    for short in [0.1, 0.2, 0.3, 0.4, 0.5, 1.0] {
+        let level = ledge(4.0).slab("ladder", [-0.3, 0.0, 0.7], [0.3, 4.0 - short, 0.8]).with("kind", "ladder");
+        let run = level.walks(0.1, [0.0, 0.5]).set("seconds", 3.5).run();
+        let refusal = (short > 0.5).then_some(("no_landing", "ladder leads to no ground within 0.50 m of its top"));
+        assert_eq!((run.last().position.y > 3.99, run.sentences()), (short <= 0.5, Vec::from_iter(refusal)), "{short}");
+    }
+}
+
+#[test]
 fn a_jump_reaches_3_2_m_and_no_more() {
     assert_eq!(ledge(3.2).jumps_and_holds().run().last().action, Some("hang"));
     assert_eq!(ledge(3.25).jumps_and_holds().run().actions(), ["jump"]);

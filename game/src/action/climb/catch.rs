@@ -1,12 +1,12 @@
 //! Onto a ledge from the air.
 
-use super::grip::heading;
+use super::grip::{SQUARE_ENOUGH, heading};
 use crate::{
     action::{
         Cue, Gap, Loader, Move, MoveRef, Passage, Start, World,
         vault::{Refusal, Stance, VaultAssets, VaultMove, VaultRun},
     },
-    character::{Fault, Mode, Pawn, Refused, VaultKind},
+    character::{Body, Fault, Mode, Pawn, Refused, VaultKind},
     math::{DOWN, UP, Vec3, flat, flat_direction, forward, yaw_of},
     settings::prelude::*,
     world::Capsule,
@@ -54,6 +54,18 @@ impl Catch {
     pub(super) fn reaches_for(pawn: &Pawn) -> Option<Vec3> {
         let is_in_the_air = pawn.body.mode == Mode::Falling && pawn.body.air_time > LEAST_AIR_TIME;
         (is_in_the_air && !pawn.is_busy()).then(|| heading(&pawn.commands))?
+    }
+
+    /// The way that it is held. In an inside corner, where that meets the wrong wall or leaves no room, it also reaches
+    /// straight at each wall.
+    pub(super) fn ways_to_reach(&self, body: &Body, held: Vec3, world: &World) -> impl Iterator<Item = Vec3> {
+        let (shape, reach) = (world.around.motor.capsule(body.position).shrunk(0.02), *self.reach);
+        let wall = |heading: Vec3| flat_direction(world.around.solids.cast(shape, heading, reach)?.normal);
+        let corner = wall(held).and_then(|first| {
+            let along = flat_direction(held - first * held.dot(&first))?;
+            wall(along).map(|second| [-first, -second])
+        });
+        std::iter::once(held).chain(corner.into_iter().flatten().filter(move |way| way.dot(&held) >= SQUARE_ENOUGH))
     }
 
     /// A leap at a gap, if its arc could bring a top within some height of the feet.
@@ -113,7 +125,9 @@ impl Move for Catch {
         }
         let Some(heading) = Self::reaches_for(me.pawn).filter(|_| cue.press.is_none()) else { return Start::Pass };
         let bar = Capsule { ends: [0.4, *self.max_height].map(|height| body.position + UP * height), radius: 0.1 };
-        let run = world.around.solids.cast(bar, heading, *self.reach).and_then(|_| probed(heading).ok());
+        let run = self
+            .ways_to_reach(body, heading, world)
+            .find_map(|heading| world.around.solids.cast(bar, heading, *self.reach).and_then(|_| probed(heading).ok()));
         // A jump that gets there by itself is left alone.
         let apex = body.position.y + body.velocity.y.max(0.0).powi(2) / (2.0 * *motor.gravity);
         run.filter(|run| run.targets().start.y > apex - 0.02).map_or(Start::Pass, Start::Begin)

@@ -4,6 +4,7 @@ mod catch;
 mod grip;
 mod hang;
 mod ladder;
+mod run_up;
 
 pub use catch::Catch;
 pub use hang::Hang;

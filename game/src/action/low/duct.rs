@@ -55,12 +55,28 @@ impl Feeler<'_> {
         high.is_some_and(|high| ahead(self.height).is_none_or(|low| low.distance > high.distance + CELL))
     }
 
+    /// Where to start and which way to go, to fit a mouth ahead that the body's axis meets but its side would catch on.
+    fn lined_up(&self, feet: Vec3, heading: Vec3) -> Option<(Vec3, Vec3)> {
+        let (motor, solids) = (self.world.around.motor, self.world.around.solids);
+        let (radius, lift) = (*motor.radius, UP * self.height.midpoint(*motor.step_height));
+        let lintel = solids.ray(feet + UP * (*motor.height - 0.05), heading, APPROACH + radius)?;
+        let inward = -flat_direction(lintel.normal)?;
+        let inside = feet + heading * lintel.distance + inward * 0.05 + lift;
+        solids.between(feet + lift, inside).is_none().then_some(())?;
+        let [left, right] = [1.0, -1.0].map(|side| {
+            solids.ray(inside, left_of(inward) * side, 2.0 * radius).map_or(2.0 * radius, |jamb| jamb.distance)
+        });
+        let start = inside - lift + left_of(inward) * (left - right) / 2.0 - inward * (radius + 0.15);
+        let has_way = left + right > 2.0 * radius && self.step(feet, start - feet).is_ok();
+        has_way.then_some((start, inward))
+    }
+
     /// Where a level step ends. The error is what was in the way, if it was not for lack of ground.
     fn step(&self, feet: Vec3, offset: Vec3) -> Result<Vec3, Option<Hit>> {
         let (motor, solids) = (self.world.around.motor, self.world.around.solids);
-        let (shape, rise) = (self.shape(feet, self.height), 1.2 * offset.norm());
+        let (shape, rise) = (self.shape(feet, self.height), (1.2 * offset.norm()).max(*motor.step_height + 0.005));
         solids.cast(shape, offset.normalize(), offset.norm()).map_or(Ok(()), |hit| Err(Some(hit)))?;
-        let ground = solids.ray(feet + offset + UP * rise, DOWN, rise + motor.step_height.max(rise)).ok_or(None)?;
+        let ground = solids.ray(feet + offset + UP * rise, DOWN, 2.0 * rise).ok_or(None)?;
         (ground.depth.is_none() && motor.can_stand_on(ground.normal)).then_some(ground.point).ok_or(None)
     }
 
@@ -78,6 +94,15 @@ impl Feeler<'_> {
             }
         }
         Err((is_inside, None))
+    }
+
+    /// The straight way through, or else those that bend.
+    fn ways(&self, start: Vec3, heading: Vec3) -> Vec<Vec<Vec3>> {
+        match self.straight(start, heading) {
+            Ok(exit) => vec![vec![start, exit]],
+            Err((true, _)) => self.flood(start, heading),
+            Err((false, _)) => Vec::new(),
+        }
     }
 
     /// Every way out, nearest first, by a flood that keeps to where it is low once it is past the mouth.
@@ -124,11 +149,16 @@ impl Duct {
         let (feeler, feet) = (Feeler { height, world }, body.position);
         let heading = end.and_then(|end| flat_direction(end - feet)).unwrap_or(forward(body.yaw));
         let is_there = |exit: Vec3| end.is_none_or(|end| (end - exit).norm() < SAME_EXIT);
+        let leads_there = |way: &Vec<Vec3>| way.last().copied().is_some_and(is_there);
         let corners = match feeler.straight(feet, heading) {
             Ok(exit) if is_there(exit) => Some(vec![exit]),
             Err((false, hit)) if end.is_none() => return Err(no_way_in(feet, height, hit, world)),
-            _ => feeler.flood(feet, heading).into_iter().find(|way| way.last().copied().is_some_and(is_there)),
+            _ => feeler.flood(feet, heading).into_iter().find(leads_there),
         };
+        let corners = corners.or_else(|| {
+            let mut starts = fan(heading).filter_map(|heading| feeler.lined_up(feet, heading));
+            starts.find_map(|(start, inward)| feeler.ways(start, inward).into_iter().find(leads_there))
+        });
         let no_way_out =
             || Refused::new("no_landing", format!("There is no room to stand up again within {LONGEST:.0} m"));
         Ok(Self { corners: corners.ok_or_else(no_way_out)?.into(), stalled: 0.0 })
@@ -137,20 +167,19 @@ impl Duct {
     /// Where the ways through what is ahead of a body come out.
     pub fn exits(body: &Body, height: f32, world: &World) -> Vec<Vec3> {
         let (feeler, feet, heading) = (Feeler { height, world }, body.position, forward(body.yaw));
-        match feeler.meets_overhang(feet, heading).then(|| feeler.straight(feet, heading)) {
-            Some(Ok(exit)) => vec![exit],
-            Some(Err((true, _))) => {
-                feeler.flood(feet, heading).iter().filter_map(|way| way.last().copied()).take(3).collect()
-            }
-            _ => Vec::new(),
-        }
+        let start =
+            if feeler.meets_overhang(feet, heading) { Some((feet, heading)) } else { feeler.lined_up(feet, heading) };
+        let ways = start.into_iter().flat_map(|(start, heading)| feeler.ways(start, heading));
+        ways.filter_map(|way| way.last().copied()).take(3).collect()
     }
 
     /// A move's offer to cross a gap at some height. The mouth is ahead of the body, or toward the gap's end.
     pub fn passage(action: &'static str, body: &Body, height: f32, gap: &Gap, world: &World) -> Option<Passage> {
         let (feeler, toward) = (Feeler { height, world }, flat_direction(gap.to - body.position)?);
-        let mut headings = [0.0, 0.7, -0.7, 1.4, -1.4].into_iter().map(|turn| turned(turn) * toward);
-        (gap.brink.is_none() && headings.any(|heading| feeler.meets_overhang(body.position, heading))).then_some(())?;
+        let has_mouth = |heading| {
+            feeler.meets_overhang(body.position, heading) || feeler.lined_up(body.position, heading).is_some()
+        };
+        (gap.brink.is_none() && fan(toward).any(has_mouth)).then_some(())?;
         let end = *Self::find(body, height, Some(gap.to), world).ok()?.corners.back()?;
         Some(Passage::planned(action, end))
     }
@@ -184,6 +213,11 @@ impl Duct {
         let around = if self.stalled >= PATIENCE { world.around.alone() } else { world.around };
         body.step(around, Drive::new(velocity, flat_direction(velocity).map(yaw_of)), dt);
     }
+}
+
+/// The directions in which a mouth is looked for.
+fn fan(heading: Vec3) -> impl Iterator<Item = Vec3> {
+    [0.0, 0.7, -0.7, 1.4, -1.4].into_iter().map(move |turn| turned(turn) * heading)
 }
 
 fn no_way_in(feet: Vec3, height: f32, hit: Option<Hit>, world: &World) -> Refused {

@@ -15,6 +15,8 @@ use fyrox::{core::pool::Handle, scene::node::Node};
 /// The extra room that is tried, in metres, when a body grazes the obstacle itself. A rounded top
 /// needs it, and so may a character of other proportions than its clips were made for.
 const MARGINS: [f32; 4] = [0.0, 0.07, 0.15, 0.25];
+/// What is within this many metres of an obstacle, and below its top, is taken for a part of it.
+const FITTINGS: f32 = 0.2;
 
 pub(super) fn find_clear_plan(
     probe: &mut Probe,
@@ -53,7 +55,10 @@ pub(super) fn find_clear_plan(
         (probe.record.authored_path, probe.record.warped_path) = plan.paths();
         let Some((hit, part)) = first_blockage(probe, &plan) else { return Ok(plan) };
         refusal = Refusal::PathBlocked { node: probe.name(&hit), part: part.to_owned() };
-        if hit.point.y > top.highest.point.y + 0.02 || probe.name(&hit) != probe.name(&face.hit) {
+        // One obstacle is often several nodes: a wall and its coping, two blocks side by side, or a wall and a ladder.
+        let is_part = probe.name(&hit) == probe.name(&face.hit)
+            || (probe.along(top.near) - FITTINGS..probe.along(top.far) + FITTINGS).contains(&probe.along(hit.point));
+        if hit.point.y > top.highest.point.y + 0.02 || !is_part {
             break;
         }
     }

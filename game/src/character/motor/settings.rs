@@ -53,10 +53,10 @@ impl Motor {
         self.capsule_of(feet, *self.height)
     }
 
-    /// The same at some other height.
+    /// The same at some other height. A lowered body passes under what is just that high, with its skin.
     pub fn capsule_of(&self, feet: Vec3, height: f32) -> Capsule {
         let radius = *self.radius;
-        let low = radius + SKIN;
+        let (low, height) = (radius + SKIN, if height < *self.height { height - 1.1 * SKIN } else { height });
         Capsule { ends: [feet + UP * low, feet + UP * (height - radius).max(low)], radius }
     }
 

@@ -45,7 +45,7 @@ const LANES: [Lane; 9] = [
     Lane { sign: "LADDER", left: 59.0, ladders: &[[0.0, 0.0, 6.96], [0.0, 3.0, 6.96]], goal: Some([0.0, 6.0, 8.5]),
         blocks: &[("tower", [0.0, 0.0, 8.5], [3.0, 6.0, 3.0], "structure")], ..EMPTY },
     Lane { sign: "ROLL", left: 64.5, stairs: &[(16.9, 12)], blocks: &[("deck", [0.0, 0.0, 22.5], [3.0, 3.0, 4.0], "structure")], ..EMPTY },
-    Lane { sign: "ALL IN ONE LINE", left: 72.0, ladders: &[[-0.9, 0.0, 55.96]], blocks: &[
+    Lane { sign: "ALL IN ONE LINE", left: 72.0, ladders: &[[-0.9, 0.0, 57.46]], blocks: &[
         ("beam", [0.0, 1.0, 10.0], [4.0, 1.6, 0.6], "timber"),
         ("left post", [2.15, 0.0, 10.0], [0.3, 2.6, 0.6], "structure"), ("right post", [-2.15, 0.0, 10.0], [0.3, 2.6, 0.6], "structure"),
         ("fence", [0.0, 0.0, 15.0], [4.0, 1.0, 0.3], "vaultable"),
@@ -53,7 +53,7 @@ const LANES: [Lane; 9] = [
         ("block", [0.0, 0.0, 31.0], [4.0, 2.9, 6.0], "vaultable"), ("screen", [0.9, 2.9, 28.3], [2.2, 2.5, 0.2], "structure"),
         ("far side", [0.0, 0.0, 39.5], [4.0, 4.4, 5.0], "vaultable"), ("parapet", [0.0, 4.4, 41.85], [4.0, 1.0, 0.3], "vaultable"),
         ("terrace", [0.0, 0.0, 45.5], [4.0, 3.0, 7.0], "structure"),
-        ("tower", [0.0, 0.0, 58.0], [4.0, 3.0, 4.0], "structure"),
+        ("tower", [0.0, 0.0, 59.5], [4.0, 3.0, 4.0], "structure"),
     ], ..EMPTY },
 ];
 

@@ -6,5 +6,6 @@ mod run;
 mod settings;
 mod shimmy;
 mod start;
+mod traverse;
 
 pub use settings::Hang;

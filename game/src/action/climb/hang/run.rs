@@ -6,11 +6,15 @@ use super::{
     limbs,
     settings::{HangAssets, HangClips},
     shimmy::Shimmy,
+    traverse::Traverse,
 };
 use crate::{
     action::{
         Action, Answer, Move, MoveMut, MoveRef, Progress, World,
-        climb::grip::{self, Grip, SQUARE_ENOUGH, heading, stand_off},
+        climb::{
+            grip::{self, Grip, SQUARE_ENOUGH, heading, stand_off},
+            run_up::RunUp,
+        },
         vault::{Refusal, Stance, VaultRun},
     },
     animation::{Performance, Posed},
@@ -34,6 +38,9 @@ pub struct Hanging {
     /// Its way down to the ledge, or up from it.
     climb: Option<VaultRun>,
     shimmy: Shimmy,
+    /// Of one who is sent along the ledge: its jump up to it, and its way along.
+    run_up: Option<RunUp>,
+    traverse: Option<Traverse>,
     /// For how long it has been held toward the wall.
     pressing: f32,
     /// The jump key is waiting to be answered.
@@ -46,14 +53,33 @@ impl Hanging {
     pub(super) fn new(ledge: Ledge, way_in: Result<Grip, VaultRun>, world: &World) -> Self {
         let (grip, climb) = way_in.map_or_else(|climb| (None, Some(climb)), |grip| (Some(grip), None));
         let (anchor, shimmy) = (Anchor::on(world.graph(), ledge.collider), Shimmy::default());
-        Self { ledge, anchor, grip, climb, shimmy, pressing: 0.0, is_asked_up: false, wall: (1.0, 0.0) }
+        let (run_up, traverse) = (None, None);
+        Self {
+            ledge,
+            anchor,
+            grip,
+            climb,
+            shimmy,
+            run_up,
+            traverse,
+            pressing: 0.0,
+            is_asked_up: false,
+            wall: (1.0, 0.0),
+        }
+    }
+
+    /// The same for one who is sent along it. With no way down to it, it jumps up.
+    pub(super) fn along(mut self, traverse: Traverse) -> Self {
+        (self.grip, self.traverse, self.run_up) = (None, Some(traverse), self.climb.is_none().then(RunUp::default));
+        self
     }
 
     fn hold(&mut self, me: MoveMut<Hang>, clips: &HangClips, world: &World, dt: f32) -> Progress {
         let (pawn, place) = (me.pawn, self.ledge.place(clips.depth, world));
         let mut grip = self.grip.unwrap_or_else(|| Grip::new(pawn, place));
         let (is_settled, end) = (grip.time >= SETTLING, pawn.commands.bound_for);
-        let goes_up = end.map(|end| end.y > place.y + clips.depth / 4.0);
+        self.traverse.take_if(|traverse| traverse.is_over_at(place));
+        let goes_up = end.filter(|_| self.traverse.is_none()).map(|end| end.y > place.y + clips.depth / 4.0);
         if !self.ledge.holds(world) {
             return Progress::Failed;
         } else if grip.is_released(&pawn.commands) || is_settled && goes_up == Some(false) {
@@ -61,6 +87,7 @@ impl Hanging {
         }
         let heading = heading(&pawn.commands).filter(|_| end.is_none());
         let side = self.shimmy.side(heading, &self.ledge);
+        let side = self.traverse.filter(|_| is_settled).map_or(side, |traverse| traverse.side);
         let presses = side == 0.0 && heading.is_some_and(|heading| -heading.dot(&self.ledge.normal) >= SQUARE_ENOUGH);
         let delay = me.script.climb_delay.max(SETTLING);
         let before = self.pressing;
@@ -75,7 +102,12 @@ impl Hanging {
                 Err(_) => {}
             }
         }
-        let next = self.shimmy.advance(self.ledge, side * *me.script.shimmy_speed, clips.depth, world, dt);
+        let passes_others = self.traverse.is_some_and(|traverse| traverse.has_right_of_way());
+        let among = &World { around: if passes_others { world.around.alone() } else { world.around }, ..*world };
+        let next = self.shimmy.advance(self.ledge, side * *me.script.shimmy_speed, clips.depth, among, dt);
+        if self.traverse.as_mut().is_some_and(|traverse| !traverse.persists(self.shimmy.speed, dt)) {
+            return Progress::Failed;
+        }
         let (moved, most) = (next.place(clips.depth, world) - place, 1.5 * self.shimmy.speed.abs() * dt);
         grip.absorb(moved - moved.cap_magnitude(most));
         if std::mem::replace(&mut self.ledge, next).collider != next.collider {
@@ -114,6 +146,7 @@ impl Action<Hang> for Hanging {
         let motion = self.anchor.as_mut().and_then(|anchor| anchor.follow(world.graph(), self.ledge.edge));
         let Some(motion) = motion else { return };
         self.ledge.carry(&motion);
+        self.traverse.iter_mut().for_each(|traverse| traverse.carry(&motion));
         self.grip.iter_mut().for_each(|grip| grip.carry(&motion));
         if me.pawn.body.mode == Mode::Climbing {
             me.pawn.body.carry(&motion, dt);
@@ -128,6 +161,12 @@ impl Action<Hang> for Hanging {
 
     fn step(&mut self, mut me: MoveMut<Hang>, world: &World, dt: f32) -> Progress {
         let Some(clips) = &me.assets.clips else { return Progress::Failed };
+        if let Some(run_up) = &mut self.run_up {
+            match run_up.step(&mut me.pawn.body, self.ledge.place(*me.script.max_height, world), world, dt) {
+                Progress::Done => self.run_up = None,
+                progress => return progress,
+            }
+        }
         if self.climb.is_none() {
             match self.hold(me.reborrow(), clips, world, dt) {
                 Progress::Going if self.climb.is_some() => {}
@@ -147,6 +186,7 @@ impl Action<Hang> for Hanging {
     fn finish(self, mut me: MoveMut<Hang>, outcome: Outcome) {
         match self.climb {
             Some(climb) => climb.finish(me.reborrow(), outcome),
+            None if self.run_up.is_some() => {}
             None => grip::let_go(&mut me.pawn.body, self.ledge.normal),
         }
         *me.state = Some(self.ledge.edge.y);

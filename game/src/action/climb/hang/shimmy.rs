@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 /// In metres a second squared.
 const ACCELERATION: f32 = 7.0;
 /// It goes on only while the ledge and the room do for twice this many metres, which leaves a hold for the leading hand.
-const FORESIGHT: f32 = 0.13;
+pub(super) const FORESIGHT: f32 = 0.13;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Shimmy {
@@ -54,7 +54,7 @@ impl Shimmy {
 }
 
 /// Whether there is ledge and room some way to one side. A corner is begun only if it can be finished.
-fn goes_on(mut ledge: Ledge, side: f32, depth: f32, world: &World) -> bool {
+pub(super) fn goes_on(mut ledge: Ledge, side: f32, depth: f32, world: &World) -> bool {
     for index in 0..8 {
         let Some(next) = along(&ledge, FORESIGHT.copysign(side), depth, world) else { return false };
         if index > 0 && next.normal.dot(&ledge.normal) > 0.99 {
@@ -66,7 +66,7 @@ fn goes_on(mut ledge: Ledge, side: f32, depth: f32, world: &World) -> bool {
 }
 
 /// The point of a ledge that is some way to the left, if a body can hang there.
-fn along(ledge: &Ledge, distance: f32, depth: f32, world: &World) -> Option<Ledge> {
+pub(super) fn along(ledge: &Ledge, distance: f32, depth: f32, world: &World) -> Option<Ledge> {
     let (motor, place) = (world.around.motor, ledge.place(depth, world));
     let point = place + UP * depth + left_of(-ledge.normal) * distance;
     let next = Ledge::near(point, stand_off(motor) + 0.15, world)?;

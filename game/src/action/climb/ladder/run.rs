@@ -8,7 +8,10 @@ use super::{
 use crate::{
     action::{
         Action, Answer, Move, MoveMut, MoveRef, Progress, World,
-        climb::grip::{self, Grip, heading},
+        climb::{
+            grip::{self, Grip, heading},
+            run_up::RunUp,
+        },
     },
     animation::{Performance, Posed},
     character::{Drive, Event, Mode, Outcome, Pawn, Press},
@@ -31,6 +34,8 @@ pub struct OnLadder {
     anchor: Option<Anchor>,
     /// None until it has walked up, or climbed down, to its place.
     grip: Option<Grip>,
+    /// Its jump to the ladder, if it is sent to one that it cannot walk to.
+    run_up: Option<RunUp>,
     /// Its way on at the top, or off there.
     exit: Option<Exit>,
     /// Of its feet above the ladder's foot.
@@ -47,7 +52,11 @@ impl OnLadder {
     /// `height` is that of its feet in the world.
     pub(super) fn new(way: Way, height: f32, entry: Option<Exit>, world: &World) -> Self {
         let (anchor, height) = (Anchor::on(world.graph(), way.rungs.collider), height - way.rungs.ends[0].y);
-        Self { way, anchor, grip: None, exit: entry, height, speed: 0.0, stalled: 0.0, stillness: 0.0 }
+        Self { way, anchor, grip: None, run_up: None, exit: entry, height, speed: 0.0, stalled: 0.0, stillness: 0.0 }
+    }
+
+    pub(super) fn jumped_to(way: Way, height: f32, world: &World) -> Self {
+        Self { run_up: Some(RunUp::default()), ..Self::new(way, height, None, world) }
     }
 
     fn feet_height(&self) -> f32 {
@@ -158,6 +167,13 @@ impl Action<LadderClimb> for OnLadder {
     }
 
     fn step(&mut self, mut me: MoveMut<LadderClimb>, world: &World, dt: f32) -> Progress {
+        if let Some(run_up) = &mut self.run_up {
+            let body = &mut me.pawn.body;
+            match run_up.step(body, self.way.hold(body.position.y, world), world, dt) {
+                Progress::Done => (self.run_up, self.height) = (None, body.position.y - self.way.rungs.ends[0].y),
+                progress => return progress,
+            }
+        }
         if self.exit.is_none() {
             if self.grip.is_none() && self.walk_up(me.pawn, world, dt) {
                 return Progress::Going;

@@ -4,7 +4,10 @@ use super::{LadderClimb, run::OnLadder, settings::LadderAssets, way::Way};
 use crate::{
     action::{
         Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Start, World,
-        climb::grip::{check_room, heading},
+        climb::{
+            grip::{check_room, heading},
+            run_up::RunUp,
+        },
     },
     character::{Mode, Refused},
     math::{DOWN, UP, Vec3, forward},
@@ -13,6 +16,8 @@ use crate::{
 /// How far past its capsule a ladder may be, and how far to the side: for one who walks into it, and one who is sent.
 const WALKING_INTO: [f32; 2] = [0.12, 0.1];
 const SENT: [f32; 2] = [1.0, 0.35];
+/// How far a ladder may be that one who is on a route jumps to, in metres.
+const LONGEST_JUMP: f32 = 5.0;
 
 impl Move for LadderClimb {
     const NAME: &'static str = "ladder";
@@ -40,6 +45,8 @@ impl Move for LadderClimb {
             let busy = || Err(Refused::new("busy", "The character is in another move"));
             return Start::or_refuse(if pawn.is_busy() {
                 busy()
+            } else if let Some((way, height)) = pawn.commands.bound_for.and_then(|_| jump_ahead(me, world)) {
+                Ok(OnLadder::jumped_to(way, height, world))
             } else {
                 mount(me, forward(pawn.body.yaw), SENT, world)
             });
@@ -87,17 +94,35 @@ fn mount(me: MoveRef<LadderClimb>, heading: Vec3, reach: [f32; 2], world: &World
     Ok(OnLadder::new(way, height, Some(entry), world))
 }
 
+/// The ladder ahead that takes a jump, being across a gap or overhead, and the height at which the feet meet it.
+fn jump_ahead(me: MoveRef<LadderClimb>, world: &World) -> Option<(Way, f32)> {
+    let body = &me.pawn.body;
+    (me.assets.cycle.is_some() && me.pawn.veto_on("jump").is_none()).then_some(())?;
+    let ahead =
+        |rise: f32| Way::ahead(body.position + UP * rise, forward(body.yaw), [LONGEST_JUMP, SENT[1]], world).ok();
+    let (way, _) = ahead(0.0).or_else(|| ahead(*world.around.motor.jump_height)).filter(|(_, is_at_top)| !is_at_top)?;
+    let (run_up, feet) = RunUp::rehearsed(*body, |height| way.hold(height, world), world)?;
+    (run_up.has_jumped && check_room(feet, way.place(feet.y, world), world).is_ok()).then_some((way, feet.y))
+}
+
 /// Where a body gets off the ladder ahead, if there is room all the way.
 fn other_end(me: MoveRef<LadderClimb>, world: &World) -> Option<Vec3> {
     let (body, motor, solids) = (&me.pawn.body, world.around.motor, world.around.solids);
     solids.has_ladders().then_some(())?;
+    let top = |way: Way, height: f32| {
+        let [_, highest] = way.range(me.assets, world);
+        (way.travel([height, highest], world) >= highest - 1e-3).then_some(())?;
+        Some(way.exit(me.assets, (way.place(highest, world), false), body, world).ok()?.run.targets().land)
+    };
+    if let Some((way, height)) = jump_ahead(me, world) {
+        return top(way, height);
+    }
     let (way, is_at_top) = find(me, forward(body.yaw), SENT, world).ok()?;
-    let [lowest, highest] = way.range(me.assets, world);
     if !is_at_top {
         mount(me, forward(body.yaw), SENT, world).ok()?;
-        (way.travel([body.position.y + 0.1, highest], world) >= highest - 1e-3).then_some(())?;
-        return Some(way.exit(me.assets, (way.place(highest, world), false), body, world).ok()?.run.targets().land);
+        return top(way, body.position.y + 0.1);
     }
+    let [lowest, _] = way.range(me.assets, world);
     let (_, height) = way.entry(me.assets, body, world).ok()?;
     let foot = way.place(way.travel([height, lowest], world), world) + way.rungs.normal * *motor.radius;
     let ground = solids.ray(foot + UP * *motor.radius, DOWN, *motor.height)?;

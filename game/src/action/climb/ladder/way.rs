@@ -85,6 +85,12 @@ impl Way {
         flat(rungs.middle(height + nearest)) + rungs.normal * out + left_of(-rungs.normal) * self.across + UP * height
     }
 
+    /// Where one who jumps at it from some height takes hold.
+    pub fn hold(&self, height: f32, world: &World) -> Vec3 {
+        let lowest = self.rungs.ends[0].y - 0.7 * *world.around.motor.height;
+        flat(self.place(height, world)) + UP * lowest
+    }
+
     /// The lowest and the highest that the feet go.
     pub fn range(&self, assets: &LadderAssets, world: &World) -> [f32; 2] {
         let ([foot, top], motor) = (self.rungs.ends, world.around.motor);
@@ -112,10 +118,12 @@ impl Way {
         let stands_proud = self.rungs.ends[1].y > feet.y + assets.exit_height + 0.15;
         let exit = match attempt(false, world) {
             exit if stands_proud && (is_backward || exit.is_err()) => attempt(true, &without_ladders(world)),
+            // One that ends short of the ground has its top where the knees pass.
+            Err(refusal @ Refusal::PathBlocked { .. }) => attempt(true, &without_ladders(world)).map_err(|_| refusal),
             exit => exit,
         };
         exit.map_err(|refusal| match refusal {
-            Refusal::NoObstacle { .. } | Refusal::TooNarrow { .. } => {
+            Refusal::NoObstacle { .. } | Refusal::TooNarrow { .. } | Refusal::TooHigh { .. } => {
                 let rest = format_args!("leads to no ground within {:.2} m of its top", DECK[1]);
                 Refused::by(NodeName::of_body(world.graph(), self.rungs.collider), "no_landing", rest)
             }
