@@ -131,6 +131,22 @@ fn a_ledge_is_caught_in_an_inside_corner() {
 }
 
 #[test]
+fn one_who_catches_a_slab_from_under_it_swings_out_clear_of_it() {
+    let mut hangs = 0;
+    for (underside, late) in [2.15, 2.25, 2.35].into_iter().flat_map(|high| (0..8).map(move |late| (high, late))) {
+        let level = Level::athletic().across("slab", [underside, underside + 0.3], [2.0, 4.0]).walks(0.1, [0.0, 1.0]);
+        let level = level.at(0.45 + 0.02 * f64::from(late), "press", "jump").set("seconds", 1.2);
+        let run = level.run();
+        hangs += during(&run, "hang").len().min(1);
+        for state in during(&run, "hang").into_iter().filter(|state| state.mode == Mode::Climbing) {
+            let distance = distance_to(&level.0["boxes"][1], state.position + Vec3::y() * 1.5);
+            assert!(distance > 0.275, "{distance} m from {underside} m at {} s", state.time);
+        }
+    }
+    assert!(hangs > 8, "{hangs}");
+}
+
+#[test]
 fn a_lowered_body_passes_under_its_own_height_and_no_less() {
     for (room, pace, passes) in [(1.2, 0.4, true), (1.18, 0.4, false), (0.9, 1.0, true), (0.88, 1.0, false)] {
         let level = Level::athletic().across("beam", [room, 4.0], [4.0, 5.0]).walks(0.1, [0.0, pace]);

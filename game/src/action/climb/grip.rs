@@ -3,7 +3,7 @@
 use crate::{
     action::World,
     character::{Body, Commands, Motor, Pawn, Refused},
-    math::{Vec3, easing, flat_direction, turn_between, turned, yaw_of},
+    math::{UP, Vec3, easing, flat, flat_direction, turn_between, turned, yaw_of},
     spring::Spring,
     world::Motion,
 };
@@ -96,7 +96,9 @@ impl Grip {
             self.offset.value -= normal * into_face * f32::from(was_outside);
             if !fits(place + self.offset.value) {
                 let nearer = (body.position - place) * (1.0 - easing(SETTLING, dt));
-                let mut round = [0.0, 0.02, 0.05].into_iter().map(|out| nearer + normal * out);
+                // From under an overhang it comes out before it comes up.
+                let level = flat(nearer) + UP * (body.position.y - place.y);
+                let mut round = [0.0, 0.02, 0.05].into_iter().map(|out| nearer + normal * out).chain([level]);
                 self.offset = Spring::at(round.find(|offset| fits(place + offset)).unwrap_or(nearer));
                 if !fits(place) {
                     return false;
