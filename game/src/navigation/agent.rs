@@ -268,7 +268,9 @@ impl NavAgent {
     fn fly(&mut self, now: &TravelContext) -> Commands {
         let body = &now.pawn.body;
         self.route.advance(&now.navmesh.surface, body.position, None);
-        self.arrived = self.retreat.is_none() && self.distance_left(body.position).is_some_and(|left| left < 0.4);
+        let has_missed = self.destination.is_some_and(|end| end.y - body.position.y > *now.world.around.motor.height);
+        let is_there = !has_missed && self.distance_left(body.position).is_some_and(|left| left < 0.4);
+        self.arrived = self.retreat.is_none() && is_there;
         let Drive { velocity, facing, .. } =
             self.route.drive(body, self.speed, *now.world.around.motor.air_acceleration);
         Commands { velocity, facing, ..Commands::default() }

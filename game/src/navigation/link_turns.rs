@@ -9,7 +9,10 @@ use super::{
     trial::{passage, proven},
 };
 use crate::{
-    action::{Gap, Launch},
+    action::{
+        Gap, Launch, Move,
+        climb::{Hang, LadderClimb},
+    },
     character::{Commands, Drive},
     math::{Vec3, flat, turn_between, yaw_of},
 };
@@ -106,8 +109,10 @@ impl NavAgent {
         if let Some(other) = in_the_way.next() {
             let is_safe = || {
                 let gap = Gap::between(around, link.start, link.end);
-                link.end.y < link.start.y + *around.motor.step_height
-                    && (gap.brink.is_none() || gap.width < claim.radius)
+                let is_level = link.end.y < link.start.y + *around.motor.step_height;
+                // One who holds on all the way cannot be knocked short, and there may be no other way.
+                [LadderClimb::NAME, Hang::NAME].contains(&link.by)
+                    || is_level && (gap.brink.is_none() || gap.width < claim.radius)
             };
             let has_waited = self.stage == Some(Stage::Going) || blocked > LONGEST_COURTESY;
             if !(has_waited && now.pawn.can_hurt(other) && is_safe()) {

@@ -122,6 +122,20 @@ fn a_wrath_shimmies_over_a_chasm_from_a_top_or_the_ground_to_either() {
 }
 
 #[test]
+fn a_wrath_gets_round_an_inside_corner_of_a_chasm_whatever_its_sides_measure() {
+    for [first, second] in [[2.0, 3.0], [2.0, 6.0], [3.0, 5.0], [4.0, 5.0], [5.0, 5.0]] {
+        let level = Level::empty().newest().set("player", json!(null));
+        let level = level
+            .slab("near", [-4.0, -9.0, 0.0], [first + 2.0, 0.0, 3.0])
+            .slab("far", [first, -9.0, -second - 4.0], [first + 2.0, 0.0, 0.0])
+            .slab("wall", [0.0, 0.0, 0.15], [first + 2.0, 5.0, 3.0])
+            .slab("wall", [first + 0.15, 0.0, -second], [first + 2.0, 5.0, 0.15]);
+        let end = [first + 1.0, 0.0, -second - 2.0];
+        errand(level, [-2.0, 0.0, 2.0], end).set("seconds", 20).run_enemy().assert_reaches(end, 0.3);
+    }
+}
+
+#[test]
 fn wraths_that_share_a_ledge_both_ways_all_get_across() {
     for (level, ends) in traverses() {
         let errands = [(0.0, ends), (1.0, ends), (-1.0, [ends[1], ends[0]])]
@@ -137,6 +151,35 @@ fn wraths_that_share_a_ledge_both_ways_all_get_across() {
             assert!((position - end).norm() < 1.0, "{name} is at {position}, and not at {end}");
         }
     }
+}
+
+#[test]
+fn one_whose_way_is_closed_ahead_of_it_goes_back() {
+    let plug = |center: [f32; 3]| json!({"name": "plug", "center": center, "size": [2, 2, 0.5]});
+    let ledges = traverses().map(|(level, ends)| (level.at(5.0, "add", plug([0.0, 2.5, 5.0])), ends));
+    let low = (duct(1.0, 0.0).at(1.5, "add", plug([0.0, 1.0, 3.7])), [Vec3::z() * -3.0, Vec3::z() * 8.0]);
+    for (level, [start, end]) in ledges.chain([low]) {
+        let level = errand(level, start.into(), end.into()).set("seconds", 30);
+        let run = level.run_enemy();
+        let last = run.last();
+        assert!(run.states.iter().any(|state| state.position.z > 2.0), "{}", level.0);
+        assert!(last.position.z < 0.0 && (last.position.y - start.y).abs() < 0.01 && last.height == 1.8, "{}", level.0);
+    }
+}
+
+#[test]
+fn a_player_at_the_top_of_a_ladder_is_not_safe() {
+    let level = yard().tower(5.0).set("player", json!({"position": [0, 5, 2.5]})).set("seconds", 15);
+    let run = level.enemy("wrath", [0.0, 0.0, -7.0]).its("sight_radius", 30).run_enemy();
+    assert!(run.actions().contains(&"ladder") && run.count(|event| matches!(event, Event::Hit { .. })) > 0);
+}
+
+#[test]
+fn one_who_falls_past_its_destination_has_not_arrived() {
+    let level = errand(gap(1.5, 0.0), [0.0, 0.0, -2.0], [0.0, 0.0, 3.0]).set("seconds", 5);
+    let take_off = level.run_enemy().states.iter().find(|state| state.action == Some("jump")).unwrap().time;
+    let run = level.at(take_off + 0.5, "remove", "far").run_enemy();
+    assert!(run.last().position.y < -5.0 && run.count(|event| *event == Event::Arrived) == 0);
 }
 
 #[test]

@@ -19,7 +19,7 @@ const CELL: f32 = 0.2;
 const MOST_CELLS: usize = 900;
 /// Two ways out are one if they are nearer than this, in metres.
 const SAME_EXIT: f32 = 1.5;
-/// It pushes past other bodies after getting nowhere for this many seconds, and gives up after twice as many.
+/// It pushes past other bodies after getting nowhere for this many seconds, and turns back after twice as many.
 const PATIENCE: f32 = 1.0;
 
 /// A lowered body that feels its way.
@@ -32,6 +32,8 @@ struct Feeler<'a> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Duct {
     corners: VecDeque<Vec3>,
+    /// Where it has been, unless it has turned back already.
+    trail: Option<Vec<Vec3>>,
     stalled: f32,
 }
 
@@ -161,7 +163,7 @@ impl Duct {
         });
         let no_way_out =
             || Refused::new("no_landing", format!("There is no room to stand up again within {LONGEST:.0} m"));
-        Ok(Self { corners: corners.ok_or_else(no_way_out)?.into(), stalled: 0.0 })
+        Ok(Self { corners: corners.ok_or_else(no_way_out)?.into(), trail: Some(vec![feet]), stalled: 0.0 })
     }
 
     /// Where the ways through what is ahead of a body come out.
@@ -186,7 +188,7 @@ impl Duct {
 
     /// How it ended, once it has no heading.
     pub fn outcome(&self) -> Progress {
-        if self.corners.is_empty() { Progress::Done } else { Progress::Failed }
+        if self.corners.is_empty() && self.trail.is_some() { Progress::Done } else { Progress::Failed }
     }
 
     pub fn is_straight(&self) -> bool {
@@ -198,13 +200,17 @@ impl Duct {
         let near =
             |corner: &Vec3, left: usize| flat(corner - body.position).norm() < if left > 1 { 1.5 * CELL } else { 0.1 };
         while self.corners.front().is_some_and(|corner| near(corner, self.corners.len())) {
-            self.corners.pop_front();
+            let passed = self.corners.pop_front();
+            self.trail.iter_mut().for_each(|trail| trail.extend(passed));
         }
         self.stalled = match self.stalled {
             stalled if body.velocity.norm() < 0.2 => stalled + dt,
             stalled if stalled >= PATIENCE => PATIENCE,
             _ => 0.0,
         };
+        if let Some(trail) = self.trail.take_if(|_| self.stalled >= 2.0 * PATIENCE) {
+            (self.corners, self.stalled) = (trail.into_iter().rev().collect(), 0.0);
+        }
         flat_direction(self.corners.front()? - body.position).filter(|_| self.stalled < 2.0 * PATIENCE)
     }
 

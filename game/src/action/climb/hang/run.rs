@@ -78,8 +78,19 @@ impl Hanging {
         let (pawn, place) = (me.pawn, self.ledge.place(clips.depth, world));
         let mut grip = self.grip.unwrap_or_else(|| Grip::new(pawn, place));
         let (is_settled, end) = (grip.time >= SETTLING, pawn.commands.bound_for);
-        self.traverse.take_if(|traverse| traverse.is_over_at(place));
-        let goes_up = end.filter(|_| self.traverse.is_none()).map(|end| end.y > place.y + clips.depth / 4.0);
+        let is_above = |end: Vec3| end.y > place.y + clips.depth / 4.0;
+        let goes_up = match &mut self.traverse {
+            None => end.map(is_above),
+            Some(traverse) if traverse.is_over_at(place) => {
+                let goes_up = is_above(traverse.landing);
+                let is_open = match goes_up {
+                    true => way_up(me.assets, &self.ledge, pawn.body.position, &pawn.body, world).is_ok(),
+                    false => me.script.foot_of(&self.ledge, world).is_some(),
+                };
+                (is_open || !traverse.turn_back()).then_some(goes_up)
+            }
+            Some(_) => None,
+        };
         if !self.ledge.holds(world) {
             return Progress::Failed;
         } else if grip.is_released(&pawn.commands) || is_settled && goes_up == Some(false) {

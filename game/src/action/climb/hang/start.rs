@@ -17,7 +17,7 @@ use crate::{
         },
     },
     character::{Mode, Refused},
-    math::{DOWN, UP, Vec3, flat_direction, forward, left_of},
+    math::{DOWN, UP, Vec3, flat, flat_direction, forward, left_of},
 };
 
 /// How far ahead an edge is when one who crouches turns to it, and how far it may be for one who is told to.
@@ -99,7 +99,13 @@ impl Move for Hang {
         let is_a_leap = gap.width > 0.3 || gap.to.y > gap.from.y + *world.around.motor.jump_height;
         let catch = me.assets.catch.as_ref().filter(|_| is_a_leap && me.pawn.veto_on("jump").is_none());
         let along = || Some(Passage::planned(Self::NAME, sent_along(me, gap.to, world)?.1));
-        catch.and_then(|catch| catch.leap(Self::NAME, gap, *self.max_height, world)).or_else(along)
+        let leap = || catch?.leap(Self::NAME, gap, *self.max_height, world);
+        // A leap is quicker, but one that is very long, or that brushes a wall, may fail its rehearsal.
+        let (motor, way) = (world.around.motor, flat(gap.to - gap.from));
+        let body = motor.capsule(gap.from + UP * *motor.jump_height);
+        let is_doubtful = catch.is_none_or(|catch| gap.width > 0.75 * *catch.longest_leap)
+            || flat_direction(way).is_some_and(|heading| world.around.solids.cast(body, heading, way.norm()).is_some());
+        if is_doubtful { along().or_else(leap) } else { leap().or_else(along) }
     }
 }
 

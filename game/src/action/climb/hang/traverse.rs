@@ -18,7 +18,7 @@ const LONGEST: f32 = 12.0;
 const LEAD_IN: f32 = 2.0;
 /// It gets off this many of the shimmy's steps past the stretch, which leaves room to be a little out.
 const RUN_OUT: u32 = 3;
-/// It goes past other bodies after getting nowhere for this many seconds, and gives up after three times as many.
+/// It goes past other bodies after getting nowhere for this many seconds, and turns back after three times as many.
 const PATIENCE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub(super) struct Traverse {
     /// Where the feet hang at its end, and where they then come to stand.
     exit: Vec3,
     pub landing: Vec3,
+    /// The same for where it set out, unless it has turned back already.
+    home: Option<(Vec3, Vec3)>,
     stalled: f32,
 }
 
@@ -40,10 +42,13 @@ impl Traverse {
     }
 
     fn toward(side: f32, me: MoveRef<Hang>, mut ledge: Ledge, depth: f32, world: &World) -> Option<Self> {
+        let home = Some((ledge.place(depth, world), me.pawn.body.position));
         let (motor, solids) = (world.around.motor, world.around.solids);
         let (reach, mut past) = (*me.script.max_height + *motor.jump_height - depth + 0.05, None);
         for index in 0..(LONGEST / FORESIGHT) as u32 {
-            ledge = along(&ledge, side * FORESIGHT, depth, world)?;
+            let is_turned = |next: &Ledge| next.normal.dot(&ledge.normal) < 0.99;
+            ledge = along(&ledge, side * FORESIGHT, depth, world)
+                .filter(|next| !is_turned(next) || goes_on(ledge, side, depth, world))?;
             let (exit, top) = (ledge.place(depth, world), ledge.edge - ledge.normal * (*motor.radius + 0.2));
             let has_top = solids.overlap(motor.capsule(top + UP * 0.1)).is_none();
             let has_ground = solids.ray(exit + ledge.normal * *motor.radius, DOWN, reach).is_some();
@@ -54,7 +59,7 @@ impl Traverse {
                 let climb = has_top.then(|| way_up(me.assets, &ledge, exit, &me.pawn.body, world).ok()).flatten();
                 let drop = || me.script.foot_of(&ledge, world).filter(|_| has_ground);
                 if let Some(landing) = climb.map(|climb| climb.targets().land).or_else(drop) {
-                    return Some(Self { side, exit, landing, stalled: 0.0 });
+                    return Some(Self { side, exit, landing, home, stalled: 0.0 });
                 }
             }
         }
@@ -68,7 +73,14 @@ impl Traverse {
     /// Notes how fast it has just gone, and says whether it keeps trying.
     pub fn persists(&mut self, speed: f32, dt: f32) -> bool {
         self.stalled = if speed == 0.0 { self.stalled + dt } else { PATIENCE * f32::from(self.has_right_of_way()) };
-        self.stalled < 3.0 * PATIENCE
+        self.stalled < 3.0 * PATIENCE || self.turn_back()
+    }
+
+    /// Says whether there is still a way back to try.
+    pub fn turn_back(&mut self) -> bool {
+        let Some((exit, landing)) = self.home else { return false };
+        *self = Self { side: -self.side, exit, landing, home: None, stalled: 0.0 };
+        true
     }
 
     pub fn has_right_of_way(&self) -> bool {
@@ -77,5 +89,6 @@ impl Traverse {
 
     pub fn carry(&mut self, motion: &Motion) {
         self.exit = motion.apply(self.exit);
+        self.home.iter_mut().for_each(|(exit, _)| *exit = motion.apply(*exit));
     }
 }

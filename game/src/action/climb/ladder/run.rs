@@ -167,7 +167,11 @@ impl Action<LadderClimb> for OnLadder {
     }
 
     fn step(&mut self, mut me: MoveMut<LadderClimb>, world: &World, dt: f32) -> Progress {
-        if let Some(run_up) = &mut self.run_up {
+        if self.run_up.is_some_and(|run_up| !run_up.has_jumped) && !self.is_there(world) {
+            // Braking would take it over the brink.
+            me.pawn.body.velocity *= 0.0;
+            return Progress::Failed;
+        } else if let Some(run_up) = &mut self.run_up {
             let body = &mut me.pawn.body;
             match run_up.step(body, self.way.hold(body.position.y, world), world, dt) {
                 Progress::Done => (self.run_up, self.height) = (None, body.position.y - self.way.rungs.ends[0].y),
