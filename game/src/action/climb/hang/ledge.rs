@@ -1,13 +1,14 @@
-//! Finds an edge to hang from.
+//! Finds an edge to hang from, and the way up from it.
 
+use super::settings::HangAssets;
 use crate::{
     action::{
         World,
         climb::grip::{SQUARE_ENOUGH, stand_off},
-        vault::NoVault,
+        vault::{NoVault, Refusal, Stance, VaultRun},
     },
-    character::Refused,
-    math::{DOWN, UP, Vec3, flat, flat_direction, turned},
+    character::{Body, Refused},
+    math::{DOWN, UP, Vec3, flat, flat_direction, turned, yaw_of},
     world::{Capsule, Hit, Motion},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
@@ -118,6 +119,18 @@ impl Ledge {
     pub fn carry(&mut self, motion: &Motion) {
         (self.edge, self.normal) = (motion.apply(self.edge), turned(motion.turn) * self.normal);
     }
+}
+
+/// The climb onto a ledge from a place below it.
+pub(super) fn way_up(
+    assets: &HangAssets,
+    ledge: &Ledge,
+    feet: Vec3,
+    body: &Body,
+    world: &World,
+) -> Result<VaultRun, Refused> {
+    let stance = Stance { feet, yaw: yaw_of(-ledge.normal), speed: 0.0 };
+    Ok(VaultRun::probed(assets.climbs.as_ref().ok_or(Refusal::Unable)?, stance, body, world)?)
 }
 
 fn is_a_top(hit: &Hit) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{
     Hang,
-    ledge::Ledge,
+    ledge::{Ledge, way_up},
     limbs,
     settings::{HangAssets, HangClips},
     shimmy::Shimmy,
@@ -15,11 +15,11 @@ use crate::{
             grip::{self, Grip, SQUARE_ENOUGH, heading, stand_off},
             run_up::RunUp,
         },
-        vault::{Refusal, Stance, VaultRun},
+        vault::VaultRun,
     },
     animation::{Performance, Posed},
-    character::{Body, Event, Mode, Outcome, Pawn, Press, Refused},
-    math::{UP, Vec3, easing, flat, yaw_of},
+    character::{Event, Mode, Outcome, Pawn, Press},
+    math::{UP, Vec3, easing, flat},
     world::Anchor,
 };
 use serde::{Deserialize, Serialize};
@@ -137,18 +137,6 @@ impl Hanging {
         self.wall.0 += (f32::from(wall.is_some()) - self.wall.0) * easing(8.0, dt);
         self.wall.1 += wall.map_or(0.0, |wall| wall.distance - usual - self.wall.1) * easing(10.0, dt);
     }
-}
-
-/// The climb onto a ledge from a place below it.
-pub(super) fn way_up(
-    assets: &HangAssets,
-    ledge: &Ledge,
-    feet: Vec3,
-    body: &Body,
-    world: &World,
-) -> Result<VaultRun, Refused> {
-    let stance = Stance { feet, yaw: yaw_of(-ledge.normal), speed: 0.0 };
-    Ok(VaultRun::probed(assets.climbs.as_ref().ok_or(Refusal::Unable)?, stance, body, world)?)
 }
 
 impl Action<Hang> for Hanging {

@@ -2,8 +2,8 @@
 
 use super::{
     Hang,
-    ledge::Ledge,
-    run::{Hanging, way_up},
+    ledge::{Ledge, way_up},
+    run::Hanging,
     settings::HangAssets,
     traverse::Traverse,
 };

@@ -2,9 +2,8 @@
 
 use super::{
     Hang,
-    ledge::Ledge,
-    run::way_up,
-    shimmy::{FORESIGHT, along, goes_on},
+    ledge::{Ledge, way_up},
+    shimmy::{FORESIGHT, Shimmy, along, goes_on},
 };
 use crate::{
     action::{MoveRef, World},
@@ -38,7 +37,24 @@ impl Traverse {
     pub fn all(me: MoveRef<Hang>, hold: Ledge, depth: f32, world: &World) -> impl Iterator<Item = Self> {
         let sides = [1.0, -1.0].into_iter().filter(move |_| *me.script.shimmy_speed > 0.0);
         let world = World { around: world.around.alone(), ..*world };
-        sides.filter_map(move |side| Self::toward(side, me, hold, depth, &world))
+        sides.filter_map(move |side| {
+            Self::toward(side, me, hold, depth, &world)
+                .filter(|own| own.is_proven(hold, *me.script.shimmy_speed, depth, &world))
+        })
+    }
+
+    /// The search takes long strides, and may step over a thin wall that stops the hands.
+    fn is_proven(&self, mut ledge: Ledge, speed: f32, depth: f32, world: &World) -> bool {
+        const DT: f32 = 1.0 / 60.0;
+        let mut shimmy = Shimmy::default();
+        loop {
+            ledge = shimmy.advance(ledge, self.side * speed, depth, world, DT);
+            if self.is_over_at(ledge.place(depth, world)) {
+                return true;
+            } else if shimmy.speed == 0.0 || shimmy.travelled > 1.5 * LONGEST {
+                return false;
+            }
+        }
     }
 
     fn toward(side: f32, me: MoveRef<Hang>, mut ledge: Ledge, depth: f32, world: &World) -> Option<Self> {
