@@ -1,8 +1,8 @@
-//! The Fyrox editor with Traceur's scripts and panel. It opens the scenes that are given as
-//! arguments, or else the course.
+//! The Fyrox editor with Traceur's scripts and panel. It opens the scenes or the project that are given as arguments,
+//! or else the project that it is started in.
 
 use fyroxed_base::{
-    Editor, StartupData,
+    Editor,
     fyrox::{
         core::{algebra::Vector3, log::Log, pool::ErasedHandle},
         event_loop::EventLoop,
@@ -11,7 +11,7 @@ use fyroxed_base::{
 };
 use std::{env, path::PathBuf, process::ExitCode};
 
-const COURSE: &str = "data/scenes/course.rgs";
+const FIRST_SCENE: &str = "data/scenes/course.rgs";
 
 fn main() -> ExitCode {
     start().map_or_else(
@@ -24,21 +24,11 @@ fn main() -> ExitCode {
 }
 
 fn start() -> Result<(), String> {
-    let root = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    let entered = env::set_current_dir(&root).and_then(|()| env::current_dir());
-    let working_directory =
-        entered.map_err(|error| format!("The project at {} cannot be opened: {error}", root.display()))?;
-    let mut scenes: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
-    if scenes.is_empty() {
-        scenes.push(COURSE.into());
-    }
-    if let Some(missing) = scenes.iter().find(|scene| !scene.is_file()) {
-        return Err(format!("There is no scene {} in {}.", missing.display(), working_directory.display()));
-    }
+    let startup =
+        traceur_editor::enter_project(&Vec::from_iter(env::args_os().skip(1).map(PathBuf::from)), FIRST_SCENE)?;
     let event_loop = EventLoop::new().map_err(|_| "The editor cannot open a window, because there is no display.")?;
-    let settings = first_settings(&scenes);
-    let mut editor =
-        Editor::new_with_settings(Some(StartupData { working_directory, scenes, named_objects: false }), settings);
+    let settings = first_settings(&startup.scenes);
+    let mut editor = Editor::new_with_settings(Some(startup), settings);
     traceur_editor::install(&mut editor);
     editor.run(event_loop);
     Ok(())

@@ -21,6 +21,8 @@ use traceur::{Director, Player, Vaulter};
 
 /// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
 const TROUBLE_SHOWN: f32 = 8.0;
+/// How long the news of a checkpoint shows, and that of a Finish before the next scene.
+const NEWS_SHOWN: f32 = 2.0;
 
 #[derive(Debug)]
 struct Screen {
@@ -117,9 +119,17 @@ impl Game {
         let (left, seconds) = (self.round.enemies_left(), self.round.seconds);
         match self.round.outcome {
             _ if self.loading => Some(("Loading", String::new())),
-            _ if self.paused => self.load_error.clone().map(|error| ("Not loaded", error)),
+            _ if self.paused || self.load_error.is_some() => self.load_error.clone().map(|error| ("Not loaded", error)),
             _ if self.player.is_none() => Some(("No player", "Add data/prefabs/player.rgs to this scene.".to_owned())),
             Some(Outcome::Won) => Some(("All clear", format!("You won in {seconds:.1} s. Press R to play again."))),
+            Some(Outcome::Finished) if self.round.next.is_some() => Some(("Finished", format!("In {seconds:.1} s."))),
+            Some(Outcome::Finished) => Some(("Finished", format!("You won in {seconds:.1} s. Press R to play again."))),
+            None if self.round.player.is_some_and(|player| player.health == 0) => {
+                Some(("You died", "Back to the last checkpoint.".to_owned()))
+            }
+            None if self.round.checkpoint.is_some_and(|(_, age)| age < NEWS_SHOWN) => {
+                Some(("Checkpoint", "You come back here if you die.".to_owned()))
+            }
             Some(Outcome::Lost) if left == 0 => Some(("You died", "Press R to try again.".to_owned())),
             Some(Outcome::Lost) => Some(("You died", format!("Enemies left: {left}. Press R to try again."))),
             None => self.store.trouble.clone().filter(|_| elapsed < TROUBLE_SHOWN).map(|trouble| ("Settings", trouble)),
@@ -157,13 +167,18 @@ impl Plugin for Game {
             self.round.update(graph, dt);
             display.gauges = if self.paused { Vec::new() } else { gauges::draw(&self.round, graph, size) };
         }
-        if !self.round.enemies.is_empty() {
+        if self.round.has_finish {
+            display.score = format!("{:.1} s", self.round.seconds);
+        } else if !self.round.enemies.is_empty() {
             display.score = format!("Enemies: {} of {}", self.round.enemies_left(), self.round.enemies.len());
         }
         display.notice = self.notice(context.elapsed_time);
         let interface = &mut context.user_interfaces[screen.interface];
         screen.hud.show(interface, display);
         screen.menu.show(interface, self.paused, &self.store);
+        if let Some(next) = self.round.next.take_if(|_| self.round.over_for > NEWS_SHOWN) {
+            self.load(next, context);
+        }
         Ok(())
     }
 

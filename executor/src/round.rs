@@ -4,9 +4,10 @@ use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
 };
-use traceur::{Character, EnemyState, Player};
+use std::path::PathBuf;
+use traceur::{Character, Checkpoint, EnemyState, Finish, Motor, Player, Spawner};
 
-/// Whoever falls this fast has left the level.
+/// Whoever falls this fast has left the level, unless its Motor says when it has.
 const LOST_SPEED: f32 = 25.0;
 
 /// A character as the HUD shows it.
@@ -23,7 +24,9 @@ pub struct Vitals {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
+    /// Every enemy is dead, in a level that has no Finish.
     Won,
+    Finished,
     Lost,
 }
 
@@ -34,6 +37,13 @@ pub struct Round {
     /// Seconds of play, which stop at the outcome.
     pub seconds: f32,
     pub outcome: Option<Outcome>,
+    /// Seconds since the outcome.
+    pub over_for: f32,
+    /// The scene that the Finish names, until it is loaded.
+    pub next: Option<PathBuf>,
+    /// The checkpoint that the player would come back at, and the seconds since it was reached.
+    pub checkpoint: Option<(Handle<Node>, f32)>,
+    pub has_finish: bool,
 }
 
 impl Round {
@@ -42,15 +52,17 @@ impl Round {
         let player = self.player.take();
         for (handle, node) in graph.pair_iter_mut().filter(|(_, node)| node.is_globally_enabled()) {
             let is_player = node.has_script::<Player>();
+            let falls_for_ever = node.try_get_script::<Motor>().is_none_or(|motor| *motor.lost_below == 0.0);
             let Some(character) = node.try_get_script_mut::<Character>() else { continue };
             let status = *character.status();
-            if status.health > 0 && status.velocity.y < -LOST_SPEED {
+            if falls_for_ever && status.health > 0 && status.velocity.y < -LOST_SPEED {
                 character.damage(traceur::Damage::new(status.health, Handle::NONE));
             }
             let earlier = before
                 .binary_search_by_key(&handle.index(), |vitals| vitals.node.index())
                 .ok()
-                .map(|index| before[index]);
+                .map(|index| before[index])
+                .filter(|vitals| vitals.node == handle);
             // A character has no health until its first tick.
             let Some(earlier) = (if is_player { player } else { earlier }).or((status.health > 0).then_some(Vitals {
                 node: handle,
@@ -69,10 +81,29 @@ impl Round {
                 self.enemies.push(vitals);
             }
         }
-        let lost = self.player.is_some_and(|player| player.health == 0).then_some(Outcome::Lost);
-        let won = (!self.enemies.is_empty() && self.enemies_left() == 0).then_some(Outcome::Won);
-        self.outcome = self.outcome.or(lost).or(won);
-        self.seconds += if self.outcome.is_none() { dt } else { 0.0 };
+        self.outcome = self.outcome.or(self.follow_pieces(graph, dt));
+        *(if self.outcome.is_none() { &mut self.seconds } else { &mut self.over_for }) += dt;
+    }
+
+    fn follow_pieces(&mut self, graph: &Graph, dt: f32) -> Option<Outcome> {
+        let nodes = || graph.linear_iter().filter(|node| node.script_count() > 0 && node.is_globally_enabled());
+        let last =
+            nodes().find(|node| node.try_get_script().is_some_and(Checkpoint::is_last)).map(|node| node.handle());
+        self.checkpoint =
+            last.map(|last| (last, self.checkpoint.filter(|known| known.0 == last).map_or(0.0, |known| known.1 + dt)));
+        let finishes = || nodes().filter_map(|node| node.try_get_script::<Finish>());
+        self.has_finish = finishes().next().is_some();
+        let has_waves_to_come =
+            || nodes().filter_map(|node| node.try_get_script::<Spawner>()).any(|own| !own.has_finished());
+        if let Some(finish) = finishes().find(|finish| finish.is_reached() && self.outcome.is_none()) {
+            self.next = finish.next();
+            Some(Outcome::Finished)
+        } else if self.player.is_some_and(|player| player.health == 0) && self.checkpoint.is_none() {
+            Some(Outcome::Lost)
+        } else {
+            let is_clear = !self.enemies.is_empty() && self.enemies_left() == 0;
+            (is_clear && !self.has_finish && !has_waves_to_come()).then_some(Outcome::Won)
+        }
     }
 
     pub fn enemies_left(&self) -> usize {

@@ -9,6 +9,7 @@
 //! | Ask about paths, sight and moves | [`Questions`] |
 //! | Add a move | [`Move`] and [`Action`] |
 //! | Write an AI | [`Controller`] |
+//! | Set a level's pieces off, or add one | [`Signal`], [`LevelEvent`] and [`LevelPiece`] |
 //! | Pause, slow or rewind time | [`Director`] and [`Snapshot`] |
 
 #![warn(missing_docs)]
@@ -21,6 +22,7 @@ mod data;
 pub mod math;
 mod model;
 mod navigation;
+mod pieces;
 mod plugin;
 mod scene;
 mod settings;
@@ -55,13 +57,17 @@ pub use control::{
 };
 pub use data::{Asset, Data, Live};
 pub use navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks};
+pub use pieces::{
+    Checkpoint, Crusher, Finish, Hazard, LevelEvent, Moving, Pickup, Shuttle, Signal, SignalKind, Spawner, Trigger,
+    Wire,
+};
 pub use plugin::Traceur;
-pub use scene::{Director, Moment, Path, Questions, Registrable, Snapshot, SnapshotError, Trial, spawn};
+pub use scene::{Director, LevelPiece, Moment, Path, Questions, Registrable, Snapshot, SnapshotError, Trial, spawn};
 pub use spring::Spring;
 pub use view::{OrbitCamera, SwayAxis, WeaponSway};
 pub use world::{
-    Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Ladder, Motion, Mover, Neighbour, NodeName, Rungs, Solids,
-    set_world_frame, show,
+    Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Journey, KeepOut, Ladder, Motion, Mover, Neighbour, NodeName,
+    Rungs, Solids, WhenBlocked, set_world_frame, show,
 };
 
 /// What Traceur's own panel, command and tests share with the game. It is no part of the public
@@ -76,22 +82,26 @@ pub mod internal {
             vault::{Attempt, Demand, VaultAssets, VaultPlan, probe},
         },
         animation::{ClipCache, Joint, spans_of_signals},
+        control::enemy::LOST_PATROL_POINT,
         math,
         model::{Container, HUMANOID_PART, ModelError, is_gltf, linked_file},
         navigation::{
             BakeError, Link, LiveNavmesh, Navmesh, Progress, Route, Size, Sources, Step, Surface, Traveller,
             find_navmesh, path_length,
         },
-        scene::{Blueprint, MoveType, NavmeshPlan, bad_link_message, restore_all_inheritance},
+        scene::{
+            AnyPiece, Blueprint, MoveType, NavmeshPlan, as_piece, bad_link_message, pieces_of, restore_all_inheritance,
+        },
         settings::{Correction, correct},
         text::one_line,
         view::debug::{
-            Layer, Overlay, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
+            Layer, Overlay, PlayStart, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
             sketch_attempt, sketch_cast, sketch_hit_boxes, sketch_path, sketch_sight,
         },
         world::{
             CHARACTER_GROUPS, EngineBodies, NO_GROUPS, SolidIndex, collider_frame, drawn_box, fit_collider,
-            fitted_cuboid, source_meshes, static_triangles, triangles, triangles_of_mesh, world_frame, world_transform,
+            fitted_cuboid, is_fitted, source_meshes, static_triangles, triangles, triangles_of_mesh, world_frame,
+            world_transform,
         },
     };
 }

@@ -1,17 +1,20 @@
 //! Makes the scripts known to the engine and to the Inspector.
 
 use crate::{
-    Animator, AtRest, Attack, Blocks, BoneNames, Catch, Character, ClimbOver, ClipNames, ColliderFit, Controller,
-    Crouch, Director, Enemy, FindCasts, Goal, Hang, HitBoxes, Ladder, LadderClimb, LinkKind, LinkKinds, MeasureCasts,
-    Melee, Motor, Move, Mover, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Player, Registrable, Roll, Slide,
-    SwayAxis, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway,
-    scene::{add_controller, add_move, add_settings},
+    Animator, AtRest, Attack, Blocks, BoneNames, Catch, Character, Checkpoint, ClimbOver, ClipNames, ColliderFit,
+    Controller, Crouch, Crusher, Director, Enemy, FindCasts, Finish, Goal, Hang, Hazard, HitBoxes, KeepOut, Ladder,
+    LadderClimb, LevelPiece, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, Moving, NavLink,
+    NavmeshBake, NoLinks, NoVault, OrbitCamera, Pickup, Player, Registrable, Roll, Shuttle, SignalKind, Slide, Spawner,
+    SwayAxis, Trigger, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway,
+    WhenBlocked, Wire,
+    scene::{add_controller, add_move, add_piece, add_settings},
     settings::prelude::*,
-    view::debug::start_recording,
+    view::debug::{PlayStart, start_recording},
 };
 use fyrox::{
     asset::manager::ResourceManager,
     engine::{GraphicsContext, SerializationContext},
+    graph::SceneGraph,
     gui::inspector::editors::{
         PropertyEditorDefinitionContainer, collection::VecCollectionPropertyEditorDefinition,
         inherit::InheritablePropertyEditorDefinition,
@@ -25,7 +28,12 @@ use std::{path::Path, sync::Arc};
 #[derive(Debug, Default, Visit, Reflect)]
 #[reflect(non_cloneable)]
 #[non_exhaustive]
-pub struct Traceur;
+pub struct Traceur {
+    /// Where the editor wants the player, until there is one.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    start: Option<PlayStart>,
+}
 
 impl Traceur {
     /// Adds a move of your own, under the name that the Inspector is to show. Call it in your plugin's `register`.
@@ -38,6 +46,12 @@ impl Traceur {
     pub fn register_controller<C: Controller + Registrable>(context: &SerializationContext, name: &'static str) {
         context.script_constructors.add::<C>(name);
         add_controller::<C>(name);
+    }
+
+    /// Likewise adds a level's piece of your own.
+    pub fn register_piece<P: LevelPiece>(context: &SerializationContext, name: &'static str) {
+        context.script_constructors.add::<P>(name);
+        add_piece::<P>(name);
     }
 
     /// Registers the scripts with an engine that is stepped by hand, where plugins do not run.
@@ -62,13 +76,22 @@ impl Traceur {
         Self::register_move::<Weapon>(context, "Weapon");
         Self::register_controller::<Player>(context, "Player");
         Self::register_controller::<Enemy>(context, "Enemy");
+        Self::register_piece::<Mover>(context, "Mover");
+        Self::register_piece::<Trigger>(context, "Trigger");
+        Self::register_piece::<Shuttle>(context, "Shuttle");
+        Self::register_piece::<Spawner>(context, "Spawner");
+        Self::register_piece::<Checkpoint>(context, "Checkpoint");
+        Self::register_piece::<Hazard>(context, "Hazard");
+        Self::register_piece::<Pickup>(context, "Pickup");
+        Self::register_piece::<Finish>(context, "Finish");
         let scripts = &context.script_constructors;
         scripts.add::<Blocks>("Blocks");
         scripts.add::<OrbitCamera>("Orbit Camera");
         scripts.add::<NoVault>("No Vault");
         scripts.add::<Ladder>("Ladder");
         scripts.add::<ColliderFit>("Collider Fit");
-        scripts.add::<Mover>("Mover");
+        scripts.add::<KeepOut>("Keep Out");
+        scripts.add::<Crusher>("Crusher");
         scripts.add::<Goal>("Goal");
         scripts.add::<Director>("Director");
         scripts.add::<NavmeshBake>("Navmesh Bake");
@@ -107,6 +130,11 @@ impl Plugin for Traceur {
         editors.register_inheritable_inspectable::<Attack>();
         editors.register_inheritable_vec_collection::<Attack>();
         editors.register_inheritable_inspectable::<SwayAxis>();
+        editors.register_inheritable_inspectable::<Wire>();
+        editors.register_inheritable_vec_collection::<Wire>();
+        editors.register_inheritable_enum::<SignalKind, _>();
+        editors.register_inheritable_enum::<Moving, _>();
+        editors.register_inheritable_enum::<WhenBlocked, _>();
         // These are inserted, not registered, since a game may have added them too.
         editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
         editors.insert(InheritablePropertyEditorDefinition::<Vec<u32>>::new());
@@ -124,6 +152,20 @@ impl Plugin for Traceur {
         // Play names the scene and goes through Cargo. An exported game does not.
         if let Some(scene) = scene.filter(|_| std::env::var_os("CARGO_MANIFEST_DIR").is_some()) {
             start_recording(Path::new(scene));
+            self.start = PlayStart::take();
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        let Some(start) = self.start else { return Ok(()) };
+        let nodes = context.scenes.iter_mut().flat_map(|scene| scene.graph.linear_iter_mut());
+        for character in
+            nodes.filter(|node| node.has_script::<Player>()).filter_map(|node| node.try_get_script_mut::<Character>())
+        {
+            character.teleport(start.position);
+            character.face(start.yaw);
+            self.start = None;
         }
         Ok(())
     }

@@ -5,12 +5,14 @@ use std::fmt;
 
 /// Declares a struct of settings with their defaults. Each field follows edits to its prefab and
 /// may be absent from a saved scene, so that fields can be added without losing old scenes.
+/// What it `keeps` is state that the Inspector does not show.
 macro_rules! settings {
     (
         $(#[$($outer:tt)*])*
         pub struct $name:ident($id:tt) {
             $($(#[$($inner:tt)*])* $field:ident: $kind:ty = $default:expr,)*
         }
+        $(keeps { $($(#[$($marks:tt)*])* $state:ident: $data:ty,)* })?
     ) => {
         $(#[$($outer)*])*
         #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
@@ -19,11 +21,15 @@ macro_rules! settings {
         #[non_exhaustive]
         pub struct $name {
             $($(#[$($inner)*])* pub $field: InheritableVariable<$kind>,)*
+            $($($(#[$($marks)*])* #[reflect(hidden)] pub(crate) $state: $data,)*)?
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: InheritableVariable::<$kind>::new_modified($default),)* }
+                Self {
+                    $($field: InheritableVariable::<$kind>::new_modified($default),)*
+                    $($($state: Default::default(),)*)?
+                }
             }
         }
     };

@@ -8,6 +8,7 @@ pub mod gltf;
 pub mod heap;
 pub mod looks;
 pub mod moves;
+pub mod pieces;
 pub mod rigs;
 pub mod settings;
 pub mod soak;

@@ -1,5 +1,6 @@
 //! Finds what is wrong with a scene.
 
+use crate::wiring;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -13,10 +14,10 @@ use fyrox::{
 };
 use std::collections::HashSet;
 use traceur::{
-    ColliderFit, Mover, Player,
+    ColliderFit, Journey, Player,
     internal::{
-        Blueprint, ClipCache, Fault, NodeName, Solids, collider_frame, drawn_box, fitted_cuboid, math::Vec3, one_line,
-        source_meshes,
+        Blueprint, ClipCache, Fault, LOST_PATROL_POINT, NodeName, Solids, as_piece, collider_frame, drawn_box,
+        fitted_cuboid, math::Vec3, one_line, source_meshes,
     },
 };
 
@@ -45,6 +46,12 @@ pub enum Fix {
     FitTo(Handle<Node>),
     /// Make the collider a triangle mesh of this mesh.
     TakeShapeOf(Handle<Node>),
+    /// Take away the wires that can do nothing.
+    RemoveWires,
+    /// Take away the patrol points that name no node.
+    RemovePatrolPoints,
+    /// Move it to a place.
+    MoveTo(Vec3),
 }
 
 /// Lists the problems of everything below `root`.
@@ -68,6 +75,11 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
                 fix,
             });
         };
+        for (name, piece) in node.scripts().filter_map(as_piece) {
+            piece.corrections().iter().for_each(|own| report((format!("{name} > {own}"), Some(Fix::CorrectSettings))));
+            piece.any_faults(graph, handle).into_iter().for_each(|fault| report((fault, None)));
+        }
+        wiring::faults(graph, node).into_iter().for_each(|fault| report((fault, Some(Fix::RemoveWires))));
         if let Some(blueprint) = Blueprint::read(graph, handle, clips) {
             blueprint.faults.iter().map(|fault| (fault.to_string(), remedy(fault))).for_each(report);
         } else if let Some(collider) = node.cast::<Collider>() {
@@ -101,6 +113,7 @@ fn remedy(fault: &Fault) -> Option<Fix> {
         Fault::NotKinematic => Some(Fix::MakeKinematic),
         Fault::MissingScript { needs, .. } => Some(Fix::AddScript(needs)),
         Fault::OutOfRange { .. } => Some(Fix::CorrectSettings),
+        &Fault::Contradiction(LOST_PATROL_POINT) => Some(Fix::RemovePatrolPoints),
         _ => None,
     }
 }
@@ -124,7 +137,9 @@ fn bare_model_of<'a>(graph: &'a Graph, mesh: &Node, shaped: &HashSet<Handle<Node
 
 /// Physics writes such a body back to its node with a wrong turn.
 fn moves_under_a_warp(graph: &Graph, node: &Node) -> bool {
-    let is_static = |body: &RigidBody| body.body_type() == RigidBodyType::Static && !body.has_script::<Mover>();
+    let is_static = |body: &RigidBody| {
+        body.body_type() == RigidBodyType::Static && body.try_get_script_component::<Journey>().is_none()
+    };
     let is_warped = |parent: &Node| {
         let transform = parent.global_transform();
         let scale = Vec3::from_fn(|axis, _| transform.column(axis).norm());

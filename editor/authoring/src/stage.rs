@@ -30,6 +30,9 @@ use traceur::{
     },
 };
 
+/// The engine's default is none, and a crate that was pushed would slide for ever.
+pub const FRICTION: f32 = 0.6;
+
 /// A node's base, named and placed in its parent.
 pub fn base(name: &str, position: Vec3, rotation: Quat) -> BaseBuilder {
     let transform = TransformBuilder::new().with_local_position(position).with_local_rotation(rotation);
@@ -85,8 +88,14 @@ pub fn light(scene: &mut Scene) {
 
 /// Fits every collider that has a Collider Fit script, and says whether any changed.
 pub fn fit_colliders(graph: &mut Graph) -> bool {
-    let fits =
-        graph.pair_iter().filter_map(|(collider, node)| Some((collider, *node.try_get_script::<ColliderFit>()?.mesh)));
+    fit_colliders_below(graph, graph.root())
+}
+
+/// The same for those at and below a node.
+pub fn fit_colliders_below(graph: &mut Graph, root: Handle<Node>) -> bool {
+    let fits = graph
+        .traverse_iter(root)
+        .filter_map(|(collider, node)| Some((collider, *node.try_get_script::<ColliderFit>()?.mesh)));
     let mut changed = false;
     for (collider, mesh) in fits.collect::<Vec<_>>() {
         changed |= fit_collider(graph, collider, mesh) == Some(true);

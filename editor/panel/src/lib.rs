@@ -11,23 +11,36 @@ mod chart;
 mod colliders;
 mod commands;
 mod docking;
+mod fixes;
 mod ghost;
+mod history;
+mod job;
 mod navigation_view;
+mod navmesh_field;
 mod navmeshes;
+mod new_level;
 mod open_scene;
 mod pages;
 mod painting;
 mod panel;
+mod piece_view;
+mod placing;
 mod puppet;
+mod startup;
+mod swap;
 mod tabs;
 mod timeline;
+mod tools;
 mod widgets;
+
+pub use startup::enter_project;
 
 use fyrox::engine::ApplicationLoopController;
 use fyrox_ui::message::UiMessage;
 use fyroxed_base::{Editor, message::Message, plugin::EditorPlugin, scene::GameScene};
 use panel::Panel;
 use std::time::Duration;
+use traceur::internal::PlayStart;
 
 /// How long a survey may hold up one update of the editor.
 const SLICE: Duration = Duration::from_millis(25);
@@ -36,6 +49,7 @@ const SLICE: Duration = Duration::from_millis(25);
 pub fn install(editor: &mut Editor) {
     editor.add_game_plugin(traceur::Traceur::default());
     editor.add_editor_plugin(TraceurPanel::default());
+    navmesh_field::register(&editor.property_editors);
 }
 
 #[derive(Default)]
@@ -49,6 +63,13 @@ impl EditorPlugin for TraceurPanel {
     fn on_sync_to_model(&mut self, editor: &mut Editor) {
         if let Some(panel) = &mut self.0 {
             panel.note_edit(editor);
+        }
+    }
+
+    fn on_mode_changed(&mut self, editor: &mut Editor) {
+        // A Play that never began must not leave its start to the next one.
+        if editor.mode.is_edit() {
+            PlayStart::take();
         }
     }
 
@@ -69,15 +90,14 @@ impl EditorPlugin for TraceurPanel {
     }
 
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
-        match (&mut self.0, message) {
-            (Some(panel), Message::DoCommand(_)) => panel.note_command(editor),
-            // The editor panics on return to a tab whose selected camera it is still previewing.
-            (_, Message::SelectionChanged { .. }) => {
-                if let Some(tab) = editor.scenes.current_scene_entry_mut().controller.downcast_mut::<GameScene>() {
-                    editor.camera_control_panel.leave_preview_mode(tab, &mut editor.engine);
-                }
-            }
-            _ => {}
+        if let Some(panel) = &mut self.0 {
+            panel.note_message(message, editor);
+        }
+        // The editor panics on return to a tab whose selected camera it is still previewing.
+        if let Message::SelectionChanged { .. } = message
+            && let Some(tab) = editor.scenes.current_scene_entry_mut().controller.downcast_mut::<GameScene>()
+        {
+            editor.camera_control_panel.leave_preview_mode(tab, &mut editor.engine);
         }
     }
 }

@@ -1,8 +1,16 @@
 //! The parts of the editor that the panel's pages work with.
 
+use crate::widgets::Widget;
 use fyrox::{
     asset::manager::ResourceManager,
-    core::{Uuid, futures::executor::block_on, pool::Handle},
+    core::{
+        Uuid,
+        algebra::Vector2,
+        futures::executor::block_on,
+        math::{Rect, ray::Ray},
+        pool::Handle,
+    },
+    engine::SerializationContext,
     graph::SceneGraph,
     resource::model::{Model, ModelResource},
     scene::{Scene, graph::Graph, node::Node},
@@ -15,7 +23,7 @@ use fyroxed_base::{
     scene::{GameScene, Selection, commands::ChangeSelectionCommand},
     world::selection::GraphSelection,
 };
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 use traceur::internal::{
     SolidIndex, Solids,
     math::{DOWN, UP, Vec3, flat_direction, yaw_of},
@@ -35,10 +43,19 @@ pub struct OpenScene<'a> {
     /// The tab's id.
     pub id: Uuid,
     pub is_unsaved: bool,
+    /// The editor's tool that has the mouse, such as its move gizmo.
+    pub mode: Option<Uuid>,
+    /// The widget that shows the scene, and where that is on the screen.
+    pub view: (Widget, Rect<f32>),
+    pub scripts: &'a Arc<SerializationContext>,
 }
 
 impl<'a> OpenScene<'a> {
     pub fn of(editor: &'a mut Editor, index: &'a SolidIndex) -> Option<Self> {
+        let view = (
+            editor.scene_viewer.frame().to_base(),
+            editor.scene_viewer.frame_bounds(editor.engine.user_interfaces.first()),
+        );
         let entry = editor.scenes.current_scene_entry_mut();
         let tab = entry.controller.downcast_mut::<GameScene>()?;
         Some(Self {
@@ -48,6 +65,9 @@ impl<'a> OpenScene<'a> {
             path: entry.path.as_deref(),
             id: entry.id,
             is_unsaved: entry.has_unsaved_changes,
+            mode: entry.current_interaction_mode,
+            view,
+            scripts: &editor.engine.serialization_context,
             selected: entry.selection.as_graph().map(|selection| selection.nodes().to_vec()).unwrap_or_default(),
             interface: editor.engine.user_interfaces.first_mut(),
             sender: &editor.message_sender,
@@ -92,12 +112,39 @@ impl<'a> OpenScene<'a> {
         loaded.map_err(|error| format!("{} cannot be loaded: {error}", path.display()))
     }
 
-    /// The surface under the view's centre, and the yaw of the view. Where there is none, the
-    /// ground plane stands in, or failing that a point a little way ahead.
+    /// Where in its parent a node must be, to be at a place in the world.
+    pub fn local_position(&self, node: Handle<Node>, place: Vec3) -> Vec3 {
+        let parent = self.graph().try_get_node(self.graph()[node].parent()).ok();
+        parent
+            .and_then(|parent| parent.global_transform().try_inverse())
+            .map_or(place, |inverse| inverse.transform_point(&place.into()).coords)
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.graph()[self.tab.camera_controller.camera].global_position()
+    }
+
+    /// The ray through a pixel of the view, with a direction of length 1.
+    pub fn ray(&self, pixel: Vector2<f32>) -> Ray {
+        let ray = self.graph()[self.tab.camera_controller.camera].make_ray(pixel, self.view.1.size);
+        Ray::new(ray.origin, ray.dir.try_normalize(1e-6).unwrap_or(DOWN))
+    }
+
+    /// The pixel of the view at which a point is, unless that is behind the eye.
+    pub fn pixel(&self, point: Vec3) -> Option<Vector2<f32>> {
+        self.graph()[self.tab.camera_controller.camera].project(point, self.view.1.size)
+    }
+
+    /// The spot in the middle of the view, and the yaw of the view.
     pub fn spot_in_view(&self) -> (Vec3, f32) {
+        let look = self.graph()[self.tab.camera_controller.camera].look_vector().normalize();
+        (self.spot_along(Ray::new(self.eye(), look)), flat_direction(look).map_or(0.0, yaw_of))
+    }
+
+    /// The surface that a ray meets. Where there is none, the ground plane stands in, or failing that a point a little
+    /// way ahead.
+    pub fn spot_along(&self, Ray { origin: eye, dir: look }: Ray) -> Vec3 {
         const FARTHEST: f32 = 500.0;
-        let camera = &self.graph()[self.tab.camera_controller.camera];
-        let (eye, look) = (camera.global_position(), camera.look_vector().normalize());
         let solids = self.solids();
         let surface = solids.ray(eye, look, FARTHEST).map(|hit| {
             // On the side of a wall, the spot is the floor at its foot.
@@ -105,7 +152,20 @@ impl<'a> OpenScene<'a> {
             floor.unwrap_or(hit).point
         });
         let to_plane = Some(-eye.y / look.y).filter(|distance| (0.0..FARTHEST).contains(distance));
-        (surface.unwrap_or(eye + look * to_plane.unwrap_or(6.0)), flat_direction(look).map_or(0.0, yaw_of))
+        surface.unwrap_or(eye + look * to_plane.unwrap_or(6.0))
+    }
+
+    /// Moves the view so that it looks down on the whole level.
+    pub fn frame_all(&mut self) {
+        let mut bounds = fyrox::core::math::aabb::AxisAlignedBoundingBox::default();
+        let drawn =
+            self.graph().traverse_iter(self.root()).filter(|(_, node)| node.is_mesh() && node.global_visibility());
+        drawn.for_each(|(_, node)| bounds.add_box(node.world_bounding_box()));
+        if bounds.is_valid() {
+            self.frame(Vec3::new(bounds.center().x, bounds.min.y, bounds.center().z));
+            self.tab.camera_controller.set_pitch(1.0);
+            self.tab.camera_controller.z_offset = -1.2 * bounds.half_extents().norm().max(4.0);
+        }
     }
 
     /// Moves the view so that it looks at a place from a few metres away.

@@ -4,6 +4,7 @@ use crate::{
     colliders::Colliders,
     docking,
     ghost::GhostEdits,
+    history::History,
     open_scene::OpenScene,
     pages::{AttemptsPage, CharacterPage, CombatPage, CoveragePage, EnemiesPage, PlacePage, ProbePage, ProblemsPage},
     tabs::Tabs,
@@ -20,8 +21,8 @@ use fyrox_ui::{
     widget::{WidgetBuilder, WidgetMessage},
     window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
 };
-use fyroxed_base::{Editor, menu::create_menu_item};
-use traceur::internal::{Overlay, Sketch, palette};
+use fyroxed_base::{Editor, menu::create_menu_item, message::Message};
+use traceur::internal::{Overlay, Sketch};
 
 const MENU_ITEM: Uuid = uuid!("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b780");
 /// An edit has reached every transform and collider this many updates later, and the editor must not
@@ -44,8 +45,11 @@ pub struct Panel {
     problems: ProblemsPage,
     colliders: Colliders,
     ghost_edits: GhostEdits,
+    history: History,
     scene: Option<Handle<Scene>>,
     settling: u32,
+    /// Whether a command has been done or undone, and its refits have yet to be seen to.
+    has_acted: bool,
 }
 
 impl Panel {
@@ -62,7 +66,7 @@ impl Panel {
             ("Coverage", "Which edges of the scene can be crossed.", coverage.widget),
             ("Attempts", "What was tried in the last Play.", attempts.widget),
             ("Problems", "What is wrong with the scene.", problems.widget),
-            ("Place", "Add characters and obstacles.", place.widget),
+            ("Place", "Add, size and wire characters, obstacles and pieces.", place.widget),
             ("Enemies", "The navmesh, its links, and enemies' paths.", enemies.widget),
             ("Combat", "Attacks, hit boxes and weapon sway.", combat.widget),
             ("Character", "Import your own character, and set up its clips.", character.widget),
@@ -87,7 +91,7 @@ impl Panel {
         interface.send(editor.menu.view_menu.menu, MenuItemMessage::AddItem(menu_item));
         interface.send(overlay, WidgetMessage::LinkWith(editor.scene_viewer.frame().to_base()));
         docking::dock(editor);
-        let (colliders, ghost_edits) = Default::default();
+        let (colliders, ghost_edits, history) = Default::default();
         Self {
             window,
             menu_item,
@@ -104,8 +108,10 @@ impl Panel {
             problems,
             colliders,
             ghost_edits,
+            history,
             scene: None,
             settling: SETTLING_UPDATES,
+            has_acted: false,
         }
     }
 
@@ -116,14 +122,49 @@ impl Panel {
             || self.character.is_busy()
             || self.coverage.is_running()
             || self.enemies.is_busy()
+            || self.problems.is_checking()
     }
 
-    pub fn note_command(&mut self, editor: &Editor) {
-        self.ghost_edits.before_command(editor);
+    /// The editor has yet to act on it.
+    pub fn note_message(&mut self, message: &Message, editor: &mut Editor) {
+        self.join_refits(editor);
+        self.history.before(message, editor);
+        self.has_acted = matches!(
+            message,
+            Message::DoCommand(_) | Message::UndoCurrentSceneCommand | Message::RedoCurrentSceneCommand
+        );
+        match message {
+            Message::DoCommand(command) => {
+                self.ghost_edits.before_command(editor);
+                if command.is_significant() {
+                    self.problems.note_change();
+                }
+            }
+            // What is saved in another tab may be a prefab of this scene, or the scene that its Finish leads to.
+            Message::UndoCurrentSceneCommand | Message::RedoCurrentSceneCommand | Message::SaveAllScenes => {
+                self.problems.note_change()
+            }
+            _ => {}
+        }
+    }
+
+    /// A refit with no change before it, as when an old scene is opened, is nothing to undo.
+    fn join_refits(&mut self, editor: &mut Editor) {
+        if std::mem::take(&mut self.has_acted) {
+            if let Some(scene) = self.scene.and_then(|scene| editor.engine.scenes.try_get_mut(scene).ok()) {
+                self.colliders.follow_meshes(&mut scene.graph);
+            }
+            let refits = self.colliders.take_refits();
+            if self.history.is_top_fresh() {
+                self.history.join(refits, editor);
+            }
+        }
     }
 
     pub fn note_edit(&mut self, editor: &mut Editor) {
+        self.history.after(editor);
         self.ghost_edits.after_edit(editor, &self.colliders.index);
+        self.join_refits(editor);
         self.settling = SETTLING_UPDATES;
     }
 
@@ -163,6 +204,7 @@ impl Panel {
         self.settling = self.settling.saturating_sub(1);
         let scene = self.scene.and_then(|scene| editor.engine.scenes.try_get_mut(scene).ok());
         if scene.is_some_and(|scene| self.colliders.follow_meshes(&mut scene.graph)) {
+            self.problems.note_change();
             self.settling = SETTLING_UPDATES;
         }
         let size = editor.scene_viewer.frame_bounds(editor.engine.user_interfaces.first()).size;
@@ -178,7 +220,13 @@ impl Panel {
         }
         let mut sketch = Sketch::default();
         let is_open = open.interface[self.window].visibility();
+        let is_placing = is_open && self.tabs.is_showing(self.place.widget);
+        // The probe's casts would bury the wires.
         self.probe.update(&mut open, edited, is_open, &mut sketch);
+        if is_placing {
+            sketch = Sketch::default();
+        }
+        self.place.update(&mut open, edited, is_placing, self.probe.subject(), &mut sketch);
         self.enemies.update(&mut open, edited, is_open && self.tabs.is_showing(self.enemies.widget));
         self.combat.update(&mut open, edited, is_open && !self.tabs.is_showing(self.character.widget), &mut sketch);
         self.character.update(&mut open, edited, is_open && self.tabs.is_showing(self.character.widget), &mut sketch);
@@ -187,14 +235,9 @@ impl Panel {
             self.coverage.update(&mut open, self.probe.blueprint(), edited);
             self.attempts.update(&mut open);
         }
-        if edited {
-            self.problems.refresh(&mut open);
-        }
-        let notice = match self.problems.count() {
-            0 => String::new(),
-            count => format!("Problems in this scene: {count}"),
-        };
-        self.notice.set(open.interface, &notice, Some(palette::NEAR_MISS));
+        self.problems.update(&mut open, edited, self.settling == 0);
+        let (notice, color) = self.problems.notice();
+        self.notice.set(open.interface, &notice, Some(color));
         let camera = open.tab.camera_controller.camera.to_base();
         open.interface[self.overlay].show(sketch, &open.scene.graph, camera, size);
     }
@@ -214,6 +257,7 @@ impl Panel {
             self.character.leave(left);
             self.coverage.clear();
             self.enemies.clear();
+            self.place.leave();
             self.problems.clear(editor.engine.user_interfaces.first_mut());
             self.colliders = Colliders::default();
             self.settling = SETTLING_UPDATES;

@@ -1,10 +1,9 @@
 //! Tabs in two rows. The stock control keeps to one, and hides those that do not fit.
 
 use crate::widgets::{self, Widget, is_clicked};
-use fyrox::graph::SceneGraph;
+
 use fyrox_ui::{
     BuildContext, Thickness, UserInterface,
-    decorator::DecoratorMessage,
     grid::{Column, GridBuilder, Row},
     message::UiMessage,
     scroll_viewer::ScrollViewerBuilder,
@@ -61,9 +60,7 @@ impl Tabs {
     fn show(&self, interface: &UserInterface) {
         for (index, tab) in self.tabs.iter().enumerate() {
             interface.send(tab.scroller, WidgetMessage::Visibility(index == self.current));
-            for &decorator in interface.node(tab.button).children() {
-                interface.send(decorator, DecoratorMessage::Select(index == self.current));
-            }
+            widgets::press(interface, tab.button, index == self.current);
         }
     }
 }

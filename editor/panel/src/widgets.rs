@@ -7,6 +7,7 @@ use fyrox_ui::{
     brush::Brush,
     button::{ButtonBuilder, ButtonMessage},
     check_box::{CheckBoxBuilder, CheckBoxMessage},
+    decorator::DecoratorMessage,
     formatted_text::WrapMode,
     grid::{Column, GridBuilder, Row},
     message::{MessageDirection, UiMessage},
@@ -89,6 +90,21 @@ pub fn legend(context: &mut BuildContext, color: Color, words: &str) -> Widget {
 
 pub fn progress_bar(context: &mut BuildContext) -> Widget {
     ProgressBarBuilder::new(padded().with_height(8.0)).build(context).to_base()
+}
+
+/// It is sent only when it changes, since every message wakes the editor.
+pub fn show(interface: &UserInterface, widget: Widget, is_shown: bool) {
+    if interface[widget].visibility() != is_shown {
+        interface.send(widget, WidgetMessage::Visibility(is_shown));
+    }
+}
+
+/// Draws a button as held down, or as usual.
+pub fn press(interface: &UserInterface, button: Widget, is_down: bool) {
+    interface[button]
+        .children()
+        .iter()
+        .for_each(|&decorator| interface.send(decorator, DecoratorMessage::Select(is_down)));
 }
 
 pub fn is_clicked(message: &UiMessage, button: Widget) -> bool {

@@ -90,6 +90,8 @@ pub enum Event {
     Left(Handle<Node>),
     /// This foot came down. It does not depend on whether the character is seen or posed.
     Footstep(Foot),
+    /// This moving collider has left it no room, and it is on its way out by the nearest way.
+    Squeezed(Handle<Node>),
 }
 
 /// One of a character's two feet.

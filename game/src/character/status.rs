@@ -48,6 +48,9 @@ pub struct Status {
     pub clip_time: f32,
     /// The height of its capsule, in metres. A crouch or a slide makes that less than its Motor's.
     pub height: f32,
+    /// The team that it is on, if any.
+    #[serde(deserialize_with = "read_optional_word")]
+    pub team: Option<Word>,
 }
 
 /// What an enemy is up to.

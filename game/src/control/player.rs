@@ -35,7 +35,7 @@ pub struct Player {
     pub invert_y: InheritableVariable<bool>,
     /// Look through the character's eyes.
     pub first_person: InheritableVariable<bool>,
-    /// Which of the holders below the camera is in use, counted from 0.
+    /// Which of the enabled holders below the camera is in use, counted from 0.
     pub weapon: InheritableVariable<u32>,
     /// Scales the sway of every weapon, on top of its own Strength.
     #[reflect(min_value = 0.0, max_value = 4.0, step = 0.05)]

@@ -6,6 +6,7 @@ use super::{
     crossing::{Crossing, SHORTEST_FLIGHT},
     gridlock::Gridlock,
     recovery::Recovery,
+    ride::Ride,
     traffic::{Claim, Rank, Stage, Traffic, Way},
 };
 use crate::{
@@ -37,6 +38,7 @@ pub(super) enum Control {
     Crossing(Crossing),
     /// In the air for this long, for a hop or by accident.
     Airborne(f32),
+    Riding(Ride),
 }
 
 /// What an agent has given up on for now.
@@ -73,6 +75,8 @@ pub struct NavAgent {
     pub(super) at_link: f32,
     /// For how long its move has not been ready there.
     pub(super) unready: f32,
+    /// How far the lift that it waits for was from its stop a step ago.
+    pub(super) lift_gap: f32,
     shunned: Vec<Shunned>,
     /// All are forgiven at once, or it would be back at the first of a wide gap's links before it had tried the last.
     shunned_until: f64,
@@ -119,7 +123,7 @@ impl NavAgent {
 
     /// Whether it is walking, or in a jump, a fall or a vault.
     pub fn driver(&self) -> Driver {
-        if matches!(self.control, Control::Agent) { Driver::Agent } else { Driver::Controller }
+        if matches!(self.control, Control::Agent | Control::Riding(_)) { Driver::Agent } else { Driver::Controller }
     }
 
     /// Forgets where it was, but not where it is going.
@@ -147,6 +151,11 @@ impl NavAgent {
             claim: None,
         };
         let grounded = body.mode == Mode::Walking;
+        if !now.pawn.is_busy()
+            && let Some(commands) = self.ride(now)
+        {
+            return (commands, Way { is_waiting: true, ..way });
+        }
         match &mut self.control {
             Control::Crossing(crossing) => {
                 let motor = now.world.around.motor;
@@ -164,7 +173,7 @@ impl NavAgent {
             _ if now.pawn.is_busy() => return (Commands::default(), way),
             Control::Airborne(time) if grounded && *time >= SHORTEST_FLIGHT => self.resume(),
             Control::Airborne(time) => *time += dt,
-            Control::Agent => {}
+            Control::Agent | Control::Riding(_) => {}
         }
         if !grounded && body.air_time > 0.0 && matches!(self.control, Control::Agent) {
             self.control = Control::Airborne(0.0);
@@ -218,13 +227,13 @@ impl NavAgent {
         is_last.then(|| self.route.points().next().map_or(0.0, |end| flat(end - feet).norm()))
     }
 
-    fn resume(&mut self) {
+    pub(super) fn resume(&mut self) {
         (self.control, self.planned, self.stage, self.at_link) = (Control::Agent, None, None, 0.0);
         self.recovery.forget_progress();
     }
 
     fn plan(&mut self, now: &mut TravelContext, dt: f32) {
-        let Some(destination) = self.bound_for() else {
+        let Some(destination) = self.bound_for().map(|point| now.by_way_of_lifts(point)) else {
             (self.route, self.planned) = (Route::default(), None);
             return;
         };
@@ -251,7 +260,8 @@ impl NavAgent {
             // A queue is about two wide.
             let ahead = (Some(*link) == own).then(|| (2.0 * (link.start - body.position).norm() - 2.5).max(0.0));
             let is_shunned = self.shunned.iter().any(|shunned| matches!(shunned, Shunned::Link(own) if own == link));
-            (!is_shunned).then(|| now.traffic.toll(link, ahead))
+            let harm = link.harm(now.world.around.motor);
+            (!is_shunned && harm < now.pawn.health()).then(|| now.traffic.toll(link, ahead) + harm as f32)
         };
         let is_able = |link: &Link| {
             now.is_able(link)

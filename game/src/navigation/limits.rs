@@ -35,6 +35,8 @@ settings! {
         duck: bool = true,
         /// It climbs ladders. This needs Ladder Climb.
         ladder: bool = true,
+        /// It rides lifts and Movers that go to and fro by themselves.
+        ride: bool = true,
     }
 }
 
@@ -49,6 +51,7 @@ impl LinkKinds {
             "catch" => *self.mantle && *self.jump,
             "slide" | "crouch" => *self.duck,
             "ladder" => *self.ladder,
+            "ride" => *self.ride,
             _ => true,
         }
     }

@@ -2,15 +2,19 @@
 
 use super::LinkKinds;
 use crate::{
-    action::Moves,
-    character::Pawn,
+    action::{Move, Moves, climb::LadderClimb},
+    character::{Motor, Pawn},
     data::{Word, read_word},
     math::{Vec3, flat_direction, left_of},
 };
 use serde::{Deserialize, Serialize};
 
-/// The name of the one link that needs no move, since any body can fall.
+/// The name of the link that needs no move, since any body can fall.
 pub(super) const DROP: Word = "drop";
+/// And of the one on which a lift does the work.
+pub(super) const RIDE: Word = "ride";
+/// What the wait for a lift counts as, in metres of walking.
+const WAIT: f32 = 15.0;
 
 /// A way from one place on the navmesh to another that is not a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +35,8 @@ impl Link {
     /// Whether a character has its move, and may use that for its action.
     pub(crate) fn is_open_to(&self, pawn: &Pawn, moves: &Moves, kinds: &LinkKinds) -> bool {
         let (Self { action, by, .. }, is_free) = (*self, |name| pawn.veto_on(name).is_none());
-        kinds.allows(action) && (by == DROP || moves.index_of(by).is_some() && is_free(action) && is_free(by))
+        kinds.allows(action)
+            && (by == DROP || by == RIDE || moves.index_of(by).is_some() && is_free(action) && is_free(by))
     }
 
     pub(super) fn direction(&self) -> Vec3 {
@@ -44,8 +49,14 @@ impl Link {
         Some(offset.dot(&direction)).filter(|&lead| lead > 0.0 && offset.dot(&left_of(direction)).abs() < 0.4)
     }
 
+    /// The most health that a fall on the way can cost.
+    pub(super) fn harm(&self, motor: &Motor) -> u32 {
+        let is_carried = self.by == RIDE || self.by == LadderClimb::NAME;
+        if is_carried { 0 } else { motor.damage_of_fall(self.start.y - self.end.y) }
+    }
+
     /// What crossing it counts as, in metres of walking.
     pub(super) fn cost(&self) -> f32 {
-        (self.end - self.start).norm() + 1.0
+        (self.end - self.start).norm() + if self.by == RIDE { WAIT } else { 1.0 }
     }
 }

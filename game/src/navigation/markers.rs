@@ -5,7 +5,7 @@ use crate::{
     data::word,
     math::{Vec3, is_finite},
     settings::prelude::*,
-    world::world_frame,
+    world::{Ferry, world_frame},
 };
 use fyrox::{
     core::pool::Handle,
@@ -42,6 +42,9 @@ settings! {
 pub(crate) struct Markers {
     links: Vec<Placed>,
     removers: Vec<(Vec3, f32)>,
+    /// What can be ridden.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ferries: Vec<Ferry>,
 }
 
 /// One way of a Nav Link.

@@ -3,6 +3,7 @@
 use super::{
     Abilities, Link, LinkKinds, LinkLimits, Markers, Route, Size, Step, Surface,
     baking::Tile,
+    crossway::Crossway,
     search::{Exit, Search},
 };
 use crate::math::{Vec3, flat};
@@ -18,6 +19,7 @@ pub struct Navmesh {
     /// The nodes whose Nav Link has no usable end.
     pub bad_links: Vec<Handle<Node>>,
     pub(super) terms: Terms,
+    pub(super) crossways: Vec<Crossway>,
     exits: Vec<Exit>,
     first_exits: Vec<u32>,
     /// Between which islands there are links, in order, each with one such link of each kind.
@@ -43,7 +45,10 @@ pub(crate) struct SavedNavmesh {
 impl Navmesh {
     pub(super) fn new(surface: Surface, terms: Terms) -> Self {
         let (placed, bad_links) = terms.markers.links_on(&surface);
-        let generated = surface.tiles().flat_map(|tile| &tile.links).filter(|link| !terms.markers.removes(link));
+        let crossways = Crossway::all(&terms.markers.ferries, &surface, terms.size.radius);
+        let rides = crossways.iter().map(|crossway| &crossway.link);
+        let generated =
+            surface.tiles().flat_map(|tile| &tile.links).chain(rides).filter(|link| !terms.markers.removes(link));
         let exit = |&link: &Link| Some(Exit { link, from: surface.under(link.start)?, to: surface.under(link.end)? });
         let mut exits: Vec<_> = generated.chain(&placed).filter_map(exit).collect();
         let bits = |point: Vec3| [point.x, point.y, point.z].map(f32::to_bits);
@@ -57,7 +62,7 @@ impl Navmesh {
             exits.iter().map(|exit| ([exit.from, exit.to].map(|spot| surface.island(spot.face)), exit.link)).collect();
         bridges.sort_by_key(|(islands, link)| (*islands, link.action, link.by));
         bridges.dedup_by_key(|(islands, link)| (*islands, link.action, link.by));
-        Self { surface, bad_links, terms, exits, first_exits, bridges }
+        Self { surface, bad_links, terms, crossways, exits, first_exits, bridges }
     }
 
     /// Whom it is for.

@@ -157,7 +157,7 @@ impl Surface {
     }
 
     /// A spot moved a little toward the middle of its triangle, and so off every edge.
-    pub(super) fn inset(&self, spot: Spot, by: f32) -> Spot {
+    pub fn inset(&self, spot: Spot, by: f32) -> Spot {
         let to_middle = self.corners(spot.face).iter().map(|corner| corner - spot.point).sum::<Vec3>() / 3.0;
         Spot { point: spot.point + to_middle.cap_magnitude(by), ..spot }
     }

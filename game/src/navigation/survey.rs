@@ -163,13 +163,21 @@ impl Survey<'_> {
             let link = Link { action: passage.action, by, start, end: passage.end };
             let mut rehearsed = |link: Link, launch| {
                 pawn.body = self.standing(link.start, outlook, world);
-                let landed = rehearse((moves, index), pawn, world, link, launch, |_| {});
+                let mut strays = false;
+                let landed =
+                    rehearse((moves, index), pawn, world, link, launch, |feet| strays |= self.is_kept_out(feet, world));
+                let landed = landed.filter(|_| !strays);
                 // The two ends of a slot that is too narrow for the body are so near that staying put would pass.
                 let (end, to) =
                     self.arrival(landed.filter(|feet| (feet - end).norm() < (feet - link.start).norm()), end, to)?;
                 Some((Link { end, ..link }, to))
             };
             let arrival = match passage.launch {
+                Launch::Planned
+                    if (1..8).any(|step| self.is_kept_out(start.lerp(&link.end, step as f32 / 8.0), world)) =>
+                {
+                    None
+                }
                 Launch::Planned => {
                     self.surface.under(link.end).filter(|&to| self.is_worthwhile(from, to)).map(|to| (link, to))
                 }
@@ -193,6 +201,10 @@ impl Survey<'_> {
                 links.push(Link { start: rounded(link.start), end: rounded(link.end), ..link });
             }
         }
+    }
+
+    fn is_kept_out(&self, feet: Vec3, world: &World) -> bool {
+        self.solids.kept_out().is_some_and(|volumes| volumes.overlap(world.around.motor.capsule(feet)).is_some())
     }
 
     fn standing(&self, ground: Vec3, outlook: &Outlook, world: &World) -> Body {

@@ -3,7 +3,7 @@
 use super::{
     Link, Traveller,
     crossing::{Crossing, rehearse},
-    link::DROP,
+    link::{DROP, RIDE},
 };
 use crate::{
     action::{Gap, Launch, Moves, Passage, World},
@@ -41,6 +41,9 @@ pub(super) fn proven(
 impl Traveller {
     /// The feet's path over a link from a standstill, unless it cannot be crossed.
     pub fn arc(&self, solids: Solids, link: &Link) -> Option<Vec<Vec3>> {
+        if link.by == RIDE {
+            return Some(vec![link.start, link.end]);
+        }
         self.alone(solids, |pawn, world| {
             pawn.body = Body::at(self.motor.resting_place(solids, link.start), yaw_of(link.direction()));
             let (mut path, passage) = (Vec::new(), passage(&self.moves, pawn, world, link)?);

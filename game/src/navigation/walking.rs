@@ -5,6 +5,7 @@ use super::{
     agent::Control,
     avoidance::{avoid, confine},
     crossing::{Crossing, steer},
+    link::RIDE,
     path_length,
     right_of_way::{Meeting, PATIENCE, Yielding},
     surface::Spot,
@@ -47,7 +48,11 @@ impl NavAgent {
         self.gridlock.watch(self.retreat.is_some() || is_bound_on && yielding.is_some(), body, around.neighbours, dt);
         match self.next_link() {
             Some(link) if yielding.is_none() => {
-                if let Some(commands) = self.approach_link(now, way, link, &mut drive, dt) {
+                let commands = match link.by {
+                    RIDE => self.approach_lift(now, way, link, &mut drive),
+                    _ => self.approach_link(now, way, link, &mut drive, dt),
+                };
+                if let Some(commands) = commands {
                     return commands;
                 }
             }

@@ -2,6 +2,7 @@
 
 use super::{
     Blueprint,
+    expected::Expected,
     index::SceneIndex,
     navmesh::{Navmeshes, Site},
     runtime::{Level, Runtime, world_of},
@@ -53,6 +54,7 @@ pub(super) struct Characters {
     pub navmeshes: RefCell<Navmeshes>,
     pub turns: AttackTurns,
     pub time: f64,
+    expected: Expected,
     neighbours: NeighbourGrid,
     traffic: Traffic,
     engine_bodies: EngineBodies,
@@ -75,6 +77,7 @@ impl Characters {
             self.turns.settle(rules.attackers);
         }
         self.time += f64::from(dt);
+        self.push_loose_bodies(&mut scene.graph, dt);
         self.pose(&mut scene.graph, rules, dt);
         self.late_tick(&scene.graph, dt);
         self.write(scene, dt);
@@ -85,13 +88,17 @@ impl Characters {
     }
 
     pub fn site<'a>(&'a self, graph: &'a Graph) -> Site<'a, impl Iterator<Item = &'a Blueprint> + Clone> {
-        let blueprints = self.running.iter().map(|runtime| &runtime.blueprint);
-        Site { solids: self.solids.solids(graph), blueprints, markers: &self.index.markers }
+        let blueprints = self.running.iter().map(|runtime| &runtime.blueprint).chain(self.expected.iter());
+        Site { solids: self.solids.solids(graph), blueprints, markers: &self.index.markers, pieces: &self.index.pieces }
     }
 
     /// What is worth drawing between ticks.
     pub fn movers(&self) -> Vec<Handle<Node>> {
         self.engine_bodies.moving().chain(self.close.iter().copied()).collect()
+    }
+
+    pub fn has_gliding_bodies(&self, graph: &Graph) -> bool {
+        self.engine_bodies.has_any_gliding(graph)
     }
 
     pub fn refill_roster(&mut self) {
@@ -110,6 +117,7 @@ impl Characters {
                 self.register(graph, node, rules.seed, true);
             }
         }
+        self.expected.follow(self.index.pieces.iter().filter_map(|&node| graph.try_get_node(node).ok()));
         self.engine_bodies.update(graph);
         self.solids.update(graph);
         let (is_crowd, clips) = (self.running.len() > SMALL_CROWD, self.clips.get_mut());
@@ -148,6 +156,15 @@ impl Characters {
         navmeshes.follow(self.time, &site);
         let travellers = self.running.iter().filter(|runtime| runtime.is_ready() && runtime.blueprint.navigates());
         travellers.for_each(|runtime| navmeshes.provide(&runtime.blueprint, &site));
+        if self.running.iter().any(Runtime::is_ready) {
+            self.expected.iter().for_each(|blueprint| navmeshes.provide(blueprint, &site));
+        }
+    }
+
+    fn push_loose_bodies(&self, graph: &mut Graph, dt: f32) {
+        let Some(solids) = self.solids.solids(graph).loose() else { return };
+        let pushes: Vec<_> = self.running.iter().filter_map(|runtime| runtime.push(solids, dt)).collect();
+        pushes.into_iter().for_each(|push| push.apply(graph));
     }
 
     fn step(&mut self, graph: &Graph, dt: f32) {

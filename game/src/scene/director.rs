@@ -53,9 +53,9 @@ pub struct Director {
     pub always_pose: InheritableVariable<bool>,
     /// Draws near characters, their cameras and moving bodies between ticks, for displays of more or less than 60 Hz.
     pub interpolate: InheritableVariable<bool>,
-    /// While this is set characters, Movers and loose bodies stand still, as in a pause menu.
+    /// While this is set characters, pieces and loose bodies stand still, as in a pause menu.
     pub paused: InheritableVariable<bool>,
-    /// How fast time runs for characters, Movers and loose bodies. Below 1 it is slow motion.
+    /// How fast time runs for characters, pieces and loose bodies. Below 1 it is slow motion.
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
     pub time_scale: InheritableVariable<f32>,
     #[reflect(hidden)]
@@ -134,6 +134,12 @@ impl Director {
         }
     }
 
+    /// The seconds of the game that pass in `dt` of the engine's: fewer in slow motion, and none while it is paused.
+    pub fn game_time(graph: &Graph, dt: f32) -> f32 {
+        let own = Self::find(graph).and_then(|node| graph[node].try_get_script::<Self>());
+        (dt * own.map_or(1.0, Self::rate)).min(LONGEST_TICK)
+    }
+
     /// Seconds of the game in one of the engine's.
     fn rate(&self) -> f32 {
         match *self.time_scale {
@@ -198,7 +204,8 @@ impl Visit for Game {
 }
 
 impl PhysicsClock {
-    fn follow(&mut self, graph: &mut Graph, rate: f32, dt: f32) {
+    /// With `states_step`, the physics has the length of its step even at the usual rate, for others to look ahead by.
+    fn follow(&mut self, graph: &mut Graph, rate: f32, dt: f32, states_step: bool) {
         let physics = &mut graph.physics;
         if rate == 0.0 && *physics.enabled || rate > 0.0 && self.has_stopped {
             (*physics.enabled, self.has_stopped) = (rate > 0.0, rate == 0.0);
@@ -206,7 +213,7 @@ impl PhysicsClock {
         if std::mem::take(&mut self.has_scaled) {
             physics.integration_parameters.dt = self.own_step.take();
         }
-        if rate > 0.0 && rate != 1.0 {
+        if rate > 0.0 && (rate != 1.0 || states_step) {
             (self.has_scaled, self.own_step) = (true, physics.integration_parameters.dt);
             physics.integration_parameters.dt = Some(self.own_step.unwrap_or(dt) * rate);
         }
@@ -231,7 +238,7 @@ impl ScriptTrait for Director {
         let (graph, rate) = (&mut context.scene.graph, self.rate());
         self.ticks += 1;
         self.game.restore_loaded(graph);
-        self.physics.follow(graph, rate, context.dt);
+        self.physics.follow(graph, rate, context.dt, self.game.characters.has_gliding_bodies(graph));
         let dt = (context.dt * rate).min(LONGEST_TICK);
         if dt <= 0.0 {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Keeps lists of the nodes that matter to characters, though they have no script to announce them.
 
-use super::Blueprint;
-use crate::navigation::Markers;
+use super::{Blueprint, pieces_of};
+use crate::{character::Character, navigation::Markers};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -21,6 +21,7 @@ pub(super) struct SceneIndex {
     pub cameras: Vec<Handle<Node>>,
     /// Nodes that place, remove or limit links.
     pub markers: Vec<Handle<Node>>,
+    pub pieces: Vec<Handle<Node>>,
     /// Nodes that have any of a character's scripts.
     scripted: Vec<Handle<Node>>,
     /// The index that the search has got to.
@@ -35,6 +36,7 @@ impl SceneIndex {
         self.tagged.retain(|&node| graph.try_get_node(node).is_ok_and(|node| !node.tag().is_empty()));
         self.cameras.retain(|&node| graph.is_valid_handle(node));
         self.markers.retain(|&node| graph.is_valid_handle(node));
+        self.pieces.retain(|&node| graph.is_valid_handle(node));
         let mut found = Vec::new();
         for _ in 0..count {
             let index = *self.searched.insert(self.searched.map_or(0, |index| (index + 1) % graph.capacity()));
@@ -45,6 +47,9 @@ impl SceneIndex {
             }
             if node.is_camera() {
                 insert(&mut self.cameras, handle);
+            }
+            if node.script_count() > 0 && !node.has_script::<Character>() && pieces_of(node).next().is_some() {
+                insert(&mut self.pieces, handle);
             }
             if node.script_count() > 0 && Markers::is_one(node) {
                 self.note_marker(handle);

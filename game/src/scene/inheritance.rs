@@ -3,7 +3,7 @@
 //! The engine matches the scripts of the two by their places, and only if they have equally many. An instance that has
 //! been given one more, or whose prefab has, would otherwise fall back to the default of every setting.
 
-use super::registry::entry_of;
+use super::{as_piece, registry::entry_of};
 use fyrox::{
     asset::untyped::UntypedResource,
     core::{
@@ -36,7 +36,7 @@ pub fn restore_all_inheritance(graph: &mut Graph) {
 
 /// The scripts of a node's original, whole, unless the engine has seen to them.
 fn sources(graph: &Graph, node: Handle<Node>, depth: u32) -> Option<Vec<Script>> {
-    let own = graph.try_get_node(node).ok().filter(|own| own.scripts().any(|script| entry_of(script).is_some()))?;
+    let own = graph.try_get_node(node).ok().filter(|own| own.scripts().any(is_known))?;
     let prefab = own.resource().filter(|_| depth > 0)?;
     let state = prefab.state();
     let (prefab, handle) = (&state.data_ref()?.get_scene().graph, own.original_handle_in_resource());
@@ -46,6 +46,10 @@ fn sources(graph: &Graph, node: Handle<Node>, depth: u32) -> Option<Vec<Script>>
     let mut scripts = Vec::from_iter(original.scripts().cloned());
     inherit(scripts.iter_mut(), further.unwrap_or_default(), &twins(prefab, handle));
     Some(scripts)
+}
+
+fn is_known(script: &Script) -> bool {
+    entry_of(script).is_some() || as_piece(script).is_some()
 }
 
 /// Each node of an instance, after its original.
@@ -60,7 +64,7 @@ fn inherit<'a>(scripts: impl Iterator<Item = &'a mut Script>, mut sources: Vec<S
     let renumber = |node: &mut Handle<Node>| {
         *node = twins.iter().find(|twin| twin[0] == *node).map_or(Handle::NONE, |twin| twin[1])
     };
-    for script in scripts.filter(|script| entry_of(script).is_some()) {
+    for script in scripts.filter(|script| is_known(script)) {
         let Some(index) = sources.iter().position(|source| source.id() == script.id()) else { continue };
         let source = sources.remove(index);
         script.as_reflect_mut(&mut |own| {

@@ -5,10 +5,10 @@
 
 use super::{
     Blueprint,
-    travellers::{NavmeshPlan, still_level},
+    travellers::{Layout, NavmeshPlan},
 };
 use crate::{
-    navigation::{LiveNavmesh, Markers, NavmeshBake, SavedLiveNavmesh},
+    navigation::{LiveNavmesh, NavmeshBake, SavedLiveNavmesh},
     text::one_line,
     world::{NodeName, Resting, Solids},
 };
@@ -45,6 +45,7 @@ pub(super) struct Site<'a, I> {
     pub blueprints: I,
     /// The nodes that have a Nav Link, No Links or Navmesh Bake script.
     pub markers: &'a [Handle<Node>],
+    pub pieces: &'a [Handle<Node>],
 }
 
 impl<'a, I: Iterator<Item = &'a Blueprint> + Clone> Site<'a, I> {
@@ -53,8 +54,9 @@ impl<'a, I: Iterator<Item = &'a Blueprint> + Clone> Site<'a, I> {
         self.markers.iter().filter_map(move |&node| graph.try_get_node(node).ok())
     }
 
-    fn markers(&self) -> Markers {
-        Markers::read(self.solids.graph, self.marked())
+    fn layout(&self, resting: &mut Resting) -> Layout {
+        let pieces = self.pieces.iter().filter_map(|&node| self.solids.graph.try_get_node(node).ok());
+        Layout::of(self.solids, resting, self.marked(), pieces)
     }
 }
 
@@ -77,8 +79,8 @@ impl Navmeshes {
         let plan = self.plan.get_or_insert_with(|| NavmeshPlan::of(graph));
         let size = plan.size_of(blueprint);
         let Some(traveller) = plan.traveller(size, scene.blueprints.clone()) else { return };
-        let level = still_level(scene.solids, &mut self.resting.clone());
-        let mut live = LiveNavmesh::start(graph, plan.source(&level, &scene.markers(), size, traveller));
+        let level = scene.layout(&mut self.resting.clone());
+        let mut live = LiveNavmesh::start(graph, plan.source(&level, size, traveller));
         land(&mut live, &[], graph);
         if live.navmesh().surface.count() == 0 {
             Log::warn("There is no ground for enemies to walk on, so they stand still until there is.");
@@ -93,12 +95,12 @@ impl Navmeshes {
         let is_due = std::mem::replace(&mut self.beat, beat) != beat;
         let Some(plan) = self.plan.as_mut().filter(|_| is_due) else { return };
         plan.settings = NavmeshBake::among(scene.marked());
-        let (level, markers) = (still_level(scene.solids, &mut self.resting), scene.markers());
+        let level = scene.layout(&mut self.resting);
         for live in &mut self.live {
             let (size, known) = (live.navmesh().size(), live.navmesh().bad_links.clone());
             land(live, &known, scene.solids.graph);
             if let Some(traveller) = plan.traveller(size, scene.blueprints.clone()) {
-                live.begin(plan.source(&level, &markers, size, traveller));
+                live.begin(plan.source(&level, size, traveller));
             }
         }
     }

@@ -10,13 +10,15 @@ use crate::{
         Move,
         vault::{ProbeRecord, Stance, Vaulter, attempt},
     },
+    character::Surroundings,
     control::enemy::sees,
-    math::Vec3,
+    math::{Frame, Vec3, place},
     navigation::Link,
     world::Solids,
 };
 use fyrox::{
     core::pool::Handle,
+    graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
 
@@ -99,6 +101,27 @@ impl<'a> Questions<'a> {
             _ if !pawn.is_alive() => false,
             Some(enemy) => sees(enemy, pawn, world, &target, pawn.commands.target == Some(other)),
             None => world.has_line_of_sight(pawn, &target),
+        })
+    }
+
+    /// The characters that are in a sensor collider, the dead too.
+    pub fn inside(&self, sensor: Handle<Node>) -> impl Iterator<Item = Handle<Node>> + use<'a> {
+        let inside = self.characters.running.iter().filter(move |runtime| runtime.volumes.contains(&sensor));
+        inside.map(|runtime| runtime.pawn.node)
+    }
+
+    /// The living characters that would be left with no room if a rigid body made a motion in the world.
+    pub fn squeezed_by(&self, body: Handle<Node>, motion: Frame) -> Vec<Handle<Node>> {
+        let Ok(node) = self.graph.try_get_node(body) else { return Vec::new() };
+        self.solids().after(node, motion, |solids| {
+            let is_squeezed = |Runtime { blueprint, pawn, .. }: &&Runtime| {
+                let (mut own, feet) = (pawn.body, pawn.body.position);
+                own.position = if own.stands_on(self.graph, body) { place(&motion, feet) } else { feet };
+                let around = Surroundings::new(&blueprint.motor, solids.blocking(blueprint.blocked), &[]);
+                own.yield_to_movers(around, own.position - feet).is_some()
+            };
+            let living = self.characters.running.iter().filter(|runtime| runtime.is_enabled && runtime.pawn.is_alive());
+            living.filter(is_squeezed).map(|runtime| runtime.pawn.node).collect()
         })
     }
 

@@ -3,12 +3,12 @@
 use super::runtime::Runtime;
 use crate::{
     action::Move,
-    character::{Character, Damage, Event, Order, Request},
+    character::{Character, Event, Order, Request},
     data::Packed,
     math::{UP, flat, is_finite, turn_between},
     text::one_line,
 };
-use fyrox::core::{log::Log, pool::Handle};
+use fyrox::core::log::Log;
 
 /// No push is faster than this, in metres a second.
 const FASTEST_PUSH: f32 = 1000.0;
@@ -56,12 +56,7 @@ pub(super) fn take_requests(runtime: &mut Runtime, character: &mut Character) ->
             }
             Request::Damage(damage) => runtime.hurt(damage),
             Request::Heal(amount) => runtime.pawn.heal(amount),
-            Request::SetHealth(health) => {
-                let was_evading = std::mem::take(&mut runtime.pawn.is_evading);
-                runtime.hurt(Damage::new(runtime.pawn.health.saturating_sub(health), Handle::NONE));
-                runtime.pawn.is_evading = was_evading && runtime.pawn.is_alive();
-                runtime.pawn.heal(health.saturating_sub(runtime.pawn.health));
-            }
+            Request::SetHealth(health) => runtime.set_health(health),
             Request::Alert(alert) => runtime.announce(Event::Alerted(alert.target)),
             Request::Order(order) => runtime.announce(Event::Ordered(order)),
             Request::Play(clip) => runtime.asked.play = Some(clip),

@@ -9,13 +9,15 @@ use crate::{
     math::{UP, Vec3},
     navigation::{LiveNavmesh, Traffic, Way},
     view::CameraRig,
-    world::{Blocked, Neighbour, Solids},
+    world::{Blocked, Neighbour, Push, Solids},
 };
 use fyrox::{core::pool::Handle, scene::node::Node, script::Script};
 use std::cell::RefCell;
 
 /// A newcomer waits this many ticks, for the scripts that start with it to build its level.
 const WARM_UP_TICKS: u32 = 2;
+/// How far a moving solid may cut into one who climbs, in metres, before it counts.
+const GRAZE: f32 = 0.05;
 
 #[derive(Clone, Debug)]
 pub(super) struct Runtime {
@@ -116,6 +118,7 @@ impl Runtime {
             action: self.pawn.action(),
             clip_time: self.pawn.doing.map_or(0.0, |_| self.blueprint.moves.clip_time(&self.pawn)),
             height: body.height(&self.blueprint.motor),
+            team: self.pawn.team,
         }
     }
 
@@ -129,10 +132,27 @@ impl Runtime {
             self.stride.carry([start, body.position], turn);
             self.poser.carry(body.position.y - start.y);
         }
-        for shove in around.solids.shoves(body.capsule(around.motor), body.position - start) {
-            body.yield_to(around, &shove);
-        }
+        let vice = body.yield_to_movers(around, body.position - start);
+        self.pawn.events.extend(vice.map(Event::Squeezed));
         self.blueprint.moves.ride(&mut self.pawn, world, dt);
+        // A hold cannot give way, so whatever runs into one who climbs knocks it off.
+        let Pawn { body, .. } = &self.pawn;
+        let is_hit =
+            || around.solids.shoves(body.capsule(around.motor).shrunk(GRAZE), body.position - start).count() > 0;
+        if body.mode == Mode::Climbing && is_hit() {
+            let carried = body.position - start;
+            self.blueprint.moves.interrupt(&mut self.pawn);
+            self.pawn.body.yield_to_movers(around, carried);
+        }
+    }
+
+    /// What it does in a tick to a loose body that it walks into, or that runs into it.
+    pub fn push(&self, solids: Solids, dt: f32) -> Option<Push> {
+        let (Pawn { body, commands, .. }, motor) = (&self.pawn, &self.blueprint.motor);
+        let solids = solids.blocking(self.blueprint.blocked).without(body.floor()?);
+        let wanted = if self.pawn.is_busy() { Vec3::zeros() } else { commands.velocity };
+        let is_able = self.is_ready() && self.pawn.is_alive() && *motor.push_force > 0.0;
+        is_able.then(|| Push::by(body.capsule(motor), wanted, *motor.push_force * dt, solids))?
     }
 
     /// The controller decides, a move may start, and the body moves.
@@ -165,12 +185,37 @@ impl Runtime {
         pawn.look =
             commands.look.unwrap_or(if is_player { pawn.look } else { Look { yaw: pawn.body.yaw, pitch: 0.0 } });
         (pawn.commands, pawn.events) = (commands, events);
+        let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
         moves.step(pawn, world, dt);
         if let Some(rig) = world.rig {
             let guidance = Guidance::of(rig, moves.performance(pawn));
             self.stride.advance(rig, pawn, &guidance, dt);
         }
+        self.suffer_fall(level.solids, falling_speed);
         self.tell_controller();
+    }
+
+    /// `speed` is how fast it was falling a step ago.
+    fn suffer_fall(&mut self, solids: Solids, speed: f32) {
+        let (body, motor) = (&self.pawn.body, &self.blueprint.motor);
+        let is_lost = |bottom: f32| *motor.lost_below > 0.0 && body.position.y < bottom - *motor.lost_below;
+        match body.mode {
+            _ if speed == 0.0 => {}
+            Mode::Walking => {
+                let height = speed * speed / (2.0 * *motor.gravity);
+                self.hurt(Damage::new(motor.damage_of_fall(height), Handle::NONE));
+            }
+            _ if solids.bottom().is_some_and(is_lost) => self.set_health(0),
+            _ => {}
+        }
+    }
+
+    /// No roll evades this.
+    pub fn set_health(&mut self, health: u32) {
+        let was_evading = std::mem::take(&mut self.pawn.is_evading);
+        self.hurt(Damage::new(self.pawn.health.saturating_sub(health), Handle::NONE));
+        self.pawn.is_evading = was_evading && self.pawn.is_alive();
+        self.pawn.heal(health.saturating_sub(self.pawn.health));
     }
 
     pub fn pose(&mut self, level: Level, dt: f32) {

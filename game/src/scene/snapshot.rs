@@ -1,25 +1,29 @@
 //! A moment of a running scene, to go back to.
 
-use super::{Director, director::Game, saving::State};
+use super::{
+    Director,
+    director::Game,
+    pieces::{restore_piece, save_pieces},
+    saving::State,
+};
 use crate::{
     character::{Character, Intent, Mailbox},
     control::{Player, PlayerView},
-    data::{Live, decode, encode},
-    world::{Journey, Mover, set_world_frame},
+    data::{Live, Packed, decode, encode},
 };
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+    scene::{graph::Graph, node::Node},
 };
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-/// The state of every character and Mover of a running scene. Restoring it and going on gives the same bytes as never
+/// The state of every character and [`LevelPiece`](crate::LevelPiece) of a running scene. Restoring it and going on gives the same bytes as never
 /// having stopped.
 ///
 /// It holds no settings and no nodes: a character that has since been removed stays so, and one that has since been
-/// spawned is left as it is. To have those too, save the scene with the engine, which includes all this.
+/// spawned is left as it is, unless a Spawner added it. To have those too, save the scene with the engine, which includes all this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     state: State,
@@ -30,7 +34,8 @@ pub struct Snapshot {
 enum ScriptState {
     Character(Intent, Mailbox),
     Player(PlayerView),
-    Mover(Option<Journey>),
+    /// With the place of its script.
+    Piece(usize, Packed),
 }
 
 /// Why a snapshot cannot be taken or restored.
@@ -55,8 +60,11 @@ impl Snapshot {
             let character =
                 node.try_get_script::<Character>().map(|own| ScriptState::Character(own.intent, own.mailbox.0.clone()));
             let player = node.try_get_script::<Player>().map(|own| ScriptState::Player(own.view.0));
-            let mover = node.try_get_script::<Mover>().map(|own| ScriptState::Mover(own.journey.0));
-            scripts.extend([character, player, mover].into_iter().flatten().map(|state| (handle, state)));
+            scripts.extend([character, player].into_iter().flatten().map(|state| (handle, state)));
+            for piece in save_pieces(node) {
+                let (index, state) = piece.map_err(SnapshotError::Data)?;
+                scripts.push((handle, ScriptState::Piece(index, state)));
+            }
         }
         Ok(Self { state: State::of(&game.characters).map_err(SnapshotError::Data)?, scripts })
     }
@@ -84,7 +92,13 @@ impl Snapshot {
             runtime.nodes.place(graph, runtime.pawn.node, &runtime.pawn.body, false);
         }
         swap(graph, &mut game);
-        self.scripts.iter().for_each(|(node, state)| _ = state.restore(graph, *node));
+        let restored = self.scripts.iter().filter_map(|(node, state)| state.restore(graph, *node));
+        let result = restored.fold(result, |before, own| own.and(before));
+        // Those whom a piece has just removed were never there, and so must not take their leave.
+        swap(graph, &mut game);
+        game.characters.running.retain(|runtime| graph.is_valid_handle(runtime.pawn.node));
+        game.characters.refill_roster();
+        swap(graph, &mut game);
         result.map_err(SnapshotError::Data)
     }
 
@@ -100,7 +114,8 @@ impl Snapshot {
 }
 
 impl ScriptState {
-    fn restore(&self, graph: &mut Graph, handle: Handle<Node>) -> Option<()> {
+    /// None if the script is gone.
+    fn restore(&self, graph: &mut Graph, handle: Handle<Node>) -> Option<Result<(), String>> {
         let node = graph.try_get_node_mut(handle).ok()?;
         match self {
             Self::Character(intent, mailbox) => {
@@ -108,13 +123,8 @@ impl ScriptState {
                 (character.intent, character.mailbox) = (*intent, Live(mailbox.clone()));
             }
             Self::Player(view) => node.try_get_script_mut::<Player>()?.view = Live(*view),
-            Self::Mover(journey) => {
-                node.try_get_script_mut::<Mover>()?.journey = Live(*journey);
-                let frame = journey.map(|journey| journey.next.unwrap_or(journey.start))?;
-                node.cast_mut::<RigidBody>()?.set_next_kinematic_position(frame);
-                set_world_frame(graph, handle, &frame);
-            }
+            Self::Piece(index, state) => return Some(restore_piece(graph, handle, *index, state)),
         }
-        Some(())
+        Some(Ok(()))
     }
 }

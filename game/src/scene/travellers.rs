@@ -1,6 +1,6 @@
 //! Whom a scene's navmeshes are for, and what they are made from.
 
-use super::Blueprint;
+use super::{Blueprint, expected::Expected, pieces::restless};
 use crate::{
     action::{Jump, Move, MoveSlot, Moves, vault::NoVault},
     animation::ClipCache,
@@ -53,8 +53,10 @@ impl NavmeshPlan {
     /// is one for any other, or else for the default body.
     pub fn travellers(&self, graph: &Graph, root: Handle<Node>) -> Vec<(Size, Traveller)> {
         let mut clips = ClipCache::default();
-        let all: Vec<_> =
-            graph.traverse_iter(root).filter_map(|(node, _)| Blueprint::read(graph, node, &mut clips)).collect();
+        let mut expected = Expected::default();
+        expected.follow(graph.traverse_iter(root).map(|(_, node)| node));
+        let present = graph.traverse_iter(root).filter_map(|(node, _)| Blueprint::read(graph, node, &mut clips));
+        let all: Vec<_> = present.chain(expected.iter().cloned()).collect();
         let own: Vec<_> = all.iter().filter(|own| own.navigates()).map(|own| self.size_of(own)).collect();
         let mut sizes = Vec::new();
         for &size in &own {
@@ -90,18 +92,13 @@ impl NavmeshPlan {
 
     /// For a scene that is not running, in which all but Movers is at rest.
     pub fn sources(&self, solids: Solids, travellers: &[(Size, Traveller)]) -> Vec<Sources> {
-        let (level, graph) = (still_level(solids, &mut Resting::default()), solids.graph);
-        let markers = Markers::read(graph, graph.linear_iter().filter(|node| Markers::is_one(node)));
-        travellers.iter().map(|(size, traveller)| self.source(&level, &markers, *size, traveller.clone())).collect()
+        let scripted = || solids.graph.linear_iter().filter(|node| node.script_count() > 0);
+        let level =
+            Layout::of(solids, &mut Resting::default(), scripted().filter(|node| Markers::is_one(node)), scripted());
+        travellers.iter().map(|(size, traveller)| self.source(&level, *size, traveller.clone())).collect()
     }
 
-    pub(super) fn source(
-        &self,
-        level: &Arc<StillLevel>,
-        markers: &Markers,
-        size: Size,
-        traveller: Traveller,
-    ) -> Sources {
+    pub(super) fn source(&self, Layout { level, markers }: &Layout, size: Size, traveller: Traveller) -> Sources {
         let (drawing, limits) = (self.drawing.clone(), self.settings.limits());
         Sources { level: level.clone(), drawing, size, limits, markers: markers.clone(), traveller }
     }
@@ -123,6 +120,23 @@ impl LiveNavmesh {
     }
 }
 
-pub(super) fn still_level(solids: Solids, resting: &mut Resting) -> Arc<StillLevel> {
-    Arc::new(StillLevel::of(solids, resting, |collider| NoVault::above(solids.graph, collider).is_none()))
+/// A level at one moment, as navmeshes are made from it.
+pub(super) struct Layout {
+    level: Arc<StillLevel>,
+    markers: Markers,
+}
+
+impl Layout {
+    pub fn of<'a>(
+        solids: Solids<'a>,
+        resting: &mut Resting,
+        marked: impl Iterator<Item = &'a Node>,
+        pieces: impl Iterator<Item = &'a Node>,
+    ) -> Self {
+        let (restless, mut markers) = (restless(solids, pieces), Markers::read(solids.graph, marked));
+        let is_vaulted = |collider| NoVault::above(solids.graph, collider).is_none();
+        let level = Arc::new(StillLevel::of(solids, resting, &restless, is_vaulted));
+        markers.ferries = restless.ferries;
+        Self { level, markers }
+    }
 }

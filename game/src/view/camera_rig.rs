@@ -117,7 +117,10 @@ impl CameraRig {
 
     /// Catches up with the Player script, and says whether another weapon has been drawn.
     pub fn read(&mut self, graph: &Graph, player: &Player, turned: [f32; 2]) -> bool {
-        let active = *player.weapon as usize % self.nodes.holders.len().max(1);
+        let is_held =
+            |&index: &usize| graph.try_get_node(self.nodes.holders[index].node).is_ok_and(|node| node.is_enabled());
+        let held = || (0..self.nodes.holders.len()).filter(is_held);
+        let active = held().nth(*player.weapon as usize % held().count().max(1)).unwrap_or(self.nodes.holders.len());
         let has_drawn = std::mem::replace(&mut self.state.active, active) != active;
         if has_drawn {
             self.state.carry = Carry::drawn();

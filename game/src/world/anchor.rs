@@ -5,7 +5,12 @@ use crate::math::{Frame, Vec3, flat_direction, place, turned, yaw_of};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{collider::Collider, graph::Graph, node::Node},
+    scene::{
+        collider::Collider,
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +37,11 @@ impl Anchor {
     /// Takes hold of a collider where it is now.
     pub fn on(graph: &Graph, collider: Handle<Node>) -> Option<Self> {
         Some(Self { collider, frame: collider_frame(graph, graph.try_get_of_type::<Collider>(collider).ok()?) })
+    }
+
+    pub(crate) fn is_loose(&self, graph: &Graph) -> bool {
+        let body = graph.try_get_node(self.collider).and_then(|own| graph.try_get_of_type::<RigidBody>(own.parent()));
+        body.is_ok_and(|body| body.body_type() == RigidBodyType::Dynamic)
     }
 
     /// How the collider has carried a point since the last call, if it has moved.

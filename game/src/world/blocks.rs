@@ -37,22 +37,39 @@ pub enum Blocked {
     Shots,
 }
 
+settings! {
+    /// Put on a sensor collider, or on its body, to leave its volume out of every navmesh.
+    pub struct KeepOut("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b715") {
+        /// Clear this to let enemies walk through it again.
+        enabled: bool = true,
+    }
+}
+
+impl ScriptTrait for KeepOut {}
+
+/// What a collider is, and what it is in the way of: a bit for each kind of [`Blocked`], and those below.
+pub(super) type Bits = u16;
+
 /// The bit of a sensor, which is in the way of nothing.
-pub(super) const SENSES: u8 = 1 << 7;
+pub(super) const SENSES: Bits = 1 << 7;
+/// The bit of a volume that no navmesh covers.
+pub(super) const KEEPS_OUT: Bits = 1 << 8;
+/// The bit that the collider of a dynamic body has as well.
+pub(super) const LOOSE: Bits = 1 << 9;
 /// The bit that a ladder has as well.
-pub(super) const LADDER: u8 = 1 << 6;
+pub(super) const LADDER: Bits = 1 << 6;
 
 impl Blocked {
-    pub(super) fn bit(self) -> u8 {
+    pub(super) fn bit(self) -> Bits {
         1 << self as u8
     }
 }
 
 impl Blocks {
     /// One bit for each kind of [`Blocked`].
-    pub(super) fn bits(script: Option<&Self>) -> u8 {
-        let Some(script) = script else { return !(SENSES | LADDER) };
+    pub(super) fn bits(script: Option<&Self>) -> Bits {
+        let Some(script) = script else { return LADDER - 1 };
         let kinds = [&script.player, &script.enemies, &script.camera, &script.sight, &script.shots];
-        kinds.into_iter().enumerate().map(|(index, blocks)| u8::from(**blocks) << index).sum()
+        kinds.into_iter().enumerate().map(|(index, blocks)| Bits::from(**blocks) << index).sum()
     }
 }

@@ -47,6 +47,11 @@ pub fn fitted_cuboid(graph: &Graph, collider: Handle<Node>, mesh: Handle<Node>) 
     cuboid_for(graph, graph.try_get_of_type(collider).ok()?, &box_round(graph, mesh)?)
 }
 
+/// Whether a collider is on a mesh already.
+pub fn is_fitted(graph: &Graph, collider: Handle<Node>, mesh: Handle<Node>) -> Option<bool> {
+    Some(fits(graph.try_get_of_type(collider).ok()?, fitted_cuboid(graph, collider, mesh)?))
+}
+
 /// Fits a collider to a mesh, and says whether that changed it.
 pub fn fit_collider(graph: &mut Graph, collider: Handle<Node>, mesh: Handle<Node>) -> Option<bool> {
     fit_to_box(graph, collider, &box_round(graph, mesh)?)

@@ -72,6 +72,12 @@ impl EngineBodies {
         self.bodies.iter().filter(|watched| watched.is_moving).map(|watched| watched.body)
     }
 
+    /// Whether the physics moves any body by its velocity alone.
+    pub(crate) fn has_any_gliding(&self, graph: &Graph) -> bool {
+        let glides = |body: &RigidBody| body.body_type() == RigidBodyType::KinematicVelocityBased;
+        self.moving().any(|body| graph.try_get_of_type(body).is_ok_and(glides))
+    }
+
     fn correct(&mut self, graph: &mut Graph, is_running: bool) {
         let newcomers = self.roll.newcomers(graph).filter(|node| node.is_rigid_body() && !(self.is_character)(node));
         self.bodies.extend(newcomers.map(|node| Watched {

@@ -1,11 +1,17 @@
 //! Where nodes, bodies and colliders are in the world.
 
-use super::Mover;
-use crate::math::{Frame, frame_of};
+use super::Journey;
+use crate::math::{Frame, Quat, frame_of};
 use fyrox::{
     core::algebra::Matrix4,
     graph::SceneGraph,
-    scene::{base::Base, collider::Collider, graph::Graph, node::Node},
+    scene::{
+        base::Base,
+        collider::Collider,
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
 };
 
 /// A node's transform as it is now. Its own global transform is a step old if anything has moved it.
@@ -23,7 +29,7 @@ pub fn world_frame(graph: &Graph, node: &Node) -> Frame {
 /// Where a collider is: at its local position in its body, with all scale ignored.
 pub fn collider_frame(graph: &Graph, collider: &Collider) -> Frame {
     let body = graph.try_get_node(collider.parent());
-    let body = body.map(|body| next_frame(body).unwrap_or_else(|| world_frame(graph, body)));
+    let body = body.map(|body| next_frame(graph, body).unwrap_or_else(|| world_frame(graph, body)));
     body.unwrap_or_default() * local_frame(collider)
 }
 
@@ -36,10 +42,16 @@ pub(crate) fn local_frame(node: &Base) -> Frame {
 /// Where a node that goes with a body will be drawn at the end of this tick.
 pub(super) fn drawn_transform(graph: &Graph, body: &Node, node: &Node) -> Matrix4<f32> {
     let now = world_transform(graph, node);
-    next_frame(body).map_or(now, |next| (next * world_frame(graph, body).inverse()).to_homogeneous() * now)
+    next_frame(graph, body).map_or(now, |next| (next * world_frame(graph, body).inverse()).to_homogeneous() * now)
 }
 
-/// Physics runs after scripts, so the node of a Mover is not yet where it has been sent.
-fn next_frame(body: &Node) -> Option<Frame> {
-    body.try_get_script::<Mover>()?.journey.0?.next
+/// Physics runs after scripts, so the node of a driven body is not yet where it has been sent, or where its velocity takes it.
+fn next_frame(graph: &Graph, node: &Node) -> Option<Frame> {
+    node.try_get_script_component::<Journey>().and_then(|journey| journey.next).or_else(|| {
+        let dt = graph.physics.integration_parameters.dt.filter(|_| *graph.physics.enabled)?;
+        let body = node.cast::<RigidBody>().filter(|body| body.body_type() == RigidBodyType::KinematicVelocityBased)?;
+        let now = world_frame(graph, node);
+        let position = now.translation.vector + body.lin_vel() * dt;
+        Some(Frame::from_parts(position.into(), Quat::new(body.ang_vel() * dt) * now.rotation))
+    })
 }

@@ -5,7 +5,7 @@
 
 use super::{
     Ladder,
-    blocks::{Blocks, LADDER, SENSES},
+    blocks::{Bits, Blocks, KEEPS_OUT, KeepOut, LADDER, LOOSE, SENSES},
     collider_frame,
     mesh::is_over,
     piece::{Meshes, Piece, revision},
@@ -30,6 +30,8 @@ use parry3d::{
 use std::{cell::Cell, sync::Arc};
 
 const CHARACTER_BIT: u32 = 1 << 31;
+/// A static body that moves further than this many metres in a tick has been put somewhere else, and pushes nobody.
+const FARTHEST_STATIC: f32 = 1.0;
 
 /// The groups of a character's collider. A solid that clears the last bit of its filter lets
 /// characters through.
@@ -48,7 +50,7 @@ pub struct SolidIndex {
     meshes: Meshes,
     /// What has never moved, and the rest. Each tree is built anew when anything in it changes.
     trees: [Tree; 2],
-    /// The kinematic colliders that moved in the last update.
+    /// The colliders that were driven somewhere in the last update.
     pub(super) moved: Vec<Moved>,
     /// Where colliders were when a snapshot was taken, until the next update.
     recalled: Vec<(Handle<Node>, Frame)>,
@@ -68,7 +70,7 @@ struct Entry {
 struct State {
     shape: ColliderShape,
     revision: u64,
-    blocks: u8,
+    blocks: Bits,
     frame: Frame,
     pieces: Arc<[Piece]>,
 }
@@ -85,7 +87,9 @@ struct Tree {
     pieces: Vec<Piece>,
     bounds: Bvh,
     /// Every bit that any of its pieces has.
-    kinds: u8,
+    kinds: Bits,
+    /// The height of the lowest of its pieces that is not loose.
+    bottom: Option<f32>,
 }
 
 impl SolidIndex {
@@ -141,11 +145,30 @@ impl SolidIndex {
     }
 
     pub(crate) fn has_sensors(&self) -> bool {
-        self.trees.iter().any(|tree| tree.kinds & SENSES != 0)
+        self.has(SENSES)
+    }
+
+    pub(super) fn has(&self, bits: Bits) -> bool {
+        self.trees.iter().any(|tree| tree.kinds & bits != 0)
+    }
+
+    pub(super) fn bottom(&self) -> Option<f32> {
+        self.trees.iter().filter_map(|tree| tree.bottom).reduce(f32::min)
+    }
+
+    /// The pieces of each solid collider of a body, and where that collider was then.
+    pub(super) fn of_body<'a>(
+        &'a self,
+        body: &'a Node,
+    ) -> impl Iterator<Item = (Handle<Node>, &'a Arc<[Piece]>, Frame)> {
+        self.entries.iter().filter(|entry| body.children().contains(&entry.collider)).filter_map(|entry| {
+            let state = entry.state.as_ref().filter(|state| state.blocks & SENSES == 0)?;
+            Some((entry.collider, &state.pieces, state.frame))
+        })
     }
 
     pub(super) fn has_ladders(&self) -> bool {
-        self.trees.iter().any(|tree| tree.kinds & LADDER != 0)
+        self.has(LADDER)
     }
 
     /// Where each collider that moves was at the last update.
@@ -160,15 +183,21 @@ impl SolidIndex {
     }
 
     /// What a collider is in the way of, as bits.
-    pub(super) fn blocks(&self, graph: &Graph, collider: &Collider) -> u8 {
+    pub(super) fn blocks(&self, graph: &Graph, collider: &Collider) -> Bits {
         let groups = collider.collision_groups();
         let meets_characters = groups.memberships.0 & !CHARACTER_BIT != 0 && groups.filter.0 & CHARACTER_BIT != 0;
         let body = graph.try_get_node(collider.parent()).ok().filter(|body| body.is_rigid_body());
+        let bit = |is_set: bool, bit: Bits| if is_set { bit } else { 0 };
         match body.filter(|_| meets_characters && collider.is_globally_enabled()) {
-            Some(_) if collider.is_sensor() => SENSES,
+            Some(body) if collider.is_sensor() => {
+                let script = collider.try_get_script::<KeepOut>().or(body.try_get_script());
+                SENSES | bit(script.is_some_and(|script| *script.enabled), KEEPS_OUT)
+            }
             Some(body) if !(self.is_character)(body) => {
                 let is_ladder = collider.has_script::<Ladder>() || body.has_script::<Ladder>();
-                Blocks::bits(collider.try_get_script().or(body.try_get_script())) | if is_ladder { LADDER } else { 0 }
+                Blocks::bits(collider.try_get_script().or(body.try_get_script()))
+                    | bit(is_ladder, LADDER)
+                    | bit(body.as_rigid_body().body_type() == RigidBodyType::Dynamic, LOOSE)
             }
             _ => 0,
         }
@@ -195,7 +224,8 @@ impl SolidIndex {
             state.revision == revision
                 && state.blocks == blocks
                 && state.shape == *collider.shape()
-                && (body_type == Some(RigidBodyType::Static) || state.frame == collider_frame(graph, collider))
+                && (body_type == Some(RigidBodyType::Static) && !entry.has_moved
+                    || state.frame == collider_frame(graph, collider))
         };
         let recalled = self.recalled.iter().find(|(own, _)| *own == entry.collider).map(|(_, frame)| *frame);
         if recalled.is_none() && entry.state.as_ref().is_some_and(is_current) {
@@ -208,7 +238,9 @@ impl SolidIndex {
             recalled.or(entry.state.as_ref().map(|state| state.frame)).filter(|before| *before != frame)
         {
             entry.has_moved = true;
-            if !matches!(body_type, Some(RigidBodyType::Static | RigidBodyType::Dynamic)) {
+            let is_put = body_type == Some(RigidBodyType::Static)
+                && (frame.translation.vector - before.translation.vector).norm() > FARTHEST_STATIC;
+            if !is_put && blocks & LOOSE == 0 {
                 self.moved.push(Moved { pieces: pieces.clone(), motion: frame * before.inverse() });
             }
         }
@@ -228,6 +260,8 @@ impl Tree {
     fn of(pieces: Vec<Piece>) -> Self {
         let bounds = pieces.iter().map(|piece| Aabb::from_half_extents(piece.bounds.0.into(), piece.bounds.1.into()));
         let kinds = pieces.iter().fold(0, |kinds, piece| kinds | piece.blocks);
-        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), pieces, kinds }
+        let firm = pieces.iter().filter(|piece| piece.blocks & LOOSE == 0);
+        let bottom = firm.map(|piece| piece.bounds.0.y - piece.bounds.1.y).reduce(f32::min);
+        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), pieces, kinds, bottom }
     }
 }

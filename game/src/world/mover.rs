@@ -1,12 +1,25 @@
 //! Makes a lift, a sliding wall or a turnstile of a body.
 
+use super::Journey;
 use crate::{
     data::Live,
-    math::{Frame, Vec3, is_finite, turned},
+    math::{Frame, Vec3, turned},
     settings::prelude::*,
 };
-use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
+
+choices! {
+    /// What a moving body does about a character that has no room to get out of its way.
+    pub enum WhenBlocked("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b716") {
+        /// It goes on, and the character leaves unhurt by the nearest way out.
+        #[default]
+        SqueezeOut,
+        /// It waits until there is room.
+        Stop,
+        /// It goes on, and the character dies.
+        Crush,
+    }
+}
 
 /// Put on a rigid body to move it to and fro, or turn it. Characters ride it and cross it.
 #[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
@@ -21,32 +34,34 @@ pub struct Mover {
     /// How fast it turns to its left, in degrees a second.
     #[reflect(min_value = -720.0, max_value = 720.0, step = 1.0)]
     pub turn_rate: InheritableVariable<f32>,
+    /// What it does about a character that has no room to get out of its way.
+    pub when_blocked: InheritableVariable<WhenBlocked>,
     #[reflect(hidden)]
-    pub(crate) journey: Live<Option<Journey>>,
+    #[component(include)]
+    pub(crate) journey: Journey,
+    /// For how long it has been moving.
+    #[reflect(hidden)]
+    pub(crate) seconds: Live<f64>,
 }
 
 impl Default for Mover {
     fn default() -> Self {
-        Self { travel: Vec3::new(0.0, 2.0, 0.0).into(), period: 6.0.into(), turn_rate: 0.0.into(), journey: Live(None) }
+        Self {
+            travel: Vec3::new(0.0, 2.0, 0.0).into(),
+            period: 6.0.into(),
+            turn_rate: 0.0.into(),
+            when_blocked: WhenBlocked::default().into(),
+            journey: Journey::default(),
+            seconds: Live(0.0),
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Journey {
-    /// Where it was placed.
-    pub start: Frame,
-    pub seconds: f64,
-    /// Where physics, which runs after scripts, will put it in this tick.
-    pub next: Option<Frame>,
-}
-
 impl Mover {
-    /// Lets time pass, and says where it is to be.
-    pub(crate) fn advance(&mut self, dt: f32) -> Option<Frame> {
-        let journey = self.journey.as_mut()?;
-        journey.seconds += f64::from(dt);
-        let offset = *self.travel * (0.5 - 0.5 * (TAU * journey.seconds / f64::from(*self.period)).cos() as f32);
-        let turn = (f64::from(*self.turn_rate) * journey.seconds % 360.0).to_radians() as f32;
-        is_finite(offset * turn).then(|| journey.start * Frame::from_parts(offset.into(), turned(turn)))
+    /// Where it is after some seconds, as seen from where it was placed.
+    pub(crate) fn pose_at(&self, seconds: f64) -> Frame {
+        let offset = *self.travel * (0.5 - 0.5 * (TAU * seconds / f64::from(*self.period)).cos() as f32);
+        let turn = (f64::from(*self.turn_rate) * seconds % 360.0).to_radians() as f32;
+        Frame::from_parts(offset.into(), turned(turn))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     ColliderFit, Hit,
+    blocks::{Bits, KEEPS_OUT},
     collider_fit::{drawn_box, half_size_of, is_sheared},
     convex::{Convex, Cuboid},
     frames::{collider_frame, drawn_transform, local_frame, world_frame},
@@ -37,7 +38,7 @@ pub(super) struct Piece {
     /// The centre and half size of the box round it.
     pub bounds: (Vec3, Vec3),
     /// What it is in the way of.
-    pub blocks: u8,
+    pub blocks: Bits,
     form: Form,
 }
 
@@ -52,7 +53,7 @@ enum Form {
 pub(super) struct Meshes(FxHashMap<u64, Weak<TriangleMesh>>);
 
 impl Piece {
-    pub fn all_of(graph: &Graph, collider: &Collider, blocks: u8, meshes: &mut Meshes) -> Vec<Self> {
+    pub fn all_of(graph: &Graph, collider: &Collider, blocks: Bits, meshes: &mut Meshes) -> Vec<Self> {
         let Ok(body) = graph.try_get_node(collider.parent()) else { return Vec::new() };
         let frame = collider_frame(graph, collider);
         let of_its_own = |triangles, transform| PlacedMesh::new(Arc::new(TriangleMesh::new(triangles)), &transform);
@@ -84,7 +85,20 @@ impl Piece {
         placed.into_iter().chain(single).filter_map(|form| Self::new(collider.handle(), blocks, form)).collect()
     }
 
-    fn new(collider: Handle<Node>, blocks: u8, form: Form) -> Option<Self> {
+    /// A box that no navmesh is to cover.
+    pub fn keeping_out(owner: Handle<Node>, frame: Frame, half_size: Vec3) -> Option<Self> {
+        Self::new(owner, KEEPS_OUT, Form::Convex(Convex::Cuboid(Cuboid { half_size }), frame))
+    }
+
+    /// In cubic metres. That of a mesh is a low guess.
+    pub fn volume(&self) -> f32 {
+        match &self.form {
+            Form::Convex(convex, _) => convex.with_shape(|shape| shape.mass_properties(1.0).mass()),
+            Form::Mesh(_) => self.bounds.1.product(),
+        }
+    }
+
+    fn new(collider: Handle<Node>, blocks: Bits, form: Form) -> Option<Self> {
         let bounds = match &form {
             Form::Mesh(mesh) => mesh.bounds(),
             Form::Convex(convex, frame) => {

@@ -3,10 +3,12 @@
 use super::{
     Blocked, Capsule, Hit, SolidIndex,
     anchor::FARTHEST,
-    blocks::{LADDER, SENSES},
+    blocks::{Bits, KEEPS_OUT, LADDER, LOOSE, SENSES},
+    index::Moved,
+    piece::Piece,
     sweep::{Sweep, keep_first},
 };
-use crate::math::{DOWN, Vec3, is_finite, place};
+use crate::math::{DOWN, Frame, Vec3, is_finite, place};
 use fyrox::{
     core::pool::Handle,
     scene::{collider::Collider, graph::Graph, node::Node},
@@ -21,13 +23,15 @@ pub(crate) type CastLog = RefCell<Vec<(Capsule, Vec3, Option<Vec3>)>>;
 pub struct Solids<'a> {
     /// The scene that they are in.
     pub graph: &'a Graph,
-    /// The player, unless something else has been chosen.
-    blocked: Option<Blocked>,
+    /// Those that have any of these count.
+    bits: Bits,
     pub(super) index: &'a SolidIndex,
     left_out: Handle<Node>,
     viewer: Option<Vec3>,
-    /// Whether only ladders count, or only the rest.
-    ladders: Option<bool>,
+    /// Those count only if they have all of the first, and none of the second.
+    marks: [Bits; 2],
+    /// Colliders that are taken to have moved on.
+    ahead: &'a [Moved],
     log: Option<&'a CastLog>,
 }
 
@@ -42,7 +46,8 @@ pub(crate) struct Shove {
 impl SolidIndex {
     /// The solids as they were at the last update.
     pub fn solids<'a>(&'a self, graph: &'a Graph) -> Solids<'a> {
-        Solids { graph, index: self, blocked: None, left_out: Handle::NONE, viewer: None, ladders: None, log: None }
+        let (bits, left_out) = (Blocked::Player.bit(), Handle::NONE);
+        Solids { graph, index: self, bits, left_out, viewer: None, marks: [0; 2], ahead: &[], log: None }
     }
 }
 
@@ -54,17 +59,38 @@ impl<'a> Solids<'a> {
 
     /// Only the ladders.
     pub fn ladders(self) -> Self {
-        Self { ladders: Some(true), ..self }
+        Self { marks: [LADDER, 0], ..self }
     }
 
     /// All but the ladders.
     pub fn without_ladders(self) -> Self {
-        Self { ladders: Some(false), ..self }
+        Self { marks: [0, LADDER], ..self }
+    }
+
+    /// Only the loose bodies, if there are any.
+    pub(crate) fn loose(self) -> Option<Self> {
+        self.index.has(LOOSE).then_some(Self { marks: [LOOSE, 0], ..self })
+    }
+
+    /// In their place, the volumes that no navmesh covers, if there are any.
+    pub(crate) fn kept_out(self) -> Option<Self> {
+        self.index.has(KEEPS_OUT).then_some(Self { bits: KEEPS_OUT, marks: [0; 2], ..self })
+    }
+
+    /// Looks at them as they would be if a body had just moved, and nothing else had.
+    pub(crate) fn after<T>(self, body: &Node, motion: Frame, look: impl FnOnce(Solids) -> T) -> T {
+        let moved = self.index.of_body(body).map(|(_, pieces, _)| Moved { pieces: pieces.clone(), motion });
+        look(Solids { ahead: &Vec::from_iter(moved), ..self })
+    }
+
+    /// The height of the lowest point of the level, sensors included and loose bodies left out.
+    pub(crate) fn bottom(&self) -> Option<f32> {
+        self.index.bottom()
     }
 
     /// The solids that are in the way of something else.
     pub fn blocking(self, blocked: Blocked) -> Self {
-        Self { blocked: Some(blocked), ..self }
+        Self { bits: blocked.bit(), ..self }
     }
 
     /// All but one collider.
@@ -121,19 +147,22 @@ impl<'a> Solids<'a> {
     /// What has just run into a body, which was itself carried by `carried` meanwhile. Each solid is
     /// met in its own frame, so that no speed takes it through.
     pub(crate) fn shoves(&self, body: Capsule, carried: Vec3) -> impl Iterator<Item = Shove> {
-        self.index.moved.iter().filter_map(move |moved| {
+        let is_foreseen = !self.ahead.is_empty();
+        (if is_foreseen { self.ahead } else { &self.index.moved }).iter().filter_map(move |moved| {
             let path = body.center() - place(&moved.motion, body.center() - carried);
             let length = Some(path.norm()).filter(|length| (1e-4..FARTHEST).contains(length))?;
             let sweep = Sweep { capsule: body.moved(-path), direction: path / length, length, stop_inside: false };
-            let (corridor, mut first) = (sweep.corridor(), None);
-            let pieces = moved.pieces.iter().filter(|piece| piece.blocks & self.bit() != 0);
-            for piece in pieces.filter(|piece| corridor.meets(piece.bounds.0, piece.bounds.1, length)) {
-                keep_first(&mut first, piece.sweep(&sweep, None));
-            }
-            let hit = first?;
+            let hit = if is_foreseen { self.sweep_ahead(moved, &sweep) } else { self.sweep_pieces(moved, &sweep) }?;
             let depth = -path.dot(&hit.normal) * (1.0 - hit.distance / length);
             Some(Shove { collider: hit.collider, normal: hit.normal, depth })
         })
+    }
+
+    /// The sensor colliders that a capsule touches.
+    pub fn sensors_at(&self, capsule: Capsule) -> Vec<Handle<Node>> {
+        let mut sensors = Vec::new();
+        self.add_sensors(capsule, Vec3::zeros(), &mut sensors);
+        sensors
     }
 
     /// Adds the sensors that a capsule touches on its way by `offset`, and which are not in the list yet.
@@ -142,7 +171,7 @@ impl<'a> Solids<'a> {
         let sweep = Sweep { capsule, direction, length: offset.norm(), stop_inside: true };
         self.index.along(&sweep.corridor(), &Cell::new(sweep.length), |piece| {
             let outside = piece.bounds.0 + 2.0 * piece.bounds.1;
-            if piece.blocks == SENSES
+            if piece.blocks & SENSES != 0
                 && !sensors.contains(&piece.collider)
                 && piece.sweep(&sweep, Some(outside)).is_some()
             {
@@ -151,8 +180,30 @@ impl<'a> Solids<'a> {
         });
     }
 
-    pub(super) fn bit(&self) -> u8 {
-        self.blocked.unwrap_or(Blocked::Player).bit()
+    pub(super) fn bit(&self) -> Bits {
+        self.bits
+    }
+
+    fn counts(&self, piece: &Piece) -> bool {
+        let [all, none] = self.marks;
+        piece.blocks & self.bits != 0 && piece.blocks & (all | none) == all && piece.collider != self.left_out
+    }
+
+    fn sweep_pieces(&self, moved: &Moved, sweep: &Sweep) -> Option<Hit> {
+        let (corridor, mut first) = (sweep.corridor(), None);
+        let pieces = moved.pieces.iter().filter(|piece| self.counts(piece));
+        for piece in pieces.filter(|piece| corridor.meets(piece.bounds.0, piece.bounds.1, sweep.length)) {
+            keep_first(&mut first, piece.sweep(sweep, None));
+        }
+        first
+    }
+
+    /// The pieces have yet to make their motion, so the sweep is taken back by it.
+    fn sweep_ahead(&self, moved: &Moved, sweep: &Sweep) -> Option<Hit> {
+        let (motion, back) = (&moved.motion, moved.motion.inverse());
+        let capsule = Capsule { ends: sweep.capsule.ends.map(|end| place(&back, end)), ..sweep.capsule };
+        let hit = self.sweep_pieces(moved, &Sweep { capsule, direction: back * sweep.direction, ..*sweep })?;
+        Some(Hit { point: place(motion, hit.point), normal: motion * hit.normal, ..hit })
     }
 
     fn sweep(&self, sweep: Sweep) -> Option<Hit> {
@@ -161,12 +212,13 @@ impl<'a> Solids<'a> {
         }
         let (mut first, length) = (None, Cell::new(sweep.length));
         self.index.along(&sweep.corridor(), &length, |piece| {
-            let counts = self.ladders.is_none_or(|ladders| ladders == (piece.blocks & LADDER != 0));
-            if counts && piece.collider != self.left_out && piece.blocks & self.bit() != 0 {
+            let has_gone = |moved: &Moved| moved.pieces.first().is_some_and(|own| own.collider == piece.collider);
+            if self.counts(piece) && !self.ahead.iter().any(has_gone) {
                 keep_first(&mut first, piece.sweep(&sweep, self.viewer));
                 length.set(first.map_or(sweep.length, |hit| hit.distance));
             }
         });
+        self.ahead.iter().for_each(|moved| keep_first(&mut first, self.sweep_ahead(moved, &sweep)));
         if let Some(log) = self.log {
             log.borrow_mut().push((sweep.capsule, sweep.direction * length.get(), first.map(|hit| hit.point)));
         }

@@ -1,6 +1,6 @@
 //! The solids that are standing still, as a copy that other threads can cast against.
 
-use super::{Blocked, Mover, SolidIndex, Solids, piece::Piece};
+use super::{Blocked, Ferry, Mover, SolidIndex, Solids, blocks::KEEPS_OUT, piece::Piece};
 use crate::math::{Frame, Vec3};
 use fyrox::{
     core::pool::Handle,
@@ -29,11 +29,22 @@ struct Part {
     collider: Handle<Node>,
     pieces: Arc<[Piece]>,
     is_vaulted: bool,
+    /// It is a lift's, which is made anew at each look.
+    is_shaft: bool,
+}
+
+/// The bodies that go to and fro by themselves, and so never count as standing still.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Restless {
+    pub bodies: Vec<Handle<Node>>,
+    /// Those that can be ridden.
+    pub ferries: Vec<Ferry>,
 }
 
 impl PartialEq for Part {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.pieces, &other.pieces) && self.is_vaulted == other.is_vaulted
+        let is_same_shaft = || self.is_shaft && other.is_shaft && self.pieces[0].bounds == other.pieces[0].bounds;
+        (Arc::ptr_eq(&self.pieces, &other.pieces) || is_same_shaft()) && self.is_vaulted == other.is_vaulted
     }
 }
 
@@ -45,7 +56,12 @@ impl PartialEq for StillLevel {
 
 impl StillLevel {
     /// What has not moved since the last look. Anything new is taken to be at rest, unless a Mover drives it.
-    pub fn of(solids: Solids, resting: &mut Resting, is_vaulted: impl Fn(Handle<Node>) -> bool) -> Self {
+    pub fn of(
+        solids: Solids,
+        resting: &mut Resting,
+        restless: &Restless,
+        is_vaulted: impl Fn(Handle<Node>) -> bool,
+    ) -> Self {
         let (graph, before, mut parts) = (solids.graph, std::mem::take(&mut resting.0), Vec::new());
         for (collider, pieces, frame) in solids.index.colliders() {
             resting.0.extend(frame.map(|frame| (collider, frame)));
@@ -56,14 +72,28 @@ impl StillLevel {
                 own == collider && shift.max(2.0 * (now.rotation.inverse() * then.rotation).imag().norm()) > AT_REST
             });
             let body = graph.try_get_node(collider).and_then(|collider| graph.try_get_node(collider.parent()));
-            let mover = body.ok().and_then(|body| body.try_get_script::<Mover>());
-            let is_driven = mover.is_some_and(|mover| *mover.travel != Vec3::zeros() || *mover.turn_rate != 0.0);
-            let stops_bodies =
-                pieces.iter().any(|piece| piece.blocks & (Blocked::Player.bit() | Blocked::Enemies.bit()) != 0);
-            if stops_bodies && !has_moved && !is_driven {
-                parts.push(Part { collider, pieces: pieces.clone(), is_vaulted: is_vaulted(collider) });
+            let is_driven = body.is_ok_and(|body| {
+                let turns = |mover: &Mover| *mover.travel != Vec3::zeros() || *mover.turn_rate != 0.0;
+                body.try_get_script().is_some_and(turns) || restless.bodies.contains(&body.handle())
+            });
+            let matters =
+                |piece: &Piece| piece.blocks & (Blocked::Player.bit() | Blocked::Enemies.bit() | KEEPS_OUT) != 0;
+            if pieces.iter().any(matters) && !has_moved && !is_driven {
+                parts.push(Part {
+                    collider,
+                    pieces: pieces.clone(),
+                    is_vaulted: is_vaulted(collider),
+                    is_shaft: false,
+                });
             }
         }
+        let shafts = restless.ferries.iter().filter_map(Ferry::shaft);
+        parts.extend(shafts.map(|shaft| Part {
+            collider: shaft.collider,
+            pieces: [shaft].into(),
+            is_vaulted: true,
+            is_shaft: true,
+        }));
         resting.0.sort_by_key(|(collider, _)| collider.index());
         parts.sort_by_key(|part| part.collider.index());
         Self { parts, index: OnceLock::new() }
@@ -116,7 +146,7 @@ impl StillLevel {
 
 /// The triangles of all that stops enemies in a scene that is not running, but for Movers.
 pub fn static_triangles(solids: Solids) -> Vec<[Vec3; 3]> {
-    let level = StillLevel::of(solids, &mut Resting::default(), |_| true);
+    let level = StillLevel::of(solids, &mut Resting::default(), &Restless::default(), |_| true);
     level.triangles_added_since(None, Blocked::Enemies).map(|(triangle, _)| triangle).collect()
 }
 

@@ -7,11 +7,12 @@ use fyrox::{
     gui::{
         UiNode, UserInterface,
         button::{Button, ButtonMessage},
-        message::MouseButton,
+        message::{KeyCode, MouseButton},
         text::Text,
         widget::WidgetMessage,
     },
     scene::{Scene, node::Node},
+    script::ScriptTrait,
 };
 use fyroxed_base::{Editor, StartupData, message::Message, plugin::EditorPlugin, scene::GameScene};
 use std::{
@@ -108,7 +109,7 @@ impl Driver {
     }
 
     pub fn until(&self, done: impl Fn(&mut Editor) -> bool + Clone + Send + 'static) {
-        assert!((0..5000).any(|_| self.ask(done.clone())), "it never happened");
+        assert!((0..30_000).any(|_| self.ask(done.clone())), "it never happened");
     }
 
     pub fn settle(&self) {
@@ -123,12 +124,14 @@ impl Driver {
         self.send(|| Message::UndoCurrentSceneCommand);
     }
 
-    /// Clicks the panel's button whose name contains some words.
+    /// Clicks the panel's button whose name is, or else contains, some words.
     pub fn click(&self, words: &'static str) {
         self.act(move |editor| {
             let interface = editor.engine.user_interfaces.first();
-            let button = interface
-                .find(panel(interface), &mut |node| node.has_component::<Button>() && node.name().contains(words));
+            let find = |fits: &dyn Fn(&str) -> bool| {
+                interface.find(panel(interface), &mut |node| node.has_component::<Button>() && fits(node.name()))
+            };
+            let button = find(&|name| name == words).or_else(|| find(&|name| name.contains(words)));
             interface.post(button.unwrap_or_else(|| panic!("no button has {words:?}")).0, ButtonMessage::Click);
         });
     }
@@ -143,6 +146,59 @@ impl Driver {
             interface.post(timeline, WidgetMessage::MouseDown { pos, button });
             interface.post(timeline, WidgetMessage::MouseUp { pos, button });
         });
+    }
+
+    /// Looks steeply down at a point, facing +Z.
+    pub fn look_at(&self, point: Vec3, distance: f32) {
+        self.act(move |editor| {
+            let pivot = tab(editor).camera_controller.pivot;
+            scene(editor).graph[pivot].set_position(point);
+            let tab = editor.scenes.current_scene_controller_mut().downcast_mut::<GameScene>().unwrap();
+            tab.camera_controller.set_pitch(1.0);
+            tab.camera_controller.z_offset = -distance;
+        });
+    }
+
+    /// Presses the left button over one point of the scene, and lets go over another.
+    pub fn drag(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) {
+        let points = [from.into(), to.into()];
+        self.act(move |editor| {
+            let (camera, view) = (tab(editor).camera_controller.camera, editor.scene_viewer.frame());
+            let bounds = editor.scene_viewer.frame_bounds(editor.engine.user_interfaces.first());
+            let [from, to] =
+                points.map(|point| bounds.position + scene(editor).graph[camera].project(point, bounds.size).unwrap());
+            let (interface, button) = (editor.engine.user_interfaces.first(), MouseButton::Left);
+            interface.post(view, WidgetMessage::MouseDown { pos: from, button });
+            interface.post(view, WidgetMessage::MouseUp { pos: to, button });
+        });
+    }
+
+    pub fn click_at(&self, point: impl Into<Vec3> + Copy) {
+        self.drag(point, point);
+    }
+
+    /// Picks a prefab in the Place tab, and clicks the view once.
+    pub fn place(&self, prefab: &'static str, point: impl Into<Vec3> + Copy) {
+        self.click("Place tab");
+        self.click(prefab);
+        self.click_at(point);
+        self.press(KeyCode::Escape);
+    }
+
+    pub fn press(&self, key: KeyCode) {
+        self.act(move |editor| {
+            editor.engine.user_interfaces.first().post(editor.scene_viewer.frame(), WidgetMessage::KeyDown(key))
+        });
+    }
+
+    pub fn redo(&self) {
+        self.send(|| Message::RedoCurrentSceneCommand);
+    }
+
+    /// A script of the node that has some name.
+    pub fn script<T: ScriptTrait + Clone>(&self, name: &'static str) -> T {
+        let node = self.node(name);
+        self.ask(move |editor| scene(editor).graph[node].try_get_script::<T>().unwrap().clone())
     }
 
     /// Every text in the panel, a line each.

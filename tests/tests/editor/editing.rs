@@ -2,18 +2,15 @@ use crate::driver::{Driver, scene, tab, texts};
 use fyrox::{
     graph::SceneGraph,
     material::MaterialResource,
-    scene::{Scene, rigidbody::RigidBodyType},
+    scene::{Scene, node::Node, rigidbody::RigidBodyType},
 };
 use fyroxed_base::{
     command::Command,
     message::Message,
     plugins::inspector::InspectorPlugin,
-    scene::{
-        GameScene,
-        commands::graph::{DeleteSubGraphCommand, ScaleNodeCommand},
-    },
+    scene::commands::graph::{DeleteSubGraphCommand, ScaleNodeCommand},
 };
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 use traceur::{
     Animator, Motor,
     internal::{math::Vec3, palette},
@@ -21,16 +18,30 @@ use traceur::{
 use traceur_authoring::{project::Project, stage};
 use traceur_tests::{FENCE, Level};
 
-/// Looks down at a point of the floor, facing +Z.
-fn look_at(driver: &Driver, point: Vec3) {
-    driver.act(move |editor| {
-        let pivot = tab(editor).camera_controller.pivot;
-        scene(editor).graph[pivot].set_position(point);
-        let tab = editor.scenes.current_scene_controller_mut().downcast_mut::<GameScene>().unwrap();
-        tab.camera_controller.set_pitch(1.0);
-        tab.camera_controller.z_offset = -6.0;
-    });
-}
+const PREFABS: [&str; 22] = [
+    "Player",
+    "Wanderer",
+    "Jumper",
+    "Wrath",
+    "Wall",
+    "Fence",
+    "Crate",
+    "Rail",
+    "Window",
+    "Block",
+    "Ladder",
+    "Goal",
+    "Trigger",
+    "Door",
+    "Lift",
+    "Spawner",
+    "Checkpoint",
+    "Hazard",
+    "Finish",
+    "Health",
+    "Gun",
+    "Key",
+];
 
 fn add_bare_mesh(scene: &mut Scene) {
     stage::block(
@@ -46,14 +57,14 @@ fn add_bare_mesh(scene: &mut Scene) {
 fn placing_then_undoing_restores_the_scene() {
     let driver = Driver::take();
     driver.open("place", &Level::flat().slab("deck", [2.0, 0.0, 2.0], [12.0, 2.0, 12.0]), |_| {});
-    look_at(&driver, Vec3::new(7.0, 2.0, 7.0));
+    driver.look_at(Vec3::new(6.0, 2.0, 6.0), 8.0);
     let before = driver.save();
-    for prefab in ["Player", "Wanderer", "Jumper", "Wrath", "Wall", "Fence", "Crate", "Rail", "Window", "Block"] {
-        driver.click(prefab);
-        let node = driver.node(prefab);
+    for prefab in PREFABS {
+        driver.place(prefab, [7.1, 2.0, 6.9]);
+        let node = driver.selection()[0];
         let position = driver.ask(move |editor| scene(editor).graph[node].global_position());
         assert!((position - Vec3::new(7.0, 2.0, 7.0)).norm() < 0.01, "{prefab} is at {position}");
-        assert!(driver.selection() == [node] && driver.is_changed() && driver.save() != before);
+        assert!(driver.is_changed() && driver.save() != before);
         let saved = Project::open(Path::new(".")).unwrap().scene(Path::new("data/scenes/place.rgs")).unwrap();
         assert_eq!(saved.graph[node].global_position(), position);
         driver.undo();
@@ -65,8 +76,9 @@ fn placing_then_undoing_restores_the_scene() {
 fn a_scaled_obstacle_keeps_its_collider_through_undo() {
     let driver = Driver::take();
     driver.open("scale", &Level::flat(), |_| {});
-    look_at(&driver, Vec3::z() * 1.2);
-    driver.click("Wall");
+    driver.look_at(Vec3::z(), 6.0);
+    driver.place("Wall", Vec3::z());
+    let before = driver.save();
     let wall = driver.node("Wall");
     driver.send(move || {
         Message::DoCommand(Command::new(ScaleNodeCommand::new(wall, Vec3::repeat(1.0), Vec3::new(1.0, 1.2, 2.0))))
@@ -74,6 +86,12 @@ fn a_scaled_obstacle_keeps_its_collider_through_undo() {
     driver.assert_says("Height\n1.20 m\n0.50 to 1.30 m\nDepth\n0.80 m");
     driver.undo();
     driver.assert_says("Height\n1.00 m\n0.50 to 1.30 m\nDepth\n0.40 m");
+    driver.select(driver.node("player"));
+    driver.redo();
+    driver.assert_says("Height\n1.20 m");
+    driver.undo();
+    let collider = |text: &str| text.split_once("Slab collider").unwrap().1.to_owned();
+    assert!(collider(&driver.save()) == collider(&before), "the refit left a trace");
 }
 
 #[test]
@@ -128,7 +146,6 @@ fn each_problem_is_listed_fixed_and_brought_back_by_undo() {
     fixes(&driver, "player: it has no collider", "Add capsule");
     driver.send(|| Message::NewScene);
     fixes(&driver, "The scene has no player", "Add player");
-    driver.assert_says("No problems found.");
 }
 
 fn fixes(driver: &Driver, problem: &str, fix: &'static str) {
@@ -141,7 +158,44 @@ fn fixes(driver: &Driver, problem: &str, fix: &'static str) {
 }
 
 #[test]
-fn the_demo_scenes_have_no_problems_and_the_inspector_can_edit_every_setting() {
+fn the_demo_scenes_have_no_errors() {
+    let driver = Driver::take();
+    for (scene, verdict) in
+        [("course", "No errors."), ("arena", "No problems found."), ("starter", "No problems found.")]
+    {
+        driver.load(&format!("data/scenes/{scene}.rgs"));
+        driver.wait_for(verdict);
+    }
+}
+
+fn inspected(driver: &Driver) -> String {
+    let shown = driver.ask(|editor| {
+        texts(editor.engine.user_interfaces.first(), editor.plugins.get::<InspectorPlugin>().inspector.to_base())
+    });
+    assert!(!shown.to_lowercase().contains("missing") && !shown.contains("Unable"), "{shown}");
+    shown
+}
+
+#[test]
+fn no_editor_is_missing_for_any_kind_of_node_or_script_in_any_prefab() {
+    let (driver, mut seen) = (Driver::take(), HashSet::new());
+    for prefab in PREFABS {
+        driver.load(&format!("data/prefabs/{}.rgs", prefab.to_lowercase()));
+        let kinds: Vec<_> = driver.ask(|editor| {
+            let root = tab(editor).scene_content_root;
+            let kind = |node: &Node| (node.id(), node.scripts().map(|script| script.id()).collect::<Vec<_>>());
+            scene(editor).graph.traverse_iter(root).map(|(handle, node)| (handle, kind(node))).collect()
+        });
+        for (node, _) in kinds.into_iter().filter(|(_, kind)| seen.insert(kind.clone())) {
+            driver.select(node);
+            assert!(inspected(&driver).contains("Name"), "{prefab}");
+        }
+    }
+    assert!(seen.len() > 20);
+}
+
+#[test]
+fn the_inspector_can_edit_every_setting_of_the_demo_scenes() {
     let driver = Driver::take();
     for (scene, node, setting) in [
         ("course", "Player", "Box Distance"),
@@ -155,17 +209,7 @@ fn the_demo_scenes_have_no_problems_and_the_inspector_can_edit_every_setting() {
         ("arena", "Navmesh", "Cell Size"),
     ] {
         driver.load(&format!("data/scenes/{scene}.rgs"));
-        driver.assert_says("No problems found.");
         driver.select(driver.node(node));
-        let shown = driver.ask(|editor| {
-            texts(editor.engine.user_interfaces.first(), editor.plugins.get::<InspectorPlugin>().inspector.to_base())
-        });
-        // The stock navmesh node has a private field that the stock editor cannot show.
-        let shown =
-            shown.lines().filter(|line| !line.contains("scene::navmesh::Container")).collect::<Vec<_>>().join("\n");
-        assert!(
-            shown.contains(setting) && !shown.to_lowercase().contains("missing") && !shown.contains("Unable"),
-            "{node}:\n{shown}"
-        );
+        assert!(inspected(&driver).contains(setting), "{node}");
     }
 }

@@ -1,5 +1,6 @@
 //! Drives the real editor, without a window, through its widgets and messages.
 
+mod building;
 mod characters;
 mod driver;
 mod editing;

@@ -7,7 +7,8 @@ use std::{
 };
 use traceur_tests::project_root;
 
-const FOLDERS: [&str; 8] = ["world", "character", "animation", "action", "navigation", "control", "view", "scene"];
+const FOLDERS: [&str; 9] =
+    ["world", "character", "animation", "action", "navigation", "control", "view", "scene", "pieces"];
 
 /// Each file's text, by its path below `game/src`.
 fn sources() -> BTreeMap<String, String> {
@@ -67,7 +68,7 @@ fn each_folder_uses_only_those_before_it_and_no_two_files_import_each_other() {
 }
 
 #[test]
-fn the_kits_moves_and_controllers_import_only_what_a_game_can() {
+fn the_kits_moves_controllers_and_pieces_import_only_what_a_game_can() {
     let sources = sources();
     let public: BTreeSet<_> = words(sources["lib.rs"].split("pub mod internal").next().unwrap()).collect();
     let mut hidden = Vec::new();
@@ -81,6 +82,7 @@ fn the_kits_moves_and_controllers_import_only_what_a_game_can() {
         "action/play",
         "control/enemy",
         "control/player",
+        "pieces",
     ] {
         for path in sources.keys().filter(|path| path.starts_with(own)) {
             let is_hidden =

@@ -22,7 +22,8 @@ pub fn check(
     }
     let mut output = io::stdout().lock();
     Verdict::of_each(files, |file| {
-        let report = check::check(&projects.scenario(file)?)?;
+        let report =
+            check::check(&projects.scenario(file)?, &|_| true).map_err(|error| Failure::Plain(error.to_string()))?;
         let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         let warnings = report.findings.len() - errors;
         if as_json {

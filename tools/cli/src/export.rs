@@ -2,6 +2,7 @@
 
 use crate::{Failure, outcome::say};
 use flate2::{Compression, write::GzEncoder};
+
 use indicatif::ProgressBar;
 use serde_json::Value;
 use std::{
@@ -9,6 +10,7 @@ use std::{
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
+use traceur::Finish;
 use traceur_authoring::project::{Project, write_whole};
 use walkdir::WalkDir;
 
@@ -38,7 +40,15 @@ pub fn export(root: &Path, out: &Path) -> Result<(), Failure> {
     for scene in
         files.iter().filter(|file| file.starts_with("data/scenes") && file.extension().is_some_and(|end| end == "rgs"))
     {
-        project.scene(scene)?;
+        let loaded = project.scene(scene)?;
+        let mut leads = loaded.graph.linear_iter().filter_map(|node| node.try_get_script::<Finish>()?.next());
+        if let Some(next) = leads.find(|next| !files.contains(next)) {
+            return Err(Failure::Plain(format!(
+                "a Finish of {} leads to {}, which is not in the data folder",
+                scene.display(),
+                next.display()
+            )));
+        }
     }
     eprintln!("[2/4] Building the game; the first time, this builds the whole engine");
     let program = build(root)?;

@@ -87,11 +87,10 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
                 } else {
                     ("executor.add_plugin(Traceur::default());", "executor.add_plugin")
                 };
-                (text()
+                text()
                     .replace("data/scenes/course.rgs", STARTER)
-                    .replace("or else the course", "or else the first scene"))
-                .replace(kit_line, &format!("{kit_line}\n    {added}(::game::Game);"))
-                .replace("TITLE: &str = \"Traceur\"", &format!("TITLE: &str = {title:?}"))
+                    .replace(kit_line, &format!("{kit_line}\n    {added}(::game::Game);"))
+                    .replace("TITLE: &str = \"Traceur\"", &format!("TITLE: &str = {title:?}"))
             }
             _ if path.starts_with("data/") => continue,
             _ => text().into_owned(),

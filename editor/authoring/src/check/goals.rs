@@ -1,107 +1,138 @@
-//! Finds a route to each Goal, and proves it by driving the real player along it.
+//! Finds a way to each Goal and Finish, through whatever the level's pieces open, and proves it with the real player.
 
-use super::Finding;
-use crate::scenario::{Looks, Scenario, ScenarioError, Simulation};
+use super::{
+    errands::{MOST_ERRANDS, Search, attempt},
+    pilot::{Pilot, Place},
+    report::{CheckError, Finding},
+};
+use crate::scenario::Scenario;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{navmesh::NavigationalMesh, node::Node},
+    scene::{graph::Graph, node::Node},
 };
+use std::cell::Cell;
 use traceur::{
-    AtRest, Character, Enemy, Goal, LinkKinds, NavmeshBake, Player,
-    internal::{Blueprint, NavmeshPlan, NodeName, Solids, correct, math::Vec3, path_length},
+    Character, Finish, Goal, NavmeshBake,
+    internal::{BakeError, Blueprint, NavmeshPlan, NodeName, Progress, Solids, correct},
 };
+
+/// The share of the progress that the player's navmesh takes.
+const BAKE_SHARE: f32 = 0.4;
+
+/// A Goal or a Finish, and how the player has fared with it.
+struct Aim {
+    node: Handle<Node>,
+    place: Place,
+    must_be_reached: bool,
+    is_reached: Cell<bool>,
+    /// How near the player has come, and how near a route has. The second is 0 once one has got there.
+    nearest: Cell<f32>,
+    planned: Cell<f32>,
+}
 
 pub(super) fn check(
     scenario: &Scenario,
     solids: Solids,
     player: Handle<Node>,
     blueprint: &Blueprint,
-) -> Result<Vec<Finding>, ScenarioError> {
-    let (graph, solids) = (solids.graph, solids.blocking(blueprint.blocked));
-    let goals = graph.pair_iter().filter(|(_, node)| node.is_globally_enabled());
-    let goals: Vec<_> =
-        goals.filter_map(|(handle, node)| Some((handle, node.try_get_script::<Goal>()?.clone()))).collect();
-    if goals.is_empty() {
+    progress: Progress,
+) -> Result<Vec<Finding>, CheckError> {
+    let graph = solids.graph;
+    let aims: Vec<_> = graph.linear_iter().filter(|node| node.is_globally_enabled()).filter_map(Aim::of).collect();
+    if aims.is_empty() {
         return Ok(Vec::new());
     }
-    // The player jumps further and drops deeper than enemies are let to.
-    let mut settings = NavmeshBake::of(graph);
+    let navmesh = match bake(solids, blueprint, &|share| progress(BAKE_SHARE * share)) {
+        Ok(navmesh) => navmesh,
+        Err(BakeError::Cancelled) => return Err(CheckError::Cancelled),
+        Err(cause) => {
+            return Ok(vec![Finding::error("no_navmesh", format!("Goals cannot be checked. {cause}"), graph, &[])]);
+        }
+    };
+    let done = Cell::new(0.0);
+    let watch = |graph: &Graph| {
+        aims.iter().for_each(|aim| _ = aim.watch(graph, player));
+        let reached = aims.iter().filter(|aim| aim.is_reached.get()).count() as f32 / aims.len() as f32;
+        progress(BAKE_SHARE + (1.0 - BAKE_SHARE) * reached.max(done.get()))
+    };
+    let mut pilot = Pilot::new(scenario, navmesh, player, &watch)?;
+    let mut search = Search::new(&mut pilot)?;
+    while aims.iter().any(|aim| !aim.is_reached.get())
+        && let Some(state) = search.next(&mut pilot)?
+    {
+        done.set(search.errands as f32 / MOST_ERRANDS as f32);
+        for aim in aims.iter().filter(|aim| !aim.is_reached.get()) {
+            let planned = attempt(&mut pilot, &state, aim.place)?.err().unwrap_or(0.0);
+            aim.planned.set(aim.planned.get().min(planned));
+        }
+    }
+    Ok(aims.iter().filter_map(|aim| aim.finding(graph, player, &search)).collect())
+}
+
+/// A node that holds the player's navmesh. The player jumps further and drops deeper than enemies are let to.
+fn bake(solids: Solids, blueprint: &Blueprint, progress: Progress) -> Result<Node, BakeError> {
+    let mut settings = NavmeshBake::of(solids.graph);
     (*settings.max_gap, *settings.max_drop, *settings.link_spacing) = (6.0, 20.0, 1.0);
     let plan = NavmeshPlan::baked(settings);
     let size = plan.size_of(blueprint);
     let travellers = Vec::from_iter(plan.traveller(size, [blueprint].into_iter()).map(|traveller| (size, traveller)));
-    let navmesh = match plan.sources(solids, &travellers).pop().map(|sources| sources.bake(&|_| true)) {
-        Some(Ok(navmesh)) => navmesh,
-        Some(Err(cause)) => {
-            return Ok(vec![Finding::error("no_navmesh", format!("Goals cannot be checked. {cause}"), graph, &[])]);
-        }
-        None => return Ok(Vec::new()),
-    };
-    let mut findings = Vec::new();
-    for (handle, mut goal) in goals {
-        correct(&mut goal);
-        let (name, start, place) =
-            (NodeName::of(&graph[handle]), graph[player].global_position(), graph[handle].global_position());
-        let route = navmesh.route(start, place, &LinkKinds::default());
-        let planned = (route.points().last().unwrap_or(start) - place).norm();
-        let seconds = 10.0 + 3.0 * path_length(start, route.points()) / blueprint.motor.run_speed.max(0.5);
-        let nearest = if planned > *goal.radius {
-            planned
-        } else {
-            drive(scenario, plan.settings.to_node(&[&navmesh]), [player, handle], (place, *goal.radius), seconds)?
-        };
-        let finding = |kind, message| Finding::error(kind, message, graph, &[handle, player]);
-        findings.extend(match (*goal.reachable, nearest <= *goal.radius) {
-            (true, false) if planned > *goal.radius => Some(finding(
-                "unreachable_goal",
-                format!("{name} must be reachable, but no route gets nearer than {nearest:.1} m"),
-            )),
-            (true, false) => Some(finding(
-                "unreachable_goal",
-                format!("{name} has a route, but the player got no nearer than {nearest:.1} m along it"),
-            )),
-            (false, true) => {
-                Some(finding("reachable_goal", format!("{name} must be out of reach, but the player got to it")))
-            }
-            _ => None,
-        });
-    }
-    Ok(findings)
+    let sources = plan.sources(solids.blocking(blueprint.blocked), &travellers);
+    let navmeshes = sources.into_iter().map(|sources| sources.bake(progress)).collect::<Result<Vec<_>, _>>()?;
+    Ok(plan.settings.to_node(&Vec::from_iter(&navmeshes)))
 }
 
-/// Gives the player an enemy's mind, alone in the level, and returns how near it comes to the goal.
-fn drive(
-    scenario: &Scenario,
-    navmesh: Node,
-    [player, goal]: [Handle<Node>; 2],
-    (place, radius): (Vec3, f32),
-    seconds: f32,
-) -> Result<f32, ScenarioError> {
-    let mut simulation = Simulation::start_with(scenario.without_script(), Looks::Unseen, |scene| {
-        let graph = &mut scene.graph;
-        let is_in_the_way = |handle, node: &Node| {
-            handle != player && node.has_script::<Character>() || node.cast::<NavigationalMesh>().is_some()
+impl Aim {
+    fn of(node: &Node) -> Option<Self> {
+        let (place, must_be_reached) = match node.try_get_script::<Goal>().cloned() {
+            Some(mut goal) => {
+                correct(&mut goal);
+                (Place::Near(node.handle(), *goal.radius), *goal.reachable)
+            }
+            None => node.has_script::<Finish>().then_some((Place::Inside(node.handle()), true))?,
         };
-        graph
-            .pair_iter_mut()
-            .filter(|(handle, node)| is_in_the_way(*handle, node))
-            .for_each(|(_, node)| _ = node.set_enabled(false));
-        graph.add_node(navmesh);
-        let mut mind = Enemy::default();
-        (*mind.at_rest, *mind.patrol_points, *mind.follow_player) = (AtRest::Patrol, vec![goal], false);
-        *mind.rest_speed =
-            graph[player].try_get_script::<traceur::Motor>().map_or(5.0, |motor| motor.run_speed.max(0.1));
-        graph[player].try_get_scripts_mut::<Player>().for_each(|script| *script.first_person = false);
-        graph[player].add_script(mind);
-        graph.update_hierarchical_data();
-    })?;
-    let mut nearest = f32::MAX;
-    while nearest > radius && simulation.time < seconds.into() {
-        simulation.tick();
-        nearest = nearest.min(
-            simulation.graph().try_get_node(player).map_or(f32::MAX, |node| (node.global_position() - place).norm()),
-        );
+        let [nearest, planned] = [f32::MAX; 2].map(Cell::new);
+        Some(Self { node: node.handle(), place, must_be_reached, is_reached: false.into(), nearest, planned })
     }
-    Ok(nearest)
+
+    fn watch(&self, graph: &Graph, player: Handle<Node>) -> Option<()> {
+        let (node, status) = (
+            graph.try_get_node(self.node).ok()?,
+            graph.try_get_node(player).ok()?.try_get_script::<Character>()?.status(),
+        );
+        let distance = Some((status.position - node.global_position()).norm()).filter(|_| status.health > 0)?;
+        self.nearest.set(self.nearest.get().min(distance));
+        let is_there = match self.place {
+            Place::Near(_, radius) => distance <= radius,
+            Place::Inside(_) => node.try_get_script().is_some_and(Finish::is_reached),
+        };
+        is_there.then(|| self.is_reached.set(true))
+    }
+
+    fn finding(&self, graph: &Graph, player: Handle<Node>, search: &Search) -> Option<Finding> {
+        let (node, planned, nearest) = (&graph[self.node], self.planned.get(), self.nearest.get());
+        let is_hidden = node.try_get_script::<Finish>().is_some_and(|own| !own.is_on());
+        let verdict = match (self.must_be_reached, self.is_reached.get()) {
+            (true, true) | (false, false) => return None,
+            (false, true) => "must be out of reach, but the player got to it".to_owned(),
+            _ if planned > 0.0 => {
+                format!("must be reachable, but no route gets nearer than {:.1} m", planned.min(nearest))
+            }
+            _ if is_hidden => "is never switched on while the player can get to it".to_owned(),
+            _ => format!("has a route, but the player got no nearer than {nearest:.1} m along it"),
+        };
+        let effort = match search.errands {
+            _ if search.is_cut_short() && self.must_be_reached => {
+                format!(", in the first {MOST_ERRANDS} tries at setting pieces off")
+            }
+            1.. if self.must_be_reached => ", whichever pieces are set off".to_owned(),
+            _ => String::new(),
+        };
+        let kind = match self.place {
+            Place::Inside(_) => "unreachable_finish",
+            Place::Near(..) if self.must_be_reached => "unreachable_goal",
+            Place::Near(..) => "reachable_goal",
+        };
+        Some(Finding::error(kind, format!("{} {verdict}{effort}", NodeName::of(node)), graph, &[self.node, player]))
+    }
 }

@@ -1,81 +1,42 @@
 //! Checks a level without a window: its problems, its coverage, and who can get where.
 
+mod errands;
 mod goals;
+mod pieces;
+mod pilot;
+mod report;
 mod spawns;
+
+pub use report::{CheckError, Finding, Report, Severity};
 
 use crate::{
     coverage::Coverage,
     problems::{Fix, problems},
-    scenario::{Looks, Scenario, ScenarioError, Simulation},
+    scenario::{Looks, Scenario, Simulation},
 };
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
-use serde::Serialize;
+use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
+use report::{NO_PLAYER, PROBLEM};
 use traceur::{
     Enemy, Player,
     internal::{
-        Blueprint, ClipCache, Navmesh, NavmeshPlan, NodeName, SolidIndex, bad_link_message, math::Vec3,
-        static_triangles,
+        BakeError, Blueprint, ClipCache, NavmeshPlan, Progress, SolidIndex, Solids, bad_link_message, static_triangles,
     },
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Severity {
-    Error,
-    Warning,
-}
+/// The shares of the progress at which the coverage, and then the navmeshes, are done.
+const STAGES: [f32; 2] = [0.2, 0.45];
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Finding {
-    pub severity: Severity,
-    /// A word to match on.
-    pub kind: &'static str,
-    pub message: String,
-    pub nodes: Vec<String>,
-    pub position: Option<Vec3>,
-}
-
-/// What was found, and what a map of the level needs.
-#[derive(Default)]
-pub struct Report {
-    pub findings: Vec<Finding>,
-    pub level: Vec<[Vec3; 3]>,
-    pub coverage: Option<Coverage>,
-    /// One for each size of enemy, from the commonest on.
-    pub navmeshes: Vec<Navmesh>,
-    /// Where each character starts, and whether it is the player.
-    pub spawns: Vec<(Vec3, bool)>,
-}
-
-impl Finding {
-    /// It is placed at the first of its nodes.
-    fn error(kind: &'static str, message: String, graph: &Graph, nodes: &[Handle<Node>]) -> Self {
-        let nodes: Vec<_> = nodes.iter().filter_map(|&node| graph.try_get_node(node).ok()).collect();
-        let position = nodes.first().map(|node| node.global_position());
-        Self {
-            severity: Severity::Error,
-            kind,
-            message,
-            nodes: nodes.into_iter().map(|node| NodeName::of(node).to_string()).collect(),
-            position,
-        }
-    }
-
-    fn only_a_warning(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
-    }
-}
-
-pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
+pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckError> {
     let (mut report, mut scenario) = (Report::default(), scenario.clone());
     scenario.bears_lost_scripts = true;
     // Problems are looked for before any script has run, and so corrected itself.
     let simulation = Simulation::start_with(scenario.clone(), Looks::Unseen, |scene| {
-        report.findings = listed_problems(&scene.graph, scenario.scene_path().is_some());
+        let graph = &scene.graph;
+        report.findings = listed_problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default());
+        // A scenario that builds its own level may have no player.
+        report.findings.retain(|finding| finding.kind != NO_PLAYER || scenario.scene_path().is_some());
+        report.findings.extend(pieces::idle(&scene.graph));
+        pieces::open_every_way(&mut scene.graph);
     })?;
     let (graph, index) = (simulation.graph(), SolidIndex::of(simulation.graph()));
     let solids = index.solids(graph);
@@ -87,14 +48,16 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
             .unwrap_or_default();
         report.findings.extend(lost.into_iter().map(|node| {
             let message = format!("{node}: it has a script that cannot be loaded here, and the engine drops it and those after it. If it is your own, use `cargo traceur`");
-            Finding { nodes: vec![node], ..Finding::error("dropped_script", message, graph, &[]) }
+            let subject = (graph.find_handle_by_name_from_root(&node), None);
+            Finding { nodes: vec![node], subject, ..Finding::error("dropped_script", message, graph, &[]) }
         }));
     }
     let player = graph.find_from_root(&mut |node| node.has_script::<Player>()).map(|(player, _)| player);
     let blueprint = player.and_then(|player| Blueprint::read(graph, player, &mut ClipCache::default()));
     if let Some(blueprint) = blueprint.as_ref().filter(|blueprint| blueprint.vault().is_some()) {
         let coverage = report.coverage.insert(Coverage::begin(solids, graph.root()));
-        coverage.advance(solids, blueprint, || true);
+        let is_done = coverage.advance(solids, blueprint, || progress(STAGES[0] / 2.0));
+        is_done.then_some(()).ok_or(CheckError::Cancelled)?;
         report.findings.extend(coverage.near_misses().into_iter().map(|(edge, refusal)| {
             let nodes = Vec::from_iter(refusal.node().and_then(|node| node.find(graph)));
             Finding {
@@ -105,7 +68,8 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
     }
     let plan = NavmeshPlan::of(graph);
     for sources in plan.sources(solids, &plan.travellers(graph, graph.root())) {
-        match sources.bake(&|_| true) {
+        match sources.bake(&|share| progress(STAGES[0] + (STAGES[1] - STAGES[0]) * share)) {
+            Err(BakeError::Cancelled) => return Err(CheckError::Cancelled),
             Ok(navmesh) => report.navmeshes.push(navmesh),
             Err(cause) if graph.linear_iter().any(|node| node.has_script::<Enemy>()) => {
                 report.findings.push(Finding::error("no_navmesh", cause.to_string(), graph, &[]));
@@ -118,27 +82,24 @@ pub fn check(scenario: &Scenario) -> Result<Report, ScenarioError> {
         .findings
         .extend(bad_links.map(|&node| Finding::error("bad_link", bad_link_message(&graph[node]), graph, &[node])));
     spawns::check(solids, &plan, player, &mut report);
+    report.findings.extend(pieces::check(solids, &simulation.project.root));
     if let Some((player, blueprint)) = player.zip(blueprint) {
-        report.findings.extend(goals::check(&scenario, solids, player, &blueprint)?);
+        report.findings.extend(goals::check(&scenario, solids, player, &blueprint, &|share| {
+            progress(STAGES[1] + (1.0 - STAGES[1]) * share)
+        })?);
     }
     report.level = static_triangles(solids);
     report.findings.sort_by_key(|finding| finding.severity);
     Ok(report)
 }
 
-/// A scenario that builds its own level may have no player.
-fn listed_problems(graph: &Graph, has_scene: bool) -> Vec<Finding> {
-    let findings = problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default())
-        .into_iter()
-        .filter_map(|problem| {
-            let node = graph
-                .try_get_node(problem.node)
-                .map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });
-            let finding = |kind| Finding::error(kind, problem.message, graph, &[node]);
-            match problem.fix {
-                Some(Fix::AddPlayer) => has_scene.then(|| finding("no_player")),
-                _ => Some(finding("problem")),
-            }
-        });
+/// The findings that need no play and no navmesh.
+pub fn listed_problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Finding> {
+    let findings = problems(solids, root, clips).into_iter().map(|problem| {
+        let node = solids.graph.try_get_node(problem.node);
+        let node = node.map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });
+        let kind = if problem.fix == Some(Fix::AddPlayer) { NO_PLAYER } else { PROBLEM };
+        Finding { subject: (problem.node, problem.fix), ..Finding::error(kind, problem.message, solids.graph, &[node]) }
+    });
     findings.collect()
 }

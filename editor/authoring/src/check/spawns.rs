@@ -1,21 +1,21 @@
 //! Checks where characters start, and that enemies can get to their patrol points and the player.
 
-use super::{Finding, Report};
+use super::report::{Finding, Report};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
 use traceur::{
-    AtRest, Character, Enemy, LinkKinds, Motor,
+    AtRest, Character, Enemy, Journey, LinkKinds, Motor,
     internal::{
         Blueprint, Capsule, ClipCache, Navmesh, NavmeshPlan, NodeName, Solids,
-        math::{UP, Vec3},
+        math::{DOWN, UP, Vec3},
     },
 };
 
 /// A spawn may be this far above the navmesh, and drop to it.
-const HIGHEST_DROP: f32 = 2.5;
+pub(super) const HIGHEST_DROP: f32 = 2.5;
 
 pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<Node>>, report: &mut Report) {
     let (graph, mut clips) = (solids.graph, ClipCache::default());
@@ -25,33 +25,51 @@ pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<No
         let (name, feet, motor) =
             (NodeName::of(node), node.global_position(), node.try_get_script::<Motor>().cloned().unwrap_or_default());
         report.spawns.push((feet, Some(handle) == player));
-        // The feet are left out, since a slope or a step always cuts into a capsule there.
-        let ends = [*motor.step_height + *motor.radius, *motor.height - *motor.radius].map(|height| feet + UP * height);
-        let buried = solids
-            .overlap(Capsule { ends, radius: *motor.radius - 0.03 })
-            .or(solids.overlap(Capsule::sphere(feet + UP * 0.15, 0.05)));
+
         let size = Blueprint::read(graph, handle, &mut clips).map(|blueprint| plan.size_of(&blueprint));
         let own = report.navmeshes.iter().find(|navmesh| Some(navmesh.size()) == size);
-        if let Some(hit) = buried {
-            let wall = NodeName::of_body(graph, hit.collider);
-            report.findings.push(Finding::error(
-                "buried_spawn",
-                format!("{name} starts inside {wall}"),
-                graph,
-                &[handle, wall.handle.into()],
-            ));
+        let nearest = || {
+            let surface = &own.or(report.navmeshes.first())?.surface;
+            [1.0, 3.0, 10.0]
+                .into_iter()
+                .find_map(|reach| Some(surface.inset(surface.locate(feet, reach, [reach; 2])?, 0.1).point))
+        };
+        let nearest = nearest().map(|point| motor.resting_place(solids, point));
+        if let Some(wall) = burier(solids, &motor, feet) {
+            report.findings.push(
+                Finding::error(
+                    "buried_spawn",
+                    format!("{name} starts inside {wall}"),
+                    graph,
+                    &[handle, wall.handle.into()],
+                )
+                .mended_by_moving_to(nearest),
+            );
         } else if let Some(navmesh) = own.or(report.navmeshes.first()) {
             if navmesh.surface.locate(feet, 0.5, [HIGHEST_DROP, 0.6]).is_none() {
-                let finding = Finding::error("off_navmesh", format!("{name} starts off the navmesh"), graph, &[handle]);
-                // A player may well start on a lift, which no navmesh covers.
-                let has_floor =
-                    Some(handle) == player && motor.resting_place(solids, feet + UP * 0.01).y < feet.y + 0.005;
+                let finding = Finding::error("off_navmesh", format!("{name} starts off the navmesh"), graph, &[handle])
+                    .mended_by_moving_to(nearest);
+                // Anyone may start on a lift, which no navmesh covers, and a player on any floor.
+                let floor = solids.ray(feet + UP * 0.1, DOWN, 0.5).map(|floor| &graph[graph[floor.collider].parent()]);
+                let has_floor = Some(handle) == player
+                    && motor.resting_place(solids, feet + UP * 0.01).y < feet.y + 0.005
+                    || floor.is_some_and(|floor| floor.try_get_script_component::<Journey>().is_some());
                 report.findings.push(if has_floor { finding.only_a_warning() } else { finding });
             } else if let Some(enemy) = node.try_get_script::<Enemy>() {
                 report.findings.extend(unreachable(graph, handle, enemy, player, navmesh));
             }
         }
     }
+}
+
+/// The body that one who stands at a place is inside.
+pub(super) fn burier(solids: Solids, motor: &Motor, feet: Vec3) -> Option<NodeName> {
+    // The feet are left out, since a slope or a step always cuts into a capsule there.
+    let ends = [*motor.step_height + *motor.radius, *motor.height - *motor.radius].map(|height| feet + UP * height);
+    let hit = solids
+        .overlap(Capsule { ends, radius: *motor.radius - 0.03 })
+        .or(solids.overlap(Capsule::sphere(feet + UP * 0.15, 0.05)));
+    hit.map(|hit| NodeName::of_body(solids.graph, hit.collider))
 }
 
 fn unreachable(

@@ -21,6 +21,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use traceur::Animator;
+use traceur::internal::Progress;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -64,6 +65,12 @@ pub fn sources_of(root: &Path, prefab: &Path, graph: &Graph, resources: &Resourc
 /// Writes the prefab, or gives one that was imported before its new model and keeps all else in it.
 /// If it fails, no file has changed.
 pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
+    import_with(root, request, &|_| true)
+}
+
+/// The same, with progress. It can be cancelled until its files are put in place.
+pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result<Imported, ImportError> {
+    let reach = |share: f32| progress(share).then_some(()).ok_or(ImportError::Cancelled);
     let absolute = |file: &PathBuf| std::path::absolute(file).map_err(|error| ImportError::unusable(file, error));
     let model = absolute(&request.model)?;
     // The prefab loads with the model that it has, and the new one with the id that its copy will have.
@@ -77,6 +84,7 @@ pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
         return Err(ImportError::unusable(&model, cause));
     }
 
+    reach(0.3)?;
     let mut copies = Copies::new(root);
     copies.add(&model, &folder)?;
     // By the path of each one's copy, the file to read.
@@ -112,7 +120,9 @@ pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
     let is_new = scene.graph.find_by_name_from_root(MOTION_ROOT).is_none();
     let mut chosen = if is_new { Vec::new() } else { bones_to_keep(&scene.graph[body], &after.model(&model)?) };
     chosen.extend(named_bones(request)?);
+    reach(0.5)?;
     let clips = dress(&after, &mut scene, body, &model, &clip_files, &chosen)?;
+    reach(0.8)?;
     if let Some(skin) = skin {
         paint(&after, &mut scene, &skin)?;
     }
@@ -128,6 +138,7 @@ pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
         drafts.add_asset(&root.join(&copy), &bytes, ids.get(&copy).copied().unwrap_or_else(Uuid::new_v4))?;
     }
     drafts.add_scene(&root.join(&prefab), &mut scene)?;
+    reach(1.0)?;
     drafts.commit()?;
     Ok(Imported { prefab, clips })
 }

@@ -17,7 +17,7 @@ mod skin;
 mod tree;
 
 pub use dress::{ClipFile, dress};
-pub use files::{Imported, Request, import, sources_of};
+pub use files::{Imported, Request, import, import_with, sources_of};
 pub use role::Role;
 
 use crate::project::{LoadError, SaveError};
@@ -35,6 +35,8 @@ pub enum ImportError {
     NotUpright { file: String, degrees: f32 },
     #[error("{file} cannot be used: {cause}")]
     Unusable { file: String, cause: String },
+    #[error("The import was cancelled, and no file has changed")]
+    Cancelled,
 }
 
 impl ImportError {

@@ -16,6 +16,7 @@ use fyrox::{
     plugin::Plugin,
     resource::model::{ModelResource, loader::ModelLoader},
     scene::{Scene, SceneLoader},
+    script::constructor::ScriptConstructor,
 };
 use std::{
     cell::{Cell, RefCell},
@@ -59,6 +60,23 @@ pub fn use_game<P: Plugin + Default>() {
     GAME.get_or_init(|| |engine| engine.add_plugin(P::default()));
 }
 
+thread_local!(static LENT: RefCell<Option<Arc<SerializationContext>>> = const { RefCell::new(None) });
+
+/// Has every project that this thread opens know the scripts of another engine, such as the editor's.
+pub fn borrow_scripts(context: Arc<SerializationContext>) {
+    LENT.set(Some(context));
+}
+
+fn add_borrowed_scripts(own: &SerializationContext, lent: &Arc<SerializationContext>) {
+    for (&id, known) in lent.script_constructors.map().iter_mut() {
+        let blank = (known.constructor)();
+        let constructor =
+            ScriptConstructor { constructor: Box::new(move || blank.clone()), name: known.name.clone(), ..*known };
+        // The kit's own are there already.
+        let _ = own.script_constructors.add_custom(id, constructor);
+    }
+}
+
 /// An engine with the kit's scripts, which reads one project and never writes to it.
 pub struct Project {
     pub engine: Engine,
@@ -92,6 +110,7 @@ impl Project {
         let task_pool = resource_manager.task_pool();
         let serialization_context = Arc::new(SerializationContext::new());
         Traceur::register_scripts(&serialization_context);
+        LENT.with_borrow(|lent| lent.iter().for_each(|lent| add_borrowed_scripts(&serialization_context, lent)));
         let engine = Engine::new(EngineInitParams {
             graphics_context_params: GraphicsContextParams::default(),
             serialization_context,

@@ -3,8 +3,8 @@
 use super::{Scenario, ScenarioError};
 use fyrox::scene::node::Node;
 use traceur::{
-    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Move, Roll, Slide, VaultDown, VaultKind,
-    Vaulter, Weapon, internal::MoveType,
+    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Motor, Move, Roll, Slide, VaultDown,
+    VaultKind, Vaulter, Weapon, internal::MoveType,
 };
 
 /// The moves that are chosen by other means than a script of their own.
@@ -69,4 +69,6 @@ pub(super) fn keep_to_first_release(node: &mut Node) {
     }
     switch_off!(ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll);
     node.try_get_scripts_mut::<Vaulter>().for_each(|vaulter| *vaulter.carry_speed = false);
+    node.try_get_scripts_mut::<Motor>().for_each(|motor| (*motor.push_force, *motor.lost_below) = (0.0, 0.0));
+    node.try_get_scripts_mut::<Enemy>().for_each(|enemy| *enemy.links.ride = false);
 }

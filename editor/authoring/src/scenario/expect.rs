@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 use strum::VariantNames;
 use traceur::{
-    AttackSet, Character, EnemyState, Foot, Outcome, Refusal, VaultKind, VaultOutcome,
+    AttackSet, Character, EnemyState, Foot, Outcome, Refusal, SignalKind, VaultKind, VaultOutcome,
     math::{Vec3, is_finite},
 };
 
@@ -25,7 +25,7 @@ const EVENTS: [(&str, &[&str]); 10] = [
     ("died", &[]),
 ];
 /// Those that came with version 2.
-const LATER_EVENTS: [(&str, &[&str]); 18] = [
+const LATER_EVENTS: [(&str, &[&str]); 23] = [
     ("action_started", &["action"]),
     ("action_ended", &["action", "outcome"]),
     ("action_refused", &["action", "reason", "message"]),
@@ -44,6 +44,11 @@ const LATER_EVENTS: [(&str, &[&str]); 18] = [
     ("entered", &["volume"]),
     ("left", &["volume"]),
     ("footstep", &["foot"]),
+    ("squeezed", &["by"]),
+    ("signal", &["target", "signal"]),
+    ("checkpoint_reached", &["piece"]),
+    ("returned", &["piece"]),
+    ("finished", &["piece"]),
 ];
 const MOST_TOLD: usize = 4;
 
@@ -106,9 +111,12 @@ impl Expectation {
     fn failure(&self, simulation: &Simulation, events: &[Value]) -> Option<String> {
         let who = self.actor.as_deref().unwrap_or("anyone");
         if let Some(Region { min, max }) = self.ends_in {
-            let performer = simulation.performers.iter().find(|performer| performer.name == who)?;
-            let end =
-                simulation.graph().try_get_node(performer.node).ok()?.try_get_script::<Character>()?.status().position;
+            let named = simulation.performers.iter().filter(|performer| performer.name == who);
+            let mut characters =
+                named.filter_map(|own| simulation.graph().try_get_node(own.node).ok()?.try_get_script::<Character>());
+            let Some(end) = characters.next().map(|character| character.status().position) else {
+                return Some(format!("{who} should end somewhere, but is no character in the scene by then"));
+            };
             let show = |point: Vec3| format!("[{:.2}, {:.2}, {:.2}]", point.x, point.y, point.z);
             return (!(min <= end && end <= max)).then(|| {
                 format!("{who} should end between {} and {}, but ends at {}", show(min), show(max), show(end))
@@ -155,6 +163,7 @@ fn words(event: &str, field: &str) -> Option<Vec<String>> {
         (_, "kind") => VaultKind::VARIANTS,
         (_, "set") => AttackSet::VARIANTS,
         (_, "state") => EnemyState::VARIANTS,
+        (_, "signal") => SignalKind::VARIANTS,
         (_, "foot") => Foot::VARIANTS,
         _ => return None,
     };

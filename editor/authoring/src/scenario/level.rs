@@ -84,7 +84,7 @@ pub(super) fn build(
     let gliders = scenario
         .boxes
         .iter()
-        .filter_map(|block| add_block(&mut scene.graph, block, material_of(project, block, looks)))
+        .filter_map(|block| add_block(&mut scene.graph, block, material_of(project, block, looks), scenario))
         .collect();
     for (index, model) in scenario.models.iter().enumerate() {
         let added = add_model(project, &mut scene, scenario, model);
@@ -128,7 +128,12 @@ fn load(project: &Project, scenario: &Scenario, path: &Path) -> Result<Scene, Lo
 }
 
 /// The body is made before its collider, so that casts see both after a single update.
-pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<MaterialResource>) -> Option<Glider> {
+pub(super) fn add_block(
+    graph: &mut Graph,
+    block: &Block,
+    material: Option<MaterialResource>,
+    scenario: &Scenario,
+) -> Option<Glider> {
     let about = |axis, degrees: f32| Quat::from_axis_angle(&axis, degrees.to_radians());
     let rotation =
         about(Vec3::y_axis(), block.yaw) * about(Vec3::x_axis(), block.pitch) * about(Vec3::z_axis(), block.roll);
@@ -147,6 +152,7 @@ pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<Mater
     let half = block.size / 2.0;
     let collider = ColliderBuilder::new(BaseBuilder::new())
         .with_shape(ColliderShape::cuboid(half.x, half.y, half.z))
+        .with_friction(friction(scenario))
         .with_sensor(block.kind == BlockKind::Sensor)
         .with_density(Some(DYNAMIC_MASS / block.size.product()))
         .build(graph);
@@ -157,6 +163,11 @@ pub(super) fn add_block(graph: &mut Graph, block: &Block, material: Option<Mater
     }
     graph.update_hierarchical_data_for_descendants(body);
     block.velocity.map(|velocity| Glider { body, start: Frame::from_parts(block.center.into(), rotation), velocity })
+}
+
+/// Nothing had any in the first release.
+fn friction(scenario: &Scenario) -> f32 {
+    if scenario.version < 2 { 0.0 } else { stage::FRICTION }
 }
 
 pub(super) fn material_of(project: &Project, block: &Block, looks: Looks) -> Option<MaterialResource> {
@@ -184,7 +195,10 @@ fn add_model(project: &Project, scene: &mut Scene, scenario: &Scenario, model: &
     if meshes.is_empty() {
         return Err(LoadError { path, cause: "it has no mesh".to_owned() });
     }
-    let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::trimesh(meshes)).build(graph);
+    let collider = ColliderBuilder::new(BaseBuilder::new())
+        .with_shape(ColliderShape::trimesh(meshes))
+        .with_friction(friction(scenario))
+        .build(graph);
     graph.link_nodes(collider, body);
     Ok(())
 }

@@ -5,6 +5,7 @@ mod equipment;
 mod expect;
 mod format;
 mod level;
+mod listener;
 mod performers;
 mod read;
 mod replay;

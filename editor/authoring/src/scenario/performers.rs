@@ -8,8 +8,8 @@ use fyrox::{
 };
 use std::collections::HashSet;
 use traceur::{
-    Character, Player, WeaponSway,
-    internal::{Blueprint, ClipCache, Joint, math::Vec3},
+    Character, Player, Spawner, WeaponSway,
+    internal::{Blueprint, ClipCache, Joint, math::Vec3, pieces_of},
 };
 
 /// A character of a running scenario.
@@ -43,6 +43,15 @@ impl Performer {
             joints: blueprint.and_then(|blueprint| Some(blueprint.rig?.joints())),
         }
     }
+}
+
+/// Whether a name is a piece's, or is one that a Spawner gives.
+fn is_of_a_piece(graph: &Graph, name: &str) -> bool {
+    let stem = name.rsplit_once(" #").filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(stem, _)| stem);
+    graph.linear_iter().any(|node| {
+        node.name() == name && pieces_of(node).next().is_some()
+            || Some(node.name()) == stem && node.has_script::<Spawner>()
+    })
 }
 
 /// Names are checked before the first tick, so that a mistake never leaves half a trace.
@@ -83,7 +92,9 @@ pub(super) fn check_names(scenario: &Scenario, graph: &Graph, performers: &[Perf
         }
     }
     for (index, expectation) in scenario.expect.iter().enumerate() {
-        if let Some(actor) = expectation.actor.as_ref().filter(|actor| !actors.contains(actor.as_str())) {
+        if let Some(actor) =
+            expectation.actor.as_ref().filter(|actor| !actors.contains(actor.as_str()) && !is_of_a_piece(graph, actor))
+        {
             return Err(scenario.error(&format!("expect[{index}].actor"), format!("no actor is named {actor:?}")));
         }
     }

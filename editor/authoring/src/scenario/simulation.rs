@@ -4,19 +4,16 @@ use super::{
     Looks, Performer, Scenario, ScenarioError,
     format::{Button, Input},
     level,
+    listener::{Heard, Listener},
     performers::check_names,
 };
 use crate::project::Project;
 use fyrox::{
-    core::{
-        futures::executor::block_on, log::Log, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
-        visitor::prelude::*,
-    },
+    core::{futures::executor::block_on, log::Log, pool::Handle, visitor::prelude::*},
     engine::ApplicationLoopController,
     graph::SceneGraph,
-    plugin::error::GameResult,
     scene::{Scene, SceneLoader, base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
-    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
+    script::ScriptTrait,
 };
 use std::{
     cell::Cell,
@@ -24,7 +21,7 @@ use std::{
     time::{Duration, Instant},
 };
 use traceur::{
-    Character, CharacterEvent, Damage, Director, Event, NodeName, Order, Player, Press,
+    Character, CharacterEvent, Damage, Director, Event, LevelEvent, NodeName, Order, Player, Press, Signal, Spawner,
     internal::ClipCache,
     math::{Vec3, forward},
 };
@@ -42,6 +39,8 @@ pub struct Simulation {
     pub time: f64,
     /// What happened in the last tick.
     pub events: Vec<CharacterEvent>,
+    pub signals: Vec<Signal>,
+    pub level_events: Vec<LevelEvent>,
     /// How long the engine took over the last tick.
     pub tick_cost: Duration,
     pub scenario: Scenario,
@@ -51,6 +50,7 @@ pub struct Simulation {
     looks: Looks,
     inputs: VecDeque<Input>,
     listener: Handle<Node>,
+    spawners: Vec<Handle<Node>>,
     look: [f32; 2],
     /// Each with the time at which it was added.
     gliders: Vec<(level::Glider, f64)>,
@@ -74,6 +74,8 @@ impl Simulation {
         prepare(&mut scene);
         let mut clips = ClipCache::default();
         let performers = Performer::all_of(&scene.graph, &mut clips);
+        let spawners: Vec<_> =
+            scene.graph.pair_iter().filter(|(_, node)| node.has_script::<Spawner>()).map(|(node, _)| node).collect();
         check_names(&scenario, &scene.graph, &performers)?;
         let listener =
             PivotBuilder::new(BaseBuilder::new().with_script(Listener::default())).build(&mut scene.graph).to_base();
@@ -89,6 +91,9 @@ impl Simulation {
             performers,
             time: 0.0,
             events,
+            signals: Vec::new(),
+            level_events: Vec::new(),
+            spawners,
             tick_cost,
             scenario,
             volumes: HashMap::new(),
@@ -139,6 +144,7 @@ impl Simulation {
         }
         self.update_engine(dt as f32);
         self.time += dt;
+        self.enlist_spawned();
         for heard in &self.events {
             if let Event::Entered(sensor) = heard.event {
                 self.volumes
@@ -179,9 +185,28 @@ impl Simulation {
         }
     }
 
+    /// Sends a signal as game code would. It arrives at the end of the next tick.
+    pub fn send(&self, signal: Signal) {
+        let scenes = self.project.engine.script_processor.scripted_scenes.iter();
+        scenes.filter(|own| own.handle == self.scene).for_each(|own| own.message_sender.send_global(signal));
+    }
+
     /// A script of a node.
     pub fn script<T: ScriptTrait>(&mut self, node: Handle<Node>) -> Option<&mut T> {
         self.graph_mut().try_get_node_mut(node).ok()?.try_get_script_mut()
+    }
+
+    fn enlist_spawned(&mut self) {
+        let graph = &self.project.engine.scenes[self.scene].graph;
+        let spawners =
+            self.spawners.iter().filter_map(|&node| graph.try_get_node(node).ok()?.try_get_script::<Spawner>());
+        for &member in spawners.flat_map(Spawner::members) {
+            let character = graph.try_get_node(member).ok().and_then(|node| node.try_get_script::<Character>());
+            let has_started = character.is_some_and(|character| character.status().height > 0.0);
+            if has_started && self.performers.iter().all(|performer| performer.node != member) {
+                self.performers.push(Performer::of(graph, member, &mut self.clips));
+            }
+        }
     }
 
     fn performer(&self, name: &str) -> Handle<Node> {
@@ -190,14 +215,18 @@ impl Simulation {
 
     fn warm_up(&mut self) {
         // Scripts do not start until every resource has loaded. The ticks are too short to move anything.
-        let mut entries = Vec::new();
+        let mut kept = Heard::default();
         while self.script::<Listener>(self.listener).is_some_and(|listener| listener.ticks < WARM_UP_TICKS) {
             self.update_engine(1e-6);
-            entries.extend(self.events.drain(..).filter(|heard| matches!(heard.event, Event::Entered(_))));
+            kept.events.extend(self.events.drain(..).filter(|heard| matches!(heard.event, Event::Entered(_))));
+            kept.signals.append(&mut self.signals);
+            kept.level_events.append(&mut self.level_events);
             std::thread::yield_now();
         }
         // One who starts in a sensor enters it in the first tick of the trace.
-        self.script::<Listener>(self.listener).into_iter().for_each(|listener| listener.heard.append(&mut entries));
+        if let Some(listener) = self.script::<Listener>(self.listener) {
+            listener.heard = kept;
+        }
     }
 
     fn update_engine(&mut self, dt: f32) {
@@ -205,10 +234,9 @@ impl Simulation {
         let controller = ApplicationLoopController::Headless { running: &Cell::new(true) };
         self.project.engine.update(dt, controller, &mut 0.0, Default::default());
         self.tick_cost = started.elapsed();
-        self.events = self
-            .script::<Listener>(self.listener)
-            .map(|listener| std::mem::take(&mut listener.heard))
-            .unwrap_or_default();
+        let heard = self.script::<Listener>(self.listener).map(|listener| std::mem::take(&mut listener.heard));
+        Heard { events: self.events, signals: self.signals, level_events: self.level_events } =
+            heard.unwrap_or_default();
     }
 
     fn apply(&mut self, input: Input) {
@@ -259,38 +287,12 @@ impl Simulation {
             // A mover is at its centre at time 0, whenever it is added.
             block.center += block.velocity.unwrap_or_default() * self.time as f32;
             let material = level::material_of(&self.project, &block, self.looks);
-            let glider = level::add_block(self.graph_mut(), &block, material);
+            let glider =
+                level::add_block(&mut self.project.engine.scenes[self.scene].graph, &block, material, &self.scenario);
             self.gliders.extend(glider.map(|glider| (glider, self.time)));
         }
         if let Some((node, _)) = input.remove.and_then(|name| self.graph().find_by_name_from_root(&name)) {
             self.graph_mut().remove_node(node);
         }
-    }
-}
-
-/// Hears characters' events the way game code does.
-#[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
-#[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b7f0")]
-struct Listener {
-    ticks: u32,
-    #[visit(skip)]
-    #[reflect(hidden)]
-    heard: Vec<CharacterEvent>,
-}
-
-impl ScriptTrait for Listener {
-    fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
-        context.message_dispatcher.subscribe_to::<CharacterEvent>(context.handle);
-        Ok(())
-    }
-
-    fn on_update(&mut self, _: &mut ScriptContext) -> GameResult {
-        self.ticks += 1;
-        Ok(())
-    }
-
-    fn on_message(&mut self, message: &mut dyn ScriptMessagePayload, _: &mut ScriptMessageContext) -> GameResult {
-        self.heard.extend(message.downcast_ref::<CharacterEvent>().cloned());
-        Ok(())
     }
 }

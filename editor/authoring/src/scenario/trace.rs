@@ -1,18 +1,28 @@
 //! Writes a trace: JSON Lines, read back from the scene.
 
 use super::{Performer, Simulation};
-use fyrox::{graph::SceneGraph, scene::collider::Collider};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        collider::Collider,
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
     io::{self, Write},
 };
 use traceur::{
-    AttackStart, Character, EnemyState, EnemyStatus, Event, Foot, Mode, Outcome, Player, Refused, VaultKind,
-    VaultOutcome, VaultTargets,
+    AttackStart, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome, Player, Refused,
+    SignalKind, VaultKind, VaultOutcome, VaultTargets,
     internal::{
         NO_GROUPS,
         math::{Vec3, frame_of, place, yaw_of},
+        world_frame,
     },
 };
 
@@ -28,6 +38,8 @@ pub(super) enum Line<'a> {
     Tick {
         t: f64,
         actors: Vec<ActorFields<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bodies: Option<Vec<BodyFields<'a>>>,
     },
 }
 
@@ -62,6 +74,17 @@ pub(super) enum EventFields<'a> {
     Entered { volume: &'a str },
     Left { volume: &'a str },
     Footstep { foot: Foot },
+    Squeezed { by: &'a str },
+    Signal { target: &'a str, signal: SignalKind },
+    CheckpointReached { piece: &'a str },
+    Returned { piece: &'a str },
+    Finished { piece: &'a str },
+}
+
+#[derive(Serialize)]
+pub(super) struct BodyFields<'a> {
+    name: &'a str,
+    position: Vec3,
 }
 
 #[derive(Serialize)]
@@ -95,11 +118,24 @@ pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut i
     simulation.refresh();
     let (t, events) = (time_of(simulation), events(simulation));
     let actors = simulation.performers.iter().filter_map(|performer| actor_fields(simulation, performer, with_joints));
-    for line in events.chain([Line::Tick { t, actors: actors.collect() }]) {
+    let bodies =
+        (simulation.scenario.version > 1).then(|| loose_bodies(simulation.graph())).filter(|all| !all.is_empty());
+    for line in events.chain([Line::Tick { t, actors: actors.collect(), bodies }]) {
         serde_json::to_writer(&mut *output, &line)?;
         output.write_all(b"\n")?;
     }
     Ok(())
+}
+
+fn loose_bodies(graph: &Graph) -> Vec<BodyFields<'_>> {
+    let is_loose =
+        |node: &&Node| node.cast::<RigidBody>().is_some_and(|body| body.body_type() == RigidBodyType::Dynamic);
+    let bodies = graph.linear_iter().filter(is_loose).filter(|node| node.is_globally_enabled());
+    bodies.map(|node| BodyFields { name: node.name(), position: world_frame(graph, node).translation.vector }).collect()
+}
+
+fn name_of(graph: &Graph, node: Handle<Node>) -> &str {
+    graph.try_get_node(node).map_or("", |node| node.name())
 }
 
 fn time_of(simulation: &Simulation) -> f64 {
@@ -108,7 +144,7 @@ fn time_of(simulation: &Simulation) -> f64 {
 
 /// The last tick's events, as the trace has them.
 pub(super) fn events(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> {
-    simulation.events.iter().filter_map(|heard| {
+    let of_characters = simulation.events.iter().filter_map(|heard| {
         let performer = simulation.performers.iter().find(|performer| performer.node == heard.character)?;
         Some(Line::Event {
             t: time_of(simulation),
@@ -116,7 +152,23 @@ pub(super) fn events(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> 
             event: event_fields(&heard.event, &simulation.performers)
                 .or_else(|| later_event_fields(&heard.event, simulation))?,
         })
-    })
+    });
+    of_characters.chain(events_of_pieces(simulation).filter(|_| simulation.scenario.version > 1))
+}
+
+/// A signal's actor is the piece that sent it.
+fn events_of_pieces(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> {
+    let (t, name) = (time_of(simulation), |node| name_of(simulation.graph(), node));
+    let signals = simulation.signals.iter().map(move |signal| {
+        (name(signal.source), EventFields::Signal { target: name(signal.target), signal: signal.kind })
+    });
+    let progress = simulation.level_events.iter().filter_map(move |event| match *event {
+        LevelEvent::CheckpointReached(node) => Some(EventFields::CheckpointReached { piece: name(node) }),
+        LevelEvent::Returned(node) => Some(EventFields::Returned { piece: name(node) }),
+        LevelEvent::Finished(node) => Some(EventFields::Finished { piece: name(node) }),
+        _ => None,
+    });
+    signals.chain(progress.map(|event| ("player", event))).map(move |(actor, event)| Line::Event { t, actor, event })
 }
 
 fn event_fields<'a>(event: &'a Event, performers: &'a [Performer]) -> Option<EventFields<'a>> {
@@ -162,6 +214,9 @@ fn later_event_fields<'a>(event: &'a Event, simulation: &'a Simulation) -> Optio
         Event::Arrived => EventFields::Arrived,
         Event::CannotArrive => EventFields::CannotArrive,
         &Event::Footstep(foot) => EventFields::Footstep { foot },
+        &Event::Squeezed(collider) => EventFields::Squeezed {
+            by: name_of(simulation.graph(), simulation.graph().try_get_node(collider).ok()?.parent()),
+        },
         Event::Entered(sensor) => EventFields::Entered { volume: simulation.volumes.get(sensor)? },
         Event::Left(sensor) => EventFields::Left { volume: simulation.volumes.get(sensor)? },
         _ => return None,

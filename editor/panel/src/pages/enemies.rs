@@ -63,6 +63,7 @@ impl EnemiesPage {
             ("Catch or hang", palette::link("hang")),
             ("Slide or crouch", palette::link("slide")),
             ("Ladder", palette::link("ladder")),
+            ("Lift", palette::link("ride")),
             ("Other move", palette::link("")),
             ("Blocked link", palette::REFUSED),
             ("Patrol", palette::AUTHORED),

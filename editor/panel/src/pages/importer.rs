@@ -1,23 +1,22 @@
 //! Imports a character in the background.
 
 use crate::{
-    commands,
+    job::Job,
     open_scene::OpenScene,
+    placing,
     widgets::{self, Label, Widget, is_clicked},
 };
 use fyrox_ui::{
     BuildContext,
     file_browser::{FileSelectorBuilder, FileSelectorMessage},
     message::UiMessage,
+    progress_bar::ProgressBarMessage,
     widget::WidgetBuilder,
     window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
 };
 use fyroxed_base::message::Message;
-use std::{
-    path::{Path, PathBuf},
-    thread::{self, JoinHandle},
-};
-use traceur_authoring::import::{ImportError, Imported, Request, Role, import, sources_of};
+use std::path::{Path, PathBuf};
+use traceur_authoring::import::{ImportError, Imported, Request, Role, import_with, sources_of};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Wish {
@@ -33,7 +32,9 @@ pub struct Importer {
     status: Label,
     /// What the file that is being chosen is for.
     wish: Wish,
-    running: Option<JoinHandle<Result<Imported, ImportError>>>,
+    progress: Widget,
+    cancel: Widget,
+    running: Option<Job<Result<Imported, ImportError>>>,
 }
 
 impl Importer {
@@ -62,8 +63,13 @@ impl Importer {
         let selector = FileSelectorBuilder::new(window.with_title(WindowTitle::text("Choose a file")).open(false));
         let selector = selector.with_path(std::env::current_dir().unwrap_or_default()).build(context).to_base();
         let (grid, status) = (widgets::even_columns(context, 2, &buttons.map(|button| button.0)), Label::new(context));
+        let (progress, cancel) =
+            (widgets::progress_bar(context), widgets::button(context, "Cancel import", "Stop, and change no file."));
+        [progress, cancel].into_iter().for_each(|part| _ = context[part].set_visibility(false));
         Self {
-            widget: widgets::stack(context, [grid, status.widget]),
+            widget: widgets::stack(context, [grid, progress, cancel, status.widget]),
+            progress,
+            cancel,
             buttons,
             selector,
             status,
@@ -77,6 +83,9 @@ impl Importer {
     }
 
     pub fn handle(&mut self, message: &UiMessage, open: &OpenScene) {
+        if let Some(job) = self.running.as_mut().filter(|_| is_clicked(message, self.cancel)) {
+            job.cancel();
+        }
         let started = if let Some(&(_, wish)) = self.buttons.iter().find(|(button, _)| is_clicked(message, *button)) {
             self.wish = wish;
             self.ask(open)
@@ -92,15 +101,22 @@ impl Importer {
     }
 
     pub fn update(&mut self, open: &mut OpenScene) {
-        let Some(thread) = self.running.take_if(|thread| thread.is_finished()) else { return };
-        let result = thread.join().map_err(|_| "The file is damaged.".to_owned());
+        let result = Job::finish(&mut self.running);
+        [self.progress, self.cancel]
+            .into_iter()
+            .for_each(|part| widgets::show(open.interface, part, self.is_running()));
+        self.running
+            .as_ref()
+            .inspect(|job| open.interface.send(self.progress, ProgressBarMessage::Progress(job.progress())));
+        let Some(result) = result else { return };
+        let result = result.map_err(|_| "The file is damaged.".to_owned());
         let news = result.and_then(|result| result.map_err(|error| error.to_string())).and_then(|imported| {
             open.resources.update_or_load_registry();
             if open.path == Some(&imported.prefab) {
                 open.sender.send(Message::CloseScene(open.id));
                 open.sender.send(Message::LoadScene(imported.prefab.clone()));
             } else if let Wish::New(role) = self.wish {
-                let place = if role == Role::Player { commands::replace_player } else { commands::place_prefab };
+                let place = if role == Role::Player { placing::replace_player } else { placing::place_in_view };
                 place(open, &imported.prefab.file_stem().unwrap_or_default().to_string_lossy())?;
             }
             Ok(format!("Wrote {}, with {} clips of its own.", imported.prefab.display(), imported.clips.len()))
@@ -134,7 +150,7 @@ impl Importer {
             Wish::Again | Wish::MoreClips => Request { extras: Vec::from_iter(file), ..open_prefab(open)? },
         };
         let root = std::env::current_dir().map_err(|error| error.to_string())?;
-        self.running = Some(thread::spawn(move || import(&root, &request)));
+        self.running = Some(Job::start(move |progress| import_with(&root, &request, progress)));
         Ok(())
     }
 }

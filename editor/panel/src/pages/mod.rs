@@ -11,6 +11,8 @@ mod place;
 mod probe;
 mod problems;
 mod scrubber;
+mod selected;
+mod size;
 mod trials;
 mod verdict;
 

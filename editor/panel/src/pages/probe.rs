@@ -133,6 +133,11 @@ impl ProbePage {
         self.puppet.as_ref().map(|puppet| &puppet.blueprint)
     }
 
+    /// The same with its node, unless the player prefab stands in.
+    pub fn subject(&self) -> Option<(&Blueprint, Option<Handle<Node>>)> {
+        self.puppet.as_ref().map(|puppet| (&puppet.blueprint, puppet.source))
+    }
+
     pub fn put_ghost(&mut self, open: &mut OpenScene, position: Vec3, yaw: f32) {
         let ghost = ghost::put(open, position, yaw);
         open.select(ghost);

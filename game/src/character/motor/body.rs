@@ -6,10 +6,16 @@ use crate::{
     math::{DOWN, UP, Vec3, approach, flat, turn_between, turned},
     world::{Anchor, Capsule, Hit, Motion, Shove},
 };
-use fyrox::scene::graph::Graph;
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
 use serde::{Deserialize, Serialize};
 
 const TERMINAL_SPEED: f32 = 55.0;
+/// A loose body that goes faster than this, in metres a second, leaves whoever stands on it behind.
+const FASTEST_LOOSE_FLOOR: f32 = 4.0;
 
 /// What a body is asked to do for one step.
 #[derive(Clone, Copy, Debug, Default)]
@@ -143,7 +149,34 @@ impl Body {
         }
         let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
         self.carried = Vec3::zeros();
-        floor.follow(graph, self.position).inspect(|motion| self.carry(motion, dt)).map_or(0.0, |motion| motion.turn)
+        let Some(motion) = floor.follow(graph, self.position) else { return 0.0 };
+        let offset = motion.apply(self.position) - self.position;
+        if (flat(offset) + UP * offset.y.max(0.0)).norm() > FASTEST_LOOSE_FLOOR * dt && floor.is_loose(graph) {
+            return 0.0;
+        }
+        self.carry(&motion, dt);
+        motion.turn
+    }
+
+    /// The collider that it stands on.
+    pub(crate) fn floor(&self) -> Option<Handle<Node>> {
+        self.floor.filter(|_| self.mode == Mode::Walking).map(|floor| floor.collider)
+    }
+
+    /// Whether it stands on a collider of a rigid body.
+    pub(crate) fn stands_on(&self, graph: &Graph, body: Handle<Node>) -> bool {
+        self.floor().is_some_and(|floor| graph.try_get_node(floor).is_ok_and(|floor| floor.parent() == body))
+    }
+
+    /// Goes where moving solids push it, having been `carried` meanwhile. It returns the one that leaves it no room.
+    pub(crate) fn yield_to_movers(&mut self, around: Surroundings, carried: Vec3) -> Option<Handle<Node>> {
+        let mut pusher = self.floor().filter(|_| carried != Vec3::zeros());
+        for shove in around.solids.shoves(self.capsule(around.motor), carried) {
+            self.yield_to(around, &shove);
+            pusher = Some(shove.collider);
+        }
+        let is_free = self.refuge.is_none() && matches!(self.mode, Mode::Walking | Mode::Falling);
+        pusher.filter(|_| is_free && escape::vice(self.at_own_height(around), self.position).is_some())
     }
 
     /// Moves with something else, whatever is in the way. The next step frees it from that.
@@ -158,7 +191,7 @@ impl Body {
     }
 
     /// Goes where a moving solid pushes it, as far as other solids allow.
-    pub(crate) fn yield_to(&mut self, around: Surroundings, shove: &Shove) {
+    fn yield_to(&mut self, around: Surroundings, shove: &Shove) {
         // Short strides follow stairs and ledges as a walk does.
         const STRIDE: f32 = 0.1;
         let around = Surroundings { solids: around.solids.without(shove.collider), ..self.at_own_height(around) };

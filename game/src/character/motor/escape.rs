@@ -21,6 +21,11 @@ pub(super) fn refuge(around: Surroundings, feet: Vec3) -> Option<Vec3> {
     Some(found.unwrap_or(feet + UP))
 }
 
+/// What the body is inside, if solids hold it there from two sides.
+pub(super) fn vice(around: Surroundings, feet: Vec3) -> Option<Hit> {
+    overlap(around, feet).filter(|&hit| pushed_out(around, feet, hit).is_none())
+}
+
 fn overlap(around: Surroundings, feet: Vec3) -> Option<Hit> {
     around.solids.overlap(around.capsule(feet).shrunk(0.003))
 }

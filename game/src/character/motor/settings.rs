@@ -44,6 +44,18 @@ settings! {
         /// Downward acceleration, in metres a second squared. More makes jumps shorter.
         #[reflect(min_value = 0.1, max_value = 100.0, step = 0.1)]
         gravity: f32 = 9.81,
+        /// The most force with which it pushes a loose body, in newtons.
+        #[reflect(min_value = 0.0, max_value = 100000.0, step = 10.0)]
+        push_force: f32 = 300.0,
+        /// The longest fall that does no harm, in metres.
+        #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
+        safe_fall: f32 = 5.0,
+        /// Points of health that it loses for each metre beyond that.
+        #[reflect(min_value = 0.0, max_value = 1000000.0, step = 1.0)]
+        fall_damage: f32 = 0.0,
+        /// It dies when it has fallen this many metres below the lowest collider. At 0 it falls for ever.
+        #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
+        lost_below: f32 = 0.0,
     }
 }
 
@@ -63,6 +75,11 @@ impl Motor {
     /// Whether ground with this normal is flat enough.
     pub fn can_stand_on(&self, normal: Vec3) -> bool {
         normal.y >= self.max_slope.to_radians().cos() - 1e-3
+    }
+
+    /// What a fall from some height costs it.
+    pub(crate) fn damage_of_fall(&self, height: f32) -> u32 {
+        ((height - *self.safe_fall) * *self.fall_damage).round() as u32
     }
 
     pub(crate) fn jump_speed(&self) -> f32 {

@@ -6,4 +6,4 @@ mod senses;
 mod settings;
 
 pub(crate) use senses::sees;
-pub use settings::{AtRest, Enemy};
+pub use settings::{AtRest, Enemy, LOST_PATROL_POINT};

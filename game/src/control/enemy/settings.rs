@@ -58,11 +58,12 @@ settings! {
     }
 }
 
+/// The words of the fault.
+pub const LOST_PATROL_POINT: &str = "Enemy > Patrol Points has an entry that names no node; set it or remove it";
+
 impl Enemy {
     pub(crate) fn contradiction(&self, graph: &Graph) -> Option<Fault> {
         let unset = self.patrol_points.iter().any(|&point| !graph.is_valid_handle(point));
-        (*self.at_rest == AtRest::Patrol && unset).then_some(Fault::Contradiction(
-            "Enemy > Patrol Points has an entry that names no node; set it or remove it",
-        ))
+        (*self.at_rest == AtRest::Patrol && unset).then_some(Fault::Contradiction(LOST_PATROL_POINT))
     }
 }

@@ -22,6 +22,7 @@ pub(super) fn bake(
     [lowest, highest]: [f32; 2],
     size: &Size,
     solids: Solids,
+    kept_out: Option<Solids>,
 ) -> Vec<[Vec3; 3]> {
     // A span's headroom is a byte of these, and its height two.
     let cell_height = (size.height / 150.0).max((highest - lowest) / 60_000.0);
@@ -31,6 +32,7 @@ pub(super) fn bake(
     let local = triangles.map(|(corners, is_ground)| (corners.map(|corner| corner - origin), is_ground));
     let baked = cells(local, highest - origin.y, cell_height, size).and_then(|mut cells| {
         erode(&mut cells, size, &|place| fits(solids, size, origin + place));
+        kept_out.inspect(|volumes| keep_out(&mut cells, size, origin, volumes));
         regions::divide(&mut cells, size.border());
         outlines::triangles(&cells)
     });
@@ -140,6 +142,17 @@ fn erode(cells: &mut CompactHeightfield, size: &Size, fits: &dyn Fn(Vec3) -> boo
             if !fits(Vec3::new(x, f32::from(cells.spans[span].y) * cells.cell_height, z)) {
                 cells.areas[span] = AreaType::NOT_WALKABLE;
             }
+        }
+    });
+}
+
+/// Drops the cells in which a body would touch one of some volumes.
+fn keep_out(cells: &mut CompactHeightfield, size: &Size, origin: Vec3, volumes: &Solids) {
+    each_span(cells, |cells, place, span| {
+        let [x, z] = place.map(|index| (f32::from(index) + 0.5) * cells.cell_size);
+        let feet = origin + Vec3::new(x, f32::from(cells.spans[span].y) * cells.cell_height, z);
+        if cells.areas[span].is_walkable() && volumes.overlap(size.kept_clear(feet)).is_some() {
+            cells.areas[span] = AreaType::NOT_WALKABLE;
         }
     });
 }

@@ -1,7 +1,11 @@
 //! The body that a navmesh is for.
 
 use super::grid::TILE;
-use crate::{character::Motor, math::Vec3, world::Blocked};
+use crate::{
+    character::Motor,
+    math::{UP, Vec3},
+    world::{Blocked, Capsule},
+};
 use serde::{Deserialize, Serialize};
 
 /// The radius of the body that Cell Size is given for. Other bodies get cells in proportion.
@@ -64,5 +68,11 @@ impl Size {
     pub(super) fn can_stand_on(&self, [a, b, c]: [Vec3; 3], faces_out: bool) -> bool {
         let normal = (b - a).cross(&(c - a));
         (if faces_out { normal.y } else { normal.y.abs() }) > (self.slope.cos() - 1e-3) * normal.norm()
+    }
+
+    /// What must not touch a volume that is kept out of: the body, with room to cut a corner, and full width at the feet.
+    pub(crate) fn kept_clear(&self, feet: Vec3) -> Capsule {
+        let radius = self.radius + 0.15;
+        Capsule { ends: [radius - 0.1, (self.height - radius).max(radius)].map(|height| feet + UP * height), radius }
     }
 }

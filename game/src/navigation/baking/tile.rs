@@ -84,6 +84,15 @@ impl Tile {
             }
             prints.extend(bounds_of(faces[first..].iter().flat_map(|face| &face.polygon)).map(|space| (hash, space)));
         });
+        let solid_count = prints.len();
+        solids.kept_out().inspect(|volumes| {
+            volumes.each_shape_over(bounds, |triangles, _, _| {
+                let corners = || triangles.iter().flatten();
+                prints
+                    .extend(bounds_of(corners()).map(|space| (!hash_of_lengths(corners().flatten().copied()), space)));
+            });
+        });
+        let kept_out = solids.kept_out().filter(|_| prints.len() > solid_count);
         let drawn = drawing.map(|drawing| drawing.0.get(&self.key).map_or(&[][..], Vec::as_slice));
         let drawn_corners = || drawn.into_iter().flatten().flatten();
         prints.extend(
@@ -96,7 +105,12 @@ impl Tile {
         }
         let found = match drawn {
             Some(drawn) => drawn.to_vec(),
-            None => self.open_floor(&faces, size).unwrap_or_else(|| self.baked(&faces, solids, size)),
+            None if kept_out.is_none()
+                && let Some(floor) = self.open_floor(&faces, size) =>
+            {
+                floor
+            }
+            None => self.baked(&faces, solids, kept_out, size),
         };
         // A bake sees only faces, so it finds a floor inside every tall box.
         let is_open = |[a, b, c]: &[Vec3; 3]| {
@@ -130,7 +144,7 @@ impl Tile {
             .then(|| fan(&corners.map(|(x, z)| Vec3::new(x, top, z))).collect())
     }
 
-    fn baked(&self, faces: &[Face], solids: Solids, size: &Size) -> Vec<[Vec3; 3]> {
+    fn baked(&self, faces: &[Face], solids: Solids, kept_out: Option<Solids>, size: &Size) -> Vec<[Vec3; 3]> {
         let ground = faces.iter().filter(|face| face.is_ground).filter_map(|face| bounds_of(face.polygon.iter()));
         let mut storeys: Vec<_> = ground.map(|[low, high]| [low.y, high.y]).collect();
         storeys.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -140,7 +154,10 @@ impl Tile {
             joins
         });
         let triangles = || faces.iter().flat_map(|face| fan(&face.polygon).map(|triangle| (triangle, face.is_ground)));
-        storeys.into_iter().flat_map(|heights| field::bake(triangles(), self.key, heights, size, solids)).collect()
+        storeys
+            .into_iter()
+            .flat_map(|heights| field::bake(triangles(), self.key, heights, size, solids, kept_out))
+            .collect()
     }
 }
 

@@ -34,6 +34,7 @@ pub mod palette {
             "catch" | "hang" => Color::opaque(90, 140, 255),
             "slide" | "crouch" => Color::opaque(205, 225, 90),
             "ladder" => Color::opaque(205, 150, 95),
+            "ride" => Color::opaque(255, 235, 150),
             _ => Color::opaque(240, 240, 240),
         }
     }

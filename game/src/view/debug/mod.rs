@@ -6,6 +6,7 @@ mod in_game;
 mod overlay;
 mod recording;
 mod sketch;
+mod start;
 
 pub use attempt::{Layer, palette, sketch_attempt, sketch_cast};
 pub use enemies::{sketch_hit_boxes, sketch_path, sketch_sight};
@@ -14,3 +15,4 @@ pub use overlay::Overlay;
 pub use recording::{RECORDING_PATH, RecordedAttempt, Recording, RecordingError};
 pub(crate) use recording::{record, start_recording};
 pub use sketch::Sketch;
+pub use start::PlayStart;

@@ -30,7 +30,8 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     workshop.add_scene(prefab_path("player"), scene)
 }
 
-pub fn character(workshop: &Workshop, name: &str, motor: Motor) -> Outcome<(Scene, Handle<Node>)> {
+pub fn character(workshop: &Workshop, name: &str, mut motor: Motor) -> Outcome<(Scene, Handle<Node>)> {
+    *motor.lost_below = 15.0;
     let base = BaseBuilder::new().with_name(name).with_script(Character::default()).with_script(motor.clone());
     let base = base.with_script(Vaulter::default()).with_script(Animator::default());
     let (mut scene, body) = body_prefab(base, RigidBodyType::KinematicPositionBased);

@@ -16,7 +16,8 @@ use traceur::{
     internal::math::{Quat, Vec3},
 };
 
-const SIGNS: &str = "data/models/course_signs.glb";
+/// Each field's signs are a model of their own, since a scene of the first release names the first.
+const SIGNS: [&str; 2] = ["data/models/course_signs.glb", "data/models/course_signs_of_lanes.glb"];
 /// The floor's far edge, behind which there is nothing to land on.
 const BRINK: f32 = 31.0;
 
@@ -113,10 +114,11 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     level.block("Deck", Vec3::new(13.5, 0.0, 25.9), [6.0, 1.44, 3.0], "structure")?;
     let ramp = level.block("Ramp", Vec3::new(15.0, 0.44, 22.7), [3.0, 0.3, 3.88], "structure")?;
     level.scene.graph[ramp].set_rotation(Quat::from_axis_angle(&Vec3::x_axis(), -0.38));
-    signs.extend(lanes::place(&mut level)?);
-    level.workshop.add(SIGNS, lettering::model(&signs))?;
-    let painted = level.workshop.load::<Model>(SIGNS)?.instantiate(&mut level.scene);
-    cast_no_shadows(&mut level.scene, painted);
+    for (path, signs) in SIGNS.into_iter().zip([signs, lanes::place(&mut level)?]) {
+        level.workshop.add(path, lettering::model(&signs))?;
+        let painted = level.workshop.load::<Model>(path)?.instantiate(&mut level.scene);
+        cast_no_shadows(&mut level.scene, painted);
+    }
     level.save("data/scenes/course.rgs")
 }
 

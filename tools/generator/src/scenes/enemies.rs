@@ -35,7 +35,7 @@ const BREEDS: [Breed; 3] = [
         temper: |enemy| {
             (*enemy.at_rest, *enemy.sight_radius) = (AtRest::Wander, 6.0);
             (*enemy.links.vault, *enemy.links.jump, *enemy.links.drop, *enemy.links.mantle) = Default::default();
-            (*enemy.links.duck, *enemy.links.ladder) = (false, false);
+            (*enemy.links.duck, *enemy.links.ladder, *enemy.links.ride) = Default::default();
         },
     },
     Breed {

@@ -7,6 +7,7 @@ mod enemies;
 mod lanes;
 mod level;
 mod obstacles;
+mod pieces;
 mod starter;
 mod weapons;
 
@@ -26,6 +27,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     obstacles::write(workshop)?;
     characters::write(workshop)?;
     enemies::write(workshop)?;
+    pieces::write(workshop)?;
     starter::write_goal(workshop)?;
     starter::write(workshop)?;
     course::write(workshop)?;

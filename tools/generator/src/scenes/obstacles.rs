@@ -11,7 +11,7 @@ use traceur::{
 use traceur_authoring::{project::prefab_path, stage};
 
 /// A name, the middle of its underside, its size and its material.
-type Part = (&'static str, [f32; 3], [f32; 3], &'static str);
+pub type Part = (&'static str, [f32; 3], [f32; 3], &'static str);
 
 #[rustfmt::skip]
 const OBSTACLES: &[(&str, &[Part])] = &[
@@ -74,13 +74,14 @@ fn write_ladder(workshop: &mut Workshop) -> Outcome {
     workshop.add_scene(prefab_path("ladder"), scene)
 }
 
-fn add_solid_part(workshop: &Workshop, graph: &mut Graph, (name, underside, size, material): Part) -> Outcome {
+pub fn add_solid_part(workshop: &Workshop, graph: &mut Graph, (name, underside, size, material): Part) -> Outcome {
     let center = Vec3::from(underside) + Vec3::y() * size[1] / 2.0;
     let mesh = stage::block(graph, name, center, size.into(), workshop.load(stage::material_path(material))?);
     let mut fit = ColliderFit::default();
     *fit.mesh = mesh;
-    let collider =
-        ColliderBuilder::new(BaseBuilder::new().with_name(format!("{name} collider")).with_script(fit)).build(graph);
+    let collider = ColliderBuilder::new(BaseBuilder::new().with_name(format!("{name} collider")).with_script(fit))
+        .with_friction(stage::FRICTION)
+        .build(graph);
     graph.update_hierarchical_data();
     fit_collider(graph, collider.to_base(), mesh).ok_or("a part has no mesh")?;
     Ok(())

@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 /// The furthest that it goes, and how soon the stretch must begin, in metres.
 const LONGEST: f32 = 12.0;
 const LEAD_IN: f32 = 2.0;
+/// A way that takes more seconds than this is none.
+const SLOWEST: f32 = 30.0;
 /// It gets off this many of the shimmy's steps past the stretch, which leaves room to be a little out.
 const RUN_OUT: u32 = 3;
 /// It goes past other bodies after getting nowhere for this many seconds, and turns back after three times as many.
@@ -47,14 +49,15 @@ impl Traverse {
     fn is_proven(&self, mut ledge: Ledge, speed: f32, depth: f32, world: &World) -> bool {
         const DT: f32 = 1.0 / 60.0;
         let mut shimmy = Shimmy::default();
-        loop {
+        for _ in 0..(SLOWEST / DT) as u32 {
             ledge = shimmy.advance(ledge, self.side * speed, depth, world, DT);
             if self.is_over_at(ledge.place(depth, world)) {
                 return true;
             } else if shimmy.speed == 0.0 || shimmy.travelled > 1.5 * LONGEST {
-                return false;
+                break;
             }
         }
+        false
     }
 
     fn toward(side: f32, me: MoveRef<Hang>, mut ledge: Ledge, depth: f32, world: &World) -> Option<Self> {

@@ -1,0 +1,86 @@
+//! Reads and changes the wires of any script, a game's own too.
+
+use fyrox::{
+    core::{pool::Handle, reflect::prelude::*, variable::InheritableVariable},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+    script::Script,
+};
+use traceur::{
+    Wire,
+    internal::{NodeName, as_piece},
+};
+
+/// Where on a node a list of wires is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Socket {
+    script: usize,
+    field: usize,
+}
+
+/// A list of wires.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    pub socket: Socket,
+    /// As the Inspector has it, such as "On Enter".
+    pub title: String,
+    pub wires: Vec<Wire>,
+}
+
+pub fn outputs(node: &Node) -> Vec<Output> {
+    let mut outputs = Vec::new();
+    for (script, own) in node.scripts().enumerate() {
+        own.fields_ref(&mut |fields| {
+            for (field, found) in fields.iter().enumerate() {
+                let (socket, title) = (Socket { script, field }, found.metadata.display_name);
+                found.value.field_value_as_reflect().downcast_ref::<Vec<Wire>>(&mut |wires| {
+                    outputs.extend(wires.map(|wires| Output { socket, title: title.to_owned(), wires: wires.clone() }));
+                });
+            }
+        });
+    }
+    outputs
+}
+
+/// The nodes that a node's wires lead to, gone or not.
+pub fn targets(node: &Node) -> impl Iterator<Item = Handle<Node>> + use<> {
+    outputs(node).into_iter().flat_map(|output| output.wires).map(|wire| *wire.target)
+}
+
+/// Changes a list of wires, which then no longer follows its prefab.
+pub fn rewire(node: &mut Node, socket: Socket, mut change: impl FnMut(&mut Vec<Wire>)) {
+    let Some(script) = node.scripts_mut().nth(socket.script) else { return };
+    script.fields_mut(&mut |fields| {
+        let Some(field) = fields.get_mut(socket.field).map(|field| field.value.field_value_as_any_mut()) else {
+            return;
+        };
+        if let Some(wires) = field.downcast_mut::<InheritableVariable<Vec<Wire>>>() {
+            change(wires);
+        } else if let Some(wires) = field.downcast_mut() {
+            change(wires);
+        }
+    });
+}
+
+/// Whether a signal can do anything to a node. A script that is no piece may be a game's own, which listens.
+pub fn heeds_signals(node: &Node) -> bool {
+    let is_of_a_game = |script: &Script| !Reflect::type_name(script).contains("traceur::");
+    node.scripts().any(|script| as_piece(script).map_or(is_of_a_game(script), |(_, piece)| piece.heeds_signals()))
+}
+
+/// Whether a wire can do anything.
+pub fn is_sound(graph: &Graph, wire: &Wire) -> bool {
+    graph.try_get_node(*wire.target).is_ok_and(heeds_signals)
+}
+
+/// A sentence about each of a node's wires that can do nothing.
+pub fn faults(graph: &Graph, node: &Node) -> Vec<String> {
+    let fault = |title: &str, wire: &Wire| match graph.try_get_node(*wire.target) {
+        Ok(target) => format!("a wire of {title} leads to {}, which takes no signals", NodeName::of(target)),
+        Err(_) if wire.target.is_none() => format!("a wire of {title} has no Target"),
+        Err(_) => format!("a wire of {title} leads to a node that has been deleted"),
+    };
+    let outputs = outputs(node);
+    let wires = outputs.iter().flat_map(|output| output.wires.iter().map(move |wire| (&output.title, wire)));
+    wires.filter(|(_, wire)| !is_sound(graph, wire)).map(|(title, wire)| fault(title, wire)).collect()
+}

@@ -1,0 +1,91 @@
+//! Puts the shipped pieces into a level, and wires them.
+
+use crate::{Level, project_root};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{Scene, node::Node},
+    script::ScriptTrait,
+};
+use traceur::{Shuttle, SignalKind, Wire, math::Vec3};
+use traceur_authoring::{project::Project, stage, wiring};
+
+/// A scene in which pieces are being placed.
+pub struct Site<'a>(pub &'a mut Scene);
+
+impl Site<'_> {
+    pub fn put(&mut self, prefab: &str, name: &str, position: [f32; 3]) -> &mut Self {
+        let prefab = Project::reopen(&project_root()).unwrap().prefab(prefab).unwrap();
+        let node = traceur::spawn(&prefab, self.0, position.into(), 0.0);
+        self.0.graph[node].set_name(name);
+        self
+    }
+
+    pub fn scale(&mut self, name: &str, scale: [f32; 3]) -> &mut Self {
+        let node = self.node(name);
+        self.0.graph[node].set_scale(Vec3::from(scale));
+        self.0.graph.update_hierarchical_data();
+        stage::fit_colliders(&mut self.0.graph);
+        self
+    }
+
+    pub fn set<T: ScriptTrait>(&mut self, name: &str, change: impl FnOnce(&mut T)) -> &mut Self {
+        let node = self.node(name);
+        change(self.0.graph[node].try_get_script_mut().unwrap());
+        self
+    }
+
+    pub fn add(&mut self, name: &str, script: impl ScriptTrait) -> &mut Self {
+        let node = self.node(name);
+        self.0.graph[node].add_script(script);
+        self
+    }
+
+    /// `output` is as the Inspector has it.
+    pub fn wire(&mut self, from: &str, output: &str, to: &str, signal: SignalKind) -> &mut Self {
+        let (from, to) = (self.node(from), self.node(to));
+        let socket = wiring::outputs(&self.0.graph[from]).into_iter().find(|own| own.title == output).unwrap().socket;
+        wiring::rewire(&mut self.0.graph[from], socket, |wires| wires.push(Wire::new(to, signal)));
+        self
+    }
+
+    pub fn node(&self, name: &str) -> Handle<Node> {
+        self.0.graph.find_by_name_from_root(name).expect(name).0
+    }
+}
+
+/// A closed corridor, 3 m wide, from z = -2 to its length. No move gets out of it.
+pub fn corridor(length: f32) -> Level {
+    Level::empty()
+        .newest()
+        .player("mantle", true)
+        .slab("floor", [-1.5, -1.0, -2.0], [1.5, 0.0, length])
+        .slab("left", [1.5, -1.0, -2.0], [2.0, 12.0, length])
+        .slab("right", [-2.0, -1.0, -2.0], [-1.5, 12.0, length])
+        .slab("back", [-2.0, -1.0, -2.5], [2.0, 12.0, -2.0])
+        .slab("end", [-2.0, -1.0, length], [2.0, 12.0, length + 0.5])
+}
+
+/// A corridor in which a trigger shuts a door and starts two waves, whose death opens it. A lift then leads to a
+/// checkpoint, a pit and a Finish.
+pub fn gauntlet() -> Level {
+    corridor(40.0).slab("terrace", [-1.5, 0.0, 19.55], [1.5, 4.2, 27.0]).slab(
+        "far side",
+        [-1.5, 0.0, 29.0],
+        [1.5, 4.2, 40.0],
+    )
+}
+
+pub fn furnish_gauntlet(site: &mut Site) {
+    site.put("trigger", "trigger", [0.0, 0.0, 3.0])
+        .put("spawner", "spawner", [0.0, 0.0, 10.0])
+        .put("door", "door", [0.0, 0.0, 14.0])
+        .set("door", |door: &mut Shuttle| *door.starts_open = true)
+        .wire("trigger", "On Enter", "door", SignalKind::Switch)
+        .wire("trigger", "On Enter", "spawner", SignalKind::Switch)
+        .wire("spawner", "On All Dead", "door", SignalKind::Switch)
+        .put("lift", "lift", [0.0, 0.0, 18.0])
+        .put("checkpoint", "checkpoint", [0.0, 4.2, 22.0])
+        .put("hazard", "pit", [0.0, 0.0, 28.0])
+        .put("finish", "finish", [0.0, 4.2, 36.0]);
+}

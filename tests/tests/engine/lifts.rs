@@ -1,0 +1,106 @@
+use fyrox::graph::SceneGraph;
+use serde_json::json;
+use traceur::{Enemy, Event, Mode, Motor, Mover, Shuttle, math::Vec3};
+use traceur_authoring::scenario::Simulation;
+use traceur_tests::{Level, Run, pieces::Site, play, status};
+
+/// A terrace that no move gets up or down, with room for a lift before it at z = 2.
+fn terrace(height: f32) -> Level {
+    Level::yard(10.0).newest().slab("terrace", [-10.0, 0.0, 3.55], [10.0, height + 0.2, 10.0]).set("seconds", 30)
+}
+
+/// A fall would kill, or they would hang from the terrace and let go.
+fn with_lift(level: &Level, height: f32) -> Simulation {
+    level.start_with(|scene| {
+        let motors = scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Motor>());
+        motors.for_each(|motor| *motor.fall_damage = 1000.0);
+        _ = Site(scene).put("lift", "lift", [0.0, 0.0, 2.0]).set("lift", |own: &mut Shuttle| own.travel.y = height)
+    })
+}
+
+fn sent(level: Level, from: [f32; 3], to: [f32; 3], time: f64) -> Level {
+    level.set("player", json!(null)).enemy("wrath", from).at(time, "order", json!({"actor": "enemy", "go_to": to}))
+}
+
+#[track_caller]
+fn assert_rides(run: &Run, to: [f32; 3]) {
+    run.assert_reaches(to, 0.5);
+    let fall = run
+        .states
+        .iter()
+        .filter(|state| state.mode == Mode::Falling)
+        .map(|state| -state.velocity.y)
+        .fold(0.0, f32::max);
+    assert!(fall < 3.0 && run.last().health > 0, "it falls at {fall} m/s");
+}
+
+#[test]
+fn an_enemy_rides_a_lift_up_and_down_whenever_it_comes_to_it() {
+    let (below, above) = ([3.0, 0.0, -5.0], [-3.0, 9.2, 8.0]);
+    for step in 0..14 {
+        let (time, hz) = (f64::from(step) * 0.73, [60, 20, 144][step as usize % 3]);
+        for (from, to) in [(below, above), (above, below)] {
+            let level = sent(terrace(9.0), from, to, time).set("hz", hz).set("seconds", 28);
+            assert_rides(&Run::following("enemy", &mut with_lift(&level, 9.0), |_| {}), to);
+        }
+    }
+}
+
+#[test]
+fn a_mover_is_ridden_across_a_gap_and_up_a_wall_unless_the_links_forbid_it() {
+    let across = Level::empty().newest().set("seconds", 30);
+    let across =
+        across.slab("near", [-5.0, -1.0, -8.0], [5.0, 0.0, 0.45]).slab("far", [-5.0, -1.0, 15.55], [5.0, 0.0, 22.0]);
+    for (level, travel, to) in
+        [(across, Vec3::z() * 12.0, [2.0, 0.0, 20.0]), (terrace(6.0), Vec3::y() * 6.2, [2.0, 6.2, 8.0])]
+    {
+        let level = sent(level.slab("raft", [-1.5, -0.3, 0.5], [1.5, 0.0, 3.5]), [3.0, 0.0, -5.0], to, 1.0);
+        for may_ride in [true, false] {
+            let mut simulation = level.start_with(|scene| {
+                let mut mover = Mover::default();
+                (*mover.travel, *mover.period) = (travel, 10.0);
+                Site(scene).add("raft", mover).set("enemy", |own: &mut Enemy| *own.links.ride = may_ride);
+            });
+            let run = Run::following("enemy", &mut simulation, |_| {});
+            if may_ride {
+                assert_rides(&run, to);
+            } else {
+                assert_eq!(run.count(|event| *event == Event::CannotArrive), 1);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_crowd_gets_up_and_down_by_one_lift_and_nobody_falls_or_stops_it() {
+    let mut level = terrace(9.0).set("player", json!(null));
+    let mut ends = Vec::new();
+    for index in 0..16 {
+        let (x, is_up) = ((index / 2) as f32 * 1.5 - 5.0, index % 2 == 0 || index > 8);
+        let [below, above] = [[x, 0.0, -5.0 - (index % 2) as f32 * 2.0], [x, 9.2, 7.0 + (index % 2) as f32 * 2.0]];
+        let (name, (from, to)) = (format!("rider{index}"), if is_up { (below, above) } else { (above, below) });
+        level =
+            level.enemy("wrath", from).its("name", name.clone()).at(0.0, "order", json!({"actor": name, "go_to": to}));
+        ends.push((name, Vec3::from(to)));
+    }
+    let mut simulation = with_lift(&level, 9.0);
+    for _ in 0..450 {
+        play(&mut simulation, 0.1);
+        ends.iter().for_each(|(name, _)| {
+            assert!(status(&mut simulation, name).velocity.y > -4.0, "{name} falls at {} s", simulation.time)
+        });
+    }
+    for (name, end) in ends {
+        let feet = status(&mut simulation, &name).position;
+        assert!((feet - end).norm() < 1.5, "{name} ends at {feet:?}");
+    }
+}
+
+#[test]
+fn a_player_who_stays_on_a_lift_is_fought_there() {
+    let level =
+        terrace(4.0).player("position", json!([0, 0.2, 2])).player("health", 10_000).enemy("wrath", [4.0, 0.0, -4.0]);
+    let run = Run::following("enemy", &mut with_lift(&level.its("sight_radius", 30), 4.0), |_| {});
+    let mut hits = run.events.iter().filter(|(_, event)| matches!(event, Event::Hit { .. }));
+    assert!(hits.any(|(time, _)| run.at(*time).position.y > 1.0), "{:?}", run.last().position);
+}
