@@ -1,6 +1,6 @@
 # Sourced by the scripts beside it.
 
-BUILD_PACKAGES=(build-essential pkg-config libasound2-dev)
+BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev)
 WINDOW_PACKAGES=(libgl1 libgl1-mesa-dri libglx-mesa0 libegl1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2)
 TEST_PACKAGES=(xvfb xdotool)
 

@@ -2,22 +2,22 @@
 
 use crate::{
     failure, gauges,
+    hints::hints,
     hud::{Display, Hud},
-    menu::{Choice, Menu},
-    preferences::Store,
+    menu::{Choice, Menu, MenuView, Steering},
+    preferences::{Preferences, Store},
     round::{Outcome, Round},
 };
 use fyrox::{
     core::{algebra::Vector2, pool::Handle, reflect::prelude::*, visitor::prelude::*},
-    event::{Event, WindowEvent},
+    event::Event,
     graph::SceneGraph,
     gui::{UserInterface, message::UiMessage, screen::ScreenBuilder, widget::WidgetBuilder},
-    keyboard::{KeyCode, PhysicalKey},
     plugin::{Plugin, PluginContext, error::GameResult},
     scene::{Scene, graph::Graph, node::Node},
 };
 use std::path::PathBuf;
-use traceur::{Director, Player, Vaulter};
+use traceur::{Button, Device, Director, Gamepad, InputAction, InputReader, Player, Vaulter};
 
 /// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
 const TROUBLE_SHOWN: f32 = 8.0;
@@ -28,7 +28,7 @@ const NEWS_SHOWN: f32 = 2.0;
 struct Screen {
     interface: Handle<UserInterface>,
     hud: Hud,
-    menu: Menu,
+    menu: MenuView,
 }
 
 #[derive(Debug, Default, Visit, Reflect)]
@@ -43,8 +43,16 @@ pub struct Game {
     player: Option<(Handle<Node>, Player)>,
     #[visit(skip)]
     round: Round,
+    /// The gain of the scene's main bus, which the volume scales.
+    gain: f32,
     #[visit(skip)]
     store: Store,
+    #[visit(skip)]
+    menu: Menu,
+    #[visit(skip)]
+    steering: Steering,
+    #[visit(skip)]
+    input: InputReader,
     #[visit(skip)]
     screen: Option<Screen>,
     /// Why the scene that was last chosen is not the one in play.
@@ -54,7 +62,7 @@ pub struct Game {
 
 impl Game {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, store: Store::of_user(), ..Self::default() }
+        Self { path, store: Store::of_user(), menu: Menu::of_project(), ..Self::default() }
     }
 
     fn load(&mut self, path: PathBuf, context: &mut PluginContext) {
@@ -87,6 +95,7 @@ impl Game {
             *player.first_person = view.unwrap_or(*player.first_person);
             Some((handle, player.clone()))
         });
+        self.gain = scene.graph.sound_context.state().bus_graph_ref().primary_bus_ref().gain();
         (self.path, self.scene, self.round) = (path, context.scenes.add(scene), Round::default());
         self.set_paused(false, context);
     }
@@ -101,37 +110,92 @@ impl Game {
 
     fn set_paused(&mut self, paused: bool, context: &mut PluginContext) {
         (self.paused, self.load_error) = (paused, None);
+        self.menu.open(Default::default());
+        self.apply_settings(context);
+    }
+
+    fn apply_settings(&self, context: &mut PluginContext) {
+        let (paused, preferences) = (self.paused, &self.store.current);
         let Some(graph) = self.graph(context) else { return };
+        graph.sound_context.state().bus_graph_mut().primary_bus_mut().set_gain(self.gain * preferences.volume);
         for director in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
             *director.paused = paused;
         }
         let player = self.player(context).and_then(|node| node.try_get_script_mut::<Player>());
         if let Some((player, (_, original))) = player.zip(self.player.as_ref()) {
-            let preferences = self.store.current;
             *player.read_input = *original.read_input && !paused;
             *player.mouse_sensitivity = *original.mouse_sensitivity * preferences.mouse_sensitivity;
             *player.sway_strength = *original.sway_strength * preferences.sway_strength;
             *player.invert_y = *original.invert_y != preferences.invert_y;
+            *player.stick_speed = (*original.stick_speed * preferences.stick_sensitivity).clamp(1.0, 2000.0);
+            *player.view_scale = (*original.view_scale * preferences.field_of_view).clamp(0.5, 1.5);
+            player.bindings = preferences.bindings.clone();
+        }
+    }
+
+    fn press(&mut self, button: Button, context: &mut PluginContext) {
+        let mut preferences = self.store.current.clone();
+        if self.paused {
+            let choice = self.menu.press(button, &mut preferences);
+            return self.carry_out(choice, preferences, context);
+        }
+        let vaulter = self.player(context).and_then(|player| player.try_get_script_mut::<Vaulter>());
+        match (preferences.bindings.action(button), vaulter) {
+            (Some(InputAction::AutoVault), Some(vaulter)) => *vaulter.auto_vault ^= true,
+            (Some(InputAction::Mantle), Some(vaulter)) => *vaulter.mantle ^= true,
+            (Some(InputAction::Pause), _) => self.set_paused(true, context),
+            (Some(InputAction::Restart), _) => self.load(self.path.clone(), context),
+            _ => {}
+        }
+    }
+
+    fn read_gamepad(&mut self, context: &mut PluginContext) {
+        if self.input.device() == Device::Gamepad && !Gamepad::now().is_there() {
+            self.set_paused(true, context);
+            self.menu.remark = "The gamepad has been unplugged.".to_owned();
+        }
+        let presses = self.input.follow_gamepad();
+        if let Some(step) = self.steering.update(&self.input, self.paused && !self.menu.is_waiting, context.dt) {
+            let mut preferences = self.store.current.clone();
+            self.menu.step(step, &mut preferences);
+            self.carry_out(None, preferences, context);
+        }
+        presses.into_iter().for_each(|button| self.press(button, context));
+    }
+
+    fn carry_out(&mut self, choice: Option<Choice>, preferences: Preferences, context: &mut PluginContext) {
+        if preferences != self.store.current {
+            self.store.change(preferences);
+            self.apply_settings(context);
+        }
+        match choice {
+            Some(Choice::Resume) => self.set_paused(false, context),
+            Some(Choice::Restart) => self.load(self.path.clone(), context),
+            Some(Choice::Scene(path)) => self.load(path, context),
+            Some(Choice::Quit) => context.loop_controller.exit(),
+            None => {}
         }
     }
 
     fn notice(&self, elapsed: f32) -> Option<(&'static str, String)> {
         let (left, seconds) = (self.round.enemies_left(), self.round.seconds);
+        let restart = self.store.current.bindings.first(InputAction::Restart, self.input.device());
+        let again = restart.map_or("Restart from the menu".to_owned(), |button| format!("Press {button}"));
         match self.round.outcome {
             _ if self.loading => Some(("Loading", String::new())),
             _ if self.paused || self.load_error.is_some() => self.load_error.clone().map(|error| ("Not loaded", error)),
             _ if self.player.is_none() => Some(("No player", "Add data/prefabs/player.rgs to this scene.".to_owned())),
-            Some(Outcome::Won) => Some(("All clear", format!("You won in {seconds:.1} s. Press R to play again."))),
+            Some(Outcome::Won) => Some(("All clear", format!("You won in {seconds:.1} s. {again} to play again."))),
             Some(Outcome::Finished) if self.round.next.is_some() => Some(("Finished", format!("In {seconds:.1} s."))),
-            Some(Outcome::Finished) => Some(("Finished", format!("You won in {seconds:.1} s. Press R to play again."))),
+            Some(Outcome::Finished) => Some(("Finished", format!("You won in {seconds:.1} s. {again} to play again."))),
             None if self.round.player.is_some_and(|player| player.health == 0) => {
                 Some(("You died", "Back to the last checkpoint.".to_owned()))
             }
             None if self.round.checkpoint.is_some_and(|(_, age)| age < NEWS_SHOWN) => {
                 Some(("Checkpoint", "You come back here if you die.".to_owned()))
             }
-            Some(Outcome::Lost) if left == 0 => Some(("You died", "Press R to try again.".to_owned())),
-            Some(Outcome::Lost) => Some(("You died", format!("Enemies left: {left}. Press R to try again."))),
+            Some(Outcome::Lost) if left == 0 => Some(("You died", format!("{again} to try again."))),
+            Some(Outcome::Lost) => Some(("You died", format!("Enemies left: {left}. {again} to try again."))),
             None => self.store.trouble.clone().filter(|_| elapsed < TROUBLE_SHOWN).map(|trouble| ("Settings", trouble)),
         }
     }
@@ -142,7 +206,7 @@ impl Plugin for Game {
         self.store.trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
         let mut interface = UserInterface::new(Vector2::repeat(100.0));
         let build = &mut interface.build_ctx();
-        let (hud, menu) = (Hud::new(build), Menu::new(self.store.current, build));
+        let (hud, menu) = (Hud::new(build), MenuView::new(&self.menu, build));
         ScreenBuilder::new(WidgetBuilder::new().with_children([hud.widget, menu.widget])).build(build);
         self.screen = Some(Screen { interface: context.user_interfaces.add(interface), hud, menu });
         self.path = scene.map_or(self.path.clone(), PathBuf::from);
@@ -157,10 +221,10 @@ impl Plugin for Game {
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        self.read_gamepad(context);
         let dt = if self.paused { 0.0 } else { context.dt };
-        let vaulter = self.player(context).and_then(|player| player.try_get_script::<Vaulter>());
-        let (auto_vault, mantle) = vaulter.map(|vaulter| (*vaulter.auto_vault, *vaulter.mantle)).unwrap_or_default();
-        let mut display = Display { auto_vault, mantle, ..Display::default() };
+        let hints = hints(&self.store.current.bindings, self.input.device(), self.player(context).as_deref());
+        let mut display = Display { hints, ..Display::default() };
         let Some(screen) = &self.screen else { return Ok(()) };
         let size = context.user_interfaces[screen.interface].screen_size();
         if let Some(graph) = self.graph(context) {
@@ -175,7 +239,7 @@ impl Plugin for Game {
         display.notice = self.notice(context.elapsed_time);
         let interface = &mut context.user_interfaces[screen.interface];
         screen.hud.show(interface, display);
-        screen.menu.show(interface, self.paused, &self.store);
+        screen.menu.show(interface, self.paused.then_some(&self.menu), &self.store, self.input.device());
         if let Some(next) = self.round.next.take_if(|_| self.round.over_for > NEWS_SHOWN) {
             self.load(next, context);
         }
@@ -188,33 +252,18 @@ impl Plugin for Game {
         message: &UiMessage,
         interface: Handle<UserInterface>,
     ) -> GameResult {
-        // A button keeps the keyboard's focus when the menu closes, and Space would press it.
-        let screen = self.screen.as_ref().filter(|screen| screen.interface == interface && self.paused);
-        match screen.and_then(|screen| screen.menu.choice(message, self.store.current)) {
-            Some(Choice::Resume) => self.set_paused(false, context),
-            Some(Choice::Restart) => self.load(self.path.clone(), context),
-            Some(Choice::Scene(path)) => self.load(path, context),
-            Some(Choice::Set(preferences)) => self.store.change(preferences),
-            Some(Choice::Quit) => context.loop_controller.exit(),
-            None => {}
+        if let Some(screen) = self.screen.as_mut().filter(|screen| screen.interface == interface && self.paused) {
+            let mut preferences = self.store.current.clone();
+            let choice =
+                screen.menu.handle(&context.user_interfaces[interface], message, &mut self.menu, &mut preferences);
+            self.carry_out(choice, preferences, context);
         }
         Ok(())
     }
 
     fn on_os_event(&mut self, event: &Event<()>, mut context: PluginContext) -> GameResult {
-        let Event::WindowEvent { event: WindowEvent::KeyboardInput { event, .. }, .. } = event else { return Ok(()) };
-        match event.physical_key {
-            _ if !event.state.is_pressed() || event.repeat => {}
-            PhysicalKey::Code(KeyCode::Escape) => self.set_paused(!self.paused, &mut context),
-            PhysicalKey::Code(KeyCode::KeyR) => self.load(self.path.clone(), &mut context),
-            PhysicalKey::Code(key @ (KeyCode::KeyT | KeyCode::KeyM)) => {
-                if let Some(vaulter) =
-                    self.player(&mut context).and_then(|player| player.try_get_script_mut::<Vaulter>())
-                {
-                    **(if key == KeyCode::KeyT { &mut vaulter.auto_vault } else { &mut vaulter.mantle }) ^= true;
-                }
-            }
-            _ => {}
+        if let Some(button) = self.input.hear(event) {
+            self.press(button, &mut context);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     canvas::{Canvas, Shape},
-    widgets::{GOLD, PAPER, aligned, centered, padded, plate, set_text, text},
+    widgets::{GOLD, PAPER, aligned, centered, padded, plate, set_text, set_visible, text},
 };
 use fyrox::{
     core::{color::Color, pool::Handle},
@@ -11,33 +11,16 @@ use fyrox::{
         grid::{Column, GridBuilder, Row},
         stack_panel::StackPanelBuilder,
         text::Text,
-        widget::{WidgetBuilder, WidgetMessage},
+        widget::WidgetBuilder,
     },
 };
-
-const KEYS: [(&str, &str); 14] = [
-    ("W A S D", "Run"),
-    ("Space", "Vault or jump"),
-    ("C", "Crouch, slide or let go"),
-    ("E", "Dodge"),
-    ("Shift", "Walk"),
-    ("Left click", "Fire"),
-    ("Right click", "Aim"),
-    ("V", "Switch the view"),
-    ("Q", "Gun or hands"),
-    ("T", "Auto vault"),
-    ("M", "Mantle"),
-    ("F3", "Debug view"),
-    ("R", "Restart"),
-    ("Esc", "Pause and free the cursor"),
-];
 
 /// Everything that the HUD shows in one frame.
 #[derive(Default)]
 pub struct Display {
     pub gauges: Vec<(Shape, Color)>,
-    pub auto_vault: bool,
-    pub mantle: bool,
+    /// Buttons, and what they do.
+    pub hints: Vec<(String, String)>,
     pub score: String,
     /// A title and a sentence.
     pub notice: Option<(&'static str, String)>,
@@ -47,6 +30,7 @@ pub struct Display {
 pub struct Hud {
     pub widget: Handle<UiNode>,
     canvas: Handle<Canvas>,
+    keys: Handle<Text>,
     meanings: Handle<Text>,
     score: (Handle<UiNode>, Handle<Text>),
     notice: (Handle<UiNode>, [Handle<Text>; 2]),
@@ -55,7 +39,7 @@ pub struct Hud {
 impl Hud {
     pub fn new(context: &mut BuildContext) -> Self {
         let corner = |across| aligned(across, VerticalAlignment::Top).with_margin(Thickness::uniform(14.0));
-        let keys = text(padded(8.0), &KEYS.map(|key| key.0).join("\n"), GOLD, 14.0).build(context);
+        let keys = text(padded(8.0), "", GOLD, 14.0).build(context);
         let meanings = text(padded(8.0).on_column(1), "", PAPER, 14.0).build(context);
         let table = GridBuilder::new(WidgetBuilder::new().with_child(keys).with_child(meanings))
             .add_row(Row::auto())
@@ -76,24 +60,16 @@ impl Hud {
         let canvas = Canvas::build(context);
         let parts = WidgetBuilder::new().with_children([canvas.to_base(), table, score.0, notice.0]);
         let widget = GridBuilder::new(parts).add_row(Row::stretch()).add_column(Column::stretch()).build(context);
-        Self { widget: widget.to_base(), canvas, meanings, score, notice }
+        Self { widget: widget.to_base(), canvas, keys, meanings, score, notice }
     }
 
     pub fn show(&self, interface: &mut UserInterface, display: Display) {
-        let meanings = KEYS.map(|(key, meaning)| match key {
-            "T" | "M" => format!(
-                "{meaning}: {}",
-                if [display.mantle, display.auto_vault][usize::from(key == "T")] { "on" } else { "off" }
-            ),
-            _ => meaning.to_owned(),
-        });
+        let (keys, meanings): (Vec<_>, Vec<_>) = display.hints.into_iter().unzip();
+        set_text(interface, self.keys, &keys.join("\n"));
         set_text(interface, self.meanings, &meanings.join("\n"));
         set_text(interface, self.score.1, &display.score);
-        for (plate, visible) in [(self.score.0, !display.score.is_empty()), (self.notice.0, display.notice.is_some())] {
-            if interface[plate].visibility() != visible {
-                interface.send(plate, WidgetMessage::Visibility(visible));
-            }
-        }
+        set_visible(interface, self.score.0, !display.score.is_empty());
+        set_visible(interface, self.notice.0, display.notice.is_some());
         if let Some((title, sentence)) = &display.notice {
             set_text(interface, self.notice.1[0], title);
             set_text(interface, self.notice.1[1], sentence);

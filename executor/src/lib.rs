@@ -4,6 +4,7 @@ mod canvas;
 mod failure;
 mod game;
 mod gauges;
+mod hints;
 mod hud;
 mod menu;
 mod preferences;

@@ -8,7 +8,7 @@ use fyrox::{
         brush::Brush,
         formatted_text::WrapMode,
         text::{Text, TextBuilder, TextMessage},
-        widget::WidgetBuilder,
+        widget::{WidgetBuilder, WidgetMessage},
     },
 };
 
@@ -47,5 +47,11 @@ pub fn plate(widget: WidgetBuilder, context: &mut BuildContext) -> Handle<UiNode
 pub fn set_text(interface: &UserInterface, widget: Handle<Text>, words: &str) {
     if interface[widget].text() != words {
         interface.send(widget, TextMessage::Text(words.to_owned()));
+    }
+}
+
+pub fn set_visible(interface: &UserInterface, widget: Handle<UiNode>, is_visible: bool) {
+    if interface[widget].visibility() != is_visible {
+        interface.send(widget, WidgetMessage::Visibility(is_visible));
     }
 }

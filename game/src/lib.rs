@@ -10,6 +10,7 @@
 //! | Add a move | [`Move`] and [`Action`] |
 //! | Write an AI | [`Controller`] |
 //! | Set a level's pieces off, or add one | [`Signal`], [`LevelEvent`] and [`LevelPiece`] |
+//! | Rebind keys, or read a gamepad | [`Bindings`], [`InputReader`] and [`Gamepad`] |
 //! | Pause, slow or rewind time | [`Director`] and [`Snapshot`] |
 
 #![warn(missing_docs)]
@@ -19,6 +20,7 @@ mod animation;
 mod character;
 mod control;
 mod data;
+mod input;
 pub mod math;
 mod model;
 mod navigation;
@@ -56,6 +58,7 @@ pub use control::{
     enemy::{AtRest, Enemy},
 };
 pub use data::{Asset, Data, Live};
+pub use input::{Bindings, Button, Device, Gamepad, InputAction, InputReader, PadButton};
 pub use navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks};
 pub use pieces::{
     Checkpoint, Crusher, Finish, Hazard, LevelEvent, Moving, Pickup, Shuttle, Signal, SignalKind, Spawner, Trigger,
@@ -83,6 +86,7 @@ pub mod internal {
         },
         animation::{ClipCache, Joint, spans_of_signals},
         control::enemy::LOST_PATROL_POINT,
+        input::feed_gamepad,
         math,
         model::{Container, HUMANOID_PART, ModelError, is_gltf, linked_file},
         navigation::{

@@ -2,8 +2,8 @@
 
 use crate::{
     Animator, AtRest, Attack, Blocks, BoneNames, Catch, Character, Checkpoint, ClimbOver, ClipNames, ColliderFit,
-    Controller, Crouch, Crusher, Director, Enemy, FindCasts, Finish, Goal, Hang, Hazard, HitBoxes, KeepOut, Ladder,
-    LadderClimb, LevelPiece, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, Moving, NavLink,
+    Controller, Crouch, Crusher, Director, Enemy, FindCasts, Finish, Gamepad, Goal, Hang, Hazard, HitBoxes, KeepOut,
+    Ladder, LadderClimb, LevelPiece, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, Moving, NavLink,
     NavmeshBake, NoLinks, NoVault, OrbitCamera, Pickup, Player, Registrable, Roll, Shuttle, SignalKind, Slide, Spawner,
     SwayAxis, Trigger, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway,
     WhenBlocked, Wire,
@@ -158,6 +158,7 @@ impl Plugin for Traceur {
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        Gamepad::poll();
         let Some(start) = self.start else { return Ok(()) };
         let nodes = context.scenes.iter_mut().flat_map(|scene| scene.graph.linear_iter_mut());
         for character in

@@ -1,6 +1,7 @@
 //! Lists the files that the command carries, so that it works away from this checkout.
 
 use std::{env, fs, path::PathBuf};
+use walkdir::WalkDir;
 
 const MANIFEST: &str = "tools/generator/manifest.sha256";
 const FOLDERS: [&str; 2] = ["executor/src", "editor/src"];
@@ -13,8 +14,10 @@ fn main() -> std::io::Result<()> {
         manifest.lines().filter_map(|line| line.split_once("  ")).map(|(_, path)| path.to_owned()).collect();
     paths.extend(FILES.map(str::to_owned));
     for folder in FOLDERS {
-        for entry in fs::read_dir(root.join(folder))? {
-            paths.push(format!("{folder}/{}", entry?.file_name().to_string_lossy()));
+        for entry in WalkDir::new(root.join(folder)).sort_by_file_name() {
+            let entry = entry?;
+            let parts = entry.path().strip_prefix(&root).into_iter().flatten().map(|part| part.to_string_lossy());
+            paths.extend(entry.file_type().is_file().then(|| Vec::from_iter(parts).join("/")));
         }
     }
     for watched in FOLDERS.into_iter().chain([MANIFEST]) {

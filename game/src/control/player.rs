@@ -1,16 +1,17 @@
-//! Turns keys and mouse into a character's intent.
+//! Turns keys, mouse and gamepad into a character's intent.
 
 use super::{ControlContext, Controller};
 use crate::{
     character::{Character, Commands, Intent, Look, Press},
     data::Live,
+    input::{Bindings, Button, Gamepad, InputAction, InputReader},
     math::{Vec3, turn_between, turned},
     settings::prelude::*,
 };
 use fyrox::{
+    core::algebra::Vector2,
     engine::GraphicsContext,
-    event::{DeviceEvent, ElementState, Event, KeyEvent, MouseButton, WindowEvent},
-    keyboard::{KeyCode, PhysicalKey},
+    event::{DeviceEvent, ElementState, Event, WindowEvent},
     script::ScriptContext,
     window::CursorGrabMode,
 };
@@ -18,9 +19,11 @@ use serde::{Deserialize, Serialize};
 
 const MOST_PITCH: f32 = 1.4;
 const WALK_SHARE: f32 = 0.3;
+/// The shares of a stick's speed with which it turns the view up and down, and while aiming.
+const PITCH_SHARE: f32 = 0.6;
+const AIMING_SHARE: f32 = 0.45;
 
-/// Drives a character with WASD, Shift, Space and the mouse. C or Ctrl crouches and E dodges. V switches the view and
-/// Q the weapon, and F strikes if it has Melee.
+/// Drives a character with the keys and the mouse, or with a gamepad.
 /// Esc frees the cursor, and a click takes it again.
 #[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70d")]
@@ -31,7 +34,16 @@ pub struct Player {
     /// How far the view turns, in degrees for each count of the mouse.
     #[reflect(min_value = 0.001, max_value = 10.0, step = 0.01)]
     pub mouse_sensitivity: InheritableVariable<f32>,
-    /// Moving the mouse forward looks down.
+    /// How fast the right stick turns the view at its rim, in degrees a second.
+    #[reflect(min_value = 1.0, max_value = 2000.0, step = 10.0)]
+    pub stick_speed: InheritableVariable<f32>,
+    /// The share of a stick's travel that does nothing, so that a worn one does not drift.
+    #[reflect(min_value = 0.0, max_value = 0.9, step = 0.01)]
+    pub stick_dead_zone: InheritableVariable<f32>,
+    /// Scales the field of view, in first and third person.
+    #[reflect(min_value = 0.5, max_value = 1.5, step = 0.05)]
+    pub view_scale: InheritableVariable<f32>,
+    /// Moving the mouse or the stick forward looks down.
     pub invert_y: InheritableVariable<bool>,
     /// Look through the character's eyes.
     pub first_person: InheritableVariable<bool>,
@@ -40,6 +52,10 @@ pub struct Player {
     /// Scales the sway of every weapon, on top of its own Strength.
     #[reflect(min_value = 0.0, max_value = 4.0, step = 0.05)]
     pub sway_strength: InheritableVariable<f32>,
+    /// Which button does what. They are the player's own choice, and so are not saved with the scene.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub bindings: Bindings,
     #[reflect(hidden)]
     pub(crate) view: Live<PlayerView>,
     /// What `read_input` was at the last tick.
@@ -48,7 +64,14 @@ pub struct Player {
     was_reading: bool,
     #[visit(skip)]
     #[reflect(hidden)]
-    held: Vec<KeyCode>,
+    input: InputReader,
+    /// Whether the input, and not game code, last wrote these parts of the intent.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    was_moving: bool,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    was_aiming: bool,
     #[visit(skip)]
     #[reflect(hidden)]
     cursor_freed: bool,
@@ -67,6 +90,9 @@ impl PartialEq for Player {
         self.first_person == other.first_person
             && self.mouse_sensitivity == other.mouse_sensitivity
             && self.sway_strength == other.sway_strength
+            && self.stick_speed == other.stick_speed
+            && self.stick_dead_zone == other.stick_dead_zone
+            && self.view_scale == other.view_scale
     }
 }
 
@@ -91,13 +117,19 @@ impl Default for Player {
         Self {
             read_input: true.into(),
             mouse_sensitivity: 0.15.into(),
+            stick_speed: 220.0.into(),
+            stick_dead_zone: 0.15.into(),
+            view_scale: 1.0.into(),
             invert_y: false.into(),
             first_person: false.into(),
             weapon: 0.into(),
             sway_strength: 1.0.into(),
             was_reading: false,
             view: Live::default(),
-            held: Vec::new(),
+            bindings: Bindings::default(),
+            input: InputReader::default(),
+            was_moving: false,
+            was_aiming: false,
             cursor_freed: false,
         }
     }
@@ -118,55 +150,73 @@ impl Player {
     /// The engine's input state loses mouse motion between ticks, so OS events are read instead.
     pub(crate) fn read_event(&mut self, event: &Event<()>, context: &mut ScriptContext) {
         if !*self.read_input {
-            self.held.clear();
+            self.input.release_all();
             return;
         }
         match event {
             Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. } if !self.cursor_freed => {
-                let up = if *self.invert_y { delta.1 } else { -delta.1 };
-                self.look(delta.0 as f32 * *self.mouse_sensitivity, up as f32 * *self.mouse_sensitivity);
+                self.steer(Vector2::new(delta.0 as f32, -delta.1 as f32) * *self.mouse_sensitivity);
             }
-            Event::WindowEvent { event, .. } => match event {
-                WindowEvent::KeyboardInput { event, .. } => self.read_key(event, context),
-                WindowEvent::MouseInput { state: ElementState::Pressed, .. } if self.cursor_freed => {
-                    self.hold_cursor(true, context)
-                }
-                WindowEvent::MouseInput { state, button, .. } => match (button, character(context)) {
-                    (MouseButton::Left, Some(character)) if state.is_pressed() => character.press(Press::Fire),
-                    (MouseButton::Right, Some(character)) => character.intent.aim = state.is_pressed(),
-                    _ => {}
-                },
-                WindowEvent::Focused(focused) => {
-                    self.held.clear();
-                    self.hold_cursor(*focused, context);
-                }
-                _ => {}
-            },
+            Event::WindowEvent { event: WindowEvent::MouseInput { state: ElementState::Pressed, .. }, .. }
+                if self.cursor_freed =>
+            {
+                return self.hold_cursor(true, context);
+            }
+            Event::WindowEvent { event: WindowEvent::Focused(focused), .. } => self.hold_cursor(*focused, context),
             _ => {}
         }
-    }
-
-    pub(crate) fn holds_keys(&self) -> bool {
-        !self.held.is_empty()
-    }
-
-    pub(crate) fn write_intent(&self, character: &mut Character) {
-        let held = |keys: [KeyCode; 2]| f32::from(keys.iter().any(|key| self.held.contains(key)));
-        let left = held([KeyCode::KeyA, KeyCode::ArrowLeft]) - held([KeyCode::KeyD, KeyCode::ArrowRight]);
-        let ahead = held([KeyCode::KeyW, KeyCode::ArrowUp]) - held([KeyCode::KeyS, KeyCode::ArrowDown]);
-        let pace = 1.0 - held([KeyCode::ShiftLeft, KeyCode::ShiftRight]) * (1.0 - WALK_SHARE);
-        character.intent.movement = turned(self.view.look.yaw) * Vec3::new(left, 0.0, ahead).cap_magnitude(1.0) * pace;
-        character.intent.crouch = held([KeyCode::KeyC, KeyCode::ControlLeft]) > 0.0;
+        if let Some(button) = self.input.hear(event) {
+            self.press(button, context);
+        }
+        self.write_intent(context);
     }
 
     /// Takes the cursor when it starts to read input, and lets go of everything when it stops.
-    pub(crate) fn follow_read_input(&mut self, context: &mut ScriptContext) {
-        if std::mem::replace(&mut self.was_reading, *self.read_input) != *self.read_input {
+    pub(crate) fn read_gamepad(&mut self, context: &mut ScriptContext) {
+        let (presses, was_reading) =
+            (self.input.follow_gamepad(), std::mem::replace(&mut self.was_reading, *self.read_input));
+        if was_reading != *self.read_input {
             self.hold_cursor(*self.read_input, context);
-            if let Some(character) = character(context).filter(|_| !*self.read_input) {
-                self.held.clear();
-                character.intent = Intent::default();
+            if let Some(character) = character(context).filter(|_| was_reading) {
+                (character.intent, self.was_moving, self.was_aiming) = (Intent::default(), false, false);
             }
+        }
+        if !was_reading || !*self.read_input {
+            // The button that closes a menu is not for the character.
+            return self.input.release_all();
+        }
+        presses.into_iter().for_each(|button| self.press(button, context));
+        // A slight tilt turns by its square, which leaves room for fine aim.
+        let [_, stick] = Gamepad::now().sticks(*self.stick_dead_zone);
+        let speed = *self.stick_speed * if self.was_aiming { AIMING_SHARE } else { 1.0 };
+        if stick != Vector2::zeros() {
+            self.steer(stick.component_mul(&Vector2::new(1.0, PITCH_SHARE)) * stick.norm() * speed * context.dt);
+        }
+        self.write_intent(context);
+    }
+
+    fn steer(&mut self, degrees: Vector2<f32>) {
+        self.look(degrees.x, if *self.invert_y { -degrees.y } else { degrees.y });
+    }
+
+    /// While nothing is held, the intent is left to game code.
+    fn write_intent(&mut self, context: &mut ScriptContext) {
+        let Some(character) = character(context) else { return };
+        let held = |action| f32::from(self.bindings.buttons(action).iter().any(|own| self.input.held().contains(own)));
+        let keys = Vector2::new(
+            held(InputAction::Right) - held(InputAction::Left),
+            held(InputAction::Forward) - held(InputAction::Back),
+        );
+        let [stick, _] = Gamepad::now().sticks(*self.stick_dead_zone);
+        let wish = (keys + stick).cap_magnitude(1.0) * (1.0 - held(InputAction::Walk) * (1.0 - WALK_SHARE));
+        let (crouches, aims) = (held(InputAction::Crouch) > 0.0, held(InputAction::Aim) > 0.0);
+        let is_moving = crouches || wish != Vector2::zeros();
+        if std::mem::replace(&mut self.was_moving, is_moving) || is_moving {
+            character.intent.movement = turned(self.view.look.yaw) * Vec3::new(-wish.x, 0.0, wish.y);
+            character.intent.crouch = crouches;
+        }
+        if std::mem::replace(&mut self.was_aiming, aims) != aims {
+            character.intent.aim = aims;
         }
     }
 
@@ -179,21 +229,16 @@ impl Player {
         graphics.window.set_cursor_visible(!(hold && done));
     }
 
-    fn read_key(&mut self, event: &KeyEvent, context: &mut ScriptContext) {
-        let PhysicalKey::Code(key) = event.physical_key else { return };
-        self.held.retain(|&held| held != key);
-        if !event.state.is_pressed() {
-            return;
-        }
-        self.held.push(key);
-        match key {
-            KeyCode::Escape => self.hold_cursor(false, context),
-            _ if event.repeat => {}
-            KeyCode::Space => character(context).into_iter().for_each(|character| character.press(Press::Jump)),
-            KeyCode::KeyF => character(context).into_iter().for_each(|character| character.press(Press::Attack)),
-            KeyCode::KeyE => character(context).into_iter().for_each(|character| character.press(Press::Dodge)),
-            KeyCode::KeyV => *self.first_person = !*self.first_person,
-            KeyCode::KeyQ => *self.weapon = self.weapon.wrapping_add(1),
+    fn press(&mut self, button: Button, context: &mut ScriptContext) {
+        let mut pass_on = |press| character(context).into_iter().for_each(|character| character.press(press));
+        match self.bindings.action(button) {
+            Some(InputAction::Jump) => pass_on(Press::Jump),
+            Some(InputAction::Attack) => pass_on(Press::Attack),
+            Some(InputAction::Dodge) => pass_on(Press::Dodge),
+            Some(InputAction::Fire) => pass_on(Press::Fire),
+            Some(InputAction::SwitchView) => *self.first_person = !*self.first_person,
+            Some(InputAction::SwitchWeapon) => *self.weapon = self.weapon.wrapping_add(1),
+            Some(InputAction::Pause) => self.hold_cursor(false, context),
             _ => {}
         }
     }

@@ -66,18 +66,12 @@ impl ScriptTrait for Player {
     }
 
     fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
-        self.follow_read_input(context);
+        self.read_gamepad(context);
         Ok(())
     }
 
     fn on_os_event(&mut self, event: &Event<()>, context: &mut ScriptContext) -> GameResult {
-        let was_moving = self.holds_keys();
         self.read_event(event, context);
-        if (was_moving || self.holds_keys())
-            && let Some(character) = context.scene.graph[context.handle].try_get_script_mut()
-        {
-            self.write_intent(character);
-        }
         Ok(())
     }
 }

@@ -28,6 +28,8 @@ use fyrox::{
 use serde::{Deserialize, Serialize};
 
 const FIRST_PERSON_NEAR_PLANE: f32 = 0.04;
+/// View Scale widens no view past this, in radians.
+const WIDEST_VIEW: f32 = 2.4;
 /// The camera is in the way of a head and its shoulders within this share of the character's height.
 const HEAD_ROOM: f32 = 0.24;
 
@@ -42,6 +44,7 @@ pub(crate) struct CameraRig {
     /// Degrees that the view has turned right and up in this tick.
     turned: [f32; 2],
     sway_strength: f32,
+    view_scale: f32,
 }
 
 /// The nodes that it changes, as they were before it did.
@@ -112,6 +115,7 @@ impl CameraRig {
             weapon: None,
             turned: [0.0; 2],
             sway_strength: 1.0,
+            view_scale: 1.0,
         }
     }
 
@@ -129,6 +133,7 @@ impl CameraRig {
             self.cut();
         }
         self.turned = turned;
+        self.view_scale = if player.view_scale.is_nan() { 1.0 } else { player.view_scale.clamp(0.5, 1.5) };
         self.sway_strength = if player.sway_strength.is_nan() { 1.0 } else { player.sway_strength.clamp(0.0, 4.0) };
         (self.sway, self.weapon) = self.nodes.holders.get(active).and_then(|holder| holder.settings(graph)).unzip();
         has_drawn
@@ -191,10 +196,11 @@ impl CameraRig {
         let (aim, kick) =
             gun.map_or((0.0, 0.0), |gun| (gun.state.aim(), *gun.script.kick * gun.state.jolt(gun.script)));
         let zoom = mix(1.0, gun.map_or(1.0, |gun| *gun.script.aim_zoom), smooth_progress(0.0, 1.0, aim));
+        let seen = |fov: f32| (fov * self.view_scale).min(fov.max(WIDEST_VIEW)) / zoom;
         if state.first_person {
-            nodes.set_lens(graph, self.settings.first_person_view.to_radians() / zoom, FIRST_PERSON_NEAR_PLANE * room);
+            nodes.set_lens(graph, seen(self.settings.first_person_view.to_radians()), FIRST_PERSON_NEAR_PLANE * room);
         } else {
-            nodes.set_lens(graph, nodes.fov / zoom, nodes.z_near);
+            nodes.set_lens(graph, seen(nodes.fov), nodes.z_near);
         }
         nodes.skin.iter().for_each(|&mesh| show(graph, mesh, !state.first_person && !state.is_in_head));
 

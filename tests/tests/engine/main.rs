@@ -12,6 +12,7 @@ mod faults;
 mod feet;
 mod flow;
 mod game_code;
+mod gamepad;
 mod generator;
 mod humanoids;
 mod importing;

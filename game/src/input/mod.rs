@@ -1,0 +1,11 @@
+//! Keys, the mouse and a gamepad, as named actions.
+
+mod bindings;
+mod button;
+mod gamepad;
+mod reader;
+
+pub use bindings::{Bindings, InputAction};
+pub use button::{Button, Device, PadButton};
+pub use gamepad::{Gamepad, feed_gamepad};
+pub use reader::InputReader;
