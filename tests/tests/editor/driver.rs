@@ -208,10 +208,11 @@ impl Driver {
 
     /// Lets the editor run until the panel says something.
     pub fn wait_for(&self, words: &'static str) {
-        self.until(move |editor| {
-            std::thread::sleep(std::time::Duration::from_millis(2));
-            texts(editor.engine.user_interfaces.first(), panel(editor.engine.user_interfaces.first())).contains(words)
-        });
+        let started = std::time::Instant::now();
+        while !self.text().contains(words) && started.elapsed().as_secs() < 180 {
+            thread::sleep(std::time::Duration::from_millis(10));
+        }
+        self.assert_says(words);
     }
 
     pub fn assert_says(&self, words: &str) {

@@ -212,3 +212,13 @@ fn a_check_can_be_cancelled_at_any_stage() {
         }
     });
 }
+
+#[test]
+fn a_check_on_a_thread_of_its_own_leaves_nothing_loaded() {
+    let work = || {
+        let simulation = traceur_tests::pieces::gauntlet()
+            .start_with(|scene| traceur_tests::pieces::furnish_gauntlet(&mut Site(scene)));
+        std::sync::Arc::downgrade(&simulation.project.engine.resource_manager.task_pool())
+    };
+    assert_eq!(std::thread::spawn(work).join().unwrap().strong_count(), 0);
+}

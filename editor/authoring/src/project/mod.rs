@@ -83,12 +83,25 @@ pub struct Project {
     pub root: PathBuf,
     /// The FBX files that have been tried, and found sound.
     sound_files: RefCell<HashSet<PathBuf>>,
+    resources: Arc<Resources>,
+}
+
+/// A resource manager that is freed. The engine's loaders hold their manager, which would keep it, its threads and all that it
+/// has loaded for ever.
+struct Resources(ResourceManager);
+
+impl Drop for Resources {
+    fn drop(&mut self) {
+        let loaders = self.0.state().loaders.clone();
+        drop(std::mem::take(&mut *loaders.lock()));
+    }
 }
 
 impl Project {
     pub fn open(root: &Path) -> Result<Self, LoadError> {
         let files = Arc::new(ProjectFiles { root: root.to_owned() });
-        let project = Self::with_resources(root, ResourceManager::new(files, Arc::new(TaskPool::new())))?;
+        let project =
+            Self::with_resources(root, Arc::new(Resources(ResourceManager::new(files, Arc::new(TaskPool::new())))))?;
         project.engine.resource_manager.update_or_load_registry();
         Ok(project)
     }
@@ -96,14 +109,15 @@ impl Project {
     /// Like [`Self::open`], but it keeps what this thread last loaded from the same project, for
     /// running one scenario after another.
     pub fn reopen(root: &Path) -> Result<Self, LoadError> {
-        thread_local!(static LAST: Cell<Option<(PathBuf, ResourceManager)>> = const { Cell::new(None) });
+        thread_local!(static LAST: Cell<Option<(PathBuf, Arc<Resources>)>> = const { Cell::new(None) });
         let last = LAST.take().filter(|(last, _)| last == root);
         let project = last.map_or_else(|| Self::open(root), |(_, resources)| Self::with_resources(root, resources))?;
-        LAST.set(Some((root.to_owned(), project.engine.resource_manager.clone())));
+        LAST.set(Some((root.to_owned(), project.resources.clone())));
         Ok(project)
     }
 
-    fn with_resources(root: &Path, resource_manager: ResourceManager) -> Result<Self, LoadError> {
+    fn with_resources(root: &Path, resources: Arc<Resources>) -> Result<Self, LoadError> {
+        let resource_manager = resources.0.clone();
         Log::enable_writing_to_stdout(false);
         // Each engine adds these, and panics if they are there.
         resource_manager.state().constructors_container.map.lock().clear();
@@ -122,7 +136,7 @@ impl Project {
         let mut engine = engine.map_err(|error| LoadError::new(root, error))?;
         Traceur::register_loaders(&engine.resource_manager);
         GAME.get().inspect(|add_plugin| add_plugin(&mut engine));
-        Ok(Self { engine, root: root.to_owned(), sound_files: RefCell::default() })
+        Ok(Self { engine, root: root.to_owned(), sound_files: RefCell::default(), resources })
     }
 
     /// Loads a file of the project, by its path from the root.
