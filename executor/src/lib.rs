@@ -24,7 +24,7 @@ use traceur::Traceur;
 
 const TITLE: &str = "Traceur";
 /// The scene that the game starts on, unless it is given `--override-scene`.
-pub const FIRST_SCENE: &str = "data/scenes/course.rgs";
+pub const FIRST_SCENE: &str = "data/scenes/rooftops.rgs";
 
 /// Plays until the window is closed. An exported game finds its data beside its program.
 pub fn run() -> ExitCode {

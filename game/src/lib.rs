@@ -34,11 +34,14 @@ mod view;
 mod world;
 
 pub use action::{
-    Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Start, World,
+    Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Stagger, Start,
+    World,
     climb::{Catch, Hang, LadderClimb},
     gun::{GunState, Weapon},
     low::{Crouch, Roll, Slide},
-    melee::{Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken},
+    melee::{
+        Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken, is_perch_in_reach,
+    },
     vault::{
         Busy, Cast, ClimbOver, FindCasts, MeasureCasts, Measurements, NoVault, ProbeRecord, Refusal, Stage, Stance,
         VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
@@ -49,9 +52,9 @@ pub use animation::{
     Warp, WarpTarget,
 };
 pub use character::{
-    Alert, AttackSet, AttackStart, Body, Character, CharacterEvent, ClipPlay, Commands, Damage, Drive, Driver,
-    EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor, Order, Outcome, Pawn, Press, Refused,
-    Status, Surroundings, Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
+    Alert, AttackSet, AttackStart, Blow, Body, Character, CharacterEvent, ClipPlay, Clue, Commands, Damage, Drive,
+    Driver, EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor, Order, Outcome, Pawn, Press,
+    Refused, Status, Surroundings, Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
 };
 pub use control::{
     ControlContext, Controller, Player,
@@ -67,7 +70,7 @@ pub use pieces::{
 pub use plugin::Traceur;
 pub use scene::{Director, LevelPiece, Moment, Path, Questions, Registrable, Snapshot, SnapshotError, Trial, spawn};
 pub use spring::Spring;
-pub use view::{OrbitCamera, SwayAxis, WeaponSway};
+pub use view::{Effects, OrbitCamera, Sounds, SwayAxis, WeaponSway};
 pub use world::{
     Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Journey, KeepOut, Ladder, Motion, Mover, Neighbour, NodeName,
     Rungs, Solids, WhenBlocked, set_world_frame, show,

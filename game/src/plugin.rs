@@ -2,11 +2,11 @@
 
 use crate::{
     Animator, AtRest, Attack, Blocks, BoneNames, Catch, Character, Checkpoint, ClimbOver, ClipNames, ColliderFit,
-    Controller, Crouch, Crusher, Director, Enemy, FindCasts, Finish, Gamepad, Goal, Hang, Hazard, HitBoxes, KeepOut,
-    Ladder, LadderClimb, LevelPiece, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, Moving, NavLink,
-    NavmeshBake, NoLinks, NoVault, OrbitCamera, Pickup, Player, Registrable, Roll, Shuttle, SignalKind, Slide, Spawner,
-    SwayAxis, Trigger, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon, WeaponMode, WeaponSway,
-    WhenBlocked, Wire,
+    Controller, Crouch, Crusher, Director, Effects, Enemy, FindCasts, Finish, Gamepad, Goal, Hang, Hazard, HitBoxes,
+    KeepOut, Ladder, LadderClimb, LevelPiece, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, Moving,
+    NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Pickup, Player, Registrable, Roll, Shuttle, SignalKind, Slide,
+    Sounds, Spawner, Stagger, SwayAxis, Trigger, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon,
+    WeaponMode, WeaponSway, WhenBlocked, Wire,
     scene::{add_controller, add_move, add_piece, add_settings},
     settings::prelude::*,
     view::debug::{PlayStart, start_recording},
@@ -72,6 +72,7 @@ impl Traceur {
         Self::register_move::<Slide>(context, "Slide");
         Self::register_move::<Crouch>(context, "Crouch");
         Self::register_move::<Roll>(context, "Roll");
+        Self::register_move::<Stagger>(context, "Stagger");
         Self::register_move::<Melee>(context, "Melee");
         Self::register_move::<Weapon>(context, "Weapon");
         Self::register_controller::<Player>(context, "Player");
@@ -87,6 +88,8 @@ impl Traceur {
         let scripts = &context.script_constructors;
         scripts.add::<Blocks>("Blocks");
         scripts.add::<OrbitCamera>("Orbit Camera");
+        scripts.add::<Sounds>("Sounds");
+        scripts.add::<Effects>("Effects");
         scripts.add::<NoVault>("No Vault");
         scripts.add::<Ladder>("Ladder");
         scripts.add::<ColliderFit>("Collider Fit");

@@ -92,7 +92,7 @@ fn watch_captures_frames_that_change_and_never_overwrites_them() {
 #[test]
 fn a_game_that_cannot_start_says_why_and_fails() {
     let ((_server, display), project) = (display(), demo_project());
-    let scene = project.path().join("data/scenes/course.rgs");
+    let scene = project.path().join("data/scenes/rooftops.rgs");
     let whole = fs::read(&scene).unwrap();
     let assert_fails = |mut game: Command, cause: &str| {
         let output = game.current_dir(&project).stderr(Stdio::piped()).output().unwrap();
@@ -104,7 +104,7 @@ fn a_game_that_cannot_start_says_why_and_fails() {
     old_driver.env("MESA_GL_VERSION_OVERRIDE", "1.4").env("MESA_GLES_VERSION_OVERRIDE", "1.1");
     assert_fails(old_driver, "no usable graphics");
     fs::write(&scene, &whole[..whole.len() / 2]).unwrap();
-    assert_fails(on(&display, program("executor")), "The scene data/scenes/course.rgs is damaged.");
+    assert_fails(on(&display, program("executor")), "The scene data/scenes/rooftops.rgs is damaged.");
     fs::remove_file(&scene).unwrap();
-    assert_fails(on(&display, program("executor")), "The scene data/scenes/course.rgs is missing.");
+    assert_fails(on(&display, program("executor")), "The scene data/scenes/rooftops.rgs is missing.");
 }

@@ -122,7 +122,9 @@ fn is_bare_obstacle(graph: &Graph, mesh: &Node) -> bool {
     let size = mesh.local_bounding_box().transform(&mesh.global_transform()).half_extents() * 2.0;
     let has_collider =
         |node: &Node| node.is_rigid_body() && node.children().iter().any(|&child| graph[child].is_collider());
-    let mut accounts_for_it = |node: &Node| has_collider(node) || Blueprint::describes(node);
+    let is_scenery =
+        |node: &Node| node.try_get_script::<traceur::Blocks>().is_some_and(|own| !*own.player && !*own.enemies);
+    let mut accounts_for_it = |node: &Node| has_collider(node) || Blueprint::describes(node) || is_scenery(node);
     size.max() >= SMALLEST_OBSTACLE
         && size.y >= THINNEST_OBSTACLE
         && mesh.global_visibility()

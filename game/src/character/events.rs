@@ -1,7 +1,11 @@
 //! Script messages to and from characters.
 
 use super::{EnemyState, Order};
-use crate::{math::Vec3, settings::prelude::*, world::NodeName};
+use crate::{
+    math::{Vec3, flat_direction},
+    settings::prelude::*,
+    world::NodeName,
+};
 use fyrox::{core::pool::Handle, scene::node::Node, script::ScriptMessagePayload};
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +96,61 @@ pub enum Event {
     Footstep(Foot),
     /// This moving collider has left it no room, and it is on its way out by the nearest way.
     Squeezed(Handle<Node>),
+    /// A blow or a shot met it. [`Event::Damaged`] follows.
+    Struck(Blow),
+    /// It came down from a jump or a fall, at this many metres a second.
+    Landed(f32),
+    /// It made a noise that its opponents hear within this many metres.
+    MadeNoise(f32),
+    /// It told its team of something. A controller announces this to have it passed on.
+    CalledOut {
+        /// What it told.
+        clue: Clue,
+        /// How far the call carries, in metres.
+        radius: f32,
+    },
+    /// It heard an opponent's noise, or a call from its team.
+    Heard(Clue),
+}
+
+/// Where and how hard a character is hit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blow {
+    /// Where it meets the body.
+    pub point: Vec3,
+    /// The level direction in which it drives the victim, or zero.
+    pub direction: Vec3,
+    /// It staggers a victim whose poise is no more than this.
+    pub force: f32,
+    /// For how many seconds a victim that it staggers is first held still.
+    pub hit_stop: f32,
+}
+
+impl Blow {
+    /// A blow at a point, along any vector.
+    pub fn new(point: Vec3, along: Vec3, force: f32) -> Self {
+        Self { point, direction: flat_direction(along).unwrap_or_default(), force, hit_stop: 0.0 }
+    }
+}
+
+/// Where somebody has been heard or seen.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Clue {
+    /// Whom it is about.
+    pub node: Handle<Node>,
+    /// Where its feet were.
+    pub place: Vec3,
+    /// Whether it comes from a call, and not at first hand.
+    pub is_hearsay: bool,
+}
+
+impl Clue {
+    /// One at first hand.
+    pub fn new(node: Handle<Node>, place: Vec3) -> Self {
+        Self { node, place, is_hearsay: false }
+    }
 }
 
 /// One of a character's two feet.

@@ -12,8 +12,8 @@ mod status;
 
 pub use commands::{ClipPlay, Commands, Intent, Look, Order, Press, WarpPoint};
 pub use events::{
-    Alert, AttackSet, AttackStart, CharacterEvent, Damage, Event, Foot, Outcome, Refused, VaultKind, VaultOutcome,
-    VaultTargets,
+    Alert, AttackSet, AttackStart, Blow, CharacterEvent, Clue, Damage, Event, Foot, Outcome, Refused, VaultKind,
+    VaultOutcome, VaultTargets,
 };
 pub use fault::Fault;
 pub use motor::{Body, Drive, Motor, Surroundings};

@@ -1,9 +1,9 @@
 //! A running character, as its moves and its controller see it.
 
-use super::{Body, Commands, Damage, Drive, Event, Foot, Intent, Look, Surroundings, Target, Veto};
+use super::{Blow, Body, Commands, Damage, Drive, Event, Foot, Intent, Look, Surroundings, Target, Veto};
 use crate::{
     data::{Word, read_word},
-    math::{Frame, Vec3},
+    math::{Frame, Vec3, is_finite},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,9 @@ pub struct Pawn {
     /// While an action keeps this set, nothing hurts it. It is cleared when that action ends.
     #[serde(default)]
     pub is_evading: bool,
+    /// The hardest blow that it has taken since its last step.
+    #[serde(default)]
+    pub blow: Option<Blow>,
     pub(crate) health: u32,
     pub(crate) doing: Option<Doing>,
     #[serde(skip)]
@@ -43,7 +46,7 @@ pub struct Pawn {
     pub(crate) vetoes: Vec<Veto>,
     /// Whom it has just hit, and how hard.
     #[serde(skip)]
-    pub(crate) hits: Vec<(Handle<Node>, u32)>,
+    pub(crate) hits: Vec<(Handle<Node>, u32, Option<Blow>)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -79,6 +82,7 @@ impl Pawn {
             seed,
             leading_foot: Foot::default(),
             is_evading: false,
+            blow: None,
             health,
             doing,
             max_health: health,
@@ -145,7 +149,23 @@ impl Pawn {
 
     /// Deals damage to another character, as soon as this step is over.
     pub fn hit(&mut self, victim: Handle<Node>, damage: u32) {
-        self.hits.push((victim, damage));
+        self.hits.push((victim, damage, None));
+    }
+
+    /// The same with a blow, to which the victim reacts.
+    pub fn strike(&mut self, victim: Handle<Node>, damage: u32, blow: Blow) {
+        self.hits.push((victim, damage, Some(blow)));
+    }
+
+    pub(crate) fn take_blow(&mut self, blow: Blow) {
+        if self.is_alive()
+            && !self.is_evading
+            && is_finite(blow.point + blow.direction)
+            && (blow.force + blow.hit_stop).is_finite()
+        {
+            self.blow = self.blow.filter(|earlier| earlier.force > blow.force).or(Some(blow));
+            self.events.push(Event::Struck(blow));
+        }
     }
 
     /// Says whether that hurt it.

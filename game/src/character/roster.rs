@@ -22,6 +22,8 @@ pub struct Target {
     pub node: Handle<Node>,
     /// Its feet, or a plain node's origin.
     pub feet: Vec3,
+    /// How fast it moves, if it is a character.
+    pub velocity: Vec3,
     /// Its capsule, if it is a character.
     pub body: Option<Capsule>,
     /// Its height, or 0.
@@ -30,6 +32,8 @@ pub struct Target {
     pub team: Option<&'static str>,
     /// Whether it has a Player script.
     pub is_player: bool,
+    /// Whether nothing can hurt it just now.
+    pub is_evading: bool,
 }
 
 /// Everyone, as they were at the start of a step.
@@ -62,7 +66,16 @@ impl Roster {
         self.characters.get(&node).copied().unwrap_or_else(|| {
             let plain = graph.try_get_node(node).ok().filter(|plain| plain.is_globally_enabled())?;
             let feet = world_frame(graph, plain).translation.vector;
-            Some(Target { node, feet, body: None, height: 0.0, team: None, is_player: false })
+            Some(Target {
+                node,
+                feet,
+                velocity: Vec3::zeros(),
+                body: None,
+                height: 0.0,
+                team: None,
+                is_player: false,
+                is_evading: false,
+            })
         })
     }
 

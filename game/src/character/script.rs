@@ -1,6 +1,6 @@
 //! The script through which game code drives a character and reads its state.
 
-use super::{Alert, ClipPlay, Damage, Intent, Order, Press, Status};
+use super::{Alert, Blow, ClipPlay, Damage, Intent, Order, Press, Status};
 use crate::{
     data::{Live, Packed},
     math::Vec3,
@@ -56,6 +56,8 @@ pub(crate) enum Request {
     MoveState(String, Result<Packed, String>),
     Interrupt,
     Despawn,
+    Strike(Blow),
+    MakeNoise(f32),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,6 +121,17 @@ impl Character {
     /// Hurts it, as sending it the [`Damage`] message does.
     pub fn damage(&mut self, damage: Damage) {
         self.ask(Request::Damage(damage));
+    }
+
+    /// Hits it with a blow, to which it reacts, and then with damage.
+    pub fn strike(&mut self, blow: Blow, damage: Damage) {
+        self.ask(Request::Strike(blow));
+        self.damage(damage);
+    }
+
+    /// Has its opponents hear it within some metres.
+    pub fn make_noise(&mut self, radius: f32) {
+        self.ask(Request::MakeNoise(radius));
     }
 
     /// Gives it health, up to [`Self::health`]. That revives the dead.

@@ -73,6 +73,12 @@ impl ControlContext<'_> {
         self.turns.request(self.pawn.node, target, waited)
     }
 
+    /// Tells the others at which yaw from a target it stands, and returns the angles to the nearest of them, with a higher yaw
+    /// and with a lower. It must be called in every step.
+    pub fn take_place_round(&mut self, target: Handle<Node>, yaw: f32) -> [f32; 2] {
+        self.turns.take_place(self.pawn.node, target, yaw)
+    }
+
     /// Whether as many are attacking a target as the Director allows.
     pub fn are_turns_taken(&self, target: Handle<Node>) -> bool {
         self.turns.is_full(target)

@@ -3,6 +3,7 @@
 
 use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
+use std::f32::consts::TAU;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Pair {
@@ -16,6 +17,9 @@ pub(crate) struct AttackTurns {
     /// This step's requests, each with the seconds that it has waited.
     requests: Vec<(Pair, f32)>,
     limit: usize,
+    /// At which yaw from its target each stood in the last step, and stands in this one.
+    #[serde(default)]
+    places: [Vec<(Pair, f32)>; 2],
 }
 
 impl AttackTurns {
@@ -24,6 +28,13 @@ impl AttackTurns {
         let pair = Pair { attacker, target };
         self.requests.push((pair, waited));
         self.granted.contains(&pair)
+    }
+
+    pub fn take_place(&mut self, attacker: Handle<Node>, target: Handle<Node>, yaw: f32) -> [f32; 2] {
+        self.places[1].push((Pair { attacker, target }, yaw));
+        let others = self.places[0].iter().filter(|(pair, _)| pair.target == target && pair.attacker != attacker);
+        let turns = others.map(|(_, other)| (other - yaw).rem_euclid(TAU));
+        turns.fold([TAU; 2], |[higher, lower], turn| [higher.min(turn), lower.min(TAU - turn)])
     }
 
     pub fn is_full(&self, target: Handle<Node>) -> bool {
@@ -41,5 +52,7 @@ impl AttackTurns {
             self.granted.push(pair);
         }
         self.requests.clear();
+        self.places.swap(0, 1);
+        self.places[1].clear();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     Blueprint,
+    contact::{deal_hits, spread_news},
     expected::Expected,
     index::SceneIndex,
     navmesh::{Navmeshes, Site},
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::{
     animation::ClipCache,
-    character::{Character, Damage, Event, Roster},
+    character::{Character, Roster},
     control::AttackTurns,
     navigation::Traffic,
     view::{Detail, PoseDetail},
@@ -60,7 +61,7 @@ pub(super) struct Characters {
     engine_bodies: EngineBodies,
     detail: PoseDetail,
     /// Whether each is posed in this tick.
-    posed: Vec<bool>,
+    pub posed: Vec<bool>,
     /// Those who are posed in every tick.
     close: Vec<Handle<Node>>,
 }
@@ -80,6 +81,7 @@ impl Characters {
         self.push_loose_bodies(&mut scene.graph, dt);
         self.pose(&mut scene.graph, rules, dt);
         self.late_tick(&scene.graph, dt);
+        spread_news(&mut self.running);
         self.write(scene, dt);
     }
 
@@ -257,16 +259,6 @@ impl Characters {
             runtime.tell_controller();
             sync::write(runtime, &mut scene.graph);
             runtime.age = runtime.age.saturating_add(1);
-        }
-    }
-}
-
-fn deal_hits(running: &mut [Runtime], attacker: usize) {
-    while let Some((target, damage)) = running[attacker].pawn.hits.pop() {
-        let is_hit = |Runtime { pawn, .. }: &Runtime| pawn.node == target && pawn.is_alive() && !pawn.is_evading;
-        if let Some(victim) = running.iter().position(is_hit) {
-            running[attacker].announce(Event::Hit { target, damage });
-            running[victim].hurt(Damage::new(damage, running[attacker].pawn.node));
         }
     }
 }

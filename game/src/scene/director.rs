@@ -3,6 +3,7 @@
 use super::{
     characters::{Characters, Rules},
     saving::SavedGame,
+    show::Show,
     sketch::sketch,
 };
 use crate::{
@@ -68,6 +69,9 @@ pub struct Director {
     #[visit(skip)]
     #[reflect(hidden)]
     interpolation: Interpolation,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    show: Show,
     /// How many times it has been updated.
     #[visit(skip)]
     #[reflect(hidden)]
@@ -105,6 +109,7 @@ impl Default for Director {
             physics: Live::default(),
             debug_view: DebugView::default(),
             interpolation: Interpolation::default(),
+            show: Show::default(),
             ticks: 0,
         }
     }
@@ -246,6 +251,7 @@ impl ScriptTrait for Director {
         let full_detail = Some(self.full_detail_distance.max(0.0)).filter(|_| !*self.always_pose);
         let rules = Rules { seed: *self.seed, attackers: (*self.attackers_at_once).max(1) as usize, full_detail };
         self.game.characters.tick(context.scene, rules, dt);
+        self.show.update(&self.game.characters, &mut context.scene.graph, dt);
         self.send_events(context);
         self.debug_view.update(self.show_debug_view.then(|| sketch(&self.game.characters)), context);
         Ok(())

@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod characters;
+mod contact;
 mod director;
 mod driving;
 mod expected;
@@ -17,6 +18,7 @@ mod requests;
 mod runtime;
 mod saving;
 mod scripts;
+mod show;
 mod sketch;
 mod snapshot;
 mod sync;

@@ -55,6 +55,8 @@ pub(super) fn take_requests(runtime: &mut Runtime, character: &mut Character) ->
                 runtime.pawn.body.add_velocity(velocity.cap_magnitude(FASTEST_PUSH));
             }
             Request::Damage(damage) => runtime.hurt(damage),
+            Request::Strike(blow) => runtime.pawn.take_blow(blow),
+            Request::MakeNoise(radius) => runtime.announce(Event::MadeNoise(radius)),
             Request::Heal(amount) => runtime.pawn.heal(amount),
             Request::SetHealth(health) => runtime.set_health(health),
             Request::Alert(alert) => runtime.announce(Event::Alerted(alert.target)),

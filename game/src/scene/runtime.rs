@@ -18,6 +18,9 @@ use std::cell::RefCell;
 const WARM_UP_TICKS: u32 = 2;
 /// How far a moving solid may cut into one who climbs, in metres, before it counts.
 const GRAZE: f32 = 0.05;
+/// A fall from this many metres ends in a landing, and from this many in a hard one.
+const LEAST_FALL: f32 = 0.25;
+const HARD_FALL: f32 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Runtime {
@@ -98,10 +101,12 @@ impl Runtime {
         (self.is_enabled && self.pawn.is_alive()).then_some(Target {
             node,
             feet,
+            velocity: self.pawn.body.velocity,
             body,
             height: self.pawn.body.height(motor),
             team,
             is_player,
+            is_evading: self.pawn.is_evading,
         })
     }
 
@@ -187,6 +192,7 @@ impl Runtime {
         (pawn.commands, pawn.events) = (commands, events);
         let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
         moves.step(pawn, world, dt);
+        pawn.blow = None;
         if let Some(rig) = world.rig {
             let guidance = Guidance::of(rig, moves.performance(pawn));
             self.stride.advance(rig, pawn, &guidance, dt);
@@ -203,6 +209,9 @@ impl Runtime {
             _ if speed == 0.0 => {}
             Mode::Walking => {
                 let height = speed * speed / (2.0 * *motor.gravity);
+                let is_heard = height > HARD_FALL && *motor.landing_noise > 0.0;
+                self.pawn.events.extend((height > LEAST_FALL).then_some(Event::Landed(speed)));
+                self.pawn.events.extend(is_heard.then_some(Event::MadeNoise(*motor.landing_noise)));
                 self.hurt(Damage::new(motor.damage_of_fall(height), Handle::NONE));
             }
             _ if solids.bottom().is_some_and(is_lost) => self.set_health(0),

@@ -4,6 +4,7 @@
 use super::Director;
 use crate::{
     action::{
+        Stagger,
         climb::{Catch, Hang, LadderClimb},
         low::{Crouch, Roll, Slide},
         melee::Melee,
@@ -96,5 +97,5 @@ macro_rules! on_start {
     )*};
 }
 on_start!(register_if_alone: Motor, Animator, Vaulter, Enemy, Melee);
-on_start!(register_if_alone: ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll);
+on_start!(register_if_alone: ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll, Stagger);
 on_start!(note_marker: NavLink, NavmeshBake, NoLinks);

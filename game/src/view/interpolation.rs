@@ -1,7 +1,7 @@
 //! Draws what moves between where two ticks have it.
 //!
 //! Only the engine's global transforms, which it draws from and makes anew in the next tick, are left changed. So
-//! nothing that is decided in a tick depends on how often it was drawn.
+//! nothing that is decided in a tick depends on how often it was drawn, but for the last digit of where a loose body is.
 
 use crate::{
     math::{Frame, mix_frames},

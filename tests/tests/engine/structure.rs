@@ -79,6 +79,7 @@ fn the_kits_moves_controllers_and_pieces_import_only_what_a_game_can() {
         "action/melee",
         "action/gun",
         "action/jump",
+        "action/stagger",
         "action/play",
         "control/enemy",
         "control/player",

@@ -1,7 +1,6 @@
 //! `traceur export`.
 
-use crate::{Failure, outcome::say};
-use flate2::{Compression, write::GzEncoder};
+use crate::{Failure, archive::Archive, outcome::say};
 
 use indicatif::ProgressBar;
 use serde_json::Value;
@@ -22,7 +21,7 @@ const REGISTRY: &str = "data/resources.registry";
 pub fn export(root: &Path, out: &Path) -> Result<(), Failure> {
     let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
     let out = &std::path::absolute(out).map_err(Failure::at(out))?;
-    let (folder, archive) = (out.join(&*name), out.join(format!("{name}.tar.gz")));
+    let (folder, archive) = (out.join(&*name), out.join(format!("{name}.{}", Archive::NATIVE.extension())));
     if out
         .ancestors()
         .filter_map(|above| fs::canonicalize(above).ok())
@@ -71,11 +70,7 @@ pub fn export(root: &Path, out: &Path) -> Result<(), Failure> {
     fs::write(staged.join(RECEIPT), Value::from(receipt).to_string()).map_err(Failure::at(out))?;
 
     eprintln!("[4/4] Packing the archive");
-    write_whole(&archive, |file| {
-        let mut packer = tar::Builder::new(GzEncoder::new(file, Compression::default()));
-        packer.append_dir_all(&*name, &staged)?;
-        packer.into_inner()?.finish().map(drop)
-    })?;
+    write_whole(&archive, |file| Archive::NATIVE.pack(&name, &staged, file))?;
     if folder.exists() {
         check_replaceable(&folder, &archive)?;
         fs::rename(&folder, draft.path().join(format!("{name}.old"))).map_err(Failure::at(&folder))?;

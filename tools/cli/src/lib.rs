@@ -1,5 +1,6 @@
 //! The `traceur` command, as a library. A game links it, so that the command knows the game's own scripts.
 
+mod archive;
 mod bake;
 mod carried;
 mod check;
@@ -154,7 +155,7 @@ fn play(scene: Option<&Path>, projects: &mut Projects) -> Result<u8, Failure> {
         Some(scene) => {
             std::fs::canonicalize(scene).or_else(|_| std::fs::canonicalize(named(scene))).map_err(Failure::at(scene))?
         }
-        None => [root.join(executor::FIRST_SCENE), named(Path::new("starter"))]
+        None => [root.join(executor::FIRST_SCENE), named(Path::new("course")), named(Path::new("starter"))]
             .into_iter()
             .find(|path| path.is_file())
             .ok_or_else(|| Failure::Plain("name the scene to play".to_owned()))?,

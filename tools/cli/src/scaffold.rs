@@ -23,7 +23,9 @@ const TEMPLATES: [(&str, &str); 9] = [
 ];
 
 fn kit() -> impl Iterator<Item = &'static (&'static str, &'static [u8])> {
-    carried::data().filter(|(path, _)| !path.starts_with("data/scenes/") && !path.contains("course_signs"))
+    carried::data().filter(|(path, _)| {
+        !path.starts_with("data/scenes/") && !path.contains("course_signs") && !path.contains("/city_")
+    })
 }
 
 fn write(root: &Path, path: &str, bytes: &[u8]) -> Result<(), Failure> {
@@ -89,6 +91,7 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
                 };
                 text()
                     .replace("data/scenes/course.rgs", STARTER)
+                    .replace("data/scenes/rooftops.rgs", STARTER)
                     .replace(kit_line, &format!("{kit_line}\n    {added}(::game::Game);"))
                     .replace("TITLE: &str = \"Traceur\"", &format!("TITLE: &str = {title:?}"))
             }

@@ -11,8 +11,7 @@ use std::io::Cursor;
 use traceur::internal::math::Vec3;
 use traceur_authoring::stage::material_path;
 
-const SHADER: &str = "data/materials/grid.shader";
-
+const EFFECTS_SHADER: &str = "data/materials/effects.shader";
 const PALETTE: [(&str, [u8; 3]); 5] = [
     ("floor", [176, 180, 186]),
     ("structure", [112, 126, 148]),
@@ -32,16 +31,25 @@ in vec3 world;
 void main() { depth = distance(world, fyrox_lightData.lightPosition); }";
 
 pub fn write(workshop: &mut Workshop) -> Outcome {
-    workshop.add(SHADER, shader().into_bytes())?;
-    for (name, color) in PALETTE {
-        let mut material = Material::from_shader(workshop.load(SHADER)?);
-        material.set_property(
-            "color",
-            Vector4::new(color[0], color[1], color[2], 255).map(|channel| f32::from(channel) / 255.0),
-        );
-        add(workshop, name, material)?;
-    }
-    Ok(())
+    workshop.add(EFFECTS_SHADER, include_bytes!("effects.shader").to_vec())?;
+    add(workshop, "effects", Material::from_shader(workshop.load(EFFECTS_SHADER)?))?;
+    of_boxes(workshop, "grid", include_str!("grid.frag"), &PALETTE)
+}
+
+/// Adds a shader that paints a box of any size, and a material of it for each colour.
+pub fn of_boxes(workshop: &mut Workshop, name: &str, fragment: &str, palette: &[(&str, [u8; 3])]) -> Outcome {
+    workshop.add(shader_path(name), shader(fragment).into_bytes())?;
+    palette.iter().try_for_each(|&(own, color)| painted(workshop, name, own, color))
+}
+
+fn painted(workshop: &mut Workshop, shader: &str, name: &str, [red, green, blue]: [u8; 3]) -> Outcome {
+    let mut material = Material::from_shader(workshop.load(shader_path(shader))?);
+    material.set_property("color", Vector4::new(red, green, blue, 255).map(|channel| f32::from(channel) / 255.0));
+    add(workshop, name, material).map(drop)
+}
+
+fn shader_path(name: &str) -> String {
+    format!("data/materials/{name}.shader")
 }
 
 /// Adds a material of one colour, which works on skinned meshes too.
@@ -65,16 +73,16 @@ pub fn glowing(workshop: &mut Workshop, name: &str, [red, green, blue]: [u8; 3])
     add(workshop, name, material)
 }
 
-fn add(workshop: &mut Workshop, name: &str, mut material: Material) -> Outcome<MaterialResource> {
+pub fn add(workshop: &mut Workshop, name: &str, mut material: Material) -> Outcome<MaterialResource> {
     let mut visitor = Visitor::new();
     material.visit("Material", &mut visitor)?;
     workshop.add(material_path(name), visitor.save_ascii_to_string().into_bytes())?;
     workshop.load(material_path(name))
 }
 
-fn shader() -> String {
+fn shader(fragment: &str) -> String {
     let passes = [
-        pass("GBuffer", true, include_str!("grid.vert"), include_str!("grid.frag")),
+        pass("GBuffer", true, include_str!("grid.vert"), fragment),
         pass("DirectionalShadow", false, SHADOW_VERTEX, "void main() {}"),
         pass("SpotShadow", false, SHADOW_VERTEX, "void main() {}"),
         pass("PointShadow", true, SHADOW_VERTEX, POINT_SHADOW_FRAGMENT),
@@ -86,6 +94,7 @@ resources: [
     (name: "properties", kind: PropertyGroup([(name: "color", kind: Vector4(value: (1.0, 1.0, 1.0, 1.0)))]), binding: 0),
     (name: "fyrox_instanceData", kind: PropertyGroup([]), binding: 1),
     (name: "fyrox_lightData", kind: PropertyGroup([]), binding: 2),
+        (name: "fyrox_cameraData", kind: PropertyGroup([]), binding: 3),
 ],
 disabled_passes: ["Forward"],
 passes: [{}],

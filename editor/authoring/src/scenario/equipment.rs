@@ -3,7 +3,7 @@
 use super::{Scenario, ScenarioError};
 use fyrox::scene::node::Node;
 use traceur::{
-    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Motor, Move, Roll, Slide, VaultDown,
+    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Motor, Move, Roll, Slide, Stagger, VaultDown,
     VaultKind, Vaulter, Weapon, internal::MoveType,
 };
 
@@ -11,9 +11,11 @@ use traceur::{
 const BUILT_IN: [&str; 3] = ["vault", "mantle", "jump"];
 const CAUSE: &str = "the scenario's list of moves";
 
-/// The moves that come with a script. Weapons are no part of a list of moves.
+/// The moves that come with a script. Weapons and reactions are no part of a list of moves.
 fn scripted() -> impl Iterator<Item = MoveType> {
-    MoveType::all().into_iter().filter(|own| ![Vaulter::NAME, Melee::NAME, Weapon::NAME].contains(&own.name))
+    MoveType::all()
+        .into_iter()
+        .filter(|own| ![Vaulter::NAME, Melee::NAME, Weapon::NAME, Stagger::NAME].contains(&own.name))
 }
 
 pub(super) fn check_moves(scenario: &Scenario) -> Result<(), ScenarioError> {
@@ -67,8 +69,10 @@ pub(super) fn keep_to_first_release(node: &mut Node) {
     macro_rules! switch_off {
         ($($script:ty),*) => {$(node.try_get_scripts_mut::<$script>().for_each(|script| *script.enabled = false);)*};
     }
-    switch_off!(ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll);
+    switch_off!(ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll, Stagger);
+    node.try_get_scripts_mut::<Melee>().for_each(|melee| *melee.hit_stop = 0.0);
     node.try_get_scripts_mut::<Vaulter>().for_each(|vaulter| *vaulter.carry_speed = false);
     node.try_get_scripts_mut::<Motor>().for_each(|motor| (*motor.push_force, *motor.lost_below) = (0.0, 0.0));
-    node.try_get_scripts_mut::<Enemy>().for_each(|enemy| *enemy.links.ride = false);
+    node.try_get_scripts_mut::<Enemy>()
+        .for_each(|enemy| (*enemy.links.ride, *enemy.has_hearing, *enemy.call_radius) = Default::default());
 }

@@ -25,7 +25,7 @@ const EVENTS: [(&str, &[&str]); 10] = [
     ("died", &[]),
 ];
 /// Those that came with version 2.
-const LATER_EVENTS: [(&str, &[&str]); 23] = [
+const LATER_EVENTS: [(&str, &[&str]); 28] = [
     ("action_started", &["action"]),
     ("action_ended", &["action", "outcome"]),
     ("action_refused", &["action", "reason", "message"]),
@@ -36,6 +36,11 @@ const LATER_EVENTS: [(&str, &[&str]); 23] = [
     ("healed", &["amount"]),
     ("revived", &[]),
     ("fired", &[]),
+    ("struck", &[]),
+    ("landed", &[]),
+    ("made_noise", &[]),
+    ("called_out", &["about"]),
+    ("heard", &["about"]),
     ("teleported", &[]),
     ("alerted", &[]),
     ("ordered", &[]),

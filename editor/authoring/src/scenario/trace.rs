@@ -17,7 +17,7 @@ use std::{
     io::{self, Write},
 };
 use traceur::{
-    AttackStart, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome, Player, Refused,
+    AttackStart, Blow, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome, Player, Refused,
     SignalKind, VaultKind, VaultOutcome, VaultTargets,
     internal::{
         NO_GROUPS,
@@ -75,6 +75,11 @@ pub(super) enum EventFields<'a> {
     Left { volume: &'a str },
     Footstep { foot: Foot },
     Squeezed { by: &'a str },
+    Struck { point: Vec3, direction: Vec3, force: f32 },
+    Landed { speed: f32 },
+    MadeNoise { radius: f32 },
+    CalledOut { about: Option<&'a str> },
+    Heard { about: Option<&'a str>, place: Vec3 },
     Signal { target: &'a str, signal: SignalKind },
     CheckpointReached { piece: &'a str },
     Returned { piece: &'a str },
@@ -118,8 +123,7 @@ pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut i
     simulation.refresh();
     let (t, events) = (time_of(simulation), events(simulation));
     let actors = simulation.performers.iter().filter_map(|performer| actor_fields(simulation, performer, with_joints));
-    let bodies =
-        (simulation.scenario.version > 1).then(|| loose_bodies(simulation.graph())).filter(|all| !all.is_empty());
+    let bodies = (simulation.scenario.version > 1).then(|| loose_bodies(simulation.graph()));
     for line in events.chain([Line::Tick { t, actors: actors.collect(), bodies }]) {
         serde_json::to_writer(&mut *output, &line)?;
         output.write_all(b"\n")?;
@@ -213,6 +217,11 @@ fn later_event_fields<'a>(event: &'a Event, simulation: &'a Simulation) -> Optio
         Event::Ordered(_) => EventFields::Ordered,
         Event::Arrived => EventFields::Arrived,
         Event::CannotArrive => EventFields::CannotArrive,
+        &Event::Struck(Blow { point, direction, force, .. }) => EventFields::Struck { point, direction, force },
+        &Event::Landed(speed) => EventFields::Landed { speed },
+        &Event::MadeNoise(radius) => EventFields::MadeNoise { radius },
+        Event::CalledOut { clue, .. } => EventFields::CalledOut { about: actor(clue.node) },
+        Event::Heard(clue) => EventFields::Heard { about: actor(clue.node), place: clue.place },
         &Event::Footstep(foot) => EventFields::Footstep { foot },
         &Event::Squeezed(collider) => EventFields::Squeezed {
             by: name_of(simulation.graph(), simulation.graph().try_get_node(collider).ok()?.parent()),

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     action::{Cue, Loader, Move, MoveMut, MoveRef, NoAction, Start, World},
     animation::{Limb, Posed},
-    character::{Event, Look, Pawn, Press, Refused},
+    character::{Blow, Event, Look, Pawn, Press, Refused},
     math::{Frame, UP, Vec3, forward, left_of, pulse, smooth_progress},
     world::{Blocked, Hit, set_world_frame, show},
 };
@@ -136,13 +136,16 @@ impl Move for Weapon {
         }
         (state.since_shot, state.since_trigger, state.raised) = (0.0, f32::INFINITY, state.raised.max(0.6));
         pawn.events.push(Event::Fired);
+        pawn.events.extend((*self.noise > 0.0).then_some(Event::MadeNoise(*self.noise)));
         let eyes = pawn.viewpoint.map_or(world.eyes(pawn.body.position), |viewpoint| viewpoint.eyes);
         let view =
             pawn.viewpoint.map_or(Frame::from_parts(eyes.into(), pawn.look.rotation()), |viewpoint| viewpoint.frame);
         let random = state.random.get_or_insert_with(|| Pcg32::seed_from_u64(pawn.seed));
         let sight = (view.translation.vector, scatter(&view, *self.spread, random));
         match shoot(world.around.solids.blocking(Blocked::Shots), sight, eyes, *self.range, world.opponents(pawn)) {
-            Some(Struck::Character(victim)) => pawn.hit(victim, *self.damage),
+            Some(Struck::Character(victim, point)) => {
+                pawn.strike(victim, *self.damage, Blow::new(point, sight.1, *self.force))
+            }
             Some(Struck::Level(hit)) => state.mark = Some(hit),
             None => {}
         }

@@ -32,6 +32,12 @@ settings! {
         flashes: Vec<Handle<Node>> = Vec::new(),
         /// The prefab left where a shot hits the level, with its +Z out of the surface.
         impact_mark: Option<ModelResource> = None,
+        /// A hit staggers a victim whose Stagger > Poise is no more than this.
+        #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
+        force: f32 = 8.0,
+        /// Enemies who have hearing hear a shot within this many metres. At 0 it sounds like a swing.
+        #[reflect(min_value = 0.0, max_value = 5000.0, step = 1.0)]
+        noise: f32 = 20.0,
     }
 }
 

@@ -20,7 +20,8 @@ use std::f32::consts::TAU;
 const MARK_SECONDS: f32 = 12.0;
 
 pub(super) enum Struck {
-    Character(Handle<Node>),
+    /// With the point of the hit.
+    Character(Handle<Node>, Vec3),
     Level(Hit),
 }
 
@@ -45,7 +46,10 @@ pub(super) fn shoot<'a>(
     let hits = victims.filter_map(|victim| Some((victim.node, victim.body?.ray_distance(origin, direction, range)?)));
     let victim = hits.min_by(|a, b| a.1.total_cmp(&b.1));
     let cover = solids.between(eyes, origin + direction * (victim.map_or(range, |hit| hit.1) - 0.01));
-    cover.map(Struck::Level).or(victim.map(|hit| Struck::Character(hit.0))).or(wall.map(Struck::Level))
+    cover
+        .map(Struck::Level)
+        .or(victim.map(|hit| Struck::Character(hit.0, origin + direction * hit.1)))
+        .or(wall.map(Struck::Level))
 }
 
 pub(super) fn leave_mark(scene: &mut Scene, prefab: &ModelResource, hit: Hit) {

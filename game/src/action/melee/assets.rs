@@ -33,6 +33,9 @@ pub struct Strike {
     /// Seconds from its start until it is ready again.
     pub cooldown: f32,
     pub(super) rest: f32,
+    pub(super) force: f32,
+    /// How fast it plays before the first blow, and after.
+    pub(super) rates: [f32; 2],
     pub(super) strikes_with: HitBoxes,
     /// How much its hit boxes are enlarged, on a model whose limbs are too short to land it.
     pub(super) shortfall: f32,
@@ -111,6 +114,8 @@ impl Strike {
             damages: (*attack.damages).clone(),
             cooldown: *attack.cooldown,
             rest: *attack.rest,
+            force: *attack.force,
+            rates: [*attack.wind_up_rate, *attack.play_rate],
             strikes_with: *attack.strikes_with,
             shortfall: 0.0,
             set,
@@ -118,6 +123,11 @@ impl Strike {
             wind_up,
             windows,
         })
+    }
+
+    /// The clip time at which its last blow is over.
+    pub(super) fn last_blow(&self) -> f32 {
+        self.windows[self.windows.len() - 1].end
     }
 
     /// The hit window that a clip time is in.

@@ -1,19 +1,24 @@
 //! A summon or an attack under way.
 
 use super::{
-    Melee, MeleeAssets,
+    Melee, MeleeAssets, Strike,
     run::{AttackContext, AttackRun},
     state::SWORD_FADE,
 };
 use crate::{
-    action::{Action, MoveMut, MoveRef, Progress, World},
+    action::{Action, Answer, MoveMut, MoveRef, Progress, World},
     animation::{Clip, OpenSpans, Performance, Posed, Rig},
-    character::{AttackStart, Drive, Event, Outcome, Target},
+    character::{AttackStart, Drive, Event, Outcome, Press, Target},
     math::{Vec3, flat_direction, smooth_progress, standing, yaw_of},
     world::Capsule,
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
+
+/// For how many seconds after an attack a combo goes on to the next.
+const COMBO_PAUSE: f32 = 0.5;
+/// How many of its clip's seconds an attack follows through before it gives way to the next, and to running.
+const FOLLOW_THROUGH: [f32; 2] = [0.04, 0.3];
 
 /// A summon or an attack under way.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,6 +50,15 @@ impl Fighting {
             self.attack.as_ref().filter(|run| run.strike.window_at(self.time).is_some() && !posed.pose.0.is_empty())?;
         Some(assets.hit_boxes(rig, &run.strike, posed))
     }
+
+    /// Its attack, and the time in that one's clip.
+    pub(crate) fn strike(&self) -> Option<(&Strike, f32)> {
+        Some((&*self.attack.as_ref()?.strike, self.time))
+    }
+
+    fn is_past_blows_by(&self, seconds: f32) -> bool {
+        self.strike().is_some_and(|(strike, time)| time >= strike.last_blow() + seconds)
+    }
 }
 
 fn clip_of<'a>(attack: &'a Option<Box<AttackRun>>, assets: &'a Option<MeleeAssets>) -> Option<&'a Clip> {
@@ -70,19 +84,30 @@ impl Action<Melee> for Fighting {
         }));
     }
 
+    fn answer(&mut self, me: MoveMut<Melee>, press: Press, _: &World) -> Answer {
+        let may_go_on =
+            || self.is_past_blows_by(FOLLOW_THROUGH[0]) && self.strike().is_some_and(|(strike, _)| strike.rest == 0.0);
+        match press {
+            Press::Attack if *me.script.combo && may_go_on() => Answer::MakeWay,
+            Press::Dodge if *me.script.combo => Answer::MakeWay,
+            _ => Answer::Ignore,
+        }
+    }
+
     fn step(&mut self, me: MoveMut<Melee>, world: &World, dt: f32) -> Progress {
         let Some((assets, rig)) = me.assets.as_ref().zip(world.rig) else { return Progress::Failed };
         let (pawn, state) = (me.pawn, me.state);
+        let played = self.attack.as_mut().map_or(dt, |run| run.clip_seconds(self.time, dt));
         let Some(clip) = clip_of(&self.attack, me.assets) else {
             state.take_sword(&mut pawn.events);
             return Progress::Done;
         };
         let (from, length) = (self.time, clip.length);
-        self.time = (from + self.attack.as_ref().map_or(1.0, |run| run.rate(from)) * dt).min(length);
+        self.time = (from + played).min(length);
         self.spans.advance(&clip.spans, self.time, &mut pawn.events);
-        let target = self.target.or(pawn.commands.target).and_then(|node| world.target(node)).map(|target| target.feet);
+        let target = self.target.or(pawn.commands.target).and_then(|node| world.target(node));
         if self.attack.is_none() {
-            let facing = target.and_then(|target| flat_direction(target - pawn.body.position)).map(yaw_of);
+            let facing = target.and_then(|target| flat_direction(target.feet - pawn.body.position)).map(yaw_of);
             pawn.body.step(world.around, Drive::new(Vec3::zeros(), facing), dt);
             let span = clip.spans.iter().find(|span| span.name == "Summon");
             let (begin, end) = span.map_or((length / 2.0, length / 2.0 + SWORD_FADE), |span| (span.begin, span.end));
@@ -93,13 +118,16 @@ impl Action<Melee> for Fighting {
         } else if let Some(run) = &mut self.attack {
             run.step(&mut AttackContext { assets, rig, pawn, world, target }, from, self.time, dt);
         }
-        if self.time < length { Progress::Going } else { Progress::Done }
+        let runs_off =
+            *me.script.combo && pawn.commands.velocity != Vec3::zeros() && self.is_past_blows_by(FOLLOW_THROUGH[1]);
+        if self.time < length && !runs_off { Progress::Going } else { Progress::Done }
     }
 
     fn finish(mut self, me: MoveMut<Melee>, _: Outcome) {
         self.spans.close(clip_of(&self.attack, me.assets).map_or(&[], |clip| &clip.spans), &mut me.pawn.events);
         if let Some(run) = self.attack {
             me.state.rest = run.strike.rest;
+            me.state.combo = (run.strike.index() + 1, if *me.script.combo { COMBO_PAUSE } else { 0.0 });
             me.pawn.events.push(Event::AttackEnded);
         }
     }

@@ -11,6 +11,6 @@ mod state;
 
 pub use assets::{MeleeAssets, Strike};
 pub use fighting::Fighting;
-pub use path::{is_attack_path_clear, is_attack_path_taken};
+pub use path::{is_attack_path_clear, is_attack_path_taken, is_perch_in_reach};
 pub use settings::{Attack, HitBoxes, Melee, WeaponMode};
 pub use state::MeleeState;

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     action::World,
     animation::{Posed, Rig, Warp, WarpTarget},
-    character::{AttackSet, Body, Drive, Pawn},
+    character::{AttackSet, Blow, Body, Drive, Pawn, Target},
     data::Asset,
     math::{UP, Vec3, easing, flat, flat_direction, forward, smooth_progress, standing, turn_between, yaw_of},
     world::Capsule,
@@ -24,6 +24,10 @@ const TOP_SPEED: f32 = 11.0;
 /// No arm reaches this far, in metres, which rules out most of a crowd cheaply.
 const FAR_OFF: f32 = 4.0;
 const MOST_PITCH: f32 = 0.8;
+/// A target that moves no faster than this, in metres a second, is struck where it will be. A faster one can get away.
+const WALKING: f32 = 2.3;
+/// How quickly it notices a change in its target's pace, per second.
+const ALERTNESS: f32 = 20.0;
 
 /// What an attack works with in one step.
 pub(super) struct AttackContext<'a> {
@@ -31,8 +35,7 @@ pub(super) struct AttackContext<'a> {
     pub rig: &'a Rig,
     pub pawn: &'a mut Pawn,
     pub world: &'a World<'a>,
-    /// Its target's feet, if it still has one.
-    pub target: Option<Vec3>,
+    pub target: Option<Target>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,6 +46,12 @@ pub(super) struct AttackRun {
     /// Where it takes its target to be, which stops changing when the wind-up ends.
     aim: Vec3,
     farthest: f32,
+    /// The velocity by which it leads its target.
+    #[serde(default)]
+    drift: Vec3,
+    /// The seconds left of a hit stop.
+    #[serde(default)]
+    held_for: f32,
     /// Who has been hit, and in which window.
     struck: Vec<(Handle<Node>, usize)>,
     #[serde(skip)]
@@ -53,15 +62,30 @@ impl AttackRun {
     pub(super) fn start(strike: Asset<Strike>, kit: &MeleeAssets, rig: &Rig, body: &Body, target: Vec3) -> Self {
         let farthest = flat(target - body.position).norm() + PURSUIT[usize::from(strike.set == AttackSet::SwordFar)];
         let strike_point = kit.strike_point(rig, &strike, pitch_toward(target - body.position));
-        Self { strike, start: *body, strike_point, aim: target, farthest, struck: Vec::new(), posed: Posed::default() }
+        Self {
+            strike,
+            start: *body,
+            strike_point,
+            aim: target,
+            farthest,
+            drift: Vec3::zeros(),
+            held_for: 0.0,
+            struck: Vec::new(),
+            posed: Posed::default(),
+        }
     }
 
     /// Plays from one clip time to another.
     pub(super) fn step(&mut self, now: &mut AttackContext, from: f32, to: f32, dt: f32) {
         let before = now.pawn.body;
         if let Some(target) = now.target.filter(|_| from < self.strike.wind_up.end) {
-            let offset = target - self.start.position;
-            self.aim = self.start.position + flat(offset).cap_magnitude(self.farthest) + UP * offset.y;
+            let pace = Some(flat(target.velocity)).filter(|pace| pace.norm() <= WALKING);
+            self.drift += (pace.unwrap_or_default() - self.drift) * easing(ALERTNESS, dt);
+            let (window, rate) = (&self.strike.windows[0], self.strike.rates[0]);
+            let blow = (window.begin + window.end) / 2.0;
+            let offset = target.feet + self.drift * (blow - from) / rate - self.start.position;
+            let farthest = self.farthest + self.drift.norm() * blow / rate;
+            self.aim = self.start.position + flat(offset).cap_magnitude(farthest) + UP * offset.y;
         }
         if now.pawn.body.is_standing()
             && now.world.around.solids.overlap(now.world.around.motor.capsule(before.position).shrunk(0.02)).is_none()
@@ -81,18 +105,21 @@ impl AttackRun {
     /// How far the blow is raised toward a target on other ground.
     pub fn pitch(&self, body: &Body, time: f32) -> f32 {
         let (strike, offset) = (&self.strike, self.aim - body.position);
-        let last_blow = strike.windows[strike.windows.len() - 1].end;
-        let share =
-            smooth_progress(0.0, strike.wind_up.end, time) - smooth_progress(last_blow, strike.clip.length, time);
+
+        let share = smooth_progress(0.0, strike.wind_up.end, time)
+            - smooth_progress(strike.last_blow(), strike.clip.length, time);
         pitch_toward(offset) * share
     }
 
-    /// The play rate at a clip time. A wind-up that must cover more ground than a body can plays slower.
-    pub(super) fn rate(&self, time: f32) -> f32 {
+    /// How far the clip plays in a step. A wind-up that must cover more ground than a body can plays slower.
+    pub(super) fn clip_seconds(&mut self, time: f32, dt: f32) -> f32 {
         const MOMENT: f32 = 1.0 / 59.0;
         let (warp, clip) = (self.warp(time), &self.strike.clip);
         let speed = flat(warp.root(clip, time + MOMENT).0 - warp.root(clip, time).0).norm() / MOMENT;
-        (0.9 * TOP_SPEED / speed).clamp(0.1, 1.0)
+        let (held, rate) =
+            (self.held_for.min(dt), self.strike.rates[usize::from(time >= self.strike.windows[0].begin)]);
+        self.held_for -= held;
+        (0.9 * TOP_SPEED / speed).clamp(0.1, rate) * (dt - held)
     }
 
     fn warp(&self, time: f32) -> Warp {
@@ -112,7 +139,7 @@ impl AttackRun {
         let mut offset = flat(root - base).cap_magnitude(TOP_SPEED * dt);
 
         // Pressing on into the target would slide it round and past.
-        let room = (now.target.map_or(f32::MAX, |target| flat(target - body.position).norm())
+        let room = (now.target.map_or(f32::MAX, |target| flat(target.feet - body.position).norm())
             - CLOSEST * *motor.radius)
             .max(0.0);
         offset -= forward(yaw) * (offset.dot(&forward(yaw)) - room).max(0.0);
@@ -137,16 +164,20 @@ impl AttackRun {
                 let Some(body) = victim.body.filter(|_| !self.struck.contains(&(victim.node, window))) else {
                     continue;
                 };
-                let is_exposed = |hit_box: &Capsule| {
-                    let [low, high] = body.ends;
-                    let struck = low + UP * (hit_box.center().y.min(high.y) - low.y).max(0.0);
-                    now.world.around.solids.between(middle, struck).is_none()
-                };
+                let [low, high] = body.ends;
+                let struck = |hit_box: &Capsule| low + UP * (hit_box.center().y.min(high.y) - low.y).max(0.0);
+                let is_exposed = |hit_box: &Capsule| now.world.around.solids.between(middle, struck(hit_box)).is_none();
                 if (body.center() - middle).norm() < FAR_OFF + *now.assets.settings.blade_length + victim.height
-                    && sweep(before, after, body).filter(is_exposed).is_some()
+                    && let Some(hit_box) = sweep(before, after, body).filter(is_exposed)
                 {
                     self.struck.push((victim.node, window));
-                    now.pawn.hit(victim.node, self.strike.damages[window]);
+                    let (core, is_last) = (struck(&hit_box), window + 1 == self.strike.windows.len());
+                    let point = core + (hit_box.center() - core).cap_magnitude(0.6 * body.radius);
+                    let mut blow = Blow::new(point, core - middle, self.strike.force * if is_last { 1.0 } else { 0.5 });
+                    blow.hit_stop = *now.assets.settings.hit_stop;
+                    // One who rolls through the blade is not hit.
+                    self.held_for = if victim.is_evading { self.held_for } else { blow.hit_stop };
+                    now.pawn.strike(victim.node, self.strike.damages[window], blow);
                 }
             }
         }

@@ -51,6 +51,15 @@ settings! {
         /// Seconds after its end in which no attack starts.
         #[reflect(min_value = 0.0, max_value = 600.0, step = 0.1)]
         rest: f32 = 0.8,
+        /// Its last blow staggers a victim whose Stagger > Poise is no more than this. Earlier ones have half.
+        #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
+        force: f32 = 15.0,
+        /// How fast its clip plays until the first blow. Below 1 it is easier to see coming.
+        #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
+        wind_up_rate: f32 = 1.0,
+        /// How fast it plays from then on.
+        #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
+        play_rate: f32 = 1.0,
     }
 }
 
@@ -93,34 +102,44 @@ settings! {
         /// Radius of the hit box on each fist and foot, in metres.
         #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
         limb_radius: f32 = 0.11,
+        /// For how many seconds it is held still when a blow lands.
+        #[reflect(min_value = 0.0, max_value = 0.5, step = 0.01)]
+        hit_stop: f32 = 0.0,
+        /// Presses go through a list in order. Once its blow is struck, an attack gives way to the next or to running,
+        /// and a dodge ends it at any time.
+        combo: bool = false,
     }
 }
 
-/// A name, a clip, a hit box, damages, a cooldown and a rest.
-type Row = (&'static str, &'static str, HitBoxes, &'static [u32], f32, f32);
+/// A name, a clip, a hit box, damages, a cooldown, a rest and a force.
+type Row = (&'static str, &'static str, HitBoxes, &'static [u32], f32, f32, f32);
 
 const SWORD_CLOSE: &[Row] = &[
-    ("Slash", "slash", HitBoxes::Blade, &[12], 3.0, 0.7),
-    ("Cleave", "cleave", HitBoxes::Blade, &[20], 5.0, 1.0),
-    ("Combo", "combo", HitBoxes::Blade, &[7, 7, 12], 7.0, 1.2),
+    ("Slash", "slash", HitBoxes::Blade, &[12], 3.0, 0.7, 20.0),
+    ("Cleave", "cleave", HitBoxes::Blade, &[20], 5.0, 1.0, 40.0),
+    ("Combo", "combo", HitBoxes::Blade, &[7, 7, 12], 7.0, 1.2, 30.0),
 ];
-const SWORD_FAR: &[Row] =
-    &[("Thrust", "thrust", HitBoxes::Blade, &[15], 4.0, 0.9), ("Leap", "leap", HitBoxes::Blade, &[22], 6.0, 1.2)];
+const SWORD_FAR: &[Row] = &[
+    ("Thrust", "thrust", HitBoxes::Blade, &[15], 4.0, 0.9, 25.0),
+    ("Leap", "leap", HitBoxes::Blade, &[22], 6.0, 1.2, 50.0),
+];
 const FIST: &[Row] = &[
-    ("Jab", "jab", HitBoxes::LeftFist, &[6], 2.0, 0.4),
-    ("Hook", "hook", HitBoxes::RightFist, &[10], 3.0, 0.6),
-    ("Front kick", "front_kick", HitBoxes::LeftFoot, &[11], 4.0, 0.7),
-    ("Round kick", "round_kick", HitBoxes::RightFoot, &[15], 5.0, 0.9),
+    ("Jab", "jab", HitBoxes::LeftFist, &[6], 2.0, 0.4, 10.0),
+    ("Hook", "hook", HitBoxes::RightFist, &[10], 3.0, 0.6, 20.0),
+    ("Front kick", "front_kick", HitBoxes::LeftFoot, &[11], 4.0, 0.7, 40.0),
+    ("Round kick", "round_kick", HitBoxes::RightFoot, &[15], 5.0, 0.9, 35.0),
 ];
 
 fn listed(rows: &[Row]) -> Vec<Attack> {
-    let attack = |&(name, clip, strikes_with, damages, cooldown, rest): &Row| Attack {
+    let attack = |&(name, clip, strikes_with, damages, cooldown, rest, force): &Row| Attack {
         name: name.to_owned().into(),
         clip: clip.to_owned().into(),
         strikes_with: strikes_with.into(),
         damages: damages.to_vec().into(),
         cooldown: cooldown.into(),
         rest: rest.into(),
+        force: force.into(),
+        ..Attack::default()
     };
     rows.iter().map(attack).collect()
 }

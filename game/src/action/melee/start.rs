@@ -6,13 +6,15 @@ use crate::{
     animation::{Clip, Posed},
     character::{Pawn, Press, Refused, Target},
     data::Asset,
-    math::{Vec3, flat, forward},
+    math::{Vec3, flat, flat_direction, forward},
     world::show,
 };
 use fyrox::{graph::SceneGraph, scene::Scene};
 
 /// How long a press waits for an attack to be ready, in seconds.
 const PRESS_MEMORY: f32 = 0.3;
+/// The same during an attack of a combo.
+const COMBO_MEMORY: f32 = 0.45;
 /// With nobody to strike, it strikes at a point this far ahead, in metres.
 const THIN_AIR: f32 = 1.2;
 
@@ -38,6 +40,9 @@ impl Move for Melee {
         let (pawn, state) = (me.pawn, me.state);
         let not_yet =
             |why: &str| if cue.waited < PRESS_MEMORY { Start::Wait } else { Start::Refuse(Refused::new("busy", why)) };
+        if *self.combo && pawn.action() == Some(Self::NAME) {
+            return if cue.waited < COMBO_MEMORY { Start::Wait } else { Start::Pass };
+        }
         if pawn.is_busy() || !pawn.body.is_standing() {
             return not_yet("The character is busy or in the air");
         }
@@ -46,10 +51,17 @@ impl Move for Melee {
         }
         let reach =
             if state.weapon() == WeaponMode::Sword { self.far_range.max(*self.close_range) } else { *self.close_range };
-        let target =
-            pawn.commands.target.and_then(|node| world.target(node)).or_else(|| nearest_ahead(pawn, reach, world));
-        let aim = target.map_or(pawn.body.position + forward(pawn.body.yaw) * THIN_AIR, |target| target.feet);
-        let chosen = pawn.commands.attack.or_else(|| state.ready_at(assets, (aim - pawn.body.position).norm()).next());
+        let wanted = flat_direction(pawn.commands.velocity).filter(|_| *self.combo && !pawn.commands.strafes);
+        let ahead = wanted.unwrap_or(forward(pawn.body.yaw));
+        let target = pawn
+            .commands
+            .target
+            .and_then(|node| world.target(node))
+            .or_else(|| nearest_ahead(pawn, ahead, reach, world));
+        let aim = target.map_or(pawn.body.position + ahead * THIN_AIR, |target| target.feet);
+        let mut ready = state.ready_at(assets, (aim - pawn.body.position).norm());
+        let next = ready.clone().find(|&index| index >= state.combo.0 && state.combo.1 > 0.0);
+        let chosen = pawn.commands.attack.or(next).or_else(|| ready.next());
         match chosen.and_then(|index| Asset::of(&assets.strikes, index)) {
             Some(strike) => {
                 Start::Begin(Fighting::attack(AttackRun::start(strike, assets, rig, &pawn.body, aim), target))
@@ -84,11 +96,10 @@ impl Move for Melee {
     }
 }
 
-fn nearest_ahead(pawn: &Pawn, reach: f32, world: &World) -> Option<Target> {
+fn nearest_ahead(pawn: &Pawn, ahead: Vec3, reach: f32, world: &World) -> Option<Target> {
     let offset = |other: &Target| other.feet - pawn.body.position;
-    let ahead = world
-        .opponents(pawn)
-        .filter(|other| offset(other).norm() < reach && flat(offset(other)).dot(&forward(pawn.body.yaw)) >= 0.0);
+    let ahead =
+        world.opponents(pawn).filter(|other| offset(other).norm() < reach && flat(offset(other)).dot(&ahead) >= 0.0);
     let seen = ahead.filter(|other| world.has_line_of_sight(pawn, other));
     seen.min_by(|a, b| offset(a).norm().total_cmp(&offset(b).norm())).copied()
 }

@@ -29,6 +29,8 @@ pub struct MeleeState {
     /// Seconds left in which no attack starts.
     pub(super) rest: f32,
     on_guard_for: f32,
+    /// The strike after the last, and the seconds for which a combo waits for it.
+    pub(super) combo: (usize, f32),
 }
 
 impl MeleeState {
@@ -62,7 +64,7 @@ impl MeleeState {
     /// A weapon changes only between attacks.
     pub(super) fn pass_time(&mut self, assets: &MeleeAssets, pawn: &Pawn, is_running: bool, dt: f32) {
         self.cooldowns.resize(assets.strikes.len(), 0.0);
-        for seconds in self.cooldowns.iter_mut().chain([&mut self.rest, &mut self.on_guard_for]) {
+        for seconds in self.cooldowns.iter_mut().chain([&mut self.rest, &mut self.on_guard_for, &mut self.combo.1]) {
             *seconds = (*seconds - dt).max(0.0);
         }
         if !is_running {

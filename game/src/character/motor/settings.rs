@@ -56,6 +56,9 @@ settings! {
         /// It dies when it has fallen this many metres below the lowest collider. At 0 it falls for ever.
         #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
         lost_below: f32 = 0.0,
+        /// Enemies who have hearing hear it within this many metres when it lands from higher than 2 m.
+        #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
+        landing_noise: f32 = 6.0,
     }
 }
 

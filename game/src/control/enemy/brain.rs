@@ -2,12 +2,12 @@
 
 use super::{
     AtRest, Enemy,
-    engagement::{Decision, Engagement, shoot_at},
+    engagement::{Decision, Engagement, place_below, shoot_at},
     senses::{nearest, sees},
 };
 use crate::{
     action::{Move, melee::Melee},
-    character::{Commands, Driver, EnemyState, EnemyStatus, Event, Fault, Order, Pawn, Press, Target},
+    character::{Clue, Commands, Driver, EnemyState, EnemyStatus, Event, Fault, Order, Pawn, Press, Target},
     control::{ControlContext, Controller},
     math::{Vec3, flat, forward},
     navigation::NavAgent,
@@ -46,6 +46,8 @@ pub struct Brain {
     pub(crate) agent: NavAgent,
     /// Whom it has been hurt by or told about. A handle of none means whoever is nearest.
     provoked_by: Option<Handle<Node>>,
+    #[serde(default)]
+    heard: Option<Clue>,
     order: Option<Order>,
     /// Whether it has said how its way to an order's point ended.
     has_reported: bool,
@@ -71,6 +73,7 @@ impl Controller for Enemy {
         Brain {
             agent: NavAgent::default(),
             provoked_by: None,
+            heard: None,
             order: None,
             has_reported: false,
             state: State::Idle,
@@ -97,6 +100,11 @@ impl Controller for Enemy {
             && let Some(target) = now.world.target(target)
         {
             shoot_at(now, &target, &mut commands);
+            let is_waiting = brain.agent.has_arrived()
+                && brain.agent.is_on_last_leg()
+                && commands.presses.is_empty()
+                && !now.pawn.is_busy();
+            brain.engagement.spread_out(now, &target, is_waiting, &mut commands);
         }
         commands
     }
@@ -109,6 +117,7 @@ impl Controller for Enemy {
             (&Event::Ordered(order), _) => brain.take_order(order, &mut pawn.events),
             _ if !pawn.is_alive() => {}
             (Event::Damaged(damage), _) => brain.provoked_by = Some(damage.source),
+            (&Event::Heard(clue), _) if *self.has_hearing => brain.heard = Some(clue),
             (&Event::Alerted(target), _) => brain.provoked_by = Some(target),
             (Event::AttackStarted(_), State::Targeting { target, last_seen, .. }) => {
                 brain.change_to(State::Attack { target, last_seen }, &mut pawn.events);
@@ -161,7 +170,16 @@ impl Brain {
             // Uneven gaps keep a crowd from all looking in the same step.
             self.next_glance_in = GLANCE_INTERVAL * self.glance_random.gen_range(0.5..1.0);
         }
-        if let Some(next) = self.next_state(settings, now) {
+        let heard = self.heard.take();
+        if let Some(next) = self.next_state(settings, now, heard) {
+            // What it has only been told it does not pass on, or one shot would wake a whole level.
+            if let State::Targeting { target, last_seen, in_sight, .. } = next
+                && self.target().is_none()
+                && *settings.call_radius > 0.0
+                && (in_sight || heard.is_some_and(|clue| !clue.is_hearsay))
+            {
+                now.events.push(Event::CalledOut { clue: Clue::new(target, last_seen), radius: *settings.call_radius });
+            }
             self.change_to(next, now.events);
         }
         match self.state {
@@ -213,7 +231,7 @@ impl Brain {
         }
     }
 
-    fn next_state(&mut self, settings: &Enemy, now: &ControlContext) -> Option<State> {
+    fn next_state(&mut self, settings: &Enemy, now: &ControlContext, heard: Option<Clue>) -> Option<State> {
         let (provoked_by, pawn, world) = (self.provoked_by.take(), now.pawn, now.world);
         if matches!(self.state, State::Dead | State::Attack { .. }) {
             return None;
@@ -257,6 +275,12 @@ impl Brain {
             _ if !self.glances => None,
             _ => nearest(settings, pawn, world, |target| sees(settings, pawn, world, target, false)),
         };
+        let is_about_a_foe = |clue: &Clue| nearest(settings, pawn, world, |target| target.node == clue.node).is_some();
+        if let Some(clue) = heard.filter(|clue| takes_targets && noticed.is_none() && is_about_a_foe(clue)) {
+            self.order.take_if(|order| matches!(order, Order::GoTo(_)));
+            self.is_foe = world.target(clue.node).is_some_and(|target| pawn.can_hurt(&target));
+            return Some(State::Targeting { target: clue.node, last_seen: clue.place, in_sight: false, waited: 0.0 });
+        }
         match (noticed, self.state) {
             (Some(target), _) => {
                 self.order.take_if(|order| matches!(order, Order::GoTo(_)));
@@ -330,7 +354,9 @@ impl Brain {
         // The agent measures over the ground, but an attack's range is a straight line.
         let level_share = (*last_seen - pawn.body.position).try_normalize(1e-3).map_or(1.0, |line| flat(line).norm());
         let keep_distance = if *in_sight { *settings.keep_distance * level_share.max(0.7) } else { 0.0 };
-        self.agent.go_to(Some(*last_seen), *now.world.around.motor.run_speed, keep_distance);
+        let below = seen.filter(|_| pawn.body.is_standing()).and_then(|target| place_below(now, &target));
+        let (destination, keep_distance) = below.map_or((*last_seen, keep_distance), |place| (place, 0.0));
+        self.agent.go_to(Some(destination), *now.world.around.motor.run_speed, keep_distance);
         seen
     }
 

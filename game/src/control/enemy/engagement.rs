@@ -3,10 +3,11 @@
 use crate::{
     action::{
         gun::Weapon,
-        melee::{Melee, is_attack_path_clear, is_attack_path_taken},
+        melee::{Melee, WeaponMode, is_attack_path_clear, is_attack_path_taken, is_perch_in_reach},
     },
     character::{Commands, Look, Press, Target},
     control::ControlContext,
+    math::{Vec3, flat, flat_direction, left_of, yaw_of},
 };
 use fyrox::core::rand::{Rng, seq::IteratorRandom};
 use serde::{Deserialize, Serialize};
@@ -19,12 +20,17 @@ const WAITING_SHARE: f32 = 0.55;
 const PATH_RETRY: f32 = 0.2;
 /// With this many others within a metre, it cannot get round someone in its way.
 const HEMMED_IN: usize = 3;
+/// Those who wait sidestep until they are this many radians apart round their target, or evenly spread.
+const ELBOW_ROOM: f32 = 1.5;
+const SIDESTEP_SPEED: f32 = 1.1;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Engagement {
     waited: f32,
     held: f32,
     path_retry: f32,
+    #[serde(default)]
+    is_sidestepping: bool,
 }
 
 pub(super) enum Decision {
@@ -58,13 +64,13 @@ impl Engagement {
                 && is_attack_path_taken(around, feet, target.feet)
         };
         if !is_eager || self.held > LONGEST_TURN {
-            *self = Self::default();
+            *self = Self { is_sidestepping: self.is_sidestepping, ..Self::default() };
         } else if !is_hemmed_in() && now.request_turn(target.node, self.waited) {
             (self.held, self.path_retry) = (self.held + now.dt, self.path_retry - now.dt);
             if self.path_retry > 0.0 || ready_at(distance).next().is_none() {
                 return Decision::Approach;
             }
-            if !is_attack_path_clear(around, feet, target.feet) {
+            if !is_attack_path_clear(around, feet, target.feet) && !reaches_perch(now, feet, target) {
                 self.path_retry = PATH_RETRY;
                 return Decision::Approach;
             }
@@ -80,6 +86,55 @@ impl Engagement {
             Decision::Approach
         }
     }
+}
+
+impl Engagement {
+    /// Adds a sidestep toward the wider gap round a target, for one who stands and waits.
+    pub fn spread_out(&mut self, now: &mut ControlContext, target: &Target, is_waiting: bool, commands: &mut Commands) {
+        let Some(melee) = now.moves.get::<Melee>(now.pawn) else { return };
+        let offset = now.pawn.body.position - target.feet;
+        let Some(outward) = flat_direction(offset).filter(|_| offset.norm() < *melee.script.far_range) else { return };
+        let [left, right] = now.take_place_round(target.node, yaw_of(outward)).map(|gap| gap.min(ELBOW_ROOM));
+        // Once it stands it takes more to set it off again, or it would shuffle.
+        let is_uneven = (left - right).abs() > if self.is_sidestepping { 0.1 } else { 0.4 };
+        let side = left_of(outward) * (left - right).signum();
+        let is_free = || {
+            now.world
+                .around
+                .neighbours
+                .iter()
+                .all(|other| flat(other.position - now.pawn.body.position - side * 0.6).norm() > 0.7)
+        };
+        self.is_sidestepping = is_waiting && is_uneven && is_free() && now.straight_walk(side * 0.8).is_some();
+        if self.is_sidestepping {
+            commands.velocity += side * SIDESTEP_SPEED.min(*now.world.around.motor.run_speed);
+            commands.facing = Some(yaw_of(-outward));
+        }
+    }
+}
+
+fn reaches_perch(now: &ControlContext, from: Vec3, target: &Target) -> bool {
+    now.moves.get::<Melee>(now.pawn).is_some_and(|melee| {
+        let blade = if melee.state.weapon() == WeaponMode::Sword { *melee.script.blade_length } else { 0.0 };
+        (target.feet - from).norm() < *melee.script.close_range
+            && is_perch_in_reach(now.world.around, from, target.feet, blade)
+    })
+}
+
+/// Where to stand to strike a target on a crate or a ledge. To climb up it would wait for a landing that the target has taken.
+pub(super) fn place_below(now: &ControlContext, target: &Target) -> Option<Vec3> {
+    let (offset, motor) = (target.feet - now.pawn.body.position, now.world.around.motor);
+    let melee = now
+        .moves
+        .get::<Melee>(now.pawn)
+        .filter(|_| offset.y.abs() > *motor.step_height && now.pawn.can_hurt(target))?;
+    let is_walked_to =
+        || now.straight_walk(flat(offset)).is_some_and(|end| (end.y - target.feet.y).abs() < *motor.step_height);
+    let toward = flat_direction(offset).filter(|_| offset.norm() < *melee.script.far_range && !is_walked_to())?;
+    let mut places = [0.55, 0.62, 0.75, 0.85]
+        .into_iter()
+        .filter_map(|share| now.straight_walk(flat(offset) - toward * share * *motor.height));
+    places.find(|&place| reaches_perch(now, place, target))
 }
 
 /// With a weapon, it aims at a target that is in range and too far to strike, and fires once its aim is steady.

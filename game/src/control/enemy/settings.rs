@@ -55,6 +55,11 @@ settings! {
         give_up_after: f32 = 3.0,
         /// The kinds of link that it may use.
         links: LinkKinds = LinkKinds::default(),
+        /// It goes to look when it hears a shot, a hard landing or a call from its team.
+        has_hearing: bool = false,
+        /// It calls to those of its team within this many metres when it first sees or hears a target.
+        #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
+        call_radius: f32 = 0.0,
     }
 }
 

@@ -7,6 +7,7 @@ mod gaits;
 mod holds;
 mod lows;
 mod solve;
+mod staggers;
 mod stances;
 mod sword;
 mod vaults;
@@ -48,6 +49,7 @@ pub fn all() -> Vec<Clip> {
         .chain(climbs::clips())
         .chain(holds::clips())
         .chain(lows::clips())
+        .chain(staggers::clips())
         .collect()
 }
 
@@ -79,11 +81,18 @@ impl Clip {
     /// An attack is keyed on the spot, and carried forward by bounds: a beginning, an end and a
     /// distance. Both feet are off the ground in the first, so warping can stretch it with no sliding.
     fn attack(name: &'static str, keys: &[(f32, Figure)], bounds: &[[f32; 3]], hits: &[[f32; 2]]) -> Self {
+        let windows = hits.iter().map(|&[begin, end]| ("Hit", begin, end));
+        let spans: Vec<_> = [("WindUp", 0.0, bounds[0][1])].into_iter().chain(windows).collect();
+        Self::bounding(name, keys, bounds).with_spans(&spans)
+    }
+
+    /// The foot that is ahead in the direction of travel goes first.
+    fn bounding(name: &'static str, keys: &[(f32, Figure)], bounds: &[[f32; 3]]) -> Self {
         const LEAD: f32 = 0.035;
         let figure = |time: f32| {
             bounds.iter().fold(between(keys, time), |figure, &[begin, end, distance]| {
                 let travelled = smooth_progress(begin, end, time);
-                [(Side::Left, -LEAD), (Side::Right, LEAD)].into_iter().fold(
+                [(Side::Left, -LEAD * distance.signum()), (Side::Right, LEAD * distance.signum())].into_iter().fold(
                     figure.ahead(distance * travelled),
                     |figure, (side, delay)| {
                         let stepped = smooth_progress(begin + delay, end + delay, time);
@@ -96,9 +105,7 @@ impl Clip {
                 )
             })
         };
-        let windows = hits.iter().map(|&[begin, end]| ("Hit", begin, end));
-        let spans: Vec<_> = [("WindUp", 0.0, bounds[0][1])].into_iter().chain(windows).collect();
-        Self::sampled(name, keys[keys.len() - 1].0, figure).with_spans(&spans)
+        Self::sampled(name, keys[keys.len() - 1].0, figure)
     }
 
     /// The same with left and right exchanged.

@@ -1,15 +1,15 @@
 //! The player prefab, and what every character has.
 
 use super::{body_prefab, weapons};
-use crate::{Outcome, mannequin, numbering::number_later_bones_last, workshop::Workshop};
+use crate::{Outcome, mannequin, numbering::number_later_bones_last, sounds, workshop::Workshop};
 use fyrox::{
-    core::pool::Handle,
+    core::{color::Color, pool::Handle},
     resource::model::{Model, ModelResourceExtension},
     scene::{Scene, base::BaseBuilder, camera::CameraBuilder, node::Node, rigidbody::RigidBodyType},
 };
 use traceur::{
-    Animator, Catch, Character, ClimbOver, Crouch, Hang, LadderClimb, Motor, OrbitCamera, Player, Roll, Slide,
-    VaultDown, Vaulter,
+    Animator, Catch, Character, ClimbOver, Crouch, Effects, Hang, LadderClimb, Melee, Motor, OrbitCamera, Player, Roll,
+    Slide, Stagger, VaultDown, Vaulter, WeaponMode,
     internal::math::{Quat, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
@@ -19,6 +19,12 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     scene.graph[body].set_tag("Player".to_owned());
     scene.graph[body].add_script(Player::default());
     add_later_moves(&mut scene.graph[body], 0.0);
+    let (mut stagger, mut effects) = (Stagger::default(), Effects::default());
+    (*stagger.poise, *stagger.seconds, *stagger.holds_at_brinks) = (35.0, 0.55, true);
+    (*effects.trail, *effects.glint, *effects.sparks) =
+        (Color::from_rgba(60, 190, 255, 220), Color::TRANSPARENT, Color::opaque(255, 50, 40));
+    add_reactions(workshop, &mut scene.graph[body], stagger, effects)?;
+    scene.graph[body].add_script(combo());
     let camera = stage::base("Camera", Vec3::new(0.0, 2.0, -3.7), Quat::identity()).with_script(OrbitCamera::default());
     let camera = CameraBuilder::new(camera)
         .with_fov(60f32.to_radians())
@@ -53,4 +59,26 @@ pub fn add_later_moves(character: &mut Node, leap_speed: f32) {
     character.add_script(Slide::default());
     character.add_script(Crouch::default());
     character.add_script(Roll::default());
+}
+
+pub fn add_reactions(workshop: &Workshop, character: &mut Node, stagger: Stagger, mut effects: Effects) -> Outcome {
+    *effects.material = Some(workshop.load(stage::material_path("effects"))?);
+    character.add_script(stagger);
+    character.add_script(effects);
+    character.add_script(sounds::script(workshop)?);
+    Ok(())
+}
+
+/// Three of the Wrath's blows, without the wind-ups that give it away.
+fn combo() -> Melee {
+    let mut melee = Melee::default();
+    (*melee.weapon, *melee.combo, *melee.close_range, *melee.hit_stop) = (WeaponMode::Fist, true, 3.0, 0.06);
+    melee.fist.retain(|attack| *attack.clip != "front_kick");
+    for (attack, (damage, force, rest)) in
+        melee.fist.iter_mut().zip([(10, 10.0, 0.0), (12, 18.0, 0.0), (20, 42.0, 0.1)])
+    {
+        (*attack.damages, *attack.force, *attack.rest, *attack.cooldown) = (vec![damage], force, rest, 0.0);
+        (*attack.wind_up_rate, *attack.play_rate) = (2.4, 1.3);
+    }
+    melee
 }

@@ -1,6 +1,6 @@
 //! The enemy prefabs. Each has a colour and a headpiece of its own, so it is known at a glance.
 
-use super::characters::{add_later_moves, character};
+use super::characters::{add_later_moves, add_reactions, character};
 use crate::{
     Outcome, mannequin::bones, materials, numbering::number_later_bones_last, props, shape::Shape, workshop::Workshop,
 };
@@ -10,7 +10,7 @@ use fyrox::{
     scene::{Scene, node::Node, pivot::PivotBuilder},
 };
 
-use traceur::{AtRest, Enemy, Melee, Motor, internal::math::Vec3};
+use traceur::{AtRest, Effects, Enemy, Melee, Motor, Stagger, internal::math::Vec3};
 use traceur_authoring::{project::prefab_path, stage};
 
 struct Breed {
@@ -67,6 +67,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         let file = breed.name.to_lowercase();
         let (mut motor, mut enemy) = (Motor::default(), Enemy::default());
         (*motor.run_speed, *motor.acceleration, *motor.turn_rate) = (breed.pursuit_speed, 8.0, 540.0);
+        (*enemy.has_hearing, *enemy.call_radius) = (true, 8.0);
         (breed.temper)(&mut enemy);
         let (mut scene, body) = character(workshop, breed.name, motor)?;
         scene.graph[body].add_script(enemy);
@@ -86,6 +87,9 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         }
         // It leaps as far as the player can.
         add_later_moves(&mut scene.graph[body], *Motor::default().run_speed);
+        let mut stagger = Stagger::default();
+        *stagger.poise = if breed.fights { 30.0 } else { 18.0 };
+        add_reactions(workshop, &mut scene.graph[body], stagger, Effects::default())?;
         number_later_bones_last(&mut scene.graph);
         workshop.add_scene(prefab_path(&file), scene)?;
     }
@@ -100,6 +104,7 @@ fn arm(workshop: &mut Workshop, scene: &mut Scene, body: Handle<Node>) -> Outcom
     *melee.sword = props::add(workshop, scene, socket, "Sword", props::sword())?;
     props::repaint(scene, *melee.sword, materials::glowing(workshop, "blade", [255, 60, 40])?);
     scene.graph[*melee.sword].set_visibility(false);
+    *melee.hit_stop = 0.06;
     scene.graph[body].add_script(melee);
     Ok(())
 }

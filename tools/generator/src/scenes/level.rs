@@ -46,6 +46,14 @@ impl<'a> Level<'a> {
         Ok(node)
     }
 
+    pub fn group_mut(&mut self) -> &mut Node {
+        &mut self.scene.graph[self.group]
+    }
+
+    pub fn adopt(&mut self, node: Handle<Node>) {
+        self.scene.graph.link_nodes(node, self.group);
+    }
+
     /// Places a box of some size by the middle of its underside.
     pub fn block(&mut self, name: &str, position: Vec3, size: [f32; 3], material: &str) -> Outcome<Handle<Node>> {
         let node = self.place("block", name, position, 0.0)?;

@@ -8,6 +8,7 @@ mod lanes;
 mod level;
 mod obstacles;
 mod pieces;
+mod rooftops;
 mod starter;
 mod weapons;
 
@@ -23,6 +24,8 @@ use fyrox::{
     },
 };
 
+pub use rooftops::{Cue, rooftop_cues};
+
 pub fn write(workshop: &mut Workshop) -> Outcome {
     obstacles::write(workshop)?;
     characters::write(workshop)?;
@@ -31,7 +34,8 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     starter::write_goal(workshop)?;
     starter::write(workshop)?;
     course::write(workshop)?;
-    arena::write(workshop)
+    arena::write(workshop)?;
+    rooftops::write(workshop)
 }
 
 /// A scene whose root is a rigid body, so that an instance of it is moved as one.

@@ -40,6 +40,7 @@ pub fn add(workshop: &mut Workshop, scene: &mut Scene, body: Handle<Node>, camer
 
     let (mut punch, mut sway) = (Weapon::default(), WeaponSway::default());
     (*punch.damage, *punch.range, *punch.interval) = (20, 1.6, 0.45);
+    (*punch.force, *punch.noise) = (20.0, 0.0);
     (*punch.recoil, *punch.kick, *punch.aim_zoom) = (0.0, -0.22, 1.0);
     (*sway.bob, *sway.lowering, *sway.aim_offset) = (0.022, 0.08, Vec3::new(0.0, 0.08, -0.04));
     let (holder, carried) = add_holder(scene, mount, "Hands holder", HANDS_REST, sway);
