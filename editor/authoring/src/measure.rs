@@ -117,7 +117,7 @@ fn script<T: ScriptTrait + Clone + Default>(node: Option<&Node>) -> T {
 pub fn verdict(height: f32, limits: &[Limit]) -> Result<String, String> {
     match (limits.iter().find(|limit| height <= limit.height + 1e-3), limits.last()) {
         (Some(limit), _) => {
-            Ok(format!("Its top is {height:.2} m high: it can be {}, up to {:.2} m.", limit.words, limit.height))
+            Ok(format!("Its top is {height:.2} m high: low enough to be {}, up to {:.2} m.", limit.words, limit.height))
         }
         (None, Some(last)) => Err(format!("Its top is {height:.2} m high: no move gets above {:.2} m.", last.height)),
         (None, None) => Ok(format!("Its top is {height:.2} m high.")),

@@ -46,7 +46,13 @@ pub fn material_path(name: &str) -> String {
 
 /// Copies a node, and those below it that `keep` accepts, into another graph.
 pub fn copy(from: &Graph, node: Handle<Node>, to: &mut Graph, keep: impl Fn(&Node) -> bool) -> Handle<Node> {
-    from.copy_node(node, to, false, &mut |_, node| keep(node), &mut |_, _| {}, &mut |_, _, _| {}).0
+    // The points stay behind, and the engine would warn of each.
+    let mut drop_patrol = |_, copy: &mut Node| {
+        copy.try_get_scripts_mut::<traceur::Enemy>()
+            .filter(|own| !own.patrol_points.is_empty())
+            .for_each(|own| own.patrol_points.clear())
+    };
+    from.copy_node(node, to, false, &mut |_, node| keep(node), &mut drop_patrol, &mut |_, _, _| {}).0
 }
 
 /// Adds a box mesh.

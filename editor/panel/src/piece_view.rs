@@ -83,6 +83,7 @@ fn sketch_piece(open: &OpenScene, node: &Node, bounds: Bounds, width: f32, sketc
     } else {
         sketch_bounds(&bounds, color, width, sketch);
     }
+    sketch.dot(bounds.middle(), color, 5.0);
     if node.has_script::<Checkpoint>() {
         sketch.arrow(node.global_position(), node.look_vector().normalize() * 0.8, color);
     }

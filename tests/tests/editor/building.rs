@@ -56,7 +56,7 @@ fn a_prefab_is_placed_again_and_again_stretched_by_a_drag_and_sized_in_metres() 
     assert_near(bounds(&driver, "Block").size(), [4.0, 1.0, 3.0]);
     assert_near(bounds(&driver, "Block").middle(), [-4.0, 0.5, 5.5]);
     for (height, verdict) in [
-        (1.3, "1.30 m high: it can be vaulted, up to 1.30 m"),
+        (1.3, "1.30 m high: low enough to be vaulted, up to 1.30 m"),
         (1.42, "mantled, up to 2.25 m"),
         (3.5, "no move gets above 3.20 m"),
     ] {
@@ -144,6 +144,8 @@ fn pieces_are_wired_by_picking_and_drawn_and_a_wire_to_a_deleted_one_is_a_proble
     driver.click("Remove wire");
     assert_eq!(wires(), [(spawner, SignalKind::Switch)]);
     driver.wait_for("No problems found.");
+    driver.click_at([-6.0, 0.0, 6.0]);
+    assert_eq!(driver.selection(), [spawner]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{
     open_scene::OpenScene,
     piece_view::{self, sketch_pieces},
     startup::files_in,
-    tools::{Hand, PlayFrom, Stamp, sketch_patrol},
+    tools::{Hand, Picker, PlayFrom, Stamp, sketch_patrol},
     widgets::{self, Entry, Label, List, Switch, Widget, is_clicked},
 };
 use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
@@ -68,6 +68,7 @@ pub struct PlacePage {
     size: SizeFields,
     selected: Selected,
     hand: Hand,
+    picker: Picker,
     /// The button whose tool is in hand.
     pressed: Option<Widget>,
     pieces: Vec<(Handle<Node>, Bounds)>,
@@ -112,6 +113,7 @@ impl PlacePage {
             size,
             selected,
             hand,
+            picker: Picker::default(),
             pressed: None,
             pieces,
         }
@@ -120,9 +122,13 @@ impl PlacePage {
     pub fn leave(&mut self) {
         self.hand.put_down();
         self.pieces.clear();
+        self.picker = Picker::default();
     }
 
     pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) {
+        if self.hand.is_empty() && open.interface[self.widget].is_globally_visible() {
+            self.picker.handle(message, open, &self.pieces);
+        }
         self.snap.handle(message);
         self.size.handle(message, open);
         if let Err(error) = self.act(message, open) {
@@ -148,6 +154,7 @@ impl PlacePage {
             self.hand.put_down();
         }
         self.hand.update(open, sketch);
+        self.picker.update(open);
         if self.hand.is_empty() {
             self.press(open.interface, None);
         }

@@ -3,6 +3,7 @@
 mod aim;
 mod hand;
 mod patrol;
+mod pick;
 mod stamp;
 mod tool;
 mod wire;
@@ -10,5 +11,6 @@ mod wire;
 pub use aim::{PlayFrom, Travel};
 pub use hand::Hand;
 pub use patrol::{Patrol, sketch_patrol};
+pub use pick::Picker;
 pub use stamp::Stamp;
 pub use wire::Wirer;
