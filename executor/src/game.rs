@@ -90,14 +90,28 @@ impl Game {
         if context.scenes.is_valid_handle(self.scene) {
             context.scenes.remove(self.scene);
         }
-        self.player = scene.graph.pair_iter_mut().find_map(|(handle, node)| {
-            let player = node.try_get_script_mut::<Player>()?;
+        for player in scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Player>()) {
             *player.first_person = view.unwrap_or(*player.first_person);
-            Some((handle, player.clone()))
-        });
+        }
+        self.player = None;
         self.gain = scene.graph.sound_context.state().bus_graph_ref().primary_bus_ref().gain();
         (self.path, self.scene, self.round) = (path, context.scenes.add(scene), Round::default());
         self.set_paused(false, context);
+        self.find_player(context);
+    }
+
+    /// Game code may spawn the player, or put another in its place.
+    fn find_player(&mut self, context: &mut PluginContext) {
+        if self.player(context).is_some_and(|node| node.has_script::<Player>()) {
+            return;
+        }
+        let mut nodes = self.graph(context).into_iter().flat_map(|graph| graph.pair_iter());
+        let found = nodes.find_map(|(handle, node)| Some((handle, node.try_get_script::<Player>()?.clone())));
+        drop(nodes);
+        self.player = found;
+        if self.player.is_some() {
+            self.apply_settings(context);
+        }
     }
 
     fn graph<'a>(&self, context: &'a mut PluginContext) -> Option<&'a mut Graph> {
@@ -109,6 +123,11 @@ impl Game {
     }
 
     fn set_paused(&mut self, paused: bool, context: &mut PluginContext) {
+        // Game code may have taken the keys away for a cut-scene, or given them since the scene began.
+        let reads_input = self.player(context).and_then(|node| Some(*node.try_get_script::<Player>()?.read_input));
+        if let Some(((_, original), reads_input)) = self.player.as_mut().zip(reads_input).filter(|_| !self.paused) {
+            *original.read_input = reads_input;
+        }
         (self.paused, self.load_error) = (paused, None);
         self.menu.open(Default::default());
         self.apply_settings(context);
@@ -221,6 +240,7 @@ impl Plugin for Game {
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        self.find_player(context);
         self.read_gamepad(context);
         let dt = if self.paused { 0.0 } else { context.dt };
         let hints = hints(&self.store.current.bindings, self.input.device(), self.player(context).as_deref());

@@ -17,8 +17,9 @@ use fyrox::{
     graph::SceneGraph,
     gui::inspector::editors::{
         PropertyEditorDefinitionContainer, collection::VecCollectionPropertyEditorDefinition,
-        inherit::InheritablePropertyEditorDefinition,
+        enumeration::EnumPropertyEditorDefinition, inherit::InheritablePropertyEditorDefinition,
     },
+    material::MaterialResource,
     plugin::{Plugin, PluginContext, PluginRegistrationContext, error::GameResult},
 };
 use std::{path::Path, sync::Arc};
@@ -141,6 +142,8 @@ impl Plugin for Traceur {
         // These are inserted, not registered, since a game may have added them too.
         editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
         editors.insert(InheritablePropertyEditorDefinition::<Vec<u32>>::new());
+        editors.insert(EnumPropertyEditorDefinition::<Option<MaterialResource>>::new_optional());
+        editors.insert(InheritablePropertyEditorDefinition::<Option<MaterialResource>>::new());
     }
 
     fn before_rendering(&mut self, context: PluginContext) -> GameResult {

@@ -67,6 +67,11 @@ impl ControlContext<'_> {
         surface.is_straight(surface.under(feet)?, spot.point).then_some(spot.point)
     }
 
+    /// The point of the navmesh that is within a step's height of a place.
+    pub fn ground_at(&self, place: Vec3) -> Option<Vec3> {
+        Some(self.navmesh?.navmesh().surface.locate(place, 0.01, [*self.world.around.motor.step_height; 2])?.point)
+    }
+
     /// Asks for a turn to attack a target, or keeps one, and says whether it has it. A turn must be asked for in
     /// every step. The one that has `waited` for the most seconds is next.
     pub fn request_turn(&mut self, target: Handle<Node>, waited: f32) -> bool {

@@ -63,7 +63,7 @@ impl Gamepad {
         });
     }
 
-    /// Says whether a button went down.
+    /// Says whether a button went down or up.
     fn hear(&mut self, id: usize, event: EventType) -> bool {
         let is_press = matches!(event, EventType::ButtonPressed(..));
         let is_use = is_press
@@ -86,11 +86,11 @@ impl Gamepad {
             },
             _ => {}
         }
-        is_press
+        is_press || matches!(event, EventType::ButtonReleased(..))
     }
 }
 
-/// Takes one tick's events, each after the number of its pad. It stops at a press, so that a tap in a slow frame is seen.
+/// Takes one tick's events, each after the number of its pad. It stops at each button, so that every tap in a slow frame is seen.
 pub fn feed_gamepad(events: &mut impl Iterator<Item = (usize, EventType)>) {
     let mut pad = NOW.get();
     events.any(|(id, event)| pad.hear(id, event));

@@ -54,7 +54,7 @@ impl Show {
                 Voices::add_to(graph);
                 self.voices = Voices::find(graph);
             }
-            if let Some(material) = material.filter(|_| self.glow.is_none()) {
+            if let Some(material) = material.filter(|own| own.is_ok() && self.glow.is_none()) {
                 Glow::add_to(graph, material);
                 self.glow = Glow::find(graph);
             }

@@ -184,8 +184,10 @@ impl Glow {
                 .extend([spark.place + side, spark.place - side, tail].map(|place| corner(place, spark.color, left)));
         }
         for &(place, size, color, _) in &self.stars {
-            // It is drawn a little nearer, so that the body or the weapon does not cut it.
-            let (size, middle) = (size.min(0.15 * (eye - place).norm()), place.lerp(&eye, 0.08));
+            // It is drawn nearer and smaller, so that the player's own back does not hide it.
+            let distance = (eye - place).norm();
+            let nearer = (2.8 / distance).min(0.6);
+            let (size, middle) = (size.min(0.15 * distance) * (1.0 - nearer), place.lerp(&eye, nearer));
             let point = |index: u8| {
                 let (sine, cosine) = (f32::from(index) * std::f32::consts::FRAC_PI_4).sin_cos();
                 let reach = size * if index.is_multiple_of(2) { 1.0 } else { 0.22 };

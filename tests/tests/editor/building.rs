@@ -144,6 +144,7 @@ fn pieces_are_wired_by_picking_and_drawn_and_a_wire_to_a_deleted_one_is_a_proble
     driver.click("Remove wire");
     assert_eq!(wires(), [(spawner, SignalKind::Switch)]);
     driver.wait_for("No problems found.");
+    driver.press(KeyCode::Escape);
     driver.click_at([-6.0, 0.0, 6.0]);
     assert_eq!(driver.selection(), [spawner]);
 }

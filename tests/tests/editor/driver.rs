@@ -93,6 +93,7 @@ impl Driver {
         self.send(|| Message::LoadScene(wanted));
         self.until(move |editor| editor.scenes.current_scene_entry_ref().path.as_ref() == Some(&path));
         self.settle();
+        self.click("Probe tab");
     }
 
     /// Runs something in the editor after its next update.

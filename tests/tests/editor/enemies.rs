@@ -34,7 +34,7 @@ fn the_navmesh_and_its_links_follow_a_dragged_obstacle_and_the_scene_is_left_alo
             .collect();
         assert!(starts.len() > 10 && starts.iter().all(|dot| (dot.position.z - middle).abs() < 1.0), "{starts:?}");
     }
-    driver.assert_says("No problems found.");
+    driver.wait_for("No problems found.");
     assert!(!driver.is_changed() && driver.save() == before);
     driver.click("Probe tab");
 }

@@ -154,7 +154,8 @@ fn an_enemy_strikes_up_at_a_crate_that_its_weapon_reaches_and_at_no_other() {
     for (weapon, height, reaches) in [
         ("sword", 0.6, true),
         ("sword", 1.0, true),
-        ("sword", 1.4, true),
+        ("sword", 1.3, true),
+        ("fist", 1.05, true),
         ("fist", 0.8, true),
         ("fist", 1.4, false),
         ("sword", 2.6, false),
@@ -165,11 +166,50 @@ fn an_enemy_strikes_up_at_a_crate_that_its_weapon_reaches_and_at_no_other() {
             let run = level.its("weapon", weapon).set("seconds", 14).run_enemy();
             let (attacks, hits) = (run.count(|event| *event == Event::AttackEnded), hits(&run).len());
             assert!(
-                if reaches { hits >= 2 } else { attacks == 0 },
+                if reaches { hits >= attacks.max(3) } else { attacks == 0 },
                 "{weapon}, {height} by {half}: {hits} of {attacks}"
             );
         }
     }
+}
+
+#[test]
+fn an_enemy_goes_round_a_crate_to_the_side_that_its_target_is_on() {
+    let level = Level::yard(8.0).player("health", 100_000).player("position", json!([0, 1, 0.45]));
+    let level =
+        level.slab("crate", [-0.6, 0.0, -0.6], [0.6, 1.0, 0.6]).enemy("wrath", [0.0, 0.0, -4.0]).its("weapon", "fist");
+    assert!(hits(&level.set("seconds", 10).run_enemy()).len() >= 2);
+}
+
+#[test]
+fn blows_come_down_to_one_who_is_small_or_crouches() {
+    for scale in [0.5, 0.7, 2.0] {
+        let level = dummy(ring(), [0.0, 0.0, 1.5]).its("scale", scale).set("seconds", 2.5);
+        let level = (0..3).fold(level, |level, press| level.at(0.4 * f64::from(press), "press", "attack"));
+        assert_eq!(hits(&level.run()).len(), 3, "at a scale of {scale}");
+    }
+    for (weapon, scale, crouches) in [("fist", 1.0, true), ("sword", 1.0, true), ("sword", 2.0, false)] {
+        let level = ring().enemy("wrath", [0.0, 0.0, 3.0]).its("weapon", weapon).its("scale", scale);
+        let run = level.at(0.0, "crouch", crouches).set("seconds", 18).run_enemy();
+        let attacks = run.count(|event| *event == Event::AttackEnded);
+        assert!(attacks >= 4 && hits(&run).len() >= attacks, "{weapon} at {scale}: {} of {attacks}", hits(&run).len());
+    }
+}
+
+#[test]
+fn an_attack_goes_along_with_a_moving_floor() {
+    let [still, moving] = [0.0, 3.0].map(|speed| {
+        let level = Level::empty()
+            .newest()
+            .slab("raft", [-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])
+            .with("velocity", json!([speed, 0, speed]));
+        let level = (0..3).fold(dummy(level, [0.0, 0.0, 1.5]), |level, press| {
+            level.at(0.3 + 0.4 * f64::from(press), "press", "attack")
+        });
+        let run = level.set("seconds", 2.5).run();
+        (hits(&run).len(), run.last().position - Vec3::new(speed, 0.0, speed) * 2.5)
+    });
+    assert!(moving.0 == 3 && (moving.1 - still.1).norm() < 0.12, "{still:?} and {moving:?}");
 }
 
 #[test]

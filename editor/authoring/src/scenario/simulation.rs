@@ -218,12 +218,16 @@ impl Simulation {
         let mut kept = Heard::default();
         while self.script::<Listener>(self.listener).is_some_and(|listener| listener.ticks < WARM_UP_TICKS) {
             self.update_engine(1e-6);
-            kept.events.extend(self.events.drain(..).filter(|heard| matches!(heard.event, Event::Entered(_))));
+            kept.events.extend(
+                self.events
+                    .drain(..)
+                    .filter(|heard| self.scenario.version > 1 || matches!(heard.event, Event::Entered(_))),
+            );
             kept.signals.append(&mut self.signals);
             kept.level_events.append(&mut self.level_events);
             std::thread::yield_now();
         }
-        // One who starts in a sensor enters it in the first tick of the trace.
+        // What has happened so far, such as to one who starts in a sensor, is in the first tick of the trace.
         if let Some(listener) = self.script::<Listener>(self.listener) {
             listener.heard = kept;
         }

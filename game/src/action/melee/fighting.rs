@@ -84,6 +84,10 @@ impl Action<Melee> for Fighting {
         }));
     }
 
+    fn ride(&mut self, me: MoveMut<Melee>, _: &World, _: f32) {
+        self.attack.iter_mut().for_each(|run| run.ride(&me.pawn.body));
+    }
+
     fn answer(&mut self, me: MoveMut<Melee>, press: Press, _: &World) -> Answer {
         let may_go_on =
             || self.is_past_blows_by(FOLLOW_THROUGH[0]) && self.strike().is_some_and(|(strike, _)| strike.rest == 0.0);

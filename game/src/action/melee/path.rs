@@ -49,7 +49,7 @@ pub fn is_attack_path_clear(around: Surroundings, from: Vec3, to: Vec3) -> bool 
 pub fn is_perch_in_reach(around: Surroundings, from: Vec3, to: Vec3, reach: f32) -> bool {
     let (offset, height) = (to - from, *around.motor.height);
     offset.y.abs() > *around.motor.step_height
-        && (-0.45 * height - 0.3 * reach..0.6 * height + 0.4 * reach).contains(&offset.y)
+        && (-0.45 * height - 0.3 * reach..0.6 * height + 0.25 * reach).contains(&offset.y)
         && flat(offset).norm() < 0.65 * height + 0.5 * reach
         && around.solids.between(from + UP * height / 2.0, to + UP * height / 2.0).is_none()
         && !is_attack_path_taken(around, from, to)

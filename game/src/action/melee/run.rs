@@ -10,7 +10,7 @@ use crate::{
     animation::{Posed, Rig, Warp, WarpTarget},
     character::{AttackSet, Blow, Body, Drive, Pawn, Target},
     data::Asset,
-    math::{UP, Vec3, easing, flat, flat_direction, forward, smooth_progress, standing, turn_between, yaw_of},
+    math::{UP, Vec3, easing, flat, flat_direction, forward, smooth_progress, standing, turn_between, turned, yaw_of},
     world::Capsule,
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
@@ -23,7 +23,8 @@ const SKID: f32 = 8.0;
 const TOP_SPEED: f32 = 11.0;
 /// No arm reaches this far, in metres, which rules out most of a crowd cheaply.
 const FAR_OFF: f32 = 4.0;
-const MOST_PITCH: f32 = 0.8;
+/// How far a blow is lowered and raised, in radians. One that was raised further would fall short, and legs can be struck too.
+const MOST_PITCH: [f32; 2] = [0.8, 0.3];
 /// A target that moves no faster than this, in metres a second, is struck where it will be. A faster one can get away.
 const WALKING: f32 = 2.3;
 /// How quickly it notices a change in its target's pace, per second.
@@ -52,6 +53,9 @@ pub(super) struct AttackRun {
     /// The seconds left of a hit stop.
     #[serde(default)]
     held_for: f32,
+    /// Its feet and its yaw after the last step.
+    #[serde(default)]
+    stood: Option<(Vec3, f32)>,
     /// Who has been hit, and in which window.
     struck: Vec<(Handle<Node>, usize)>,
     #[serde(skip)]
@@ -70,8 +74,18 @@ impl AttackRun {
             farthest,
             drift: Vec3::zeros(),
             held_for: 0.0,
+            stood: None,
             struck: Vec::new(),
             posed: Posed::default(),
+        }
+    }
+
+    /// Goes along with whatever has carried the body since its last step.
+    pub(super) fn ride(&mut self, body: &Body) {
+        if let Some((feet, yaw)) = self.stood.take().filter(|&stood| stood != (body.position, body.yaw)) {
+            let carried = |point: Vec3| body.position + turned(body.yaw - yaw) * (point - feet);
+            (self.start.position, self.aim) = (carried(self.start.position), carried(self.aim));
+            self.start.yaw += body.yaw - yaw;
         }
     }
 
@@ -83,7 +97,7 @@ impl AttackRun {
             self.drift += (pace.unwrap_or_default() - self.drift) * easing(ALERTNESS, dt);
             let (window, rate) = (&self.strike.windows[0], self.strike.rates[0]);
             let blow = (window.begin + window.end) / 2.0;
-            let offset = target.feet + self.drift * (blow - from) / rate - self.start.position;
+            let offset = mark_of(&target, now.world) + self.drift * (blow - from) / rate - self.start.position;
             let farthest = self.farthest + self.drift.norm() * blow / rate;
             self.aim = self.start.position + flat(offset).cap_magnitude(farthest) + UP * offset.y;
         }
@@ -94,6 +108,7 @@ impl AttackRun {
         } else {
             now.pawn.body.step(now.world.around, Drive::default(), dt);
         }
+        self.stood = Some((now.pawn.body.position, now.pawn.body.yaw));
         for index in 0..self.strike.windows.len() {
             let window = &self.strike.windows[index];
             if from < window.end && to > window.begin {
@@ -166,7 +181,10 @@ impl AttackRun {
                 };
                 let [low, high] = body.ends;
                 let struck = |hit_box: &Capsule| low + UP * (hit_box.center().y.min(high.y) - low.y).max(0.0);
-                let is_exposed = |hit_box: &Capsule| now.world.around.solids.between(middle, struck(hit_box)).is_none();
+                // A blow at a perch comes from the shoulders, over its edge.
+                let from = middle
+                    + UP * (victim.feet.y - now.pawn.body.position.y).clamp(0.0, 0.3 * *now.world.around.motor.height);
+                let is_exposed = |hit_box: &Capsule| now.world.around.solids.between(from, struck(hit_box)).is_none();
                 if (body.center() - middle).norm() < FAR_OFF + *now.assets.settings.blade_length + victim.height
                     && let Some(hit_box) = sweep(before, after, body).filter(is_exposed)
                 {
@@ -184,6 +202,13 @@ impl AttackRun {
     }
 }
 
+/// Where the feet of a target as tall as the attacker would be, to be struck in the same part. So a blow comes down to one who
+/// is small or crouches.
+pub(super) fn mark_of(target: &Target, world: &World) -> Vec3 {
+    let lack = target.body.map_or(0.0, |_| (*world.around.motor.height - target.height).max(0.0));
+    target.feet - UP * lack
+}
+
 fn pitch_toward(offset: Vec3) -> f32 {
-    (offset.y / flat(offset).norm().max(0.6)).atan().clamp(-MOST_PITCH, MOST_PITCH)
+    (offset.y / flat(offset).norm().max(0.6)).atan().clamp(-MOST_PITCH[0], MOST_PITCH[1])
 }

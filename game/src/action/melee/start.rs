@@ -1,6 +1,9 @@
 //! Melee as a move: arming, cooling down, and choosing an attack.
 
-use super::{Fighting, Melee, MeleeAssets, MeleeState, WeaponMode, run::AttackRun};
+use super::{
+    Fighting, Melee, MeleeAssets, MeleeState, WeaponMode,
+    run::{AttackRun, mark_of},
+};
 use crate::{
     action::{Cue, Loader, Move, MoveMut, MoveRef, Start, World},
     animation::{Clip, Posed},
@@ -64,6 +67,7 @@ impl Move for Melee {
         let chosen = pawn.commands.attack.or(next).or_else(|| ready.next());
         match chosen.and_then(|index| Asset::of(&assets.strikes, index)) {
             Some(strike) => {
+                let aim = target.map_or(aim, |target| mark_of(&target, world));
                 Start::Begin(Fighting::attack(AttackRun::start(strike, assets, rig, &pawn.body, aim), target))
             }
             None => not_yet("No attack is ready for that distance"),

@@ -7,7 +7,7 @@ use crate::{
     },
     character::{Commands, Look, Press, Target},
     control::ControlContext,
-    math::{Vec3, flat, flat_direction, left_of, yaw_of},
+    math::{Vec3, flat, flat_direction, forward, left_of, yaw_of},
 };
 use fyrox::core::rand::{Rng, seq::IteratorRandom};
 use serde::{Deserialize, Serialize};
@@ -131,10 +131,16 @@ pub(super) fn place_below(now: &ControlContext, target: &Target) -> Option<Vec3>
     let is_walked_to =
         || now.straight_walk(flat(offset)).is_some_and(|end| (end.y - target.feet.y).abs() < *motor.step_height);
     let toward = flat_direction(offset).filter(|_| offset.norm() < *melee.script.far_range && !is_walked_to())?;
-    let mut places = [0.55, 0.62, 0.75, 0.85]
-        .into_iter()
-        .filter_map(|share| now.straight_walk(flat(offset) - toward * share * *motor.height));
-    places.find(|&place| reaches_perch(now, place, target))
+    let level = now.pawn.body.position + flat(offset);
+    let place_at = |outward: Vec3| {
+        let mut places = [0.55, 0.62, 0.75, 0.85]
+            .into_iter()
+            .filter_map(|share| now.ground_at(level + outward * share * *motor.height));
+        places.find(|&place| reaches_perch(now, place, target))
+    };
+    let distance = |place: &Vec3| (place - now.pawn.body.position).norm();
+    let round = (0..8).filter_map(|eighth: u8| place_at(forward(f32::from(eighth) * std::f32::consts::FRAC_PI_4)));
+    place_at(-toward).or_else(|| round.min_by(|a, b| distance(a).total_cmp(&distance(b))))
 }
 
 /// With a weapon, it aims at a target that is in range and too far to strike, and fires once its aim is steady.
