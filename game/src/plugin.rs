@@ -142,7 +142,7 @@ impl Plugin for Traceur {
         // These are inserted, not registered, since a game may have added them too.
         editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
         editors.insert(InheritablePropertyEditorDefinition::<Vec<u32>>::new());
-        editors.insert(EnumPropertyEditorDefinition::<Option<MaterialResource>>::new_optional());
+        editors.insert(EnumPropertyEditorDefinition::<MaterialResource>::new_optional());
         editors.insert(InheritablePropertyEditorDefinition::<Option<MaterialResource>>::new());
     }
 
