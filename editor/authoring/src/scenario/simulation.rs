@@ -155,6 +155,7 @@ impl Simulation {
 
     /// Saves the scene as a game would, drops it, and loads the save in its place.
     pub fn reload(&mut self) -> VisitResult {
+        let heard = self.script::<Listener>(self.listener).map(|listener| std::mem::take(&mut listener.heard));
         let (engine, mut visitor) = (&mut self.project.engine, Visitor::new());
         engine.scenes[self.scene].save("Scene", &mut visitor)?;
         let mut visitor = Visitor::load_from_memory(&visitor.save_binary_to_vec()?)?;
@@ -165,6 +166,10 @@ impl Simulation {
         engine.scenes.remove(self.scene);
         self.scene = engine.scenes.add(scene);
         engine.register_scripted_scene(self.scene);
+        // What happened in the warm-up has yet to reach the trace.
+        if let Some((listener, heard)) = self.script::<Listener>(self.listener).zip(heard) {
+            listener.heard = heard;
+        }
         Ok(())
     }
 
