@@ -1,13 +1,7 @@
 //! Random play on a random level, held to what must always be true.
 
 use crate::{Level, distance_to, heap};
-use fyrox::{
-    core::{
-        pool::Handle,
-        rand::{Rng, SeedableRng, rngs::StdRng},
-    },
-    scene::node::Node,
-};
+use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use traceur::{
@@ -120,11 +114,7 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
     let (mut counts, mut disturbed, mut heap_before) = (Counts::default(), 0.0, None);
     // For each character, when it was last not flying, and last driven by its agent.
     let (mut last_free, mut open_spans) = (vec![[0.0; 2]; simulation.performers.len()], HashMap::new());
-    let is_acting = |node: &Handle<Node>| {
-        simulation.graph()[*node].try_get_script::<Character>().unwrap().status().action.is_some()
-    };
-    let mut acting: HashSet<_> =
-        simulation.performers.iter().map(|performer| performer.node).filter(is_acting).collect();
+    let mut acting = HashSet::new();
     while !simulation.is_over() {
         while let Some(input) = inputs.next_if(|input| input["t"].as_f64().unwrap() <= simulation.time + 1e-6) {
             boxes.extend(input.get("add"));
