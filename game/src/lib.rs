@@ -98,6 +98,10 @@ pub mod internal {
         },
         scene::{
             AnyPiece, Blueprint, MoveType, NavmeshPlan, as_piece, bad_link_message, pieces_of, restore_all_inheritance,
+            rewind::{
+                Given, Keyframe, Mark, Member, PLAY_RECORDING_PATH, Placed, PlayRecording, PlayRecordingError,
+                Recorder, Renaming, Setting, Sighting, Switch, Tap, Tick,
+            },
         },
         settings::{Correction, correct},
         text::one_line,

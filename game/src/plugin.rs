@@ -7,7 +7,7 @@ use crate::{
     NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Pickup, Player, Registrable, Roll, Shuttle, SignalKind, Slide,
     Sounds, Spawner, Stagger, SwayAxis, Trigger, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon,
     WeaponMode, WeaponSway, WhenBlocked, Wire,
-    scene::{add_controller, add_move, add_piece, add_settings},
+    scene::{add_controller, add_move, add_piece, add_settings, rewind::PlayRecorder},
     settings::prelude::*,
     view::debug::{PlayStart, start_recording},
 };
@@ -34,6 +34,9 @@ pub struct Traceur {
     #[visit(skip)]
     #[reflect(hidden)]
     start: Option<PlayStart>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    recorder: Option<PlayRecorder>,
 }
 
 impl Traceur {
@@ -158,13 +161,19 @@ impl Plugin for Traceur {
         // Play names the scene and goes through Cargo. An exported game does not.
         if let Some(scene) = scene.filter(|_| std::env::var_os("CARGO_MANIFEST_DIR").is_some()) {
             start_recording(Path::new(scene));
-            self.start = PlayStart::take();
+            (self.start, self.recorder) = (PlayStart::take(), Some(PlayRecorder::start(Path::new(scene))));
         }
+        Ok(())
+    }
+
+    fn post_update(&mut self, context: &mut PluginContext) -> GameResult {
+        self.recorder.iter_mut().for_each(|recorder| recorder.after_scripts(context.scenes));
         Ok(())
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         Gamepad::poll();
+        self.recorder.iter_mut().for_each(|recorder| recorder.before_scripts(context.scenes));
         let Some(start) = self.start else { return Ok(()) };
         let nodes = context.scenes.iter_mut().flat_map(|scene| scene.graph.linear_iter_mut());
         for character in

@@ -57,30 +57,93 @@ fn chase(count: usize) -> Simulation {
     circling.at(0.0, "look", json!([-40, 0])).player("health", 1_000_000).start()
 }
 
+/// A crowd that stands shoulder to shoulder behind one fence, with the player on its other side.
+fn packed(count: usize) -> Simulation {
+    let level = Level::yard(40.0).slab("fence", [-40.0, 0.0, 4.0], [40.0, 1.0, 4.3]).newest().set("seconds", 60);
+    let place = |index: usize| [0.8 * (index % 25) as f32 - 9.6, 0.0, 6.0 + 0.8 * (index / 25) as f32];
+    let level = (0..count).fold(level, |level, index| level.enemy("wrath", place(index)).its("sight_radius", 200));
+    level.player("position", json!([0, 0, -12])).player("health", 1_000_000).start()
+}
+
+/// What one scene's ticks have cost, in milliseconds, and what was done in them.
+#[derive(Default)]
+struct Tally {
+    costs: Vec<f64>,
+    crossings: usize,
+    hits: usize,
+    allocations: usize,
+}
+
+impl Tally {
+    /// The scenes take turns, so that a busy machine slows all alike.
+    fn of<const N: usize>(mut scenes: [&mut Simulation; N]) -> [Self; N] {
+        let mut tallies = [(); N].map(|()| Self::default());
+        for tick in 0..UNTIMED + TIMED {
+            for (simulation, tally) in scenes.iter_mut().zip(&mut tallies) {
+                let allocations = heap::allocations();
+                simulation.tick();
+                if tick >= UNTIMED {
+                    tally.allocations += heap::allocations() - allocations;
+                    tally.costs.push(simulation.tick_cost.as_secs_f64() * 1000.0);
+                }
+                for heard in &simulation.events {
+                    tally.crossings += usize::from(matches!(heard.event, Event::VaultEnded(_)));
+                    tally.hits += usize::from(matches!(heard.event, Event::Hit { .. }));
+                }
+            }
+        }
+        tallies.iter_mut().for_each(|tally| tally.costs.sort_by(f64::total_cmp));
+        tallies
+    }
+
+    fn mean(&self) -> f64 {
+        self.costs.iter().sum::<f64>() / TIMED as f64
+    }
+
+    fn spikes(&self) -> f64 {
+        self.costs[TIMED * 99 / 100] / self.mean()
+    }
+}
+
 fn main() {
     let asked: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    println!("Threads: {}\n", rayon::current_num_threads());
     println!(
-        "| N | Stock, ms | Traceur, ms | Ratio | 99th percentile / mean | Memory, MB | Vaults | Hits |\n|---|---|---|---|---|---|---|---|"
+        "| N | Stock, ms | All posed, ms | Ratio, all posed | With detail, ms | Ratio, with detail | 99th percentile / mean \
+         | Allocations in a tick | Memory, MB | Crossings | Hits |\n|---|---|---|---|---|---|---|---|---|---|---|"
     );
-    for count in if asked.is_empty() { vec![50, 500, 2000] } else { asked } {
-        let mut stock = stock(count);
+    for &count in if asked.is_empty() { &[50, 500, 2000][..] } else { &asked } {
+        let (mut stock, mut posed) = (stock(count), chase(count));
+        posed.always_pose();
         let before = heap::bytes();
-        let mut chase = chase(count);
-        let (mut costs, mut vaults, mut hits) = ([Vec::new(), Vec::new()], 0, 0);
-        for tick in 0..UNTIMED + TIMED {
-            for (simulation, costs) in [&mut stock, &mut chase].into_iter().zip(&mut costs) {
-                simulation.tick();
-                costs.extend((tick >= UNTIMED).then_some(simulation.tick_cost.as_secs_f64() * 1000.0));
-            }
-            vaults += chase.events.iter().filter(|heard| matches!(heard.event, Event::VaultEnded(_))).count();
-            hits += chase.events.iter().filter(|heard| matches!(heard.event, Event::Hit { .. })).count();
-        }
-        let [plain, ours] = costs.each_ref().map(|costs| costs.iter().sum::<f64>() / TIMED as f64);
-        costs[1].sort_by(f64::total_cmp);
-        let (slow, megabytes) = (costs[1][TIMED * 99 / 100] / ours, (heap::bytes() - before) as f64 / 1e6);
+        let mut detailed = chase(count);
+        let megabytes = (heap::bytes() - before) as f64 / 1e6;
+        let [stock, posed, detailed] = Tally::of([&mut stock, &mut posed, &mut detailed]);
+        assert_eq!((posed.crossings, posed.hits), (detailed.crossings, detailed.hits), "detail changes no outcome");
+        let columns = |own: &Tally| format!("{:.2} | {:.2}", own.mean(), own.mean() / stock.mean());
         println!(
-            "| {count} | {plain:.2} | {ours:.2} | {:.2} | {slow:.2} | {megabytes:.0} | {vaults} | {hits} |",
-            ours / plain
+            "| {count} | {:.2} | {} | {} | {:.2}, {:.2} | {} | {megabytes:.0} | {} | {} |",
+            stock.mean(),
+            columns(&posed),
+            columns(&detailed),
+            posed.spikes(),
+            detailed.spikes(),
+            detailed.allocations / TIMED,
+            detailed.crossings,
+            detailed.hits
+        );
+    }
+    if asked.is_empty() {
+        let [few, many] = Tally::of([&mut packed(50), &mut packed(500)]);
+        println!(
+            "\nPacked at one fence: 50 take {:.2} ms, with {} crossings and {} hits. 500 take {:.2} ms, {:.1} times that, with {} and {}.",
+            few.mean(),
+            few.crossings,
+            few.hits,
+            many.mean(),
+            many.mean() / few.mean(),
+            many.crossings,
+            many.hits
         );
     }
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 static BYTES: AtomicUsize = AtomicUsize::new(0);
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
 /// A program makes this its `#[global_allocator]` to get counts from [`bytes`].
 pub struct Counting;
@@ -14,6 +15,7 @@ pub struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         BYTES.fetch_add(layout.size(), Relaxed);
+        ALLOCATIONS.fetch_add(1, Relaxed);
         unsafe { System.alloc(layout) }
     }
 
@@ -26,4 +28,9 @@ unsafe impl GlobalAlloc for Counting {
 /// The bytes that are in use.
 pub fn bytes() -> usize {
     BYTES.load(Relaxed)
+}
+
+/// How often memory has been asked for.
+pub fn allocations() -> usize {
+    ALLOCATIONS.load(Relaxed)
 }

@@ -4,11 +4,13 @@
 pub mod baking;
 pub mod check;
 pub mod coverage;
+pub mod explore;
 pub mod import;
 pub mod measure;
 pub mod problems;
 pub mod project;
 pub mod proposal;
+pub mod rewind;
 pub mod scenario;
 pub mod stage;
 pub mod tracks;

@@ -6,7 +6,10 @@ use crate::{
     ghost::GhostEdits,
     history::History,
     open_scene::OpenScene,
-    pages::{AttemptsPage, CharacterPage, CombatPage, CoveragePage, EnemiesPage, PlacePage, ProbePage, ProblemsPage},
+    pages::{
+        AttemptsPage, CharacterPage, CombatPage, CoveragePage, EnemiesPage, ExplorePage, PlacePage, ProbePage,
+        ProblemsPage, RewindPage,
+    },
     tabs::Tabs,
     widgets::Label,
 };
@@ -38,6 +41,8 @@ pub struct Panel {
     probe: ProbePage,
     coverage: CoveragePage,
     attempts: AttemptsPage,
+    rewind: RewindPage,
+    explore: ExplorePage,
     enemies: EnemiesPage,
     combat: CombatPage,
     character: CharacterPage,
@@ -60,16 +65,19 @@ impl Panel {
             (ProbePage::new(context), CoveragePage::new(context), AttemptsPage::new(context));
         let (place, problems, notice) = (PlacePage::new(context), ProblemsPage::new(context), Label::new(context));
         let (enemies, combat) = (EnemiesPage::new(context), CombatPage::new(context));
-        let character = CharacterPage::new(context);
+        let (character, rewind, explore) =
+            (CharacterPage::new(context), RewindPage::new(context), ExplorePage::new(context));
         let pages = [
             ("Probe", "What a character would do at the obstacle before it.", probe.widget),
             ("Coverage", "Which edges of the scene can be crossed.", coverage.widget),
             ("Attempts", "What was tried in the last Play.", attempts.widget),
+            ("Rewind", "Any moment of the last Play, and what would have happened.", rewind.widget),
             ("Problems", "What is wrong with the scene.", problems.widget),
             ("Place", "Add, size and wire characters, obstacles and pieces.", place.widget),
             ("Enemies", "The navmesh, its links, and enemies' paths.", enemies.widget),
             ("Combat", "Attacks, hit boxes and weapon sway.", combat.widget),
             ("Character", "Import your own character, and set up its clips.", character.widget),
+            ("Explore", "Where the player can get to, fall out or be trapped.", explore.widget),
         ];
         let tabs = Tabs::new(context, &pages);
         context[notice.widget].set_row(1);
@@ -101,6 +109,8 @@ impl Panel {
             probe,
             coverage,
             attempts,
+            rewind,
+            explore,
             enemies,
             combat,
             character,
@@ -123,6 +133,8 @@ impl Panel {
             || self.coverage.is_running()
             || self.enemies.is_busy()
             || self.problems.is_checking()
+            || self.rewind.is_busy()
+            || self.explore.is_running()
     }
 
     /// The editor has yet to act on it.
@@ -137,15 +149,20 @@ impl Panel {
             Message::DoCommand(command) => {
                 self.ghost_edits.before_command(editor);
                 if command.is_significant() {
-                    self.problems.note_change();
+                    self.note_change();
                 }
             }
             // What is saved in another tab may be a prefab of this scene, or the scene that its Finish leads to.
-            Message::UndoCurrentSceneCommand | Message::RedoCurrentSceneCommand | Message::SaveAllScenes => {
-                self.problems.note_change()
-            }
+            Message::SaveAllScenes => self.problems.note_change(),
+            Message::UndoCurrentSceneCommand | Message::RedoCurrentSceneCommand => self.note_change(),
             _ => {}
         }
+    }
+
+    fn note_change(&mut self) {
+        self.problems.note_change();
+        self.rewind.note_change();
+        self.explore.note_change();
     }
 
     /// A refit with no change before it, as when an old scene is opened, is nothing to undo.
@@ -190,6 +207,11 @@ impl Panel {
         self.combat.handle(message);
         self.character.handle(message, &open);
         self.problems.handle(message, &mut open);
+        self.rewind.handle(message, &open);
+        if let Some(recording) = self.explore.handle(message, &mut open) {
+            self.rewind.open_at_end(&mut open, recording);
+            self.tabs.turn_to(self.rewind.widget, open.interface);
+        }
         if let Some(stance) = self.coverage.handle(message, &mut open) {
             self.probe.put_ghost(&mut open, stance.feet, stance.yaw);
         }
@@ -221,20 +243,28 @@ impl Panel {
         let mut sketch = Sketch::default();
         let is_open = open.interface[self.window].visibility();
         let is_placing = is_open && self.tabs.is_showing(self.place.widget);
+        let is_rewinding = is_open && self.tabs.is_showing(self.rewind.widget);
         // The probe's casts would bury the wires.
-        self.probe.update(&mut open, edited, is_open, &mut sketch);
+        self.probe.update(&mut open, edited, is_open && !is_rewinding, &mut sketch);
         if is_placing {
             sketch = Sketch::default();
         }
         self.place.update(&mut open, edited, is_placing, self.probe.subject(), &mut sketch);
         self.enemies.update(&mut open, edited, is_open && self.tabs.is_showing(self.enemies.widget));
-        self.combat.update(&mut open, edited, is_open && !self.tabs.is_showing(self.character.widget), &mut sketch);
+        self.combat.update(
+            &mut open,
+            edited,
+            is_open && !is_rewinding && !self.tabs.is_showing(self.character.widget),
+            &mut sketch,
+        );
         self.character.update(&mut open, edited, is_open && self.tabs.is_showing(self.character.widget), &mut sketch);
         if is_open {
             self.enemies.draw(&mut open, self.tabs.is_showing(self.enemies.widget), &mut sketch);
             self.coverage.update(&mut open, self.probe.blueprint(), edited);
             self.attempts.update(&mut open);
         }
+        self.explore.update(&mut open, is_open && self.tabs.is_showing(self.explore.widget), &mut sketch);
+        self.rewind.update(&mut open, is_rewinding, self.settling == 0, &mut sketch);
         self.problems.update(&mut open, edited, self.settling == 0);
         let (notice, color) = self.problems.notice();
         self.notice.set(open.interface, &notice, Some(color));
@@ -254,7 +284,9 @@ impl Panel {
             let mut left = left.map(|scene| &mut scene.graph);
             self.probe.leave(left.as_deref_mut());
             self.combat.leave(left.as_deref_mut());
+            self.rewind.leave(left.as_deref_mut());
             self.character.leave(left);
+            self.explore.clear();
             self.coverage.clear();
             self.enemies.clear();
             self.place.leave();

@@ -50,6 +50,11 @@ impl Tabs {
         self.tabs[self.current].page == page
     }
 
+    pub fn turn_to(&mut self, page: Widget, interface: &UserInterface) {
+        self.current = self.tabs.iter().position(|tab| tab.page == page).unwrap_or(self.current);
+        self.show(interface);
+    }
+
     pub fn handle(&mut self, message: &UiMessage, interface: &UserInterface) {
         if let Some(clicked) = self.tabs.iter().position(|tab| is_clicked(message, tab.button)) {
             self.current = clicked;

@@ -12,6 +12,7 @@ use fyrox_ui::{
     grid::{Column, GridBuilder, Row},
     message::{MessageDirection, UiMessage},
     progress_bar::ProgressBarBuilder,
+    scroll_viewer::ScrollViewerBuilder,
     stack_panel::StackPanelBuilder,
     style::{Style, StyledProperty, resource::StyleResourceExt},
     text::{TextBuilder, TextMessage},
@@ -86,6 +87,13 @@ pub fn legend(context: &mut BuildContext, color: Color, words: &str) -> Widget {
     let square = BorderBuilder::new(square).with_stroke_thickness(Thickness::zero().into()).build(context).to_base();
     let words = paragraph(context, words);
     table(context, vec![Column::auto(), Column::stretch()], &[square, words])
+}
+
+/// It scrolls what is taller than some height.
+pub fn scroller(context: &mut BuildContext, content: Widget, height: f32) -> Widget {
+    let scroller =
+        ScrollViewerBuilder::new(WidgetBuilder::new().with_height(height)).with_horizontal_scroll_allowed(false);
+    scroller.with_content(content).build(context).to_base()
 }
 
 pub fn progress_bar(context: &mut BuildContext) -> Widget {

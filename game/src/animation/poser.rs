@@ -156,6 +156,10 @@ impl Poser {
         Self { posed: Posed::default(), clip: self.clip.clone(), blend: self.blend.clone(), ..*self }
     }
 
+    pub fn forget_blend(&mut self) {
+        self.blend = Blend::default();
+    }
+
     /// Starts the hit reaction.
     pub fn flinch(&mut self) {
         self.flinch = Some(0.0);

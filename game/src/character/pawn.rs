@@ -34,6 +34,9 @@ pub struct Pawn {
     /// The hardest blow that it has taken since its last step.
     #[serde(default)]
     pub blow: Option<Blow>,
+    /// It breaks ties. It is the index that its node first had, which a replay may not give it again.
+    #[serde(default)]
+    pub(crate) number: Option<u32>,
     pub(crate) health: u32,
     pub(crate) doing: Option<Doing>,
     #[serde(skip)]
@@ -83,6 +86,7 @@ impl Pawn {
             leading_foot: Foot::default(),
             is_evading: false,
             blow: None,
+            number: Some(node.index()),
             health,
             doing,
             max_health: health,

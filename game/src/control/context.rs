@@ -68,7 +68,7 @@ impl ControlContext<'_> {
     }
 
     /// The point of the navmesh that is within a step's height of a place.
-    pub fn ground_at(&self, place: Vec3) -> Option<Vec3> {
+    pub fn navmesh_near(&self, place: Vec3) -> Option<Vec3> {
         Some(self.navmesh?.navmesh().surface.locate(place, 0.01, [*self.world.around.motor.step_height; 2])?.point)
     }
 

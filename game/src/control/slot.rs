@@ -2,6 +2,7 @@
 
 use super::{ControlContext, Controller};
 use crate::{
+    action::{Moves, World},
     character::{Commands, EnemyStatus, Event, Pawn},
     data::Packed,
 };
@@ -21,6 +22,7 @@ pub(crate) trait AnyController: Any + Debug + Send {
     fn decide(&mut self, context: &mut ControlContext) -> Commands;
     fn hear(&mut self, event: &Event, pawn: &mut Pawn);
     fn status(&self) -> Option<EnemyStatus>;
+    fn explain(&self, pawn: &Pawn, moves: &Moves, world: &World) -> Option<String>;
     fn save(&self) -> Result<Packed, String>;
     /// With nothing saved, it starts afresh.
     fn restore(&mut self, saved: Option<&Packed>, seed: u64) -> Result<(), String>;
@@ -63,6 +65,10 @@ impl<C: Controller> AnyController for ControllerSlot<C> {
 
     fn status(&self) -> Option<EnemyStatus> {
         self.script.status(&self.state)
+    }
+
+    fn explain(&self, pawn: &Pawn, moves: &Moves, world: &World) -> Option<String> {
+        self.script.explain(&self.state, pawn, moves, world)
     }
 
     fn save(&self) -> Result<Packed, String> {

@@ -2,6 +2,7 @@
 
 use super::ControlContext;
 use crate::{
+    action::{Moves, World},
     character::{Commands, EnemyStatus, Event, Fault, Pawn},
     data::Data,
 };
@@ -30,6 +31,11 @@ pub trait Controller: Clone + Debug + Send + 'static {
 
     /// What [`Status::enemy`](crate::Status::enemy), the HUD and the trace are to show.
     fn status(&self, _state: &Self::State) -> Option<EnemyStatus> {
+        None
+    }
+
+    /// Why it does what it does, in a sentence, for Rewind and [`Questions::why`](crate::Questions::why).
+    fn explain(&self, _state: &Self::State, _pawn: &Pawn, _moves: &Moves, _world: &World) -> Option<String> {
         None
     }
 

@@ -137,7 +137,7 @@ impl NavAgent {
         let body = &now.pawn.body;
         let set_out = self.set_out.filter(|_| !self.arrived).unwrap_or(now.traffic.time);
         self.set_out = self.destination.map(|_| set_out);
-        let (who, is_retreating) = (now.pawn.node.index(), self.retreat.is_some());
+        let (who, is_retreating) = (now.pawn.number.unwrap_or(0), self.retreat.is_some());
         let own = Rank { lacks_turn: true, since: set_out, origin: who, remove: 0 };
         let rank = Rank { lacks_turn: self.stage != Some(Stage::Going), ..self.retreat.map_or(own, |(_, rank)| rank) };
         let mut way = Way {

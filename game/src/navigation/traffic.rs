@@ -19,7 +19,7 @@ pub(super) struct Rank {
     pub lacks_turn: bool,
     /// When it set out, or infinity if it is going nowhere.
     pub since: f64,
-    /// The index of its node.
+    /// Its pawn's number.
     pub origin: u32,
     /// How many lie between it and the one whose rank it has taken on, by making way.
     pub remove: u8,
@@ -30,7 +30,7 @@ pub(super) struct Rank {
 pub(crate) struct Way {
     /// The start of its next link, or else its destination, and how far it has to go there.
     pub(super) goal: Option<(Vec3, f32)>,
-    /// The index of its node.
+    /// Its pawn's number.
     pub(super) who: u32,
     pub(super) rank: Rank,
     /// It is going back before someone.

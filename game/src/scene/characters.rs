@@ -16,7 +16,7 @@ use crate::{
     control::AttackTurns,
     navigation::Traffic,
     view::{Detail, PoseDetail},
-    world::{EngineBodies, NeighbourGrid, SolidIndex},
+    world::{EngineBodies, LooseBody, NeighbourGrid, Push, SolidIndex},
 };
 use fyrox::{
     core::pool::Handle,
@@ -55,6 +55,8 @@ pub(super) struct Characters {
     pub navmeshes: RefCell<Navmeshes>,
     pub turns: AttackTurns,
     pub time: f64,
+    /// What the physics is to do to loose bodies in its next step.
+    pub pushes: Vec<Push>,
     expected: Expected,
     neighbours: NeighbourGrid,
     traffic: Traffic,
@@ -97,6 +99,10 @@ impl Characters {
     /// What is worth drawing between ticks.
     pub fn movers(&self) -> Vec<Handle<Node>> {
         self.engine_bodies.moving().chain(self.close.iter().copied()).collect()
+    }
+
+    pub fn loose_bodies(&self, graph: &Graph) -> Vec<LooseBody> {
+        self.engine_bodies.all().filter_map(|body| LooseBody::of(graph, body)).collect()
     }
 
     pub fn has_gliding_bodies(&self, graph: &Graph) -> bool {
@@ -142,7 +148,7 @@ impl Characters {
         self.departed.extend(departed);
     }
 
-    fn register(&mut self, graph: &mut Graph, handle: Handle<Node>, seed: u64, is_news: bool) {
+    pub fn register(&mut self, graph: &mut Graph, handle: Handle<Node>, seed: u64, is_news: bool) {
         let Ok(node) = graph.try_get_node(handle) else { return };
         if !node.has_script::<Character>() {
             let blueprint = Blueprint::read(graph, handle, self.clips.get_mut()).filter(|_| is_news);
@@ -163,10 +169,11 @@ impl Characters {
         }
     }
 
-    fn push_loose_bodies(&self, graph: &mut Graph, dt: f32) {
+    fn push_loose_bodies(&mut self, graph: &mut Graph, dt: f32) {
+        self.pushes.clear();
         let Some(solids) = self.solids.solids(graph).loose() else { return };
-        let pushes: Vec<_> = self.running.iter().filter_map(|runtime| runtime.push(solids, dt)).collect();
-        pushes.into_iter().for_each(|push| push.apply(graph));
+        self.pushes.extend(self.running.iter().filter_map(|runtime| runtime.push(solids, dt)));
+        self.pushes.iter().for_each(|push| push.apply(graph));
     }
 
     fn step(&mut self, graph: &Graph, dt: f32) {

@@ -2,6 +2,7 @@
 
 use super::{
     characters::{Characters, Rules},
+    rewind::{Mark, Tap},
     saving::SavedGame,
     show::Show,
     sketch::sketch,
@@ -17,7 +18,7 @@ use crate::{
     text::one_line,
     view::{
         Interpolation,
-        debug::{DebugView, record},
+        debug::{DebugView, Sketch, record},
     },
 };
 use fyrox::{
@@ -72,6 +73,9 @@ pub struct Director {
     #[visit(skip)]
     #[reflect(hidden)]
     show: Show,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    tap: Tap,
     /// How many times it has been updated.
     #[visit(skip)]
     #[reflect(hidden)]
@@ -110,6 +114,7 @@ impl Default for Director {
             debug_view: DebugView::default(),
             interpolation: Interpolation::default(),
             show: Show::default(),
+            tap: Tap::default(),
             ticks: 0,
         }
     }
@@ -145,6 +150,22 @@ impl Director {
         (dt * own.map_or(1.0, Self::rate)).min(LONGEST_TICK)
     }
 
+    #[doc(hidden)]
+    pub fn tap(graph: &mut Graph) -> Option<&mut Tap> {
+        let node = Self::find(graph)?;
+        Some(&mut graph[node].try_get_script_mut::<Self>()?.tap)
+    }
+
+    /// What the debug view shows of the characters.
+    #[doc(hidden)]
+    pub fn sketch(graph: &Graph) -> Sketch {
+        Self::characters(graph).map(sketch).unwrap_or_default()
+    }
+
+    pub(super) fn characters(graph: &Graph) -> Option<&Characters> {
+        Some(&graph[Self::find(graph)?].try_get_script::<Self>()?.game.characters)
+    }
+
     /// Seconds of the game in one of the engine's.
     fn rate(&self) -> f32 {
         match *self.time_scale {
@@ -162,10 +183,12 @@ impl Director {
                 if let character::Event::ActionRefused(_, refused) = &event {
                     self.debug_view.remember_refusal(&refused.message, context.elapsed_time);
                 }
+                self.tap.mark(runtime.pawn.node, || Mark::of(&event));
                 context.message_sender.send_global(CharacterEvent { character: runtime.pawn.node, event });
             }
             for attempt in take_attempts(&runtime.blueprint.moves) {
                 record(context.elapsed_time, &runtime.name, &attempt);
+                self.tap.mark(runtime.pawn.node, || Some(Mark::of_probe(&attempt)));
                 self.debug_view.remember(attempt, context.elapsed_time);
             }
         }
@@ -243,6 +266,7 @@ impl ScriptTrait for Director {
         let (graph, rate) = (&mut context.scene.graph, self.rate());
         self.ticks += 1;
         self.game.restore_loaded(graph);
+        self.tap.pass(graph, &self.game.characters.running, context.dt, rate);
         self.physics.follow(graph, rate, context.dt, self.game.characters.has_gliding_bodies(graph));
         let dt = (context.dt * rate).min(LONGEST_TICK);
         if dt <= 0.0 {

@@ -62,6 +62,15 @@ impl Journey {
         }
     }
 
+    /// Has it go on as if its body had been placed at a frame, and says whether that is another.
+    #[doc(hidden)]
+    pub fn move_to(&mut self, start: Frame) -> bool {
+        let is_other = |own: &Frame| (own.to_homogeneous() - start.to_homogeneous()).amax() > 1e-3;
+        let Some(own) = self.start.filter(is_other) else { return false };
+        *self = Self { start: Some(start), next: self.next.map(|next| start * own.inverse() * next) };
+        true
+    }
+
     /// Why a node cannot be driven by some travel, if it cannot.
     pub fn fault(node: &Node, travel: Vec3) -> Option<String> {
         match node.is_rigid_body() {

@@ -65,6 +65,11 @@ impl SceneIndex {
         found
     }
 
+    /// Has the next update search the whole scene.
+    pub fn search_again(&mut self) {
+        self.searched = None;
+    }
+
     pub fn note_marker(&mut self, node: Handle<Node>) {
         insert(&mut self.markers, node);
     }

@@ -15,6 +15,7 @@ mod pieces;
 mod questions;
 mod registry;
 mod requests;
+pub(crate) mod rewind;
 mod runtime;
 mod saving;
 mod scripts;

@@ -66,6 +66,10 @@ impl Navmeshes {
         self.live.iter().find(|live| live.navmesh().size() == size)
     }
 
+    pub fn is_updating(&self) -> bool {
+        self.live.iter().any(|live| live.progress().is_some() && !live.is_ready())
+    }
+
     /// The first character of a size waits for its navmesh.
     pub fn provide<'a>(
         &mut self,

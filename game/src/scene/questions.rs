@@ -43,7 +43,7 @@ impl<'a> Questions<'a> {
     /// None until the scene's first character has started, and inside a move or a controller, which have a
     /// [`World`](crate::World) instead.
     pub fn of(graph: &'a Graph) -> Option<Self> {
-        Some(Self { graph, characters: &graph[Director::find(graph)?].try_get_script::<Director>()?.game.characters })
+        Some(Self { graph, characters: Director::characters(graph)? })
     }
 
     /// The level, to cast against as characters do.
@@ -102,6 +102,12 @@ impl<'a> Questions<'a> {
             Some(enemy) => sees(enemy, pawn, world, &target, pawn.commands.target == Some(other)),
             None => world.has_line_of_sight(pawn, &target),
         })
+    }
+
+    /// Why a character does what it does, in a sentence, if its [`Controller`](crate::Controller) can say.
+    pub fn why(&self, character: Handle<Node>) -> Option<String> {
+        let (Runtime { blueprint, pawn, .. }, level) = (self.runtime(character)?, self.characters.level(self.graph));
+        blueprint.controller.as_ref()?.explain(pawn, &blueprint.moves, world_of!(blueprint, level, &[]))
     }
 
     /// The characters that are in a sensor collider, the dead too.

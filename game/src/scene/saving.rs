@@ -33,7 +33,7 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State {
     characters: Vec<CharacterState>,
-    index: SceneIndex,
+    pub index: SceneIndex,
     turns: AttackTurns,
     navmeshes: SavedNavmeshes,
     moving_colliders: Vec<(Handle<Node>, Frame)>,
@@ -79,6 +79,17 @@ impl State {
         })
     }
 
+    /// Has a scene run its characters, in its order, and any others after them.
+    pub fn enlist(&self, characters: &mut Characters, graph: &mut Graph) {
+        self.characters.iter().for_each(|saved| characters.register(graph, saved.pawn.node, 0, false));
+        let place = |node| self.characters.iter().position(|saved| saved.pawn.node == node).unwrap_or(usize::MAX);
+        characters.running.sort_by_cached_key(|runtime| place(runtime.pawn.node));
+    }
+
+    pub fn forget_blends(&mut self) {
+        self.characters.iter_mut().filter(|own| own.camera.is_none()).for_each(|own| own.poser.forget_blend());
+    }
+
     /// It restores all that it can, and the error is about the last thing that it could not.
     pub fn restore(self, characters: &mut Characters, graph: &mut Graph) -> Result<(), String> {
         (characters.index, characters.turns, characters.time) = (self.index, self.turns, self.time);
@@ -119,7 +130,8 @@ impl CharacterState {
 
     fn restore(self, runtime: &mut Runtime, level: Level) -> Result<(), String> {
         let blueprint = &mut runtime.blueprint;
-        runtime.pawn = Pawn { max_health: blueprint.health, team: blueprint.team, ..self.pawn };
+        let number = self.pawn.number.or(runtime.pawn.number);
+        runtime.pawn = Pawn { number, max_health: blueprint.health, team: blueprint.team, ..self.pawn };
         (runtime.asked, runtime.poser, runtime.volumes) = (self.asked, self.poser, self.volumes);
         (runtime.age, runtime.heard, runtime.way, runtime.stride) = (self.age, 0, self.way, self.stride);
         if let Some((camera, state)) = runtime.camera.as_mut().zip(self.camera) {

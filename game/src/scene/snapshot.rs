@@ -2,6 +2,7 @@
 
 use super::{
     Director,
+    characters::Characters,
     director::Game,
     pieces::{restore_piece, save_pieces},
     saving::State,
@@ -10,6 +11,7 @@ use crate::{
     character::{Character, Intent, Mailbox},
     control::{Player, PlayerView},
     data::{Live, Packed, decode, encode},
+    world::{LooseBody, Push},
 };
 use fyrox::{
     core::pool::Handle,
@@ -20,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 /// The state of every character and [`LevelPiece`](crate::LevelPiece) of a running scene. Restoring it and going on gives the same bytes as never
-/// having stopped.
+/// having stopped. Loose bodies go back too, but the physics keeps its contacts, so they go on only nearly as they did.
 ///
 /// It holds no settings and no nodes: a character that has since been removed stays so, and one that has since been
 /// spawned is left as it is, unless a Spawner added it. To have those too, save the scene with the engine, which includes all this.
@@ -28,6 +30,10 @@ use thiserror::Error;
 pub struct Snapshot {
     state: State,
     scripts: Vec<(Handle<Node>, ScriptState)>,
+    #[serde(default)]
+    bodies: Vec<LooseBody>,
+    #[serde(default)]
+    pushes: Vec<Push>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,11 +72,32 @@ impl Snapshot {
                 scripts.push((handle, ScriptState::Piece(index, state)));
             }
         }
-        Ok(Self { state: State::of(&game.characters).map_err(SnapshotError::Data)?, scripts })
+        let (bodies, pushes) = (game.characters.loose_bodies(graph), game.characters.pushes.clone());
+        Ok(Self { state: State::of(&game.characters).map_err(SnapshotError::Data)?, scripts, bodies, pushes })
     }
 
     /// Takes the scene that it was taken of back to that moment. Bones and cameras follow in the next tick.
     pub fn restore(&self, graph: &mut Graph) -> Result<(), SnapshotError> {
+        self.restore_after(graph, |_, _| {})
+    }
+
+    /// The same for another run of the scene, which may have been edited, and whose characters may have only just been added.
+    pub(super) fn transplant(mut self, graph: &mut Graph) -> Result<(), SnapshotError> {
+        self.state.index.search_again();
+        self.restore_after(graph, |characters, graph| self.state.enlist(characters, graph))
+    }
+
+    /// It leaves out what only smooths the poses of those who have no camera, which is most of its size.
+    pub(super) fn without_looks(mut self) -> Self {
+        self.state.forget_blends();
+        self
+    }
+
+    fn restore_after(
+        &self,
+        graph: &mut Graph,
+        prepare: impl FnOnce(&mut Characters, &mut Graph),
+    ) -> Result<(), SnapshotError> {
         let director = Director::find(graph).ok_or(SnapshotError::NotRunning)?;
         let swap = |graph: &mut Graph, game: &mut Game| {
             graph[director]
@@ -81,6 +108,10 @@ impl Snapshot {
         let mut game = Game::default();
         swap(graph, &mut game);
         game.restore_loaded(graph);
+        prepare(&mut game.characters, graph);
+        self.bodies.iter().for_each(|body| body.restore(graph));
+        let stale = std::mem::replace(&mut game.characters.pushes, self.pushes.clone());
+        stale.into_iter().map(Push::undone).chain(self.pushes.iter().copied()).for_each(|push| push.apply(graph));
         let result = self.state.clone().restore(&mut game.characters, graph);
         for runtime in game
             .characters

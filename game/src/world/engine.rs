@@ -68,6 +68,10 @@ impl EngineBodies {
         self.correct(graph, false);
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = Handle<Node>> {
+        self.bodies.iter().map(|watched| watched.body)
+    }
+
     pub(crate) fn moving(&self) -> impl Iterator<Item = Handle<Node>> {
         self.bodies.iter().filter(|watched| watched.is_moving).map(|watched| watched.body)
     }

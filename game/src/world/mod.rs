@@ -39,7 +39,7 @@ pub use frames::{collider_frame, world_frame, world_transform};
 pub use index::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex};
 pub use journey::Journey;
 pub use ladder::Ladder;
-pub(crate) use loose::Push;
+pub(crate) use loose::{LooseBody, Push};
 pub use mover::{Mover, WhenBlocked};
 pub use names::NodeName;
 pub use neighbours::Neighbour;

@@ -84,7 +84,7 @@ impl<'a> Solids<'a> {
     }
 
     /// The height of the lowest point of the level, sensors included and loose bodies left out.
-    pub(crate) fn bottom(&self) -> Option<f32> {
+    pub fn bottom(&self) -> Option<f32> {
         self.index.bottom()
     }
 

@@ -17,9 +17,7 @@ pub fn check(
     if map.is_some() && files.len() > 1 {
         return Err(Failure::Plain("--map draws one level; give it one file".to_owned()));
     }
-    if let Some(path) = map.filter(|path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))) {
-        return Err(Failure::Plain(format!("--map writes a PNG file, and {} is not named as one", path.display())));
-    }
+    map.map(map::check_name).transpose()?;
     let mut output = io::stdout().lock();
     Verdict::of_each(files, |file| {
         let report =

@@ -4,6 +4,7 @@ mod archive;
 mod bake;
 mod carried;
 mod check;
+mod explore;
 mod export;
 mod import;
 mod map;
@@ -74,6 +75,8 @@ enum Command {
         #[arg(long, value_name = "OUT.png")]
         map: Option<PathBuf>,
     },
+    /// Play a level by itself, to find where the player can fall out, be trapped or take a shortcut
+    Explore(explore::Explore),
     /// Bake a scene's navmesh and links, and save them in the scene
     Bake { scene: PathBuf },
     /// Turn a humanoid model into a prefab of this project, or give one its model again
@@ -127,6 +130,7 @@ fn execute(command: Command, projects: &mut Projects) -> Result<u8, Failure> {
     match command {
         Command::Run { scenarios, joints, stats } => return Ok(run::run(&scenarios, joints, stats, projects)? as u8),
         Command::Check { files, json, map } => return Ok(check::check(&files, json, map.as_deref(), projects)? as u8),
+        Command::Explore(arguments) => return Ok(explore::explore(arguments, projects)? as u8),
         Command::Play { scene } => return play(scene.as_deref(), projects),
         Command::Watch { scenario, capture, debug_view, width } => {
             watch::watch(projects.scenario(&scenario)?, capture, debug_view, width)

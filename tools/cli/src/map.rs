@@ -1,4 +1,4 @@
-//! Draws a checked level from above, with +Z up and +X to the left, as the player first faces it.
+//! Draws a checked or explored level from above, with +Z up and +X to the left, as the player first faces it.
 
 use crate::Failure;
 use fyrox::core::{algebra::Vector2, color::Color};
@@ -7,6 +7,7 @@ use std::{io, path::Path};
 use traceur::internal::{math::Vec3, palette};
 use traceur_authoring::{
     check::{Report, Severity},
+    explore,
     project::write_whole,
 };
 
@@ -21,23 +22,31 @@ struct Map {
     scale: f32,
 }
 
-pub fn draw(report: &Report, path: &Path) -> Result<(), Failure> {
-    let points = || report.level.iter().flatten().copied().chain(report.spawns.iter().map(|spawn| spawn.0));
-    let (low, high) =
-        (points().reduce(|a, b| a.inf(&b)).unwrap_or_default(), points().reduce(|a, b| a.sup(&b)).unwrap_or_default());
-    let scale = LONGEST_SIDE / (high - low).xz().max().max(10.0);
-    let size = ((high - low).xz() * scale).add_scalar(2.0 * MARGIN);
-    let mut map = Map { image: RgbImage::from_pixel(size.x as u32, size.y as u32, VOID), corner: high, scale };
+pub fn check_name(path: &Path) -> Result<(), Failure> {
+    let is_png = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"));
+    is_png
+        .then_some(())
+        .ok_or_else(|| Failure::Plain(format!("--map writes a PNG file, and {} is not named as one", path.display())))
+}
 
-    let mut heights = vec![f32::MIN; map.image.len() / 3];
-    for &triangle in &report.level {
-        map.fill(triangle, |index, height, pixel| {
-            if height > heights[index] {
-                heights[index] = height;
-                *pixel = Rgb([(70.0 + 150.0 * (height - low.y) / (high.y - low.y).max(1.0)) as u8; 3]);
-            }
-        });
+pub fn draw_exploration(report: &explore::Report, path: &Path) -> Result<(), Failure> {
+    let (mut map, _) = Map::of(&report.level, report.places.iter().map(|place| place.0));
+    let mut places = report.places.clone();
+    places.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
+    for (place, is_safe) in places {
+        map.dot(
+            map.pixel(place),
+            if is_safe { palette::PASS } else { palette::NEAR_MISS },
+            (0.22 * map.scale).max(1.0),
+        );
     }
+    report.places.first().inspect(|(start, _)| map.dot(map.pixel(*start), Color::WHITE, 6.0));
+    report.findings.iter().for_each(|finding| map.ring(map.pixel(finding.position), palette::DESTINATION));
+    map.write(path)
+}
+
+pub fn draw(report: &Report, path: &Path) -> Result<(), Failure> {
+    let (mut map, mut heights) = Map::of(&report.level, report.spawns.iter().map(|spawn| spawn.0));
     if let Some(navmesh) = report.navmeshes.first() {
         for triangle in navmesh.surface.triangles() {
             map.fill(triangle, |index, height, pixel| {
@@ -63,12 +72,39 @@ pub fn draw(report: &Report, path: &Path) -> Result<(), Failure> {
         let color = if finding.severity == Severity::Error { palette::DESTINATION } else { palette::NEAR_MISS };
         finding.position.into_iter().for_each(|place| map.ring(map.pixel(place), color));
     }
-    let mut bytes = io::Cursor::new(Vec::new());
-    let encoded = map.image.write_to(&mut bytes, ImageFormat::Png).map_err(io::Error::other);
-    Ok(write_whole(path, |file| encoded.and_then(|()| io::Write::write_all(file, bytes.get_ref())))?)
+    map.write(path)
 }
 
 impl Map {
+    /// A level in grey, with room for some other points, and the height of each pixel.
+    fn of(level: &[[Vec3; 3]], others: impl Iterator<Item = Vec3> + Clone) -> (Self, Vec<f32>) {
+        let points = || level.iter().flatten().copied().chain(others.clone());
+        let (low, high) = (
+            points().reduce(|a, b| a.inf(&b)).unwrap_or_default(),
+            points().reduce(|a, b| a.sup(&b)).unwrap_or_default(),
+        );
+        let scale = LONGEST_SIDE / (high - low).xz().max().max(10.0);
+        let size = ((high - low).xz() * scale).add_scalar(2.0 * MARGIN);
+        let mut map = Map { image: RgbImage::from_pixel(size.x as u32, size.y as u32, VOID), corner: high, scale };
+
+        let mut heights = vec![f32::MIN; map.image.len() / 3];
+        for &triangle in level {
+            map.fill(triangle, |index, height, pixel| {
+                if height > heights[index] {
+                    heights[index] = height;
+                    *pixel = Rgb([(70.0 + 150.0 * (height - low.y) / (high.y - low.y).max(1.0)) as u8; 3]);
+                }
+            });
+        }
+        (map, heights)
+    }
+
+    fn write(&self, path: &Path) -> Result<(), Failure> {
+        let mut bytes = io::Cursor::new(Vec::new());
+        let encoded = self.image.write_to(&mut bytes, ImageFormat::Png).map_err(io::Error::other);
+        Ok(write_whole(path, |file| encoded.and_then(|()| io::Write::write_all(file, bytes.get_ref())))?)
+    }
+
     fn pixel(&self, point: Vec3) -> Vector2<f32> {
         ((self.corner - point).xz() * self.scale).add_scalar(MARGIN)
     }

@@ -158,7 +158,7 @@ fn errands(pilot: &Pilot) -> Vec<Handle<Node>> {
 }
 
 /// Whether its wires lead, at any remove, to anything but the pieces that only pass signals on.
-fn changes_the_way(graph: &Graph, piece: Handle<Node>) -> bool {
+pub(crate) fn changes_the_way(graph: &Graph, piece: Handle<Node>) -> bool {
     let (mut seen, mut open) = (HashSet::from([piece]), vec![&graph[piece]]);
     while let Some(node) = open.pop() {
         for target in wiring::targets(node)

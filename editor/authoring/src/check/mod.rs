@@ -7,6 +7,7 @@ mod pilot;
 mod report;
 mod spawns;
 
+pub(crate) use errands::changes_the_way;
 pub use report::{CheckError, Finding, Report, Severity};
 
 use crate::{

@@ -67,6 +67,11 @@ pub fn borrow_scripts(context: Arc<SerializationContext>) {
     LENT.set(Some(context));
 }
 
+/// What this thread has borrowed, to pass on to another.
+pub(crate) fn borrowed_scripts() -> Option<Arc<SerializationContext>> {
+    LENT.with_borrow(Clone::clone)
+}
+
 fn add_borrowed_scripts(own: &SerializationContext, lent: &Arc<SerializationContext>) {
     for (&id, known) in lent.script_constructors.map().iter_mut() {
         let blank = (known.constructor)();

@@ -18,6 +18,15 @@ impl Scenario {
         within("version", self.version, 1.0, 2.0)?;
         within("seconds", self.seconds, 0.0, 3600.0)?;
         within("hz", self.hz, 5.0, 1000.0)?;
+        if let Some((field, _)) = [("alone", self.alone), ("recording", self.recording.is_some())]
+            .iter()
+            .find(|own| own.1 && self.version < 2)
+        {
+            return Err(format!("{field}: it needs \"version\": 2"));
+        }
+        if self.recording.is_some() && self.scene.is_none() {
+            return Err("recording: the scenario names no scene to play it in".to_owned());
+        }
         let removed: HashSet<_> = self.inputs.iter().filter_map(|input| input.remove.as_ref()).collect();
         let mut names = HashSet::new();
         for (index, block) in self.boxes.iter().enumerate() {
@@ -122,6 +131,7 @@ impl Input {
             || self.look.is_some()
             || self.aim.is_some()
             || self.crouch.is_some()
+            || self.face.is_some()
             || self.press.is_some()
             || self.teleport.is_some()
     }
@@ -134,6 +144,7 @@ impl Input {
             ("order", self.order.is_some()),
             ("reload", self.reload.is_some()),
             ("crouch", self.crouch.is_some()),
+            ("face", self.face.is_some()),
         ];
         later(field, version, &added)?;
         if version < 2 && matches!(self.press, Some(Button::Attack | Button::Dodge | Button::Move(_))) {
@@ -157,6 +168,7 @@ impl Input {
         within(&format!("{field}.t"), self.t, 0.0, 3600.0)?;
         each(&format!("{field}.move"), &self.movement.unwrap_or_default(), -1000.0, 1000.0)?;
         each(&format!("{field}.look"), &self.look.unwrap_or_default(), -1e5, 1e5)?;
+        angle(&format!("{field}.face"), self.face.unwrap_or_default())?;
         point(&format!("{field}.teleport"), self.teleport.unwrap_or_default())?;
         whole(&format!("{field}.damage.amount"), self.damage.as_ref().map_or(0.0, |injury| injury.amount), 0.0)?;
         whole(&format!("{field}.heal.amount"), self.heal.as_ref().map_or(0.0, |heal| heal.amount), 0.0)?;

@@ -1,10 +1,14 @@
 //! The team and the moves that a scenario gives to a character.
 
 use super::{Scenario, ScenarioError};
-use fyrox::scene::node::Node;
+use fyrox::{
+    graph::SceneGraph,
+    resource::model::{Model, ModelResource},
+    scene::{graph::Graph, node::Node},
+};
 use traceur::{
-    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Motor, Move, Roll, Slide, Stagger, VaultDown,
-    VaultKind, Vaulter, Weapon, internal::MoveType,
+    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Motor, Move, Player, Roll, Slide, Spawner,
+    Stagger, VaultDown, VaultKind, Vaulter, Weapon, internal::MoveType,
 };
 
 /// The moves that are chosen by other means than a script of their own.
@@ -75,4 +79,20 @@ pub(super) fn keep_to_first_release(node: &mut Node) {
     node.try_get_scripts_mut::<Motor>().for_each(|motor| (*motor.push_force, *motor.lost_below) = (0.0, 0.0));
     node.try_get_scripts_mut::<Enemy>()
         .for_each(|enemy| (*enemy.links.ride, *enemy.has_hearing, *enemy.call_radius) = Default::default());
+}
+
+/// Takes out every character but the player. Spawners send empty nodes, which count as dead at once.
+pub(super) fn leave_alone(graph: &mut Graph) {
+    let is_other = |node: &Node| node.has_script::<Character>() && !node.has_script::<Player>();
+    while let Some((other, _)) = graph.find_from_root(&mut |node| is_other(node) && node.parent().is_some()) {
+        graph.remove_node(other);
+    }
+    let nobody = ModelResource::new_embedded(Model::default());
+    for spawner in graph.linear_iter_mut().flat_map(|node| node.try_get_scripts_mut::<Spawner>()) {
+        let sends_characters =
+            |prefab: &ModelResource| prefab.is_ok() && prefab.data_ref().get_scene().graph.linear_iter().any(is_other);
+        if spawner.prefab.as_ref().is_some_and(sends_characters) {
+            *spawner.prefab = Some(nobody.clone());
+        }
+    }
 }

@@ -3,8 +3,11 @@
 use super::expect::Expectation;
 use crate::project::enclosing_project;
 use serde::Deserialize;
-use std::path::PathBuf;
-use traceur::internal::math::Vec3;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+use traceur::internal::{PlayRecording, math::Vec3};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +19,9 @@ pub struct Scenario {
     #[serde(default)]
     pub(super) seed: u64,
     pub(super) scene: Option<String>,
+    #[serde(default)]
+    pub(super) alone: bool,
+    pub(super) recording: Option<String>,
     #[serde(default)]
     pub(super) boxes: Vec<Block>,
     #[serde(default)]
@@ -34,6 +40,11 @@ pub struct Scenario {
     /// The project whose prefabs it uses, if neither it nor its scene lies in one.
     #[serde(skip)]
     pub default_project: PathBuf,
+    /// A recording that has been read already, in place of the one that it names.
+    #[serde(skip)]
+    pub(crate) played: Option<Arc<PlayRecording>>,
+    #[serde(skip)]
+    pub(super) document: Arc<serde_json::Value>,
     /// The file that it was read from.
     #[serde(skip)]
     pub(super) file: PathBuf,
@@ -165,6 +176,7 @@ pub(super) struct Input {
     pub order: Option<GoTo>,
     pub reload: Option<bool>,
     pub crouch: Option<bool>,
+    pub face: Option<f32>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -241,7 +253,16 @@ impl StaticModel {
 impl Scenario {
     /// The same level, with nothing happening in it.
     pub fn without_script(&self) -> Self {
-        Self { inputs: Vec::new(), expect: Vec::new(), hz: sixty(), ..self.clone() }
+        Self { inputs: Vec::new(), expect: Vec::new(), hz: sixty(), recording: None, ..self.clone() }
+    }
+
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// Whether the player has the level to itself.
+    pub fn is_alone(&self) -> bool {
+        self.alone
     }
 
     /// Its scene, if it starts from one.

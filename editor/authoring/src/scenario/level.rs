@@ -2,7 +2,7 @@
 
 use super::{
     Scenario, ScenarioError,
-    equipment::{equip, keep_to_first_release},
+    equipment::{equip, keep_to_first_release, leave_alone},
     format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
 };
 use crate::{
@@ -78,6 +78,9 @@ pub(super) fn build(
     if root.is_rigid_body() || Blueprint::describes(root) {
         scene.graph.change_root_node(PivotBuilder::new(BaseBuilder::new()).build_node());
     }
+    if scenario.alone {
+        leave_alone(&mut scene.graph);
+    }
     if looks == Looks::Dressed && !scene.graph.linear_iter().any(Node::is_directional_light) {
         stage::light(&mut scene);
     }
@@ -107,7 +110,9 @@ pub(super) fn build(
     if !scenario.bears_lost_scripts {
         require_scripts(project, scenario).map_err(|error| scenario.error("prefab", error))?;
     }
-    seed(&mut scene.graph, scenario.seed);
+    // A recording's later spawns draw from the seed that its scene has.
+    let is_played = scenario.recording.is_some() || scenario.played.is_some();
+    seed(&mut scene.graph, Some(scenario.seed).filter(|_| !is_played));
     if let Some(camera) = scenario.camera {
         add_camera(&mut scene.graph, camera);
     }
@@ -300,12 +305,12 @@ pub(super) fn add_enemy(
     Ok(handle)
 }
 
-fn seed(graph: &mut Graph, seed: u64) {
+fn seed(graph: &mut Graph, seed: Option<u64>) {
     if graph.linear_iter().all(|node| !node.has_script::<Director>()) {
         PivotBuilder::new(BaseBuilder::new().with_script(Director::default())).build(graph);
     }
     for director in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
-        *director.seed = seed;
+        *director.seed = seed.unwrap_or(*director.seed);
     }
 }
 

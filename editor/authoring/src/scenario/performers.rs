@@ -9,7 +9,7 @@ use fyrox::{
 use std::collections::HashSet;
 use traceur::{
     Character, Player, Spawner, WeaponSway,
-    internal::{Blueprint, ClipCache, Joint, math::Vec3, pieces_of},
+    internal::{Blueprint, ClipCache, Joint, PlayRecording, math::Vec3, pieces_of},
 };
 
 /// A character of a running scenario.
@@ -20,7 +20,7 @@ pub struct Performer {
     /// Its weapon holders, each with its rest position.
     pub holders: Vec<(Handle<Node>, Vec3)>,
     /// The names of its moves.
-    pub(super) moves: Vec<&'static str>,
+    pub moves: Vec<&'static str>,
 }
 
 impl Performer {
@@ -55,9 +55,15 @@ fn is_of_a_piece(graph: &Graph, name: &str) -> bool {
 }
 
 /// Names are checked before the first tick, so that a mistake never leaves half a trace.
-pub(super) fn check_names(scenario: &Scenario, graph: &Graph, performers: &[Performer]) -> Result<(), ScenarioError> {
+pub(super) fn check_names(
+    scenario: &Scenario,
+    graph: &Graph,
+    performers: &[Performer],
+    recording: Option<&PlayRecording>,
+) -> Result<(), ScenarioError> {
     check_moves(scenario)?;
     let mut actors: HashSet<&str> = performers.iter().map(|performer| performer.name.as_str()).collect();
+    actors.extend(recording.iter().flat_map(|own| &own.members).map(|member| member.name.as_str()));
     let player = performers.iter().find(|performer| performer.name == "player");
     let is_scenery = |node: &&Node| {
         !node.name().is_empty() && graph.find_up(node.handle(), &mut |node| node.has_script::<Character>()).is_none()

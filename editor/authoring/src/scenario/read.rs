@@ -55,7 +55,7 @@ impl Scenario {
         // The text is known to be JSON, so the parser can mean nothing else by this.
         let parsed = parsed
             .map_err(|error| fail(error.to_string().replace("trailing characters", "the list has too many items")));
-        let scenario = Self { file: file.to_owned(), ..parsed? };
+        let scenario = Self { file: file.to_owned(), document: document.into(), ..parsed? };
         scenario.check().map_err(fail)?;
         Ok(scenario)
     }

@@ -1,7 +1,7 @@
 //! Steps the engine through a scenario.
 
 use super::{
-    Looks, Performer, Scenario, ScenarioError,
+    Looks, Performer, Playback, Scenario, ScenarioError,
     format::{Button, Input},
     level,
     listener::{Heard, Listener},
@@ -18,11 +18,12 @@ use fyrox::{
 use std::{
     cell::Cell,
     collections::{HashMap, VecDeque},
+    sync::Arc,
     time::{Duration, Instant},
 };
 use traceur::{
     Character, CharacterEvent, Damage, Director, Event, LevelEvent, NodeName, Order, Player, Press, Signal, Spawner,
-    internal::ClipCache,
+    internal::{ClipCache, Keyframe, Placed, PlayRecording},
     math::{Vec3, forward},
 };
 
@@ -44,6 +45,9 @@ pub struct Simulation {
     /// How long the engine took over the last tick.
     pub tick_cost: Duration,
     pub scenario: Scenario,
+    /// What the scene had before any script ran.
+    pub placed: Placed,
+    pub playback: Option<Playback>,
     /// The name of each sensor that has been entered, which outlasts the sensor.
     pub(super) volumes: HashMap<Handle<Node>, String>,
     clips: ClipCache,
@@ -76,7 +80,12 @@ impl Simulation {
         let performers = Performer::all_of(&scene.graph, &mut clips);
         let spawners: Vec<_> =
             scene.graph.pair_iter().filter(|(_, node)| node.has_script::<Spawner>()).map(|(node, _)| node).collect();
-        check_names(&scenario, &scene.graph, &performers)?;
+        let named = scenario.recording.as_ref().map(|path| PlayRecording::read(&scenario.locate(path)).map(Arc::new));
+        let recording =
+            named.transpose().map_err(|error| scenario.error("recording", error))?.or(scenario.played.clone());
+        check_names(&scenario, &scene.graph, &performers, recording.as_deref())?;
+        let (placed, playback) =
+            (Placed::of(&scene.graph), recording.clone().map(|own| Playback::new(own, &scene.graph)));
         let listener =
             PivotBuilder::new(BaseBuilder::new().with_script(Listener::default())).build(&mut scene.graph).to_base();
         project.engine.serialization_context.script_constructors.add::<Listener>("Listener");
@@ -96,6 +105,8 @@ impl Simulation {
             spawners,
             tick_cost,
             scenario,
+            placed,
+            playback,
             volumes: HashMap::new(),
             clips,
             looks,
@@ -105,6 +116,11 @@ impl Simulation {
             gliders: gliders.into_iter().map(|glider| (glider, 0.0)).collect(),
         };
         simulation.warm_up();
+        if let Some(recording) = recording {
+            simulation
+                .resume(&recording.keyframes[0])
+                .map_err(|cause| simulation.scenario.error("recording", cause))?;
+        }
         let launch = simulation.scenario.player.as_ref().map(|start| forward(start.yaw.to_radians()) * start.speed);
         if let Some((character, velocity)) = simulation.script::<Character>(simulation.player()).zip(launch) {
             character.push(velocity);
@@ -128,9 +144,33 @@ impl Simulation {
         self.time >= self.scenario.seconds - SAME_TIME
     }
 
+    /// Goes to a keyframe of its recording.
+    pub fn resume(&mut self, keyframe: &Keyframe) -> Result<(), String> {
+        let Some(playback) = &mut self.playback else { return Ok(()) };
+        playback.resume(&mut self.project, self.scene, keyframe)?;
+        let graph = &self.project.engine.scenes[self.scene].graph;
+        self.performers.retain(|performer| graph.is_valid_handle(performer.node));
+        for sighting in &keyframe.present {
+            let node = playback.renaming.node(sighting.node);
+            let is_character = graph.try_get_node(node).is_ok_and(|node| node.has_script::<Character>());
+            if is_character && self.performers.iter().all(|performer| performer.node != node) {
+                self.performers.push(Performer::of(graph, node, &mut self.clips));
+            }
+        }
+        self.forget_what_was_heard();
+        Ok(())
+    }
+
+    /// What has happened since the last tick, as in the warm-up, is of another time.
+    pub fn forget_what_was_heard(&mut self) {
+        self.script::<Listener>(self.listener).into_iter().for_each(|listener| listener.heard = Heard::default());
+    }
+
     /// Applies the inputs that are due, and runs one tick.
     pub fn tick(&mut self) {
-        let mut dt = 1.0 / self.scenario.hz;
+        let graph = &mut self.project.engine.scenes[self.scene].graph;
+        let mut dt =
+            self.playback.as_mut().and_then(|playback| playback.feed(graph)).map_or(1.0 / self.scenario.hz, f64::from);
         while let Some(input) = self.inputs.pop_front_if(|input| input.t <= self.time + SAME_TIME) {
             dt = input.hitch.unwrap_or(dt);
             self.apply(input);
@@ -146,7 +186,9 @@ impl Simulation {
         self.time += dt;
         self.enlist_spawned();
         for heard in &self.events {
-            if let Event::Entered(sensor) = heard.event {
+            if let Event::Entered(sensor) | Event::Left(sensor) = heard.event
+                && self.graph().is_valid_handle(sensor)
+            {
                 self.volumes
                     .insert(sensor, NodeName::of_body(&self.project.engine.scenes[self.scene].graph, sensor).name);
             }
@@ -267,6 +309,7 @@ impl Simulation {
             character.intent.aim = input.aim.unwrap_or(character.intent.aim);
             character.intent.crouch = input.crouch.unwrap_or(character.intent.crouch);
             press.into_iter().for_each(|press| character.press(press));
+            input.face.inspect(|degrees| character.face(degrees.to_radians()));
             if let Some(position) = input.teleport {
                 character.teleport(position);
             }

@@ -4,23 +4,19 @@ use crate::{
     fixes,
     job::Job,
     open_scene::OpenScene,
+    scene_copy,
     widgets::{self, Entry, Label, List, Widget, is_clicked},
 };
 use fyrox::{
-    core::{color::Color, pool::Handle, visitor::Visitor},
-    scene::{Scene, node::Node},
+    core::{color::Color, pool::Handle},
+    scene::node::Node,
 };
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage, progress_bar::ProgressBarMessage};
-use std::{
-    error::Error,
-    time::{Duration, Instant},
-};
-use traceur::internal::{ClipCache, Progress, math::Vec3, palette};
+use std::time::{Duration, Instant};
+use traceur::internal::{ClipCache, math::Vec3, palette};
 use traceur_authoring::{
     check::{Finding, Severity, check, listed_problems},
     problems::Fix,
-    project::borrow_scripts,
-    scenario::Scenario,
 };
 
 /// The check waits this long after a change, since another usually follows.
@@ -124,9 +120,11 @@ impl ProblemsPage {
             self.at_once = listed_problems(open.solids(), open.root(), &mut ClipCache::default());
         }
         if matches!(self.state, State::Due(since) if is_calm && since.elapsed() > PAUSE) {
-            (self.state, self.job) = (State::Running, Some(start(open)));
+            let job =
+                scene_copy::start(open, |file, progress| Ok(check(&scene_copy::scenario(file)?, progress)?.findings));
+            (self.state, self.job) = (State::Running, Some(job));
         }
-        match Job::finish(&mut self.job).map(|result| result.unwrap_or_else(|_| Err("a script panicked".to_owned()))) {
+        match scene_copy::finish(&mut self.job) {
             Some(Ok(findings)) => (self.state, self.checked) = (State::Done, findings),
             Some(Err(cause)) => self.state = State::Stopped(format!("The scene cannot be checked: {cause}")),
             None => {}
@@ -163,25 +161,4 @@ impl ProblemsPage {
             .map(|own| (own, true))
             .chain(checked.map(move |own| (own, is_done)))
     }
-}
-
-/// Checks a copy of the scene, whose nodes have the same handles.
-fn start(open: &OpenScene) -> Job<Result<Vec<Finding>, String>> {
-    let (unsaved, scripts) = (open.unsaved_root(), open.scripts.clone());
-    let (scene, _) =
-        open.scene.clone_ex(open.root(), true, &mut |node, _| node != unsaved, &mut |_, _| {}, &mut |_, _, _| {});
-    Job::start(move |progress| {
-        borrow_scripts(scripts);
-        check_copy(scene, progress).map_err(|error| error.to_string())
-    })
-}
-
-fn check_copy(mut scene: Scene, progress: Progress) -> Result<Vec<Finding>, Box<dyn Error>> {
-    let (folder, mut visitor) = (tempfile::tempdir()?, Visitor::new());
-    let file = folder.path().join("scene.rgs");
-    scene.save("Scene", &mut visitor)?;
-    visitor.save_binary_to_file(&file)?;
-    let mut scenario = Scenario::of_scene(&file)?;
-    scenario.default_project = std::env::current_dir()?;
-    Ok(check(&scenario, progress)?.findings)
 }

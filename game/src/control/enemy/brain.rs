@@ -3,10 +3,11 @@
 use super::{
     AtRest, Enemy,
     engagement::{Decision, Engagement, place_below, shoot_at},
+    reasons::{Cause, Choice, name_of, why_no_attack, why_unaware},
     senses::{nearest, sees},
 };
 use crate::{
-    action::{Move, melee::Melee},
+    action::{Move, Moves, World, melee::Melee},
     character::{Clue, Commands, Driver, EnemyState, EnemyStatus, Event, Fault, Order, Pawn, Press, Target},
     control::{ControlContext, Controller},
     math::{Vec3, flat, forward},
@@ -64,6 +65,11 @@ pub struct Brain {
     random: Pcg32,
     /// The number of glances differs with the tick rate, so they must not draw from `random`.
     glance_random: Pcg32,
+    /// These two are kept only to explain it.
+    #[serde(default)]
+    cause: Cause,
+    #[serde(default)]
+    choice: Option<Choice>,
 }
 
 impl Controller for Enemy {
@@ -85,6 +91,8 @@ impl Controller for Enemy {
             engagement: Engagement::default(),
             random: Pcg32::seed_from_u64(seed),
             glance_random: Pcg32::seed_from_u64(!seed),
+            cause: Cause::Unknown,
+            choice: None,
         }
     }
 
@@ -116,9 +124,9 @@ impl Controller for Enemy {
             (Event::Teleported, _) => brain.agent.restart(),
             (&Event::Ordered(order), _) => brain.take_order(order, &mut pawn.events),
             _ if !pawn.is_alive() => {}
-            (Event::Damaged(damage), _) => brain.provoked_by = Some(damage.source),
+            (Event::Damaged(damage), _) => brain.provoke(damage.source, Cause::Hurt),
             (&Event::Heard(clue), _) if *self.has_hearing => brain.heard = Some(clue),
-            (&Event::Alerted(target), _) => brain.provoked_by = Some(target),
+            (&Event::Alerted(target), _) => brain.provoke(target, Cause::Alerted),
             (Event::AttackStarted(_), State::Targeting { target, last_seen, .. }) => {
                 brain.change_to(State::Attack { target, last_seen }, &mut pawn.events);
                 brain.agent.go_to(Some(last_seen), 0.0, 0.0);
@@ -137,6 +145,44 @@ impl Controller for Enemy {
         Some(EnemyStatus::new(brain.state(), brain.agent.driver(), brain.agent.destination()))
     }
 
+    fn explain(&self, brain: &Brain, pawn: &Pawn, moves: &Moves, world: &World) -> Option<String> {
+        let (melee, unaware) = (moves.get::<Melee>(pawn), || why_unaware(self, pawn, world));
+        let cause = brain.target().map(|target| brain.cause.words(&name_of(world, target))).unwrap_or_default();
+        let words = match brain.state {
+            State::Dead => "is dead".to_owned(),
+            State::Idle => format!("stands idle: {}", unaware()),
+            State::Wander { .. } => format!("wanders: {}", unaware()),
+            State::Patrol => format!("is on its way to patrol point {}: {}", brain.patrol_point + 1, unaware()),
+            State::Ordered => match brain.order {
+                Some(Order::Follow(leader)) => {
+                    format!("was ordered to follow {}: {}", name_of(world, leader), unaware())
+                }
+                Some(Order::Stop) => "was ordered to stop, and takes no target".to_owned(),
+                _ => "was ordered to a point, and takes no target until it is there".to_owned(),
+            },
+            State::Attack { .. } => format!("{cause} and {}", brain.choice.as_ref()?.words(melee?)?),
+            State::Targeting { in_sight: false, waited, .. } => {
+                let left = (*self.give_up_after - waited).max(0.0);
+                format!(
+                    "{cause} but does not see it now, so it goes to where that was, and gives up after {left:.1} s there"
+                )
+            }
+            State::Targeting { last_seen, .. } => {
+                let distance = (last_seen - pawn.body.position).norm();
+                let hindrance = match (pawn.action().filter(|_| pawn.is_busy()), melee) {
+                    (Some(action), _) => Some(format!("it is busy with {action}")),
+                    (None, None) => Some("it has no Melee script to attack with".to_owned()),
+                    _ if let Some(veto) = pawn.veto_on(Melee::NAME) => Some(format!("attacks are forbidden by {veto}")),
+                    (None, Some(melee)) => why_no_attack(melee, distance, brain.agent.is_on_last_leg()),
+                };
+                let hindrance = hindrance.or_else(|| brain.engagement.hindrance());
+                let way = if brain.agent.route.complete { "pursues it" } else { "goes as near as it can" };
+                format!("{cause} and {way}{}", hindrance.map_or(String::new(), |words| format!(": {words}")))
+            }
+        };
+        Some(format!("{} {words}.", name_of(world, pawn.node)))
+    }
+
     fn fault(&self, graph: &Graph) -> Option<Fault> {
         self.contradiction(graph)
     }
@@ -153,6 +199,11 @@ impl Brain {
             State::Attack { .. } => EnemyState::Attack,
             State::Dead => EnemyState::Dead,
         }
+    }
+
+    fn provoke(&mut self, node: Handle<Node>, cause: Cause) {
+        self.provoked_by = Some(node);
+        self.cause = if self.target() == Some(node) { self.cause } else { cause };
     }
 
     fn target(&self) -> Option<Handle<Node>> {
@@ -247,6 +298,7 @@ impl Brain {
         );
         let is_deaf = match self.order {
             Some(Order::Attack(node)) => {
+                self.cause = Cause::Ordered;
                 return world.target(node).filter(|_| self.target() != Some(node)).map(targeting);
             }
             Some(Order::GoTo(_)) => !self.has_reported,
@@ -278,6 +330,7 @@ impl Brain {
         let is_about_a_foe = |clue: &Clue| nearest(settings, pawn, world, |target| target.node == clue.node).is_some();
         if let Some(clue) = heard.filter(|clue| takes_targets && noticed.is_none() && is_about_a_foe(clue)) {
             self.order.take_if(|order| matches!(order, Order::GoTo(_)));
+            self.cause = if clue.is_hearsay { Cause::Told } else { Cause::Heard };
             self.is_foe = world.target(clue.node).is_some_and(|target| pawn.can_hurt(&target));
             return Some(State::Targeting { target: clue.node, last_seen: clue.place, in_sight: false, waited: 0.0 });
         }
@@ -285,6 +338,9 @@ impl Brain {
             (Some(target), _) => {
                 self.order.take_if(|order| matches!(order, Order::GoTo(_)));
                 self.is_foe = pawn.can_hurt(&target);
+                if provoked_by.is_none() {
+                    self.cause = Cause::Saw((target.feet - pawn.body.position).norm());
+                }
                 Some(targeting(target))
             }
             (None, State::Targeting { waited, .. }) if takes_targets && waited <= *settings.give_up_after => None,
@@ -375,7 +431,7 @@ impl Brain {
                 Decision::Wait(distance) => self.agent.stand_off(distance),
                 Decision::Attack(index) => commands.attack = Some(index),
             }
-            commands.attack?;
+            self.choice = Some(Choice::new(commands.attack?, (target.feet - pawn.body.position).norm(), melee));
             now.request_turn(target.node, 0.0);
         } else if pawn.veto_on("summon").is_some() {
             return None;

@@ -86,9 +86,16 @@ impl Engagement {
             Decision::Approach
         }
     }
-}
 
-impl Engagement {
+    /// What else keeps it from an attack that is ready.
+    pub fn hindrance(&self) -> Option<String> {
+        match self {
+            Self { path_retry: 1e-6.., .. } => Some("something is in the way of its attack".to_owned()),
+            Self { waited: 1e-6.., .. } => Some(format!("it has waited {:.1} s for a turn to attack", self.waited)),
+            _ => None,
+        }
+    }
+
     /// Adds a sidestep toward the wider gap round a target, for one who stands and waits.
     pub fn spread_out(&mut self, now: &mut ControlContext, target: &Target, is_waiting: bool, commands: &mut Commands) {
         let Some(melee) = now.moves.get::<Melee>(now.pawn) else { return };
@@ -135,7 +142,7 @@ pub(super) fn place_below(now: &ControlContext, target: &Target) -> Option<Vec3>
     let place_at = |outward: Vec3| {
         let mut places = [0.55, 0.62, 0.75, 0.85]
             .into_iter()
-            .filter_map(|share| now.ground_at(level + outward * share * *motor.height));
+            .filter_map(|share| now.navmesh_near(level + outward * share * *motor.height));
         places.find(|&place| reaches_perch(now, place, target))
     };
     let distance = |place: &Vec3| (place - now.pawn.body.position).norm();

@@ -2,6 +2,7 @@
 
 mod brain;
 mod engagement;
+mod reasons;
 mod senses;
 mod settings;
 

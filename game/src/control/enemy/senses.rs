@@ -13,14 +13,16 @@ const KEPT_TO: f32 = 1.25;
 /// `tracking` is whether the target was in sight a moment ago.
 pub(crate) fn sees(settings: &Enemy, pawn: &Pawn, world: &World, target: &Target, tracking: bool) -> bool {
     let offset = target.feet - pawn.body.position;
-    let in_view = || {
-        flat_direction(offset).is_none_or(|direction| {
-            direction.angle(&forward(pawn.body.yaw)).to_degrees() <= *settings.view_angle / 2.0 + 0.01
-        })
-    };
+
     offset.norm() <= *settings.sight_radius * if tracking { KEPT_TO } else { 1.0 }
-        && (tracking || in_view())
+        && (tracking || is_in_view(settings, pawn, target))
         && world.has_line_of_sight(pawn, target)
+}
+
+pub(super) fn is_in_view(settings: &Enemy, pawn: &Pawn, target: &Target) -> bool {
+    flat_direction(target.feet - pawn.body.position).is_none_or(|direction| {
+        direction.angle(&forward(pawn.body.yaw)).to_degrees() <= *settings.view_angle / 2.0 + 0.01
+    })
 }
 
 /// The nearest that it notices of those with its target tag and those on other teams.

@@ -41,6 +41,15 @@ pub struct Sketch {
 }
 
 impl Sketch {
+    /// Adds all of another.
+    pub fn add(&mut self, other: &Self) {
+        self.strokes.extend(&other.strokes);
+        self.spheres.extend(&other.spheres);
+        self.dots.extend(&other.dots);
+        self.labels.extend_from_slice(&other.labels);
+        self.caption = other.caption.clone().or(self.caption.take());
+    }
+
     /// Adds a line.
     pub fn line(&mut self, from: Vec3, to: Vec3, color: Color, width: f32) {
         self.strokes.push(Stroke { ends: [from, to], color, width });

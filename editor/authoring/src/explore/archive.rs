@@ -1,0 +1,253 @@
+//! The cells that have been reached, the ways between them, and the choice of one to go on from.
+
+use super::{
+    lookout::{Fault, Past},
+    trail::Trail,
+};
+use fyrox::{
+    core::rand::{
+        Rng,
+        distributions::{Distribution, WeightedIndex},
+    },
+    fxhash::FxHashMap,
+};
+use std::sync::Arc;
+use traceur::{Motor, Snapshot, math::Vec3};
+
+/// Each holds a snapshot. No more are added past this.
+const MOST_CELLS: usize = 150_000;
+/// Tries are shared out among blocks of this size, so that a chimney gets as many as a stretch of floor.
+const BLOCK: [f32; 3] = [3.0, 1.0, 3.0];
+
+/// Where the player is, and in what state the level.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub feet: Vec3,
+    pub is_climbing: bool,
+    pub state: u64,
+    pub past: Past,
+    pub health: u32,
+}
+
+/// A place on a run, with a snapshot if it seemed worth keeping.
+pub(super) struct Visit {
+    pub place: Place,
+    pub ticks: u32,
+    pub snapshot: Option<Arc<Snapshot>>,
+    /// It has only walked since the last, and so could walk back.
+    pub is_walked_to: bool,
+}
+
+pub(super) struct Seen {
+    pub fault: Fault,
+    pub position: Vec3,
+    pub trail: Trail,
+}
+
+/// What came of one try.
+#[derive(Default)]
+pub(super) struct Outing {
+    pub from: Option<usize>,
+    /// All of it, from the level's start.
+    pub trail: Trail,
+    pub ticks: u32,
+    pub visits: Vec<Visit>,
+    pub faults: Vec<(Fault, Vec3, u32)>,
+    pub has_finished: bool,
+}
+
+pub(super) struct Cell {
+    pub place: Place,
+    pub snapshot: Arc<Snapshot>,
+    pub trail: Trail,
+    /// A way is known from it to the start or to a Finish.
+    pub is_safe: bool,
+    /// The cells that lead to it.
+    pub sources: Vec<usize>,
+    pub leads_on: bool,
+    pub tries: u32,
+    pub visits: u32,
+    /// The number of the try that found it.
+    pub found: usize,
+}
+
+#[derive(Default)]
+struct Block {
+    cells: Vec<usize>,
+    tries: u32,
+    /// The same place in every state of the level.
+    column: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Archive {
+    pub cells: Vec<Cell>,
+    pub faults: Vec<Seen>,
+    /// The cell that each try has started from.
+    pub tries: Vec<usize>,
+    pub ticks: u64,
+    pub has_finished: bool,
+    /// Two bodies this far apart may have a wall between them, and two that are nearer cannot.
+    radius: f32,
+    grid: FxHashMap<[i32; 3], Vec<usize>>,
+    blocks: Vec<Block>,
+    block_of: FxHashMap<([i32; 3], u64, u64), usize>,
+    column_of: FxHashMap<[i32; 3], usize>,
+    column_tries: Vec<u32>,
+}
+
+fn key_of(point: Vec3, size: [f32; 3]) -> [i32; 3] {
+    // Floors are at round heights, and a body stands a hair above or below.
+    [0, 1, 2].map(|axis| (point[axis] / size[axis] + 0.23).floor() as i32)
+}
+
+impl Archive {
+    pub fn new(motor: &Motor) -> Self {
+        Self { radius: 2.0 * *motor.radius + 0.02, ..Self::default() }
+    }
+
+    /// Whether two places are one. Having passed more checkpoints is nothing new.
+    pub fn is_within(&self, place: &Place, cell: &Place) -> bool {
+        (place.feet - cell.feet).norm() < self.radius
+            && (place.state, place.is_climbing) == (cell.state, cell.is_climbing)
+            && cell.past.checkpoints & !place.past.checkpoints == 0
+    }
+
+    pub fn find(&self, place: &Place) -> Option<usize> {
+        let distance = |cell: &usize| (self.cells[*cell].place.feet - place.feet).norm_squared().to_bits();
+        self.near(place.feet, self.radius)
+            .filter(|&cell| self.is_within(place, &self.cells[cell].place))
+            .min_by_key(distance)
+    }
+
+    /// The cells that may be within some metres of a point.
+    pub fn near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
+        let [low, high] = [-reach, reach].map(|reach| key_of(point.add_scalar(reach), [2.0; 3]));
+        let keys = (low[0]..=high[0])
+            .flat_map(move |x| (low[1]..=high[1]).flat_map(move |y| (low[2]..=high[2]).map(move |z| [x, y, z])));
+        keys.filter_map(|key| self.grid.get(&key)).flatten().copied()
+    }
+
+    pub fn has_been_near(&self, point: Vec3) -> bool {
+        self.has_been(point, |_| true)
+    }
+
+    pub fn has_been(&self, point: Vec3, counts: impl Fn(&Place) -> bool) -> bool {
+        let is_there = |Place { feet, .. }: &Place| (feet - point).xz().norm() < 1.0 && (feet.y - point.y).abs() < 0.5;
+        self.near(point, 1.0).any(|cell| is_there(&self.cells[cell].place) && counts(&self.cells[cell].place))
+    }
+
+    /// Whether a snapshot of a place would be kept.
+    pub fn wants(&self, place: &Place, ticks: u32) -> bool {
+        match self.find(place) {
+            Some(cell) => self.is_better(place, ticks, cell),
+            None => self.cells.len() < MOST_CELLS,
+        }
+    }
+
+    pub fn add(&mut self, outing: Outing) {
+        self.ticks += u64::from(outing.ticks);
+        self.tries.extend(outing.from);
+        let (mut last, until) = (outing.from, |ticks| Trail { ticks, ..outing.trail.clone() });
+        let mut is_walk = true;
+        for Visit { place, ticks, snapshot, is_walked_to } in outing.visits {
+            is_walk &= is_walked_to;
+            let cell = match (self.find(&place), snapshot) {
+                (Some(cell), Some(snapshot)) if self.is_better(&place, ticks, cell) => {
+                    // It stays where it was found, so that cells cannot wander through a wall.
+                    let own = &mut self.cells[cell];
+                    (own.place, own.snapshot, own.trail) =
+                        (Place { feet: own.place.feet, ..place }, snapshot, until(ticks));
+                    cell
+                }
+                (Some(cell), _) => cell,
+                (None, Some(snapshot)) if self.cells.len() < MOST_CELLS => self.add_cell(place, snapshot, until(ticks)),
+                (None, _) => continue,
+            };
+            self.cells[cell].visits += 1;
+            if let Some(last) = last.replace(cell).filter(|last| *last != cell) {
+                self.join(last, cell);
+                is_walk.then(|| self.join(cell, last));
+            }
+            is_walk = true;
+        }
+        self.has_finished |= outing.has_finished;
+        last.filter(|_| outing.has_finished).inspect(|&last| self.make_safe(last));
+        let faults = outing.faults.into_iter();
+        self.faults.extend(faults.map(|(fault, position, ticks)| Seen { fault, position, trail: until(ticks) }));
+    }
+
+    /// Cells to go on from: in blocks that have seldom been tried, and above all those with no known way back.
+    pub fn choose(&mut self, count: usize, random: &mut impl Rng) -> Vec<usize> {
+        let weight = |block: &Block| {
+            let is_unsafe = block.cells.iter().any(|&cell| !self.cells[cell].is_safe);
+            let (own, all) = ((1 + block.tries) as f32, (1 + self.column_tries[block.column]) as f32);
+            (if is_unsafe { 6.0 / own } else { 1.0 / own.powf(1.5) }) / all.sqrt()
+        };
+        let Ok(blocks) = WeightedIndex::new(self.blocks.iter().map(weight)) else { return Vec::new() };
+        let mut chosen = Vec::new();
+        for _ in 0..count {
+            let block = &mut self.blocks[blocks.sample(random)];
+            let need = |&cell: &usize| {
+                let Cell { is_safe, leads_on, tries, .. } = self.cells[cell];
+                (is_safe, leads_on || tries > 0, tries + random.gen_range(0..3), random.r#gen::<u32>())
+            };
+            let cell = block.cells.iter().copied().min_by_key(need).unwrap_or(0);
+            block.tries += 1;
+            self.column_tries[block.column] += 1;
+            self.cells[cell].tries += 1;
+            chosen.push(cell);
+        }
+        chosen
+    }
+
+    /// A much shorter way makes a shorter proof.
+    fn is_better(&self, place: &Place, ticks: u32, cell: usize) -> bool {
+        let own = &self.cells[cell];
+        place.past.checkpoints == own.place.past.checkpoints
+            && place.health >= own.place.health
+            && (ticks + 30 + ticks / 8 < own.trail.ticks || place.health > own.place.health)
+    }
+
+    fn add_cell(&mut self, place: Place, snapshot: Arc<Snapshot>, trail: Trail) -> usize {
+        let (index, key) = (self.cells.len(), key_of(place.feet, BLOCK));
+        let is_start = self.cells.first().is_none_or(|start| (start.place.feet - place.feet).norm() < self.radius);
+        let found = self.tries.len();
+        let sources = Vec::new();
+        self.cells.push(Cell {
+            place,
+            snapshot,
+            trail,
+            is_safe: is_start,
+            sources,
+            leads_on: false,
+            tries: 0,
+            visits: 0,
+            found,
+        });
+        self.grid.entry(key_of(place.feet, [2.0; 3])).or_default().push(index);
+        let column = *self.column_of.entry(key).or_insert(self.column_tries.len());
+        self.column_tries.resize(self.column_of.len(), 0);
+        let block = *self.block_of.entry((key, place.state, place.past.checkpoints)).or_insert(self.blocks.len());
+        self.blocks.resize_with(self.block_of.len(), || Block { column, ..Block::default() });
+        self.blocks[block].cells.push(index);
+        index
+    }
+
+    fn join(&mut self, from: usize, to: usize) {
+        self.cells[from].leads_on = true;
+        if self.cells[to].is_safe {
+            self.make_safe(from);
+        } else if !self.cells[to].sources.contains(&from) {
+            self.cells[to].sources.push(from);
+        }
+    }
+
+    fn make_safe(&mut self, cell: usize) {
+        let mut open = vec![cell];
+        while let Some(cell) = open.pop() {
+            self.cells[cell].is_safe = true;
+            open.append(&mut self.cells[cell].sources);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Watches the player after each tick for what must not happen, and tells how the level stands.
+
+use super::ExploreError;
+use crate::{check::changes_the_way, scenario::Simulation};
+use fyrox::{
+    core::pool::Handle,
+    fxhash::hash64,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use traceur::{
+    Character, Checkpoint, Finish, Goal, Hazard, LevelEvent, LevelPiece, Mode, Motor, Moving, NodeName, Pickup, Player,
+    Questions, Shuttle, Spawner, Status, Trigger,
+    internal::{correct, pieces_of},
+    math::{DOWN, UP, Vec3},
+};
+
+/// A body is buried if it is this many metres deep in a solid for this many ticks.
+const BURIED_DEPTH: f32 = 0.15;
+const BURIED_TICKS: u32 = 120;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Fault {
+    /// With the body that it last stood on.
+    FellOut(NodeName),
+    /// With how many tries there were to get out.
+    Trap(u32),
+    Buried(NodeName),
+    ReachedGoal(NodeName),
+    /// A Finish, and the Checkpoints that were left out on the way.
+    Skipped(NodeName, Vec<NodeName>),
+}
+
+/// What a run carries with it. Goals and Checkpoints are bits, and only the first 64 of each count.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Past {
+    pub checkpoints: u64,
+    goals: u64,
+    pub buried_for: u32,
+    /// Where it last had a footing, and where it last passed that height in the air.
+    footing: Vec3,
+    brink: Vec3,
+}
+
+pub(super) enum Sign {
+    Finished,
+    Fault(Fault, Vec3),
+}
+
+#[derive(Clone)]
+pub(super) struct Lookout {
+    pub player: Handle<Node>,
+    pub motor: Motor,
+    pub has_finish: bool,
+    pub is_first_person: bool,
+    /// The pieces and Goals that are worth going to.
+    pub lures: Vec<Handle<Node>>,
+    pub pieces: Vec<Handle<Node>>,
+    bottom: f32,
+    forbidden: Vec<(Handle<Node>, f32)>,
+    checkpoints: Vec<Handle<Node>>,
+}
+
+impl Lookout {
+    pub fn of(simulation: &Simulation) -> Result<Self, ExploreError> {
+        let (graph, player) = (simulation.graph(), simulation.player());
+        let node = graph.try_get_node(player).map_err(|_| ExploreError::NoPlayer)?;
+        let nodes = || graph.linear_iter().filter(|node| node.is_globally_enabled());
+        let with =
+            |has: &dyn Fn(&Node) -> bool| Vec::from_iter(nodes().filter(|node| has(node)).map(|node| node.handle()));
+        let forbidden = nodes().filter_map(|node| {
+            let mut goal = node.try_get_script::<Goal>().filter(|goal| !*goal.reachable)?.clone();
+            correct(&mut goal);
+            Some((node.handle(), *goal.radius))
+        });
+        let is_switch = |node: &Node| node.has_script::<Trigger>() || node.has_script::<Pickup>();
+        let matters = |node: &Node| {
+            pieces_of(node).next().is_some() && (!is_switch(node) || changes_the_way(graph, node.handle()))
+        };
+        let is_lure = |node: &Node| matters(node) && !node.has_script::<Hazard>() && !node.has_script::<Spawner>();
+        Ok(Self {
+            player,
+            motor: node.try_get_script().cloned().unwrap_or_default(),
+            has_finish: nodes().any(|node| node.has_script::<Finish>()),
+            is_first_person: node.try_get_script::<Player>().is_some_and(|own| *own.first_person),
+            lures: with(&|node| is_lure(node) || node.has_script::<Goal>()),
+            pieces: with(&matters),
+            bottom: Questions::of(graph).and_then(|own| own.solids().bottom()).ok_or(ExploreError::NoGround)?,
+            forbidden: forbidden.take(64).collect(),
+            checkpoints: with(&|node| node.has_script::<Checkpoint>()).into_iter().take(64).collect(),
+        })
+    }
+
+    pub fn status(&self, graph: &Graph) -> Status {
+        let player = graph.try_get_node(self.player).ok().and_then(|node| node.try_get_script::<Character>());
+        player.map(|own| *own.status()).unwrap_or_default()
+    }
+
+    /// A number for how the pieces stand, as far as that opens or shuts any way.
+    pub fn state(&self, graph: &Graph) -> u64 {
+        let state_of = |node: &Node| {
+            let door = node.try_get_script::<Shuttle>();
+            door.map(|own| if *own.moves == Moving::OnSignal { own.is_open() } else { own.is_shuttling() })
+                .or_else(|| node.try_get_script().map(Trigger::is_armed))
+                .or_else(|| node.try_get_script().map(Pickup::is_there))
+                .or_else(|| node.try_get_script().map(Hazard::is_on))
+                .or_else(|| node.try_get_script().map(Finish::is_on))
+                .or_else(|| node.try_get_script().map(Spawner::has_finished))
+        };
+        self.nodes(graph).filter_map(state_of).fold(0, |state, is_on| hash64(&(state, is_on)))
+    }
+
+    /// Whether a door is on its way, or a wave is to come.
+    pub fn is_changing(&self, graph: &Graph) -> bool {
+        self.nodes(graph).any(|node| {
+            node.try_get_script::<Shuttle>().is_some_and(|own| !own.has_arrived() && !own.is_shuttling())
+                || node.try_get_script().is_some_and(Spawner::is_busy)
+        })
+    }
+
+    /// `was_alive` is as of the tick before. One whom a Hazard has killed may go on falling.
+    pub fn observe(&self, simulation: &Simulation, past: &mut Past, was_alive: bool) -> Vec<Sign> {
+        let (graph, mut signs) = (simulation.graph(), Vec::new());
+        let (status, name) =
+            (self.status(graph), |node| graph.try_get_node(node).map(NodeName::of).unwrap_or_default());
+        let (feet, Some(solids)) = (status.position, Questions::of(graph).map(|own| own.solids())) else {
+            return signs;
+        };
+        for event in &simulation.level_events {
+            match *event {
+                LevelEvent::CheckpointReached(node) => {
+                    past.checkpoints |= self.checkpoints.iter().position(|own| *own == node).map_or(0, |bit| 1 << bit)
+                }
+                LevelEvent::Finished(finish) => {
+                    let skipped =
+                        self.checkpoints.iter().enumerate().filter(|(bit, _)| past.checkpoints >> bit & 1 == 0);
+                    let skipped = Vec::from_iter(skipped.map(|(_, node)| name(*node)));
+                    signs.extend(
+                        (!skipped.is_empty()).then(|| Sign::Fault(Fault::Skipped(name(finish), skipped), feet)),
+                    );
+                    signs.push(Sign::Finished);
+                }
+                _ => {}
+            }
+        }
+        if status.mode != Mode::Falling {
+            past.footing = feet;
+        }
+        if feet.y >= past.footing.y - 0.5 {
+            past.brink = feet;
+        }
+        let is_in_hazard = || {
+            let sensors = solids.sensors_at(self.motor.capsule(feet)).into_iter();
+            sensors.into_iter().any(|own| graph.find_up(own, &mut |above| above.has_script::<Hazard>()).is_some())
+        };
+        let lost = Some(*self.motor.lost_below).filter(|own| *own > 0.0).unwrap_or(f32::MAX).min(*self.motor.height);
+        if was_alive && feet.y < self.bottom - lost && !is_in_hazard() {
+            let under = solids.cast(self.motor.capsule(past.footing + UP * 0.1), DOWN, 1.0);
+            let floor = under.map(|hit| NodeName::of_body(graph, hit.collider));
+            signs.push(Sign::Fault(Fault::FellOut(floor.unwrap_or_default()), past.brink));
+        }
+        let body = self.motor.capsule_of(feet, status.height).shrunk(BURIED_DEPTH.min(*self.motor.radius / 2.0));
+        let solid = (status.health > 0 && status.mode != Mode::Flying).then(|| solids.overlap(body)).flatten();
+        past.buried_for = solid.map_or(0, |_| past.buried_for + 1);
+        if let Some(solid) = solid.filter(|_| past.buried_for >= BURIED_TICKS) {
+            signs.push(Sign::Fault(Fault::Buried(NodeName::of_body(graph, solid.collider)), feet));
+        }
+        for (bit, &(goal, radius)) in self.forbidden.iter().enumerate() {
+            let is_there = graph.try_get_node(goal).is_ok_and(|own| (own.global_position() - feet).norm() <= radius);
+            if is_there && status.health > 0 && past.goals >> bit & 1 == 0 {
+                past.goals |= 1 << bit;
+                signs.push(Sign::Fault(Fault::ReachedGoal(name(goal)), feet));
+            }
+        }
+        signs
+    }
+
+    fn nodes<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = &'a Node> {
+        self.pieces.iter().filter_map(|&node| graph.try_get_node(node).ok())
+    }
+}
