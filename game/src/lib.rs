@@ -26,6 +26,7 @@ mod model;
 mod navigation;
 mod pieces;
 mod plugin;
+mod prefetch;
 mod scene;
 mod settings;
 mod spring;

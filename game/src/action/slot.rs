@@ -6,6 +6,7 @@ use crate::{
     character::{Doing, Event, Outcome, Pawn, Press, Refused},
     data::{Packed, Word},
     math::Vec3,
+    prefetch::prefetch,
 };
 use fyrox::scene::Scene;
 use std::{any::Any, fmt::Debug};
@@ -24,6 +25,7 @@ pub(crate) struct MoveSlot<M: Move> {
 pub(crate) trait AnyMove: Any + Debug + Send {
     fn name(&self) -> Word;
     fn family(&self) -> Word;
+    fn prefetch(&self);
     fn starts_in_the_air(&self) -> bool;
     fn link_reach(&self) -> f32;
     fn far_landings(&self, pawn: &Pawn, world: &World) -> Vec<Vec3>;
@@ -93,6 +95,11 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn family(&self) -> Word {
         M::FAMILY
+    }
+
+    fn prefetch(&self) {
+        prefetch(&self.state);
+        prefetch(&self.script);
     }
 
     fn starts_in_the_air(&self) -> bool {

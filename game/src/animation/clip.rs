@@ -134,6 +134,10 @@ impl Clip {
         })
     }
 
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.samples, &other.samples) && (&self.name, &self.spans) == (&other.name, &other.spans)
+    }
+
     fn locate(&self, time: f32) -> (usize, f32) {
         let intervals = self.samples.poses.len() - 1;
         let position = (time / self.length).clamp(0.0, 1.0) * intervals as f32;

@@ -2,8 +2,12 @@
 
 use super::{Clip, sole::Print};
 use crate::math::{Vec3, flat, flat_direction, mix, progress};
+use fyrox::core::parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::{
+    f32::consts::{FRAC_PI_2, PI},
+    sync::{Arc, Weak},
+};
 
 /// The way that a character goes, as seen from the way that it faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -91,6 +95,26 @@ pub(super) struct GaitMix<'a> {
 }
 
 impl Gaits {
+    /// Characters of one model share theirs, which then stay in the processor's cache.
+    pub fn shared(self) -> Arc<Self> {
+        static ALL: Mutex<Vec<Weak<Gaits>>> = Mutex::new(Vec::new());
+        let is_same = |one: &Gait, other: &Gait| one.is_reversed == other.is_reversed && one.clip.is_same(&other.clip);
+        let is_like = |other: &Arc<Self>| {
+            self.0
+                .iter()
+                .zip(&other.0)
+                .all(|(own, other)| own.len() == other.len() && own.iter().zip(other).all(|(a, b)| is_same(a, b)))
+        };
+        let mut all = ALL.lock();
+        all.retain(|own| own.strong_count() > 0);
+        let known = all.iter().filter_map(Weak::upgrade).find(is_like);
+        known.unwrap_or_else(|| {
+            let own = Arc::new(self);
+            all.push(Arc::downgrade(&own));
+            own
+        })
+    }
+
     pub fn has(&self, heading: Heading) -> bool {
         !self.0[heading as usize].is_empty()
     }

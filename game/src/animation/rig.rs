@@ -18,6 +18,8 @@ use fyrox::{
     scene::{animation::AnimationPlayer, graph::Graph, node::Node},
 };
 
+use std::sync::Arc;
+
 /// How near a solid the joint of a head may come, in metres.
 const HEAD_ROOM: f32 = 0.11;
 
@@ -50,7 +52,7 @@ pub struct Rig {
     pub legs: [Limb; 2],
     pub(super) idle: Clip,
     pub(super) soles: [Sole; 2],
-    pub(super) gaits: Gaits,
+    pub(super) gaits: Arc<Gaits>,
     pub(super) jump: Clip,
     pub(super) fall: Clip,
     pub(super) land: Clip,
@@ -144,14 +146,15 @@ impl Rig {
         let idle = clip(&clips.idle, "Idle");
         let forward = [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")];
         let played = |is_reversed| Vec::from(forward.clone().map(|clip| Gait::new(clip, is_reversed)));
+        let gaits = Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]);
         Ok(Self {
             idle,
-            gaits: Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]),
             jump: clip(&clips.jump, "Jump"),
             fall: clip(&clips.fall, "Fall"),
             land: clip(&clips.land, "Land"),
             flinch: clip(&clips.flinch, "Flinch"),
             death: clip(&clips.death, "Death"),
+            gaits: gaits.shared(),
             settings: settings.clone(),
             player,
             skeleton,

@@ -1,7 +1,10 @@
 //! The bones of a model, as plain data.
 
 use super::Pose;
-use crate::math::{Frame, Quat, Vec3, frame_of};
+use crate::{
+    math::{Frame, Quat, Vec3, frame_of},
+    prefetch::prefetch,
+};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
@@ -99,6 +102,12 @@ impl Skeleton {
             .map(|(bone, frame)| (bone.node, frame.translation.vector / bone.scale, frame.rotation))
     }
 
+    /// Call it a little before [`Self::apply`].
+    pub(crate) fn prefetch(&self, graph: &Graph) {
+        let nodes = self.bones.iter().filter_map(|bone| graph.try_get_node(bone.node).ok());
+        nodes.for_each(|node| prefetch(node.local_transform()));
+    }
+
     /// Writes a pose to the scene's nodes.
     pub fn apply(&self, pose: &Pose, graph: &mut Graph) {
         for (node, position, rotation) in self.transforms(pose) {
@@ -106,7 +115,8 @@ impl Skeleton {
             // Each write costs the engine a message and a matrix, and fingers and toes are mostly still.
             let own = node.local_transform();
             if own.rotation().coords != rotation.coords || **own.position() != position {
-                node.local_transform_mut().set_position(position).set_rotation(rotation);
+                // The engine would work the matrix out later, when the node has left the cache.
+                node.local_transform_mut().set_position(position).set_rotation(rotation).matrix();
             }
         }
     }

@@ -6,7 +6,8 @@ use super::{
     expected::Expected,
     index::SceneIndex,
     navmesh::{Navmeshes, Site},
-    runtime::{Level, Runtime, world_of},
+    posing::{Sitter, pose_all},
+    runtime::{Level, Runtime},
     sync::{self, Past, Presence},
     volumes,
 };
@@ -16,7 +17,7 @@ use crate::{
     control::AttackTurns,
     navigation::Traffic,
     view::{Detail, PoseDetail},
-    world::{EngineBodies, LooseBody, NeighbourGrid, Push, SolidIndex},
+    world::{EngineBodies, LooseBody, NeighbourGrid, Push, SolidIndex, place_bodies},
 };
 use fyrox::{
     core::pool::Handle,
@@ -129,6 +130,7 @@ impl Characters {
         self.engine_bodies.update(graph);
         self.solids.update(graph);
         let (is_crowd, clips) = (self.running.len() > SMALL_CROWD, self.clips.get_mut());
+        sync::prefetch_scripts(&self.running, graph);
         let departed = self.running.extract_if(.., |runtime| {
             // Comparing every setting of a crowd in every tick would cost more than moving it.
             let is_due =
@@ -186,6 +188,7 @@ impl Characters {
         self.neighbours.refill(self.running.iter().enumerate().map(|(index, runtime)| runtime.as_neighbour(index)));
         let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
         for index in 0..self.running.len() {
+            self.running.get(index + 1).inspect(|next| next.prefetch());
             let own_time = dt * self.running[index].time_scale;
             let steps = if self.running[index].is_ready() { self.running[index].time_scale.ceil() } else { 0.0 };
             for _ in 0..steps as usize {
@@ -206,6 +209,10 @@ impl Characters {
     fn pose(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
         self.detail.update(graph, &self.index.cameras, self.running.iter().map(|runtime| runtime.pawn.body.position));
         let is_crowd = self.running.len() > SMALL_CROWD;
+        let place = |runtime: &mut Runtime, graph: &mut Graph| {
+            let is_static = is_crowd && !runtime.is_player();
+            runtime.nodes.place(graph, runtime.pawn.node, &runtime.pawn.body, is_static);
+        };
         self.close.clear();
         self.posed.clear();
         self.posed.resize(self.running.len(), false);
@@ -221,20 +228,20 @@ impl Characters {
             self.close.extend((detail == Detail::FULL).then_some(runtime.pawn.node));
             self.posed[index] = detail.is_due(index, runtime.poser.unposed_for, self.time, dt);
             // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.
-            if self.posed[index] || !is_crowd || (body.position - runtime.nodes.placed).norm() > detail.slack {
-                runtime.nodes.place(graph, runtime.pawn.node, body, is_crowd && !runtime.is_player());
-            }
-            if self.posed[index] {
-                let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
-                let elapsed = std::mem::take(&mut runtime.poser.unposed_for);
-                runtime.pose(level, elapsed * runtime.time_scale);
-                if let Some(camera) = &mut runtime.camera {
-                    let (pawn, world) = (&runtime.pawn, world_of!(runtime.blueprint, level, &[]));
-                    runtime.pawn.viewpoint =
-                        Some(camera.follow(pawn, runtime.blueprint.moves.get(pawn), world, &runtime.poser.posed, dt));
-                }
+            let is_left = is_crowd && (body.position - runtime.nodes.placed).norm() <= detail.slack;
+            if !self.posed[index] && !is_left {
+                place(runtime, graph);
             }
         }
+        let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
+        let sitters = self.running.iter_mut().zip(&self.posed).filter(|(_, is_posed)| **is_posed);
+        let mut sitters = Vec::from_iter(sitters.map(|(runtime, _)| Sitter::new(runtime, level)));
+        pose_all(&mut sitters, graph, (&self.solids, &self.roster, &self.clips), dt, place);
+        let running = self.running.iter_mut().filter(|runtime| is_crowd && runtime.is_enabled);
+        place_bodies(
+            graph,
+            running.filter_map(|Runtime { nodes, pawn, .. }| Some((pawn.node, nodes.body_due(&pawn.body)?))),
+        );
     }
 
     fn late_tick(&mut self, graph: &Graph, dt: f32) {
@@ -250,12 +257,11 @@ impl Characters {
     }
 
     fn write(&mut self, scene: &mut Scene, dt: f32) {
+        sync::prefetch_scripts(&self.running, &scene.graph);
         for (runtime, &is_posed) in self.running.iter_mut().zip(&self.posed).filter(|(runtime, _)| runtime.is_enabled) {
             if is_posed {
                 let (blueprint, posed) = (&mut runtime.blueprint, &runtime.poser.posed);
-                if let Some(rig) = blueprint.rig.as_ref().filter(|rig| *rig.settings.pose_bones) {
-                    rig.skeleton.apply(&posed.pose, &mut scene.graph);
-                }
+
                 blueprint.moves.slots.iter_mut().for_each(|slot| slot.show(&mut runtime.pawn, posed, scene));
             }
             if let Some(camera) = &mut runtime.camera {

@@ -12,6 +12,7 @@ mod inheritance;
 mod navmesh;
 mod nodes;
 mod pieces;
+mod posing;
 mod questions;
 mod registry;
 mod requests;

@@ -3,7 +3,7 @@
 use super::Blueprint;
 use crate::{
     character::{Body, Mode},
-    math::{Vec3, standing, turned},
+    math::{Frame, UP, Vec3, standing, turned},
     world::{NO_GROUPS, set_world_frame, steady},
 };
 use fyrox::{
@@ -30,6 +30,9 @@ pub fn spawn(prefab: &ModelResource, scene: &mut Scene, position: Vec3, yaw: f32
     node
 }
 
+/// The engine does not tell its physics of a move of a node by less than about this, in metres.
+const UNNOTICED: f32 = 0.002;
+
 /// Colliders, each with the memberships and the filter that it had.
 type Groups = Vec<(Handle<Node>, [u32; 2])>;
 
@@ -38,6 +41,9 @@ type Groups = Vec<(Handle<Node>, [u32; 2])>;
 pub(super) struct NodeState {
     /// Where its node was last put.
     pub placed: Vec3,
+    /// Where its body is in the physics, which may be ahead of that.
+    #[serde(skip)]
+    in_physics: Vec3,
     /// Its collision groups, while they are switched off.
     collision_groups: Groups,
     solver_groups: Groups,
@@ -73,10 +79,23 @@ impl NodeState {
         }
     }
 
+    /// Where its body is to be put in the physics, if its node has not taken that there.
+    pub fn body_due(&mut self, body: &Body) -> Option<Frame> {
+        let is_due = (body.position - self.in_physics).norm() > UNNOTICED;
+        // It is lifted by a hair, or the engine would not notice one that has come back to its node.
+        is_due.then(|| {
+            self.in_physics = body.position;
+            standing(body.position + UP * UNNOTICED, body.yaw)
+        })
+    }
+
     /// Physics writes every body but a static one back to its node in every tick, at some cost.
     pub fn place(&mut self, graph: &mut Graph, node: Handle<Node>, body: &Body, is_static: bool) {
         let frame = standing(body.position, body.yaw);
         let frame = if is_static { frame } else { steady(graph, node, frame) };
+        if !is_static || (body.position - self.placed).norm() > UNNOTICED {
+            self.in_physics = body.position;
+        }
         self.placed = body.position;
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.

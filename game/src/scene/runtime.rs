@@ -8,6 +8,7 @@ use crate::{
     control::{AttackTurns, ControlContext},
     math::{UP, Vec3},
     navigation::{LiveNavmesh, Traffic, Way},
+    prefetch::prefetch,
     view::CameraRig,
     world::{Blocked, Neighbour, Push, Solids},
 };
@@ -227,15 +228,16 @@ impl Runtime {
         self.pawn.heal(health.saturating_sub(self.pawn.health));
     }
 
-    pub fn pose(&mut self, level: Level, dt: f32) {
-        pose(
-            &mut self.poser,
-            &self.stride,
-            &self.blueprint.moves,
-            &self.pawn,
-            world_of!(self.blueprint, level, &[]),
-            dt,
-        );
+    
+
+    pub fn interest(&self, level: Level) -> Option<Look> {
+        interest(&self.pawn, world_of!(self.blueprint, level, &[]))
+    }
+
+    /// Call it a little before its step.
+    pub fn prefetch(&self) {
+        self.blueprint.moves.slots.iter().for_each(|slot| slot.prefetch());
+        self.blueprint.controller.as_ref().inspect(|controller| prefetch(&***controller));
     }
 
     pub fn late_tick(&mut self, level: Level, dt: f32) {

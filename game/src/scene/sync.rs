@@ -10,6 +10,7 @@ use crate::{
     animation::{Animator, ClipCache, Poser, Skeleton},
     character::{Body, Character, Fault, Outcome, Pawn},
     control::Player,
+    prefetch::prefetch,
     text::one_line,
     view::{CameraNodes, CameraRig},
     world::{NodeName, placement, world_position},
@@ -113,6 +114,12 @@ pub(super) fn read(runtime: &mut Runtime, graph: &mut Graph, clips: &mut ClipCac
     if despawns { Presence::Despawns } else { Presence::Stays }
 }
 
+/// Each is three steps from its handle. In a loop that does nothing else, the waits for them overlap.
+pub(super) fn prefetch_scripts(running: &[Runtime], graph: &Graph) {
+    let nodes = running.iter().filter_map(|runtime| graph.try_get_node(runtime.pawn.node).ok());
+    nodes.filter_map(|node| node.try_get_script::<Character>()).for_each(prefetch);
+}
+
 pub(super) fn write(runtime: &mut Runtime, graph: &mut Graph) {
     runtime.nodes.follow_mode(graph, &runtime.blueprint.colliders, runtime.pawn.body.mode);
     let Ok(node) = graph.try_get_node_mut(runtime.pawn.node) else { return };
@@ -120,7 +127,9 @@ pub(super) fn write(runtime: &mut Runtime, graph: &mut Graph) {
         character.mailbox.status = runtime.status();
     }
     let turn = std::mem::take(&mut runtime.turned_by);
-    if let Some(player) = node.try_get_script_mut::<Player>().filter(|_| turn != 0.0) {
+    if turn != 0.0
+        && let Some(player) = node.try_get_script_mut::<Player>()
+    {
         player.view.look.yaw += turn;
     }
 }

@@ -32,7 +32,7 @@ pub use anchor::{Anchor, Motion};
 pub use blocks::{Blocked, Blocks, KeepOut};
 pub use collider_fit::{ColliderFit, drawn_box, fit_collider, fitted_cuboid, is_fitted};
 pub use engine::EngineBodies;
-pub(crate) use engine::create_in_physics;
+pub(crate) use engine::{create_in_physics, place_bodies};
 pub(crate) use ferry::{Ferry, Gate};
 pub(crate) use frames::local_frame;
 pub use frames::{collider_frame, world_frame, world_transform};

@@ -44,6 +44,12 @@ pub(crate) struct Shove {
 }
 
 impl SolidIndex {
+    /// A scene cannot be shared between threads, so these solids are in an empty one.
+    pub(crate) fn without_scene<T>(&self, blocked: Blocked, work: impl FnOnce(Solids) -> T) -> T {
+        thread_local!(static EMPTY: Graph = Graph::new());
+        EMPTY.with(|graph| work(self.solids(graph).blocking(blocked)))
+    }
+
     /// The solids as they were at the last update.
     pub fn solids<'a>(&'a self, graph: &'a Graph) -> Solids<'a> {
         let (bits, left_out) = (Blocked::Player.bit(), Handle::NONE);

@@ -2,11 +2,7 @@
 
 use super::{Blocked, Ferry, Mover, SolidIndex, Solids, blocks::KEEPS_OUT, piece::Piece};
 use crate::math::{Frame, Vec3};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
+use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
@@ -103,9 +99,7 @@ impl StillLevel {
         self.parts.is_empty()
     }
 
-    /// A scene cannot be shared between threads, so these solids are in an empty one.
     pub fn with_solids<T>(&self, blocked: Blocked, work: impl FnOnce(Solids) -> T) -> T {
-        thread_local!(static EMPTY: Graph = Graph::new());
         let index = self.index.get_or_init(|| {
             let unvaulted = self.parts.iter().filter(|part| !part.is_vaulted).map(|part| part.collider);
             SolidIndex::of_pieces(
@@ -113,7 +107,7 @@ impl StillLevel {
                 unvaulted.collect(),
             )
         });
-        EMPTY.with(|graph| work(index.solids(graph).blocking(blocked)))
+        index.without_scene(blocked, work)
     }
 
     /// Each triangle comes with whether it is known to face out.

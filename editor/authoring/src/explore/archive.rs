@@ -8,6 +8,7 @@ use fyrox::{
     core::rand::{
         Rng,
         distributions::{Distribution, WeightedIndex},
+        seq::SliceRandom,
     },
     fxhash::FxHashMap,
 };
@@ -18,6 +19,9 @@ use traceur::{Motor, Snapshot, math::Vec3};
 const MOST_CELLS: usize = 150_000;
 /// Tries are shared out among blocks of this size, so that a chimney gets as many as a stretch of floor.
 const BLOCK: [f32; 3] = [3.0, 1.0, 3.0];
+
+/// How many of the newest blocks are its frontier.
+const FRONTIER: usize = 24;
 
 /// Where the player is, and in what state the level.
 #[derive(Clone, Copy, Debug)]
@@ -94,6 +98,8 @@ pub(super) struct Archive {
     block_of: FxHashMap<([i32; 3], u64, u64), usize>,
     column_of: FxHashMap<[i32; 3], usize>,
     column_tries: Vec<u32>,
+    /// Each column's.
+    first_blocks: Vec<usize>,
 }
 
 fn key_of(point: Vec3, size: [f32; 3]) -> [i32; 3] {
@@ -185,9 +191,16 @@ impl Archive {
             (if is_unsafe { 6.0 / own } else { 1.0 / own.powf(1.5) }) / all.sqrt()
         };
         let Ok(blocks) = WeightedIndex::new(self.blocks.iter().map(weight)) else { return Vec::new() };
+        // A long level is got through by pressing on from where it is newest, for as long as that leads anywhere.
+        let is_fresh = |&block: &usize| self.blocks[block].tries < 12;
+        let newest = |blocks: &mut dyn Iterator<Item = usize>| Vec::from_iter(blocks.take(FRONTIER).filter(is_fresh));
+        let frontiers =
+            [newest(&mut self.first_blocks.iter().rev().copied()), newest(&mut (0..self.blocks.len()).rev())];
         let mut chosen = Vec::new();
-        for _ in 0..count {
-            let block = &mut self.blocks[blocks.sample(random)];
+        for index in 0..count {
+            let frontier =
+                frontiers.get([0, 0, 0, 1, 2, 2, 2, 2][index % 8]).and_then(|own| own.choose(random)).copied();
+            let block = &mut self.blocks[frontier.unwrap_or_else(|| blocks.sample(random))];
             let need = |&cell: &usize| {
                 let Cell { is_safe, leads_on, tries, .. } = self.cells[cell];
                 (is_safe, leads_on || tries > 0, tries + random.gen_range(0..3), random.r#gen::<u32>())
@@ -230,6 +243,7 @@ impl Archive {
         self.column_tries.resize(self.column_of.len(), 0);
         let block = *self.block_of.entry((key, place.state, place.past.checkpoints)).or_insert(self.blocks.len());
         self.blocks.resize_with(self.block_of.len(), || Block { column, ..Block::default() });
+        self.first_blocks.resize(self.column_of.len(), block);
         self.blocks[block].cells.push(index);
         index
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use std::path::PathBuf;
 use traceur::math::Vec3;
 
-/// Faults of a kind that are in touching cubes of this many metres are in one place. A long brink is one, too.
-const CUBE: f32 = 3.0;
+/// Faults of a kind that are in touching cubes of this many metres are in one place.
+const CUBE: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum_macros::AsRefStr)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +41,7 @@ impl Fault {
         let at = format!("[{:.1}, {:.1}, {:.1}]", position.x, position.y, position.z);
         match self {
             Self::FellOut(floor) if floor.handle.is_none() => format!("The player falls out of the level at {at}"),
-            Self::FellOut(floor) => format!("The player can fall out of the level from {floor}, at {at}"),
+            Self::FellOut(floor) => format!("The player can fall out of the level over the edge of {floor}, at {at}"),
             Self::Trap(tries) => format!(
                 "The player can get to {at}, and in {tries} tries found no way from there to the start or a Finish"
             ),
@@ -58,11 +58,14 @@ impl Fault {
 }
 
 /// Each place's faults, from the one that proves most, or else has the shortest trail.
-pub(super) fn by_place(faults: &[Seen]) -> Vec<Vec<&Seen>> {
-    let mut cubes = FxHashMap::<_, Vec<&Seen>>::default();
+/// All along one brink is one place, whose points are `spacing` times two metres apart.
+pub(super) fn by_place(faults: &[Seen], brinks: impl Iterator<Item = Vec3>, spacing: f32) -> Vec<Vec<&Seen>> {
+    let cube_of = |point: Vec3| -> [i32; 3] { point.map(|own| (own / (CUBE * spacing)).floor() as i32).into() };
+    let mut cubes: FxHashMap<_, Vec<&Seen>> =
+        brinks.map(|point| ((Kind::FellOut, 0, cube_of(point)), Vec::new())).collect();
     let key_of = |seen: &Seen| match &seen.fault {
         Fault::ReachedGoal(node) | Fault::Skipped(node, _) => (Kind::Shortcut, node.handle.index(), [0; 3]),
-        fault => (fault.kind(), 0, seen.position.map(|own| (own / CUBE).floor() as i32).into()),
+        fault => (fault.kind(), 0, cube_of(seen.position)),
     };
     faults.iter().for_each(|seen| cubes.entry(key_of(seen)).or_default().push(seen));
     let mut places = Vec::new();

@@ -4,7 +4,7 @@ use fyrox::{core::algebra::Vector2, fxhash::FxHashMap};
 use traceur::{
     Motor, Solids,
     internal::static_triangles,
-    math::{DOWN, UP, Vec3, flat},
+    math::{DOWN, UP, Vec3, flat, flat_direction, left_of},
 };
 
 /// A vast level is sampled more thinly, so as to have about this many points.
@@ -16,7 +16,9 @@ const SQUARE: f32 = 4.0;
 pub(super) struct Ground {
     /// Each stands for a square of `spacing` metres.
     lattice: Vec<Vec3>,
-    spacing: f32,
+    pub spacing: f32,
+    /// Points along the edges beyond which there is nothing at all.
+    pub brinks: Vec<Vec3>,
     /// Those, and points along edges, which tops too narrow for the lattice also have.
     squares: FxHashMap<[i32; 2], Vec<Vec3>>,
 }
@@ -44,7 +46,17 @@ impl Ground {
             for (from, to) in [(face[0], face[1]), (face[1], face[2]), (face[2], face[0])] {
                 let count = ((to - from).norm() / (2.0 * ground.spacing)).round();
                 let points = (0..count as u32).map(|index| from.lerp(&to, (index as f32 + 0.5) / count));
-                edges.extend(points.map(|point| point + (middle - point).cap_magnitude(0.15)).filter(has_room));
+                let across = left_of(flat_direction(to - from).unwrap_or_default());
+                let outward = across * across.dot(&(from - middle)).signum();
+                for point in points {
+                    let (inside, beyond) =
+                        (point - outward * 0.1, point + outward * *motor.radius + UP * *motor.step_height);
+                    let is_open = || solids.between(inside + UP * *motor.step_height, beyond).is_none();
+                    if has_room(&inside) {
+                        edges.push(inside);
+                        ground.brinks.extend((is_open() && solids.ray(beyond, DOWN, 1e5).is_none()).then_some(inside));
+                    }
+                }
             }
             edges.extend(Some(middle).filter(|middle| normal(&face).norm() > 0.1 && has_room(middle)));
         }

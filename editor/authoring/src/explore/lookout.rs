@@ -21,7 +21,7 @@ const BURIED_TICKS: u32 = 120;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Fault {
-    /// With the body that it last stood on.
+    /// With the body whose edge it went over.
     FellOut(NodeName),
     /// With how many tries there were to get out.
     Trap(u32),
@@ -37,9 +37,8 @@ pub(super) struct Past {
     pub checkpoints: u64,
     goals: u64,
     pub buried_for: u32,
-    /// Where it last had a footing, and where it last passed that height in the air.
-    footing: Vec3,
-    brink: Vec3,
+    /// The last point of the level that it was over, and its collider.
+    brink: (Vec3, Handle<Node>),
 }
 
 pub(super) enum Sign {
@@ -143,21 +142,19 @@ impl Lookout {
                 _ => {}
             }
         }
-        if status.mode != Mode::Falling {
-            past.footing = feet;
-        }
-        if feet.y >= past.footing.y - 0.5 {
-            past.brink = feet;
-        }
+        let below = solids.ray(feet + UP * *self.motor.radius, DOWN, (feet.y - self.bottom).max(0.0) + 1.0);
+        past.brink = match below {
+            Some(ground) => (ground.point, ground.collider),
+            None if past.brink.1.is_none() && feet.y > self.bottom => (feet, Handle::NONE),
+            None => past.brink,
+        };
         let is_in_hazard = || {
-            let sensors = solids.sensors_at(self.motor.capsule(feet)).into_iter();
-            sensors.into_iter().any(|own| graph.find_up(own, &mut |above| above.has_script::<Hazard>()).is_some())
+            let mut sensors = solids.sensors_at(self.motor.capsule(feet)).into_iter();
+            sensors.any(|own| graph.find_up(own, &mut |above| above.has_script::<Hazard>()).is_some())
         };
         let lost = Some(*self.motor.lost_below).filter(|own| *own > 0.0).unwrap_or(f32::MAX).min(*self.motor.height);
         if was_alive && feet.y < self.bottom - lost && !is_in_hazard() {
-            let under = solids.cast(self.motor.capsule(past.footing + UP * 0.1), DOWN, 1.0);
-            let floor = under.map(|hit| NodeName::of_body(graph, hit.collider));
-            signs.push(Sign::Fault(Fault::FellOut(floor.unwrap_or_default()), past.brink));
+            signs.push(Sign::Fault(Fault::FellOut(NodeName::of_body(graph, past.brink.1)), past.brink.0));
         }
         let body = self.motor.capsule_of(feet, status.height).shrunk(BURIED_DEPTH.min(*self.motor.radius / 2.0));
         let solid = (status.health > 0 && status.mode != Mode::Flying).then(|| solids.overlap(body)).flatten();

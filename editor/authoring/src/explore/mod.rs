@@ -35,7 +35,7 @@ use traceur::{
 pub const MOST_TICKS: u64 = 100_000_000;
 /// Unless it is told how many ticks to play, it plays so many for each square metre of ground, within these bounds.
 const TICKS_PER_SQUARE_METRE: f32 = 400.0;
-const USUAL_TICKS: [f32; 2] = [150_000.0, 4_000_000.0];
+const USUAL_TICKS: [f32; 2] = [150_000.0, 2_000_000.0];
 /// The share of the progress that is left for the proofs.
 const PROVING: f32 = 0.05;
 
@@ -135,7 +135,8 @@ pub fn explore(scenario: &Scenario, options: &Options, progress: Progress) -> Re
         level,
         ..Report::default()
     };
-    for place in findings::by_place(&archive.faults) {
+    let brinks = ground.brinks.iter().copied().filter(|&point| archive.has_been_near(point));
+    for place in findings::by_place(&archive.faults, brinks, ground.spacing) {
         progress(1.0 - PROVING).then_some(()).ok_or(ExploreError::Cancelled)?;
         match prover.prove(&place, &lookout, report.findings.len() + 1)? {
             Some(finding) => report.findings.push(finding),

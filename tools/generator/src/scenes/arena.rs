@@ -19,7 +19,7 @@ const BLOCKS: &[(&str, [f32; 3], [f32; 3], &str)] = &[
     ("Near deck", [10.5, 0.0, 10.0], [5.0, 2.2, 4.0], "structure"),
     ("Far deck", [10.5, 0.0, 21.0], [5.0, 2.2, 5.0], "structure"),
     ("Gangway", [10.5, 1.95, 14.5], [2.4, 0.25, 5.0], "timber"),
-    ("Near pillar", [-7.0, 0.0, 0.0], [1.2, 4.4, 1.2], "structure"),
+    ("Near pillar", [-7.0, 0.0, 0.0], [1.2, 7.0, 1.2], "structure"),
     ("Far pillar", [-3.0, 0.0, 21.0], [1.2, 4.4, 1.2], "structure"),
     ("Screen", [2.5, 0.0, 23.5], [5.0, 2.8, 0.4], "structure"),
 ];
@@ -74,8 +74,10 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     }
     level.begin_group("Goals");
     level.place("goal", "Far deck goal", Vec3::new(10.5, 2.2, 21.0), 0.0)?;
-    let pillar = level.place("goal", "Top of the near pillar", Vec3::new(-7.0, 4.4, 0.0), 0.0)?;
+    let pillar = level.place("goal", "Top of the near pillar", Vec3::new(-7.0, 7.0, 0.0), 0.0)?;
     level.scene.graph[pillar].try_get_scripts_mut::<Goal>().for_each(|goal| *goal.reachable = false);
+    level.begin_group("Below");
+    level.depths("The depths", Vec3::new(0.0, -15.0, 10.0), [100.0; 2])?;
     bake_scene(&mut level.scene, &|_| true)?;
     level.save("data/scenes/arena.rgs")
 }

@@ -119,6 +119,8 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         let painted = level.workshop.load::<Model>(path)?.instantiate(&mut level.scene);
         cast_no_shadows(&mut level.scene, painted);
     }
+    level.begin_group("Below");
+    level.depths("The depths", Vec3::new(28.0, -15.0, 32.0), [170.0; 2])?;
     level.save("data/scenes/course.rgs")
 }
 

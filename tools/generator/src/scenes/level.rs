@@ -15,7 +15,7 @@ use fyrox::{
         pivot::PivotBuilder,
     },
 };
-use traceur::internal::math::Vec3;
+use traceur::{Hazard, internal::math::Vec3};
 use traceur_authoring::stage;
 
 pub struct Level<'a> {
@@ -64,6 +64,19 @@ impl<'a> Level<'a> {
         let surface = SurfaceBuilder::new(CUBE.resource()).with_material(material).build();
         self.scene.graph[mesh].as_mesh_mut().set_surfaces(vec![surface]);
         Ok(node)
+    }
+
+    /// A Hazard that is not drawn, and kills whoever falls to its top.
+    pub fn depths(&mut self, name: &str, top: Vec3, [width, length]: [f32; 2]) -> Outcome {
+        let node = self.place("hazard", name, top - Vec3::y() * 3.0, 0.0)?;
+        let graph = &mut self.scene.graph;
+        graph[node].set_scale(Vec3::new(width / 3.0, 10.0, length / 3.0));
+        let (embers, _) = graph.find_by_name(node, "Embers").ok_or("the hazard has no embers")?;
+        graph[embers].set_visibility(false);
+        graph[node].try_get_scripts_mut::<Hazard>().for_each(|own| *own.is_avoided = false);
+        self.scene.graph.update_hierarchical_data();
+        stage::fit_colliders_below(&mut self.scene.graph, node);
+        Ok(())
     }
 
     /// Stairs that rise toward `direction` from `foot`.

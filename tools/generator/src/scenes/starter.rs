@@ -22,6 +22,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     level.block("Tower", Vec3::new(0.0, 0.0, 12.0), [4.0, 2.0, 4.0], "vaultable")?;
     level.place("goal", "Top of the tower", Vec3::new(0.0, 2.0, 12.0), 0.0)?;
     level.place("wanderer", "Wanderer", Vec3::new(7.0, 0.0, 10.0), 180.0)?;
+    level.depths("The depths", Vec3::new(0.0, -15.0, 6.0), [200.0; 2])?;
     bake_scene(&mut level.scene, &|_| true)?;
     level.save("data/scenes/starter.rgs")
 }

@@ -8,10 +8,7 @@ use super::level::Level;
 use crate::{Outcome, workshop::Workshop};
 use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node, script::ScriptTrait};
 use plan::{ROOFS, Roof, Way};
-use traceur::{
-    Hazard,
-    math::{Frame, UP, Vec3, forward, place, standing},
-};
+use traceur::math::{Frame, UP, Vec3, forward, place, standing};
 use traceur_authoring::{baking::bake_scene, stage};
 
 /// Every building stands at this height, deep in the haze.
@@ -33,12 +30,11 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         Vec::from_iter(ROOFS.iter().zip(&frames).map(|(roof, frame)| place(frame, Vec3::z() * roof.length / 2.0)));
     let (low, high) = middles.iter().fold((middles[0], middles[0]), |(low, high), own| (low.inf(own), high.sup(own)));
     let middle = (low + high) / 2.0;
-    let street = level.place("hazard", "The street", Vec3::new(middle.x, DEADLY - 3.0, middle.z), 0.0)?;
-    let graph = &mut level.scene.graph;
-    graph[street].set_scale(Vec3::new((high.x - low.x + 80.0) / 3.0, 10.0, (high.z - low.z + 80.0) / 3.0));
-    let (embers, _) = graph.find_by_name(street, "Embers").ok_or("the hazard has no embers")?;
-    graph[embers].set_visibility(false);
-    graph[street].try_get_scripts_mut::<Hazard>().for_each(|own| *own.is_avoided = false);
+    level.depths(
+        "The street",
+        Vec3::new(middle.x, DEADLY, middle.z),
+        [high.x - low.x + 80.0, high.z - low.z + 80.0],
+    )?;
     level.begin_group("Scenery");
     city::surround(&mut level, &middles)?;
     level.scene.graph.update_hierarchical_data();

@@ -1,0 +1,111 @@
+//! Poses a scene's characters, on several threads if they are many.
+//!
+//! No pose depends on another, so the threads change nothing. The scene cannot be shared, so this thread alone calls the
+//! moves' own hooks and writes the bones, while the others work ahead.
+
+use super::runtime::{Level, Runtime, world_of};
+use crate::{
+    animation::ClipCache,
+    character::{Look, Roster},
+    world::SolidIndex,
+};
+use fyrox::{core::parking_lot::Mutex, scene::graph::Graph};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::{
+    cell::RefCell,
+    sync::{LazyLock, mpsc},
+};
+
+/// Characters are handed out this many at a time. Fewer than three such are not worth waking a thread for.
+const BATCH: usize = 4;
+const MOST_HELPERS: usize = 3;
+
+/// A pool of its own, since an update of a navmesh may keep the usual one for many ticks.
+static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let count = (rayon::current_num_threads() - 1).min(MOST_HELPERS);
+    (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok()).flatten()
+});
+
+/// A character that is to be posed.
+pub(super) struct Sitter<'a> {
+    runtime: &'a mut Runtime,
+    /// Its own seconds since it last was.
+    elapsed: f32,
+    interest: Option<Look>,
+}
+
+impl<'a> Sitter<'a> {
+    pub fn new(runtime: &'a mut Runtime, level: Level) -> Self {
+        let elapsed = std::mem::take(&mut runtime.poser.unposed_for) * runtime.time_scale;
+        Self { interest: runtime.interest(level), elapsed, runtime }
+    }
+
+    /// All that needs no scene.
+    fn begin(&mut self, solids: &SolidIndex) {
+        let Runtime { blueprint, poser, stride, pawn, .. } = &mut *self.runtime;
+        let Some(rig) = &blueprint.rig else { return };
+        solids.without_scene(blueprint.blocked, |solids| {
+            poser.update(
+                (rig, stride, &pawn.body),
+                solids,
+                blueprint.moves.performance(pawn),
+                self.interest,
+                self.elapsed,
+            );
+            if pawn.action().is_none() {
+                poser.finish(rig, solids, self.elapsed);
+            }
+        });
+    }
+
+    fn end(&mut self, level: Level, dt: f32) {
+        let Runtime { blueprint, poser, pawn, camera, .. } = &mut *self.runtime;
+        let (world, moves) = (world_of!(blueprint, level, &[]), &blueprint.moves);
+        if let Some(rig) = world.rig {
+            if pawn.action().is_some() {
+                moves.pose_action(pawn, world, &mut poser.posed);
+                poser.finish(rig, world.around.solids, self.elapsed);
+            }
+            moves.pose(pawn, world, &mut poser.posed);
+        }
+        if let Some(camera) = camera {
+            pawn.viewpoint = Some(camera.follow(pawn, moves.get(pawn), world, &poser.posed, dt));
+        }
+    }
+}
+
+/// `place` is called for each before its bones are written.
+pub(super) fn pose_all(
+    sitters: &mut [Sitter],
+    graph: &mut Graph,
+    (solids, roster, clips): (&SolidIndex, &Roster, &RefCell<ClipCache>),
+    dt: f32,
+    place: impl Fn(&mut Runtime, &mut Graph),
+) {
+    let helpers = (sitters.len() >= 3 * BATCH).then(|| HELPERS.as_ref()).flatten();
+    let batches = Mutex::new(sitters.chunks_mut(BATCH));
+    let begin_next = || {
+        let batch = batches.lock().next()?;
+        batch.iter_mut().for_each(|sitter| sitter.begin(solids));
+        Some(batch)
+    };
+    let mut end = |batch: &mut [Sitter]| {
+        for sitter in batch {
+            sitter.runtime.blueprint.rig.as_ref().inspect(|rig| rig.skeleton.prefetch(graph));
+            place(sitter.runtime, graph);
+            sitter.end(Level { solids: solids.solids(graph), roster, clips }, dt);
+            if let Some(rig) = sitter.runtime.blueprint.rig.as_ref().filter(|rig| *rig.settings.pose_bones) {
+                rig.skeleton.apply(&sitter.runtime.poser.posed.pose, graph);
+            }
+        }
+    };
+    let Some(helpers) = helpers else { return std::iter::from_fn(begin_next).for_each(end) };
+    helpers.in_place_scope(|scope| {
+        let (sender, begun) = mpsc::channel();
+        for sender in std::iter::repeat_n(sender, helpers.current_num_threads()) {
+            scope.spawn(move |_| std::iter::from_fn(begin_next).for_each(|batch| _ = sender.send(batch)));
+        }
+        std::iter::from_fn(|| begun.try_recv().ok().or_else(begin_next).or_else(|| begun.recv().ok()))
+            .for_each(&mut end);
+    });
+}
