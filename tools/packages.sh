@@ -3,6 +3,7 @@
 BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev)
 WINDOW_PACKAGES=(libgl1 libgl1-mesa-dri libglx-mesa0 libegl1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2)
 TEST_PACKAGES=(xvfb xdotool)
+BENCHMARK_PACKAGES=(librecast-dev)
 
 # Installs the Debian packages that are missing, or names them where it cannot.
 require_packages() {

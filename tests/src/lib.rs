@@ -9,12 +9,14 @@ pub mod heap;
 pub mod looks;
 pub mod moves;
 pub mod pieces;
+pub mod planted;
+pub mod played;
 pub mod rigs;
 pub mod settings;
 pub mod soak;
 
 use fyrox::{
-    core::pool::Handle,
+    core::{pool::Handle, visitor::Visitor},
     graph::SceneGraph,
     scene::{Scene, node::Node},
     script::ScriptTrait,
@@ -198,6 +200,16 @@ impl Level {
             let node = scene.graph.find_handle_by_name_from_root(name);
             change(scene.graph[node].try_get_script_mut().unwrap());
         })
+    }
+
+    /// Saves it as a scene, after a change.
+    pub fn save(&self, path: &Path, prepare: impl FnOnce(&mut Scene)) {
+        self.start_with(|scene| {
+            prepare(scene);
+            let mut visitor = Visitor::new();
+            scene.save("Scene", &mut visitor).unwrap();
+            visitor.save_ascii_to_file(path).unwrap();
+        });
     }
 
     pub fn run(&self) -> Run {

@@ -9,7 +9,8 @@ use std::{
     thread::sleep,
     time::{Duration, Instant},
 };
-use traceur::internal::{RECORDING_PATH, Recording};
+use traceur::internal::{PLAY_RECORDING_PATH, PlayRecording, RECORDING_PATH, Recording};
+use traceur_authoring::rewind::{first_parting, rows};
 use traceur_tests::{FENCE, Level, demo_project, program};
 
 /// A process that ends with the test, pass or fail.
@@ -68,6 +69,18 @@ fn real_keys_make_the_game_vault() {
         sleep(Duration::from_millis(100));
     };
     assert!(vaulted.starts_with("Chain "), "{vaulted}");
+    // It is killed as Stop kills it, once the vault is in its recording. That then plays again as it went.
+    let read = || PlayRecording::read(&project.path().join(PLAY_RECORDING_PATH));
+    let has_vault = |own: PlayRecording| {
+        rows(&own)[0].bars.iter().any(|bar| bar.name == "vault" && bar.ends[0] + 2.0 < own.seconds())
+    };
+    while !read().is_ok_and(has_vault) {
+        assert!(Instant::now() < deadline, "the vault is never recorded");
+        sleep(Duration::from_millis(200));
+    }
+    drop(game);
+    let (recording, scene) = (read().unwrap().into(), project.path().join("data/scenes/course.rgs"));
+    assert_eq!(first_parting(project.path(), &recording, &scene, &|_| true).unwrap(), None);
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub struct Status {
     pub health: u32,
     /// How it is moving.
     pub mode: Mode,
-    /// Its feet, in the world. In a crowd, the node of an enemy that is far or unseen may trail this.
+    /// Its feet, in the world. In a crowd, the node of an enemy that is far or unseen may trail this; its collider does not.
     pub position: Vec3,
     /// Its facing, in radians to the left of +Z.
     pub yaw: f32,

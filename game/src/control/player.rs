@@ -171,8 +171,8 @@ impl Player {
         self.write_intent(context);
     }
 
-    /// Takes the cursor when it starts to read input, and lets go of everything when it stops.
-    pub(crate) fn read_gamepad(&mut self, context: &mut ScriptContext) {
+    /// Follows Read Input and the gamepad. It takes the cursor when it starts to read, and lets go of everything when it stops.
+    pub(crate) fn update_input(&mut self, context: &mut ScriptContext) {
         let (presses, was_reading) =
             (self.input.follow_gamepad(), std::mem::replace(&mut self.was_reading, *self.read_input));
         if was_reading != *self.read_input {

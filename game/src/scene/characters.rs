@@ -16,7 +16,7 @@ use crate::{
     character::{Character, Roster},
     control::AttackTurns,
     navigation::Traffic,
-    view::{Detail, PoseDetail},
+    view::{Detail, PoseDetail, Shadows},
     world::{EngineBodies, LooseBody, NeighbourGrid, Push, SolidIndex, place_bodies},
 };
 use fyrox::{
@@ -225,6 +225,12 @@ impl Characters {
                 Some(reach) if may_save => self.detail.at(body.position, reach),
                 _ => Detail::FULL,
             };
+            let reach = rules.full_detail.filter(|_| is_crowd && may_save);
+            runtime.nodes.cast(
+                graph,
+                runtime.pawn.node,
+                reach.map_or(Shadows::All, |reach| self.detail.shadows_at(body.position, reach)),
+            );
             self.close.extend((detail == Detail::FULL).then_some(runtime.pawn.node));
             self.posed[index] = detail.is_due(index, runtime.poser.unposed_for, self.time, dt);
             // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.

@@ -48,7 +48,7 @@ pub struct Director {
     #[reflect(min_value = 1.0, max_value = 100.0)]
     pub attackers_at_once: InheritableVariable<u32>,
     /// Characters in view and within this many metres of a camera are posed in every tick, and
-    /// others less often. Only their looks depend on it.
+    /// others less often. In a crowd, those twice as far cast no shadow. Only their looks depend on it.
     #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
     pub full_detail_distance: InheritableVariable<f32>,
     /// Pose and place every character in every tick, for game code that reads the nodes of unseen ones.

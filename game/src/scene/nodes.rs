@@ -4,6 +4,7 @@ use super::Blueprint;
 use crate::{
     character::{Body, Mode},
     math::{Frame, UP, Vec3, standing, turned},
+    view::Shadows,
     world::{NO_GROUPS, set_world_frame, steady},
 };
 use fyrox::{
@@ -15,6 +16,7 @@ use fyrox::{
         animation::AnimationPlayer,
         collider::{BitMask, Collider, InteractionGroups},
         graph::Graph,
+        mesh::Mesh,
         node::Node,
         rigidbody::{RigidBody, RigidBodyType},
     },
@@ -49,6 +51,8 @@ pub(super) struct NodeState {
     solver_groups: Groups,
     /// The Animation Player whose own playback was switched off.
     stopped_player: Option<Handle<Node>>,
+    /// With the meshes whose shadows were switched off for that.
+    shadows: (Shadows, Vec<Handle<Node>>),
 }
 
 impl NodeState {
@@ -65,9 +69,28 @@ impl NodeState {
     }
 
     pub fn put_back(&mut self, graph: &mut Graph) {
+        self.cast(graph, Handle::NONE, Shadows::All);
         switch_on(graph, &mut self.solver_groups, Collider::set_solver_groups);
         switch_on(graph, &mut self.collision_groups, Collider::set_collision_groups);
         self.stopped_player.take().inspect(|&player| _ = set_playback(graph, player, true));
+    }
+
+    pub fn cast(&mut self, graph: &mut Graph, node: Handle<Node>, shadows: Shadows) {
+        let (before, meshes) = &mut self.shadows;
+        if std::mem::replace(before, shadows) == shadows {
+            return;
+        }
+        let switch =
+            |graph: &mut Graph, mesh, is_on| graph.try_get_node_mut(mesh).map(|own| own.set_cast_shadows(is_on)).ok();
+        meshes.drain(..).for_each(|mesh| _ = switch(graph, mesh, true));
+        if shadows != Shadows::All {
+            let is_rigid = |mesh: &Mesh| mesh.surfaces().iter().all(|surface| surface.bones().is_empty());
+            let is_spared = |mesh: &Mesh| mesh.cast_shadows() && (shadows == Shadows::None || is_rigid(mesh));
+            meshes.extend(
+                graph.traverse_iter(node).filter(|(_, part)| part.cast().is_some_and(is_spared)).map(|(mesh, _)| mesh),
+            );
+            meshes.iter().for_each(|&mesh| _ = switch(graph, mesh, false));
+        }
     }
 
     /// Its colliders are off while it flies, and otherwise have whatever groups their designer gave them.

@@ -228,8 +228,6 @@ impl Runtime {
         self.pawn.heal(health.saturating_sub(self.pawn.health));
     }
 
-    
-
     pub fn interest(&self, level: Level) -> Option<Look> {
         interest(&self.pawn, world_of!(self.blueprint, level, &[]))
     }

@@ -67,7 +67,7 @@ impl ScriptTrait for Player {
     }
 
     fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
-        self.read_gamepad(context);
+        self.update_input(context);
         Ok(())
     }
 

@@ -47,6 +47,16 @@ impl Detail {
     }
 }
 
+/// Which of a character's meshes cast shadows. Each is a draw call in every cascade that it is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Shadows {
+    #[default]
+    All,
+    /// Not what it wears or holds.
+    Skinned,
+    None,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PoseDetail {
     viewers: Vec<Viewer>,
@@ -65,6 +75,16 @@ impl PoseDetail {
             0..=FRONT_RANK => f32::INFINITY,
             _ => *self.distances.select_nth_unstable_by(FRONT_RANK, f32::total_cmp).1,
         };
+    }
+
+    /// For one of a crowd.
+    pub fn shadows_at(&self, feet: Vec3, full_detail: f32) -> Shadows {
+        let distances = self.viewers.iter().map(|viewer| (feet - viewer.eye).norm() / viewer.zoom);
+        match distances.reduce(f32::min).unwrap_or(0.0) / full_detail {
+            2.0.. => Shadows::None,
+            1.0.. => Shadows::Skinned,
+            _ => Shadows::All,
+        }
     }
 
     pub fn at(&self, feet: Vec3, full_detail: f32) -> Detail {

@@ -17,7 +17,7 @@ mod voices;
 
 pub use camera::OrbitCamera;
 pub(crate) use camera_rig::{CameraNodes, CameraRig, CameraState};
-pub(crate) use detail::{Detail, PoseDetail};
+pub(crate) use detail::{Detail, PoseDetail, Shadows};
 pub use effects::Effects;
 pub(crate) use effects::Glow;
 pub(crate) use interpolation::Interpolation;

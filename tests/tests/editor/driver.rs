@@ -1,7 +1,7 @@
 //! One editor for the whole process, since it owns the working directory. Tests take turns at it.
 
 use fyrox::{
-    core::{algebra::Vector2, color::Color, log::Log, pool::Handle, visitor::Visitor},
+    core::{algebra::Vector2, color::Color, log::Log, pool::Handle},
     engine::ApplicationLoopController,
     graph::SceneGraph,
     gui::{
@@ -79,12 +79,7 @@ impl Driver {
     /// Saves a level as a scene, and opens that.
     pub fn open(&self, name: &str, level: &Level, prepare: impl FnOnce(&mut Scene)) {
         let path = format!("data/scenes/{name}.rgs");
-        level.start_with(|scene| {
-            prepare(scene);
-            let mut visitor = Visitor::new();
-            scene.save("Scene", &mut visitor).unwrap();
-            visitor.save_ascii_to_file(&path).unwrap();
-        });
+        level.save(Path::new(&path), prepare);
         self.load(&path);
     }
 

@@ -6,3 +6,4 @@ mod driver;
 mod editing;
 mod enemies;
 mod probing;
+mod rewinding;

@@ -1,5 +1,6 @@
 //! Enemies among each other.
 
+use fyrox::{graph::SceneGraph, scene::graph::physics::RayCastOptions};
 use serde_json::{Value, json};
 use traceur::{Character, Event, Mode, Status, math::Vec3};
 use traceur_tests::Level;
@@ -174,4 +175,63 @@ fn a_patrol_goes_on_past_a_taken_point_and_a_crowd_settles_round_one() {
         traffic(&errands(Level::yard(12.0), rows(20, -1.0).map(|[from, _]| [from, [0.0; 3]])).set("seconds", 12));
     assert_eq!(crowd.events.iter().filter(|(.., event)| *event == Event::Arrived).count(), 20);
     assert!(crowd.last.iter().all(|own| own.velocity.norm() < 0.1 && own.position.norm() < 3.5), "{:?}", crowd.last);
+}
+
+#[test]
+fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is() {
+    let place = |index: u8| [f32::from(index % 8) * 3.0 - 10.0, 0.0, -8.0 - f32::from(index / 8) * 3.0];
+    let add = |level: Level, index| level.enemy("wrath", place(index)).its("sight_radius", 80);
+    let mut simulation = (0..40)
+        .fold(Level::yard(30.0).newest().player("position", serde_json::json!([0, 0, 28])), add)
+        .start_with(|scene| {
+            // The engine's rays are exact against a ball, and up to a centimetre out against a capsule.
+            let capsules = scene.graph.linear_iter_mut().filter(|node| node.name() == "Capsule");
+            capsules.for_each(|node| {
+                _ = node.as_collider_mut().set_shape(fyrox::scene::collider::ColliderShape::ball(0.3))
+            });
+        });
+    let mut most_trailing = 0.0f32;
+    for tick in 0..240 {
+        // The physics has each where its last step left it, as with any body that a script moves.
+        let before = traceur_tests::played::statuses(&simulation);
+        simulation.tick();
+        for (name, status) in before.iter().filter(|(_, status)| tick > 2 && status.enemy.is_some()) {
+            let (graph, own, mut hits) = (simulation.graph(), traceur_tests::node(&simulation, name), Vec::new());
+            let (ray_origin, ray_direction) = ((status.position + Vec3::z()).into(), -Vec3::z());
+            let ray = RayCastOptions {
+                ray_origin,
+                ray_direction,
+                max_len: 2.0,
+                groups: Default::default(),
+                sort_results: true,
+            };
+            graph.physics.cast_ray(ray, &mut hits);
+            let front = hits
+                .iter()
+                .find(|hit| graph[hit.collider].parent() == own)
+                .map(|hit| hit.position.z - status.position.z);
+            assert!(front.is_some_and(|front| (front - 0.3).abs() < 0.004), "{name} in tick {tick}: {front:?}");
+            most_trailing = most_trailing.max((graph[own].global_position() - status.position).norm());
+        }
+    }
+    assert!(most_trailing > 0.3, "their nodes do trail them");
+}
+
+#[test]
+fn the_far_ones_of_a_crowd_cast_fewer_shadows_until_they_are_near_again() {
+    let add = |level: Level, index: u8| {
+        level.enemy("wrath", [0.0, 0.0, 2.0 + 1.5 * f32::from(index)]).its("follow_player", false)
+    };
+    let mut simulation = (0..34).fold(Level::yard(60.0).newest(), add).start();
+    let casting = |simulation: &mut traceur_authoring::scenario::Simulation| {
+        traceur_tests::play(simulation, 0.2);
+        ["enemy", "enemy18", "enemy33"].map(|name| {
+            let parts = simulation.graph().traverse_iter(traceur_tests::node(simulation, name));
+            parts.filter(|(_, part)| part.is_mesh() && part.cast_shadows()).count()
+        })
+    };
+    assert_eq!(casting(&mut simulation), [3, 1, 0]);
+    simulation.reload().unwrap();
+    traceur_tests::character(&mut simulation, "player").teleport(Vec3::new(2.0, 0.0, 56.0));
+    assert_eq!(casting(&mut simulation), [0, 1, 3]);
 }

@@ -23,6 +23,9 @@ const BLOCK: [f32; 3] = [3.0, 1.0, 3.0];
 /// How many of the newest blocks are its frontier.
 const FRONTIER: usize = 24;
 
+/// After this many tries, a block with no way back has no more than its usual share.
+const MOST_DOUBT: u32 = 200;
+
 /// Where the player is, and in what state the level.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
@@ -186,20 +189,24 @@ impl Archive {
     /// Cells to go on from: in blocks that have seldom been tried, and above all those with no known way back.
     pub fn choose(&mut self, count: usize, random: &mut impl Rng) -> Vec<usize> {
         let weight = |block: &Block| {
-            let is_unsafe = block.cells.iter().any(|&cell| !self.cells[cell].is_safe);
             let (own, all) = ((1 + block.tries) as f32, (1 + self.column_tries[block.column]) as f32);
-            (if is_unsafe { 6.0 / own } else { 1.0 / own.powf(1.5) }) / all.sqrt()
+            (if self.is_unsafe(block) { 6.0 / own } else { 1.0 / own.powf(1.5) }) / all.sqrt()
         };
         let Ok(blocks) = WeightedIndex::new(self.blocks.iter().map(weight)) else { return Vec::new() };
         // A long level is got through by pressing on from where it is newest, for as long as that leads anywhere.
         let is_fresh = |&block: &usize| self.blocks[block].tries < 12;
         let newest = |blocks: &mut dyn Iterator<Item = usize>| Vec::from_iter(blocks.take(FRONTIER).filter(is_fresh));
+        // What may be a trap has a share of its own, however large the rest is.
+        let mut doubtful = Vec::from_iter((0..self.blocks.len()).filter(|&block| self.is_unsafe(&self.blocks[block])));
+        doubtful.retain(|&block| self.blocks[block].tries < MOST_DOUBT);
+        doubtful.sort_by_key(|&block| self.blocks[block].tries);
+        doubtful.truncate(FRONTIER);
         let frontiers =
-            [newest(&mut self.first_blocks.iter().rev().copied()), newest(&mut (0..self.blocks.len()).rev())];
+            [newest(&mut self.first_blocks.iter().rev().copied()), newest(&mut (0..self.blocks.len()).rev()), doubtful];
         let mut chosen = Vec::new();
         for index in 0..count {
             let frontier =
-                frontiers.get([0, 0, 0, 1, 2, 2, 2, 2][index % 8]).and_then(|own| own.choose(random)).copied();
+                frontiers.get([0, 0, 0, 1, 2, 2, 3, 3][index % 8]).and_then(|own| own.choose(random)).copied();
             let block = &mut self.blocks[frontier.unwrap_or_else(|| blocks.sample(random))];
             let need = |&cell: &usize| {
                 let Cell { is_safe, leads_on, tries, .. } = self.cells[cell];
@@ -212,6 +219,10 @@ impl Archive {
             chosen.push(cell);
         }
         chosen
+    }
+
+    fn is_unsafe(&self, block: &Block) -> bool {
+        block.cells.iter().any(|&cell| !self.cells[cell].is_safe)
     }
 
     /// A much shorter way makes a shorter proof.

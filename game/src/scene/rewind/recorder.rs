@@ -137,11 +137,11 @@ impl Recorder {
 
     fn introduce(&mut self, graph: &Graph, characters: &Characters) {
         // Newcomers are at the end.
-        for runtime in characters.running.iter().rev() {
+        let count =
+            characters.running.iter().rev().take_while(|runtime| !self.known.contains(&runtime.pawn.node)).count();
+        for runtime in &characters.running[characters.running.len() - count..] {
             let Ok(node) = graph.try_get_node(runtime.pawn.node) else { continue };
-            if !self.known.insert(runtime.pawn.node) {
-                break;
-            }
+            self.known.insert(runtime.pawn.node);
             self.first_switches.extend(Switch::all_of(node).into_iter().flatten().map(|own| (node.handle(), own)));
             self.send(Part::Member, Member::of(graph, node, self.count));
         }

@@ -41,9 +41,9 @@ pub fn write_materials(workshop: &mut Workshop) -> Outcome {
         ("city_grid", include_str!("../../grid.frag"), FITTINGS),
     ] {
         let fragment = [air, &paint.replace("void main", "void paint"), include_str!("haze.frag")].join("\n");
-        for (name, color) in palette {
-            materials::of_boxes(workshop, shader, &fragment, &[(&format!("city_{name}"), color)])?;
-        }
+        let names = palette.map(|(name, _)| format!("city_{name}"));
+        let palette = Vec::from_iter(names.iter().zip(palette).map(|(name, (_, color))| (name.as_str(), color)));
+        materials::of_boxes(workshop, shader, &fragment, &palette)?;
     }
     let shader = include_str!("sky.shader").replace("AIR", air);
     workshop.add(SKY, shader.into_bytes())?;

@@ -1,15 +1,20 @@
 //! Random play on a random level, held to what must always be true.
 
-use crate::{Level, distance_to, heap};
-use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
-use serde_json::{Value, json};
+mod level;
+
+use crate::{distance_to, heap, pieces::Site};
+use fyrox::graph::SceneGraph;
+use level::{REACH, as_played, furnish, level};
+use serde_json::Value;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use traceur::{
-    Character, Driver, Event, Mode, Outcome,
-    internal::math::{Vec3, is_finite},
+    Character, Driver, Event, Mode, Outcome, Questions,
+    internal::{
+        math::{Vec3, is_finite},
+        path_length,
+    },
 };
 
-const REACH: f32 = 11.0;
 /// Seconds allowed to get out of a box that was added, or teleported into.
 const SETTLING: f64 = 1.5;
 const LONGEST_FLIGHT: f64 = 2.5;
@@ -17,7 +22,13 @@ const LONGEST_FLIGHT: f64 = 2.5;
 const LONGEST_HANDOFF: f64 = 16.0;
 const LONGEST_SPAN: f64 = 4.0;
 const MOST_TRAILING: f32 = 0.501;
-const MOST_ADDED: usize = 5;
+/// An enemy with a whole route of this many metres may not stay within one metre for this many seconds.
+const LONG_ROUTE: f32 = 7.0;
+const LONGEST_STALL: f64 = 40.0;
+/// What a Spawner has sent is killed at this age, so that it can send more.
+const LIFE: f64 = 20.0;
+/// A character's nodes and state, in bytes.
+const CHARACTER: i64 = 700_000;
 
 #[derive(Debug, Default)]
 pub struct Counts {
@@ -26,100 +37,36 @@ pub struct Counts {
     pub jumps: u64,
     pub attacks: u64,
     pub shots: u64,
+    pub reloads: u64,
+    pub spawned: u64,
+    pub signals: u64,
     /// How often each action ran its course.
     pub actions: BTreeMap<&'static str, u64>,
     /// The ticks that anyone spent crouched.
     pub crouched: u64,
-    /// The heap's growth from a fifth of the way in to the end, in bytes.
+    /// The heap's growth from a fifth of the way in to the end, in bytes, beyond that of new characters.
     pub growth: i64,
-}
-
-fn spot(random: &mut StdRng) -> [f32; 3] {
-    [random.gen_range(1.0 - REACH..REACH - 1.0), 0.0, random.gen_range(1.0 - REACH..REACH - 1.0)]
-}
-
-fn obstacle(name: String, random: &mut StdRng) -> Value {
-    let [x, _, z] = spot(random);
-    let size = [random.gen_range(0.5..5.0), random.gen_range(0.2..3.2), random.gen_range(0.1f32..1.6).powi(2)];
-    let lift = if random.gen_bool(0.2) { random.gen_range(0.5..2.2) } else { -0.05 };
-    let roll = if random.gen_bool(0.25) { random.gen_range(-30.0..30.0) } else { 0.0 };
-    json!({"name": name, "center": [x, size[1] / 2.0 + lift, z], "size": size, "yaw": random.gen_range(0.0..180.0), "roll": roll})
-}
-
-fn level(seed: u64, seconds: f64) -> Level {
-    let random = &mut StdRng::seed_from_u64(seed);
-    let mut level = Level::empty().newest().slab("floor", [-30.0, -9.0, -30.0], [30.0, 0.0, 30.0]);
-    for (low, high) in [
-        ([-30.0, REACH], [30.0, 30.0]),
-        ([-30.0, -30.0], [30.0, -REACH]),
-        ([REACH, -REACH], [30.0, REACH]),
-        ([-30.0, -REACH], [-REACH, REACH]),
-    ] {
-        level = level.slab("rim", [low[0], 0.0, low[1]], [high[0], 30.0, high[1]]);
-    }
-    level = (0..14).fold(level, |level, index| level.push("boxes", obstacle(format!("box{index}"), random)));
-    level =
-        level.slab("tower", [7.0, 0.0, 7.0], [REACH, 2.8, REACH]).slab("parapet", [7.0, 2.8, 7.0], [7.3, 3.8, REACH]);
-    level = level.slab("ladder", [8.4, 0.0, 6.9], [9.6, 2.8, 7.0]).with("kind", "ladder");
-    // Every fourth seed has a crowd, whose enemies take short cuts.
-    let enemies = if seed.is_multiple_of(4) { 36 } else { 4 };
-    for prefab in ["wanderer", "jumper", "wrath", "wrath"].into_iter().cycle().take(enemies) {
-        level = level
-            .enemy(prefab, spot(random))
-            .its("patrol", json!([spot(random), spot(random)]))
-            .its("health", (2.0 * seconds) as u32);
-    }
-    let view = ["first", "third"][seed as usize % 2];
-    level = level
-        .player("health", 1_000_000_000)
-        .player("mantle", true)
-        .player("auto_vault", random.gen_bool(0.5))
-        .player("view", view);
-    let (mut time, mut added, mut made) = (0.0, Vec::new(), 0);
-    while time < seconds {
-        time += random.gen_range(0.02..0.6);
-        let heading = random.gen_range(0.0f32..6.3);
-        let (action, value) = match random.gen_range(0..100) {
-            0..24 => ("move", json!([heading.sin(), heading.cos()])),
-            24..32 => ("move", json!([0, 0])),
-            32..42 => ("look", json!([random.gen_range(-400..400), random.gen_range(-60..60)])),
-            42..76 => ("press", json!(["vault", "jump", "jump", "jump", "fire", "dodge"][random.gen_range(0..6)])),
-            76..82 => ("crouch", json!(random.gen_bool(0.35))),
-            82..86 => ("aim", json!(random.gen_bool(0.3))),
-            86 => ("teleport", json!([[9.0, 0.0, 6.3], [8.0, 2.8, 9.0]][random.gen_range(0..2)])),
-            87 => ("teleport", json!(Vec3::from(spot(random)) + Vec3::y() * random.gen_range(0.0..3.0))),
-            88..92 => (
-                "damage",
-                json!({"actor": (["player", "enemy", "enemy2"][random.gen_range(0..3)]), "amount": random.gen_range(0..80)}),
-            ),
-            92..96 if added.len() < MOST_ADDED => {
-                made += 1;
-                added.push(format!("added{made}"));
-                ("add", obstacle(format!("added{made}"), random))
-            }
-            92..96 => ("remove", json!(added.swap_remove(random.gen_range(0..MOST_ADDED)))),
-            _ => ("hitch", json!(random.gen_range(0.05..0.4))),
-        };
-        level = level.at(time.min(seconds), action, value);
-    }
-    level.set("seconds", seconds).set("seed", seed).set("hz", [20, 30, 60][seed as usize % 3])
 }
 
 /// Plays one seed. The error is the first thing that went wrong.
 pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
     let level = level(seed, seconds);
-    let mut simulation = level.start();
+    let folder = tempfile::tempdir().unwrap();
+    let mut simulation =
+        as_played(&level, seed, &folder.path().join("boxes.glb")).start_with(|scene| furnish(&mut Site(scene), seed));
     let mut boxes: Vec<&Value> = level.0["boxes"].as_array().unwrap().iter().collect();
     let mut inputs = level.0["inputs"].as_array().unwrap().iter().peekable();
     let (mut counts, mut disturbed, mut heap_before) = (Counts::default(), 0.0, None);
     // For each character, when it was last not flying, and last driven by its agent.
-    let (mut last_free, mut open_spans) = (vec![[0.0; 2]; simulation.performers.len()], HashMap::new());
+    let (mut last_free, mut open_spans, mut stalls, mut births) =
+        (HashMap::new(), HashMap::new(), HashMap::new(), HashMap::new());
     let mut acting = HashSet::new();
     while !simulation.is_over() {
         while let Some(input) = inputs.next_if(|input| input["t"].as_f64().unwrap() <= simulation.time + 1e-6) {
             boxes.extend(input.get("add"));
             boxes.retain(|block| block["name"] != input["remove"]);
-            if input.get("add").or(input.get("teleport")).is_some() {
+            counts.reloads += u64::from(input.get("reload").is_some());
+            if input.get("add").or(input.get("teleport")).or(input.get("spawn")).is_some() {
                 disturbed = simulation.time;
             }
         }
@@ -153,7 +100,24 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
         if let Some(((_, name), _)) = open_spans.iter().find(|(_, began)| time - **began > LONGEST_SPAN) {
             return fail(format!("{name} never ended"));
         }
-        for (performer, last_free) in simulation.performers.iter().zip(&mut last_free) {
+        let graph = &simulation.project.engine.scenes[simulation.scene].graph;
+        simulation.performers.retain(|performer| graph.is_valid_handle(performer.node));
+        last_free.retain(|node, _| graph.is_valid_handle(*node));
+        stalls.retain(|node, _| graph.is_valid_handle(*node));
+        births.retain(|node, _| graph.is_valid_handle(*node));
+        counts.signals += simulation.signals.len() as u64;
+        for member in
+            Vec::from_iter(simulation.performers.iter().filter(|own| own.name.contains('#')).map(|own| own.node))
+        {
+            let born = *births.entry(member).or_insert_with(|| {
+                counts.spawned += 1;
+                disturbed = time;
+                time
+            });
+            (time - born > LIFE).then(|| simulation.script::<Character>(member).unwrap().set_health(0));
+        }
+        for performer in &simulation.performers {
+            let last_free = last_free.entry(performer.node).or_insert([time; 2]);
             let (node, name) = (&simulation.graph()[performer.node], &performer.name);
             let status = node.try_get_script::<Character>().unwrap().status();
             let feet = status.position;
@@ -182,6 +146,19 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
                     return fail(format!("{name} is stuck for {longest} s at {feet:?}: {status:?}"));
                 }
             }
+            let (place, since) = stalls.entry(performer.node).or_insert((feet, time));
+            let has_far_to_go = || {
+                let path = Questions::of(simulation.graph())?.path_of(performer.node, status.enemy?.destination?)?;
+                Some(path.is_complete && path_length(feet, path.points) > LONG_ROUTE)
+            };
+            if (feet - *place).norm() > 1.0
+                || status.health == 0
+                || counts.ticks.is_multiple_of(64) && has_far_to_go() != Some(true)
+            {
+                (*place, *since) = (feet, time);
+            } else if time - *since > LONGEST_STALL {
+                return fail(format!("{name} has a route, and has got nowhere for {LONGEST_STALL} s: {status:?}"));
+            }
             let is_settled =
                 time - disturbed > SETTLING && status.mode != Mode::Flying && counts.ticks.is_multiple_of(8);
             let is_in = |block: &&&Value| {
@@ -194,7 +171,9 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             }
         }
         counts.ticks += 1;
-        heap_before = heap_before.or((time > seconds / 5.0).then(heap::bytes));
+        heap_before = heap_before.or((time > seconds / 5.0).then(|| (heap::bytes(), simulation.performers.len())));
     }
-    Ok(Counts { growth: heap::bytes() as i64 - heap_before.unwrap_or_default() as i64, ..counts })
+    let (bytes, cast) = heap_before.unwrap_or_default();
+    let newcomers = simulation.performers.len().saturating_sub(cast) as i64;
+    Ok(Counts { growth: heap::bytes() as i64 - bytes as i64 - newcomers * CHARACTER, ..counts })
 }

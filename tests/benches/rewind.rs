@@ -1,0 +1,65 @@
+//! Records ten minutes of a fight with 20 enemies, beside the ticks themselves, and then scrubs through it.
+
+use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
+use std::{fs, time::Instant};
+use traceur::{internal::PlayRecording, math::forward};
+use traceur_authoring::rewind::{Replay, first_parting};
+use traceur_tests::{
+    FENCE, Level,
+    played::{recorder, restless, start_scene},
+    project_root,
+};
+
+const TICKS: usize = 36_000;
+
+/// The processor's seconds that all this process's other threads have had, where the system tells.
+fn seconds_of_other_threads() -> Option<f64> {
+    let threads = fs::read_dir("/proc/self/task")
+        .ok()?
+        .flatten()
+        .filter(|own| own.file_name() != *std::process::id().to_string());
+    let nanoseconds = threads.filter_map(|own| {
+        fs::read_to_string(own.path().join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok()
+    });
+    Some(nanoseconds.sum::<f64>() / 1e9)
+}
+
+fn main() {
+    let (folder, root) = (tempfile::tempdir().unwrap(), project_root());
+    let (scene, file) = (folder.path().join("fight.rgs"), folder.path().join("fight.recording"));
+    let yard = Level::yard(40.0).newest().wall(3.0, FENCE).wall(-5.0, FENCE).player("health", 1_000_000);
+    let add = |level: Level, index: u8| {
+        level.enemy("wrath", (forward(f32::from(index)) * 12.0).into()).its("sight_radius", 80).its("health", 1_000_000)
+    };
+    (0..20).fold(yard, add).save(&scene, |_| {});
+    let (mut simulation, mut keys) = (start_scene(&root, &scene), restless(1));
+    let mut recorder = recorder(&root, &scene, &file, &mut simulation);
+    let (mut ticks, mut recording, before) = (0.0, 0.0, seconds_of_other_threads());
+    for tick in 0..TICKS {
+        keys(&mut simulation, tick);
+        simulation.tick();
+        let started = Instant::now();
+        recorder.watch(simulation.graph_mut());
+        (ticks, recording) = (ticks + simulation.tick_cost.as_secs_f64(), recording + started.elapsed().as_secs_f64());
+    }
+    let others = seconds_of_other_threads().zip(before).map_or(f64::NAN, |(after, before)| after - before);
+    recorder.finish().unwrap();
+    println!(
+        "A tick takes {:.2} ms. The recorder adds {:.1}% to that, and the other threads work for {:.1}% of it. The file has {:.1} MB.",
+        1e3 * ticks / TICKS as f64,
+        100.0 * recording / ticks,
+        100.0 * others / ticks,
+        fs::metadata(&file).unwrap().len() as f64 / 1e6
+    );
+    let recording = std::sync::Arc::new(PlayRecording::read(&file).unwrap());
+    let (mut replay, mut random) = (Replay::open(&root, recording.clone(), None).unwrap(), StdRng::seed_from_u64(0));
+    let mut costs = Vec::from_iter((0..200).map(|_| {
+        let started = Instant::now();
+        replay.seek(random.gen_range(1..TICKS)).unwrap();
+        replay.glimpse();
+        started.elapsed().as_secs_f64() * 1e3
+    }));
+    costs.sort_by(f64::total_cmp);
+    println!("200 leaps of the playhead: {:.0} ms at the median, and {:.0} ms at most.", costs[100], costs[199]);
+    println!("It parts from its replay: {:?}", first_parting(&root, &recording, &scene, &|_| true).unwrap());
+}
