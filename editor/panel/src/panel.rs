@@ -53,6 +53,8 @@ pub struct Panel {
     history: History,
     scene: Option<Handle<Scene>>,
     settling: u32,
+    /// The editor must not sleep before it has drawn what some work has ended with.
+    lingering: u32,
     /// Whether a command has been done or undone, and its refits have yet to be seen to.
     has_acted: bool,
 }
@@ -121,11 +123,16 @@ impl Panel {
             history,
             scene: None,
             settling: SETTLING_UPDATES,
+            lingering: 0,
             has_acted: false,
         }
     }
 
     pub fn is_busy(&self) -> bool {
+        self.lingering > 0 || self.is_working()
+    }
+
+    fn is_working(&self) -> bool {
         self.settling > 0
             || self.probe.is_playing()
             || self.combat.is_playing()
@@ -222,6 +229,7 @@ impl Panel {
 
     pub fn update(&mut self, editor: &mut Editor) {
         self.follow_current_tab(editor);
+        self.lingering = if self.is_working() { 3 } else { self.lingering.saturating_sub(1) };
         let edited = self.settling == 1;
         self.settling = self.settling.saturating_sub(1);
         let scene = self.scene.and_then(|scene| editor.engine.scenes.try_get_mut(scene).ok());

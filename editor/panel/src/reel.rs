@@ -21,7 +21,7 @@ const RULER_HEIGHT: f32 = 18.0;
 const ROW_HEIGHT: f32 = 28.0;
 const INK: Color = Color::opaque(18, 20, 26);
 const CHALK: Color = Color::opaque(200, 205, 215);
-pub const STRETCH: Color = Color::opaque(255, 190, 60);
+pub const STRETCH: Color = Color::opaque(255, 80, 220);
 
 #[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b782")]

@@ -49,7 +49,17 @@ impl Navmesh {
         let rides = crossways.iter().map(|crossway| &crossway.link);
         let generated =
             surface.tiles().flat_map(|tile| &tile.links).chain(rides).filter(|link| !terms.markers.removes(link));
-        let exit = |&link: &Link| Some(Exit { link, from: surface.under(link.start)?, to: surface.under(link.end)? });
+        let mut kinds = Vec::new();
+        let exit = |&link: &Link| {
+            let kind = kinds.iter().position(|own| *own == (link.action, link.by)).unwrap_or(kinds.len());
+            kinds.resize(kinds.len().max(kind + 1), (link.action, link.by));
+            Some(Exit {
+                link,
+                from: surface.under(link.start)?,
+                to: surface.under(link.end)?,
+                kind: kind.try_into().ok()?,
+            })
+        };
         let mut exits: Vec<_> = generated.chain(&placed).filter_map(exit).collect();
         let bits = |point: Vec3| [point.x, point.y, point.z].map(f32::to_bits);
         exits.sort_by_key(|Exit { link, from, .. }| {
@@ -96,14 +106,15 @@ impl Navmesh {
         // Looking well down finds the ground under someone who is jumping.
         let wanted = surface.locate(to, 0.6, [2.5, 0.6]);
         // Without this, a search for what is out of reach would go over the whole level.
-        let reachable =
-            self.islands_from(surface.island(start.face), wanted.map(|end| surface.island(end.face)), is_able);
-        let wanted = wanted.filter(|end| reachable.contains(&surface.island(end.face)));
-        let nearest = || surface.best(to, |island| reachable.contains(&island), |offset| offset.norm());
+        let (home, goal) = (surface.island(start.face), wanted.map(|end| surface.island(end.face)));
+        let others = if goal == Some(home) { FxHashSet::default() } else { self.islands_from(home, goal, is_able) };
+        let is_reachable = |island| island == home || others.contains(&island);
+        let wanted = wanted.filter(|_| goal.is_some_and(is_reachable));
+        let nearest = || surface.best(to, is_reachable, |offset| offset.norm());
         let Some(end) = wanted.or_else(|| Some(surface.inset(nearest()?, 0.1))) else { return Route::default() };
-        let toll = &|link: &Link| is_able(link).then(|| toll(link)).flatten();
+
         let (steps, arrives) =
-            Search { surface, exits: &self.exits, first_exits: &self.first_exits, toll }.steps(start, end);
+            Search { surface, exits: &self.exits, first_exits: &self.first_exits, is_able, toll }.steps(start, end);
         let first = on_surface.is_none().then(|| Step::Walk(surface.inset(start, 0.3).point));
         Route { steps: first.into_iter().chain(steps).collect(), complete: arrives && wanted.is_some() }
     }

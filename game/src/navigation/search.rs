@@ -25,6 +25,8 @@ pub(super) struct Exit {
     pub link: Link,
     pub from: Spot,
     pub to: Spot,
+    /// Links of one action and one move have the same.
+    pub kind: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +65,8 @@ pub(super) struct Search<'a> {
     pub exits: &'a [Exit],
     /// By triangle, the index of its first exit. It may be empty.
     pub first_exits: &'a [u32],
+    /// Whether links of the same kind as one may be used.
+    pub is_able: &'a dyn Fn(&Link) -> bool,
     /// What a link costs on top of its own cost, or none if it may not be used.
     pub toll: &'a dyn Fn(&Link) -> Option<f32>,
 }
@@ -70,7 +74,7 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// Whether there is a walk that is no longer than some length.
     pub fn is_near(surface: &Surface, from: Spot, to: Spot, length: f32) -> bool {
-        let search = Search { surface, exits: &[], first_exits: &[], toll: &|_| None };
+        let search = Search { surface, exits: &[], first_exits: &[], is_able: &|_| false, toll: &|_| None };
         surface.island(from.face) == surface.island(to.face)
             && SCRATCH.with_borrow_mut(|scratch| search.run(scratch, from, to, SLACK * length).is_some())
     }
@@ -98,7 +102,7 @@ impl Search<'_> {
         visits.push(Visit { face: from.face, before: 0, way: Way::Start, entry: from.point, cost: 0.0 });
         open.clear();
         open.push(Reverse(0));
-        let mut found = None;
+        let (mut found, mut abilities) = (None, [None; 256]);
         while let Some(Reverse(key)) = open.pop() {
             let before = key as u32 as usize;
             let Visit { face, entry, cost, .. } = visits[before];
@@ -110,32 +114,38 @@ impl Search<'_> {
             if std::mem::replace(&mut to_beat[number], CLOSED) == CLOSED {
                 continue;
             }
-            let mut offer = |face: Face, way: Way, reach: &dyn Fn() -> (Vec3, f32)| {
-                let to_beat = &mut to_beat[surface.number(face)];
-                if *to_beat != CLOSED {
-                    let (entry, cost) = reach();
-                    let left = (to.point - entry).norm();
-                    if cost + left < to_beat.min(longest) {
-                        *to_beat = cost + left;
-                        open.push(Reverse(u64::from((cost + EAGERNESS * left).to_bits()) << 32 | visits.len() as u64));
-                        visits.push(Visit { face, before, way, entry, cost });
-                    }
+            let mut offer = |to_beat: &mut f32, face: Face, way: Way, entry: Vec3, cost: f32| {
+                let left = (to.point - entry).norm();
+                if cost + left < to_beat.min(longest) {
+                    *to_beat = cost + left;
+                    open.push(Reverse(u64::from((cost + EAGERNESS * left).to_bits()) << 32 | visits.len() as u64));
+                    visits.push(Visit { face, before, way, entry, cost });
                 }
             };
             for (index, gate) in surface.gates(face).iter().enumerate() {
-                offer(gate.to, Way::Gate(index), &|| {
+                let to_beat = &mut to_beat[surface.number(gate.to)];
+                if *to_beat != CLOSED {
                     let crossing = best_crossing(gate.ends, entry, to.point);
-                    (crossing, cost + (crossing - entry).norm())
-                });
+                    offer(to_beat, gate.to, Way::Gate(index), crossing, cost + (crossing - entry).norm());
+                }
             }
             for index in
                 self.first_exits.get(number..number + 2).map_or(0..0, |ends| ends[0] as usize..ends[1] as usize)
             {
-                let Exit { link, to, .. } = &self.exits[index];
-                let toll = || (self.toll)(link).unwrap_or(f32::INFINITY);
-                offer(to.face, Way::Exit(index), &|| {
-                    (to.point, cost + (link.start - entry).norm() + link.cost() + toll())
-                });
+                let Exit { link, to, kind, .. } = &self.exits[index];
+                if *abilities[usize::from(*kind)].get_or_insert_with(|| (self.is_able)(link))
+                    && let to_beat = &mut to_beat[surface.number(to.face)]
+                    && *to_beat != CLOSED
+                    && let Some(toll) = (self.toll)(link)
+                {
+                    offer(
+                        to_beat,
+                        to.face,
+                        Way::Exit(index),
+                        to.point,
+                        cost + (link.start - entry).norm() + link.cost() + toll,
+                    );
+                }
             }
         }
         visits.iter().for_each(|visit| to_beat[surface.number(visit.face)] = f32::INFINITY);
@@ -143,9 +153,9 @@ impl Search<'_> {
     }
 
     fn trace(&self, visits: &[Visit], last: usize, mut from: Spot, to: Spot) -> Vec<Step> {
-        let way_back: Vec<_> =
-            std::iter::successors(Some(last), |&index| (index > 0).then(|| visits[index].before)).collect();
-        let (mut steps, mut gates) = (Vec::new(), Vec::new());
+        let mut way_back = Vec::with_capacity(visits.len().min(128));
+        way_back.extend(std::iter::successors(Some(last), |&index| (index > 0).then(|| visits[index].before)));
+        let (mut steps, mut gates) = (Vec::with_capacity(8), Vec::with_capacity(way_back.len()));
         for visit in way_back.into_iter().rev().map(|index| &visits[index]) {
             match visit.way {
                 Way::Start => {}
@@ -165,6 +175,7 @@ impl Search<'_> {
 }
 
 /// The point of an edge that makes the way between two points shortest, seen from above.
+#[inline]
 fn best_crossing([start, end]: [Vec3; 2], from: Vec3, to: Vec3) -> Vec3 {
     let (before, after) = (turn(start, end, from).abs(), turn(start, end, to).abs());
     let (aim, along) = (from.lerp(&to, before / (before + after).max(1e-9)), flat(end - start));

@@ -65,6 +65,7 @@ impl Sheet {
         Self { tile, gates: gates.into_iter().map(|(_, gate)| gate).collect(), firsts }
     }
 
+    #[inline]
     pub fn gates(&self, triangle: u32) -> &[Gate] {
         &self.gates[self.firsts[triangle as usize] as usize..self.firsts[triangle as usize + 1] as usize]
     }

@@ -4,7 +4,7 @@ use super::{
     baking::{Key, TILE, Tile, key_of, keys_between},
     sheet::{Face, Gate, Sheet},
 };
-use crate::math::{Vec3, flat, left_of};
+use crate::math::{Vec3, flat};
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -29,8 +29,9 @@ pub struct Surface {
 }
 
 /// Twice the area of a triangle seen from above, positive if it faces up.
+#[inline]
 pub(super) fn turn(a: Vec3, b: Vec3, c: Vec3) -> f32 {
-    flat(c - a).dot(&left_of(flat(b - a)))
+    (c.x - a.x) * (b.z - a.z) - (c.z - a.z) * (b.x - a.x)
 }
 
 impl Surface {
@@ -102,15 +103,18 @@ impl Surface {
         each.chain(all).filter_map(|key| self.slots.get(&key).copied())
     }
 
+    #[inline]
     pub(super) fn corners(&self, face: Face) -> [Vec3; 3] {
         self.sheets[face.sheet as usize].tile.triangles[face.triangle as usize]
     }
 
+    #[inline]
     pub(super) fn gates(&self, face: Face) -> &[Gate] {
         self.sheets[face.sheet as usize].gates(face.triangle)
     }
 
     /// A triangle's place among all of them.
+    #[inline]
     pub(super) fn number(&self, face: Face) -> usize {
         (self.firsts[face.sheet as usize] + face.triangle) as usize
     }

@@ -81,6 +81,10 @@ impl LevelPiece for Finish {
         *self.memory = state;
     }
 
+    fn stage(&self) -> u32 {
+        u32::from(self.is_on())
+    }
+
     fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
         volume::faults(graph, node)
     }

@@ -136,6 +136,10 @@ impl LevelPiece for Pickup {
         self.share_out_weapon(graph, node);
     }
 
+    fn stage(&self) -> u32 {
+        u32::from(self.is_there())
+    }
+
     fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
         let (mut faults, weapon) = (volume::faults(graph, node), self.weapon.trim());
         let has_player = || graph.linear_iter().any(|own| own.has_script::<Player>());

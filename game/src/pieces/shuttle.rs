@@ -150,6 +150,14 @@ impl LevelPiece for Shuttle {
         self.journey.resume(graph, node);
     }
 
+    fn stage(&self) -> u32 {
+        u32::from(if *self.moves == Moving::OnSignal { self.is_open() } else { self.is_shuttling() })
+    }
+
+    fn is_changing(&self) -> bool {
+        !self.has_arrived() && !self.is_shuttling()
+    }
+
     fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
         Vec::from_iter(Journey::fault(&graph[node], *self.travel))
     }

@@ -187,6 +187,14 @@ impl LevelPiece for Spawner {
         self.remove_all_but_members(graph, &left.now.members);
     }
 
+    fn stage(&self) -> u32 {
+        u32::from(self.has_finished())
+    }
+
+    fn is_changing(&self) -> bool {
+        self.is_busy()
+    }
+
     fn faults(&self, _: &Graph, _: Handle<Node>) -> Vec<String> {
         let fault = match &*self.prefab {
             None => "it has nothing to send; set Spawner > Prefab",

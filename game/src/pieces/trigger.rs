@@ -91,6 +91,10 @@ impl LevelPiece for Trigger {
         *self.memory = state;
     }
 
+    fn stage(&self) -> u32 {
+        u32::from(self.is_armed())
+    }
+
     fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
         volume::faults(graph, node)
     }

@@ -47,6 +47,17 @@ pub trait LevelPiece: ScriptTrait + TypeUuidProvider + Clone + Default {
         false
     }
 
+    /// A number for how it stands, as far as that opens or shuts any way, such as 1 for a bridge that is down. `check` and
+    /// `explore` go over the level again for each, so there should be few.
+    fn stage(&self) -> u32 {
+        0
+    }
+
+    /// Whether it is on its way to another stage, or into place for one. `check` and `explore` wait for that.
+    fn is_changing(&self) -> bool {
+        false
+    }
+
     /// A prefab that it will add. The navmesh for that is then made at the start, and not in the middle of play.
     fn spawns(&self) -> Option<ModelResource> {
         None
@@ -76,6 +87,8 @@ pub trait AnyPiece {
     fn way(&self, graph: &Graph, node: Handle<Node>) -> Option<([Frame; 2], bool)>;
     /// A prefab that it will add.
     fn prefab(&self) -> Option<ModelResource>;
+    /// Its stage, and whether that is changing.
+    fn standing(&self) -> (u32, bool);
 }
 
 impl<P: LevelPiece> AnyPiece for P {
@@ -103,6 +116,10 @@ impl<P: LevelPiece> AnyPiece for P {
 
     fn prefab(&self) -> Option<ModelResource> {
         self.spawns()
+    }
+
+    fn standing(&self) -> (u32, bool) {
+        (self.stage(), self.is_changing())
     }
 }
 

@@ -21,11 +21,6 @@ pub struct NodeName {
 }
 
 impl NodeName {
-    #[doc(hidden)]
-    pub fn new(name: &str, node: Handle<Node>) -> Self {
-        Self { name: name.to_owned(), handle: node.into() }
-    }
-
     /// Names a node.
     pub fn of(node: &Node) -> Self {
         Self { name: node.name_owned(), handle: node.handle().into() }

@@ -91,6 +91,8 @@ pub fn level(seed: u64, seconds: f64) -> Level {
         };
         level = level.at(time.min(seconds), action, value);
     }
+    // A scene that has been loaded takes more memory than one that was built, so the heap is measured after that.
+    level = level.at(seconds / 10.0, "reload", true);
     level.0["inputs"]
         .as_array_mut()
         .unwrap()

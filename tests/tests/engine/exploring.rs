@@ -159,9 +159,11 @@ fn the_command_gives_the_same_report_for_a_seed_and_refuses_bad_input() {
     assert_eq!(traceur(folder.path(), &["run", report["findings"][0]["scenario"].as_str().unwrap(), "--stats"]).0, 0);
     write("nobody.json", &Level::yard(4.0).set("player", Value::Null));
     write("nothing.json", &Level::empty());
+    write("high.json", &Level::yard(4.0).player("position", json!([0, 5000, 0])));
     for (arguments, cause) in [
         (&["nobody.json"][..], "no player"),
         (&["nothing.json"], "no collider"),
+        (&["high.json"], "never gets to stand"),
         (&["missing.json"], "missing.json"),
         (&["nobody.json", "--ticks", "0"], "--ticks"),
         (&["nobody.json", "--map", "map.txt"], "PNG"),
@@ -170,4 +172,29 @@ fn the_command_gives_the_same_report_for_a_seed_and_refuses_bad_input() {
         let (status, _, error) = traceur(folder.path(), &[&["explore"], arguments].concat());
         assert!(status == 2 && error.contains(cause), "{arguments:?}: {error}");
     }
+}
+
+#[test]
+fn a_lift_that_only_goes_down_makes_a_trap_and_two_pits_beyond_one_drop_are_two() {
+    let shaft = corridor(5.0).slab("top", [-1.5, 0.0, -2.0], [1.5, 6.0, 2.0]).player("position", json!([0, 6, 0]));
+    let report = of_scene(&shaft, 100_000, |site| {
+        site.put("lift", "lift", [0.0, 5.8, 3.5])
+            .set("lift", |own: &mut traceur::Shuttle| {
+                (*own.moves, *own.travel) = (traceur::Moving::OnSignal, -UP * 5.8)
+            })
+            .put("trigger", "trigger", [0.0, 6.0, 4.0])
+            .wire("trigger", "On Enter", "lift", traceur::SignalKind::On);
+    });
+    assert!(kinds(&report) == [Kind::Trap] && report.findings[0].position.y < 1.0, "{}", report.summary());
+    let floors = [(-2.0, 0.0, 9.0), (0.0, 3.0, 5.0), (4.5, 11.0, 5.0), (12.5, 14.0, 5.0)];
+    let pits = floors
+        .into_iter()
+        .fold(corridor(14.0), |level, (from, to, top)| level.slab("floor", [-1.5, 0.0, from], [1.5, top, to]));
+    let roofed = pits.slab("roof", [-2.0, 12.0, -2.5], [2.0, 12.5, 14.5]).player("position", json!([0, 9, -1]));
+    let report = of_scene(&roofed, 60_000, |_| {});
+    assert!(
+        kinds(&report) == [Kind::Trap; 2] && report.findings.iter().all(|own| own.position.y < 1.0),
+        "{:?}",
+        report.findings
+    );
 }

@@ -135,7 +135,7 @@ fn the_timeline_has_states_actions_spans_hits_and_refusals_and_a_moment_has_pose
     assert!(["targeting", "attack", "summon", "Hit"].iter().all(|name| enemy.bars.iter().any(|bar| bar.name == *name)));
     let mut replay = replay(&played);
     // The vault began before this second's keyframe.
-    replay.seek(70).unwrap();
+    replay.seek(85).unwrap();
     let glimpse = replay.glimpse();
     assert!(glimpse.sketch.labels.iter().any(|(_, words, _)| words == "VaultLand"));
     let hips = glimpse.parts.iter().find(|part| part.name == "hips").unwrap().transform.column(3).xyz();

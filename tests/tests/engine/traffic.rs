@@ -184,7 +184,7 @@ fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is() {
     let mut simulation = (0..40)
         .fold(Level::yard(30.0).newest().player("position", serde_json::json!([0, 0, 28])), add)
         .start_with(|scene| {
-            // The engine's rays are exact against a ball, and up to a centimetre out against a capsule.
+            // The engine's rays are exact against a ball.
             let capsules = scene.graph.linear_iter_mut().filter(|node| node.name() == "Capsule");
             capsules.for_each(|node| {
                 _ = node.as_collider_mut().set_shape(fyrox::scene::collider::ColliderShape::ball(0.3))
@@ -192,10 +192,10 @@ fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is() {
         });
     let mut most_trailing = 0.0f32;
     for tick in 0..240 {
-        // The physics has each where its last step left it, as with any body that a script moves.
-        let before = traceur_tests::played::statuses(&simulation);
         simulation.tick();
-        for (name, status) in before.iter().filter(|(_, status)| tick > 2 && status.enemy.is_some()) {
+        for (name, status) in
+            traceur_tests::played::statuses(&simulation).iter().filter(|(_, status)| tick > 2 && status.enemy.is_some())
+        {
             let (graph, own, mut hits) = (simulation.graph(), traceur_tests::node(&simulation, name), Vec::new());
             let (ray_origin, ray_direction) = ((status.position + Vec3::z()).into(), -Vec3::z());
             let ray = RayCastOptions {

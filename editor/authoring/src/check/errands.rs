@@ -11,7 +11,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use std::collections::HashSet;
-use traceur::{Checkpoint, Finish, Hazard, LevelPiece, Moving, Pickup, Shuttle, Signal, Snapshot, Spawner, Trigger};
+use traceur::{Checkpoint, Pickup, Signal, Snapshot, Spawner, Trigger};
 
 /// With many triggers that do not depend on each other, there is no end of orders to take them in.
 pub(super) const MOST_ERRANDS: usize = 150;
@@ -21,7 +21,7 @@ pub(super) struct Search {
     /// Each with the piece to go to from it, or none if it has only to be looked at.
     pending: Vec<(Snapshot, Option<Handle<Node>>)>,
     /// The pieces' states, with where the player was and whether they had come to rest.
-    seen: HashSet<(Vec<bool>, Handle<Node>, bool)>,
+    seen: HashSet<(Vec<u32>, Handle<Node>, bool)>,
     pub errands: usize,
 }
 
@@ -67,15 +67,7 @@ impl Search {
     }
 
     fn note(&mut self, pilot: &Pilot, piece: Handle<Node>) {
-        let doors = pilot
-            .scripts::<Shuttle>()
-            .map(|own| if *own.moves == Moving::OnSignal { own.is_open() } else { own.is_shuttling() });
-        let states = doors
-            .chain(pilot.scripts().map(Trigger::is_armed))
-            .chain(pilot.scripts().map(Pickup::is_there))
-            .chain(pilot.scripts().map(Hazard::is_on))
-            .chain(pilot.scripts().map(Finish::is_on))
-            .chain(pilot.scripts().map(Spawner::has_finished));
+        let states = pilot.standings().map(|(stage, _)| stage);
         if pilot.status().health > 0 && self.seen.insert((states.collect(), piece, pilot.is_at_rest())) {
             self.pending.extend(Snapshot::take(pilot.simulation.graph()).map(|state| (state, None)));
         }

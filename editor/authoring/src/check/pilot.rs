@@ -9,8 +9,7 @@ use fyrox::{
     script::ScriptTrait,
 };
 use traceur::{
-    Character, Enemy, Event, Hazard, LevelPiece, Motor, Mover, Order, Player, Press, Questions, Shuttle, Spawner,
-    Status,
+    Character, Enemy, Event, Hazard, Motor, Mover, Order, Player, Press, Questions, Shuttle, Spawner, Status,
     internal::{
         math::{UP, Vec3},
         path_length, pieces_of, triangles,
@@ -151,9 +150,14 @@ impl<'a> Pilot<'a> {
         Ok(())
     }
 
+    /// Each piece's stage, and whether that is changing.
+    pub fn standings(&self) -> impl Iterator<Item = (u32, bool)> {
+        let nodes = self.pieces.iter().filter_map(|&node| self.simulation.graph().try_get_node(node).ok());
+        nodes.flat_map(pieces_of).map(|piece| piece.standing())
+    }
+
     pub fn is_at_rest(&self) -> bool {
-        self.scripts::<Shuttle>().all(|own| own.has_arrived() || own.is_shuttling())
-            && !self.scripts().any(Spawner::is_busy)
+        self.standings().all(|(_, is_changing)| !is_changing)
     }
 
     /// Waits until the waves are dead, the doors have stopped and the navmesh knows it.

@@ -10,21 +10,28 @@ use crate::{
 };
 use fyrox::core::rand::Rng;
 use std::{
+    collections::{HashMap, hash_map::Entry},
     sync::{RwLock, mpsc},
     thread,
 };
 use traceur::internal::Progress;
 
 const ROUND: usize = 32;
+/// The physics remembers something of the tries before. So a level with loose bodies has this many engines on any machine,
+/// and each always gets the same tries.
+const ENGINES: usize = 8;
 
 pub(super) fn work(
     (level, lookout, ground): (&Scenario, &Lookout, &Ground),
+    has_loose_bodies: bool,
     archive: &RwLock<Archive>,
     random: &mut impl Rng,
     budget: u64,
     progress: Progress,
 ) -> Result<(), ExploreError> {
-    let cores = thread::available_parallelism().map_or(1, usize::from).min(ROUND);
+    let cores =
+        thread::available_parallelism().map_or(1, usize::from).min(if has_loose_bodies { ENGINES } else { ROUND });
+    let engines = (0..ROUND).map(|index| index % if has_loose_bodies { ENGINES } else { cores });
     thread::scope(|scope| {
         let (mut hands, mut threads) = (Vec::new(), Vec::new());
         for _ in 0..cores {
@@ -33,10 +40,14 @@ pub(super) fn work(
             let lookout = lookout.clone();
             threads.push(scope.spawn(move || {
                 scripts.into_iter().for_each(borrow_scripts);
-                let mut simulation = Simulation::start(level.clone(), Looks::Unseen)?;
-                for (cell, seed) in ordered {
+                let mut simulations = HashMap::new();
+                for (engine, cell, seed) in ordered {
+                    let simulation = match simulations.entry(engine) {
+                        Entry::Occupied(own) => own.into_mut(),
+                        Entry::Vacant(place) => place.insert(Simulation::start(level.clone(), Looks::Unseen)?),
+                    };
                     let archive = archive.read().map_err(|_| ExploreError::Panicked)?;
-                    done.send(try_from(&mut simulation, (&lookout, ground, &archive), cell, seed)?).ok();
+                    done.send(try_from(simulation, (&lookout, ground, &archive), cell, seed)?).ok();
                 }
                 Ok::<_, ExploreError>(())
             }));
@@ -52,11 +63,10 @@ pub(super) fn work(
             }
             let cells = own.choose(ROUND, random);
             drop(own);
-            // Each try has its own thread, since the physics remembers something of the tries before.
-            for (cell, (orders, _)) in cells.into_iter().zip(hands.iter().cycle()) {
-                orders.send((cell, random.r#gen())).ok();
+            for (cell, engine) in cells.into_iter().zip(engines.clone()) {
+                hands[engine % cores].0.send((engine, cell, random.r#gen())).ok();
             }
-            outings.extend(hands.iter().cycle().take(ROUND).map_while(|(_, results)| results.recv().ok()));
+            outings.extend(engines.clone().map_while(|engine| hands[engine % cores].1.recv().ok()));
             if outings.len() < ROUND {
                 break Err(ExploreError::Panicked);
             }

@@ -60,12 +60,14 @@ impl Fault {
 /// Each place's faults, from the one that proves most, or else has the shortest trail.
 /// All along one brink is one place, whose points are `spacing` times two metres apart.
 pub(super) fn by_place(faults: &[Seen], brinks: impl Iterator<Item = Vec3>, spacing: f32) -> Vec<Vec<&Seen>> {
-    let cube_of = |point: Vec3| -> [i32; 3] { point.map(|own| (own / (CUBE * spacing)).floor() as i32).into() };
-    let mut cubes: FxHashMap<_, Vec<&Seen>> =
-        brinks.map(|point| ((Kind::FellOut, 0, cube_of(point)), Vec::new())).collect();
+    let cube_of = |kind: Kind, point: Vec3| -> (Kind, u32, [i32; 3]) {
+        let size = if kind == Kind::FellOut { CUBE * spacing } else { CUBE };
+        (kind, 0, point.map(|own| (own / size).floor() as i32).into())
+    };
+    let mut cubes: FxHashMap<_, Vec<&Seen>> = brinks.map(|point| (cube_of(Kind::FellOut, point), Vec::new())).collect();
     let key_of = |seen: &Seen| match &seen.fault {
         Fault::ReachedGoal(node) | Fault::Skipped(node, _) => (Kind::Shortcut, node.handle.index(), [0; 3]),
-        fault => (fault.kind(), 0, cube_of(seen.position)),
+        fault => cube_of(fault.kind(), seen.position),
     };
     faults.iter().for_each(|seen| cubes.entry(key_of(seen)).or_default().push(seen));
     let mut places = Vec::new();

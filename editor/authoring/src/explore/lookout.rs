@@ -6,11 +6,15 @@ use fyrox::{
     core::pool::Handle,
     fxhash::hash64,
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    scene::{
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
 };
 use traceur::{
-    Character, Checkpoint, Finish, Goal, Hazard, LevelEvent, LevelPiece, Mode, Motor, Moving, NodeName, Pickup, Player,
-    Questions, Shuttle, Spawner, Status, Trigger,
+    Character, Checkpoint, Finish, Goal, Hazard, LevelEvent, Mode, Motor, NodeName, Pickup, Player, Questions, Spawner,
+    Status, Trigger,
     internal::{correct, pieces_of},
     math::{DOWN, UP, Vec3},
 };
@@ -39,6 +43,15 @@ pub(super) struct Past {
     pub buried_for: u32,
     /// The last point of the level that it was over, and its collider.
     brink: (Vec3, Handle<Node>),
+}
+
+impl Past {
+    /// Whether what it is over can move. A ride on that may not be one that it can take back.
+    pub fn is_over_a_mover(&self, graph: &Graph) -> bool {
+        let body =
+            graph.try_get_node(self.brink.1).and_then(|collider| graph.try_get_of_type::<RigidBody>(collider.parent()));
+        body.is_ok_and(|body| body.body_type() != RigidBodyType::Static)
+    }
 }
 
 pub(super) enum Sign {
@@ -97,24 +110,12 @@ impl Lookout {
 
     /// A number for how the pieces stand, as far as that opens or shuts any way.
     pub fn state(&self, graph: &Graph) -> u64 {
-        let state_of = |node: &Node| {
-            let door = node.try_get_script::<Shuttle>();
-            door.map(|own| if *own.moves == Moving::OnSignal { own.is_open() } else { own.is_shuttling() })
-                .or_else(|| node.try_get_script().map(Trigger::is_armed))
-                .or_else(|| node.try_get_script().map(Pickup::is_there))
-                .or_else(|| node.try_get_script().map(Hazard::is_on))
-                .or_else(|| node.try_get_script().map(Finish::is_on))
-                .or_else(|| node.try_get_script().map(Spawner::has_finished))
-        };
-        self.nodes(graph).filter_map(state_of).fold(0, |state, is_on| hash64(&(state, is_on)))
+        self.nodes(graph).flat_map(pieces_of).fold(0, |state, piece| hash64(&(state, piece.standing().0)))
     }
 
     /// Whether a door is on its way, or a wave is to come.
     pub fn is_changing(&self, graph: &Graph) -> bool {
-        self.nodes(graph).any(|node| {
-            node.try_get_script::<Shuttle>().is_some_and(|own| !own.has_arrived() && !own.is_shuttling())
-                || node.try_get_script().is_some_and(Spawner::is_busy)
-        })
+        self.nodes(graph).flat_map(pieces_of).any(|piece| piece.standing().1)
     }
 
     /// `was_alive` is as of the tick before. One whom a Hazard has killed may go on falling.

@@ -75,6 +75,8 @@ pub enum ExploreError {
     NoPlayer,
     #[error("it has no collider to stand on")]
     NoGround,
+    #[error("its player never gets to stand: it dies, is at a Finish, or is still falling after 15 s")]
+    NoStart,
     #[error("{} cannot be written: {}", .0.display(), .1)]
     Output(PathBuf, io::Error),
     #[error("the level's state cannot be kept: {0}")]
@@ -120,7 +122,8 @@ pub fn explore(scenario: &Scenario, options: &Options, progress: Progress) -> Re
         let start = scout::settle(&mut simulation, &lookout)?;
         archive.write().map_err(|_| ExploreError::Panicked)?.add(start);
         let (mut random, crew) = (StdRng::seed_from_u64(options.seed), (&prover.level, &lookout, &ground));
-        crew::work(crew, &archive, &mut random, budget, &|share| progress((1.0 - PROVING) * share))?;
+        let has_loose_bodies = simulation.placed.0.len() > simulation.performers.len();
+        crew::work(crew, has_loose_bodies, &archive, &mut random, budget, &|share| progress((1.0 - PROVING) * share))?;
         archive.into_inner().map_err(|_| ExploreError::Panicked)?
     };
     let (traps, undecided) = traps::among(&archive);

@@ -79,7 +79,8 @@ impl<'a> Prover<'a> {
         inputs: Vec<Value>,
         ticks: u32,
     ) -> Result<Option<Value>, ExploreError> {
-        let ticks = ticks + if matches!(seen.fault, Fault::FellOut(_) | Fault::Trap(_)) { 60 } else { 0 };
+        let ticks = ticks
+            + if matches!(seen.fault, Fault::FellOut(_) | Fault::Trap(_)) { 60 } else { 30u32.saturating_sub(ticks) };
         let mut document = self.document.clone();
         (document["seconds"], document["inputs"]) =
             (json!((f64::from(ticks) * TICK * 1e3).floor() / 1e3), inputs.into());

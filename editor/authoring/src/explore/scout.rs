@@ -15,10 +15,10 @@ use fyrox::{
 };
 use std::{f32::consts::TAU, sync::Arc};
 use traceur::{
-    Catch, Character, ClimbOver, Crouch, Hang, LadderClimb, Melee, Mode, Move, Questions, Roll, Slide, Snapshot,
-    Stagger, Status, VaultDown, Vaulter, Weapon,
+    Catch, Character, ClimbOver, Crouch, Hang, LadderClimb, LevelPiece, Melee, Mode, Move, Questions, Roll, Shuttle,
+    Slide, Snapshot, Stagger, Status, VaultDown, Vaulter, Weapon,
     internal::pieces_of,
-    math::{Vec3, flat, forward},
+    math::{Frame, Vec3, flat, forward},
 };
 
 /// The keys start these, or they take nobody anywhere.
@@ -70,7 +70,8 @@ pub(super) fn settle(simulation: &mut Simulation, lookout: &Lookout) -> Result<O
     while trip.outing.visits.is_empty() && !trip.is_over && trip.tick < LONGEST_FALL {
         trip.step(&[])?;
     }
-    Ok(trip.finish(Trail::default(), Vec3::zeros()))
+    let outing = trip.finish(Trail::default(), Vec3::zeros());
+    if outing.visits.is_empty() && outing.faults.is_empty() { Err(ExploreError::NoStart) } else { Ok(outing) }
 }
 
 pub(super) fn try_from(
@@ -169,8 +170,9 @@ impl<'a> Trip<'a> {
     fn pause(&self, random: &mut StdRng) -> u32 {
         let (graph, feet) = (self.simulation.graph(), self.status.position);
         let nodes = self.lookout.pieces.iter().filter_map(|&node| graph.try_get_node(node).ok());
+        let nodes = nodes.filter(|node| node.try_get_script::<Shuttle>().is_none_or(Shuttle::is_shuttling));
         let mut ways = nodes.filter_map(|node| pieces_of(node).find_map(|piece| piece.way(graph, node.handle())));
-        let is_near = |([from, to], _): ([traceur::math::Frame; 2], bool)| {
+        let is_near = |([from, to], _): ([Frame; 2], bool)| {
             let (from, to) = (from.translation.vector, to.translation.vector);
             (0..=4).any(|step| (from.lerp(&to, step as f32 / 4.0) - feet).norm() < 4.0 + (to - from).norm() / 8.0)
         };
@@ -214,7 +216,9 @@ impl<'a> Trip<'a> {
         let before = std::mem::replace(&mut self.status, self.lookout.status(self.simulation.graph()));
         let Status { mode, action, position, health, .. } = self.status;
         let is_walking = mode == Mode::Walking && action.is_none();
-        self.is_walk &= is_walking && (position - before.position).norm() < 0.6;
+        self.is_walk &= is_walking
+            && (position - before.position).norm() < 0.6
+            && !self.past.is_over_a_mover(self.simulation.graph());
         if (is_walking || mode == Mode::Climbing) && health > 0 && self.past.buried_for == 0 && !self.is_over {
             let state = self.lookout.state(self.simulation.graph());
             self.visit(Place { feet: position, is_climbing: !is_walking, state, past: self.past, health })?;

@@ -74,7 +74,7 @@ pub fn first_parting(
 fn sighting(replay: &Replay, recorded: &Sighting) -> Option<Sighting> {
     let node = replay.simulation.graph().try_get_node(replay.playback().renaming.node(recorded.node)).ok()?;
     let status = node.try_get_script::<Character>()?.status();
-    Some(Sighting { position: status.position, health: status.health, ..*recorded })
+    Some(Sighting { position: status.position, health: status.health, ..recorded.clone() })
 }
 
 fn difference(replay: &Replay, expected: &[Sighting], keyframe: &Keyframe) -> Option<String> {

@@ -90,7 +90,8 @@ impl Replay {
         let since = recording.tick_at(recording.times[self.tick()] - PROBE_SHOWN).min(self.tick());
         let marks = recording.ticks[since..self.tick()].iter().flat_map(|tick| &tick.marks).rev();
         let probes = marks.filter_map(|(node, mark)| match mark {
-            Mark::Probed(probe) if seen.insert(*node) => {
+            // A press in the middle of a vault casts nothing, and must not hide that vault.
+            Mark::Probed(probe) if !probe.casts.is_empty() && seen.insert(*node) => {
                 Some((graph.try_get_node(self.playback().renaming.node(*node)).ok()?.has_script::<Player>(), &**probe))
             }
             _ => None,

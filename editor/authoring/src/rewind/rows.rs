@@ -98,8 +98,10 @@ pub fn rows(recording: &PlayRecording) -> Vec<Row> {
             for (index, row) in rows.iter_mut().enumerate() {
                 let own = keyframe.present.iter().find(|own| row_of.get(&own.node) == Some(&index));
                 row.end(time, |_| own.is_none() || keyframe.is_cut);
-                let state = own.and_then(|own| own.state).filter(|_| keyframe.is_cut);
-                state.inspect(|state| row.begin(Lane::State, state.as_ref(), time));
+                if let Some(own) = own.filter(|_| keyframe.is_cut) {
+                    own.state.inspect(|state| row.begin(Lane::State, state.as_ref(), time));
+                    own.action.as_ref().inspect(|action| row.begin(Lane::Action, action, time));
+                }
             }
         }
         for (node, mark) in tick.iter().flat_map(|tick| &tick.marks) {

@@ -13,7 +13,8 @@ use std::sync::Arc;
 use traceur::{
     Character, Director, Journey, Player,
     internal::{Keyframe, Member, Placed, PlayRecording, Renaming, Switch, world_frame},
-    math::Frame,
+    math::{Frame, Vec3, yaw_of},
+    set_world_frame,
 };
 
 pub struct Playback {
@@ -142,13 +143,21 @@ impl Playback {
                 journey.resume(graph, node);
             }
         }
-        for &(handle, position) in &self.placed.0 {
-            let is_dragged = was_placed.get(handle).is_some_and(|before| (before - position).norm() > 0.01);
-            // The Director takes a node that has been moved for a teleport.
-            if let Some(node) =
-                graph.try_get_node_mut(handle).ok().filter(|own| is_dragged && !own.has_script::<Player>())
-            {
-                node.set_position(position);
+        for (handle, frame) in &self.placed.0 {
+            let is_dragged = was_placed
+                .get(*handle)
+                .is_some_and(|before| (before.to_homogeneous() - frame.to_homogeneous()).amax() > 0.01);
+            let Some(node) =
+                graph.try_get_node_mut(*handle).ok().filter(|own| is_dragged && !own.has_script::<Player>())
+            else {
+                continue;
+            };
+            match node.try_get_script_mut::<Character>() {
+                Some(character) => {
+                    character.teleport(frame.translation.vector);
+                    character.face(yaw_of(frame.rotation * Vec3::z()));
+                }
+                None => set_world_frame(graph, *handle, frame),
             }
         }
     }

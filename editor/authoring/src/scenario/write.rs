@@ -28,7 +28,7 @@ impl Scenario {
     /// Its level with only the player in it, as a scenario of the newest version in some folder would have it.
     pub fn level_for_player(&self, folder: &Path) -> Value {
         let mut level = json!({"version": 2, "seconds": 0, "alone": true});
-        for field in ["scene", "boxes", "models", "player"] {
+        for field in ["seed", "scene", "boxes", "models", "player"] {
             self.document.get(field).inspect(|&own| level[field] = own.clone());
         }
         let models = (0..self.models.len()).map(|index| format!("/models/{index}/path"));

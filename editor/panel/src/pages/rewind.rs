@@ -12,15 +12,13 @@ use crate::{
 use fyrox::{core::pool::Handle, scene::graph::Graph};
 use fyrox_ui::{BuildContext, message::UiMessage, widget::WidgetMessage};
 use std::{
+    cmp::Ordering,
     fs,
     path::Path,
     sync::Arc,
     time::{Duration, Instant, SystemTime},
 };
-use traceur::{
-    Character,
-    internal::{NodeName, PLAY_RECORDING_PATH, PlayRecording, Sketch},
-};
+use traceur::internal::{PLAY_RECORDING_PATH, PlayRecording, Progress, Sketch};
 
 /// A what-if waits this long after a change, since another usually follows.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -95,7 +93,7 @@ impl RewindPage {
         // What changes its height is below the timeline, which must not move under the mouse.
         let rows = [
             widgets::even_columns(context, 4, &[&buttons[..7], &[clock.widget]].concat()),
-            widgets::scroller(context, reel.to_base(), Reel::height_for(6) + 8.0),
+            widgets::scroller(context, reel.to_base(), Reel::height_for(8) + 8.0),
             why.widget,
             widgets::heading(context, "What if"),
             widgets::even_columns(context, 3, &buttons[7..10]),
@@ -153,14 +151,14 @@ impl RewindPage {
         let clicked = self.buttons.iter().position(|&button| is_clicked(message, button));
         let Some((Some(Ok(viewing)), clicked)) = clicked.map(|clicked| (&mut self.viewing, clicked)) else { return };
         match CONTROLS[clicked].0 {
-            Control::Back => viewing.step(-1),
-            Control::Forward => viewing.step(1),
+            Control::Back => viewing.step(Ordering::Less),
+            Control::Forward => viewing.step(Ordering::Greater),
             Control::Play => viewing.playing_since = viewing.playing_since.xor(Some(Instant::now())),
             Control::Stop => viewing.stop(),
             Control::ZoomIn => viewing.zoom(1.0 / 3.0),
             Control::ZoomOut => viewing.zoom(3.0),
             Control::Find => {
-                viewing.step(0);
+                viewing.step(Ordering::Equal);
                 (viewing.view.selected, self.is_seeking) = (viewing.view.selected.or(Some(0)), true);
             }
             Control::From => viewing.ends[0] = Some(viewing.tick() - 1),
@@ -195,11 +193,8 @@ impl RewindPage {
             viewing.playing_since = None;
             viewing.go_to(time);
         }
-        if let Some((index, row)) = picked.and_then(|index| Some((index, viewing.view.rows.get(index)?))) {
-            let own = NodeName::new(&row.name, row.node).find(open.graph());
-            own.filter(|&own| open.graph()[own].has_script::<Character>()).inspect(|&own| open.select(own));
-            viewing.view.selected = Some(index);
-        }
+        // The editor's own selection is left alone, since its Inspector takes a change of character for an edit.
+        viewing.view.selected = picked.filter(|&row| row < viewing.view.rows.len()).or(viewing.view.selected);
         let selection = viewing.row_of_selection(open);
         if std::mem::replace(&mut self.selection, selection) != selection {
             viewing.view.selected = selection.or(viewing.view.selected);
@@ -227,9 +222,7 @@ impl RewindPage {
             if !self.is_being_written {
                 self.leave(Some(&mut open.scene.graph));
                 let read = || PlayRecording::read(Path::new(PLAY_RECORDING_PATH));
-                let read = move |_: traceur::internal::Progress| {
-                    read().map_err(|error| format!("{PLAY_RECORDING_PATH}: {error}."))
-                };
+                let read = move |_: Progress| read().map_err(|error| format!("{PLAY_RECORDING_PATH}: {error}."));
                 (self.read, self.reading) = (Some(stamp), stamp.map(|_| Job::start(read)));
             }
         }

@@ -3,7 +3,7 @@
 use super::what_if::WhatIf;
 use crate::{job::Job, open_scene::OpenScene, projector::Projector, reel::View, scene_copy, stand_ins::StandIns};
 use fyrox::graph::SceneGraph;
-use std::{ops::Range, sync::Arc, time::Instant};
+use std::{cmp::Ordering, ops::Range, sync::Arc, time::Instant};
 use traceur::{
     internal::{NodeName, PlayRecording, Sketch, one_line, palette},
     math::Vec3,
@@ -67,10 +67,13 @@ impl Viewing {
         }
     }
 
-    pub fn step(&mut self, ticks: isize) {
-        let tick = self.tick().saturating_add_signed(ticks).clamp(1, self.recording.ticks.len());
+    /// To the next moment before or after, or the nearest. The tick of a pause takes no time, and is passed over.
+    pub fn step(&mut self, way: Ordering) {
+        let (times, now) = (&self.recording.times[1..], self.recording.times[self.tick()]);
+        let mut others = times.iter().copied().filter(|own| own.total_cmp(&now) == way);
+        let next = if way == Ordering::Less { others.next_back() } else { others.next() };
         self.playing_since = None;
-        self.go_to(self.recording.times[tick]);
+        self.go_to(next.unwrap_or(now));
     }
 
     pub fn zoom(&mut self, factor: f64) {
@@ -127,7 +130,8 @@ impl Viewing {
             (self.shown, self.playing_since, self.is_waiting) = (None, None, false);
             return stand_ins.remove(Some(&mut open.scene.graph));
         };
-        self.what_if.draw(tick, sketch);
+        let selected = self.view.selected.and_then(|row| self.view.rows.get(row));
+        self.what_if.draw(tick, selected.map_or("", |row| &row.name), sketch);
         let what_if = self.what_if.at(tick).filter(|_| shows_what_if);
         let (is_what_if, (projector, tick)) = (what_if.is_some(), what_if.unwrap_or((&mut self.projector, tick)));
         let is_new = projector.follow(tick);

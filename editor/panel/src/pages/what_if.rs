@@ -9,7 +9,7 @@ use traceur::{
 };
 use traceur_authoring::rewind::{Glimpse, Replay, Run, Stretch, Track};
 
-const RECORDED: Color = Color::opaque(120, 200, 255);
+const RECORDED: Color = Color::opaque(0, 230, 200);
 /// Two paths that are nearer than this, in metres, are the same.
 const SAME_PATH: f32 = 0.05;
 
@@ -106,8 +106,9 @@ impl WhatIf {
         }
     }
 
-    /// The recorded paths are blue and the new ones amber, each with a dot at a tick of the recording.
-    pub fn draw(&self, tick: usize, sketch: &mut Sketch) {
+    /// The recorded paths are turquoise and the new ones pink, each with a dot at a tick of the recording. Only the player's and
+    /// those of one name have labels.
+    pub fn draw(&self, tick: usize, labelled: &str, sketch: &mut Sketch) {
         let Some((Comparison { stretch, run, .. }, _)) = &self.done else { return };
         for (old, new) in stretch.run.beside(run) {
             let from = new.map_or(Some(0), |new| parting(old, new));
@@ -119,9 +120,8 @@ impl WhatIf {
                 };
                 let lifted = points.iter().step_by(3).chain(points.last()).map(|point| point + UP * 0.05);
                 sketch.path(&Vec::from_iter(lifted), color, 4.0);
-                sketch
-                    .labels
-                    .extend(points.last().map(|&end| (end, one_line(format!("{}, {words}", old.name)), color)));
+                let end = points.last().filter(|_| old.name == "player" || old.name == labelled);
+                sketch.labels.extend(end.map(|&end| (end, one_line(format!("{}, {words}", old.name)), color)));
                 let now =
                     track.and_then(|track| track.points.get(tick.checked_sub(stretch.ticks.start + track.since)?));
                 now.inspect(|&&now| sketch.dot(now, color, 6.0));

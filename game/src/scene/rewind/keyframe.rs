@@ -3,9 +3,9 @@
 use super::{Renaming, Switch};
 use crate::{
     character::{Character, EnemyState},
-    math::Vec3,
+    math::{Frame, Vec3},
     scene::{Snapshot, runtime::Runtime},
-    world::LooseBody,
+    world::{LooseBody, world_frame},
 };
 use flate2::read::ZlibDecoder;
 use fyrox::{
@@ -35,13 +35,14 @@ pub struct Member {
 }
 
 /// How a character stood at a keyframe.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Sighting {
     pub node: Handle<Node>,
     pub position: Vec3,
     pub health: u32,
     pub state: Option<EnemyState>,
+    pub action: Option<String>,
 }
 
 /// A moment that play can go on from.
@@ -62,9 +63,9 @@ pub struct Keyframe {
     pub(super) snapshot: Vec<u8>,
 }
 
-/// Where a scene has its characters and loose bodies before any script has run, each in its parent.
+/// Where a scene has its characters and loose bodies before any script has run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Placed(pub Vec<(Handle<Node>, Vec3)>);
+pub struct Placed(pub Vec<(Handle<Node>, Frame)>);
 
 impl Placed {
     /// Reads them.
@@ -72,12 +73,12 @@ impl Placed {
         let nodes = graph
             .pair_iter()
             .filter(|(handle, node)| node.has_script::<Character>() || LooseBody::of(graph, *handle).is_some());
-        Self(nodes.map(|(handle, node)| (handle, **node.local_transform().position())).collect())
+        Self(nodes.map(|(handle, node)| (handle, world_frame(graph, node))).collect())
     }
 
     /// Where a node is, if it is one of them.
-    pub fn get(&self, node: Handle<Node>) -> Option<Vec3> {
-        self.0.iter().find(|(own, _)| *own == node).map(|(_, position)| *position)
+    pub fn get(&self, node: Handle<Node>) -> Option<Frame> {
+        self.0.iter().find(|(own, _)| *own == node).map(|(_, frame)| *frame)
     }
 }
 
@@ -102,6 +103,7 @@ impl Sighting {
             position: status.position,
             health: status.health,
             state: status.enemy.map(|enemy| enemy.state),
+            action: status.action.map(str::to_owned),
         }
     }
 }

@@ -40,6 +40,10 @@ impl PlayRecorder {
             if self.names.as_ref().is_none_or(|own| *own == names) {
                 (self.scene, self.names) = (handle, Some(names));
                 self.recorder.iter_mut().for_each(|recorder| recorder.cut(Placed::of(&scene.graph)));
+            } else if !scenes.is_valid_handle(self.scene) {
+                Log::warn(
+                    "This is not the scene that Play started with, or it is a saved game, and so it is not recorded.",
+                );
             }
         }
     }
