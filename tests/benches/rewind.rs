@@ -1,7 +1,11 @@
 //! Records ten minutes of a fight with 20 enemies, beside the ticks themselves, and then scrubs through it.
 
 use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
-use std::{fs, time::Instant};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Instant,
+};
 use traceur::{internal::PlayRecording, math::forward};
 use traceur_authoring::rewind::{Replay, first_parting};
 use traceur_tests::{
@@ -12,16 +16,14 @@ use traceur_tests::{
 
 const TICKS: usize = 36_000;
 
-/// The processor's seconds that all this process's other threads have had, where the system tells.
-fn seconds_of_other_threads() -> Option<f64> {
-    let threads = fs::read_dir("/proc/self/task")
-        .ok()?
-        .flatten()
-        .filter(|own| own.file_name() != *std::process::id().to_string());
-    let nanoseconds = threads.filter_map(|own| {
-        fs::read_to_string(own.path().join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok()
-    });
-    Some(nanoseconds.sum::<f64>() / 1e9)
+/// Where the system tells of this process's threads.
+fn threads() -> Vec<PathBuf> {
+    fs::read_dir("/proc/self/task").into_iter().flatten().flatten().map(|thread| thread.path()).collect()
+}
+
+/// The processor's seconds that a thread has had.
+fn seconds_of(thread: &Path) -> Option<f64> {
+    Some(fs::read_to_string(thread.join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok()? / 1e9)
 }
 
 fn main() {
@@ -33,8 +35,10 @@ fn main() {
     };
     (0..20).fold(yard, add).save(&scene, |_| {});
     let (mut simulation, mut keys) = (start_scene(&root, &scene), restless(1));
+    let others = threads();
     let mut recorder = recorder(&root, &scene, &file, &mut simulation);
-    let (mut ticks, mut recording, before) = (0.0, 0.0, seconds_of_other_threads());
+    let writer = threads().into_iter().find(|thread| !others.contains(thread));
+    let (mut ticks, mut recording) = (0.0, 0.0);
     for tick in 0..TICKS {
         keys(&mut simulation, tick);
         simulation.tick();
@@ -42,13 +46,13 @@ fn main() {
         recorder.watch(simulation.graph_mut());
         (ticks, recording) = (ticks + simulation.tick_cost.as_secs_f64(), recording + started.elapsed().as_secs_f64());
     }
-    let others = seconds_of_other_threads().zip(before).map_or(f64::NAN, |(after, before)| after - before);
+    let writing = writer.and_then(|thread| seconds_of(&thread)).unwrap_or(f64::NAN);
     recorder.finish().unwrap();
     println!(
-        "A tick takes {:.2} ms. The recorder adds {:.1}% to that, and the other threads work for {:.1}% of it. The file has {:.1} MB.",
+        "A tick takes {:.2} ms. The recorder adds {:.1}% to that, and its own thread works for {:.1}% of it. The file has {:.1} MB.",
         1e3 * ticks / TICKS as f64,
         100.0 * recording / ticks,
-        100.0 * others / ticks,
+        100.0 * writing / ticks,
         fs::metadata(&file).unwrap().len() as f64 / 1e6
     );
     let recording = std::sync::Arc::new(PlayRecording::read(&file).unwrap());

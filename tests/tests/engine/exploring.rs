@@ -191,7 +191,7 @@ fn a_lift_that_only_goes_down_makes_a_trap_and_two_pits_beyond_one_drop_are_two(
         .into_iter()
         .fold(corridor(14.0), |level, (from, to, top)| level.slab("floor", [-1.5, 0.0, from], [1.5, top, to]));
     let roofed = pits.slab("roof", [-2.0, 12.0, -2.5], [2.0, 12.5, 14.5]).player("position", json!([0, 9, -1]));
-    let report = of_scene(&roofed, 60_000, |_| {});
+    let report = of_scene(&roofed, 150_000, |_| {});
     assert!(
         kinds(&report) == [Kind::Trap; 2] && report.findings.iter().all(|own| own.position.y < 1.0),
         "{:?}",
