@@ -125,3 +125,9 @@ pub fn pulse(time: f32, peak: f32) -> f32 {
     let share = (time / peak).min(100.0);
     share * (1.0 - share).exp()
 }
+
+/// Twice the area of a triangle seen from above, positive if it faces up.
+#[inline]
+pub(crate) fn turn(a: Vec3, b: Vec3, c: Vec3) -> f32 {
+    (c.x - a.x) * (b.z - a.z) - (c.z - a.z) * (b.x - a.x)
+}

@@ -127,11 +127,14 @@ int main() {
                 std::cout << length << ' ';
             }
         } else if (request == "query") {
-            std::cout << seconds_of([&] {
+            const auto locate_all = [&] {
                 for (size_t at = 0; at < points.size(); at++) ends[at] = locate(query, points[at]);
-            }) << ' ' << seconds_of([&] {
+            };
+            const auto search_all = [&] {
                 for (size_t at = 0; at < ends.size(); at += 2) find_path(query, ends[at], ends[at + 1], corners.data());
-            });
+            };
+            locate_all(), search_all();
+            std::cout << seconds_of(locate_all) << ' ' << seconds_of(search_all);
         } else if (request == "gather") {
             require(crowd.init(int(ends.size() / 2), RADIUS, navmesh), "crowd");
             dtCrowdAgentParams agent{};

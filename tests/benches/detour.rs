@@ -114,18 +114,32 @@ fn walkable(navmesh: &Navmesh, detour: &mut Detour, pairs: &[[Vec3; 2]]) -> Vec<
     both.collect()
 }
 
+fn seconds_of(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
 fn queries(name: &str, navmesh: &Navmesh, detour: &mut Detour, all: &[[Vec3; 2]]) {
     let ((pairs, lengths), kinds): ((Vec<_>, Vec<_>), _) =
         (walkable(navmesh, detour, all).into_iter().unzip(), on_foot());
     detour.lengths(&pairs);
-    let mut times = [const { Vec::new() }; 3];
+    let spots = Vec::from_iter(pairs.iter().map(|&[from, to]| {
+        [navmesh.surface.under(from), navmesh.surface.locate(to, 0.6, [2.5, 0.6])].map(Option::unwrap)
+    }));
+    let mut times = [const { Vec::new() }; 4];
     for _ in 0..101 {
-        let started = Instant::now();
-        pairs.iter().for_each(|&[from, to]| drop(black_box(navmesh.route(from, to, &kinds))));
-        let own = [vec![started.elapsed().as_secs_f64()], detour.ask("query")].concat();
+        // Each side has one go untimed, since the other's turn has emptied its cache.
+        let all = || pairs.iter().for_each(|&[from, to]| drop(black_box(navmesh.route(from, to, &kinds))));
+        all();
+        let whole = seconds_of(all);
+        let between = seconds_of(|| {
+            spots.iter().for_each(|&[from, to]| drop(black_box(navmesh.route_between(from, to, &kinds))))
+        });
+        let own = [vec![whole, between], detour.ask("query")].concat();
         times.iter_mut().zip(own).for_each(|(times, own)| times.push(own));
     }
-    let [ours, locating, theirs] =
+    let [whole, ours, locating, theirs] =
         times.map(|mut own| *own.select_nth_unstable_by(50, f64::total_cmp).1 * 1e6 / pairs.len() as f64);
     let [own_length, their_length] = [0, 1].map(|side| lengths.iter().map(|both| both[side]).sum::<f64>());
     let worst = lengths.iter().map(|[ours, theirs]| ours / theirs).fold(0.0, f64::max);
@@ -134,7 +148,7 @@ fn queries(name: &str, navmesh: &Navmesh, detour: &mut Detour, all: &[[Vec3; 2]]
         pairs.len(),
         all.len(),
         ours / theirs,
-        ours / (theirs + locating),
+        whole / (theirs + locating),
         own_length / their_length
     );
 }
@@ -195,7 +209,7 @@ fn main() {
     points.shuffle(&mut StdRng::seed_from_u64(0));
     let random = Vec::from_iter(points.chunks_exact(2).map(|pair| [pair[0], pair[1]]));
     println!(
-        "| Queries that both can walk | Ours, µs | Detour, µs | Ratio | With findNearestPoly | Length | Worst length |\n|---|---|---|---|---|---|---|"
+        "| Queries that both can walk | Ours, µs | Detour, µs | Ratio | Ratio, with finding the ends | Length | Worst length |\n|---|---|---|---|---|---|---|"
     );
     queries("Recast's own", &navmesh, &mut detour, &given);
     queries("Random", &navmesh, &mut detour, &random);

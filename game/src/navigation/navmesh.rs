@@ -5,6 +5,7 @@ use super::{
     baking::Tile,
     crossway::Crossway,
     search::{Exit, Search},
+    surface::Spot,
 };
 use crate::math::{Vec3, flat};
 use fyrox::{core::pool::Handle, fxhash::FxHashSet, scene::node::Node};
@@ -63,10 +64,10 @@ impl Navmesh {
         let mut exits: Vec<_> = generated.chain(&placed).filter_map(exit).collect();
         let bits = |point: Vec3| [point.x, point.y, point.z].map(f32::to_bits);
         exits.sort_by_key(|Exit { link, from, .. }| {
-            (surface.number(from.face), bits(link.start), bits(link.end), link.action)
+            (surface.rooms.of(from.face), bits(link.start), bits(link.end), link.action)
         });
-        let mut first_exits = vec![0; surface.count() + 1];
-        exits.iter().for_each(|exit| first_exits[surface.number(exit.from.face) + 1] += 1);
+        let mut first_exits = vec![0; surface.rooms.count() + 1];
+        exits.iter().for_each(|exit| first_exits[surface.rooms.of(exit.from.face) as usize + 1] += 1);
         (1..first_exits.len()).for_each(|number| first_exits[number] += first_exits[number - 1]);
         let mut bridges: Vec<_> =
             exits.iter().map(|exit| ([exit.from, exit.to].map(|spot| surface.island(spot.face)), exit.link)).collect();
@@ -88,6 +89,13 @@ impl Navmesh {
     /// A route to a point, or to the nearest point to it that can be reached.
     pub fn route(&self, from: Vec3, to: Vec3, kinds: &LinkKinds) -> Route {
         self.route_by(from, to, &|link| kinds.allows(link.action), &|_| Some(0.0))
+    }
+
+    /// The same between spots of one island.
+    pub fn route_between(&self, from: Spot, to: Spot, kinds: &LinkKinds) -> Route {
+        let mut steps = Vec::with_capacity(8);
+        let complete = self.search(&|link| kinds.allows(link.action), &|_| Some(0.0)).add_steps(from, to, &mut steps);
+        Route { steps: steps.into(), complete }
     }
 
     /// `is_able` goes by a link's kind alone. `toll` is what one costs on top of its length, or none if it is closed.
@@ -113,10 +121,14 @@ impl Navmesh {
         let nearest = || surface.best(to, is_reachable, |offset| offset.norm());
         let Some(end) = wanted.or_else(|| Some(surface.inset(nearest()?, 0.1))) else { return Route::default() };
 
-        let (steps, arrives) =
-            Search { surface, exits: &self.exits, first_exits: &self.first_exits, is_able, toll }.steps(start, end);
-        let first = on_surface.is_none().then(|| Step::Walk(surface.inset(start, 0.3).point));
-        Route { steps: first.into_iter().chain(steps).collect(), complete: arrives && wanted.is_some() }
+        let mut steps = Vec::with_capacity(8);
+        steps.extend(on_surface.is_none().then(|| Step::Walk(surface.inset(start, 0.3).point)));
+        let complete = self.search(is_able, toll).add_steps(start, end, &mut steps) && wanted.is_some();
+        Route { steps: steps.into(), complete }
+    }
+
+    fn search<'a>(&'a self, is_able: &'a dyn Fn(&Link) -> bool, toll: &'a dyn Fn(&Link) -> Option<f32>) -> Search<'a> {
+        Search { surface: &self.surface, exits: &self.exits, first_exits: &self.first_exits, is_able, toll }
     }
 
     /// It stops once it has found the one that is wanted.

@@ -3,16 +3,11 @@
 //! It is ours and not a library's. `landmass` has no partial paths, cannot price a link by its queue, chooses
 //! between equal ways by the order of a hash set, and is several times slower.
 
-use super::{
-    Link, Step, Surface,
-    sheet::Face,
-    surface::{Spot, turn},
-    taut::corners_through,
-};
-use crate::math::{Vec3, flat};
+use super::{Link, Step, Surface, rooms::Door, surface::Spot, taut::corners_through};
+use crate::math::{Vec3, flat, turn};
 use std::{cell::RefCell, cmp::Reverse, collections::BinaryHeap};
 
-/// The search leans this much toward the goal. It visits far fewer triangles so, and pulling the path
+/// The search leans this much toward the goal. It visits far fewer rooms so, and pulling the path
 /// taut wins back nearly all that it loses.
 const EAGERNESS: f32 = 1.15;
 /// The search measures a walk before it is pulled taut, when it is up to this much longer.
@@ -32,16 +27,16 @@ pub(super) struct Exit {
 #[derive(Clone, Copy)]
 enum Way {
     Start,
-    /// By the gate of this index.
-    Gate(usize),
+    /// By the door of this index.
+    Door(u32),
     /// By the exit of this index.
-    Exit(usize),
+    Exit(u32),
 }
 
 #[derive(Clone, Copy)]
 struct Visit {
-    face: Face,
-    before: usize,
+    room: u32,
+    before: u32,
     way: Way,
     entry: Vec3,
     cost: f32,
@@ -51,19 +46,21 @@ struct Visit {
 #[derive(Default)]
 struct Scratch {
     visits: Vec<Visit>,
-    /// By triangle, the cost that a way through it must beat.
+    /// By room, the cost that a way through it must beat.
     to_beat: Vec<f32>,
     /// Each key is a cost's bits, which sort as it does, above a visit's index.
     open: BinaryHeap<Reverse<u64>>,
+    way_back: Vec<u32>,
+    doors: Vec<Door>,
 }
 
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
 pub(super) struct Search<'a> {
     pub surface: &'a Surface,
-    /// In the order of the triangles that they leave.
+    /// In the order of the rooms that they leave.
     pub exits: &'a [Exit],
-    /// By triangle, the index of its first exit. It may be empty.
+    /// By room, the index of its first exit. It may be empty.
     pub first_exits: &'a [u32],
     /// Whether links of the same kind as one may be used.
     pub is_able: &'a dyn Fn(&Link) -> bool,
@@ -79,98 +76,106 @@ impl Search<'_> {
             && SCRATCH.with_borrow_mut(|scratch| search.run(scratch, from, to, SLACK * length).is_some())
     }
 
-    /// The steps to a spot, or else as near to it as can be, and whether they get there.
-    pub fn steps(&self, from: Spot, to: Spot) -> (Vec<Step>, bool) {
+    /// Adds the steps to a spot, or else as near to it as can be, and says whether they get there.
+    pub fn add_steps(&self, from: Spot, to: Spot, steps: &mut Vec<Step>) -> bool {
         if self.surface.is_straight(from, to.point) {
-            return (vec![Step::Walk(to.point)], true);
+            steps.push(Step::Walk(to.point));
+            return true;
         }
         SCRATCH.with_borrow_mut(|scratch| {
             let found = self.run(scratch, from, to, f32::MAX);
-            let nearest = |index: usize| self.surface.nearest_on(scratch.visits[index].face, to.point);
-            let miss = |&index: &usize| (nearest(index).point - to.point).norm_squared().to_bits();
-            let last = found.or_else(|| (0..scratch.visits.len()).min_by_key(miss)).unwrap_or(0);
-            let end = if found.is_some() { to } else { self.surface.inset(nearest(last), 0.1) };
-            (self.trace(&scratch.visits, last, from, end), found.is_some())
+            let (last, end) = found.map_or_else(|| self.nearest(&scratch.visits, from, to.point), |last| (last, to));
+            self.trace(scratch, last, [from, end], steps);
+            found.is_some()
         })
     }
 
     /// A*. It returns the visit that reached the goal.
-    fn run(&self, scratch: &mut Scratch, from: Spot, to: Spot, longest: f32) -> Option<usize> {
-        let (surface, Scratch { visits, to_beat, open }) = (self.surface, scratch);
-        to_beat.resize(to_beat.len().max(surface.count()), f32::INFINITY);
+    fn run(&self, scratch: &mut Scratch, from: Spot, to: Spot, longest: f32) -> Option<u32> {
+        let (rooms, Scratch { visits, to_beat, open, .. }) = (&self.surface.rooms, scratch);
+        to_beat.resize(to_beat.len().max(rooms.count()), f32::INFINITY);
         visits.clear();
-        visits.push(Visit { face: from.face, before: 0, way: Way::Start, entry: from.point, cost: 0.0 });
+        visits.push(Visit { room: rooms.of(from.face), before: 0, way: Way::Start, entry: from.point, cost: 0.0 });
         open.clear();
         open.push(Reverse(0));
-        let (mut found, mut abilities) = (None, [None; 256]);
+        let (goal, mut found, mut abilities) = (rooms.of(to.face), None, [None; 256]);
         while let Some(Reverse(key)) = open.pop() {
-            let before = key as u32 as usize;
-            let Visit { face, entry, cost, .. } = visits[before];
-            if face == to.face {
+            let before = key as u32;
+            let Visit { room, entry, cost, .. } = visits[before as usize];
+            if room == goal {
                 found = Some(before);
                 break;
             }
-            let number = surface.number(face);
-            if std::mem::replace(&mut to_beat[number], CLOSED) == CLOSED {
+            if std::mem::replace(&mut to_beat[room as usize], CLOSED) == CLOSED {
                 continue;
             }
-            let mut offer = |to_beat: &mut f32, face: Face, way: Way, entry: Vec3, cost: f32| {
+            let mut offer = |to_beat: &mut f32, room: u32, way: Way, entry: Vec3, cost: f32| {
                 let left = (to.point - entry).norm();
                 if cost + left < to_beat.min(longest) {
                     *to_beat = cost + left;
                     open.push(Reverse(u64::from((cost + EAGERNESS * left).to_bits()) << 32 | visits.len() as u64));
-                    visits.push(Visit { face, before, way, entry, cost });
+                    visits.push(Visit { room, before, way, entry, cost });
                 }
             };
-            for (index, gate) in surface.gates(face).iter().enumerate() {
-                let to_beat = &mut to_beat[surface.number(gate.to)];
+            for (door, index) in rooms.doors(room).iter().zip(0..) {
+                let to_beat = &mut to_beat[door.to as usize];
                 if *to_beat != CLOSED {
-                    let crossing = best_crossing(gate.ends, entry, to.point);
-                    offer(to_beat, gate.to, Way::Gate(index), crossing, cost + (crossing - entry).norm());
+                    let crossing = best_crossing(door.ends, entry, to.point);
+                    offer(to_beat, door.to, Way::Door(index), crossing, cost + (crossing - entry).norm());
                 }
             }
-            for index in
-                self.first_exits.get(number..number + 2).map_or(0..0, |ends| ends[0] as usize..ends[1] as usize)
-            {
-                let Exit { link, to, kind, .. } = &self.exits[index];
+            for index in self.first_exits.get(room as usize..room as usize + 2).map_or(0..0, |ends| ends[0]..ends[1]) {
+                let Exit { link, to, kind, .. } = &self.exits[index as usize];
                 if *abilities[usize::from(*kind)].get_or_insert_with(|| (self.is_able)(link))
-                    && let to_beat = &mut to_beat[surface.number(to.face)]
-                    && *to_beat != CLOSED
+                    && let room = rooms.of(to.face)
+                    && to_beat[room as usize] != CLOSED
                     && let Some(toll) = (self.toll)(link)
                 {
-                    offer(
-                        to_beat,
-                        to.face,
-                        Way::Exit(index),
-                        to.point,
-                        cost + (link.start - entry).norm() + link.cost() + toll,
-                    );
+                    let cost = cost + (link.start - entry).norm() + link.cost() + toll;
+                    offer(&mut to_beat[room as usize], room, Way::Exit(index), to.point, cost);
                 }
             }
         }
-        visits.iter().for_each(|visit| to_beat[surface.number(visit.face)] = f32::INFINITY);
+        visits.iter().for_each(|visit| to_beat[visit.room as usize] = f32::INFINITY);
         found
     }
 
-    fn trace(&self, visits: &[Visit], last: usize, mut from: Spot, to: Spot) -> Vec<Step> {
-        let mut way_back = Vec::with_capacity(visits.len().min(128));
-        way_back.extend(std::iter::successors(Some(last), |&index| (index > 0).then(|| visits[index].before)));
-        let (mut steps, mut gates) = (Vec::with_capacity(8), Vec::with_capacity(way_back.len()));
-        for visit in way_back.into_iter().rev().map(|index| &visits[index]) {
+    /// The visit whose room comes nearest to a point, and where it does.
+    fn nearest(&self, visits: &[Visit], from: Spot, point: Vec3) -> (u32, Spot) {
+        let spots = visits.iter().map(|visit| {
+            let face = match visit.way {
+                Way::Start => from.face,
+                Way::Door(index) => self.door(visits, visit, index).beyond[0],
+                Way::Exit(index) => self.exits[index as usize].to.face,
+            };
+            self.surface.nearest_in_room(face, point)
+        });
+        let nearest = (0..).zip(spots).min_by_key(|(_, spot)| (spot.point - point).norm_squared().to_bits());
+        nearest.map_or((0, from), |(visit, spot)| (visit, self.surface.inset(spot, 0.1)))
+    }
+
+    fn door(&self, visits: &[Visit], visit: &Visit, index: u32) -> Door {
+        self.surface.rooms.doors(visits[visit.before as usize].room)[index as usize]
+    }
+
+    fn trace(&self, scratch: &mut Scratch, last: u32, [mut from, to]: [Spot; 2], steps: &mut Vec<Step>) {
+        let Scratch { visits, way_back, doors, .. } = scratch;
+        way_back.extend(std::iter::successors(Some(last), |&index| (index > 0).then(|| visits[index as usize].before)));
+        doors.clear();
+        for visit in way_back.drain(..).rev().map(|index| &visits[index as usize]) {
             match visit.way {
                 Way::Start => {}
-                Way::Gate(index) => gates.push(self.surface.gates(visits[visit.before].face)[index]),
+                Way::Door(index) => doors.push(self.door(visits, visit, index)),
                 Way::Exit(index) => {
-                    let exit = self.exits[index];
-                    steps.extend(corners_through(self.surface, from, &gates, exit.from.point).map(Step::Walk));
+                    let exit = self.exits[index as usize];
+                    steps.extend(corners_through(self.surface, from, doors, exit.from.point).map(Step::Walk));
                     steps.push(Step::Cross(exit.link));
                     from = exit.to;
-                    gates.clear();
+                    doors.clear();
                 }
             }
         }
-        steps.extend(corners_through(self.surface, from, &gates, to.point).chain([to.point]).map(Step::Walk));
-        steps
+        steps.extend(corners_through(self.surface, from, doors, to.point).chain([to.point]).map(Step::Walk));
     }
 }
 

@@ -1,6 +1,9 @@
 //! A tile, joined to itself and to the tiles beside it.
 
-use super::baking::{TILE, Tile, square};
+use super::{
+    baking::{TILE, Tile, square},
+    merging::rooms_of,
+};
 use crate::math::{Vec3, flat, left_of};
 
 /// Edges that are this near to one line, and overlap by twice as much, are joined. In metres.
@@ -25,6 +28,8 @@ pub(super) struct Gate {
 #[derive(Clone, Debug)]
 pub(super) struct Sheet {
     pub tile: Tile,
+    /// The triangles of each of its convex parts.
+    pub rooms: Box<[Vec<u32>]>,
     gates: Box<[Gate]>,
     /// Where each triangle's gates begin, and then where the last one's end.
     firsts: Box<[u32]>,
@@ -62,7 +67,14 @@ impl Sheet {
         gates.sort_by_key(|(triangle, gate)| (*triangle, gate.edge));
         let first = |triangle| gates.partition_point(|(own, _)| *own < triangle) as u32;
         let firsts = (0..=tile.triangles.len() as u32).map(first).collect();
-        Self { tile, gates: gates.into_iter().map(|(_, gate)| gate).collect(), firsts }
+        let inner = gates.iter().filter(|(own, gate)| gate.to.sheet == slot && gate.to.triangle > *own);
+        let pairs = inner.map(|(own, gate)| ((gate.ends[1] - gate.ends[0]).norm(), [*own, gate.to.triangle]));
+        Self {
+            rooms: rooms_of(&tile.triangles, pairs.collect()),
+            tile,
+            gates: gates.into_iter().map(|(_, gate)| gate).collect(),
+            firsts,
+        }
     }
 
     #[inline]

@@ -2,9 +2,10 @@
 
 use super::{
     baking::{Key, TILE, Tile, key_of, keys_between},
+    rooms::Rooms,
     sheet::{Face, Gate, Sheet},
 };
-use crate::math::{Vec3, flat};
+use crate::math::{Vec3, flat, turn};
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -22,16 +23,7 @@ pub struct Spot {
 pub struct Surface {
     pub(super) sheets: Vec<Arc<Sheet>>,
     slots: FxHashMap<Key, u32>,
-    /// The number of each sheet's first triangle.
-    firsts: Vec<u32>,
-    /// By number. Triangles that can be walked between are on one island.
-    islands: Vec<u32>,
-}
-
-/// Twice the area of a triangle seen from above, positive if it faces up.
-#[inline]
-pub(super) fn turn(a: Vec3, b: Vec3, c: Vec3) -> f32 {
-    (c.x - a.x) * (b.z - a.z) - (c.z - a.z) * (b.x - a.x)
+    pub(super) rooms: Rooms,
 }
 
 impl Surface {
@@ -59,9 +51,7 @@ impl Surface {
         for (slot, sheet) in joined {
             if slot < sheets.len() { sheets[slot] = sheet } else { sheets.push(sheet) }
         }
-        let mut surface = Self { sheets, slots, ..Self::default() };
-        surface.find_islands();
-        surface
+        Self { rooms: Rooms::new(&sheets), sheets, slots }
     }
 
     pub(super) fn tile(&self, key: Key) -> Option<&Tile> {
@@ -79,7 +69,7 @@ impl Surface {
 
     /// How many triangles it has.
     pub fn count(&self) -> usize {
-        self.islands.len()
+        self.rooms.triangle_count()
     }
 
     /// The edges in the tiles near a point, and whether each is a border. A shared edge comes twice.
@@ -113,14 +103,15 @@ impl Surface {
         self.sheets[face.sheet as usize].gates(face.triangle)
     }
 
-    /// A triangle's place among all of them.
-    #[inline]
-    pub(super) fn number(&self, face: Face) -> usize {
-        (self.firsts[face.sheet as usize] + face.triangle) as usize
+    /// The point nearest to another in the room that has a triangle.
+    pub(super) fn nearest_in_room(&self, face: Face, point: Vec3) -> Spot {
+        let room = self.sheets[face.sheet as usize].rooms.iter().filter(|room| room.contains(&face.triangle)).flatten();
+        let spots = room.map(|&triangle| self.nearest_on(Face { triangle, ..face }, point));
+        spots.min_by_key(|spot| (spot.point - point).norm_squared().to_bits()).unwrap_or(Spot { point, face })
     }
 
     pub(super) fn island(&self, face: Face) -> u32 {
-        self.islands[self.number(face)]
+        self.rooms.island(face)
     }
 
     /// The nearest spot of each triangle that is within a level reach of a point.
@@ -230,27 +221,6 @@ impl Surface {
             let height = a.y + ((b.y - a.y) * weights[1] + (c.y - a.y) * weights[2]) / weights.iter().sum::<f32>();
             Spot { point: Vec3::new(point.x, height, point.z), face }
         })
-    }
-
-    fn find_islands(&mut self) {
-        let mut count = 0;
-        for sheet in &self.sheets {
-            self.firsts.push(count);
-            count += sheet.tile.triangles.len() as u32;
-        }
-        let (mut islands, mut open) = (vec![u32::MAX; count as usize], Vec::new());
-        for (own, sheet) in self.sheets.iter().zip(0..) {
-            for seed in (0..own.tile.triangles.len() as u32).map(|triangle| Face { sheet, triangle }) {
-                open.push(seed);
-                while let Some(face) = open.pop() {
-                    if islands[self.number(face)] == u32::MAX {
-                        islands[self.number(face)] = self.number(seed) as u32;
-                        open.extend(self.gates(face).iter().map(|gate| gate.to));
-                    }
-                }
-            }
-        }
-        self.islands = islands;
     }
 }
 

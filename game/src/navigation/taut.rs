@@ -1,57 +1,71 @@
-//! Pulls a walk taut through the gates that the search has chosen.
+//! Pulls a walk taut through the doors that the search has chosen.
 
-use super::{
-    Surface,
-    sheet::Gate,
-    surface::{Spot, turn},
-};
-use crate::math::{Vec3, flat_direction};
+use super::{Surface, rooms::Door, surface::Spot};
+use crate::math::{Vec3, flat_direction, turn};
 
 /// How far a path keeps off a corner where there is room, in metres. The border itself has none to spare.
 const ELBOW_ROOM: f32 = 0.12;
+/// A bend with ground this many metres inside it is at no corner of the border.
+const PROBE: f32 = 0.05;
 
 /// The corners between a spot and a point.
-pub(super) fn corners_through(
-    surface: &Surface,
-    from: Spot,
-    gates: &[Gate],
-    to: Vec3,
-) -> impl Iterator<Item = Vec3> + use<> {
-    let (bends, mut last, mut corners) = (funnel(from.point, gates, to), from, Vec::new());
-    for (index, &bend) in bends.iter().enumerate() {
-        let next = bends.get(index + 1).map_or(to, |next| next.point);
-        // The search may have passed a tile's corner on the wrong side.
-        if !surface.is_straight(last, next) {
+pub(super) fn corners_through(surface: &Surface, from: Spot, doors: &[Door], to: Vec3) -> impl Iterator<Item = Vec3> {
+    let (mut bends, mut last) = (funnel(from.point, doors, to).peekable(), from);
+    let doors_before = move |spot: Spot| match surface.rooms.of(spot.face) {
+        room if room == surface.rooms.of(from.face) => Some(0),
+        room => Some(doors.iter().position(|door| door.to == room)? + 1),
+    };
+    std::iter::from_fn(move || {
+        while let Some((bend, _)) = bends.next() {
+            let (next, end) = bends.peek().map_or((to, doors.len()), |(next, end)| (next.point, *end));
             let away = |other: Vec3| flat_direction(bend.point - other).unwrap_or_default();
             let outward = flat_direction(away(last.point) + away(next)).unwrap_or_default();
-            let inside = surface.inset(bend, 0.01);
-            let roomy = surface.walk_to(last, bend.point + outward * ELBOW_ROOM);
-            last = roomy.filter(|&spot| surface.is_straight(spot, next)).unwrap_or(inside);
-            corners.push(last.point);
-        }
-    }
-    corners.into_iter()
-}
-
-/// The view through the gates narrows until one side crosses the other.
-fn funnel(mut apex: Vec3, gates: &[Gate], to: Vec3) -> Vec<Spot> {
-    let is_apart = |a: Vec3, b: Vec3| (a - b).xz().norm_squared() > 1e-6;
-    let (mut corners, mut sides, mut index) = (Vec::new(), [(apex, 0); 2], 0);
-    'gates: while index <= gates.len() {
-        let ends = gates.get(index).map_or([to; 2], |gate| gate.ends);
-        index += 1;
-        for (side, inward) in [(0, 1.0), (1, -1.0)] {
-            let (own, other) = (sides[side].0, sides[1 - side]);
-            if is_apart(own, apex) && inward * turn(apex, own, ends[side]) < 0.0 {
+            // The search may have passed a tile's corner on the wrong side.
+            if surface.walk_to(bend, bend.point - outward * PROBE).is_some() && surface.is_straight(last, next) {
                 continue;
             }
-            if is_apart(other.0, apex) && is_apart(own, apex) && inward * turn(apex, other.0, ends[side]) > 0.0 {
-                (apex, sides, index) = (other.0, [other; 2], other.1);
-                corners.extend(gates.get(index - 1).map(|gate| Spot { point: apex, face: gate.to }));
-                continue 'gates;
-            }
-            sides[side] = (ends[side], index);
+            let place = bend.point + outward * ELBOW_ROOM;
+            // Rooms are convex, so a line through their doors needs no walk over their triangles.
+            let through_doors = surface.walk_to(bend, place).filter(|&spot| {
+                let is_through = |(first, middle): (usize, usize)| {
+                    passes(doors.get(first..middle), last.point, place) && passes(doors.get(middle..end), place, next)
+                };
+                doors_before(last).zip(doors_before(spot)).is_some_and(is_through)
+            });
+            let walked = || surface.walk_to(last, place).filter(|&spot| surface.is_straight(spot, next));
+            last = through_doors.or_else(walked).unwrap_or_else(|| surface.inset(bend, 0.01));
+            return Some(last.point);
         }
-    }
-    corners
+        None
+    })
+}
+
+fn passes(doors: Option<&[Door]>, from: Vec3, to: Vec3) -> bool {
+    let is_astride =
+        |&Door { ends: [right, left], .. }: &Door| turn(from, to, right) <= 0.0 && turn(from, to, left) >= 0.0;
+    doors.is_some_and(|doors| doors.iter().all(is_astride))
+}
+
+/// The view through the doors narrows until one side crosses the other. Each bend comes with the number of doors up to it.
+fn funnel(mut apex: Vec3, doors: &[Door], to: Vec3) -> impl Iterator<Item = (Spot, usize)> {
+    let is_apart = |a: Vec3, b: Vec3| (a - b).xz().norm_squared() > 1e-6;
+    let (mut sides, mut index) = ([(apex, 0); 2], 0);
+    std::iter::from_fn(move || {
+        while index <= doors.len() {
+            let ends = doors.get(index).map_or([to; 2], |door| door.ends);
+            index += 1;
+            for (side, inward) in [(0, 1.0), (1, -1.0)] {
+                let (own, other) = (sides[side].0, sides[1 - side]);
+                if is_apart(own, apex) && inward * turn(apex, own, ends[side]) < 0.0 {
+                    continue;
+                }
+                if is_apart(other.0, apex) && is_apart(own, apex) && inward * turn(apex, other.0, ends[side]) > 0.0 {
+                    (apex, sides, index) = (other.0, [other; 2], other.1);
+                    return doors.get(index - 1).map(|door| (Spot { point: apex, face: door.beyond[1 - side] }, index));
+                }
+                sides[side] = (ends[side], index);
+            }
+        }
+        None
+    })
 }
