@@ -4,11 +4,12 @@ use super::Pose;
 use crate::{
     math::{Frame, Quat, Vec3, frame_of},
     prefetch::prefetch,
+    world::Updater,
 };
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    scene::{base::Base, graph::Graph, node::Node},
 };
 use serde::{Deserialize, Serialize};
 
@@ -102,21 +103,33 @@ impl Skeleton {
             .map(|(bone, frame)| (bone.node, frame.translation.vector / bone.scale, frame.rotation))
     }
 
-    /// Call it a little before [`Self::apply`].
+    /// Call it a little before its nodes are written or updated.
     pub(crate) fn prefetch(&self, graph: &Graph) {
-        let nodes = self.bones.iter().filter_map(|bone| graph.try_get_node(bone.node).ok());
-        nodes.for_each(|node| prefetch(node.local_transform()));
+        self.nodes(graph).for_each(prefetch::<Base>);
+    }
+
+    /// Call it a little after [`Self::prefetch`], which fetches where these lists are.
+    pub(crate) fn prefetch_children(&self, graph: &Graph) {
+        self.nodes(graph).for_each(|node| prefetch(node.children()));
+    }
+
+    fn nodes<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = &'a Base> {
+        self.bones.iter().filter_map(|bone| Some(&***graph.try_get_node(bone.node).ok()?))
     }
 
     /// Writes a pose to the scene's nodes.
     pub fn apply(&self, pose: &Pose, graph: &mut Graph) {
+        self.apply_for(Updater::Engine, pose, graph);
+    }
+
+    pub(crate) fn apply_for(&self, updater: Updater, pose: &Pose, graph: &mut Graph) {
         for (node, position, rotation) in self.transforms(pose) {
             let Ok(node) = graph.try_get_node_mut(node) else { continue };
             // Each write costs the engine a message and a matrix, and fingers and toes are mostly still.
             let own = node.local_transform();
             if own.rotation().coords != rotation.coords || **own.position() != position {
                 // The engine would work the matrix out later, when the node has left the cache.
-                node.local_transform_mut().set_position(position).set_rotation(rotation).matrix();
+                updater.transform(node).set_position(position).set_rotation(rotation).matrix();
             }
         }
     }

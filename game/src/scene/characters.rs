@@ -17,7 +17,7 @@ use crate::{
     control::AttackTurns,
     navigation::Traffic,
     view::{Detail, PoseDetail, Shadows},
-    world::{EngineBodies, LooseBody, NeighbourGrid, Push, SolidIndex, place_bodies},
+    world::{EngineBodies, LooseBody, NeighbourGrid, Push, SolidIndex, Updater, place_bodies},
 };
 use fyrox::{
     core::pool::Handle,
@@ -209,10 +209,8 @@ impl Characters {
     fn pose(&mut self, graph: &mut Graph, rules: Rules, dt: f32) {
         self.detail.update(graph, &self.index.cameras, self.running.iter().map(|runtime| runtime.pawn.body.position));
         let is_crowd = self.running.len() > SMALL_CROWD;
-        let place = |runtime: &mut Runtime, graph: &mut Graph| {
-            let is_static = is_crowd && !runtime.is_player();
-            runtime.nodes.place(graph, runtime.pawn.node, &runtime.pawn.body, is_static);
-        };
+        let updater =
+            |runtime: &Runtime| if is_crowd && !runtime.is_player() { Updater::Caller } else { Updater::Engine };
         self.close.clear();
         self.posed.clear();
         self.posed.resize(self.running.len(), false);
@@ -236,13 +234,19 @@ impl Characters {
             // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.
             let is_left = is_crowd && (body.position - runtime.nodes.placed).norm() <= detail.slack;
             if !self.posed[index] && !is_left {
-                place(runtime, graph);
+                let (updater, node) = (updater(runtime), runtime.pawn.node);
+                if let Some(rig) = &runtime.blueprint.rig {
+                    rig.skeleton.prefetch(graph);
+                    rig.skeleton.prefetch_children(graph);
+                }
+                runtime.nodes.place(graph, node, &runtime.pawn.body, updater);
+                updater.finish(graph, node);
             }
         }
         let level = Level { solids: self.solids.solids(graph), roster: &self.roster, clips: &self.clips };
         let sitters = self.running.iter_mut().zip(&self.posed).filter(|(_, is_posed)| **is_posed);
-        let mut sitters = Vec::from_iter(sitters.map(|(runtime, _)| Sitter::new(runtime, level)));
-        pose_all(&mut sitters, graph, (&self.solids, &self.roster, &self.clips), dt, place);
+        let mut sitters = Vec::from_iter(sitters.map(|(runtime, _)| Sitter::new(updater(runtime), runtime, level)));
+        pose_all(&mut sitters, graph, (&self.solids, &self.roster, &self.clips), dt);
         let running = self.running.iter_mut().filter(|runtime| is_crowd && runtime.is_enabled);
         place_bodies(
             graph,

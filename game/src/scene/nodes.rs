@@ -5,7 +5,7 @@ use crate::{
     character::{Body, Mode},
     math::{Frame, UP, Vec3, standing, turned},
     view::Shadows,
-    world::{NO_GROUPS, set_world_frame, steady},
+    world::{NO_GROUPS, Updater, set_world_frame_for, steady},
 };
 use fyrox::{
     core::pool::Handle,
@@ -112,8 +112,10 @@ impl NodeState {
         })
     }
 
-    /// Physics writes every body but a static one back to its node in every tick, at some cost.
-    pub fn place(&mut self, graph: &mut Graph, node: Handle<Node>, body: &Body, is_static: bool) {
+    /// Physics writes every body but a static one back to its node in every tick, at some cost. So a body that the engine is
+    /// not to update is made static.
+    pub fn place(&mut self, graph: &mut Graph, node: Handle<Node>, body: &Body, updater: Updater) {
+        let is_static = updater == Updater::Caller;
         let frame = standing(body.position, body.yaw);
         let frame = if is_static { frame } else { steady(graph, node, frame) };
         if !is_static || (body.position - self.placed).norm() > UNNOTICED {
@@ -122,7 +124,7 @@ impl NodeState {
         self.placed = body.position;
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.
-        set_world_frame(graph, node, &frame);
+        set_world_frame_for(updater, graph, node, &frame);
         let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) else { return };
         let body_type = if is_static { RigidBodyType::Static } else { RigidBodyType::KinematicPositionBased };
         if body.body_type() != body_type {

@@ -5,9 +5,9 @@
 
 use super::runtime::{Level, Runtime, world_of};
 use crate::{
-    animation::ClipCache,
+    animation::{ClipCache, Skeleton},
     character::{Look, Roster},
-    world::SolidIndex,
+    world::{SolidIndex, Updater},
 };
 use fyrox::{core::parking_lot::Mutex, scene::graph::Graph};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -32,12 +32,17 @@ pub(super) struct Sitter<'a> {
     /// Its own seconds since it last was.
     elapsed: f32,
     interest: Option<Look>,
+    updater: Updater,
 }
 
 impl<'a> Sitter<'a> {
-    pub fn new(runtime: &'a mut Runtime, level: Level) -> Self {
+    pub fn new(updater: Updater, runtime: &'a mut Runtime, level: Level) -> Self {
         let elapsed = std::mem::take(&mut runtime.poser.unposed_for) * runtime.time_scale;
-        Self { interest: runtime.interest(level), elapsed, runtime }
+        Self { interest: runtime.interest(level), elapsed, runtime, updater }
+    }
+
+    fn skeleton(&self) -> Option<&Skeleton> {
+        Some(&self.runtime.blueprint.rig.as_ref()?.skeleton)
     }
 
     /// All that needs no scene.
@@ -74,13 +79,12 @@ impl<'a> Sitter<'a> {
     }
 }
 
-/// `place` is called for each before its bones are written.
+/// Puts each one's node in its place too.
 pub(super) fn pose_all(
     sitters: &mut [Sitter],
     graph: &mut Graph,
     (solids, roster, clips): (&SolidIndex, &Roster, &RefCell<ClipCache>),
     dt: f32,
-    place: impl Fn(&mut Runtime, &mut Graph),
 ) {
     let helpers = (sitters.len() >= 3 * BATCH).then(|| HELPERS.as_ref()).flatten();
     let batches = Mutex::new(sitters.chunks_mut(BATCH));
@@ -90,13 +94,19 @@ pub(super) fn pose_all(
         Some(batch)
     };
     let mut end = |batch: &mut [Sitter]| {
-        for sitter in batch {
-            sitter.runtime.blueprint.rig.as_ref().inspect(|rig| rig.skeleton.prefetch(graph));
-            place(sitter.runtime, graph);
+        batch[0].skeleton().inspect(|own| own.prefetch(graph));
+        for index in 0..batch.len() {
+            batch.get(index + 1).and_then(Sitter::skeleton).inspect(|next| next.prefetch(graph));
+            let sitter = &mut batch[index];
+            let (updater, Runtime { nodes, pawn, .. }) = (sitter.updater, &mut *sitter.runtime);
+            nodes.place(graph, pawn.node, &pawn.body, updater);
+            sitter.skeleton().inspect(|own| own.prefetch_children(graph));
             sitter.end(Level { solids: solids.solids(graph), roster, clips }, dt);
-            if let Some(rig) = sitter.runtime.blueprint.rig.as_ref().filter(|rig| *rig.settings.pose_bones) {
-                rig.skeleton.apply(&sitter.runtime.poser.posed.pose, graph);
+            let Runtime { blueprint, poser, pawn, .. } = &*sitter.runtime;
+            if let Some(rig) = blueprint.rig.as_ref().filter(|rig| *rig.settings.pose_bones) {
+                rig.skeleton.apply_for(updater, &poser.posed.pose, graph);
             }
+            updater.finish(graph, pawn.node);
         }
     };
     let Some(helpers) = helpers else { return std::iter::from_fn(begin_next).for_each(end) };

@@ -27,6 +27,7 @@ mod still;
 mod sweep;
 mod triangle;
 mod triangles;
+mod untold;
 
 pub use anchor::{Anchor, Motion};
 pub use blocks::{Blocked, Blocks, KeepOut};
@@ -44,7 +45,8 @@ pub use mover::{Mover, WhenBlocked};
 pub use names::NodeName;
 pub use neighbours::Neighbour;
 pub(crate) use neighbours::NeighbourGrid;
-pub(crate) use nodes::{placement, world_position};
+
+pub(crate) use nodes::{placement, set_world_frame_for, world_position};
 pub use nodes::{set_world_frame, show};
 pub(crate) use rounding::steady;
 pub use rungs::Rungs;
@@ -54,3 +56,4 @@ pub(crate) use solids::{CastLog, Shove};
 pub use still::static_triangles;
 pub(crate) use still::{Resting, Restless, StillLevel};
 pub use triangles::{source_meshes, triangles, triangles_of_mesh};
+pub(crate) use untold::Updater;
