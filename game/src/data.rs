@@ -48,6 +48,24 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     ciborium::from_reader(bytes).map_err(|error| error.to_string())
 }
 
+/// With a checksum, since a damaged number would be read as any other.
+pub(crate) fn seal(value: &impl Serialize) -> Result<Vec<u8>, String> {
+    let mut bytes = encode(value)?;
+    bytes.extend(checksum(&bytes));
+    Ok(bytes)
+}
+
+pub(crate) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    let whole = bytes.split_last_chunk().filter(|(content, sum)| checksum(content) == **sum);
+    decode(whole.ok_or("its bytes are damaged")?.0)
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    let mut sum = flate2::Crc::new();
+    sum.update(bytes);
+    sum.sum().to_le_bytes()
+}
+
 /// FNV-1a over whole steps of about 8 mm. It is saved, so it must never depend on the build. The odd step keeps round
 /// sizes away from its edges, where a last bit would tip them.
 pub(crate) fn hash_of_lengths(values: impl Iterator<Item = f32>) -> u64 {

@@ -13,7 +13,7 @@ use crate::{
         vault::{ClimbOver, ProbeRecord, VaultDown, Vaulter},
     },
     character::{self, CharacterEvent},
-    data::{Live, decode, encode},
+    data::{Live, seal, unseal},
     settings::prelude::*,
     text::one_line,
     view::{
@@ -209,7 +209,7 @@ impl Game {
     pub fn restore_loaded(&mut self, graph: &mut Graph) {
         let loaded = std::mem::take(&mut self.loaded);
         if !loaded.is_empty()
-            && let Err(cause) = decode(&loaded).and_then(|saved: SavedGame| saved.restore(&mut self.characters, graph))
+            && let Err(cause) = unseal(&loaded).and_then(|saved: SavedGame| saved.restore(&mut self.characters, graph))
         {
             Log::err(one_line(format!("The saved game cannot be restored in full: {cause}")));
         }
@@ -224,7 +224,7 @@ impl Visit for Game {
             Ok(())
         } else {
             // The engine drops the errors of fields that are optional.
-            let bytes = SavedGame::of(&self.characters).and_then(|saved| encode(&saved));
+            let bytes = SavedGame::of(&self.characters).and_then(|saved| seal(&saved));
             let bytes = bytes.inspect_err(|cause| Log::err(one_line(format!("The game cannot be saved: {cause}"))));
             BinaryBlob { vec: &mut bytes.map_err(VisitError::User)? }.visit(name, visitor)
         }

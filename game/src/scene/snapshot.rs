@@ -10,8 +10,8 @@ use super::{
 use crate::{
     character::{Character, Intent, Mailbox},
     control::{Player, PlayerView},
-    data::{Live, Packed, decode, encode},
-    world::{LooseBody, Push},
+    data::{Live, Packed, seal, unseal},
+    world::{LooseBody, Push, Updater},
 };
 use fyrox::{
     core::pool::Handle,
@@ -120,7 +120,7 @@ impl Snapshot {
             .filter(|runtime| graph.is_valid_handle(runtime.pawn.node))
             .collect::<Vec<_>>()
         {
-            runtime.nodes.place(graph, runtime.pawn.node, &runtime.pawn.body, false);
+            runtime.nodes.place(graph, runtime.pawn.node, &runtime.pawn.body, Updater::Engine);
         }
         swap(graph, &mut game);
         let restored = self.scripts.iter().filter_map(|(node, state)| state.restore(graph, *node));
@@ -135,12 +135,12 @@ impl Snapshot {
 
     /// Its bytes, which later releases can read too.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SnapshotError> {
-        encode(self).map_err(SnapshotError::Data)
+        seal(self).map_err(SnapshotError::Data)
     }
 
     /// Reads what [`Self::to_bytes`] gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        decode(bytes).map_err(SnapshotError::Data)
+        unseal(bytes).map_err(SnapshotError::Data)
     }
 }
 

@@ -98,7 +98,12 @@ fn lost_scripts(stored: Option<Vec<StoredNode>>, graph: &Graph) -> Vec<String> {
         let node = graph.try_get_node(graph.handle_from_index(stored.index));
         node.is_ok_and(|node| node.scripts().count() < stored.scripts as usize)
     };
-    stored.into_iter().flatten().filter(has_lost).map(|stored| one_line(stored.name)).collect()
+    stored
+        .into_iter()
+        .flatten()
+        .filter(has_lost)
+        .map(|stored| one_line(if stored.name.is_empty() { "an unnamed node" } else { &stored.name }))
+        .collect()
 }
 
 fn refuse_if_any(path: &Path, nodes: Vec<String>) -> Result<(), LoadError> {
