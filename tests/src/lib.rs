@@ -1,8 +1,10 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
+mod block;
 #[allow(dead_code, reason = "its own `main` is not used here")]
 #[path = "../../examples/dash.rs"]
 pub mod dash;
+pub mod everything;
 pub mod figure;
 pub mod gltf;
 pub mod heap;
@@ -15,6 +17,7 @@ pub mod rigs;
 pub mod settings;
 pub mod soak;
 
+pub use block::{Block, distance_to};
 use fyrox::{
     core::{pool::Handle, visitor::Visitor},
     graph::SceneGraph,
@@ -424,18 +427,6 @@ pub fn side_by_side<const N: usize>(rounds: usize, mut jobs: [&mut dyn FnMut(); 
         }
     }
     times.map(|mut times| times.select_nth_unstable(rounds / 2).1.as_secs_f64())
-}
-
-/// A point's distance from a scenario's box, negative inside. It shares no code with the kit's casts.
-pub fn distance_to(block: &Value, point: Vec3) -> f32 {
-    let vector = |field: &str| serde_json::from_value::<Vec3>(block[field].clone()).unwrap();
-    let undo = |field: &str, axis: Vec3| {
-        fyrox::core::algebra::Rotation3::new(-axis * (block[field].as_f64().unwrap_or(0.0) as f32).to_radians())
-    };
-    let local =
-        undo("roll", Vec3::z()) * undo("pitch", Vec3::x()) * undo("yaw", Vec3::y()) * (point - vector("center"));
-    let outside = local.abs() - vector("size") / 2.0;
-    outside.sup(&Vec3::zeros()).norm() + outside.max().min(0.0)
 }
 
 /// Other people's characters, of very different builds.

@@ -15,9 +15,9 @@ fn random_play_breaks_nothing() {
     let asked = std::env::var("TRACEUR_SOAK").unwrap_or("3 7 90".to_owned());
     let numbers: Vec<u64> = asked.split(' ').map(|number| number.parse().unwrap()).collect();
     let mut done = BTreeSet::new();
-    let failures = (numbers[0]..=numbers[1]).filter_map(|seed| {
+    let failures = (numbers[0]..=numbers[1]).filter(|&seed| {
         let result = soak(seed, numbers[2] as f64);
-        println!("seed {seed}: {result:?}");
+        println!("{}", result.as_ref().map_or_else(String::clone, |counts| format!("seed {seed}: {counts:?}")));
         done.extend(
             result
                 .iter()
@@ -25,10 +25,10 @@ fn random_play_breaks_nothing() {
         );
         let is_sound =
             |counts: &traceur_tests::soak::Counts| counts.growth < MOST_GROWTH && counts.vaults > 0 && counts.shots > 0;
-        (!result.as_ref().is_ok_and(is_sound)).then_some(result)
+        !result.as_ref().is_ok_and(is_sound)
     });
     let failures: Vec<_> = failures.collect();
-    assert!(failures.is_empty(), "{failures:#?}");
+    assert!(failures.is_empty(), "seeds {failures:?} fail");
     let all = ["climb_over", "crouch", "hang", "jump", "ladder", "mantle", "roll", "slide", "vault", "vault_down"];
     assert!(all.iter().all(|action| done.contains(action)), "it did only {done:?}");
 }

@@ -27,6 +27,8 @@ const LONGEST_SETTLING: f32 = 0.8;
 const LONGEST_COOLING: f32 = 5.0;
 /// After this many seconds, it goes at a landing that somebody will not leave, if nobody can fall by that.
 const LONGEST_COURTESY: f32 = 1.0;
+/// One whom bodies keep from the link for this many seconds of its turn lets another have that.
+const LONGEST_TURN: f32 = 3.0;
 
 impl NavAgent {
     /// Returns the commands of the first step over the link, once that is taken.
@@ -45,7 +47,10 @@ impl NavAgent {
             return None;
         }
         let mut claim = Claim { ends: [link.start, link.end], radius: *motor.radius, stage: Stage::Ready };
-        self.stage = self.next_stage(now, way, &link, &claim, dt);
+        if self.stage != Some(Stage::Going) {
+            self.held_up = self.held_up.min(PATIENCE);
+        }
+        self.stage = self.next_stage(now, way, &link, &claim, dt).filter(|_| self.held_up < LONGEST_TURN);
         way.claim = self.stage.map(|stage| {
             claim.stage = stage;
             claim

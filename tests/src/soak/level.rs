@@ -8,6 +8,8 @@ use traceur::{Hazard, Mover, SignalKind, Spawner, Trigger, math::Vec3};
 
 pub const REACH: f32 = 11.0;
 const MOST_ADDED: usize = 5;
+/// Where to stand and which way to go, for the parapet and the ladder. Chance alone would seldom take either.
+const STAGES: [([f32; 3], [i8; 2]); 2] = [([8.4, 2.8, 8.0], [-1, 0]), ([9.0, 0.0, 6.3], [0, 1])];
 
 fn spot(random: &mut StdRng) -> [f32; 3] {
     [random.gen_range(1.0 - REACH..REACH - 1.0), 0.0, random.gen_range(1.0 - REACH..REACH - 1.0)]
@@ -19,6 +21,12 @@ fn obstacle(name: String, random: &mut StdRng) -> Value {
     let lift = if random.gen_bool(0.2) { random.gen_range(0.5..2.2) } else { -0.05 };
     let roll = if random.gen_bool(0.25) { random.gen_range(-30.0..30.0) } else { 0.0 };
     json!({"name": name, "center": [x, size[1] / 2.0 + lift, z], "size": size, "yaw": random.gen_range(0.0..180.0), "roll": roll})
+}
+
+/// Sends the player at a stage. Also returns when its other keys may be pressed again.
+fn staged(level: Level, time: f64, (place, way): ([f32; 3], [i8; 2]), seconds: f64) -> (Level, f64) {
+    let (begin, press) = (time.min(seconds), (time + 0.25).min(seconds));
+    (level.at(begin, "teleport", json!(place)).at(begin, "move", json!(way)).at(press, "press", "jump"), time + 1.2)
 }
 
 pub fn level(seed: u64, seconds: f64) -> Level {
@@ -57,7 +65,8 @@ pub fn level(seed: u64, seconds: f64) -> Level {
         .player("mantle", true)
         .player("auto_vault", random.gen_bool(0.5))
         .player("view", view);
-    let (mut time, mut added, mut made) = (0.0, Vec::new(), 0);
+    let (mut level, mut time) = staged(level, 0.3, STAGES[0], seconds);
+    let (mut added, mut made) = (Vec::new(), 0);
     while time < seconds {
         time += random.gen_range(0.02..0.6);
         let heading = random.gen_range(0.0f32..6.3);
@@ -70,7 +79,10 @@ pub fn level(seed: u64, seconds: f64) -> Level {
             }
             76..82 => ("crouch", json!(random.gen_bool(0.35))),
             82..86 => ("aim", json!(random.gen_bool(0.3))),
-            86 => ("teleport", json!([[9.0, 0.0, 6.3], [8.0, 2.8, 9.0]][random.gen_range(0..2)])),
+            86 => {
+                (level, time) = staged(level, time, STAGES[random.gen_range(0..2)], seconds);
+                continue;
+            }
             87 => ("teleport", json!(Vec3::from(spot(random)) + Vec3::y() * random.gen_range(0.0..3.0))),
             88..92 => (
                 "damage",

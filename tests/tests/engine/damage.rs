@@ -3,10 +3,13 @@
 use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
 use std::fs;
-use traceur::internal::{RecordedAttempt, Recording, Sketch, sketch_attempt};
+use traceur::{
+    Snapshot,
+    internal::{RecordedAttempt, Recording, Sketch, sketch_attempt},
+};
 use traceur_authoring::scenario::{Looks, Scenario, Simulation};
 use traceur_tests::{
-    FENCE, Level, project_root,
+    FENCE, Level, everything, project_root,
     rigs::{Dummy, UNREAL},
     seeded,
 };
@@ -66,6 +69,23 @@ fn a_damaged_scenario_is_refused_by_name_or_runs() {
         .at(0.1, "look", json!([9, 9]))
         .at(0.1, "teleport", json!([1, 0, 0]))
         .at(0.2, "hitch", 0.1);
+    assert_refused_by_name_or_runs(&level);
+}
+
+#[test]
+fn a_damaged_scenario_of_version_2_is_refused_by_name_or_runs() {
+    assert_refused_by_name_or_runs(&everything::version_2());
+}
+
+#[test]
+fn a_damaged_snapshot_is_refused() {
+    let mut simulation = everything::version_2().start();
+    (0..12).for_each(|_| simulation.tick());
+    let whole = Snapshot::take(simulation.graph()).unwrap().to_bytes().unwrap();
+    proptest!(seeded(300), |(bytes in damaged(whole.clone()))| prop_assert_eq!(Snapshot::from_bytes(&bytes).is_ok(), bytes == whole));
+}
+
+fn assert_refused_by_name_or_runs(level: &Level) {
     let (folder, refused) = (tempfile::tempdir().unwrap(), std::cell::Cell::new(0));
     let file = folder.path().join("broken.json");
     proptest!(seeded(300), |(bytes in either_way(level.0.clone()))| {

@@ -104,3 +104,23 @@ fn a_player_who_stays_on_a_lift_is_fought_there() {
     let mut hits = run.events.iter().filter(|(_, event)| matches!(event, Event::Hit { .. }));
     assert!(hits.any(|(time, _)| run.at(*time).position.y > 1.0), "{:?}", run.last().position);
 }
+
+#[test]
+fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_taken_into_the_floor() {
+    let mut hangs = 0;
+    for start in (0..12).map(|step| 0.1 * f64::from(step)) {
+        let level = Level::yard(9.0).newest().player("position", json!([0, 4.2, 0.9])).set("seconds", 4);
+        let level =
+            level.at(start, "crouch", true).at(start, "move", json!([0, 1])).at(start + 0.7, "move", json!([0, 0]));
+        let mut simulation = level.start_with(|scene| {
+            _ = Site(scene)
+                .put("lift", "lift", [0.0, 4.0, 0.0])
+                .set("lift", |own: &mut Shuttle| (own.travel.y, *own.wait) = (-4.0, 0.1))
+        });
+        let run = Run::of(&mut simulation, |_| {});
+        let lowest = run.states.iter().map(|state| state.position.y).fold(0.0, f32::min);
+        assert!(lowest > -0.3, "setting off at {start} s, it sinks to {lowest}");
+        hangs += run.count(|event| *event == traceur::Event::ActionStarted("hang"));
+    }
+    assert!(hangs > 5, "{hangs}");
+}

@@ -1,71 +1,17 @@
-use fyrox::{
-    core::{reflect::Reflect, visitor::Visitor},
-    graph::SceneGraph,
-    resource::model::ModelResourceExtension,
-    scene::Scene,
-};
+use fyrox::core::{reflect::Reflect, visitor::Visitor};
 use std::{collections::BTreeMap, fs};
-use traceur::{
-    Director, Goal, Ladder, Mover, NavLink, NavmeshBake, NoLinks, NoVault,
-    internal::math::{Vec3, is_finite},
-};
 use traceur_authoring::project::Project;
 use traceur_tests::{
-    Level, Run, project_root,
-    settings::{each_script_setting, each_setting},
-    traceur,
+    project_root,
+    settings::{change_every_setting, each_script_setting, each_setting, scene_with_every_script, shown, values},
 };
-
-fn values(scene: &mut Scene) -> BTreeMap<String, String> {
-    let mut values = BTreeMap::new();
-    each_script_setting(scene, &mut |path, _, value| {
-        values.extend(shown(value).map(|shown| (path.to_owned(), shown)));
-    });
-    values
-}
-
-fn shown(value: &dyn Reflect) -> Option<String> {
-    let mut shown = None;
-    value.as_any(&mut |any| {
-        shown = (any.downcast_ref::<f32>().map(f32::to_string).or(any.downcast_ref::<u32>().map(u32::to_string)))
-            .or(any.downcast_ref::<bool>().map(bool::to_string))
-            .or(any.downcast_ref::<String>().cloned());
-    });
-    shown
-}
-
-fn scene_with_every_script(project: &Project) -> Scene {
-    let mut scene = Scene::new();
-    project.prefab("player").unwrap().instantiate(&mut scene);
-    let wall = project.prefab("wall").unwrap().instantiate(&mut scene);
-    scene.graph[wall].add_script(NoVault::default());
-    scene.graph[wall].add_script(Director::default());
-    scene.graph[wall].add_script(NavmeshBake::default());
-    scene.graph[wall].add_script(NavLink::default());
-    scene.graph[wall].add_script(Goal::default());
-    scene.graph[wall].add_script(Mover::default());
-    scene.graph[wall].add_script(NoLinks::default());
-    scene.graph[wall].add_script(Ladder::default());
-    project.prefab("wrath").unwrap().instantiate(&mut scene);
-    scene
-}
 
 #[test]
 fn a_scene_is_saved_and_reloaded_with_no_setting_lost() {
     let project = Project::open(&project_root()).unwrap();
     let mut scene = scene_with_every_script(&project);
     let defaults = values(&mut scene);
-    each_script_setting(&mut scene, &mut |_, _, value| {
-        value.as_any_mut(&mut |any| {
-            any.downcast_mut::<f32>().into_iter().for_each(|number| *number += 0.125);
-            any.downcast_mut::<u32>().into_iter().for_each(|number| *number += 1);
-            any.downcast_mut::<bool>().into_iter().for_each(|switch| *switch ^= true);
-            any.downcast_mut::<String>().into_iter().for_each(|text| text.push_str(" \"é\""));
-        });
-        value.as_inheritable_variable_mut(&mut |variable| {
-            variable.into_iter().for_each(|variable| variable.mark_modified())
-        });
-    });
+    change_every_setting(&mut scene);
     let changed = values(&mut scene);
     assert!(changed.len() > 70 && changed.iter().all(|(path, value)| defaults[path] != *value));
     let folder = tempfile::tempdir().unwrap();
@@ -85,26 +31,6 @@ fn every_setting_has_a_tooltip() {
         count += 1;
     });
     assert!(count > 70);
-}
-
-/// Each folder was saved by one format version, and is never changed. `settings.json` lists what
-/// its scene holds, in which every setting differs from its default.
-#[test]
-fn what_earlier_versions_saved_still_loads_whole() {
-    let project = Project::open(&project_root()).unwrap();
-    let folders: Vec<_> =
-        fs::read_dir(project_root().join("tests/fixtures")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!folders.is_empty());
-    for folder in folders {
-        let found = values(&mut project.whole_scene(&folder.join("settings.rgs")).unwrap());
-        let saved: BTreeMap<String, String> =
-            serde_json::from_slice(&fs::read(folder.join("settings.json")).unwrap()).unwrap();
-        let lost: Vec<_> = saved.iter().filter(|(path, value)| found.get(*path) != Some(value)).collect();
-        assert!(saved.len() > 200 && lost.is_empty(), "{lost:?}");
-        let (status, _, error) = traceur(&folder, &["run", "scenario.json", "--stats"]);
-        assert_eq!((status, error), (0, String::new()));
-        assert_eq!(traceur(&folder, &["check", "level.rgs"]).1, "level.rgs: errors: 0, warnings: 0\n");
-    }
 }
 
 #[test]
@@ -147,43 +73,4 @@ fn the_reference_of_settings_is_true_to_the_code() {
         fs::write(&file, &page).unwrap();
     }
     assert!(fs::read_to_string(file).unwrap() == page, "run this test with TRACEUR_WRITE_REFERENCE=1");
-}
-
-#[test]
-fn no_extreme_value_of_any_setting_panics_hangs_or_loses_a_body() {
-    let level = Level::yard(4.0)
-        .wall(1.0, [1.0, 0.3])
-        .enemy("wrath", [1.0, 0.0, -1.0])
-        .player("view", "first")
-        .set("hz", 10)
-        .set("seconds", 2.5);
-    let level = level.at(0.0, "press", "fire").at(0.0, "look", serde_json::json!([9, 9])).at(0.2, "press", "jump");
-    let (real, whole) = ([0.0, -1.0, 1e30, f32::NAN, f32::INFINITY], [0, u32::MAX]);
-    let (mut changes, mut runner) = (0, proptest::test_runner::TestRunner::new(traceur_tests::seeded(80)));
-    let draws = std::cell::RefCell::new(&mut changes);
-    let played = runner.run(&proptest::collection::vec(0..40usize, 500), |draw| {
-        let mut draw = draw.into_iter();
-        let mut simulation = level.start_with(|scene| {
-            let wall = scene.graph.find_handle_by_name_from_root("wall1");
-            scene.graph[wall].add_script(Mover::default());
-            each_script_setting(scene, &mut |_, metadata, value| {
-                // Beside the values that are out of range, each end of the range is tried.
-                let pick = draw.next().unwrap_or(usize::MAX);
-                let ends = [metadata.min_value, metadata.max_value].into_iter().flatten().map(|end| end as f32);
-                let Some(extreme) = real.into_iter().chain(ends).nth(pick) else { return };
-                **draws.borrow_mut() += 1;
-                value.as_any_mut(&mut |any| {
-                    any.downcast_mut::<f32>().into_iter().for_each(|number| *number = extreme);
-                    any.downcast_mut::<Vec3>().into_iter().for_each(|vector| vector.fill(extreme));
-                    any.downcast_mut::<u32>().into_iter().for_each(|number| *number = whole[pick % 2]);
-                });
-            });
-        });
-        let run = Run::of(&mut simulation, |_| {});
-        let mut nodes = simulation.graph().linear_iter();
-        proptest::prop_assert!(run.states.iter().all(|state| is_finite(state.position + state.velocity)));
-        proptest::prop_assert_eq!(nodes.find(|node| !is_finite(node.global_position())).map(|node| node.name()), None);
-        Ok(())
-    });
-    assert!(played.is_ok() && changes > 1000, "{:.300}", format!("{played:?}"));
 }

@@ -235,3 +235,49 @@ fn the_far_ones_of_a_crowd_cast_fewer_shadows_until_they_are_near_again() {
     traceur_tests::character(&mut simulation, "player").teleport(Vec3::new(2.0, 0.0, 56.0));
     assert_eq!(casting(&mut simulation), [0, 1, 3]);
 }
+
+#[test]
+fn one_who_is_kept_from_a_link_does_not_keep_its_turn_at_it() {
+    let alley = Level::yard(9.0).newest().slab("back", [-9.0, 0.0, -0.3], [9.0, 5.0, 0.0]).slab(
+        "fence",
+        [-0.5, 0.0, 1.0],
+        [0.5, 1.0, 1.3],
+    );
+    let alley = alley.slab("left", [-9.0, 0.0, 1.0], [-0.5, 5.0, 1.3]).slab("right", [0.5, 0.0, 1.0], [9.0, 5.0, 1.3]);
+    let level = alley.player("position", json!([-1.2, 0, 0.5])).player("team", "enemy").set("seconds", 10);
+    let level = [(-2.0, "enemy"), (6.0, "enemy1")].into_iter().fold(level, |level, (x, name)| {
+        level.enemy("wrath", [x, 0.0, 0.5]).at(0.1, "order", json!({"actor": name, "go_to": [0, 0, 6]}))
+    });
+    let ends = Vec::from_iter(traffic(&level).last.iter().map(|own| own.position));
+    assert!(ends[1].x < -1.5 && ends[2].z > 5.0, "{ends:?}");
+}
+
+#[test]
+fn the_bones_of_a_crowd_are_drawn_where_they_are_posed() {
+    let place = |index: usize| [1.5 * (index % 8) as f32 - 5.0, 0.0, 3.0 + 1.5 * (index / 8) as f32];
+    let level = (0..40).fold(Level::yard(14.0).newest(), |level, index| level.enemy("wrath", place(index)));
+    let mut simulation = level.player("health", 100_000).start();
+    traceur_tests::play(&mut simulation, 2.0);
+    let drawn = |simulation: &traceur_authoring::scenario::Simulation| {
+        let joints = simulation.performers[1..].iter().flat_map(|own| own.joints.iter().flatten());
+        Vec::from_iter(joints.map(|(_, joint)| simulation.graph()[joint.node].global_position()))
+    };
+    let before = drawn(&simulation);
+    traceur_tests::play(&mut simulation, 0.5);
+    let after = drawn(&simulation);
+    simulation.graph_mut().update_hierarchical_data();
+    assert!(after.len() > 200 && after != before && after == drawn(&simulation));
+}
+
+#[test]
+fn a_crowd_gives_the_same_trace_on_any_number_of_threads() {
+    let place = |index: usize| [1.5 * (index % 8) as f32 - 5.0, 0.0, 3.0 + 1.5 * (index / 8) as f32];
+    let yard = Level::yard(14.0).newest().wall(1.5, traceur_tests::FENCE).set("seconds", 3);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    serde_json::to_writer(&file, &(0..40).fold(yard, |level, index| level.enemy("wrath", place(index))).0).unwrap();
+    let [one, four] = ["1", "4"].map(|threads| {
+        let mut command = std::process::Command::new(traceur_tests::program("traceur"));
+        command.env("RAYON_NUM_THREADS", threads).args(["run", "--joints"]).arg(file.path()).output().unwrap().stdout
+    });
+    assert!(one == four && String::from_utf8(one).unwrap().contains("vault_ended"));
+}

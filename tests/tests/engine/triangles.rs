@@ -114,3 +114,22 @@ fn a_long_mesh_ramp_is_never_left_and_a_mesh_cliff_gives_no_footing() {
         assert!(run.states.iter().all(|state| state.position.y < 1.05), "it climbs a cliff that leans by {lean}°");
     }
 }
+
+#[test]
+fn a_box_that_lands_on_someone_never_puts_them_through_a_wall_that_it_lies_across() {
+    let folder = tempfile::tempdir().unwrap();
+    let walled = Level::flat().slab("wall", [-9.0, 0.0, 0.35], [9.0, 4.0, 0.45]);
+    let across = serde_json::json!({"name": "crate", "center": [0, 1.5, -0.6], "size": [4, 3, 2.4]});
+    for level in [walled.as_triangles(&folder.path().join("wall.glb")), walled] {
+        let feet = level.at(0.1, "add", across.clone()).set("seconds", 1.5).run().last().position;
+        assert!(feet.z < 0.1 && traceur_tests::distance_to(&across, feet + Vec3::y()) > 0.25, "it ends at {feet}");
+    }
+}
+
+#[test]
+fn a_box_that_lands_on_someone_never_puts_their_head_through_a_beam() {
+    let level = Level::flat().slab("beam", [-9.0, 1.3, 0.35], [9.0, 1.9, 0.4]);
+    let block = serde_json::json!({"name": "crate", "center": [0, 1.5, -0.7], "size": [4, 3, 2.0]});
+    let feet = level.at(0.1, "add", block.clone()).set("seconds", 1.5).run().last().position;
+    assert!(feet.z < 0.1 && traceur_tests::distance_to(&block, feet + Vec3::y()) > 0.25, "it ends at {feet}");
+}

@@ -36,6 +36,9 @@ pub struct VaultRun {
     obstacle: Option<Anchor>,
     course: Course,
     is_announced: bool,
+    /// Its obstacle has moved in this tick.
+    #[serde(default)]
+    is_carried: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +61,7 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
 
     fn ride(&mut self, me: MoveMut<M>, world: &World, dt: f32) {
         let motion = self.obstacle.as_mut().and_then(|anchor| anchor.follow(world.graph(), self.plan.targets.start));
+        self.is_carried = motion.is_some();
         let Some(motion) = motion else { return };
         self.plan.carry(&motion);
         if me.pawn.body.mode == Mode::Flying {
@@ -66,7 +70,9 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
     }
 
     fn step(&mut self, me: MoveMut<M>, world: &World, dt: f32) -> Progress {
-        if !matches!(self.course, Course::Falling(_)) && self.is_obstructed(world.around) {
+        if !matches!(self.course, Course::Falling(_))
+            && (self.is_obstructed(world.around) || self.is_aground(&me.pawn.body, world.around))
+        {
             return Progress::Failed;
         }
         self.elapsed += dt;
@@ -152,7 +158,17 @@ impl VaultRun {
 
     pub(super) fn new(plan: VaultPlan, graph: &Graph) -> Self {
         let (obstacle, spans, course) = (Anchor::on(graph, plan.obstacle), OpenSpans::default(), Course::Forward);
-        Self { obstacle, plan, elapsed: 0.0, spans, drift: Vec3::zeros(), turn: 0.0, course, is_announced: false }
+        Self {
+            obstacle,
+            plan,
+            elapsed: 0.0,
+            spans,
+            drift: Vec3::zeros(),
+            turn: 0.0,
+            course,
+            is_announced: false,
+            is_carried: false,
+        }
     }
 
     fn go_forward(&mut self, pawn: &mut Pawn, around: Surroundings, dt: f32) -> Progress {
@@ -212,6 +228,18 @@ impl VaultRun {
             return self.plan.clip_time(self.elapsed);
         }
         (self.plan.windows()[1].end - (self.elapsed - TURNING_ABOUT).max(0.0)).max(self.plan.start)
+    }
+
+    /// Whether its obstacle has taken its legs into other ground, as a lift that comes down may. Only the tucked body is
+    /// swept along the path.
+    fn is_aground(&self, body: &Body, around: Surroundings) -> bool {
+        let solids = around.solids.without(self.plan.obstacle);
+        let owner = |collider| solids.graph.try_get_node(collider).map(|node| node.parent()).ok();
+        let (hips, sunk) = (*around.motor.height / 2.0, *around.motor.radius / 2.0);
+        let ground = || solids.ray(body.position + UP * hips, DOWN, hips - sunk);
+        self.is_carried
+            && body.mode == Mode::Flying
+            && ground().is_some_and(|hit| owner(hit.collider) != owner(self.plan.obstacle))
     }
 
     fn is_obstructed(&self, around: Surroundings) -> bool {

@@ -3,8 +3,9 @@
 use super::{SKIN, Surroundings};
 use crate::{
     math::{UP, Vec3, forward},
-    world::{Capsule, Hit},
+    world::{Capsule, Hit, Solids},
 };
+use fyrox::{core::pool::Handle, scene::node::Node};
 use std::f32::consts::TAU;
 
 /// How fast a body leaves an overlap, in metres a second.
@@ -48,15 +49,28 @@ fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
     let raised = level.clone().map(|direction| (direction + UP).normalize());
     let lowered = level.clone().map(|direction| (direction - UP).normalize());
     let directions = level.chain([UP]).chain(raised).chain(lowered).chain([-UP]);
-    (1..=30)
-        .flat_map(|ring| directions.clone().map(move |direction| feet + direction * (0.1 * ring as f32)))
-        .find(|&place| overlap(around, place).is_none() && !crosses_a_wall(around, feet, place))
+    let places =
+        (1..=30).flat_map(|ring| directions.clone().map(move |direction| feet + direction * (0.1 * ring as f32)));
+    let (middle, [foot, head]) = (UP * around.height / 2.0, around.capsule(Vec3::zeros()).ends);
+    let mut open = places
+        .filter(|&place| overlap(around, place).is_none() && is_open(around.solids, feet + middle, place + middle))
+        .peekable();
+    // What it is in may hide a wall that it lies across, and a beam may be in the way. They are crossed as a last resort.
+    let is_clear = |place: &Vec3| {
+        [foot, middle, head].into_iter().all(|up| {
+            let rest = holder(around.solids, feet + up).map_or(around.solids, |holder| around.solids.without(holder));
+            is_open(rest, feet + up, place + up)
+        })
+    };
+    let nearest = *open.peek()?;
+    Some(open.find(is_clear).unwrap_or(nearest))
 }
 
-/// Looking back from the refuge, the first solid must be one that the body's middle is inside.
-fn crosses_a_wall(around: Surroundings, feet: Vec3, place: Vec3) -> bool {
-    let middle = UP * around.height / 2.0;
-    let Some(seen) = around.solids.between(place + middle, feet + middle) else { return false };
-    let holder = around.solids.overlap(Capsule::sphere(feet + middle, 0.01));
-    holder.is_none_or(|holder| holder.collider != seen.collider)
+/// Looking back from a refuge, the first solid must be one that a point of the body is inside.
+fn is_open(solids: Solids, point: Vec3, refuge: Vec3) -> bool {
+    solids.between(refuge, point).is_none_or(|seen| Some(seen.collider) == holder(solids, point))
+}
+
+fn holder(solids: Solids, point: Vec3) -> Option<Handle<Node>> {
+    Some(solids.overlap(Capsule::sphere(point, 0.01))?.collider)
 }

@@ -1,0 +1,85 @@
+//! What must always be true of one character.
+
+use super::level::REACH;
+use crate::Block;
+use fyrox::scene::graph::Graph;
+use std::collections::VecDeque;
+use traceur::{
+    Character, Driver, Mode, Questions, Status,
+    internal::path_length,
+    math::{Vec3, is_finite},
+};
+use traceur_authoring::scenario::Performer;
+
+const LONGEST_FLIGHT: f64 = 2.5;
+/// Enough for the longest crawl.
+const LONGEST_HANDOFF: f64 = 16.0;
+const MOST_TRAILING: f32 = 0.501;
+/// An enemy with a whole route of this many metres may not stay within one metre for this many seconds.
+const LONG_ROUTE: f32 = 7.0;
+const LONGEST_STALL: f64 = 40.0;
+/// How many ticks a failure is shown with.
+const REMEMBERED: usize = 90;
+
+pub struct Moment<'a> {
+    pub graph: &'a Graph,
+    pub time: f64,
+    pub tick: u64,
+    /// None while somebody may not yet have got out of one.
+    pub boxes: Option<&'a [Block]>,
+}
+
+pub struct Watch {
+    /// When it was last not flying, and last driven by its agent.
+    last_free: [f64; 2],
+    /// Where it has been since when.
+    stall: (Vec3, f64),
+    pub past: VecDeque<(f64, Status)>,
+}
+
+impl Watch {
+    pub fn since(time: f64) -> Self {
+        Self { last_free: [time; 2], stall: (Vec3::zeros(), time), past: VecDeque::with_capacity(REMEMBERED) }
+    }
+
+    pub fn check(&mut self, performer: &Performer, now: &Moment) -> Result<(), String> {
+        let (node, time) = (&now.graph[performer.node], now.time);
+        let status = *node.try_get_script::<Character>().unwrap().status();
+        let feet = status.position;
+        (self.past.len() == REMEMBERED).then(|| self.past.pop_front());
+        self.past.push_back((time, status));
+        if (feet - **node.local_transform().position()).norm() > MOST_TRAILING && status.enemy.is_some() {
+            return Err("has left its node behind".into());
+        }
+        let mut joints = performer.joints.iter().flatten().map(|(_, joint)| now.graph[joint.node].global_position());
+        if !is_finite(feet + status.velocity)
+            || !joints.all(is_finite)
+            || feet.y < -0.5
+            || feet.xz().amax() > REACH + 0.5
+        {
+            return Err("is lost".into());
+        }
+        let is_handed_off = status.health > 0 && status.enemy.is_some_and(|enemy| enemy.driver == Driver::Controller);
+        let holds = [(status.mode == Mode::Flying, LONGEST_FLIGHT), (is_handed_off, LONGEST_HANDOFF)];
+        for ((is_held, longest), last_free) in holds.into_iter().zip(&mut self.last_free) {
+            *last_free = if is_held { *last_free } else { time };
+            if time - *last_free > longest {
+                return Err(format!("is stuck for {longest} s"));
+            }
+        }
+        let path = || Questions::of(now.graph)?.path_of(performer.node, status.enemy?.destination?);
+        let has_far_to_go =
+            || path().is_some_and(|path| path.is_complete && path_length(feet, path.points) > LONG_ROUTE);
+        if (feet - self.stall.0).norm() > 1.0 || status.health == 0 || now.tick.is_multiple_of(64) && !has_far_to_go() {
+            self.stall = (feet, time);
+        } else if time - self.stall.1 > LONGEST_STALL {
+            return Err(format!("has got nowhere for {LONGEST_STALL} s on its route, {:.2?}", path()));
+        }
+        let heights = [0.4, status.height / 2.0, status.height - 0.4];
+        let is_in = |block: &&Block| heights.iter().any(|height| block.distance_to(feet + Vec3::y() * *height) < 0.15);
+        let boxes = now.boxes.filter(|_| status.mode != Mode::Flying && now.tick.is_multiple_of(8));
+        boxes
+            .and_then(|boxes| boxes.iter().find(is_in))
+            .map_or(Ok(()), |block| Err(format!("is inside {}", block.name)))
+    }
+}
