@@ -6,7 +6,7 @@ use fyrox::core::{
     visitor::prelude::*,
 };
 use fyrox_ui::{
-    BuildContext, Control, Thickness, UiNode, UserInterface,
+    BuildContext, Control, Thickness, UiNode, UserInterface, VerticalAlignment,
     draw::DrawingContext,
     font::FontResource,
     message::{MouseButton, UiMessage},
@@ -66,7 +66,7 @@ fn color_of(bar: &Bar) -> Color {
 impl Reel {
     pub fn build(context: &mut BuildContext) -> Handle<Self> {
         let widget = WidgetBuilder::new().with_name("Timeline of the recording").with_margin(Thickness::uniform(3.0));
-        let widget = widget.with_height(RULER_HEIGHT).build(context);
+        let widget = widget.with_height(RULER_HEIGHT).with_vertical_alignment(VerticalAlignment::Top).build(context);
         context.add(Self { widget, font: context.default_font(), ..Self::default() })
     }
 

@@ -170,7 +170,10 @@ impl NavAgent {
                 }
                 self.resume();
             }
-            _ if now.pawn.is_busy() => return (Commands::default(), way),
+            // A crawl lasts for as long as there is a roof, so it must be steered out from under that.
+            _ if now.pawn.is_busy() && body.roof(now.world.around, f32::INFINITY).is_none() => {
+                return (Commands::default(), way);
+            }
             Control::Airborne(time) if grounded && *time >= SHORTEST_FLIGHT => self.resume(),
             Control::Airborne(time) => *time += dt,
             Control::Agent | Control::Riding(_) => {}

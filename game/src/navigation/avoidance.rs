@@ -4,8 +4,10 @@ use super::{Surface, surface::Spot};
 use crate::{
     character::{Body, Surroundings},
     math::{Vec3, flat, flat_direction, left_of},
+    world::MOST_NEIGHBOURS,
 };
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
+use fyrox::core::arrayvec::ArrayVec;
 use std::borrow::Cow;
 
 const OPTIONS: AvoidanceOptions =
@@ -35,7 +37,8 @@ pub(super) fn avoid(
             && flat(other.position - body.position).norm() > 0.01
             && is_avoided(other.index)
     });
-    let others: Vec<_> = others.map(|other| Cow::Owned(agent(other.position, other.velocity, other.radius))).collect();
+    let others = others.map(|other| Cow::Owned(agent(other.position, other.velocity, other.radius)));
+    let others: ArrayVec<_, MOST_NEIGHBOURS> = others.take(MOST_NEIGHBOURS).collect();
     if others.is_empty() {
         return wanted;
     }

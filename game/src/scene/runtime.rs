@@ -133,6 +133,7 @@ impl Runtime {
         let (world, body): (&World, _) = (world_of!(self.blueprint, level, &[]), &mut self.pawn.body);
         let (start, around): (_, Surroundings) = (body.position, world.around);
         let turn = body.ride(world.graph(), dt);
+        body.stop_short(around, start);
         if body.position != start || turn != 0.0 {
             self.turned_by += turn;
             self.stride.carry([start, body.position], turn);
@@ -140,7 +141,11 @@ impl Runtime {
         }
         let vice = body.yield_to_movers(around, body.position - start);
         self.pawn.events.extend(vice.map(Event::Squeezed));
+        let held = self.pawn.body.position;
         self.blueprint.moves.ride(&mut self.pawn, world, dt);
+        if self.pawn.body.stop_short(around, held) {
+            self.blueprint.moves.interrupt(&mut self.pawn);
+        }
         // A hold cannot give way, so whatever runs into one who climbs knocks it off.
         let Pawn { body, .. } = &self.pawn;
         let is_hit =

@@ -44,7 +44,7 @@ pub(crate) use loose::{LooseBody, Push};
 pub use mover::{Mover, WhenBlocked};
 pub use names::NodeName;
 pub use neighbours::Neighbour;
-pub(crate) use neighbours::NeighbourGrid;
+pub(crate) use neighbours::{MOST_NEIGHBOURS, NeighbourGrid};
 
 pub(crate) use nodes::{placement, set_world_frame_for, world_position};
 pub use nodes::{set_world_frame, show};

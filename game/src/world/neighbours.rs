@@ -5,7 +5,7 @@ use crate::math::Vec3;
 /// Bodies further apart than this ignore each other.
 const REACH: f32 = 2.5;
 /// In a crush only the nearest matter, and the rest would make the cost grow with the crowd.
-const MOST_NEIGHBOURS: usize = 8;
+pub(crate) const MOST_NEIGHBOURS: usize = 8;
 
 /// Another character's body.
 #[derive(Clone, Copy, Debug)]

@@ -135,6 +135,15 @@ impl<'a> Solids<'a> {
         self.sweep(Sweep { capsule, direction, length, stop_inside: false })
     }
 
+    /// Slides a capsule by an offset, among the solids that have not just moved.
+    pub(crate) fn slide_among_still(&self, capsule: Capsule, offset: Vec3) -> Option<Hit> {
+        let length = Some(offset.norm()).filter(|length| (1e-4..FARTHEST).contains(length))?;
+        self.sweep_without(
+            &self.index.moved,
+            &Sweep { capsule, direction: offset / length, length, stop_inside: false },
+        )
+    }
+
     /// The solid that a capsule is deepest inside.
     pub fn overlap(&self, capsule: Capsule) -> Option<Hit> {
         self.cast(capsule, DOWN, 0.0).filter(|hit| hit.depth.is_some())
@@ -212,21 +221,27 @@ impl<'a> Solids<'a> {
         Some(Hit { point: place(motion, hit.point), normal: motion * hit.normal, ..hit })
     }
 
+    fn sweep_without(&self, gone: &[Moved], sweep: &Sweep) -> Option<Hit> {
+        let (mut first, length) = (None, Cell::new(sweep.length));
+        self.index.along(&sweep.corridor(), &length, |piece| {
+            let has_gone = |moved: &Moved| moved.pieces.first().is_some_and(|own| own.collider == piece.collider);
+            if self.counts(piece) && !gone.iter().any(has_gone) {
+                keep_first(&mut first, piece.sweep(sweep, self.viewer));
+                length.set(first.map_or(sweep.length, |hit| hit.distance));
+            }
+        });
+        first
+    }
+
     fn sweep(&self, sweep: Sweep) -> Option<Hit> {
         if !is_finite(sweep.capsule.center() + sweep.direction * sweep.length) {
             return None;
         }
-        let (mut first, length) = (None, Cell::new(sweep.length));
-        self.index.along(&sweep.corridor(), &length, |piece| {
-            let has_gone = |moved: &Moved| moved.pieces.first().is_some_and(|own| own.collider == piece.collider);
-            if self.counts(piece) && !self.ahead.iter().any(has_gone) {
-                keep_first(&mut first, piece.sweep(&sweep, self.viewer));
-                length.set(first.map_or(sweep.length, |hit| hit.distance));
-            }
-        });
+        let mut first = self.sweep_without(self.ahead, &sweep);
+        let length = first.map_or(sweep.length, |hit| hit.distance);
         self.ahead.iter().for_each(|moved| keep_first(&mut first, self.sweep_ahead(moved, &sweep)));
         if let Some(log) = self.log {
-            log.borrow_mut().push((sweep.capsule, sweep.direction * length.get(), first.map(|hit| hit.point)));
+            log.borrow_mut().push((sweep.capsule, sweep.direction * length, first.map(|hit| hit.point)));
         }
         first
     }

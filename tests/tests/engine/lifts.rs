@@ -124,3 +124,56 @@ fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_taken_into_the_floor() {
     }
     assert!(hangs > 5, "{hangs}");
 }
+
+#[test]
+fn a_long_tick_takes_nobody_who_holds_on_to_a_lift_through_the_floor() {
+    let mut held = 0;
+    for hitch in (0..16).map(|step| 1.6 + 0.1 * f64::from(step)) {
+        let level = Level::empty().newest().slab("floor", [-9.0, -0.1, -9.0], [9.0, 0.0, 9.0]);
+        let level = level.player("position", json!([0, 4.2, 0.9])).set("seconds", 5).at(0.0, "crouch", true);
+        let level = level.at(0.0, "move", json!([0, 1])).at(0.7, "move", json!([0, 0])).at(hitch, "hitch", 0.5);
+        let mut simulation = level.start_with(|scene| {
+            _ = Site(scene)
+                .put("lift", "lift", [0.0, 4.0, 0.0])
+                .set("lift", |own: &mut Shuttle| (own.travel.y, *own.wait) = (-4.0, 1.0))
+        });
+        let run = Run::of(&mut simulation, |_| {});
+        let lowest = run.states.iter().map(|state| state.position.y).fold(0.0, f32::min);
+        assert!(lowest > -0.15, "with a long tick at {hitch} s, it sinks to {lowest}");
+        held += run.states.iter().filter(|state| state.mode == Mode::Climbing && state.position.y < 1.0).count();
+    }
+    assert!(held > 50, "{held}");
+}
+
+#[test]
+fn a_long_tick_carries_no_rider_through_a_wall() {
+    let level = Level::yard(12.0).newest().slab("wall", [-12.0, 0.5, 3.0], [12.0, 5.0, 3.05]).set("seconds", 4);
+    for hitch in (0..8).map(|step| 1.0 + 0.2 * f64::from(step)) {
+        let level = level.clone().player("position", json!([0, 0.2, 0])).at(hitch, "hitch", 0.6);
+        let mut simulation = level.start_with(|scene| {
+            _ = Site(scene)
+                .put("lift", "lift", [0.0; 3])
+                .set("lift", |own: &mut Shuttle| (*own.travel, *own.wait) = (Vec3::z() * 8.0, 0.5))
+        });
+        let run = Run::of(&mut simulation, |_| {});
+        let furthest = run.states.iter().map(|state| state.position.z).fold(0.0, f32::max);
+        assert!((2.6..2.85).contains(&furthest), "with a long tick at {hitch} s, it gets to {furthest}");
+    }
+}
+
+#[test]
+fn one_who_is_squeezed_beside_a_leaning_block_gets_out_without_going_through_it() {
+    let block =
+        json!({"name": "block", "center": [-2.73, 1.52, -5.35], "size": [0.92, 3.14, 2.41], "yaw": 27.5, "roll": -15});
+    let beam = json!({"name": "beam", "center": [-2.07, 1.2, -6.76], "size": [4.04, 1.07, 0.62], "yaw": 127.5});
+    for (x, speed) in [(-1.7, 0.5), (-1.7, 1.0), (-1.8, 0.7), (-1.9, 2.0)] {
+        let bar = json!({"name": "bar", "center": [-3, 0.5, -4.6], "size": [6, 1, 0.3], "velocity": [0, 0, -speed]});
+        let level =
+            Level::yard(11.0).newest().push("boxes", block.clone()).push("boxes", beam.clone()).push("boxes", bar);
+        let run = level.player("position", json!([x, 0, -5.9])).set("seconds", 3).run();
+        let axis = run.states[20..].iter().flat_map(|state| [0.4, 0.9, 1.4].map(|up| state.position + Vec3::y() * up));
+        let nearest = axis.map(|point| traceur_tests::distance_to(&block, point)).fold(f32::MAX, f32::min);
+        assert!(nearest > 0.15, "from {x} at {speed} m/s, its axis comes within {nearest} m");
+        assert!(run.count(|event| matches!(event, Event::Squeezed(_))) > 0, "from {x} at {speed} m/s");
+    }
+}

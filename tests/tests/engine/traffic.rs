@@ -281,3 +281,18 @@ fn a_crowd_gives_the_same_trace_on_any_number_of_threads() {
     });
     assert!(one == four && String::from_utf8(one).unwrap().contains("vault_ended"));
 }
+
+#[test]
+fn one_who_is_left_lying_under_a_roof_crawls_out() {
+    let level = Level::yard(9.0).newest().slab("lintel", [-9.0, 1.0, 1.0], [9.0, 6.0, 4.0]).set("seconds", 16);
+    let level = level.player("position", json!([-8, 0, -8])).player("team", "enemy").enemy("wrath", [0.0, 0.0, -1.0]);
+    let level = level.at(0.1, "order", json!({"actor": "enemy", "go_to": [0, 0, 7]}));
+    // Each turns it back, or stops it, somewhere in the duct.
+    let plugs = [0.6, 0.8, 1.0].into_iter().flat_map(|time| [(time, 3.8), (time + 0.3, 3.8)]);
+    for (time, z) in plugs {
+        let plug = |name, z| json!({"name": name, "center": [0, 0.5, z], "size": [18, 1, 0.2]});
+        let level = level.clone().at(time, "add", plug("far", z)).at(time + 1.0, "add", plug("near", 1.2));
+        let end = traffic(&level.at(9.0, "remove", "far").at(9.0, "remove", "near")).last[1].position;
+        assert!(end.z > 6.0, "shut in at {time} s, it ends at {end}");
+    }
+}

@@ -158,6 +158,26 @@ impl Body {
         motion.turn
     }
 
+    /// Takes back as much of being carried from a place as leads deep into a solid that stands still, as a long tick's
+    /// may. It says whether it did.
+    pub(crate) fn stop_short(&mut self, around: Surroundings, from: Vec3) -> bool {
+        let (is_walking, glancing) = (self.mode == Mode::Walking, *around.motor.radius / 3.0);
+        // A floor that lifts it into a ceiling is to squeeze it.
+        let offset = if is_walking { flat(self.position - from) } else { self.position - from };
+        if offset.norm() <= glancing {
+            return false;
+        }
+        let mut trunk = self.capsule(around.motor).moved(-offset).shrunk(glancing);
+        if is_walking {
+            trunk.ends[0].y = trunk.ends[1].y.min(trunk.ends[0].y + *around.motor.step_height);
+        }
+        let Some(hit) = around.solids.slide_among_still(trunk, offset) else { return false };
+        let excess = offset * (1.0 - hit.distance / offset.norm());
+        self.position -= excess;
+        self.support -= excess.y;
+        true
+    }
+
     /// The collider that it stands on.
     pub(crate) fn floor(&self) -> Option<Handle<Node>> {
         self.floor.filter(|_| self.mode == Mode::Walking).map(|floor| floor.collider)
@@ -170,12 +190,16 @@ impl Body {
 
     /// Goes where moving solids push it, having been `carried` meanwhile. It returns the one that leaves it no room.
     pub(crate) fn yield_to_movers(&mut self, around: Surroundings, carried: Vec3) -> Option<Handle<Node>> {
+        // A shove would take it off the line that was found clear.
+        if self.refuge.is_some() {
+            return None;
+        }
         let mut pusher = self.floor().filter(|_| carried != Vec3::zeros());
         for shove in around.solids.shoves(self.capsule(around.motor), carried) {
             self.yield_to(around, &shove);
             pusher = Some(shove.collider);
         }
-        let is_free = self.refuge.is_none() && matches!(self.mode, Mode::Walking | Mode::Falling);
+        let is_free = matches!(self.mode, Mode::Walking | Mode::Falling);
         pusher.filter(|_| is_free && escape::vice(self.at_own_height(around), self.position).is_some())
     }
 

@@ -52,18 +52,23 @@ fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
     let places =
         (1..=30).flat_map(|ring| directions.clone().map(move |direction| feet + direction * (0.1 * ring as f32)));
     let (middle, [foot, head]) = (UP * around.height / 2.0, around.capsule(Vec3::zeros()).ends);
-    let mut open = places
-        .filter(|&place| overlap(around, place).is_none() && is_open(around.solids, feet + middle, place + middle))
-        .peekable();
-    // What it is in may hide a wall that it lies across, and a beam may be in the way. They are crossed as a last resort.
+    let mut free = places.filter(|&place| overlap(around, place).is_none());
+    let open = free.clone().filter(|&place| is_open(around.solids, feet + middle, place + middle));
+    let trunk = around.capsule(feet).shrunk(0.4 * *around.motor.radius);
+    let held = around.solids.overlap(trunk);
+    let rest = held.map_or(around.solids, |hit| around.solids.without(hit.collider));
+    let is_roomy = |place: &Vec3| rest.cast(trunk, (place - feet).normalize(), (place - feet).norm()).is_none();
+    let is_past_movers = |place: &Vec3| held.is_none() && rest.slide_among_still(trunk, place - feet).is_none();
+    // What it is in may hide a wall that it lies across, and a beam may be in the way.
     let is_clear = |place: &Vec3| {
         [foot, middle, head].into_iter().all(|up| {
             let rest = holder(around.solids, feet + up).map_or(around.solids, |holder| around.solids.without(holder));
             is_open(rest, feet + up, place + up)
         })
     };
-    let nearest = *open.peek()?;
-    Some(open.find(is_clear).unwrap_or(nearest))
+    // With no roomy way out, it passes what squeezes it sooner than it cuts through the level.
+    let best = open.clone().find(is_roomy).or_else(|| free.find(is_past_movers));
+    best.or_else(|| open.clone().find(is_clear)).or_else(|| open.clone().next())
 }
 
 /// Looking back from a refuge, the first solid must be one that a point of the body is inside.
