@@ -51,6 +51,11 @@ impl Recovery {
         self.detour = ((left_of(wanted) * side + wanted * 0.3).cap_magnitude(wanted.norm()), seconds);
     }
 
+    /// How often it has been stuck here since it had tried everything.
+    pub fn tries_beyond_all(&self, feet: Vec3) -> Option<usize> {
+        self.is_exhausted(feet).then(|| (self.stuck.1 - MOST_TRIES) as usize)
+    }
+
     /// Whether it has tried everything here.
     pub fn is_exhausted(&self, feet: Vec3) -> bool {
         self.stuck.1 >= MOST_TRIES && (feet - self.stuck.0).norm() < 3.0

@@ -5,7 +5,7 @@ use super::{
     agent::Control,
     avoidance::{avoid, confine},
     crossing::{Crossing, steer},
-    link::RIDE,
+    link::{DROP, RIDE},
     path_length,
     right_of_way::{Meeting, PATIENCE, Yielding},
     surface::Spot,
@@ -25,6 +25,8 @@ const LANE: f32 = 2.5;
 const MELEE: f32 = 5.0;
 /// Within this many metres of a link it is in the queue for that.
 const QUEUE: f32 = 8.0;
+/// How far off a drop may start, in metres, for one who is stuck to try it from where it is.
+const NEAR_DROP: f32 = 1.5;
 
 impl NavAgent {
     pub(super) fn walk(&mut self, now: &TravelContext, way: &mut Way, dt: f32) -> Commands {
@@ -207,12 +209,29 @@ impl NavAgent {
             (is_good && now.navmesh.surface.under(link.end).is_some()).then_some(link)
         });
         self.planned = None;
-        let Some(mut crossing) = links.next().map(|link| Crossing::new(link, Launch::Planned)) else {
-            self.recovery.try_something(body.position, wanted);
-            return None;
+        let mut crossing = match links.next() {
+            Some(link) => Crossing::new(link, Launch::Planned),
+            None => {
+                self.recovery.try_something(body.position, wanted);
+                Crossing::new(self.way_down(now)?, Launch::Fall)
+            }
         };
         let commands = crossing.advance(now.pawn, around.motor, dt);
         self.control = Control::Crossing(crossing);
         commands
+    }
+
+    /// A walkway may have no room to go round. When all else has failed it tries, in turn, the drops that lead on.
+    fn way_down(&self, now: &TravelContext) -> Option<Link> {
+        let (feet, motor) = (now.pawn.body.position, now.world.around.motor);
+        let (tries, destination) = (self.recovery.tries_beyond_all(feet)?, self.destination?);
+        let drops = Vec::from_iter(now.navmesh.links().filter(|link| {
+            link.by == DROP
+                && (link.start - feet).norm() < NEAR_DROP
+                && now.is_able(link)
+                && link.harm(motor) < now.pawn.health()
+                && now.navmesh.route_by(link.end, destination, &|link| now.is_able(link), &|_| Some(0.0)).complete
+        }));
+        Some(*drops[tries.checked_rem(drops.len())?])
     }
 }

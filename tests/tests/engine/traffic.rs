@@ -296,3 +296,15 @@ fn one_who_is_left_lying_under_a_roof_crawls_out() {
         assert!(end.z > 6.0, "shut in at {time} s, it ends at {end}");
     }
 }
+
+#[test]
+fn one_who_is_stopped_on_a_walkway_by_something_that_moves_drops_off_and_goes_round() {
+    let walkway = Level::yard(12.0).slab("walkway", [-0.5, 0.0, -6.0], [0.5, 2.0, 3.0]).set("seconds", 45);
+    let stairs = (0..9u8).map(f32::from).fold(walkway, |level, step| {
+        level.slab("stair", [-0.5, 0.0, 3.0 + 0.4 * step], [0.5, 1.8 - 0.2 * step, 3.4 + 0.4 * step])
+    });
+    let creeping = json!({"name": "load", "center": [0, 4.1, -1], "size": [30, 3, 1], "velocity": [0.1, 0, 0]});
+    let level = errands(stairs.push("boxes", creeping), [[[0.0, 2.0, -5.0], [0.0, 2.0, 2.5]]]).its("moves", json!([]));
+    let end = traffic(&level).last[0].position;
+    assert!((end - Vec3::new(0.0, 2.0, 2.5)).norm() < 0.6, "it ends at {end}");
+}
