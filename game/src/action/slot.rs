@@ -182,7 +182,8 @@ impl<M: Move> AnyMove for MoveSlot<M> {
                 me.pawn.body.resize(world.around, *world.around.motor.height);
                 me.pawn.commands.height = None;
             }
-            me.pawn.doing = Some(Doing { name: action.name(), is_light: action.is_light() });
+            me.pawn.doing =
+                Some(Doing { name: action.name(), is_light: action.is_light(), is_steered: action.is_steered() });
             me.pawn.events.push(Event::ActionStarted(action.name()));
             action.begin(me, world);
         }
@@ -200,8 +201,10 @@ impl<M: Move> AnyMove for MoveSlot<M> {
     }
 
     fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) -> Progress {
-        let (me, action) = self.parts(pawn);
-        action.map_or(Progress::Failed, |action| action.step(me, world, dt))
+        let (me, Some(action)) = self.parts(pawn) else { return Progress::Failed };
+        let (progress, is_steered) = (action.step(me, world, dt), action.is_steered());
+        pawn.doing.iter_mut().for_each(|doing| doing.is_steered = is_steered);
+        progress
     }
 
     fn finish(&mut self, pawn: &mut Pawn, outcome: Outcome) {

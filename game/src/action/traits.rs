@@ -131,6 +131,12 @@ pub trait Action<M: Move>: Data {
         false
     }
 
+    /// Whether it now goes where its commands say, and would never end without them, as a crawl does. An enemy then goes
+    /// on following its route.
+    fn is_steered(&self) -> bool {
+        false
+    }
+
     /// It has been chosen. Its first step follows at once.
     fn begin(&mut self, _me: MoveMut<M>, _world: &World) {}
 

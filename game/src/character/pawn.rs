@@ -57,6 +57,8 @@ pub(crate) struct Doing {
     #[serde(deserialize_with = "read_word")]
     pub name: Word,
     pub is_light: bool,
+    #[serde(default)]
+    pub is_steered: bool,
 }
 
 /// A character's camera.
@@ -135,6 +137,11 @@ impl Pawn {
     /// Whether an action has hold of it. A [light](crate::Action::is_light) one does not count.
     pub fn is_busy(&self) -> bool {
         self.doing.is_some_and(|doing| !doing.is_light)
+    }
+
+    /// Whether it is busy with an action that needs no [steering](crate::Action::is_steered).
+    pub(crate) fn is_led(&self) -> bool {
+        self.doing.is_some_and(|doing| !doing.is_light && !doing.is_steered)
     }
 
     /// Why game code has forbidden a move or an action, if it has.

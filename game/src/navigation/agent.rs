@@ -170,8 +170,7 @@ impl NavAgent {
                 }
                 self.resume();
             }
-            // A crawl lasts for as long as there is a roof, so it must be steered out from under that.
-            _ if now.pawn.is_busy() && body.roof(now.world.around, f32::INFINITY).is_none() => {
+            _ if now.pawn.is_led() => {
                 return (Commands::default(), way);
             }
             Control::Airborne(time) if grounded && *time >= SHORTEST_FLIGHT => self.resume(),

@@ -45,7 +45,7 @@ impl Crossing {
 
     /// The commands of one step, or none once it is over.
     pub fn advance(&mut self, pawn: &Pawn, motor: &Motor, dt: f32) -> Option<Commands> {
-        let commands = if pawn.is_busy() { Commands::default() } else { self.drive(&pawn.body, motor, dt)? };
+        let commands = if pawn.is_led() { Commands::default() } else { self.drive(&pawn.body, motor, dt)? };
         // A drop or a plain jump was rehearsed with no other move, and must not catch the edge that it has left.
         let bound_for = matches!(self.launch, Launch::Planned | Launch::Leap(_)).then_some(self.link.end);
         Some(Commands { bound_for, keeps_to_route: true, ..commands })

@@ -4,6 +4,7 @@ use super::{
     Link, NavAgent, TravelContext,
     agent::{Control, Shunned},
     crossing::Crossing,
+    link::DROP,
     right_of_way::{Meeting, PATIENCE},
     traffic::{Claim, Stage, Way},
     trial::{passage, proven},
@@ -66,7 +67,9 @@ impl NavAgent {
         let off_course = turn_between(body.yaw, facing).abs();
         // One who is hemmed in, or past the start already, tries from where it is.
         let stays = self.held_up >= PATIENCE || distance >= AT_LINK && link.lead_of(body.position).is_some();
-        let is_worth_trying = (off_course < 0.6 || stays) && distance < 1.0 && body.is_standing();
+        // One who crawls can only fall.
+        let is_able = body.is_standing() && (!now.pawn.is_busy() || link.by == DROP);
+        let is_worth_trying = (off_course < 0.6 || stays) && distance < 1.0 && is_able;
         if let Some(mut crossing) =
             is_worth_trying.then(|| crossing_from_here(now, &link, distance < AT_LINK || stays)).flatten()
         {
@@ -109,7 +112,10 @@ impl NavAgent {
             let is_near = |point: &Vec3| {
                 flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.05
             };
-            other.node != now.pawn.node && (other.feet.y - link.end.y).abs() < 1.0 && beyond.iter().any(is_near)
+            let [off_start, off_end] = [link.start, link.end].map(|point| (other.feet.y - point.y).abs());
+            // The queue for a short drop is near its landing too.
+            let is_behind = off_start < off_end && (other.feet - body.position).dot(&link.direction()) < 0.0;
+            other.node != now.pawn.node && off_end < 1.0 && !is_behind && beyond.iter().any(is_near)
         });
         if let Some(other) = in_the_way.next() {
             let is_safe = || {

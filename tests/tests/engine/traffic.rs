@@ -308,3 +308,28 @@ fn one_who_is_stopped_on_a_walkway_by_something_that_moves_drops_off_and_goes_ro
     let end = traffic(&level).last[0].position;
     assert!((end - Vec3::new(0.0, 2.0, 2.5)).norm() < 0.6, "it ends at {end}");
 }
+
+#[test]
+fn one_who_waits_behind_on_a_low_box_does_not_block_the_drop_from_it() {
+    for pair in [[[-0.09, -0.48], [0.3, -0.02]], [[-0.2, -0.4], [0.25, 0.0]], [[0.0, -0.5], [0.0, 0.1]]] {
+        let level = Level::yard(12.0).slab("box", [-0.4, 0.0, -0.55], [0.4, 0.955, 0.55]).set("seconds", 5);
+        let level = errands(level, pair.map(|[x, z]| [[x, 0.955, z], [0.0, 0.0, -6.0]]));
+        let ends = Vec::from_iter(traffic(&level).last.iter().map(|own| own.position));
+        assert!(ends.iter().all(|end| end.z < -4.0), "from {pair:?}: {ends:?}");
+    }
+}
+
+#[test]
+fn one_who_crawls_to_a_drop_goes_over_it() {
+    let level = Level::yard(9.0).newest().slab("deck", [-2.0, 0.0, -6.0], [2.0, 1.5, 4.0]).set("seconds", 16);
+    let level = level.slab("lintel", [-9.0, 2.5, -2.0], [9.0, 9.0, 1.0]).set("player", Value::Null);
+    let level = level.enemy("wrath", [0.0, 1.5, -4.0]).its("moves", json!(["slide"]));
+    // It moves, so the navmesh has the deck under it for open ground.
+    let lid = json!({"name": "lid", "center": [0, 3, 2], "size": [40, 1, 9], "velocity": [0.1, 0, 0]});
+    let level =
+        level.slab("left", [-9.0, 0.0, -9.0], [-2.0, 9.0, 4.0]).slab("right", [2.0, 0.0, -9.0], [9.0, 9.0, 4.0]);
+    let level = level.at(0.1, "order", json!({"actor": "enemy", "go_to": [0, 0, 8]})).at(1.0, "add", lid);
+    let traffic = traffic(&level);
+    let crawls = traffic.events.iter().filter(|(.., event)| *event == Event::ActionStarted("slide")).count();
+    assert!(crawls > 1 && traffic.last[0].position.z > 7.0, "{crawls} crawls, to {}", traffic.last[0].position);
+}

@@ -126,6 +126,10 @@ impl Action<Slide> for Sliding {
         true
     }
 
+    fn is_steered(&self) -> bool {
+        self.skid.is_none() && self.duct.is_none()
+    }
+
     fn answer(&mut self, me: MoveMut<Slide>, press: Press, world: &World) -> Answer {
         let is_a_way_out =
             matches!(press, Press::Jump | Press::Vault | Press::Dodge) && me.pawn.body.mode == Mode::Walking;
