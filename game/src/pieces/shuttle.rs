@@ -17,6 +17,9 @@ use fyrox::{
 };
 use serde::{Deserialize, Serialize};
 
+/// One that goes back and forth turns back after being stopped for this many seconds. Whoever stops it may be held fast by it.
+const PATIENCE: f32 = 3.0;
+
 choices! {
     /// When a door or a lift moves.
     pub enum Moving("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b778") {
@@ -118,17 +121,20 @@ impl Behaviour for Shuttle {
 
     fn tick(&mut self, context: &mut ScriptContext, dt: f32, _: Option<()>) {
         let mut trip = Trip { is_outbound: self.is_open(), ..self.trip() };
+        let mut patience = *self.wait;
         if !self.has_arrived() {
+            patience = PATIENCE;
             let step = dt / self.seconds.max(0.05);
             let share = (trip.share + if trip.is_outbound { step } else { -step }).clamp(0.0, 1.0);
             let pose = self.pose(share);
             if self.journey.go(&mut context.scene.graph, context.handle, pose, *self.when_blocked) {
-                trip.share = share;
+                (trip.share, trip.waited) = (share, 0.0);
                 Wire::send_all(if share == f32::from(trip.is_outbound) { &self.on_arrival } else { &[] }, context);
             }
-        } else if self.is_shuttling() {
+        }
+        if self.is_shuttling() && trip.share == self.trip().share {
             trip.waited += dt;
-            if trip.waited >= *self.wait {
+            if trip.waited >= patience {
                 (trip.is_outbound, trip.waited) = (!trip.is_outbound, 0.0);
             }
         }

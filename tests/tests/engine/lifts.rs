@@ -177,3 +177,23 @@ fn one_who_is_squeezed_beside_a_leaning_block_gets_out_without_going_through_it(
         assert!(run.count(|event| matches!(event, Event::Squeezed(_))) > 0, "from {x} at {speed} m/s");
     }
 }
+
+#[test]
+fn a_lift_that_is_stopped_for_long_turns_back() {
+    let shaft = Level::yard(1.4).newest().set("seconds", 12);
+    let mut simulation = shaft.start_with(|scene| {
+        _ = Site(scene).put("lift", "lift", [0.0, 4.0, 0.0]).set("lift", |own: &mut Shuttle| own.travel.y = -4.0)
+    });
+    let mut heights = Vec::new();
+    let run = Run::of(&mut simulation, |simulation| {
+        heights.push(simulation.graph().find_by_name_from_root("lift").unwrap().1.global_position().y)
+    });
+    let lowest = heights.iter().copied().fold(f32::MAX, f32::min);
+    let stopped = heights.iter().filter(|height| **height < lowest + 0.001).count() as f32 / 60.0;
+    let after = heights.iter().skip_while(|height| **height > lowest).copied().fold(0.0, f32::max);
+    assert!(
+        lowest > 1.75 && (2.9..3.3).contains(&stopped) && after > 3.99,
+        "{lowest} m for {stopped} s, then {after} m"
+    );
+    assert!(run.last().position.norm() < 0.05);
+}

@@ -333,3 +333,20 @@ fn one_who_crawls_to_a_drop_goes_over_it() {
     let crawls = traffic.events.iter().filter(|(.., event)| *event == Event::ActionStarted("slide")).count();
     assert!(crawls > 1 && traffic.last[0].position.z > 7.0, "{crawls} crawls, to {}", traffic.last[0].position);
 }
+
+#[test]
+fn a_duct_is_measured_along_its_bends() {
+    for (depth, is_taken) in [(1.0, true), (5.0, false)] {
+        let level = Level::yard(14.0).slab("roof", [-14.0, 1.0, -2.0], [14.0, 9.0, 7.0]).set("seconds", 4);
+        let level = level.slab("wall", [-0.1, 0.0, -14.0], [0.1, 9.0, depth]).slab(
+            "end",
+            [-2.0, 0.0, depth + 1.2],
+            [2.0, 1.0, 7.0],
+        );
+        let level =
+            level.slab("left", [-14.0, 0.0, -2.0], [-1.2, 1.0, 7.0]).slab("right", [1.2, 0.0, -2.0], [14.0, 1.0, 7.0]);
+        let events =
+            traffic(&errands(level, [[[-0.7, 0.0, -3.0], [0.7, 0.0, -3.0]]]).its("moves", json!(["slide"]))).events;
+        assert_eq!(events.iter().any(|(.., own)| *own == Event::ActionStarted("slide")), is_taken, "{depth} m deep");
+    }
+}

@@ -10,7 +10,7 @@ use fyrox::fxhash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-/// The furthest that a duct leads, in metres.
+/// The longest way through a duct, in metres.
 pub(super) const LONGEST: f32 = 12.0;
 /// How far from its mouth a body may start, in metres.
 const APPROACH: f32 = 1.5;
@@ -121,7 +121,7 @@ impl Feeler<'_> {
             {
                 exits.push(index);
             }
-            if can_stand && (has_been_in || !is_near) || flat(feet - start).norm() > LONGEST {
+            if can_stand && (has_been_in || !is_near) || back_from(&cells, index).count() as f32 * CELL > LONGEST {
                 continue;
             }
             for [on, aside] in [[1, 0], [0, 1], [0, -1], [-1, 0]] {
@@ -136,8 +136,7 @@ impl Feeler<'_> {
             }
         }
         let way = |exit: usize| {
-            let back = std::iter::successors(Some(exit), |&index| (index > 0).then(|| cells[index].2));
-            let mut way = Vec::from_iter(back.map(|index| cells[index].1));
+            let mut way = Vec::from_iter(back_from(&cells, exit));
             way.reverse();
             way
         };
@@ -219,6 +218,14 @@ impl Duct {
         let around = if self.stalled >= PATIENCE { world.around.alone() } else { world.around };
         body.step(around, Drive::new(velocity, flat_direction(velocity).map(yaw_of)), dt);
     }
+}
+
+/// Where a cell of a flood is, its feet, the index of the one that it was reached from, and whether its way has been low.
+type Cell = ([i32; 2], Vec3, usize, bool);
+
+/// The way from a cell of a flood to the first.
+fn back_from(cells: &[Cell], index: usize) -> impl Iterator<Item = Vec3> {
+    std::iter::successors(Some(index), |&index| (index > 0).then(|| cells[index].2)).map(|index| cells[index].1)
 }
 
 /// The directions in which a mouth is looked for.
