@@ -164,7 +164,7 @@ fn a_long_tick_carries_no_rider_through_a_wall() {
 #[test]
 fn one_who_is_squeezed_beside_a_leaning_block_gets_out_without_going_through_it() {
     let block =
-        json!({"name": "block", "center": [-2.73, 1.52, -5.35], "size": [0.92, 3.14, 2.41], "yaw": 27.5, "roll": -15});
+        json!({"name": "block", "center": [-2.73, 1.52, -5.35], "size": [0.92, 3.15, 2.41], "yaw": 27.5, "roll": -15});
     let beam = json!({"name": "beam", "center": [-2.07, 1.2, -6.76], "size": [4.04, 1.07, 0.62], "yaw": 127.5});
     for (x, speed) in [(-1.7, 0.5), (-1.7, 1.0), (-1.8, 0.7), (-1.9, 2.0)] {
         let bar = json!({"name": "bar", "center": [-3, 0.5, -4.6], "size": [6, 1, 0.3], "velocity": [0, 0, -speed]});
