@@ -262,8 +262,7 @@ impl NavAgent {
             // A queue is about two wide.
             let ahead = (Some(*link) == own).then(|| (2.0 * (link.start - body.position).norm() - 2.5).max(0.0));
             let is_shunned = self.shunned.iter().any(|shunned| matches!(shunned, Shunned::Link(own) if own == link));
-            let harm = link.harm(now.world.around.motor);
-            (!is_shunned && harm < now.pawn.health()).then(|| now.traffic.toll(link, ahead) + harm as f32)
+            now.harm_of(link).filter(|_| !is_shunned).map(|harm| now.traffic.toll(link, ahead) + harm as f32)
         };
         let is_able = |link: &Link| {
             now.is_able(link)
@@ -292,5 +291,10 @@ impl NavAgent {
 impl TravelContext<'_> {
     pub(super) fn is_able(&self, link: &Link) -> bool {
         link.is_open_to(self.pawn, self.moves, self.kinds)
+    }
+
+    /// What a link's fall costs in health, if it would live.
+    pub(super) fn harm_of(&self, link: &Link) -> Option<u32> {
+        Some(link.harm(self.world.around.motor)).filter(|&harm| harm < self.pawn.health())
     }
 }

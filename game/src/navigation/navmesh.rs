@@ -108,9 +108,7 @@ impl Navmesh {
     ) -> Route {
         let surface = &self.surface;
         let on_surface = surface.under(from);
-        // From off the navmesh, going down to it is easy and going up is not.
-        let effort = |offset: Vec3| flat(offset).norm() + 10.0 * (offset.y - 0.35).max(0.0) + 0.1 * offset.y.abs();
-        let Some(start) = on_surface.or_else(|| surface.best(from, |_| true, effort)) else { return Route::default() };
+        let Some(start) = on_surface.or_else(|| self.way_on(from)) else { return Route::default() };
         // Looking well down finds the ground under someone who is jumping.
         let wanted = surface.locate(to, 0.6, [2.5, 0.6]);
         // Without this, a search for what is out of reach would go over the whole level.
@@ -125,6 +123,12 @@ impl Navmesh {
         steps.extend(on_surface.is_none().then(|| Step::Walk(surface.inset(start, 0.3).point)));
         let complete = self.search(is_able, toll).add_steps(start, end, &mut steps) && wanted.is_some();
         Route { steps: steps.into(), complete }
+    }
+
+    /// Where a route from off the navmesh joins it. Going down is easy, and going up is not.
+    pub(super) fn way_on(&self, from: Vec3) -> Option<Spot> {
+        let effort = |offset: Vec3| flat(offset).norm() + 10.0 * (offset.y - 0.35).max(0.0) + 0.1 * offset.y.abs();
+        self.surface.best(from, |_| true, effort)
     }
 
     fn search<'a>(&'a self, is_able: &'a dyn Fn(&Link) -> bool, toll: &'a dyn Fn(&Link) -> Option<f32>) -> Search<'a> {

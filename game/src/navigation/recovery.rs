@@ -1,11 +1,14 @@
 //! Notices an agent that is getting nowhere, and gives it something else to try.
 
-use crate::math::{Vec3, flat, left_of};
+use crate::math::{Vec3, flat, flat_direction, left_of};
 use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 
 /// How long it may fail to get anywhere, in seconds.
 const PATIENCE: f32 = 0.7;
 const MOST_TRIES: u32 = 6;
+/// A step of a trail is taken once it is this near, in metres.
+const STEP_TAKEN: f32 = 0.12;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Recovery {
@@ -16,6 +19,9 @@ pub(super) struct Recovery {
     stuck: (Vec3, u32),
     /// The velocity of a detour, and the seconds left of it.
     detour: (Vec3, f32),
+    /// The steps out of a nook, and the seconds left to take the next.
+    #[serde(default)]
+    trail: (VecDeque<Vec3>, f32),
 }
 
 impl Recovery {
@@ -23,6 +29,24 @@ impl Recovery {
     pub fn detour(&mut self, dt: f32) -> Option<Vec3> {
         self.detour.1 -= dt;
         (self.detour.1 > 0.0).then_some(self.detour.0)
+    }
+
+    pub fn take_trail(&mut self, steps: Vec<Vec3>) {
+        (self.trail, self.detour.1) = ((steps.into(), PATIENCE), 0.0);
+    }
+
+    /// The way to go, while it follows a trail and gets on.
+    pub fn along_trail(&mut self, feet: Vec3, dt: f32) -> Option<Vec3> {
+        let (steps, left) = &mut self.trail;
+        while steps.pop_front_if(|step| flat(*step - feet).norm() < STEP_TAKEN).is_some() {
+            *left = PATIENCE;
+        }
+        let heading = flat_direction(steps.front()? - feet);
+        *left -= dt;
+        if *left <= 0.0 {
+            steps.clear();
+        }
+        heading
     }
 
     /// Whether the body has just been found to cover far less ground than it means to.

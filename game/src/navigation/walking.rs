@@ -1,7 +1,7 @@
 //! One step of an agent on the ground.
 
 use super::{
-    Link, NavAgent, Step, Surface, TravelContext,
+    Link, NavAgent, Nook, Step, Surface, TravelContext,
     agent::Control,
     avoidance::{avoid, confine},
     crossing::{Crossing, steer},
@@ -32,6 +32,13 @@ impl NavAgent {
     pub(super) fn walk(&mut self, now: &TravelContext, way: &mut Way, dt: f32) -> Commands {
         let (body, around, surface) = (&now.pawn.body, now.world.around, &now.navmesh.surface);
         let (feet, spot) = (body.position, surface.under(body.position));
+        if let Some(heading) = self.recovery.along_trail(feet, dt) {
+            return Commands {
+                velocity: heading * BACKING_SPEED,
+                facing: Some(yaw_of(heading)),
+                ..Commands::default()
+            };
+        }
         self.route.advance(surface, feet, spot);
         let is_link_near = self.route.links().next().is_some_and(|link| (link.start - feet).norm() < QUEUE);
         if self.gridlock.pushes_through(dt) && (self.retreat.is_some() || !is_link_near) {
@@ -194,7 +201,7 @@ impl NavAgent {
         way.lane = Some([corner, corner + beyond]);
     }
 
-    /// Something that is in no navmesh, since it moves, is in the way. It crosses that, or feels its way round.
+    /// Something that moves is in the way, or it is off the navmesh. It crosses what is there, or feels its way round.
     fn get_unstuck(&mut self, now: &TravelContext, wanted: Vec3, dt: f32) -> Option<Commands> {
         let (body, around) = (&now.pawn.body, now.world.around);
         let gap = Gap::between(around, body.position, body.position + forward(body.yaw) * 2.0);
@@ -213,6 +220,10 @@ impl NavAgent {
             Some(link) => Crossing::new(link, Launch::Planned),
             None => {
                 self.recovery.try_something(body.position, wanted);
+                if let Some(Nook::Open(steps)) = Nook::of(body, around, now.navmesh) {
+                    self.recovery.take_trail(steps);
+                    return None;
+                }
                 Crossing::new(self.way_down(now)?, Launch::Fall)
             }
         };
@@ -223,15 +234,14 @@ impl NavAgent {
 
     /// A walkway may have no room to go round. When all else has failed it tries, in turn, the drops that lead on.
     fn way_down(&self, now: &TravelContext) -> Option<Link> {
-        let (feet, motor) = (now.pawn.body.position, now.world.around.motor);
+        let feet = now.pawn.body.position;
         let (tries, destination) = (self.recovery.tries_beyond_all(feet)?, self.destination?);
-        let drops = Vec::from_iter(now.navmesh.links().filter(|link| {
-            link.by == DROP
-                && (link.start - feet).norm() < NEAR_DROP
-                && now.is_able(link)
-                && link.harm(motor) < now.pawn.health()
-                && now.navmesh.route_by(link.end, destination, &|link| now.is_able(link), &|_| Some(0.0)).complete
-        }));
-        Some(*drops[tries.checked_rem(drops.len())?])
+        let is_near = |link: &Link| link.by == DROP && (link.start - feet).norm() < NEAR_DROP && now.is_able(link);
+        let mut drops = Vec::from_iter(now.navmesh.links().filter(|link| is_near(link) && now.harm_of(link).is_some()));
+        let turn = tries.checked_rem(drops.len())?;
+        drops.rotate_left(turn);
+        drops.into_iter().copied().find(|link| {
+            now.navmesh.route_by(link.end, destination, &|link| now.is_able(link), &|_| Some(0.0)).complete
+        })
     }
 }

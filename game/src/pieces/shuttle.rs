@@ -70,6 +70,7 @@ pub struct Trip {
     /// How much of the time to the second pose is behind it.
     share: f32,
     is_outbound: bool,
+    /// For how many seconds it has not moved.
     waited: f32,
 }
 
@@ -94,6 +95,19 @@ impl Shuttle {
 
     fn is_on(&self) -> bool {
         self.memory.is_on(self.starts_on())
+    }
+
+    /// Says whether it was free to.
+    fn go_on(&mut self, trip: &mut Trip, context: &mut ScriptContext, dt: f32) -> bool {
+        let step = dt / self.seconds.max(0.05);
+        let share = (trip.share + if trip.is_outbound { step } else { -step }).clamp(0.0, 1.0);
+        let pose = self.pose(share);
+        let has_moved = self.journey.go(&mut context.scene.graph, context.handle, pose, *self.when_blocked);
+        if has_moved {
+            (trip.share, trip.waited) = (share, 0.0);
+            Wire::send_all(if share == f32::from(trip.is_outbound) { &self.on_arrival } else { &[] }, context);
+        }
+        has_moved
     }
 
     fn pose(&self, share: f32) -> Frame {
@@ -121,20 +135,14 @@ impl Behaviour for Shuttle {
 
     fn tick(&mut self, context: &mut ScriptContext, dt: f32, _: Option<()>) {
         let mut trip = Trip { is_outbound: self.is_open(), ..self.trip() };
-        let mut patience = *self.wait;
-        if !self.has_arrived() {
-            patience = PATIENCE;
-            let step = dt / self.seconds.max(0.05);
-            let share = (trip.share + if trip.is_outbound { step } else { -step }).clamp(0.0, 1.0);
-            let pose = self.pose(share);
-            if self.journey.go(&mut context.scene.graph, context.handle, pose, *self.when_blocked) {
-                (trip.share, trip.waited) = (share, 0.0);
-                Wire::send_all(if share == f32::from(trip.is_outbound) { &self.on_arrival } else { &[] }, context);
-            }
-        }
-        if self.is_shuttling() && trip.share == self.trip().share {
+        let stands_for = if self.has_arrived() {
+            Some(*self.wait)
+        } else {
+            (!self.go_on(&mut trip, context, dt)).then_some(PATIENCE)
+        };
+        if let Some(longest) = stands_for.filter(|_| self.is_shuttling()) {
             trip.waited += dt;
-            if trip.waited >= patience {
+            if trip.waited >= longest {
                 (trip.is_outbound, trip.waited) = (!trip.is_outbound, 0.0);
             }
         }

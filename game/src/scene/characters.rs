@@ -56,6 +56,8 @@ pub(super) struct Characters {
     pub navmeshes: RefCell<Navmeshes>,
     pub turns: AttackTurns,
     pub time: f64,
+    /// The length of the last tick, in seconds.
+    pub last_dt: Option<f32>,
     /// What the physics is to do to loose bodies in its next step.
     pub pushes: Vec<Push>,
     expected: Expected,
@@ -74,7 +76,8 @@ impl Characters {
         self.read(&mut scene.graph, rules, dt);
         self.follow_level(&scene.graph);
         let level = Level { solids: self.solids.solids(&scene.graph), roster: &self.roster, clips: &self.clips };
-        self.running.iter_mut().filter(|runtime| runtime.is_enabled).for_each(|runtime| runtime.ride(level, dt));
+        let ticks = [self.last_dt.replace(dt).unwrap_or(dt), dt];
+        self.running.iter_mut().filter(|runtime| runtime.is_enabled).for_each(|runtime| runtime.ride(level, ticks));
         let steps = (dt / LONGEST_STEP).ceil();
         for _ in 0..steps as usize {
             self.step(&scene.graph, dt / steps);

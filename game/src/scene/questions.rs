@@ -13,7 +13,7 @@ use crate::{
     character::Surroundings,
     control::enemy::sees,
     math::{Frame, Vec3, place},
-    navigation::Link,
+    navigation::{Link, Navmesh, Nook},
     world::Solids,
 };
 use fyrox::{
@@ -21,6 +21,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
+use std::sync::Arc;
 
 /// Answers about a running scene as it was after the last tick. Asking changes nothing.
 #[derive(Clone, Copy)]
@@ -69,16 +70,25 @@ impl<'a> Questions<'a> {
     /// The path between two points for the scene's first enemy, or else its first character, over links of every kind.
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Path> {
         let running = &self.characters.running;
-        self.route(running.iter().find(|runtime| runtime.blueprint.navigates()).or(running.first())?, from, to, &|_| {
-            true
-        })
+        let runtime = running.iter().find(|runtime| runtime.blueprint.navigates()).or(running.first())?;
+        Path::over(&*self.navmesh_of(runtime)?, from, to, &|_| true)
     }
 
     /// The path from a character to a point, on the navmesh for its size and over the links whose moves it may use.
+    /// One who is shut in where there is no navmesh has a path that ends where it stands.
     pub fn path_of(&self, character: Handle<Node>, to: Vec3) -> Option<Path> {
         let runtime @ Runtime { blueprint, pawn, .. } = self.runtime(character)?;
         let kinds = blueprint.enemy().map(|enemy| enemy.links.clone()).unwrap_or_default();
-        self.route(runtime, pawn.body.position, to, &|link| link.is_open_to(pawn, &blueprint.moves, &kinds))
+        let (navmesh, feet) = (self.navmesh_of(runtime)?, pawn.body.position);
+        let around = Surroundings::new(&blueprint.motor, self.solids().blocking(blueprint.blocked), &[]);
+        let way_out = match Nook::of(&pawn.body, around, &navmesh) {
+            Some(Nook::Shut) => return Some(Path { points: vec![feet], is_complete: false }),
+            Some(Nook::Open(steps)) => steps,
+            None => Vec::new(),
+        };
+        let is_able = |link: &Link| link.is_open_to(pawn, &blueprint.moves, &kinds);
+        let path = Path::over(&navmesh, way_out.last().copied().unwrap_or(feet), to, &is_able)?;
+        Some(Path { points: [way_out, path.points].concat(), ..path })
     }
 
     /// What a character's move of a type remembers, such as its stamina.
@@ -131,14 +141,20 @@ impl<'a> Questions<'a> {
         })
     }
 
-    fn route(&self, runtime: &Runtime, from: Vec3, to: Vec3, is_able: &dyn Fn(&Link) -> bool) -> Option<Path> {
+    fn navmesh_of(&self, runtime: &Runtime) -> Option<Arc<Navmesh>> {
         let mut navmeshes = self.characters.navmeshes.borrow_mut();
         navmeshes.provide(&runtime.blueprint, &self.characters.site(self.graph));
-        let route = navmeshes.of(&runtime.blueprint)?.navmesh().route_by(from, to, is_able, &|_| Some(0.0));
-        (!route.steps.is_empty()).then(|| Path { points: route.points().collect(), is_complete: route.complete })
+        Some(navmeshes.of(&runtime.blueprint)?.navmesh().clone())
     }
 
     fn runtime(&self, character: Handle<Node>) -> Option<&'a Runtime> {
         self.characters.running.iter().find(|runtime| runtime.pawn.node == character)
+    }
+}
+
+impl Path {
+    fn over(navmesh: &Navmesh, from: Vec3, to: Vec3, is_able: &dyn Fn(&Link) -> bool) -> Option<Self> {
+        let route = navmesh.route_by(from, to, is_able, &|_| Some(0.0));
+        (!route.steps.is_empty()).then(|| Self { points: route.points().collect(), is_complete: route.complete })
     }
 }

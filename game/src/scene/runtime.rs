@@ -129,9 +129,9 @@ impl Runtime {
     }
 
     /// The level moves once in a tick, however many steps that has, so the body catches up at once.
-    pub fn ride(&mut self, level: Level, dt: f32) {
+    pub fn ride(&mut self, level: Level, [last_dt, dt]: [f32; 2]) {
         let (world, body): (&World, _) = (world_of!(self.blueprint, level, &[]), &mut self.pawn.body);
-        let (start, around): (_, Surroundings) = (body.position, world.around);
+        let (before, start, around): (_, _, Surroundings) = (*body, body.position, world.around);
         let turn = body.ride(world.graph(), dt);
         body.stop_short(around, start);
         if body.position != start || turn != 0.0 {
@@ -143,6 +143,7 @@ impl Runtime {
         self.pawn.events.extend(vice.map(Event::Squeezed));
         let held = self.pawn.body.position;
         self.blueprint.moves.ride(&mut self.pawn, world, dt);
+        self.pawn.body.allow_for_lateness(&before, [last_dt, dt]);
         if self.pawn.body.stop_short(around, held) {
             self.blueprint.moves.interrupt(&mut self.pawn);
         }

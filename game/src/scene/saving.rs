@@ -38,6 +38,8 @@ pub(super) struct State {
     navmeshes: SavedNavmeshes,
     moving_colliders: Vec<(Handle<Node>, Frame)>,
     time: f64,
+    #[serde(default)]
+    last_dt: Option<f32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,6 +78,7 @@ impl State {
             navmeshes,
             moving_colliders: characters.solids.moving_frames(),
             time: characters.time,
+            last_dt: characters.last_dt,
         })
     }
 
@@ -93,6 +96,7 @@ impl State {
     /// It restores all that it can, and the error is about the last thing that it could not.
     pub fn restore(self, characters: &mut Characters, graph: &mut Graph) -> Result<(), String> {
         (characters.index, characters.turns, characters.time) = (self.index, self.turns, self.time);
+        characters.last_dt = self.last_dt;
         characters.solids.recall(self.moving_colliders);
         characters.navmeshes.get_mut().restore(self.navmeshes);
         let mut result = Ok(());

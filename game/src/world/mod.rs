@@ -13,7 +13,6 @@ mod ladder;
 mod loose;
 mod mesh;
 mod mover;
-
 mod names;
 mod neighbours;
 mod nodes;
@@ -45,7 +44,6 @@ pub use mover::{Mover, WhenBlocked};
 pub use names::NodeName;
 pub use neighbours::Neighbour;
 pub(crate) use neighbours::{MOST_NEIGHBOURS, NeighbourGrid};
-
 pub(crate) use nodes::{placement, set_world_frame_for, world_position};
 pub use nodes::{set_world_frame, show};
 pub(crate) use rounding::steady;

@@ -105,19 +105,24 @@ fn a_player_who_stays_on_a_lift_is_fought_there() {
     assert!(hits.any(|(time, _)| run.at(*time).position.y > 1.0), "{:?}", run.last().position);
 }
 
+/// The player climbs down off a lift that sinks 4 m to the floor, after waiting for some seconds.
+fn off_a_sinking_lift(level: Level, start: f64, wait: f32) -> Run {
+    let level = level.newest().player("position", json!([0, 4.2, 0.9])).set("seconds", 5).at(start, "crouch", true);
+    let mut level = level.at(start, "move", json!([0, 1])).at(start + 0.7, "move", json!([0, 0]));
+    level.0["inputs"].as_array_mut().unwrap().sort_by(|a, b| a["t"].as_f64().partial_cmp(&b["t"].as_f64()).unwrap());
+    let mut simulation = level.start_with(|scene| {
+        _ = Site(scene)
+            .put("lift", "lift", [0.0, 4.0, 0.0])
+            .set("lift", |own: &mut Shuttle| (own.travel.y, *own.wait) = (-4.0, wait))
+    });
+    Run::of(&mut simulation, |_| {})
+}
+
 #[test]
 fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_taken_into_the_floor() {
     let mut hangs = 0;
     for start in (0..12).map(|step| 0.1 * f64::from(step)) {
-        let level = Level::yard(9.0).newest().player("position", json!([0, 4.2, 0.9])).set("seconds", 4);
-        let level =
-            level.at(start, "crouch", true).at(start, "move", json!([0, 1])).at(start + 0.7, "move", json!([0, 0]));
-        let mut simulation = level.start_with(|scene| {
-            _ = Site(scene)
-                .put("lift", "lift", [0.0, 4.0, 0.0])
-                .set("lift", |own: &mut Shuttle| (own.travel.y, *own.wait) = (-4.0, 0.1))
-        });
-        let run = Run::of(&mut simulation, |_| {});
+        let run = off_a_sinking_lift(Level::yard(9.0), start, 0.1);
         let lowest = run.states.iter().map(|state| state.position.y).fold(0.0, f32::min);
         assert!(lowest > -0.3, "setting off at {start} s, it sinks to {lowest}");
         hangs += run.count(|event| *event == traceur::Event::ActionStarted("hang"));
@@ -126,18 +131,65 @@ fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_taken_into_the_floor() {
 }
 
 #[test]
+fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_left_in_a_thin_wall() {
+    let mut hangs = 0;
+    for (step, [height, place]) in (0..8).flat_map(|step| [[1.5, 1.8], [2.2, 1.95], [1.0, 1.7]].map(|own| (step, own)))
+    {
+        let level = Level::yard(9.0).slab("wall", [-3.0, 0.0, place], [3.0, height, place + 0.02]);
+        let (wall, start) = (level.0["boxes"][1].clone(), 0.15 * f64::from(step));
+        let run = off_a_sinking_lift(level, start, 0.1);
+        let upright = run.states.iter().filter(|state| state.mode != Mode::Flying);
+        let axis = upright.flat_map(|state| [0.4, 0.8].map(|up| state.position + Vec3::y() * up));
+        let nearest = axis.map(|point| traceur_tests::distance_to(&wall, point)).fold(f32::MAX, f32::min);
+        assert!(nearest > 0.15, "setting off at {start} s, its axis comes within {nearest} m of {wall}");
+        hangs += run.count(|event| *event == traceur::Event::ActionStarted("hang"));
+    }
+    assert!(hangs > 10, "{hangs}");
+}
+
+/// The player on a deck that sets off along +Z at once, and goes 30 m in some seconds.
+fn on_a_ferry(level: Level, seconds: f32) -> Run {
+    let mut simulation = level.newest().player("position", json!([0, 0.2, 0])).start_with(|scene| {
+        _ = Site(scene)
+            .put("lift", "lift", [0.0; 3])
+            .set("lift", |own: &mut Shuttle| (*own.travel, *own.wait, *own.seconds) = (Vec3::z() * 30.0, 0.0, seconds))
+    });
+    Run::of(&mut simulation, |_| {})
+}
+
+#[test]
+fn a_jump_just_after_a_long_tick_has_the_speed_of_the_deck() {
+    for delay in [0.0, 0.39, 0.41, 0.43] {
+        let run =
+            on_a_ferry(Level::flat().set("seconds", 7).at(4.0, "hitch", 0.4).at(4.0 + delay, "press", "jump"), 12.0);
+        let flight = run
+            .states
+            .windows(2)
+            .filter(|pair| pair.iter().all(|state| state.mode == Mode::Falling && state.time > 4.0));
+        let speeds =
+            flight.map(|pair| (pair[1].position.z - pair[0].position.z) / (pair[1].time - pair[0].time) as f32);
+        let speeds = Vec::from_iter(speeds);
+        assert!(speeds.len() > 5 && speeds.iter().all(|speed| (3.0..4.0).contains(speed)), "{delay}: {speeds:?}");
+    }
+}
+
+#[test]
+fn one_who_jumps_from_a_fast_deck_into_a_wall_falls_down_it() {
+    for (seconds, hz) in [(2.0, 60), (3.0, 60), (4.0, 30), (5.0, 144)] {
+        let level = Level::flat().slab("wall", [-9.0, 0.4, 16.0], [9.0, 9.0, 17.0]).set("seconds", 5).set("hz", hz);
+        let run = on_a_ferry(level.at(f64::from(seconds) / 2.0 - 0.1, "press", "jump"), seconds);
+        let furthest = run.states.iter().map(|state| state.position.z).fold(0.0, f32::max);
+        let aloft = run.states.iter().filter(|state| state.mode == Mode::Falling).count() as f32 / hz as f32;
+        assert!((15.6..15.71).contains(&furthest) && (0.5..1.3).contains(&aloft), "{seconds}: {furthest} m, {aloft} s");
+    }
+}
+
+#[test]
 fn a_long_tick_takes_nobody_who_holds_on_to_a_lift_through_the_floor() {
     let mut held = 0;
     for hitch in (0..16).map(|step| 1.6 + 0.1 * f64::from(step)) {
-        let level = Level::empty().newest().slab("floor", [-9.0, -0.1, -9.0], [9.0, 0.0, 9.0]);
-        let level = level.player("position", json!([0, 4.2, 0.9])).set("seconds", 5).at(0.0, "crouch", true);
-        let level = level.at(0.0, "move", json!([0, 1])).at(0.7, "move", json!([0, 0])).at(hitch, "hitch", 0.5);
-        let mut simulation = level.start_with(|scene| {
-            _ = Site(scene)
-                .put("lift", "lift", [0.0, 4.0, 0.0])
-                .set("lift", |own: &mut Shuttle| (own.travel.y, *own.wait) = (-4.0, 1.0))
-        });
-        let run = Run::of(&mut simulation, |_| {});
+        let level = Level::empty().slab("floor", [-9.0, -0.1, -9.0], [9.0, 0.0, 9.0]);
+        let run = off_a_sinking_lift(level.at(hitch, "hitch", 0.5), 0.0, 1.0);
         let lowest = run.states.iter().map(|state| state.position.y).fold(0.0, f32::min);
         assert!(lowest > -0.15, "with a long tick at {hitch} s, it sinks to {lowest}");
         held += run.states.iter().filter(|state| state.mode == Mode::Climbing && state.position.y < 1.0).count();

@@ -33,6 +33,7 @@ mod models;
 mod motor;
 mod moves;
 mod moving;
+mod nooks;
 mod orders;
 mod own_links;
 mod own_scripts;

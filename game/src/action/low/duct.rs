@@ -28,6 +28,19 @@ struct Feeler<'a> {
     world: &'a World<'a>,
 }
 
+/// A place that a flood has come to.
+#[derive(Clone, Copy)]
+struct Cell {
+    place: [i32; 2],
+    feet: Vec3,
+    /// The index of the one that it was reached from.
+    parent: Option<usize>,
+    /// Of its way, in metres.
+    length: f32,
+    /// Whether its way has been low.
+    has_been_in: bool,
+}
+
 /// The corners of a way through, the last of which has room to stand.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Duct {
@@ -109,34 +122,37 @@ impl Feeler<'_> {
 
     /// Every way out, nearest first, by a flood that keeps to where it is low once it is past the mouth.
     fn flood(&self, start: Vec3, heading: Vec3) -> Vec<Vec<Vec3>> {
-        let (mut cells, mut seen) = (vec![([0, 0], start, 0, false)], FxHashSet::from_iter([[0, 0]]));
+        let first = Cell { place: [0, 0], feet: start, parent: None, length: CELL, has_been_in: false };
+        let (mut cells, mut seen) = (vec![first], FxHashSet::from_iter([first.place]));
         let mut exits: Vec<usize> = Vec::new();
         for index in 0..MOST_CELLS {
-            let Some(&([ahead, left], feet, _, has_been_in)) = cells.get(index) else { break };
+            let Some(&Cell { place: [ahead, left], feet, length, has_been_in, .. }) = cells.get(index) else { break };
             let (can_stand, is_near) = (self.can_stand(feet), flat(feet - start).norm() < APPROACH);
             if can_stand
                 && has_been_in
                 && !is_near
-                && exits.iter().all(|&exit| (cells[exit].1 - feet).norm() > SAME_EXIT)
+                && exits.iter().all(|&exit| (cells[exit].feet - feet).norm() > SAME_EXIT)
             {
                 exits.push(index);
             }
-            if can_stand && (has_been_in || !is_near) || back_from(&cells, index).count() as f32 * CELL > LONGEST {
+            if can_stand && (has_been_in || !is_near) || length > LONGEST {
                 continue;
             }
             for [on, aside] in [[1, 0], [0, 1], [0, -1], [-1, 0]] {
-                let (cell, offset) =
+                let (place, offset) =
                     ([ahead + on, left + aside], (heading * on as f32 + left_of(heading) * aside as f32) * CELL);
-                if !seen.contains(&cell)
+                if !seen.contains(&place)
                     && let Ok(next) = self.step(feet, offset)
                 {
-                    seen.insert(cell);
-                    cells.push((cell, next, index, has_been_in || !can_stand));
+                    seen.insert(place);
+                    let (length, has_been_in) = (length + CELL, has_been_in || !can_stand);
+                    cells.push(Cell { place, feet: next, parent: Some(index), length, has_been_in });
                 }
             }
         }
         let way = |exit: usize| {
-            let mut way = Vec::from_iter(back_from(&cells, exit));
+            let back = std::iter::successors(Some(cells[exit]), |cell| Some(cells[cell.parent?]));
+            let mut way = Vec::from_iter(back.map(|cell| cell.feet));
             way.reverse();
             way
         };
@@ -218,14 +234,6 @@ impl Duct {
         let around = if self.stalled >= PATIENCE { world.around.alone() } else { world.around };
         body.step(around, Drive::new(velocity, flat_direction(velocity).map(yaw_of)), dt);
     }
-}
-
-/// Where a cell of a flood is, its feet, the index of the one that it was reached from, and whether its way has been low.
-type Cell = ([i32; 2], Vec3, usize, bool);
-
-/// The way from a cell of a flood to the first.
-fn back_from(cells: &[Cell], index: usize) -> impl Iterator<Item = Vec3> {
-    std::iter::successors(Some(index), |&index| (index > 0).then(|| cells[index].2)).map(|index| cells[index].1)
 }
 
 /// The directions in which a mouth is looked for.

@@ -36,9 +36,6 @@ pub struct VaultRun {
     obstacle: Option<Anchor>,
     course: Course,
     is_announced: bool,
-    /// Its obstacle has moved in this tick.
-    #[serde(default)]
-    is_carried: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +58,6 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
 
     fn ride(&mut self, me: MoveMut<M>, world: &World, dt: f32) {
         let motion = self.obstacle.as_mut().and_then(|anchor| anchor.follow(world.graph(), self.plan.targets.start));
-        self.is_carried = motion.is_some();
         let Some(motion) = motion else { return };
         self.plan.carry(&motion);
         if me.pawn.body.mode == Mode::Flying {
@@ -70,9 +66,7 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
     }
 
     fn step(&mut self, me: MoveMut<M>, world: &World, dt: f32) -> Progress {
-        if !matches!(self.course, Course::Falling(_))
-            && (self.is_obstructed(world.around) || self.is_aground(&me.pawn.body, world.around))
-        {
+        if !matches!(self.course, Course::Falling(_)) && self.is_obstructed(world.around) {
             return Progress::Failed;
         }
         self.elapsed += dt;
@@ -158,17 +152,7 @@ impl VaultRun {
 
     pub(super) fn new(plan: VaultPlan, graph: &Graph) -> Self {
         let (obstacle, spans, course) = (Anchor::on(graph, plan.obstacle), OpenSpans::default(), Course::Forward);
-        Self {
-            obstacle,
-            plan,
-            elapsed: 0.0,
-            spans,
-            drift: Vec3::zeros(),
-            turn: 0.0,
-            course,
-            is_announced: false,
-            is_carried: false,
-        }
+        Self { obstacle, plan, elapsed: 0.0, spans, drift: Vec3::zeros(), turn: 0.0, course, is_announced: false }
     }
 
     fn go_forward(&mut self, pawn: &mut Pawn, around: Surroundings, dt: f32) -> Progress {
@@ -230,25 +214,16 @@ impl VaultRun {
         (self.plan.windows()[1].end - (self.elapsed - TURNING_ABOUT).max(0.0)).max(self.plan.start)
     }
 
-    /// Whether its obstacle has taken its legs into other ground, as a lift that comes down may. Only the tucked body is
-    /// swept along the path.
-    fn is_aground(&self, body: &Body, around: Surroundings) -> bool {
-        let solids = around.solids.without(self.plan.obstacle);
-        let owner = |collider| solids.graph.try_get_node(collider).map(|node| node.parent()).ok();
-        let (hips, sunk) = (*around.motor.height / 2.0, *around.motor.radius / 2.0);
-        let ground = || solids.ray(body.position + UP * hips, DOWN, hips - sunk);
-        self.is_carried
-            && body.mode == Mode::Flying
-            && ground().is_some_and(|hit| owner(hit.collider) != owner(self.plan.obstacle))
-    }
-
     fn is_obstructed(&self, around: Surroundings) -> bool {
         let (plan, solids, time) = (&self.plan, around.solids, self.clip_time());
         // A rehearsal has no nodes, and so no anchor.
         let is_there = solids.graph.try_get_node(plan.obstacle).is_ok_and(|node| node.is_globally_enabled());
         let obstacle_gone = self.obstacle.is_some() && !is_there;
         if self.course == Course::Backward {
-            return obstacle_gone || plan.is_blocked(solids, time - LOOK_AHEAD..time);
+            // Only the tucked body is swept along the path, and a lift may take the end of that anywhere.
+            let end = around.motor.capsule(plan.root(plan.start).0).shrunk(*around.motor.radius / 3.0);
+            let is_taken = || solids.without(plan.obstacle).overlap(end).is_some();
+            return obstacle_gone || is_taken() || plan.is_blocked(solids, time - LOOK_AHEAD..time);
         }
         (obstacle_gone && time < plan.windows()[1].end)
             || solids.overlap(clear::standing_room(around.motor, plan.targets.land)).is_some()

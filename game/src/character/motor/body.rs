@@ -3,19 +3,12 @@
 use super::{Motor, SKIN, Surroundings, escape, fall, ground, jump, spacing, walk};
 use crate::{
     character::Mode,
-    math::{DOWN, UP, Vec3, approach, flat, turn_between, turned},
-    world::{Anchor, Capsule, Hit, Motion, Shove},
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    math::{DOWN, UP, Vec3, approach, flat, turn_between},
+    world::{Anchor, Capsule, Hit},
 };
 use serde::{Deserialize, Serialize};
 
 const TERMINAL_SPEED: f32 = 55.0;
-/// A loose body that goes faster than this, in metres a second, leaves whoever stands on it behind.
-const FASTEST_LOOSE_FLOOR: f32 = 4.0;
 
 /// What a body is asked to do for one step.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,15 +43,15 @@ pub struct Body {
     /// Seconds since it left the ground.
     pub air_time: f32,
     /// The height of the point that it stands on. On the edge of a step this is above the feet.
-    support: f32,
+    pub(super) support: f32,
     /// Whether it is in the air because the ground ran out.
     ran_off: bool,
     /// The free place that it is leaving an overlap for.
-    refuge: Option<Vec3>,
+    pub(super) refuge: Option<Vec3>,
     /// What it stands on.
-    floor: Option<Anchor>,
+    pub(super) floor: Option<Anchor>,
     /// The velocity of what last carried it, which it keeps in the air.
-    carried: Vec3,
+    pub(super) carried: Vec3,
     /// Its height, while that is less than its motor's.
     #[serde(default)]
     lowered: Option<f32>,
@@ -142,99 +135,6 @@ impl Body {
         }
     }
 
-    /// Moves with its floor, as far as that has moved since the last tick, and returns the turn.
-    pub(crate) fn ride(&mut self, graph: &Graph, dt: f32) -> f32 {
-        if self.mode == Mode::Falling {
-            self.position += self.carried * dt;
-        }
-        let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
-        self.carried = Vec3::zeros();
-        let Some(motion) = floor.follow(graph, self.position) else { return 0.0 };
-        let offset = motion.apply(self.position) - self.position;
-        if (flat(offset) + UP * offset.y.max(0.0)).norm() > FASTEST_LOOSE_FLOOR * dt && floor.is_loose(graph) {
-            return 0.0;
-        }
-        self.carry(&motion, dt);
-        motion.turn
-    }
-
-    /// Takes back as much of being carried from a place as leads deep into a solid that stands still, as a long tick's
-    /// may. It says whether it did.
-    pub(crate) fn stop_short(&mut self, around: Surroundings, from: Vec3) -> bool {
-        let (is_walking, glancing) = (self.mode == Mode::Walking, *around.motor.radius / 3.0);
-        // A floor that lifts it into a ceiling is to squeeze it.
-        let offset = if is_walking { flat(self.position - from) } else { self.position - from };
-        if offset.norm() <= glancing {
-            return false;
-        }
-        let mut trunk = self.capsule(around.motor).moved(-offset).shrunk(glancing);
-        if is_walking {
-            trunk.ends[0].y = trunk.ends[1].y.min(trunk.ends[0].y + *around.motor.step_height);
-        }
-        let Some(hit) = around.solids.slide_among_still(trunk, offset) else { return false };
-        let excess = offset * (1.0 - hit.distance / offset.norm());
-        self.position -= excess;
-        self.support -= excess.y;
-        true
-    }
-
-    /// The collider that it stands on.
-    pub(crate) fn floor(&self) -> Option<Handle<Node>> {
-        self.floor.filter(|_| self.mode == Mode::Walking).map(|floor| floor.collider)
-    }
-
-    /// Whether it stands on a collider of a rigid body.
-    pub(crate) fn stands_on(&self, graph: &Graph, body: Handle<Node>) -> bool {
-        self.floor().is_some_and(|floor| graph.try_get_node(floor).is_ok_and(|floor| floor.parent() == body))
-    }
-
-    /// Goes where moving solids push it, having been `carried` meanwhile. It returns the one that leaves it no room.
-    pub(crate) fn yield_to_movers(&mut self, around: Surroundings, carried: Vec3) -> Option<Handle<Node>> {
-        // A shove would take it off the line that was found clear.
-        if self.refuge.is_some() {
-            return None;
-        }
-        let mut pusher = self.floor().filter(|_| carried != Vec3::zeros());
-        for shove in around.solids.shoves(self.capsule(around.motor), carried) {
-            self.yield_to(around, &shove);
-            pusher = Some(shove.collider);
-        }
-        let is_free = matches!(self.mode, Mode::Walking | Mode::Falling);
-        pusher.filter(|_| is_free && escape::vice(self.at_own_height(around), self.position).is_some())
-    }
-
-    /// Moves with something else, whatever is in the way. The next step frees it from that.
-    pub fn carry(&mut self, motion: &Motion, dt: f32) {
-        let offset = motion.apply(self.position) - self.position;
-        self.position += offset;
-        self.support += offset.y;
-        self.yaw += motion.turn;
-        self.velocity = turned(motion.turn) * self.velocity;
-        self.refuge = self.refuge.map(|refuge| motion.apply(refuge));
-        self.carried = offset / dt;
-    }
-
-    /// Goes where a moving solid pushes it, as far as other solids allow.
-    fn yield_to(&mut self, around: Surroundings, shove: &Shove) {
-        // Short strides follow stairs and ledges as a walk does.
-        const STRIDE: f32 = 0.1;
-        let around = Surroundings { solids: around.solids.without(shove.collider), ..self.at_own_height(around) };
-        let (level, depth) = (flat(shove.normal), shove.depth + SKIN / 2.0);
-        let is_wall = level.norm() > 0.7;
-        let offset = if is_wall { level / level.norm_squared() } else { shove.normal } * depth;
-        let strides = (offset.norm() / STRIDE).ceil();
-        for _ in 0..strides as usize {
-            match self.mode {
-                Mode::Walking if is_wall => self.walk(around, offset / strides, 0.0),
-                Mode::Walking | Mode::Falling => {
-                    self.position = fall::fall(around, self.position, offset / strides, &mut Vec3::zeros());
-                    self.support = self.support.max(self.position.y);
-                }
-                Mode::Flying | Mode::Climbing => {}
-            }
-        }
-    }
-
     /// Turns the short way toward a yaw, by at most `most`.
     pub fn turn_toward(&mut self, yaw: f32, most: f32) {
         self.yaw = turn_between(0.0, self.yaw + turn_between(self.yaw, yaw).clamp(-most, most));
@@ -293,7 +193,7 @@ impl Body {
         self.mode == Mode::Walking && self.refuge.is_none()
     }
 
-    fn at_own_height<'a>(&self, around: Surroundings<'a>) -> Surroundings<'a> {
+    pub(super) fn at_own_height<'a>(&self, around: Surroundings<'a>) -> Surroundings<'a> {
         Surroundings { height: self.height(around.motor), ..around }
     }
 
@@ -311,7 +211,7 @@ impl Body {
         }
     }
 
-    fn walk(&mut self, around: Surroundings, offset: Vec3, kerb: f32) {
+    pub(super) fn walk(&mut self, around: Surroundings, offset: Vec3, kerb: f32) {
         match walk::walk(around, self.position, self.support, offset, kerb) {
             Ok(footing) => self.stand(around, footing),
             Err(position) => {

@@ -52,8 +52,6 @@ fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
     let places =
         (1..=30).flat_map(|ring| directions.clone().map(move |direction| feet + direction * (0.1 * ring as f32)));
     let (middle, [foot, head]) = (UP * around.height / 2.0, around.capsule(Vec3::zeros()).ends);
-    let mut free = places.filter(|&place| overlap(around, place).is_none());
-    let open = free.clone().filter(|&place| is_open(around.solids, feet + middle, place + middle));
     let trunk = around.capsule(feet).shrunk(0.4 * *around.motor.radius);
     let held = around.solids.overlap(trunk);
     let rest = held.map_or(around.solids, |hit| around.solids.without(hit.collider));
@@ -67,8 +65,18 @@ fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
         })
     };
     // With no roomy way out, it passes what squeezes it sooner than it cuts through the level.
-    let best = open.clone().find(is_roomy).or_else(|| free.find(is_past_movers));
-    best.or_else(|| open.clone().find(is_clear)).or_else(|| open.clone().next())
+    let (mut past_movers, mut clear, mut open) = (None, None, None);
+    for place in places.filter(|&place| overlap(around, place).is_none()) {
+        if is_open(around.solids, feet + middle, place + middle) {
+            if is_roomy(&place) {
+                return Some(place);
+            }
+            clear = clear.or_else(|| Some(place).filter(is_clear));
+            open = open.or(Some(place));
+        }
+        past_movers = past_movers.or_else(|| Some(place).filter(is_past_movers));
+    }
+    past_movers.or(clear).or(open)
 }
 
 /// Looking back from a refuge, the first solid must be one that a point of the body is inside.

@@ -5,6 +5,7 @@ mod escape;
 mod fall;
 mod ground;
 mod jump;
+mod riding;
 mod settings;
 mod spacing;
 mod surroundings;

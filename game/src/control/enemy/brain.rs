@@ -173,6 +173,7 @@ impl Controller for Enemy {
                     (Some(action), _) => Some(format!("it is busy with {action}")),
                     (None, None) => Some("it has no Melee script to attack with".to_owned()),
                     _ if let Some(veto) = pawn.veto_on(Melee::NAME) => Some(format!("attacks are forbidden by {veto}")),
+                    _ if is_kept_low(pawn, world) => Some("it has no room to stand up and attack".to_owned()),
                     (None, Some(melee)) => why_no_attack(melee, distance, brain.agent.is_on_last_leg()),
                 };
                 let hindrance = hindrance.or_else(|| brain.engagement.hindrance());
@@ -420,7 +421,8 @@ impl Brain {
         let pawn = now.pawn;
         let is_free = self.agent.driver() == Driver::Agent && pawn.body.is_standing() && !pawn.is_busy();
         let melee = now.moves.get::<Melee>(pawn).filter(|melee| is_free && melee.assets.is_some())?;
-        if pawn.veto_on(Melee::NAME).is_some() {
+        // It would ask in vain in every step, and never move on.
+        if pawn.veto_on(Melee::NAME).is_some() || is_kept_low(pawn, now.world) {
             return None;
         }
         let mut commands = Commands::default();
@@ -439,4 +441,8 @@ impl Brain {
         commands.presses.push(Press::Attack);
         Some(commands)
     }
+}
+
+fn is_kept_low(pawn: &Pawn, world: &World) -> bool {
+    pawn.body.roof(world.around, *world.around.motor.height).is_some()
 }

@@ -1,0 +1,62 @@
+//! Enemies in places that are too tight for a navmesh.
+
+use serde_json::{Value, json};
+use traceur::{Event, Questions, math::Vec3};
+use traceur_tests::{Level, node, play};
+
+/// A slit of some width between thin, high walls. It starts at the origin, goes 3 m along +X, and comes back beside itself.
+fn hairpin(width: f32) -> Level {
+    let (half, far) = (width / 2.0, 1.5 * width + 0.05);
+    let wall =
+        |level: Level, [x, z]: [f32; 2], [to_x, to_z]: [f32; 2]| level.slab("wall", [x, 0.0, z], [to_x, 6.0, to_z]);
+    let level = wall(Level::yard(8.0).newest(), [-half - 0.05, -half - 0.05], [3.05, -half]);
+    let level =
+        wall(wall(level, [-half - 0.05, -half], [-half, half]), [-half - 0.05, half], [3.0 - width, half + 0.05]);
+    let level = wall(wall(level, [3.0, -half], [3.05, far]), [0.5, far], [3.05, far + 0.05]);
+    level.set("player", Value::Null).enemy("wrath", [0.0; 3])
+}
+
+#[test]
+fn an_enemy_walks_out_of_a_winding_slit_and_its_path_goes_that_way() {
+    for (width, hz, to) in [(0.64, 60, [0.0, 0.0, -5.0]), (0.66, 20, [-5.0, 0.0, 0.0]), (0.7, 144, [-4.0, 0.0, -4.0])] {
+        let level = hairpin(width).set("hz", hz).set("seconds", 14);
+        let mut simulation = level.start();
+        play(&mut simulation, 0.2);
+        let path = Questions::of(simulation.graph()).unwrap().path_of(node(&simulation, "enemy"), to.into()).unwrap();
+        assert!(path.is_complete && path.points.iter().any(|point| point.x > 2.4), "{path:?}");
+        let run = level.at(0.2, "order", json!({"actor": "enemy", "go_to": to})).run_enemy();
+        run.assert_reaches(to, 0.5);
+        assert_eq!(run.count(|event| *event == Event::CannotArrive), 0);
+    }
+}
+
+#[test]
+fn one_who_is_shut_in_a_slit_has_no_whole_path_until_that_opens() {
+    let level = hairpin(0.66).slab("plug", [1.5, 0.0, -0.33], [1.6, 6.0, 0.33]).at(1.0, "remove", "plug");
+    let mut simulation = level.start();
+    let answers = [0.5, 1.5].map(|seconds| {
+        play(&mut simulation, seconds);
+        let questions = Questions::of(simulation.graph()).unwrap();
+        questions.path_of(node(&simulation, "enemy"), Vec3::new(0.0, 0.0, -5.0)).unwrap().is_complete
+    });
+    assert_eq!(answers, [false, true]);
+}
+
+#[test]
+fn one_who_is_left_crouched_under_a_roof_comes_out_to_fight() {
+    let level = Level::yard(8.0).newest().slab("roof", [-8.0, 1.4, -1.5], [8.0, 6.0, 1.5]).set("seconds", 12);
+    let level = level.player("position", json!([0, 0, 6])).player("health", 10_000).enemy("wrath", [0.0, 0.0, -3.0]);
+    let mut simulation =
+        level.its("sight_radius", 0).at(0.0, "order", json!({"actor": "enemy", "go_to": [0, 0, 4]})).start();
+    let (player, mut is_left) = (simulation.player(), false);
+    let run = traceur_tests::Run::following("enemy", &mut simulation, |simulation| {
+        let enemy = traceur_tests::character(simulation, "enemy");
+        if !is_left && enemy.status().position.z > 0.0 {
+            is_left = true;
+            enemy.interrupt();
+            enemy.order(traceur::Order::Attack(player));
+        }
+    });
+    assert!(is_left && run.count(|event| matches!(event, Event::Hit { .. })) > 0, "{:?}", run.last().position);
+    assert_eq!(run.count(|event| matches!(event, Event::ActionRefused("attack", _))), 0);
+}
