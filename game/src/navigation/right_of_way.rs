@@ -45,7 +45,9 @@ impl Meeting<'_> {
     /// Whether it is nearer than another to a goal that they share, or none if they share none.
     fn leads(&self, other: &Way) -> Option<bool> {
         let ((own, own_left), (goal, left)) = self.own.goal.zip(other.goal)?;
-        ((own - goal).norm() < SAME_PLACE).then_some((own_left, self.own.who) < (left, other.who))
+        // One who has come to stay beside a link is in no queue for it.
+        let is_alike = (Some(own) == self.own.destination) == (Some(goal) == other.destination);
+        (is_alike && (own - goal).norm() < SAME_PLACE).then_some((own_left, self.own.who) < (left, other.who))
     }
 
     pub fn goes_before(&self, other: &Way) -> bool {

@@ -350,3 +350,15 @@ fn a_duct_is_measured_along_its_bends() {
         assert_eq!(events.iter().any(|(.., own)| *own == Event::ActionStarted("slide")), is_taken, "{depth} m deep");
     }
 }
+
+#[test]
+fn one_who_has_arrived_beside_a_link_does_not_keep_others_queueing_for_it() {
+    for x in [0.0, 0.2, -0.3] {
+        let level = errands(
+            fenced(1.2).set("seconds", 10),
+            [[[x, 0.0, -2.0], [x, 0.0, -0.7]], [[0.0, 0.0, -12.0], [0.0, 0.0, 6.0]]],
+        );
+        let end = traffic(&level).last[1].position;
+        assert!(end.z > 5.0, "with the other at {x}, it ends at {end:?}");
+    }
+}
