@@ -1,8 +1,8 @@
 //! Enemies in places that are too tight for a navmesh.
 
 use serde_json::{Value, json};
-use traceur::{Event, Questions, math::Vec3};
-use traceur_tests::{Level, node, play};
+use traceur::{Event, Order, Outcome, Questions, math::Vec3};
+use traceur_tests::{Level, Run, character, node, play};
 
 /// A slit of some width between thin, high walls. It starts at the origin, goes 3 m along +X, and comes back beside itself.
 fn hairpin(width: f32) -> Level {
@@ -49,14 +49,33 @@ fn one_who_is_left_crouched_under_a_roof_comes_out_to_fight() {
     let mut simulation =
         level.its("sight_radius", 0).at(0.0, "order", json!({"actor": "enemy", "go_to": [0, 0, 4]})).start();
     let (player, mut is_left) = (simulation.player(), false);
-    let run = traceur_tests::Run::following("enemy", &mut simulation, |simulation| {
-        let enemy = traceur_tests::character(simulation, "enemy");
+    let run = Run::following("enemy", &mut simulation, |simulation| {
+        let enemy = character(simulation, "enemy");
         if !is_left && enemy.status().position.z > 0.0 {
             is_left = true;
             enemy.interrupt();
-            enemy.order(traceur::Order::Attack(player));
+            enemy.order(Order::Attack(player));
         }
     });
     assert!(is_left && run.count(|event| matches!(event, Event::Hit { .. })) > 0, "{:?}", run.last().position);
     assert_eq!(run.count(|event| matches!(event, Event::ActionRefused("attack", _))), 0);
+}
+
+#[test]
+fn one_who_is_pushed_to_and_fro_in_a_closed_duct_turns_back_and_stands_up_at_its_mouth() {
+    for (room, interval) in [(1.0, 0.9), (1.4, 0.7), (1.4, 1.0)] {
+        let level = Level::yard(8.0).newest().set("player", Value::Null).set("seconds", 14);
+        let level = level.slab("roof", [-8.0, room, -2.0], [8.0, 6.0, 4.0]).enemy("wrath", [0.0, 0.0, -4.0]);
+        let plug = json!({"name": "plug", "center": [0, 0.5, 1.5], "size": [16, 1, 0.2]});
+        let level = level.at(0.0, "order", json!({"actor": "enemy", "go_to": [0, 0, 6]})).at(1.2, "add", plug);
+        let ram = json!({"name": "ram", "center": [0, 0.5, 1.5], "size": [16, 1, 0.2], "velocity": [0, 0, -1]});
+        let strokes = (0..11).map(|count| 3.0 + interval * f64::from(count));
+        let run = strokes
+            .fold(level, |level, time| level.at(time, "add", ram.clone()).at(time + 0.3, "remove", "ram"))
+            .run_enemy();
+        let gave_up = run.time_of(|event| matches!(event, Event::ActionEnded(_, Outcome::Interrupted)));
+        let furthest = run.states.iter().map(|state| state.position.z).fold(-4.0, f32::max);
+        assert!(furthest > 1.0 && (-2.6..-2.0).contains(&run.at(gave_up).position.z), "{:?}", run.at(gave_up).position);
+        assert!(gave_up < 3.0 + 9.0 * interval, "it gives up at {gave_up} s");
+    }
 }

@@ -113,7 +113,7 @@ impl Action<Crouch> for Creeping {
     fn step(&mut self, me: MoveMut<Crouch>, world: &World, dt: f32) -> Progress {
         let body = &mut me.pawn.body;
         body.resize(world.around, *me.script.height);
-        let Some(heading) = self.0.heading(body, dt) else { return self.0.outcome() };
+        let Some(heading) = self.0.heading(body, world, dt) else { return self.0.outcome() };
         body.velocity = in_time(body.velocity, *me.state, body, world.around);
         self.0.go(body, heading * *me.script.speed, world, dt);
         // Its stride goes by what it is asked.

@@ -21,6 +21,8 @@ const MOST_CELLS: usize = 900;
 const SAME_EXIT: f32 = 1.5;
 /// It pushes past other bodies after getting nowhere for this many seconds, and turns back after twice as many.
 const PATIENCE: f32 = 1.0;
+/// Coming this many metres nearer than ever is getting somewhere. Being pushed to and fro is not.
+const HEADWAY: f32 = 0.05;
 
 /// A lowered body that feels its way.
 struct Feeler<'a> {
@@ -48,6 +50,9 @@ pub(super) struct Duct {
     /// Where it has been, unless it has turned back already.
     trail: Option<Vec<Vec3>>,
     stalled: f32,
+    /// The nearest that it has been to the next corner, in metres.
+    #[serde(default)]
+    nearest: Option<f32>,
 }
 
 impl Feeler<'_> {
@@ -178,7 +183,12 @@ impl Duct {
         });
         let no_way_out =
             || Refused::new("no_landing", format!("There is no room to stand up again within {LONGEST:.0} m"));
-        Ok(Self { corners: corners.ok_or_else(no_way_out)?.into(), trail: Some(vec![feet]), stalled: 0.0 })
+        Ok(Self {
+            corners: corners.ok_or_else(no_way_out)?.into(),
+            trail: Some(vec![feet]),
+            stalled: 0.0,
+            nearest: None,
+        })
     }
 
     /// Where the ways through what is ahead of a body come out.
@@ -210,23 +220,28 @@ impl Duct {
         self.corners.len() == 1
     }
 
-    /// The way to go now, unless it is through or has given up.
-    pub fn heading(&mut self, body: &Body, dt: f32) -> Option<Vec3> {
+    /// The way to go now, unless it is through or has given up. One who has turned back stops as soon as it can stand.
+    pub fn heading(&mut self, body: &Body, world: &World, dt: f32) -> Option<Vec3> {
         let near =
             |corner: &Vec3, left: usize| flat(corner - body.position).norm() < if left > 1 { 1.5 * CELL } else { 0.1 };
         while self.corners.front().is_some_and(|corner| near(corner, self.corners.len())) {
             let passed = self.corners.pop_front();
             self.trail.iter_mut().for_each(|trail| trail.extend(passed));
+            self.nearest = None;
         }
+        let distance = flat(self.corners.front()? - body.position).norm();
+        let is_nearer = self.nearest.is_none_or(|nearest| distance < nearest - HEADWAY);
+        self.nearest = if is_nearer { Some(distance) } else { self.nearest };
         self.stalled = match self.stalled {
-            stalled if body.velocity.norm() < 0.2 => stalled + dt,
+            stalled if !is_nearer => stalled + dt,
             stalled if stalled >= PATIENCE => PATIENCE,
             _ => 0.0,
         };
         if let Some(trail) = self.trail.take_if(|_| self.stalled >= 2.0 * PATIENCE) {
-            (self.corners, self.stalled) = (trail.into_iter().rev().collect(), 0.0);
+            (self.corners, self.stalled, self.nearest) = (trail.into_iter().rev().collect(), 0.0, None);
         }
-        flat_direction(self.corners.front()? - body.position).filter(|_| self.stalled < 2.0 * PATIENCE)
+        let is_out = self.trail.is_none() && body.roof(world.around, *world.around.motor.height).is_none();
+        flat_direction(self.corners.front()? - body.position).filter(|_| self.stalled < 2.0 * PATIENCE && !is_out)
     }
 
     /// Moves a body for one step.

@@ -144,7 +144,7 @@ impl Action<Slide> for Sliding {
         let (Some(assets), from) = (me.assets, me.pawn.body.position) else { return Progress::Failed };
         me.pawn.body.resize(world.around, *me.script.height);
         let steered = match &mut self.duct {
-            Some(duct) => match duct.heading(&me.pawn.body, dt) {
+            Some(duct) => match duct.heading(&me.pawn.body, world, dt) {
                 None => return duct.outcome(),
                 heading => heading,
             },
