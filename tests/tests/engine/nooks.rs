@@ -1,29 +1,49 @@
 //! Enemies in places that are too tight for a navmesh.
 
 use serde_json::{Value, json};
-use traceur::{Event, Order, Outcome, Questions, math::Vec3};
+use traceur::{
+    Event, Order, Outcome, Path, Questions,
+    math::{Vec3, turned},
+};
 use traceur_tests::{Level, Run, character, node, play};
 
-/// A slit of some width between thin, high walls. It starts at the origin, goes 3 m along +X, and comes back beside itself.
+/// Walls that are askew to the navmesh's grid leave it less room.
+const YAW: f32 = 30.0;
+
+fn askew([x, z]: [f32; 2]) -> Vec3 {
+    turned(YAW.to_radians()) * Vec3::new(x, 0.0, z)
+}
+
+fn wall(level: Level, name: &str, [[x, z], [to_x, to_z]]: [[f32; 2]; 2]) -> Level {
+    let center = askew([x.midpoint(to_x), z.midpoint(to_z)]) + Vec3::y() * 3.0;
+    level.push("boxes", json!({"name": name, "center": center, "size": [to_x - x, 6, to_z - z], "yaw": YAW}))
+}
+
+/// A slit of some width between thin, high walls. It starts at the origin, goes 3 m, and comes back beside itself.
 fn hairpin(width: f32) -> Level {
-    let (half, far) = (width / 2.0, 1.5 * width + 0.05);
-    let wall =
-        |level: Level, [x, z]: [f32; 2], [to_x, to_z]: [f32; 2]| level.slab("wall", [x, 0.0, z], [to_x, 6.0, to_z]);
-    let level = wall(Level::yard(8.0).newest(), [-half - 0.05, -half - 0.05], [3.05, -half]);
-    let level =
-        wall(wall(level, [-half - 0.05, -half], [-half, half]), [-half - 0.05, half], [3.0 - width, half + 0.05]);
-    let level = wall(wall(level, [3.0, -half], [3.05, far]), [0.5, far], [3.05, far + 0.05]);
+    let (half, back, far) = (width / 2.0, -width / 2.0 - 0.05, 1.5 * width + 0.05);
+    let walls = [
+        [[back, back], [3.05, -half]],
+        [[back, -half], [-half, half]],
+        [[back, half], [3.0 - width, half + 0.05]],
+        [[3.0, -half], [3.05, far]],
+        [[0.5, far], [3.05, far + 0.05]],
+    ];
+    let level = walls.into_iter().fold(Level::yard(8.0).newest(), |level, corners| wall(level, "wall", corners));
     level.set("player", Value::Null).enemy("wrath", [0.0; 3])
 }
 
 #[test]
 fn an_enemy_walks_out_of_a_winding_slit_and_its_path_goes_that_way() {
-    for (width, hz, to) in [(0.64, 60, [0.0, 0.0, -5.0]), (0.66, 20, [-5.0, 0.0, 0.0]), (0.7, 144, [-4.0, 0.0, -4.0])] {
+    let passes_the_bend = |path: Path| path.points.iter().any(|point| point.dot(&askew([1.0, 0.0])) > 2.4);
+    for (width, hz, to) in [(0.64, 60, [-1.0, 0.0, -5.0]), (0.63, 20, [-5.0, 0.0, 0.0]), (0.64, 144, [-4.0, 0.0, -4.0])]
+    {
         let level = hairpin(width).set("hz", hz).set("seconds", 14);
         let mut simulation = level.start();
         play(&mut simulation, 0.2);
-        let path = Questions::of(simulation.graph()).unwrap().path_of(node(&simulation, "enemy"), to.into()).unwrap();
-        assert!(path.is_complete && path.points.iter().any(|point| point.x > 2.4), "{path:?}");
+        let questions = Questions::of(simulation.graph()).unwrap();
+        assert!(!passes_the_bend(questions.path(Vec3::zeros(), to.into()).unwrap()), "the navmesh has the slit");
+        assert!(passes_the_bend(questions.path_of(node(&simulation, "enemy"), to.into()).unwrap()));
         let run = level.at(0.2, "order", json!({"actor": "enemy", "go_to": to})).run_enemy();
         run.assert_reaches(to, 0.5);
         assert_eq!(run.count(|event| *event == Event::CannotArrive), 0);
@@ -32,14 +52,15 @@ fn an_enemy_walks_out_of_a_winding_slit_and_its_path_goes_that_way() {
 
 #[test]
 fn one_who_is_shut_in_a_slit_has_no_whole_path_until_that_opens() {
-    let level = hairpin(0.66).slab("plug", [1.5, 0.0, -0.33], [1.6, 6.0, 0.33]).at(1.0, "remove", "plug");
-    let mut simulation = level.start();
+    let mut simulation = wall(hairpin(0.64), "plug", [[0.5, -0.32], [0.6, 0.32]]).at(1.0, "remove", "plug").start();
     let answers = [0.5, 1.5].map(|seconds| {
         play(&mut simulation, seconds);
         let questions = Questions::of(simulation.graph()).unwrap();
-        questions.path_of(node(&simulation, "enemy"), Vec3::new(0.0, 0.0, -5.0)).unwrap().is_complete
+        let to = Vec3::new(-1.0, 0.0, -5.0);
+        [questions.path(Vec3::zeros(), to), questions.path_of(node(&simulation, "enemy"), to)]
+            .map(|path| path.unwrap().is_complete)
     });
-    assert_eq!(answers, [false, true]);
+    assert_eq!(answers, [[true, false], [true, true]]);
 }
 
 #[test]
