@@ -235,7 +235,8 @@ impl Characters {
             self.close.extend((detail == Detail::FULL).then_some(runtime.pawn.node));
             self.posed[index] = detail.is_due(index, runtime.poser.unposed_for, self.time, dt);
             // Moving a node makes the engine walk all its bones, which is most of what a crowd costs.
-            let is_left = is_crowd && (body.position - runtime.nodes.placed).norm() <= detail.slack;
+            let is_left =
+                is_crowd && runtime.nodes.may_trail && (body.position - runtime.nodes.placed).norm() <= detail.slack;
             if !self.posed[index] && !is_left {
                 let (updater, node) = (updater(runtime), runtime.pawn.node);
                 if let Some(rig) = &runtime.blueprint.rig {

@@ -46,6 +46,9 @@ pub(super) struct NodeState {
     /// Where its body is in the physics, which may be ahead of that.
     #[serde(skip)]
     in_physics: Vec3,
+    /// Its body has been made static. The physics would take any other's node along, as if game code had moved that.
+    #[serde(skip)]
+    pub may_trail: bool,
     /// Its collision groups, while they are switched off.
     collision_groups: Groups,
     solver_groups: Groups,
@@ -59,6 +62,7 @@ impl NodeState {
     /// Takes over a character's body and its animation.
     pub fn take_over(&mut self, graph: &mut Graph, node: Handle<Node>, blueprint: &Blueprint) {
         self.put_back(graph);
+        self.may_trail = false;
         if let Some(body) = graph[node].cast_mut::<RigidBody>() {
             body.set_body_type(RigidBodyType::KinematicPositionBased);
         }
@@ -121,7 +125,7 @@ impl NodeState {
         if !is_static || (body.position - self.placed).norm() > UNNOTICED {
             self.in_physics = body.position;
         }
-        self.placed = body.position;
+        (self.placed, self.may_trail) = (body.position, is_static);
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.
         set_world_frame_for(updater, graph, node, &frame);

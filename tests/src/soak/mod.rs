@@ -77,6 +77,9 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             if !is_paired {
                 return fail(format!("{:?} is out of turn", heard.event));
             }
+            if heard.event == Event::Teleported && heard.character != simulation.player() {
+                return fail("an enemy was taken to be teleported".to_owned());
+            }
             if let Event::ActionEnded(name, Outcome::Completed) = heard.event {
                 *counts.actions.entry(name).or_default() += 1;
             }

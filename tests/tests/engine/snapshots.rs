@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use traceur::{Event, Snapshot, SnapshotError};
+use traceur::{Event, Motor, Snapshot, SnapshotError};
 use traceur_authoring::scenario::Simulation;
 use traceur_tests::{FENCE, Level, character, director, node, play, seeded, status, trace_of};
 
@@ -146,4 +146,37 @@ fn damaged_bytes_are_refused() {
         assert!(matches!(Snapshot::from_bytes(damaged), Err(SnapshotError::Data(_))));
     }
     assert_eq!(Snapshot::take(&Default::default()).unwrap_err(), SnapshotError::NotRunning);
+}
+
+#[test]
+fn nothing_that_is_done_to_a_crowd_is_taken_for_a_teleport() {
+    let marchers = |count: u8| {
+        (0..count).fold(Level::yard(24.0).newest(), |level, index| {
+            let (x, z, name) =
+                (2.0 * f32::from(index % 10) - 10.0, -8.0 - 2.0 * f32::from(index / 10), format!("e{index}"));
+            let level = level.enemy("wrath", [x, 0.0, z]).its("sight_radius", 0).its("name", name.clone());
+            level.at(0.0, "order", json!({"actor": name, "go_to": [x, 0, z - 8.0]}))
+        })
+    };
+    let newcomer = json!({"name": "late", "prefab": "wrath", "position": [9, 0, 9], "sight_radius": 0});
+    type Meddling = fn(&mut Simulation);
+    let meddlings: [(Level, Meddling); 4] = [
+        (marchers(36), |simulation| simulation.reload().unwrap()),
+        (marchers(36), |simulation| {
+            Snapshot::take(simulation.graph()).unwrap().restore(simulation.graph_mut()).unwrap()
+        }),
+        (marchers(36), |simulation| *simulation.script::<Motor>(node(simulation, "e3")).unwrap().jump_height = 0.5),
+        (marchers(31).at(1.0, "spawn", newcomer), |_| {}),
+    ];
+    let places = |simulation: &mut Simulation| {
+        Vec::from_iter((0..31).map(|index| status(simulation, &format!("e{index}")).position))
+    };
+    for (index, (level, meddle)) in meddlings.into_iter().enumerate() {
+        let [mut plain, mut meddled] = [(); 2].map(|()| level.start());
+        play(&mut plain, 2.0);
+        play(&mut meddled, 0.9);
+        meddle(&mut meddled);
+        assert!(play(&mut meddled, 1.1).iter().all(|(_, event)| *event != Event::Teleported), "case {index}");
+        assert_eq!(places(&mut meddled), places(&mut plain), "case {index}");
+    }
 }
