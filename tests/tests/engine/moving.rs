@@ -116,3 +116,23 @@ fn a_loose_crate_is_run_into_vaulted_and_mantled_without_being_launched() {
         assert_eq!(run.outcomes(), vec![VaultOutcome::Landed; outcomes]);
     }
 }
+
+#[test]
+fn a_vault_that_its_obstacle_would_carry_under_a_block_leaves_nobody_in_that() {
+    let cases = [
+        (1.11, [0.8, -0.42], [1.11, 3.22, 0.95, 1.49, 1.36, 167.0], 19.0, 60),
+        (0.72, [0.126, 0.25], [1.306, 2.88, 0.437, 1.825, 1.342, 178.7], 35.06, 20),
+        (0.72, [-0.036, -0.5], [0.924, 2.836, -0.213, 2.21, 1.456, 154.0], 31.9, 20),
+        (1.0, [1.0, 0.0], [1.5, 3.0, 1.0, 2.0, 2.0, 0.0], 0.0, 144),
+    ];
+    for (gap, [across, along], [x, y, z, width, depth, yaw], facing, hz) in cases {
+        let block = json!({"name": "block", "center": [x, y, z], "size": [width, 2, depth], "yaw": yaw});
+        let level = Level::yard(9.0).newest().wall(gap, [1.0, 0.4]).with("velocity", json!([across, 0, along]));
+        let run =
+            level.push("boxes", block.clone()).player("yaw", facing).set("hz", hz).at(0.1, "press", "vault").run();
+        let heads =
+            run.states.iter().filter(|state| state.mode != Mode::Flying).map(|state| state.position + Vec3::y() * 1.4);
+        let nearest = heads.map(|head| traceur_tests::distance_to(&block, head)).fold(f32::MAX, f32::min);
+        assert!(nearest > 0.15 && run.outcomes().len() == 1, "{nearest} m from {block}");
+    }
+}

@@ -53,6 +53,8 @@ pub struct VaultPlan {
 pub(super) struct Sweep {
     pub part: &'static str,
     pub shape: Capsule,
+    /// In the clip.
+    pub times: [f32; 2],
     pub direction: Vec3,
     pub length: f32,
 }
@@ -100,6 +102,14 @@ impl VaultPlan {
     /// Whether the tucked body meets a solid in a range of clip time.
     pub(super) fn is_blocked(&self, solids: Solids, times: Range<f32>) -> bool {
         self.sweeps(times).any(|sweep| solids.cast(sweep.shape, sweep.direction, sweep.length).is_some())
+    }
+
+    /// Whether the tucked body will meet a solid that stands still, if the path goes on at a velocity from a clip time.
+    pub(super) fn is_bound_for_a_solid(&self, solids: Solids, now: f32, velocity: Vec3) -> bool {
+        self.sweeps(now..self.end()).any(|sweep| {
+            let [from, to] = sweep.times.map(|time| velocity * (self.seconds_to(time.max(now)) - self.seconds_to(now)));
+            solids.slide_among_still(sweep.shape.moved(from), sweep.direction * sweep.length + to - from).is_some()
+        })
     }
 
     /// Over the obstacle or onto it.
@@ -197,11 +207,13 @@ impl VaultPlan {
                 let frame = standing(position, yaw);
                 parts.map(|part| Capsule { ends: part.ends.map(|end| place(&frame, end)), ..part })
             });
+            let times = [pair[0].0, pair[1].0];
             (0..PARTS.len()).filter_map(move |part| {
                 let travel = to[part].center() - from[part].center();
                 Some(Sweep {
                     part: PARTS[part],
                     shape: from[part],
+                    times,
                     direction: travel.try_normalize(1e-5)?,
                     length: travel.norm(),
                 })

@@ -36,6 +36,9 @@ pub struct VaultRun {
     obstacle: Option<Anchor>,
     course: Course,
     is_announced: bool,
+    /// Its obstacle is taking its path into something.
+    #[serde(default)]
+    is_doomed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,11 +65,15 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
         self.plan.carry(&motion);
         if me.pawn.body.mode == Mode::Flying {
             me.pawn.body.carry(&motion, dt);
+        } else if self.course == Course::Forward {
+            // Once it is tucked under something, there may be no room to stand. Now it can still simply stay.
+            let velocity = flat(motion.apply(self.plan.targets.start) - self.plan.targets.start) / dt;
+            self.is_doomed = self.plan.is_bound_for_a_solid(world.around.solids, self.clip_time(), velocity);
         }
     }
 
     fn step(&mut self, me: MoveMut<M>, world: &World, dt: f32) -> Progress {
-        if !matches!(self.course, Course::Falling(_)) && self.is_obstructed(world.around) {
+        if !matches!(self.course, Course::Falling(_)) && (self.is_doomed || self.is_obstructed(world.around)) {
             return Progress::Failed;
         }
         self.elapsed += dt;
@@ -152,7 +159,17 @@ impl VaultRun {
 
     pub(super) fn new(plan: VaultPlan, graph: &Graph) -> Self {
         let (obstacle, spans, course) = (Anchor::on(graph, plan.obstacle), OpenSpans::default(), Course::Forward);
-        Self { obstacle, plan, elapsed: 0.0, spans, drift: Vec3::zeros(), turn: 0.0, course, is_announced: false }
+        Self {
+            obstacle,
+            plan,
+            elapsed: 0.0,
+            spans,
+            drift: Vec3::zeros(),
+            turn: 0.0,
+            course,
+            is_announced: false,
+            is_doomed: false,
+        }
     }
 
     fn go_forward(&mut self, pawn: &mut Pawn, around: Surroundings, dt: f32) -> Progress {

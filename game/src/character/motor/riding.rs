@@ -45,8 +45,11 @@ impl Body {
         // One who holds on, or is in a vault, does not fill its capsule.
         let slack = if is_walking || self.mode == Mode::Falling { 0.0 } else { *around.motor.radius / 3.0 };
         let mut trunk = self.capsule(around.motor).shrunk(slack);
-        if is_walking {
-            trunk.ends[0].y = trunk.ends[1].y.min(trunk.ends[0].y + *around.motor.step_height);
+        match self.mode {
+            Mode::Walking => trunk.ends[0].y = trunk.ends[1].y.min(trunk.ends[0].y + *around.motor.step_height),
+            // It is tucked, and its move minds its head.
+            Mode::Flying => trunk.ends[1] = trunk.ends[0].lerp(&trunk.ends[1], 0.5),
+            Mode::Falling | Mode::Climbing => {}
         }
         let (mut gone, mut left, mut is_stopped) = (Vec3::zeros(), offset, false);
         for _ in 0..3 {
