@@ -140,12 +140,15 @@ impl NavAgent {
         let (who, is_retreating) = (now.pawn.number.unwrap_or(0), self.retreat.is_some());
         let own = Rank { lacks_turn: true, since: set_out, origin: who, remove: 0 };
         let rank = Rank { lacks_turn: self.stage != Some(Stage::Going), ..self.retreat.map_or(own, |(_, rank)| rank) };
+        self.gridlock.advance(body.position, dt);
         let mut way = Way {
             goal: None,
             who,
             rank,
             is_retreating,
             is_waiting: false,
+            is_stalled: self.gridlock.is_stalled(),
+            is_bound_for_a_link: false,
             lane: None,
             destination: self.bound_for(),
             claim: None,

@@ -104,7 +104,9 @@ impl NavAgent {
         }
         let blocked = if let Some(Stage::Blocked(seconds)) = self.stage { seconds + dt } else { 0.0 };
         // One who can only get out of the way by a link must have its own turn first.
-        if meeting.ahead(link.direction(), 0.3).any(|(_, its)| its.is_some_and(|its| its.is_retreating)) {
+        let is_pushing = self.gridlock.is_pushing();
+        if !is_pushing && meeting.ahead(link.direction(), 0.3).any(|(_, its)| its.is_some_and(|its| its.is_retreating))
+        {
             return Some(Stage::Blocked(blocked));
         }
         let beyond = [link.end - link.direction() * claim.radius * 2.0, link.end];
@@ -113,8 +115,9 @@ impl NavAgent {
                 flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.05
             };
             let [off_start, off_end] = [link.start, link.end].map(|point| (other.feet.y - point.y).abs());
-            // The queue for a short drop is near its landing too.
-            let is_behind = off_start < off_end && (other.feet - body.position).dot(&link.direction()) < 0.0;
+            // The queue for a short link is near its landing too.
+            let is_behind = off_start < off_end + *around.motor.step_height
+                && (other.feet - body.position).dot(&link.direction()) < 0.0;
             other.node != now.pawn.node && off_end < 1.0 && !is_behind && beyond.iter().any(is_near)
         });
         if let Some(other) = in_the_way.next() {
@@ -126,11 +129,12 @@ impl NavAgent {
                     || is_level && (gap.brink.is_none() || gap.width < claim.radius)
             };
             let has_waited = self.stage == Some(Stage::Going) || blocked > LONGEST_COURTESY;
-            if !(has_waited && now.pawn.can_hurt(other) && is_safe()) {
+            if !((has_waited && now.pawn.can_hurt(other) || is_pushing && !other.is_player) && is_safe()) {
                 return Some(Stage::Blocked(blocked));
             }
         }
-        let mut others = now.traffic.claims().filter(|(other, _)| other.who != way.who);
+        let mut others =
+            now.traffic.claims().filter(|(other, _)| other.who != way.who && !(is_pushing && other.is_stalled));
         let must_wait = self.stage != Some(Stage::Going)
             && others.any(|(other, its)| {
                 (its.stage == Stage::Going || its.stage == Stage::Ready && other.rank < way.rank) && its.crosses(claim)

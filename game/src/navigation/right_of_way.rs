@@ -46,7 +46,7 @@ impl Meeting<'_> {
     fn leads(&self, other: &Way) -> Option<bool> {
         let ((own, own_left), (goal, left)) = self.own.goal.zip(other.goal)?;
         // One who has come to stay beside a link is in no queue for it.
-        let is_alike = (Some(own) == self.own.destination) == (Some(goal) == other.destination);
+        let is_alike = self.own.is_bound_for_a_link == other.is_bound_for_a_link;
         (is_alike && (own - goal).norm() < SAME_PLACE).then_some((own_left, self.own.who) < (left, other.who))
     }
 
@@ -84,6 +84,16 @@ impl Meeting<'_> {
     /// Whether nobody nearby is nearer to its goal.
     pub fn is_first(&self) -> bool {
         self.beside().all(|(_, way)| way.is_none_or(|way| self.leads(way) != Some(false)))
+    }
+
+    /// Whether no agent nearby is getting anywhere.
+    pub fn are_all_stalled(&self) -> bool {
+        self.beside().all(|(_, way)| way.is_none_or(|way| way.is_stalled))
+    }
+
+    /// Whether it has run into an agent who ought to make way for it.
+    pub fn is_owed_way(&self, heading: Vec3) -> bool {
+        self.ahead(heading, 2.0 * GAP).any(|(_, way)| way.is_some_and(|way| self.goes_before(way)))
     }
 
     /// Whether it has come up to somebody who waits for its goal too, or who stands on that.

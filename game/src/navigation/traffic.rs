@@ -37,6 +37,12 @@ pub(crate) struct Way {
     pub(super) is_retreating: bool,
     /// It is in a queue, or has arrived.
     pub(super) is_waiting: bool,
+    /// It is getting nowhere, for whatever reason.
+    #[serde(default)]
+    pub(super) is_stalled: bool,
+    /// Its goal is the start of a link.
+    #[serde(default)]
+    pub(super) is_bound_for_a_link: bool,
     /// The next two points of its path, while it needs that cleared.
     pub(super) lane: Option<[Vec3; 2]>,
     /// Where it is bound in the end.

@@ -40,33 +40,21 @@ impl NavAgent {
             };
         }
         self.route.advance(surface, feet, spot);
-        let is_link_near = self.route.links().next().is_some_and(|link| (link.start - feet).norm() < QUEUE);
-        if self.gridlock.pushes_through(dt) && (self.retreat.is_some() || !is_link_near) {
-            self.planned = self.planned.filter(|_| self.retreat.take().is_none());
-            let Drive { velocity, facing, .. } =
-                self.route.drive(body, self.speed.min(BACKING_SPEED), *around.motor.acceleration);
-            let velocity = confine(surface, (feet, spot), velocity, 0.1);
-            return Commands { velocity, facing, has_right_of_way: true, ..Commands::default() };
+        (way.goal, way.is_bound_for_a_link) = (self.goal(feet), self.route.links().next().is_some());
+        if self.gridlock.is_pushing() {
+            return self.push_through(now, way, spot, dt);
         }
-        way.goal = self.goal(feet);
         let mut drive = self.follow_route(now, way);
         self.notice_lost_route(surface, feet, spot, drive.velocity);
         let is_going = self.stage == Some(Stage::Going);
         let yielding = spot.filter(|_| !is_going).and_then(|spot| self.make_way(now, way, spot, &drive));
-        let is_bound_on = !self.arrived && self.destination.is_some() && !self.is_in_melee(feet) && !is_link_near;
-        self.gridlock.watch(self.retreat.is_some() || is_bound_on && yielding.is_some(), body, around.neighbours, dt);
-        match self.next_link() {
-            Some(link) if yielding.is_none() => {
-                let commands = match link.by {
-                    RIDE => self.approach_lift(now, way, link, &mut drive),
-                    _ => self.approach_link(now, way, link, &mut drive, dt),
-                };
-                if let Some(commands) = commands {
-                    return commands;
-                }
-            }
-            _ => self.stage = None,
+        if let Some(commands) = self.approach(now, way, self.next_link().filter(|_| yielding.is_none()), &mut drive, dt)
+        {
+            return commands;
         }
+        let meeting = Meeting { body, around, traffic: now.traffic, own: way };
+        let is_held = self.is_held(&meeting, drive.velocity, yielding.is_some());
+        self.gridlock.watch(is_held, || meeting.are_all_stalled(), dt);
         if let Some(aside) = yielding {
             (drive, way.is_waiting) = (aside, false);
         }
@@ -98,6 +86,52 @@ impl NavAgent {
             slowed_to: Some(confine(surface, (feet, spot), body.velocity, dt)),
             ..Commands::default()
         }
+    }
+
+    /// Returns the commands of the first step over a link or onto a lift, once that is taken.
+    fn approach(
+        &mut self,
+        now: &TravelContext,
+        way: &mut Way,
+        link: Option<Link>,
+        drive: &mut Drive,
+        dt: f32,
+    ) -> Option<Commands> {
+        self.stage = self.stage.filter(|_| link.is_some());
+        match link? {
+            link if link.by == RIDE => self.approach_lift(now, way, link, drive),
+            link => self.approach_link(now, way, link, drive, dt),
+        }
+    }
+
+    /// Whether other agents keep it from its way. The rest of a link's queue wait on its first, and so are not held.
+    fn is_held(&self, meeting: &Meeting, wanted: Vec3, is_yielding: bool) -> bool {
+        let feet = meeting.body.position;
+        let is_bound_on = !self.arrived && self.destination.is_some() && !self.is_in_melee(feet);
+        let is_link_near = self.route.links().next().is_some_and(|link| (link.start - feet).norm() < QUEUE);
+        let is_owed_way = || self.held_up > 0.0 && flat_direction(wanted).is_some_and(|own| meeting.is_owed_way(own));
+        let lacks_turn = self.stage.is_some_and(|stage| stage != Stage::Going);
+        self.retreat.is_some()
+            || is_bound_on && (is_yielding || lacks_turn || is_owed_way()) && (!is_link_near || meeting.is_first())
+    }
+
+    /// It goes its own way, and minds no other agent.
+    fn push_through(&mut self, now: &TravelContext, way: &mut Way, spot: Option<Spot>, dt: f32) -> Commands {
+        let (body, around) = (&now.pawn.body, now.world.around);
+        if self.retreat.take().is_some() {
+            (self.planned, self.stage) = (None, None);
+            return Commands::default();
+        }
+        self.held_up = 0.0;
+        let mut drive = self.route.drive(body, self.speed.min(BACKING_SPEED), *around.motor.acceleration);
+        let commands = self.approach(now, way, self.next_link(), &mut drive, dt).unwrap_or_else(|| Commands {
+            velocity: confine(&now.navmesh.surface, (body.position, spot), drive.velocity, 0.1),
+            facing: drive.facing,
+            ..Commands::default()
+        });
+        let would_shove = Meeting { body, around, traffic: now.traffic, own: way }.would_shove(commands.velocity);
+        let velocity = if would_shove { Vec3::zeros() } else { commands.velocity };
+        Commands { velocity, has_right_of_way: !would_shove, ..commands }
     }
 
     /// Its own speed, or a shove, may carry it to where a corner that it had cut is in the way again.

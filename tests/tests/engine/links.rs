@@ -24,7 +24,7 @@ fn chase(level: Level) -> Level {
     level.enemy("wrath", [0.0, 0.0, -4.0]).its("sight_radius", 30).player("position", json!(FAR_SIDE)).set("seconds", 9)
 }
 
-fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {
+pub fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {
     PivotBuilder::new(stage::base(name, position, Quat::identity())).build(&mut scene.graph).to_base()
 }
 

@@ -24,6 +24,7 @@ mod importing;
 mod inheritance;
 mod interpolation;
 mod interruptions;
+mod jams;
 mod lifts;
 mod links;
 mod live;

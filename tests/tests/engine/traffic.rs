@@ -6,15 +6,15 @@ use traceur::{Character, Event, Mode, Status, math::Vec3};
 use traceur_tests::Level;
 
 /// What everyone did.
-struct Traffic {
-    last: Vec<Status>,
+pub struct Traffic {
+    pub last: Vec<Status>,
     lowest: f32,
     /// The least distance between two bodies on the ground.
     nearest: f32,
     events: Vec<(f64, usize, Event)>,
 }
 
-fn traffic(level: &Level) -> Traffic {
+pub fn traffic(level: &Level) -> Traffic {
     let mut simulation = level.start();
     let mut traffic = Traffic { last: Vec::new(), lowest: 0.0, nearest: f32::MAX, events: Vec::new() };
     let nodes: Vec<_> = simulation.performers.iter().map(|performer| performer.node).collect();
@@ -36,7 +36,7 @@ fn traffic(level: &Level) -> Traffic {
 }
 
 /// Wraths, each sent from one point to another. They do not leap, so that a narrow way is the only one.
-fn errands(level: Level, errands: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
+pub fn errands(level: Level, errands: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
     errands.into_iter().fold(level.newest().set("player", Value::Null), |level, [from, to]| {
         let level = level.enemy("wrath", from).its("moves", json!(["vault", "mantle", "jump"]));
         let name = level.0["enemies"].as_array().unwrap().last().unwrap()["name"].clone();

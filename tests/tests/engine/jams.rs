@@ -1,0 +1,60 @@
+//! Enemies who have all come to be in each other's way.
+
+use crate::{
+    links::marker,
+    nooks::{askew, wall},
+    traffic::{errands, traffic},
+};
+use serde_json::json;
+use traceur::{Event, NavLink, NoLinks, math::Vec3};
+use traceur_tests::{Level, Run};
+
+/// They set out one after another, so that the first has the right of way.
+#[track_caller]
+fn assert_all_get_near(level: Level, ends: Vec<[[f32; 3]; 2]>, within: f32) {
+    let mut level = errands(level, ends.clone());
+    for (index, input) in level.0["inputs"].as_array_mut().unwrap().iter_mut().enumerate() {
+        input["t"] = json!(0.05 * index as f64);
+    }
+    let last = traffic(&level).last;
+    let left = Vec::from_iter(last.iter().zip(ends).map(|(own, [_, goal])| (own.position - Vec3::from(goal)).norm()));
+    assert!(left.iter().all(|&left| left < within), "{left:?}\n{}", level.0);
+}
+
+#[test]
+fn those_who_are_wedged_in_a_corner_get_out_although_one_of_them_shuffles() {
+    let fence = json!({"name": "fence", "center": [8.155, 1.137, 6.358], "size": [4.261, 2.375, 0.251], "yaw": 27.077});
+    let board = json!({"name": "board", "center": [9.543, 1.302, 3.718], "size": [4.769, 2.705, 0.059], "yaw": 21.247, "roll": 17.477});
+    let corner = Level::empty()
+        .slab("floor", [-12.0, -1.0, -12.0], [12.0, 0.0, 12.0])
+        .slab("rim", [11.0, 0.0, -12.0], [12.0, 9.0, 12.0])
+        .slab("tower", [7.0, 0.0, 7.0], [11.0, 9.0, 11.0])
+        .slab("buttress", [8.4, 0.0, 6.9], [9.6, 9.0, 7.0])
+        .push("boxes", board)
+        .push("boxes", fence);
+    let mut places = [[9.6, 6.11], [10.69, 6.7], [8.67, 6.58], [10.7, 6.1], [9.27, 6.6], [10.15, 5.86], [10.04, 6.6]];
+    for hz in [20, 30, 60, 20] {
+        let goals = [[-10.6, 0.0, 4.7]].into_iter().chain(std::iter::repeat([2.2, 0.0, 3.5]));
+        let ends = places.iter().zip(goals).map(|(&[x, z], goal)| [[x, 0.0, z], goal]);
+        assert_all_get_near(corner.clone().set("hz", hz).set("seconds", 30), ends.collect(), 3.0);
+        places.rotate_left(1);
+    }
+}
+
+#[test]
+fn a_queue_does_not_stand_on_the_landing_of_its_own_short_link() {
+    // The slit is too narrow for the navmesh.
+    let walls = [[[0.315, -0.1], [14.0, 0.1]], [[-14.0, -0.1], [-0.315, 0.1]]];
+    for hz in [20, 60, 144] {
+        let level = walls.into_iter().fold(Level::yard(9.0).set("hz", hz), |level, own| wall(level, "wall", own));
+        let ends = [0.0, 1.0].map(|place| [[0.0, -0.3 - 0.6 * place], [place, 5.0]].map(|own| askew(own).into()));
+        let mut simulation = errands(level, ends).start_with(|scene| {
+            let (start, mut link) = (marker(scene, "link", askew([0.0, -0.28])), NavLink::default());
+            *link.end = marker(scene, "", askew([0.0, 0.28]));
+            scene.graph[start].add_script(link);
+            scene.graph[start].add_script(NoLinks::default());
+        });
+        let jumps = Run::following("enemy", &mut simulation, |_| {}).time_of(|event| *event == Event::JumpStarted);
+        assert!(jumps < 1.0, "at {hz} Hz the first jumps after {jumps} s");
+    }
+}
