@@ -106,8 +106,9 @@ impl VaultPlan {
 
     /// Whether the tucked body will meet a solid that stands still, if the path goes on at a velocity from a clip time.
     pub(super) fn is_bound_for_a_solid(&self, solids: Solids, now: f32, velocity: Vec3) -> bool {
+        let elapsed = self.seconds_to(now);
         self.sweeps(now..self.end()).any(|sweep| {
-            let [from, to] = sweep.times.map(|time| velocity * (self.seconds_to(time.max(now)) - self.seconds_to(now)));
+            let [from, to] = sweep.times.map(|time| velocity * (self.seconds_to(time.max(now)) - elapsed));
             solids.slide_among_still(sweep.shape.moved(from), sweep.direction * sweep.length + to - from).is_some()
         })
     }

@@ -39,6 +39,9 @@ pub struct VaultRun {
     /// Its obstacle is taking its path into something.
     #[serde(default)]
     is_doomed: bool,
+    /// The length of the last tick.
+    #[serde(default)]
+    last_dt: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +63,8 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
     }
 
     fn ride(&mut self, me: MoveMut<M>, world: &World, dt: f32) {
+        // What moves after the Director is seen a tick late, so the move may be that of the longer tick.
+        let longest = dt.max(std::mem::replace(&mut self.last_dt, dt));
         let motion = self.obstacle.as_mut().and_then(|anchor| anchor.follow(world.graph(), self.plan.targets.start));
         let Some(motion) = motion else { return };
         self.plan.carry(&motion);
@@ -67,7 +72,7 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
             me.pawn.body.carry(&motion, dt);
         } else if self.course == Course::Forward {
             // Once it is tucked under something, there may be no room to stand. Now it can still simply stay.
-            let velocity = flat(motion.apply(self.plan.targets.start) - self.plan.targets.start) / dt;
+            let velocity = flat(motion.apply(self.plan.targets.start) - self.plan.targets.start) / longest;
             self.is_doomed = self.plan.is_bound_for_a_solid(world.around.solids, self.clip_time(), velocity);
         }
     }
@@ -169,6 +174,7 @@ impl VaultRun {
             course,
             is_announced: false,
             is_doomed: false,
+            last_dt: 0.0,
         }
     }
 
