@@ -13,8 +13,6 @@ const STRIDE: f32 = 0.2;
 const CELL: f32 = 0.12;
 /// Anywhere with more places than this is no nook.
 const MOST_PLACES: usize = 400;
-/// It may step off a ledge of this many metres.
-const DEEPEST_DROP: f32 = 3.0;
 
 /// A place off the navmesh, from which a solid is in the way of the straight walk onto it.
 pub(crate) enum Nook {
@@ -29,8 +27,10 @@ impl Nook {
     pub fn of(body: &Body, around: Surroundings, navmesh: &Navmesh) -> Option<Self> {
         let (around, surface) = (around.alone(), &navmesh.surface);
         let is_out = |body: &Body| {
-            let below = if body.mode == Mode::Walking { *around.motor.step_height } else { DEEPEST_DROP };
-            surface.locate(body.position, CELL / 2.0, [below, *around.motor.step_height]).is_some()
+            let (motor, feet) = (around.motor, body.position);
+            let deepest = if body.mode == Mode::Walking { 0.0 } else { navmesh.terms.limits.max_drop };
+            let spot = surface.locate(feet, CELL / 2.0, [deepest.max(*motor.step_height), *motor.step_height]);
+            spot.is_some_and(|spot| motor.damage_of_fall(feet.y - spot.point.y) == 0)
         };
         if !body.is_standing() || is_out(body) {
             return None;
