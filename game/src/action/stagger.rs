@@ -70,7 +70,7 @@ impl Stagger {
     fn felling_blow(&self, state: &Balance, pawn: &Pawn, world: &World) -> Option<Blow> {
         let blow = pawn.blow.filter(|blow| blow.force >= *self.poise && state.steady_for <= 0.0)?;
         let can_reel = pawn.is_alive() && pawn.body.is_standing() && pawn.veto_on(Self::NAME).is_none();
-        (can_reel && pawn.body.roof(world.around, *world.around.motor.height).is_none()).then_some(blow)
+        (can_reel && !pawn.body.is_kept_low(world.around)).then_some(blow)
     }
 }
 

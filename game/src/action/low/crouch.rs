@@ -58,7 +58,7 @@ impl Move for Crouch {
         let is_on_foot = pawn.body.mode == Mode::Walking || pawn.body.is_lowered() && pawn.body.air_time < 0.2;
         let is_held =
             pawn.commands.crouch && is_on_foot && pawn.action().is_none() && pawn.veto_on(Self::NAME).is_none();
-        if !pawn.is_busy() && (is_held || pawn.body.roof(around, *around.motor.height).is_some()) {
+        if !pawn.is_busy() && (is_held || pawn.body.is_kept_low(around)) {
             pawn.commands.height = Some(*self.height);
             pawn.commands.velocity = pawn.commands.velocity.cap_magnitude(*self.speed);
             // A slide starts from the speed that it has, and minds its own head.

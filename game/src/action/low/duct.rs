@@ -37,8 +37,8 @@ struct Cell {
     feet: Vec3,
     /// The index of the one that it was reached from.
     parent: Option<usize>,
-    /// Of its way, in metres.
-    length: f32,
+    /// Of its way, in cells.
+    length: u16,
     /// Whether its way has been low.
     has_been_in: bool,
 }
@@ -127,7 +127,7 @@ impl Feeler<'_> {
 
     /// Every way out, nearest first, by a flood that keeps to where it is low once it is past the mouth.
     fn flood(&self, start: Vec3, heading: Vec3) -> Vec<Vec<Vec3>> {
-        let first = Cell { place: [0, 0], feet: start, parent: None, length: CELL, has_been_in: false };
+        let first = Cell { place: [0, 0], feet: start, parent: None, length: 1, has_been_in: false };
         let (mut cells, mut seen) = (vec![first], FxHashSet::from_iter([first.place]));
         let mut exits: Vec<usize> = Vec::new();
         for index in 0..MOST_CELLS {
@@ -140,7 +140,7 @@ impl Feeler<'_> {
             {
                 exits.push(index);
             }
-            if can_stand && (has_been_in || !is_near) || length > LONGEST {
+            if can_stand && (has_been_in || !is_near) || f32::from(length) * CELL > LONGEST {
                 continue;
             }
             for [on, aside] in [[1, 0], [0, 1], [0, -1], [-1, 0]] {
@@ -150,7 +150,7 @@ impl Feeler<'_> {
                     && let Ok(next) = self.step(feet, offset)
                 {
                     seen.insert(place);
-                    let (length, has_been_in) = (length + CELL, has_been_in || !can_stand);
+                    let (length, has_been_in) = (length + 1, has_been_in || !can_stand);
                     cells.push(Cell { place, feet: next, parent: Some(index), length, has_been_in });
                 }
             }
@@ -240,7 +240,7 @@ impl Duct {
         if let Some(trail) = self.trail.take_if(|_| self.stalled >= 2.0 * PATIENCE) {
             (self.corners, self.stalled, self.nearest) = (trail.into_iter().rev().collect(), 0.0, None);
         }
-        let is_out = self.trail.is_none() && body.roof(world.around, *world.around.motor.height).is_none();
+        let is_out = self.trail.is_none() && !body.is_kept_low(world.around);
         flat_direction(self.corners.front()? - body.position).filter(|_| self.stalled < 2.0 * PATIENCE && !is_out)
     }
 

@@ -96,6 +96,11 @@ impl Body {
         (rise > 0.0).then(|| around.solids.slide(Capsule::sphere(own.ends[1], own.radius - SKIN / 4.0), UP, rise))?
     }
 
+    /// Whether it has no room to rise to its full height.
+    pub(crate) fn is_kept_low(&self, around: Surroundings) -> bool {
+        self.roof(around, *around.motor.height).is_some()
+    }
+
     /// Takes a height, unless that is more than it has and there is no room. It says whether it did.
     pub fn resize(&mut self, around: Surroundings, height: f32) -> bool {
         let has_room = self.roof(around, height).is_none();

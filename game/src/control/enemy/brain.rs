@@ -173,7 +173,9 @@ impl Controller for Enemy {
                     (Some(action), _) => Some(format!("it is busy with {action}")),
                     (None, None) => Some("it has no Melee script to attack with".to_owned()),
                     _ if let Some(veto) = pawn.veto_on(Melee::NAME) => Some(format!("attacks are forbidden by {veto}")),
-                    _ if is_kept_low(pawn, world) => Some("it has no room to stand up and attack".to_owned()),
+                    _ if pawn.body.is_kept_low(world.around) => {
+                        Some("it has no room to stand up and attack".to_owned())
+                    }
                     (None, Some(melee)) => why_no_attack(melee, distance, brain.agent.is_on_last_leg()),
                 };
                 let hindrance = hindrance.or_else(|| brain.engagement.hindrance());
@@ -422,7 +424,7 @@ impl Brain {
         let is_free = self.agent.driver() == Driver::Agent && pawn.body.is_standing() && !pawn.is_busy();
         let melee = now.moves.get::<Melee>(pawn).filter(|melee| is_free && melee.assets.is_some())?;
         // It would ask in vain in every step, and never move on.
-        if pawn.veto_on(Melee::NAME).is_some() || is_kept_low(pawn, now.world) {
+        if pawn.veto_on(Melee::NAME).is_some() || pawn.body.is_kept_low(now.world.around) {
             return None;
         }
         let mut commands = Commands::default();
@@ -441,8 +443,4 @@ impl Brain {
         commands.presses.push(Press::Attack);
         Some(commands)
     }
-}
-
-fn is_kept_low(pawn: &Pawn, world: &World) -> bool {
-    pawn.body.roof(world.around, *world.around.motor.height).is_some()
 }
