@@ -252,13 +252,14 @@ fn a_lift_that_is_stopped_for_long_turns_back() {
 
 #[test]
 fn a_long_tick_does_not_make_a_slow_obstacle_seem_to_carry_a_vault_into_a_wall() {
-    for hitch in [0.14, 0.17, 0.2] {
-        let level = Level::yard(9.0).newest().slab("side", [1.5, 0.0, -9.0], [2.0, 5.0, 9.0]).set("seconds", 3);
+    for hitch in [3.02, 3.05, 3.1] {
+        let level = Level::yard(9.0).newest().slab("side", [1.5, 0.0, -9.0], [9.0, 5.0, 9.0]).set("seconds", 6);
         let mut simulation =
-            level.at(0.1, "press", "vault").at(hitch, "hitch", 0.1).set("hz", 240).start_with(|scene| {
+            level.at(3.0, "press", "vault").at(hitch, "hitch", 0.1).set("hz", 240).start_with(|scene| {
                 let mut shuttle = Shuttle::default();
                 (*shuttle.travel, *shuttle.wait, *shuttle.seconds) = (Vec3::x() * 3.0, 0.0, 8.0);
-                _ = Site(scene).put("wall", "bar", [-1.0, 0.0, 1.5]).add("bar", shuttle);
+                *shuttle.moves = traceur::Moving::BackAndForth;
+                _ = Site(scene).put("wall", "bar", [-2.0, 0.0, 1.5]).add("bar", shuttle);
             });
         assert_eq!(Run::of(&mut simulation, |_| {}).outcomes(), [traceur::VaultOutcome::Landed], "at {hitch} s");
     }
