@@ -6,7 +6,7 @@ use crate::{
     traffic::{errands, traffic},
 };
 use serde_json::json;
-use traceur::{Event, NavLink, NoLinks, math::Vec3};
+use traceur::{Event, Mode, NavLink, NoLinks, math::Vec3};
 use traceur_tests::{Level, Run};
 
 /// They set out one after another, so that the first has the right of way.
@@ -56,5 +56,21 @@ fn a_queue_does_not_stand_on_the_landing_of_its_own_short_link() {
         });
         let jumps = Run::following("enemy", &mut simulation, |_| {}).time_of(|event| *event == Event::JumpStarted);
         assert!(jumps < 1.0, "at {hz} Hz the first jumps after {jumps} s");
+    }
+}
+
+#[test]
+fn one_who_lands_on_a_head_and_has_no_room_to_slide_off_still_gets_down() {
+    let sides = [
+        [[-1.0, -1.0], [1.0, -0.4]],
+        [[-1.0, 0.4], [1.0, 1.0]],
+        [[-1.0, -1.0], [-0.4, 1.0]],
+        [[0.4, -1.0], [1.0, 1.0]],
+    ];
+    let shaft = sides.into_iter().fold(Level::yard(9.0), |level, corners| wall(level, "side", corners));
+    for hz in [20, 60, 144] {
+        let level = shaft.clone().player("position", json!([0, 3, 0])).player("team", "enemy").newest();
+        let run = level.enemy("wrath", [0.0; 3]).set("hz", hz).set("seconds", 4).run();
+        assert!(run.at(1.5).position.y > 1.5 && run.last().mode == Mode::Walking, "{:?}", run.last().position);
     }
 }

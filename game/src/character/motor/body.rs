@@ -231,7 +231,7 @@ impl Body {
         self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
         self.air_time += dt;
         let free = (rise + self.velocity.y) / 2.0 * dt;
-        let allowed = spacing::keep_off(around, self.position + offset, free);
+        let allowed = spacing::keep_off(around, self.position + offset, free, self.air_time, dt);
         if allowed != free {
             self.velocity.y = allowed / dt;
         }

@@ -7,6 +7,9 @@ use crate::math::{Vec3, flat, flat_direction, forward};
 const PARTING_SPEED: f32 = 1.5;
 /// An overlap this slight, in metres, holds nobody up.
 const BRUSHING: f32 = 0.03;
+/// A packed crowd has no gap to slide into. After this many seconds in the air, a body sinks into it at this speed.
+const LONGEST_PERCH: f32 = 2.0;
+const SINKING_SPEED: f32 = 1.0;
 
 /// Bends a level offset so that it slides round other bodies.
 pub(super) fn keep_apart(around: Surroundings, feet: Vec3, wanted: Vec3, dt: f32) -> Vec3 {
@@ -31,8 +34,9 @@ pub(super) fn keep_apart(around: Surroundings, feet: Vec3, wanted: Vec3, dt: f32
 
 /// Cuts a rise or a fall short where it would take the body into another. The two are then side by side
 /// by a little, and so part, until the one above has slid off the other's round top.
-pub(super) fn keep_off(around: Surroundings, feet: Vec3, rise: f32) -> f32 {
+pub(super) fn keep_off(around: Surroundings, feet: Vec3, rise: f32, air_time: f32, dt: f32) -> f32 {
     let (radius, height) = (*around.motor.radius, around.height);
+    let sinking = if air_time > LONGEST_PERCH { SINKING_SPEED * dt } else { 0.0 };
     around.neighbours.iter().fold(rise, |rise, other| {
         let (reach, above) = (radius + other.radius, feet.y - other.position.y);
         let apart = flat(feet - other.position).norm();
@@ -40,7 +44,7 @@ pub(super) fn keep_off(around: Surroundings, feet: Vec3, rise: f32) -> f32 {
         let least = |lower: f32| lower - reach + (reach * reach - apart * apart).sqrt() - BRUSHING / 3.0;
         match () {
             () if apart >= reach - BRUSHING => rise,
-            () if above > other.height - reach => rise.max((least(other.height) - above).min(0.0)),
+            () if above > other.height - reach => rise.max((least(other.height) - above).min(-sinking)),
             () if -above > height - reach => rise.min((-above - least(height)).max(0.0)),
             () => rise,
         }
