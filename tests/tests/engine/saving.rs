@@ -1,5 +1,6 @@
-use fyrox::core::{reflect::Reflect, visitor::Visitor};
+use fyrox::core::{color::Color, reflect::Reflect, visitor::Visitor};
 use std::{collections::BTreeMap, fs};
+use traceur::math::Vec3;
 use traceur_authoring::project::Project;
 use traceur_tests::{
     project_root,
@@ -33,6 +34,23 @@ fn every_setting_has_a_tooltip() {
     assert!(count > 70);
 }
 
+/// A choice, a vector, a colour, a seed or a list of numbers.
+fn shown_whole(value: &dyn Reflect) -> Option<String> {
+    let mut shown = None;
+    value.as_any(&mut |any| {
+        let vector = any.downcast_ref::<Vec3>().map(|own| format!("{:?}", own.as_slice()));
+        let colour = any.downcast_ref::<Color>().map(|own| format!("{:?}", [own.r, own.g, own.b, own.a]));
+        let numbers = any.downcast_ref::<Vec<u32>>().map(|own| format!("{own:?}"));
+        shown = vector.or(colour).or(numbers).or(any.downcast_ref::<u64>().map(u64::to_string));
+    });
+    value.as_reflect(&mut |value| {
+        let name = format!("{value:?}");
+        let is_choice = value.type_name().contains("traceur") && name.chars().all(char::is_alphanumeric);
+        shown = shown.take().or(is_choice.then_some(name));
+    });
+    shown
+}
+
 #[test]
 fn the_reference_of_settings_is_true_to_the_code() {
     let project = Project::open(&project_root()).unwrap();
@@ -61,7 +79,7 @@ fn the_reference_of_settings_is_true_to_the_code() {
                     .map_or(String::new(), |(low, high)| format!("{low} to {high}"));
                 page += &format!(
                     "| {name} | {} | {range} | {} |\n",
-                    shown(value).unwrap_or_default(),
+                    shown(value).or_else(|| shown_whole(value)).unwrap_or_default(),
                     sentence(metadata.doc)
                 );
                 names.insert(path.to_owned(), name);
