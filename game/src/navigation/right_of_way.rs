@@ -86,9 +86,10 @@ impl Meeting<'_> {
         self.beside().all(|(_, way)| way.is_none_or(|way| self.leads(way) != Some(false)))
     }
 
-    /// Whether no agent nearby is getting anywhere.
+    /// Whether no agent nearby is getting anywhere. One who is idle, or steps aside, only mills about.
     pub fn are_all_stalled(&self) -> bool {
-        self.beside().all(|(_, way)| way.is_none_or(|way| way.is_stalled))
+        let mills_about = |way: &Way| way.rank.since.is_infinite() || way.rank.remove > 0 && !way.is_retreating;
+        self.beside().all(|(_, way)| way.is_none_or(|way| way.is_stalled || mills_about(way)))
     }
 
     /// Whether it has run into an agent who ought to make way for it.

@@ -21,7 +21,7 @@ const ARRIVED: f32 = 0.15;
 const BACKING_SPEED: f32 = 1.4;
 /// How much of its path it then needs cleared, in metres.
 const LANE: f32 = 2.5;
-/// Within this many metres of someone that it is closing on, it asks nobody to make way.
+/// Within this many metres of someone that it is closing on, or of a dead end, it asks nobody to make way.
 const MELEE: f32 = 5.0;
 /// Within this many metres of a link it is in the queue for that.
 const QUEUE: f32 = 8.0;
@@ -107,12 +107,13 @@ impl NavAgent {
     /// Whether other agents keep it from its way. The rest of a link's queue wait on its first, and so are not held.
     fn is_held(&self, meeting: &Meeting, wanted: Vec3, is_yielding: bool) -> bool {
         let feet = meeting.body.position;
-        let is_bound_on = !self.arrived && self.destination.is_some() && !self.is_in_melee(feet);
         let is_link_near = self.route.links().next().is_some_and(|link| (link.start - feet).norm() < QUEUE);
         let is_owed_way = || self.held_up > 0.0 && flat_direction(wanted).is_some_and(|own| meeting.is_owed_way(own));
         let lacks_turn = self.stage.is_some_and(|stage| stage != Stage::Going);
         self.retreat.is_some()
-            || is_bound_on && (is_yielding || lacks_turn || is_owed_way()) && (!is_link_near || meeting.is_first())
+            || self.is_bound_on(feet)
+                && (is_yielding || lacks_turn || is_owed_way())
+                && (!is_link_near || meeting.is_first())
     }
 
     /// It goes its own way, and minds no other agent.
@@ -190,7 +191,7 @@ impl NavAgent {
     /// What it does instead, if it is in the way of somebody who goes first and need not follow a route to get out of it.
     fn make_way(&mut self, now: &TravelContext, way: &mut Way, spot: Spot, wanted: &Drive) -> Option<Drive> {
         let (body, around) = (&now.pawn.body, now.world.around);
-        let is_idle = self.arrived || self.destination.is_none() || self.is_in_melee(body.position);
+        let is_idle = !self.is_bound_on(body.position);
         let since = self.set_out.filter(|_| !is_idle).unwrap_or(f64::INFINITY);
         let own_rank = Rank { lacks_turn: true, since, origin: way.who, remove: 0 };
         let leaves = flat_direction(wanted.velocity)
@@ -211,8 +212,11 @@ impl NavAgent {
         }
     }
 
-    fn is_in_melee(&self, feet: Vec3) -> bool {
-        self.keep_distance > 0.0 && self.distance_left(feet).is_some_and(|left| left < MELEE)
+    /// Whether it has anywhere to get to. One who is about as near as it means to come, or can, has not.
+    fn is_bound_on(&self, feet: Vec3) -> bool {
+        let ends_short = self.keep_distance > 0.0 || !self.route.complete;
+        let is_near = ends_short && self.distance_left(feet).is_some_and(|left| left < MELEE);
+        !self.arrived && self.destination.is_some() && !is_near
     }
 
     /// Once bodies have held it up, it shows its lane for as long as any is in that.

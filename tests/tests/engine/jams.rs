@@ -5,7 +5,7 @@ use crate::{
     nooks::{askew, wall},
     traffic::{errands, traffic},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use traceur::{Event, Mode, NavLink, NoLinks, math::Vec3};
 use traceur_tests::{Level, Run};
 
@@ -72,5 +72,31 @@ fn one_who_lands_on_a_head_and_has_no_room_to_slide_off_still_gets_down() {
         let level = shaft.clone().player("position", json!([0, 3, 0])).player("team", "enemy").newest();
         let run = level.enemy("wrath", [0.0; 3]).set("hz", hz).set("seconds", 4).run();
         assert!(run.at(1.5).position.y > 1.5 && run.last().mode == Mode::Walking, "{:?}", run.last().position);
+    }
+}
+
+#[test]
+fn those_who_can_crouch_get_out_of_a_pen_that_is_packed_with_those_who_cannot() {
+    for (x, hz) in [(-0.9, 20), (0.0, 30), (0.9, 60)] {
+        let pen = Level::yard(12.0).newest().set("player", Value::Null).set("hz", hz).set("seconds", 30);
+        let pen = pen
+            .slab("left", [-9.0, 0.0, -2.8], [-1.4, 9.0, 0.0])
+            .slab("right", [1.4, 0.0, -2.8], [9.0, 9.0, 0.0])
+            .slab("back", [-9.0, 0.0, -3.8], [9.0, 9.0, -2.8])
+            .slab("jamb", [-9.0, 0.0, 0.0], [x - 0.5, 9.0, 1.5])
+            .slab("jamb", [x + 0.5, 0.0, 0.0], [9.0, 9.0, 1.5])
+            .slab("lintel", [x - 0.5, 1.4, 0.0], [x + 0.5, 9.0, 1.5]);
+        let place = |index: u8| [0.7 * f32::from(index % 4) - 1.05, 0.0, -0.35 - 0.7 * f32::from(index / 4)];
+        let add = |level: Level, index| {
+            level.enemy(if index < 12 { "wanderer" } else { "wrath" }, place(index)).its("name", format!("own{index}"))
+        };
+        // All keep making for a point outside that moves, as in a chase.
+        let orders = (0..60u8).flat_map(|count| (0..16).map(move |index| (f32::from(count) / 2.0, index)));
+        let level = orders.fold((0..16).fold(pen, add), |level, (time, index)| {
+            let to = [6.0 * (0.4 * time).sin(), 0.0, 8.0];
+            level.at(time.into(), "order", json!({"actor": format!("own{index}"), "go_to": to}))
+        });
+        let out = Vec::from_iter(traffic(&level).last.iter().map(|own| own.position.z > 1.5));
+        assert_eq!(out, Vec::from_iter((0..16).map(|index| index >= 12)), "with the duct at {x}");
     }
 }
