@@ -168,8 +168,12 @@ impl Survey<'_> {
                     rehearse((moves, index), pawn, world, link, launch, |feet| strays |= self.is_kept_out(feet, world));
                 let landed = landed.filter(|_| !strays);
                 // The two ends of a slot that is too narrow for the body are so near that staying put would pass.
-                let (end, to) =
-                    self.arrival(landed.filter(|feet| (feet - end).norm() < (feet - link.start).norm()), end, to)?;
+                let (end, to) = self.arrival(
+                    landed.filter(|feet| (feet - end).norm() < (feet - link.start).norm())?,
+                    end,
+                    to,
+                    world,
+                )?;
                 Some((Link { end, ..link }, to))
             };
             let arrival = match passage.launch {
@@ -299,11 +303,18 @@ impl Survey<'_> {
     }
 
     /// A rehearsal may come down beyond where it was aimed, on the same ground.
-    fn arrival(&self, landed: Option<Vec3>, end: Vec3, to: Spot) -> Option<(Vec3, Spot)> {
-        let landed = landed?;
+    fn arrival(&self, landed: Vec3, end: Vec3, to: Spot, world: &World) -> Option<(Vec3, Spot)> {
         let is_there = flat(landed - end).norm() < 0.7 && (landed.y - end.y).abs() < 0.3;
         let beyond = || self.surface.walk_to(to, landed).filter(|spot| (spot.point.y - landed.y).abs() < 0.3);
-        if is_there { Some((end, to)) } else { Some((landed, beyond()?)) }
+        // One who is wedged in a slot that is too narrow for the body is near its far end too.
+        let can_walk_on = || {
+            let mut body = Body::at(landed, 0.0);
+            for _ in 0..8 {
+                body.follow(world.around, body.position + flat(end - body.position).cap_magnitude(0.15), 0.0, 1.0);
+            }
+            flat(end - body.position).norm() < flat(end - landed).norm() / 2.0
+        };
+        if is_there { (beyond().is_some() || can_walk_on()).then_some((end, to)) } else { Some((landed, beyond()?)) }
     }
 
     /// The navmesh only approximates the ground's height, and spans slots in it.

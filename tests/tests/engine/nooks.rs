@@ -100,3 +100,15 @@ fn one_who_is_pushed_to_and_fro_in_a_closed_duct_turns_back_and_stands_up_at_its
         assert!(gave_up < 3.0 + 9.0 * interval, "it gives up at {gave_up} s");
     }
 }
+
+#[test]
+fn a_pinch_that_is_just_too_narrow_has_no_jump_through_it() {
+    for gap in [0.58, 0.59, 0.595, 0.597, 0.599, 0.6] {
+        let block = json!({"name": "block", "center": [-3.85, 1.253, gap - 9.684], "size": [2.501, 2.606, 2.026], "yaw": 15.858});
+        let level =
+            Level::yard(14.0).newest().slab("wall", [-14.0, 0.0, -12.0], [14.0, 9.0, -11.0]).push("boxes", block);
+        let level = level.set("player", Value::Null).set("seconds", 6).set("hz", 20).enemy("wrath", [-3.6, 0.0, -10.6]);
+        let run = level.at(0.0, "order", json!({"actor": "enemy", "go_to": [0, 0, -10]})).run_enemy();
+        run.assert_reaches([0.0, 0.0, -10.0], 0.3);
+    }
+}
