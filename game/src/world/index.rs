@@ -148,6 +148,10 @@ impl SolidIndex {
         self.has(SENSES)
     }
 
+    pub(super) fn has_ever_moved(&self, collider: Handle<Node>) -> bool {
+        self.entries.iter().any(|entry| entry.collider == collider && entry.has_moved)
+    }
+
     pub(super) fn has(&self, bits: Bits) -> bool {
         self.trees.iter().any(|tree| tree.kinds & bits != 0)
     }

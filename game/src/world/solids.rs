@@ -104,6 +104,11 @@ impl<'a> Solids<'a> {
         Self { left_out: collider, ..self }
     }
 
+    /// Whether a collider has moved since it was added, or is of a body that can.
+    pub(crate) fn has_ever_moved(&self, collider: Handle<Node>) -> bool {
+        self.index.has_ever_moved(collider)
+    }
+
     /// Whether [`Self::without`] has been used.
     pub fn leaves_one_out(&self) -> bool {
         self.left_out.is_some()

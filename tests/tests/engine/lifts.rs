@@ -264,3 +264,26 @@ fn a_long_tick_does_not_make_a_slow_obstacle_seem_to_carry_a_vault_into_a_wall()
         assert_eq!(Run::of(&mut simulation, |_| {}).outcomes(), [traceur::VaultOutcome::Landed], "at {hitch} s");
     }
 }
+
+#[test]
+fn one_who_tries_to_mantle_from_under_a_lift_that_it_has_stopped_does_not_cut_through_the_ledge() {
+    let ledge = json!({"name": "ledge", "center": [6.175, 0.382, 7.127], "size": [1.843, 0.864, 1.322], "yaw": 94.741});
+    let block =
+        json!({"name": "block", "center": [3.862, 0.824, 9.168], "size": [3.114, 1.749, 0.865], "yaw": 116.815});
+    let level = Level::yard(11.0).newest().slab("tower", [7.0, 0.0, 7.0], [11.0, 2.8, 11.0]).set("seconds", 5);
+    let level = level.slab("wall", [-11.0, 0.0, 11.0], [11.0, 9.0, 12.0]);
+    let level = level.push("boxes", ledge.clone()).push("boxes", block).player("position", json!([6.568, 0, 8.33]));
+    for (yaw, hz) in [(208, 60), (208, 20), (190, 60), (180, 144)] {
+        let level = level.clone().player("yaw", yaw).player("mantle", true).set("hz", hz).at(2.0, "press", "vault");
+        let mut simulation = level.start_with(|scene| {
+            _ = Site(scene)
+                .put("lift", "lift", [5.4, 3.0, 9.4])
+                .set("lift", |own: &mut Shuttle| (own.travel.y, *own.wait, *own.seconds) = (-3.0, 0.0, 2.0))
+        });
+        let run = Run::of(&mut simulation, |_| {});
+        let solid = run.states.iter().filter(|state| state.mode != Mode::Flying);
+        let hips = solid.map(|state| traceur_tests::distance_to(&ledge, state.position + Vec3::y() * 0.4));
+        let nearest = hips.fold(f32::MAX, f32::min);
+        assert!(nearest > 0.15, "facing {yaw} at {hz} Hz, it comes within {nearest} m");
+    }
+}

@@ -56,7 +56,10 @@ fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
     let held = around.solids.overlap(trunk);
     let rest = held.map_or(around.solids, |hit| around.solids.without(hit.collider));
     let is_roomy = |place: &Vec3| rest.cast(trunk, (place - feet).normalize(), (place - feet).norm()).is_none();
-    let is_past_movers = |place: &Vec3| held.is_none() && rest.slide_among_still(trunk, place - feet).is_none();
+    // What squeezes it may have stopped by now.
+    let squeezer = overlap(around, feet).map(|hit| hit.collider).filter(|&own| around.solids.has_ever_moved(own));
+    let others = squeezer.map_or(around.solids, |squeezer| around.solids.without(squeezer));
+    let is_past_movers = |place: &Vec3| held.is_none() && others.slide_among_still(trunk, place - feet).is_none();
     // What it is in may hide a wall that it lies across, and a beam may be in the way.
     let is_clear = |place: &Vec3| {
         [foot, middle, head].into_iter().all(|up| {
