@@ -3,7 +3,12 @@
 use crate::project::{Drafts, LoadError, Project, SaveError};
 use fyrox::{
     graph::SceneGraph,
-    scene::{Scene, navmesh::NavigationalMesh, node::Node},
+    scene::{
+        Scene,
+        base::{Base, BaseBuilder},
+        navmesh::{NavigationalMesh, NavigationalMeshBuilder},
+        node::Node,
+    },
 };
 use std::{fs, path::Path};
 use thiserror::Error;
@@ -50,6 +55,19 @@ pub fn swap_bake(node: &mut Node, other: &mut Node) {
     }
     if let Some((script, other)) = node.try_get_script_mut::<NavmeshBake>().zip(other.try_get_script_mut()) {
         std::mem::swap(script, other);
+    }
+}
+
+/// Gives a copy of a scene triangles of its own. A copied navmesh shares them behind a lock, which saving takes to write
+/// while the editor's drawing takes it twice to read, and on two threads each would wait for the other.
+pub fn unshare_navmeshes(copy: &mut Scene) {
+    for shared in copy.graph.linear_iter_mut().filter_map(|node| node.cast_mut::<NavigationalMesh>()) {
+        let triangles = shared.navmesh_ref().clone();
+        let mut node = NavigationalMeshBuilder::new(BaseBuilder::new()).with_navmesh(triangles).build_node();
+        if let Some(own) = node.cast_mut::<NavigationalMesh>() {
+            std::mem::swap::<Base>(own, shared);
+            std::mem::swap(own, shared);
+        }
     }
 }
 

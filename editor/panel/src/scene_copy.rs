@@ -4,7 +4,7 @@ use crate::{job::Job, open_scene::OpenScene};
 use fyrox::core::visitor::Visitor;
 use std::{error::Error, path::Path};
 use traceur::internal::Progress;
-use traceur_authoring::{project::borrow_scripts, scenario::Scenario};
+use traceur_authoring::{baking::unshare_navmeshes, project::borrow_scripts, scenario::Scenario};
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -16,6 +16,7 @@ pub fn start<T: Send + 'static>(
     let (unsaved, scripts) = (open.unsaved_root(), open.scripts.clone());
     let (mut scene, _) =
         open.scene.clone_ex(open.root(), true, &mut |node, _| node != unsaved, &mut |_, _| {}, &mut |_, _, _| {});
+    unshare_navmeshes(&mut scene);
     Job::start(move |progress| {
         borrow_scripts(scripts);
         let attempt = || {

@@ -1,4 +1,7 @@
-use fyrox::core::{color::Color, reflect::Reflect, visitor::Visitor};
+use fyrox::{
+    core::{color::Color, reflect::Reflect, visitor::Visitor},
+    scene::navmesh::NavigationalMesh,
+};
 use std::{collections::BTreeMap, fs};
 use traceur::math::Vec3;
 use traceur_authoring::project::Project;
@@ -91,4 +94,18 @@ fn the_reference_of_settings_is_true_to_the_code() {
         fs::write(&file, &page).unwrap();
     }
     assert!(fs::read_to_string(file).unwrap() == page, "run this test with TRACEUR_WRITE_REFERENCE=1");
+}
+
+#[test]
+fn a_copy_for_another_thread_is_the_same_and_shares_no_lock_with_the_open_scene() {
+    let project = Project::open(&project_root()).unwrap();
+    let scene = project.scene(&project_root().join("data/scenes/arena.rgs")).unwrap();
+    let (mut copy, _) = scene.clone_one_to_one();
+    traceur_authoring::baking::unshare_navmeshes(&mut copy);
+    let [open, copied] = [&scene, &copy]
+        .map(|scene| scene.graph.linear_iter().find_map(|node| node.cast::<NavigationalMesh>()).unwrap());
+    let drawn = open.navmesh_ref();
+    assert!(copied.navmesh().try_write().is_some() && open.navmesh().try_write().is_none());
+    assert!(!drawn.triangles().is_empty() && *drawn == *copied.navmesh_ref());
+    assert_eq!((copied.name(), copied.handle(), copied.script_count()), (open.name(), open.handle(), 1));
 }
