@@ -3,7 +3,7 @@
 
 use super::{
     Link, LinkKinds, Navmesh, Route, Step,
-    crossing::{Crossing, SHORTEST_FLIGHT},
+    crossing::{Crossing, SHORTEST_FLIGHT, can_walk_on},
     gridlock::Gridlock,
     recovery::Recovery,
     ride::Ride,
@@ -163,11 +163,14 @@ impl NavAgent {
             Control::Crossing(crossing) => {
                 let motor = now.world.around.motor;
                 let commands = crossing.advance(now.pawn, motor, dt);
-                let (link, has_crossed) = (crossing.link, crossing.is_reached_by(body.position));
+                let (link, is_near) = (crossing.link, crossing.is_reached_by(body.position));
                 if let Some(commands) = commands {
                     let claim = Claim { ends: [link.start, link.end], radius: *motor.radius, stage: Stage::Going };
                     return (commands, Way { claim: Some(claim), ..way });
                 }
+                let is_on_navmesh = || now.navmesh.surface.locate(body.position, 0.02, [0.4, 0.4]).is_some();
+                let has_crossed =
+                    is_near && (is_on_navmesh() || can_walk_on(now.world.around.alone(), body.position, link.end));
                 if let Some(link) = self.next_link().filter(|_| !has_crossed) {
                     self.shun(Shunned::Link(link), now);
                 }

@@ -3,7 +3,7 @@
 use super::Link;
 use crate::{
     action::{Jump, Launch, Move, Moves, World},
-    character::{Body, Commands, Drive, Mode, Motor, Pawn, Press},
+    character::{Body, Commands, Drive, Mode, Motor, Pawn, Press, Surroundings},
     math::{Vec3, flat, flat_direction, yaw_of},
 };
 use serde::{Deserialize, Serialize};
@@ -95,11 +95,20 @@ impl Crossing {
         Some(Commands { velocity, facing, presses, has_right_of_way, ..Commands::default() })
     }
 
-    /// Whether feet at a position have got across.
+    /// Whether feet at a position are as near the end as those that have got across.
     pub fn is_reached_by(&self, feet: Vec3) -> bool {
         let Link { start, end, .. } = self.link;
         (feet.y - end.y).abs() < 0.4 && flat(feet - end).norm() < 1.0 && (feet - end).norm() < (feet - start).norm()
     }
+}
+
+/// Whether feet that have landed near a link's end can get there. One who is wedged in a pinch is near its far end too.
+pub(super) fn can_walk_on(around: Surroundings, landed: Vec3, end: Vec3) -> bool {
+    let mut body = Body::at(landed, 0.0);
+    for _ in 0..8 {
+        body.follow(around, body.position + flat(end - body.position).cap_magnitude(0.15), 0.0, 1.0);
+    }
+    flat(end - body.position).norm() < flat(end - landed).norm() / 2.0
 }
 
 /// Plays a crossing from where a pawn is, and leaves it there. It returns where the feet end up, unless they fall.

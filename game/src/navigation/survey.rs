@@ -3,7 +3,7 @@
 use super::{
     Link, LinkLimits, Size, Surface, Traveller,
     baking::{Change, rounded},
-    crossing::rehearse,
+    crossing::{can_walk_on, rehearse},
     link::DROP,
     search::Search,
     sheet::Face,
@@ -306,15 +306,11 @@ impl Survey<'_> {
     fn arrival(&self, landed: Vec3, end: Vec3, to: Spot, world: &World) -> Option<(Vec3, Spot)> {
         let is_there = flat(landed - end).norm() < 0.7 && (landed.y - end.y).abs() < 0.3;
         let beyond = || self.surface.walk_to(to, landed).filter(|spot| (spot.point.y - landed.y).abs() < 0.3);
-        // One who is wedged in a slot that is too narrow for the body is near its far end too.
-        let can_walk_on = || {
-            let mut body = Body::at(landed, 0.0);
-            for _ in 0..8 {
-                body.follow(world.around, body.position + flat(end - body.position).cap_magnitude(0.15), 0.0, 1.0);
-            }
-            flat(end - body.position).norm() < flat(end - landed).norm() / 2.0
-        };
-        if is_there { (beyond().is_some() || can_walk_on()).then_some((end, to)) } else { Some((landed, beyond()?)) }
+        if is_there {
+            (beyond().is_some() || can_walk_on(world.around, landed, end)).then_some((end, to))
+        } else {
+            Some((landed, beyond()?))
+        }
     }
 
     /// The navmesh only approximates the ground's height, and spans slots in it.

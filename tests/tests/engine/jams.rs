@@ -100,3 +100,21 @@ fn those_who_can_crouch_get_out_of_a_pen_that_is_packed_with_those_who_cannot() 
         assert_eq!(out, Vec::from_iter((0..16).map(|index| index >= 12)), "with the duct at {x}");
     }
 }
+
+#[test]
+fn a_link_placed_through_a_pinch_is_given_up_for_the_way_round() {
+    for (gap, hz) in [(0.5, 60), (0.59, 30), (0.597, 20), (0.6, 60)] {
+        let block = json!({"name": "block", "center": [-3.85, 1.253, gap - 9.684], "size": [2.501, 2.606, 2.026], "yaw": 15.858});
+        let level = Level::yard(14.0).slab("wall", [-14.0, 0.0, -12.0], [14.0, 9.0, -11.0]).push("boxes", block);
+        let level = errands(level.set("seconds", 12).set("hz", hz), [[[-3.6, 0.0, -10.6], [0.0, 0.0, -10.0]]]);
+        for (from, to) in [(-3.5, -2.5), (-3.3, -2.3), (-3.4, -2.6), (-3.7, -2.0)] {
+            let mut simulation = level.start_with(|scene| {
+                let (start, mut link) = (marker(scene, "link", Vec3::new(from, 0.0, -10.68)), NavLink::default());
+                *link.end = marker(scene, "", Vec3::new(to, 0.0, -10.68));
+                scene.graph[start].add_script(link);
+            });
+            let end = Run::following("enemy", &mut simulation, |_| {}).last().position;
+            assert!((end - Vec3::z() * -10.0).norm() < 0.3, "from {from} through {gap} m, it ends at {end:?}");
+        }
+    }
+}
