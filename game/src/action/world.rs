@@ -24,6 +24,8 @@ pub struct World<'a> {
     pub rig: Option<&'a Rig>,
     pub(crate) roster: &'a Roster,
     pub(crate) clips: &'a RefCell<ClipCache>,
+    /// For a move that rides: the length of the tick before, to which the motion of a solid may belong.
+    pub(crate) last_dt: f32,
 }
 
 impl<'a> World<'a> {

@@ -47,7 +47,13 @@ impl Traveller {
     /// Lends it a body and a world in which it is alone.
     pub(super) fn alone<T>(&self, solids: Solids, work: impl FnOnce(&mut Pawn, &World) -> T) -> T {
         let around = Surroundings::new(&self.motor, solids, &[]);
-        let world = World { around, rig: self.rig.as_ref(), roster: &Roster::default(), clips: &RefCell::default() };
+        let world = World {
+            around,
+            rig: self.rig.as_ref(),
+            roster: &Roster::default(),
+            clips: &RefCell::default(),
+            last_dt: 0.0,
+        };
         work(&mut Pawn::new(Handle::NONE, Body::at(Default::default(), 0.0), 1, 0), &world)
     }
 }

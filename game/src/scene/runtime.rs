@@ -70,6 +70,7 @@ macro_rules! world_of {
             rig: $blueprint.rig.as_ref(),
             roster: $level.roster,
             clips: $level.clips,
+            last_dt: 0.0,
         }
     };
 }
@@ -130,7 +131,7 @@ impl Runtime {
 
     /// The level moves once in a tick, however many steps that has, so the body catches up at once.
     pub fn ride(&mut self, level: Level, [last_dt, dt]: [f32; 2]) {
-        let (world, body): (&World, _) = (world_of!(self.blueprint, level, &[]), &mut self.pawn.body);
+        let (world, body) = (&World { last_dt, ..*world_of!(self.blueprint, level, &[]) }, &mut self.pawn.body);
         let (before, start, around): (_, _, Surroundings) = (*body, body.position, world.around);
         let turn = body.ride(world.graph(), dt);
         body.stop_short(around, start);

@@ -252,7 +252,7 @@ fn a_lift_that_is_stopped_for_long_turns_back() {
 
 #[test]
 fn a_long_tick_does_not_make_a_slow_obstacle_seem_to_carry_a_vault_into_a_wall() {
-    for hitch in [3.02, 3.05, 3.1] {
+    for hitch in [2.9, 2.95, 2.99, 3.0, 3.02, 3.05, 3.1] {
         let level = Level::yard(9.0).newest().slab("side", [1.5, 0.0, -9.0], [9.0, 5.0, 9.0]).set("seconds", 6);
         let mut simulation =
             level.at(3.0, "press", "vault").at(hitch, "hitch", 0.1).set("hz", 240).start_with(|scene| {

@@ -39,9 +39,6 @@ pub struct VaultRun {
     /// Its obstacle is taking its path into something.
     #[serde(default)]
     is_doomed: bool,
-    /// The length of the last tick.
-    #[serde(default)]
-    last_dt: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,7 +61,7 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
 
     fn ride(&mut self, me: MoveMut<M>, world: &World, dt: f32) {
         // What moves after the Director is seen a tick late, so the move may be that of the longer tick.
-        let longest = dt.max(std::mem::replace(&mut self.last_dt, dt));
+        let longest = dt.max(world.last_dt);
         let motion = self.obstacle.as_mut().and_then(|anchor| anchor.follow(world.graph(), self.plan.targets.start));
         let Some(motion) = motion else { return };
         self.plan.carry(&motion);
@@ -174,7 +171,6 @@ impl VaultRun {
             course,
             is_announced: false,
             is_doomed: false,
-            last_dt: 0.0,
         }
     }
 
