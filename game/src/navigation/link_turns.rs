@@ -110,7 +110,7 @@ impl NavAgent {
             return Some(Stage::Blocked(blocked));
         }
         let beyond = [link.end - link.direction() * claim.radius * 2.0, link.end];
-        let mut in_the_way = now.world.roster.outside(None).filter(|other| {
+        let in_the_way = now.world.roster.outside(None).filter(|other| {
             let is_near = |point: &Vec3| {
                 flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.05
             };
@@ -120,7 +120,7 @@ impl NavAgent {
                 && (other.feet - body.position).dot(&link.direction()) < 0.0;
             other.node != now.pawn.node && off_end < 1.0 && !is_behind && beyond.iter().any(is_near)
         });
-        if let Some(other) = in_the_way.next() {
+        for other in in_the_way {
             let is_safe = || {
                 let gap = Gap::between(around, link.start, link.end);
                 let is_level = link.end.y < link.start.y + *around.motor.step_height;
