@@ -33,9 +33,9 @@ impl Gridlock {
         self.stay.1 > STALL
     }
 
-    /// Takes note of a step in which other agents do or do not keep it from its way.
+    /// Takes note of a step in which other agents do or do not keep it stalled.
     pub fn watch(&mut self, is_held: bool, are_all_stalled: impl FnOnce() -> bool, dt: f32) {
-        let rate = match is_held && self.is_stalled() {
+        let rate = match is_held {
             true if are_all_stalled() => 1.0,
             true => 1.0 / AMONG_MOVERS,
             // A shuffle here and there does not start the count again.

@@ -22,7 +22,7 @@ const BACKING_SPEED: f32 = 1.4;
 /// How much of its path it then needs cleared, in metres.
 const LANE: f32 = 2.5;
 /// Within this many metres of someone that it is closing on, or of a dead end, it asks nobody to make way.
-const MELEE: f32 = 5.0;
+const NEARLY_THERE: f32 = 5.0;
 /// Within this many metres of a link it is in the queue for that.
 const QUEUE: f32 = 8.0;
 /// How far off a drop may start, in metres, for one who is stuck to try it from where it is.
@@ -53,7 +53,7 @@ impl NavAgent {
             return commands;
         }
         let meeting = Meeting { body, around, traffic: now.traffic, own: way };
-        let is_held = self.is_held(&meeting, drive.velocity, yielding.is_some());
+        let is_held = way.is_stalled && self.is_held(&meeting, drive.velocity, yielding.is_some());
         self.gridlock.watch(is_held, || meeting.are_all_stalled(), dt);
         if let Some(aside) = yielding {
             (drive, way.is_waiting) = (aside, false);
@@ -215,7 +215,7 @@ impl NavAgent {
     /// Whether it has anywhere to get to. One who is about as near as it means to come, or can, has not.
     fn is_bound_on(&self, feet: Vec3) -> bool {
         let ends_short = self.keep_distance > 0.0 || !self.route.complete;
-        let is_near = ends_short && self.distance_left(feet).is_some_and(|left| left < MELEE);
+        let is_near = ends_short && self.distance_left(feet).is_some_and(|left| left < NEARLY_THERE);
         !self.arrived && self.destination.is_some() && !is_near
     }
 

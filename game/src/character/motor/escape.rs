@@ -17,7 +17,7 @@ const DIRECTIONS: usize = 12;
 /// The nearest free place, if the body is inside something.
 pub(super) fn refuge(around: Surroundings, feet: Vec3) -> Option<Vec3> {
     let overlap = overlap(around, feet)?;
-    let found = pushed_out(around, feet, overlap).or_else(|| searched(around, feet));
+    let found = pushed_out(around, feet, overlap).or_else(|| searched(around, feet, overlap.collider));
     // Buried deeper than the search goes, it rises until it can see a way out.
     Some(found.unwrap_or(feet + UP))
 }
@@ -44,7 +44,7 @@ fn pushed_out(around: Surroundings, start: Vec3, mut hit: Hit) -> Option<Vec3> {
 }
 
 /// Pushing fails between two solids, such as a crate and the floor, so rings are tried outward.
-fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
+fn searched(around: Surroundings, feet: Vec3, squeezer: Handle<Node>) -> Option<Vec3> {
     let level = (0..DIRECTIONS).map(|index| forward(index as f32 * TAU / DIRECTIONS as f32));
     let raised = level.clone().map(|direction| (direction + UP).normalize());
     let lowered = level.clone().map(|direction| (direction - UP).normalize());
@@ -56,9 +56,8 @@ fn searched(around: Surroundings, feet: Vec3) -> Option<Vec3> {
     let held = around.solids.overlap(trunk);
     let rest = held.map_or(around.solids, |hit| around.solids.without(hit.collider));
     let is_roomy = |place: &Vec3| rest.cast(trunk, (place - feet).normalize(), (place - feet).norm()).is_none();
-    // What squeezes it may have stopped by now.
-    let squeezer = overlap(around, feet).map(|hit| hit.collider).filter(|&own| around.solids.has_ever_moved(own));
-    let others = squeezer.map_or(around.solids, |squeezer| around.solids.without(squeezer));
+    // What squeezes it may have stopped by now. Whatever else stands still, such as a shut door, is part of the level.
+    let others = if around.solids.has_ever_moved(squeezer) { around.solids.without(squeezer) } else { around.solids };
     let is_past_movers = |place: &Vec3| held.is_none() && others.slide_among_still(trunk, place - feet).is_none();
     // What it is in may hide a wall that it lies across, and a beam may be in the way.
     let is_clear = |place: &Vec3| {
