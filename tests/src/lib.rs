@@ -1,5 +1,6 @@
 //! Builds small levels, and runs them on the real engine with the shipped prefabs.
 
+pub mod askew;
 mod block;
 #[allow(dead_code, reason = "its own `main` is not used here")]
 #[path = "../../examples/dash.rs"]
@@ -16,6 +17,7 @@ pub mod played;
 pub mod rigs;
 pub mod settings;
 pub mod soak;
+pub mod traffic;
 
 pub use block::{Block, distance_to};
 use fyrox::{

@@ -4,11 +4,15 @@ use crate::{Level, project_root};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{Scene, node::Node},
+    scene::{Scene, node::Node, pivot::PivotBuilder},
     script::ScriptTrait,
 };
-use traceur::{Shuttle, SignalKind, Wire, math::Vec3};
+use traceur::{Shuttle, SignalKind, Wire, internal::math::Quat, math::Vec3};
 use traceur_authoring::{project::Project, stage, wiring};
+
+pub fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {
+    PivotBuilder::new(stage::base(name, position, Quat::identity())).build(&mut scene.graph).to_base()
+}
 
 /// A scene in which pieces are being placed.
 pub struct Site<'a>(pub &'a mut Scene);

@@ -2,6 +2,7 @@
 
 use crate::project::{Drafts, LoadError, Project, SaveError};
 use fyrox::{
+    core::pool::Handle,
     graph::SceneGraph,
     scene::{
         Scene,
@@ -58,9 +59,10 @@ pub fn swap_bake(node: &mut Node, other: &mut Node) {
     }
 }
 
-/// Gives a copy of a scene triangles of its own. A copied navmesh shares them behind a lock, which saving takes to write
-/// while the editor's drawing takes it twice to read, and on two threads each would wait for the other.
-pub fn unshare_navmeshes(copy: &mut Scene) {
+/// A copy of a scene for another thread, with the same handles. The engine's own shares a navmesh's triangles behind a lock,
+/// which saving takes to write while the editor's drawing takes it twice to read, so each would wait for the other.
+pub fn unshared_copy(scene: &Scene, root: Handle<Node>, left_out: Handle<Node>) -> Scene {
+    let (mut copy, _) = scene.clone_ex(root, true, &mut |node, _| node != left_out, &mut |_, _| {}, &mut |_, _, _| {});
     for shared in copy.graph.linear_iter_mut().filter_map(|node| node.cast_mut::<NavigationalMesh>()) {
         let triangles = shared.navmesh_ref().clone();
         let mut node = NavigationalMeshBuilder::new(BaseBuilder::new()).with_navmesh(triangles).build_node();
@@ -69,6 +71,7 @@ pub fn unshare_navmeshes(copy: &mut Scene) {
             std::mem::swap(own, shared);
         }
     }
+    copy
 }
 
 /// Bakes a scene file. The file is replaced whole or not at all.

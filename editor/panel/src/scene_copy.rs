@@ -4,7 +4,7 @@ use crate::{job::Job, open_scene::OpenScene};
 use fyrox::core::visitor::Visitor;
 use std::{error::Error, path::Path};
 use traceur::internal::Progress;
-use traceur_authoring::{baking::unshare_navmeshes, project::borrow_scripts, scenario::Scenario};
+use traceur_authoring::{baking::unshared_copy, project::borrow_scripts, scenario::Scenario};
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -13,10 +13,7 @@ pub fn start<T: Send + 'static>(
     open: &OpenScene,
     work: impl FnOnce(&Path, Progress) -> Outcome<T> + Send + 'static,
 ) -> Job<Result<T, String>> {
-    let (unsaved, scripts) = (open.unsaved_root(), open.scripts.clone());
-    let (mut scene, _) =
-        open.scene.clone_ex(open.root(), true, &mut |node, _| node != unsaved, &mut |_, _| {}, &mut |_, _, _| {});
-    unshare_navmeshes(&mut scene);
+    let (mut scene, scripts) = (unshared_copy(open.scene, open.root(), open.unsaved_root()), open.scripts.clone());
     Job::start(move |progress| {
         borrow_scripts(scripts);
         let attempt = || {

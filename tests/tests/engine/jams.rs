@@ -1,13 +1,13 @@
 //! Enemies who have all come to be in each other's way.
 
-use crate::{
-    links::marker,
-    nooks::{askew, wall},
-    traffic::{errands, traffic},
-};
 use serde_json::{Value, json};
 use traceur::{Event, Mode, NavLink, NoLinks, math::Vec3};
-use traceur_tests::{Level, Run};
+use traceur_tests::{
+    Level, Run,
+    askew::{askew, wall},
+    pieces::marker,
+    traffic::{errands, traffic},
+};
 
 /// They set out one after another, so that the first has the right of way.
 #[track_caller]

@@ -1,18 +1,11 @@
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{Scene, node::Node, pivot::PivotBuilder},
-};
+use fyrox::{graph::SceneGraph, scene::Scene};
 use serde_json::json;
 use traceur::{
     Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Questions, VaultOutcome,
-    internal::{
-        Link,
-        math::{Quat, Vec3},
-    },
+    internal::{Link, math::Vec3},
 };
-use traceur_authoring::{scenario::Simulation, stage};
-use traceur_tests::{FENCE, Level, Run, bake, demo_project, node, play};
+use traceur_authoring::scenario::Simulation;
+use traceur_tests::{FENCE, Level, Run, bake, demo_project, node, pieces::marker, play};
 
 const FAR_SIDE: [f32; 3] = [0.0, 0.0, 7.0];
 
@@ -22,10 +15,6 @@ fn gap(width: f32) -> Level {
 
 fn chase(level: Level) -> Level {
     level.enemy("wrath", [0.0, 0.0, -4.0]).its("sight_radius", 30).player("position", json!(FAR_SIDE)).set("seconds", 9)
-}
-
-pub fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {
-    PivotBuilder::new(stage::base(name, position, Quat::identity())).build(&mut scene.graph).to_base()
 }
 
 fn link_by_hand(scene: &mut Scene, width: f32) {

@@ -1,23 +1,12 @@
 //! Enemies in places that are too tight for a navmesh.
 
 use serde_json::{Value, json};
-use traceur::{
-    Event, Order, Outcome, Path, Questions,
-    math::{Vec3, turned},
+use traceur::{Event, Order, Outcome, Path, Questions, math::Vec3};
+use traceur_tests::{
+    Level, Run,
+    askew::{askew, wall},
+    character, node, play,
 };
-use traceur_tests::{Level, Run, character, node, play};
-
-/// Walls that are askew to the navmesh's grid leave it less room.
-const YAW: f32 = 30.0;
-
-pub fn askew([x, z]: [f32; 2]) -> Vec3 {
-    turned(YAW.to_radians()) * Vec3::new(x, 0.0, z)
-}
-
-pub fn wall(level: Level, name: &str, [[x, z], [to_x, to_z]]: [[f32; 2]; 2]) -> Level {
-    let center = askew([x.midpoint(to_x), z.midpoint(to_z)]) + Vec3::y() * 3.0;
-    level.push("boxes", json!({"name": name, "center": center, "size": [to_x - x, 6, to_z - z], "yaw": YAW}))
-}
 
 /// A slit of some width between thin, high walls. It starts at the origin, goes 3 m, and comes back beside itself.
 fn hairpin(width: f32) -> Level {

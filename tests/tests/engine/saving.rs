@@ -100,8 +100,7 @@ fn the_reference_of_settings_is_true_to_the_code() {
 fn a_copy_for_another_thread_is_the_same_and_shares_no_lock_with_the_open_scene() {
     let project = Project::open(&project_root()).unwrap();
     let scene = project.scene(&project_root().join("data/scenes/arena.rgs")).unwrap();
-    let (mut copy, _) = scene.clone_one_to_one();
-    traceur_authoring::baking::unshare_navmeshes(&mut copy);
+    let copy = traceur_authoring::baking::unshared_copy(&scene, scene.graph.get_root(), Default::default());
     let [open, copied] = [&scene, &copy]
         .map(|scene| scene.graph.linear_iter().find_map(|node| node.cast::<NavigationalMesh>()).unwrap());
     let drawn = open.navmesh_ref();

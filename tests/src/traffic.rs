@@ -1,0 +1,44 @@
+//! Sends many enemies on errands, and follows them all.
+
+use crate::Level;
+use serde_json::{Value, json};
+use traceur::{Character, Event, Mode, Status};
+
+/// What everyone did.
+pub struct Traffic {
+    pub last: Vec<Status>,
+    pub lowest: f32,
+    /// The least distance between two bodies on the ground.
+    pub nearest: f32,
+    pub events: Vec<(f64, usize, Event)>,
+}
+
+pub fn traffic(level: &Level) -> Traffic {
+    let mut simulation = level.start();
+    let mut traffic = Traffic { last: Vec::new(), lowest: 0.0, nearest: f32::MAX, events: Vec::new() };
+    let nodes: Vec<_> = simulation.performers.iter().map(|performer| performer.node).collect();
+    while !simulation.is_over() {
+        simulation.tick();
+        traffic.last = nodes.iter().map(|&node| *simulation.script::<Character>(node).unwrap().status()).collect();
+        for (index, one) in traffic.last.iter().enumerate() {
+            traffic.lowest = traffic.lowest.min(one.position.y);
+            for other in traffic.last[..index].iter().filter(|other| [one.mode, other.mode] == [Mode::Walking; 2]) {
+                traffic.nearest = traffic.nearest.min((one.position - other.position).norm());
+            }
+        }
+        let who = |node| nodes.iter().position(|own| *own == node).unwrap();
+        traffic
+            .events
+            .extend(simulation.events.iter().map(|heard| (simulation.time, who(heard.character), heard.event.clone())));
+    }
+    traffic
+}
+
+/// Wraths, each sent from one point to another. They do not leap, so that a narrow way is the only one.
+pub fn errands(level: Level, errands: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
+    errands.into_iter().fold(level.newest().set("player", Value::Null), |level, [from, to]| {
+        let level = level.enemy("wrath", from).its("moves", json!(["vault", "mantle", "jump"]));
+        let name = level.0["enemies"].as_array().unwrap().last().unwrap()["name"].clone();
+        level.at(0.0, "order", json!({"actor": name, "go_to": to}))
+    })
+}
