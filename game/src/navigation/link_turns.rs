@@ -5,9 +5,11 @@ use super::{
     agent::{Control, Shunned},
     crossing::Crossing,
     link::DROP,
+    path_length,
     right_of_way::{Meeting, PATIENCE},
     traffic::{Claim, Stage, Way},
     trial::{passage, proven},
+    walking::NEARLY_THERE,
 };
 use crate::{
     action::{
@@ -121,15 +123,18 @@ impl NavAgent {
             other.node != now.pawn.node && off_end < 1.0 && !is_behind && beyond.iter().any(is_near)
         });
         for other in in_the_way {
-            let is_safe = || {
+            let has_waited = self.stage == Some(Stage::Going) || blocked > LONGEST_COURTESY;
+            let (attacks, pushes) = (has_waited && now.pawn.can_hurt(other), is_pushing && !other.is_player);
+            let goes_at = || {
                 let gap = Gap::between(around, link.start, link.end);
                 let is_level = link.end.y < link.start.y + *around.motor.step_height;
+                // A crowd must neither pile into a full dead end, nor keep those in it from climbing out.
+                let passes_through = pushes && path_length(body.position, self.route.points()) > NEARLY_THERE;
                 // One who holds on all the way cannot be knocked short, and there may be no other way.
                 [LadderClimb::NAME, Hang::NAME].contains(&link.by)
-                    || is_level && (gap.brink.is_none() || gap.width < claim.radius)
+                    || (attacks && is_level || passes_through) && (gap.brink.is_none() || gap.width < claim.radius)
             };
-            let has_waited = self.stage == Some(Stage::Going) || blocked > LONGEST_COURTESY;
-            if !((has_waited && now.pawn.can_hurt(other) || is_pushing && !other.is_player) && is_safe()) {
+            if !((attacks || pushes) && goes_at()) {
                 return Some(Stage::Blocked(blocked));
             }
         }

@@ -22,7 +22,7 @@ const BACKING_SPEED: f32 = 1.4;
 /// How much of its path it then needs cleared, in metres.
 const LANE: f32 = 2.5;
 /// Within this many metres of someone that it is closing on, or of a dead end, it asks nobody to make way.
-const NEARLY_THERE: f32 = 5.0;
+pub(super) const NEARLY_THERE: f32 = 5.0;
 /// Within this many metres of a link it is in the queue for that.
 const QUEUE: f32 = 8.0;
 /// How far off a drop may start, in metres, for one who is stuck to try it from where it is.

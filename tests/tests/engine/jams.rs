@@ -118,3 +118,25 @@ fn a_link_placed_through_a_pinch_is_given_up_for_the_way_round() {
         }
     }
 }
+
+#[test]
+fn a_crowd_that_is_bound_for_a_full_pit_neither_piles_into_it_nor_keeps_anyone_in_it() {
+    for (depth, length, hz) in [(0.86, 1.3, 20), (1.0, 1.5, 60), (0.7, 1.4, 30)] {
+        let level = Level::yard(12.0).set("hz", hz).set("seconds", 40);
+        let level = level
+            .slab("left", [-9.0, 0.0, -9.0], [-0.5, 9.0, 4.0])
+            .slab("right", [0.5, 0.0, -9.0], [9.0, 9.0, 0.0])
+            .slab("back", [-0.5, 0.0, -9.0], [0.5, 9.0, -length])
+            .slab("rim", [-0.5, 0.0, 0.0], [3.0, depth, 4.0]);
+        let place = |index: u8| [0.7 * f32::from(index % 4), depth, 0.4 + 0.7 * f32::from(index / 4)];
+        let crowd = (0..12).map(|index| [place(index), [0.0, 0.0, 0.35 - length]]);
+        let level = errands(level, crowd);
+        let level = [-0.35, 0.35 - length].into_iter().enumerate().fold(level, |level, (index, z)| {
+            let order = json!({"actor": format!("own{index}"), "go_to": [8 - 2 * index, 0, 9]});
+            level.enemy("wrath", [0.0, 0.0, z]).its("name", format!("own{index}")).at(1.0, "order", order)
+        });
+        let last = traffic(&level).last;
+        let in_the_pit = Vec::from_iter((0..14).filter(|&index| last[index].position.z < 0.0));
+        assert!(in_the_pit.len() <= 2 && in_the_pit.iter().all(|&index| index < 12), "{depth} m: {in_the_pit:?}");
+    }
+}
