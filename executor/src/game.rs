@@ -10,7 +10,7 @@ use crate::{
 };
 use fyrox::{
     core::{algebra::Vector2, pool::Handle, reflect::prelude::*, visitor::prelude::*},
-    event::Event,
+    event::{Event, WindowEvent},
     graph::SceneGraph,
     gui::{UserInterface, message::UiMessage, screen::ScreenBuilder, widget::WidgetBuilder},
     plugin::{Plugin, PluginContext, error::GameResult},
@@ -38,6 +38,7 @@ pub struct Game {
     scene: Handle<Scene>,
     loading: bool,
     paused: bool,
+    has_focus: bool,
     /// The player's node, and its script as the scene has it, which the settings scale.
     #[visit(skip)]
     player: Option<(Handle<Node>, Player)>,
@@ -61,8 +62,8 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(path: PathBuf) -> Self {
-        Self { path, store: Store::of_user(), menu: Menu::of_project(), ..Self::default() }
+    pub fn new(path: PathBuf, settings: &str) -> Self {
+        Self { path, store: Store::of_user(settings), menu: Menu::of_project(), ..Self::default() }
     }
 
     fn load(&mut self, path: PathBuf, context: &mut PluginContext) {
@@ -282,6 +283,14 @@ impl Plugin for Game {
     }
 
     fn on_os_event(&mut self, event: &Event<()>, mut context: PluginContext) -> GameResult {
+        // Some systems say at the start that the window has no focus, before it has ever had it.
+        if let Event::WindowEvent { event: WindowEvent::Focused(has_focus), .. } = *event
+            && std::mem::replace(&mut self.has_focus, has_focus)
+            && !has_focus
+            && !self.paused
+        {
+            self.set_paused(true, &mut context);
+        }
         if let Some(button) = self.input.hear(event) {
             self.press(button, &mut context);
         }

@@ -23,6 +23,8 @@ use std::{env, path::Path, process::ExitCode};
 use traceur::Traceur;
 
 const TITLE: &str = "Traceur";
+/// Where the pause menu's settings are kept, in the user's configuration folder.
+const SETTINGS: &str = preferences::SHARED;
 /// The scene that the game starts on, unless it is given `--override-scene`.
 pub const FIRST_SCENE: &str = "data/scenes/rooftops.rgs";
 
@@ -50,7 +52,7 @@ pub fn run_in(root: &Path, scene: &Path) -> ExitCode {
     // The stock watcher walks the whole working directory, build folder included.
     executor.set_resource_hot_reloading_enabled(false);
     executor.add_plugin(Traceur::default());
-    executor.add_plugin(Game::new(scene.to_owned()));
+    executor.add_plugin(Game::new(scene.to_owned(), SETTINGS));
     executor.run();
     ExitCode::SUCCESS
 }

@@ -11,6 +11,8 @@ use std::{
 use tempfile::NamedTempFile;
 use traceur::Bindings;
 
+/// The demo's file, and that of every game made before 0.2.0. A game that has none of its own yet starts from it.
+pub const SHARED: &str = "traceur/settings.json";
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 1 << 16;
 
@@ -112,14 +114,23 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn of_user() -> Self {
+    /// `own` is the game's file in the user's configuration folder.
+    pub fn of_user(own: &str) -> Self {
         BaseDirs::new().map_or_else(
             || Self {
                 trouble: Some("There is no home folder, so settings are not kept.".to_owned()),
                 ..Self::default()
             },
-            |folders| Self::open(folders.config_dir().join("traceur/settings.json")),
+            |folders| Self::in_folder(folders.config_dir(), own),
         )
+    }
+
+    fn in_folder(folder: &Path, own: &str) -> Self {
+        let file = folder.join(own);
+        if file.exists() {
+            return Self::open(file);
+        }
+        Self { current: read(&folder.join(SHARED)).unwrap_or_default(), trouble: None, file: Some(file) }
     }
 
     fn open(file: PathBuf) -> Self {
@@ -200,6 +211,19 @@ mod tests {
         Store::open(file.clone()).change(changed());
         let store = Store::open(file);
         assert_eq!((store.current, store.trouble), (changed(), None));
+    }
+
+    #[test]
+    fn each_game_starts_from_the_shared_file_and_then_keeps_its_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = |own| Store::in_folder(folder.path(), own);
+        open(SHARED).change(changed());
+        assert_eq!(open("traceur/games/one.json").current, changed());
+        let quiet = Preferences { volume: 0.0, ..changed() };
+        open("traceur/games/one.json").change(quiet.clone());
+        assert_eq!(open("traceur/games/one.json").current, quiet);
+        assert_eq!(open("traceur/games/two.json").current, changed());
+        assert_eq!(open(SHARED).current, changed());
     }
 
     #[test]

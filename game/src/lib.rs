@@ -62,15 +62,16 @@ pub use control::{
     enemy::{AtRest, Enemy},
 };
 pub use data::{Asset, Data, Live};
-pub use input::{Bindings, Button, Device, Gamepad, InputAction, InputReader, PadButton};
+pub use input::{Bindings, Button, Cursor, Device, Gamepad, InputAction, InputReader, PadButton};
 pub use navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks};
-pub use pieces::{
-    Checkpoint, Crusher, Finish, Hazard, LevelEvent, Moving, Pickup, Shuttle, Signal, SignalKind, Spawner, Trigger,
-    Wire,
-};
+pub use pieces::{Checkpoint, Crusher, Finish, Hazard, Moving, Pickup, Shuttle, Spawner, Trigger};
 pub use plugin::Traceur;
-pub use scene::{Director, LevelPiece, Moment, Path, Questions, Registrable, Snapshot, SnapshotError, Trial, spawn};
+pub use scene::{
+    Director, LevelEvent, LevelPiece, Moment, Path, Questions, Registrable, Signal, SignalKind, Snapshot,
+    SnapshotError, Trial, Wire, spawn,
+};
 pub use spring::Spring;
+pub use text::project_path;
 pub use view::{Effects, OrbitCamera, Sounds, SwayAxis, WeaponSway};
 pub use world::{
     Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Journey, KeepOut, Ladder, Motion, Mover, Neighbour, NodeName,
@@ -88,11 +89,14 @@ pub mod internal {
             melee::{MeleeAssets, Strike},
             vault::{Attempt, Demand, VaultAssets, VaultPlan, probe},
         },
-        animation::{ClipCache, Joint, spans_of_signals},
+        animation::{ClipCache, ClipLibrary, ImportedClips, Joint, LONGEST_CLIP, spans_of_signals},
         control::enemy::LOST_PATROL_POINT,
         input::feed_gamepad,
         math,
-        model::{Container, HUMANOID_PART, ModelError, is_gltf, linked_file},
+        model::{
+            Container, Format, HUMANOID_PART, Link as LinkedFile, ModelError, check_scene_version, is_bind_proxy,
+            links_of, omissions, to_linear,
+        },
         navigation::{
             BakeError, Link, LiveNavmesh, Navmesh, Progress, Route, Size, Sources, Step, Surface, Traveller,
             find_navmesh, path_length,

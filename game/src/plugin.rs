@@ -2,18 +2,20 @@
 
 use crate::{
     Animator, AtRest, Attack, Blocks, BoneNames, Catch, Character, Checkpoint, ClimbOver, ClipNames, ColliderFit,
-    Controller, Crouch, Crusher, Director, Effects, Enemy, FindCasts, Finish, Gamepad, Goal, Hang, Hazard, HitBoxes,
-    KeepOut, Ladder, LadderClimb, LevelPiece, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover, Moving,
-    NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Pickup, Player, Registrable, Roll, Shuttle, SignalKind, Slide,
-    Sounds, Spawner, Stagger, SwayAxis, Trigger, VaultDown, VaultKind, VaultLimits, VaultMove, Vaulter, Weapon,
-    WeaponMode, WeaponSway, WhenBlocked, Wire,
+    Controller, Crouch, Crusher, Cursor, Director, Effects, Enemy, FindCasts, Finish, Gamepad, Goal, Hang, Hazard,
+    HitBoxes, KeepOut, Ladder, LadderClimb, LevelPiece, LinkKind, LinkKinds, MeasureCasts, Melee, Motor, Move, Mover,
+    Moving, NavLink, NavmeshBake, NoLinks, NoVault, OrbitCamera, Pickup, Player, Registrable, Roll, Shuttle,
+    SignalKind, Slide, Sounds, Spawner, Stagger, SwayAxis, Trigger, VaultDown, VaultKind, VaultLimits, VaultMove,
+    Vaulter, Weapon, WeaponMode, WeaponSway, WhenBlocked, Wire,
+    animation::{ClipLibrary, ImportedClips},
     scene::{add_controller, add_move, add_piece, add_settings, rewind::PlayRecorder},
     settings::prelude::*,
-    view::debug::{PlayStart, start_recording},
+    view::debug::{DebugView, PlayStart, start_recording},
 };
 use fyrox::{
     asset::manager::ResourceManager,
     engine::{GraphicsContext, SerializationContext},
+    event::{Event, WindowEvent},
     graph::SceneGraph,
     gui::inspector::editors::{
         PropertyEditorDefinitionContainer, collection::VecCollectionPropertyEditorDefinition,
@@ -105,11 +107,13 @@ impl Traceur {
         scripts.add::<NavLink>("Nav Link");
         scripts.add::<NoLinks>("No Links");
         scripts.add::<WeaponSway>("Weapon Sway");
+        scripts.add::<ImportedClips>("Imported Clips");
     }
 
-    /// Gives such an engine Traceur's reader of glTF, GLB and VRM files. Call it before loading any.
+    /// Gives such an engine Traceur's readers of models and clips. Call it before loading any.
     pub fn register_loaders(resources: &ResourceManager) {
         crate::model::install(resources);
+        ClipLibrary::install(resources);
     }
 }
 
@@ -166,7 +170,18 @@ impl Plugin for Traceur {
         Ok(())
     }
 
+    fn on_os_event(&mut self, event: &Event<()>, _: PluginContext) -> GameResult {
+        if let Event::WindowEvent { event: WindowEvent::Focused(has_focus), .. } = event {
+            Gamepad::follow_focus(*has_focus);
+        }
+        Ok(())
+    }
+
     fn post_update(&mut self, context: &mut PluginContext) -> GameResult {
+        DebugView::close_abandoned(context.user_interfaces);
+        Cursor::free_if_abandoned(context.scenes, context.graphics_context, |node| {
+            node.has_script::<Player>() && node.is_globally_enabled()
+        });
         self.recorder.iter_mut().for_each(|recorder| recorder.after_scripts(context.scenes));
         Ok(())
     }

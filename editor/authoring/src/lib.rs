@@ -5,6 +5,7 @@ pub mod baking;
 pub mod check;
 pub mod coverage;
 pub mod explore;
+pub mod export;
 pub mod import;
 pub mod measure;
 pub mod problems;

@@ -10,14 +10,15 @@ use fyrox::{
         graph::Graph,
         node::Node,
         rigidbody::{RigidBody, RigidBodyType},
+        terrain::Terrain,
     },
 };
 use std::collections::HashSet;
 use traceur::{
-    ColliderFit, Journey, Player,
+    ColliderFit, Goal, Journey, Player,
     internal::{
         Blueprint, ClipCache, Fault, LOST_PATROL_POINT, NodeName, Solids, as_piece, collider_frame, drawn_box,
-        fitted_cuboid, math::Vec3, one_line, source_meshes,
+        fitted_cuboid, math::Vec3, omissions, one_line, pieces_of, source_meshes,
     },
 };
 
@@ -31,6 +32,8 @@ pub struct Problem {
     pub node: Handle<Node>,
     pub message: String,
     pub fix: Option<Fix>,
+    /// The level still plays as it is meant to.
+    pub is_warning: bool,
 }
 
 /// A remedy for the problem's node.
@@ -52,6 +55,21 @@ pub enum Fix {
     RemovePatrolPoints,
     /// Move it to a place.
     MoveTo(Vec3),
+    /// Move a height field to this place, where it lies on its terrain.
+    AlignWithTerrain(Vec3),
+    /// Have the Pickups that switch it switch it on.
+    WireOn,
+}
+
+impl Problem {
+    fn new(node: Handle<Node>, message: String, fix: Option<Fix>) -> Self {
+        Self { node, message: one_line(message), fix, is_warning: false }
+    }
+}
+
+/// Whether a scene's root is a thing to be placed in levels, and so the scene is no level itself.
+pub fn is_prefab(root: &Node) -> bool {
+    root.is_rigid_body() || Blueprint::describes(root) || root.has_script::<Goal>() || pieces_of(root).next().is_some()
 }
 
 /// Lists the problems of everything below `root`.
@@ -60,20 +78,27 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
     let nodes = || graph.traverse_iter(root).filter(|(_, node)| node.is_globally_enabled());
     let shaped: HashSet<_> = nodes().filter_map(|(_, node)| node.cast::<Collider>()).flat_map(source_meshes).collect();
     let (mut problems, mut bare) = (Vec::new(), HashSet::new());
-    if !nodes().any(|(_, node)| node.has_script::<Player>()) {
-        problems.push(Problem {
-            node: Handle::NONE,
-            message: "The scene has no player".to_owned(),
-            fix: Some(Fix::AddPlayer),
-        });
+    if !is_prefab(&graph[root]) && !nodes().any(|(_, node)| node.has_script::<Player>()) {
+        problems.push(Problem::new(Handle::NONE, "The scene has no player".to_owned(), Some(Fix::AddPlayer)));
+    }
+    problems.extend(
+        wiring::cancelled_switches(graph, root)
+            .into_iter()
+            .map(|(node, message)| Problem::new(node, message, Some(Fix::WireOn))),
+    );
+    let mut omitted = HashSet::new();
+    for (handle, node) in nodes().filter(|(_, node)| !node.properties.is_empty()) {
+        // All instances of a model lack the same.
+        let file = node.resource().map(|model| model.resource_uuid());
+        let news = omissions(node).filter(|omission| omitted.insert((file, *omission)));
+        problems.extend(news.map(|omission| Problem {
+            is_warning: true,
+            ..Problem::new(handle, format!("{} {omission}", NodeName::of(node)), None)
+        }));
     }
     for (handle, node) in nodes() {
         let mut report = |(message, fix): (String, Option<Fix>)| {
-            problems.push(Problem {
-                node: handle,
-                message: one_line(format!("{}: {message}", label(graph, node))),
-                fix,
-            });
+            problems.push(Problem::new(handle, format!("{}: {message}", label(graph, node)), fix));
         };
         for (name, piece) in node.scripts().filter_map(as_piece) {
             piece.corrections().iter().for_each(|own| report((format!("{name} > {own}"), Some(Fix::CorrectSettings))));
@@ -94,7 +119,7 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
             let whole = bare_model_of(graph, node, &shaped).unwrap_or(node);
             if bare.insert(whole.handle()) {
                 let message = format!("{}: it has no collider, so characters pass through it", NodeName::of(whole));
-                problems.push(Problem { node: whole.handle(), message, fix: Some(Fix::AddStaticCollider) });
+                problems.push(Problem::new(whole.handle(), message, Some(Fix::AddStaticCollider)));
             }
         }
     }
@@ -168,7 +193,8 @@ fn collider_problem(graph: &Graph, collider: &Collider) -> Option<(String, Optio
         && (collider.global_position() - collider_frame(graph, collider).translation.vector).norm() > 0.02;
     let only_collider = body.children().iter().filter(|&&child| graph[child].is_collider()).count() == 1;
     let fix = match collider.shape() {
-        ColliderShape::Trimesh(_) | ColliderShape::Polyhedron(_) | ColliderShape::Heightfield(_) => return None,
+        ColliderShape::Trimesh(_) | ColliderShape::Polyhedron(_) => return None,
+        ColliderShape::Heightfield(shape) => return terrain_problem(graph, collider, shape.geometry_source.0),
         _ if Blueprint::describes(body) => None,
         _ if is_mirrored_away => {
             let fix = mesh.filter(|_| only_collider).map(Fix::TakeShapeOf);
@@ -184,4 +210,21 @@ fn collider_problem(graph: &Graph, collider: &Collider) -> Option<(String, Optio
         _ => mesh.filter(|_| only_collider).map(Fix::TakeShapeOf),
     };
     is_scaled(collider).then(|| ("it is scaled, but its collider ignores scale".to_owned(), fix))
+}
+
+/// A terrain is drawn from a corner of its first chunk, and its height field is centred on the collider.
+fn terrain_problem(graph: &Graph, collider: &Collider, terrain: Handle<Node>) -> Option<(String, Option<Fix>)> {
+    let Ok(terrain) = graph.try_get_of_type::<Terrain>(terrain) else {
+        return Some(("its height field names no terrain; set its Geometry Source".to_owned(), None));
+    };
+    let middle = |chunks: std::ops::Range<i32>, size: f32| (chunks.start + chunks.end) as f32 * size / 2.0;
+    let size = terrain.chunk_size();
+    let middle = Vec3::new(middle(terrain.width_chunks(), size.x), 0.0, middle(terrain.length_chunks(), size.y));
+    let middle = terrain.global_transform().transform_point(&middle.into()).coords;
+    let gap = (middle - collider_frame(graph, collider).translation.vector).norm();
+    let message = format!(
+        "it collides {gap:.1} m from where {} is drawn; move the collider to the terrain's middle",
+        NodeName::of(&graph[terrain.handle()])
+    );
+    (gap > 0.02).then_some((message, Some(Fix::AlignWithTerrain(middle))))
 }

@@ -20,6 +20,9 @@ use traceur::internal::Span;
 /// How far a rotation's curve may stray from the samples that are dropped from it.
 const TOLERANCE: f32 = 0.003;
 
+/// In samples. Without a bound, a long straight stretch would take time by its square.
+const LONGEST_LINE: usize = 600;
+
 /// Fills an animation, whose parts get their ids by name.
 pub struct AnimationBuilder<'a> {
     pub animation: Animation,
@@ -112,7 +115,7 @@ fn needed(values: &[f32], tolerance: f32) -> Vec<usize> {
         let line = |index: usize| {
             values[start] + (values[end] - values[start]) * (index - start) as f32 / (end - start) as f32
         };
-        if (start..end).any(|index| (values[index] - line(index)).abs() > tolerance) {
+        if end - start > LONGEST_LINE || (start..end).any(|index| (values[index] - line(index)).abs() > tolerance) {
             kept.push(end - 1);
         }
     }

@@ -6,8 +6,9 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
     script::Script,
 };
+use std::collections::BTreeMap;
 use traceur::{
-    Wire,
+    Pickup, SignalKind, Wire,
     internal::{NodeName, as_piece},
 };
 
@@ -83,4 +84,27 @@ pub fn faults(graph: &Graph, node: &Node) -> Vec<String> {
     let outputs = outputs(node);
     let wires = outputs.iter().flat_map(|output| output.wires.iter().map(move |wire| (&output.title, wire)));
     wires.filter(|(_, wire)| !is_sound(graph, wire)).map(|(title, wire)| fault(title, wire)).collect()
+}
+
+/// Each piece that several Pickups switch, with a sentence about it. The second to be taken undoes the first for good.
+pub fn cancelled_switches(graph: &Graph, root: Handle<Node>) -> Vec<(Handle<Node>, String)> {
+    let mut keys = BTreeMap::<_, Vec<_>>::new();
+    for (_, node) in graph.traverse_iter(root).filter(|(_, node)| node.is_globally_enabled()) {
+        let wires = node.try_get_scripts::<Pickup>().flat_map(|pickup| pickup.on_take.iter());
+        for wire in wires.filter(|wire| *wire.signal == SignalKind::Switch && is_sound(graph, wire)) {
+            keys.entry(wire.target.index()).or_default().push(NodeName::of(node).to_string());
+        }
+    }
+    let sentences = keys.into_iter().filter(|(_, keys)| keys.len() > 1).map(|(target, keys)| {
+        let (target, keys) = (&graph[graph.handle_from_index(target)], keys.join(" and "));
+        let remedy = "set their wires to On, so that any one opens it";
+        (
+            target.handle(),
+            format!(
+                "{}: {keys} each switch it, so the second undoes the first for good; {remedy}",
+                NodeName::of(target)
+            ),
+        )
+    });
+    sentences.collect()
 }

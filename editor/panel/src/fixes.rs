@@ -17,7 +17,7 @@ use fyrox::{
 };
 use fyroxed_base::command::CommandGroup;
 use traceur::{
-    Animator, Character, ColliderFit, Enemy, Motor, OrbitCamera, WeaponSway,
+    Animator, Character, ColliderFit, Enemy, Motor, OrbitCamera, Pickup, SignalKind, WeaponSway,
     internal::{Blueprint, as_piece, pieces_of},
 };
 use traceur_authoring::{problems::Fix, stage, wiring};
@@ -36,6 +36,8 @@ pub fn label(fix: Fix) -> &'static str {
         Fix::RemoveWires => "Remove wire",
         Fix::RemovePatrolPoints => "Remove point",
         Fix::MoveTo(_) => "Move to ground",
+        Fix::AlignWithTerrain(_) => "Move collider",
+        Fix::WireOn => "Set to On",
     }
 }
 
@@ -63,7 +65,18 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
             let enemies = copy.try_get_scripts_mut::<Enemy>();
             enemies.for_each(|enemy| enemy.patrol_points.retain(|&point| open.graph().is_valid_handle(point)));
         }),
-        Fix::MoveTo(place) => {
+        Fix::WireOn => {
+            let switch_on = |copy: &mut Node| {
+                let wires = copy.try_get_scripts_mut::<Pickup>().flat_map(|pickup| pickup.on_take.iter_mut());
+                let switches = wires.filter(|wire| *wire.target == node && *wire.signal == SignalKind::Switch);
+                switches.for_each(|wire| *wire.signal = SignalKind::On);
+            };
+            let is_key = |key: &Node| key.has_script::<Pickup>() && wiring::targets(key).any(|target| target == node);
+            let keys = open.graph().traverse_iter(open.root()).filter(|(_, key)| is_key(key));
+            let swaps = Vec::from_iter(keys.map(|(key, _)| swap(open, key, swap_scripts, switch_on)));
+            open.sender.do_command(CommandGroup::from(swaps).with_custom_name("Set Wires to On"));
+        }
+        Fix::MoveTo(place) | Fix::AlignWithTerrain(place) => {
             edit(open, node, swap_transform, |copy| copy.set_position(open.local_position(node, place)))
         }
         Fix::MakeKinematic => edit(open, node, swap_body_type, |copy| {

@@ -11,6 +11,7 @@ mod chart;
 mod colliders;
 mod commands;
 mod docking;
+mod export;
 mod fixes;
 mod ghost;
 mod history;
@@ -39,12 +40,16 @@ mod widgets;
 
 pub use startup::enter_project;
 
-use fyrox::engine::ApplicationLoopController;
-use fyrox_ui::message::UiMessage;
-use fyroxed_base::{Editor, message::Message, plugin::EditorPlugin, scene::GameScene};
+use export::Exporter;
+use fyrox::{asset::Resource, engine::ApplicationLoopController};
+use fyrox_ui::{inspector::editors::inherit::InheritablePropertyEditorDefinition, message::UiMessage};
+use fyroxed_base::{
+    Editor, message::Message, plugin::EditorPlugin,
+    plugins::inspector::editors::resource::ResourceFieldPropertyEditorDefinition, scene::GameScene,
+};
 use panel::Panel;
 use std::time::Duration;
-use traceur::internal::PlayStart;
+use traceur::internal::{ClipLibrary, PlayStart};
 
 /// How long a survey may hold up one update of the editor.
 const SLICE: Duration = Duration::from_millis(25);
@@ -53,7 +58,12 @@ const SLICE: Duration = Duration::from_millis(25);
 pub fn install(editor: &mut Editor) {
     editor.add_game_plugin(traceur::Traceur::default());
     editor.add_editor_plugin(TraceurPanel::default());
+    editor.add_editor_plugin(Exporter::default());
     navmesh_field::register(&editor.property_editors);
+    editor
+        .property_editors
+        .insert(ResourceFieldPropertyEditorDefinition::<ClipLibrary>::new(editor.message_sender.clone()));
+    editor.property_editors.insert(InheritablePropertyEditorDefinition::<Option<Resource<ClipLibrary>>>::new());
 }
 
 #[derive(Default)]

@@ -105,6 +105,12 @@ impl<'a> OpenScene<'a> {
         }
     }
 
+    pub fn select_nothing(&self) {
+        if !self.selected.is_empty() {
+            self.sender.do_command(ChangeSelectionCommand::new(Selection::new_empty()));
+        }
+    }
+
     pub fn prefab(&self, name: &str) -> Result<ModelResource, String> {
         let path = prefab_path(name);
         let loaded = path.is_file().then(|| block_on(self.resources.request::<Model>(&path)));
@@ -160,7 +166,9 @@ impl<'a> OpenScene<'a> {
         let mut bounds = fyrox::core::math::aabb::AxisAlignedBoundingBox::default();
         let drawn =
             self.graph().traverse_iter(self.root()).filter(|(_, node)| node.is_mesh() && node.global_visibility());
-        drawn.for_each(|(_, node)| bounds.add_box(node.world_bounding_box()));
+        // A mesh with no triangles has a box of no size that is turned inside out.
+        let boxes = drawn.map(|(_, node)| (node.local_bounding_box(), node.global_transform()));
+        boxes.filter(|(own, _)| own.is_valid()).for_each(|(own, place)| bounds.add_box(own.transform(&place)));
         if bounds.is_valid() {
             self.frame(Vec3::new(bounds.center().x, bounds.min.y, bounds.center().z));
             self.tab.camera_controller.set_pitch(1.0);

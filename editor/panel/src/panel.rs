@@ -25,7 +25,7 @@ use fyrox_ui::{
     window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
 };
 use fyroxed_base::{Editor, menu::create_menu_item, message::Message};
-use traceur::internal::{Overlay, Sketch};
+use traceur::internal::{ImportedClips, Overlay, Sketch, restore_all_inheritance};
 
 const MENU_ITEM: Uuid = uuid!("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b780");
 /// An edit has reached every transform and collider this many updates later, and the editor must not
@@ -246,7 +246,8 @@ impl Panel {
             return;
         };
         if edited {
-            traceur::internal::restore_all_inheritance(&mut open.scene.graph);
+            restore_all_inheritance(&mut open.scene.graph);
+            ImportedClips::fill_instances(&mut open.scene.graph);
         }
         let mut sketch = Sketch::default();
         let is_open = open.interface[self.window].visibility();

@@ -147,7 +147,10 @@ impl Control for Reel {
             painter.fill(Rect::new(left, RULER_HEIGHT - 3.0, right - left, 2.0), STRETCH);
         }
         self.draw_ruler(&mut painter);
-        for (index, row) in self.view.rows.iter().enumerate() {
+        // Only the rows that are scrolled into view, of a crowd's thousands.
+        let (shown, top) = (self.clip_bounds(), self.screen_bounds().y() + RULER_HEIGHT);
+        let [first, last] = [shown.y(), shown.y() + shown.h()].map(|edge| ((edge - top) / ROW_HEIGHT) as usize);
+        for (index, row) in self.view.rows.iter().enumerate().take(last + 2).skip(first) {
             self.draw_row(&mut painter, row, Self::height_for(index));
         }
         if let Some(time) = self.view.playhead {

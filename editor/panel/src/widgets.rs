@@ -8,6 +8,7 @@ use fyrox_ui::{
     button::{ButtonBuilder, ButtonMessage},
     check_box::{CheckBoxBuilder, CheckBoxMessage},
     decorator::DecoratorMessage,
+    file_browser::{FileSelectorBuilder, PathFilter},
     formatted_text::WrapMode,
     grid::{Column, GridBuilder, Row},
     message::{MessageDirection, UiMessage},
@@ -18,6 +19,7 @@ use fyrox_ui::{
     text::{TextBuilder, TextMessage},
     utils::make_simple_tooltip,
     widget::{WidgetBuilder, WidgetMessage},
+    window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
 };
 
 use traceur::internal::palette;
@@ -98,6 +100,19 @@ pub fn scroller(context: &mut BuildContext, content: Widget, height: f32) -> Wid
 
 pub fn progress_bar(context: &mut BuildContext) -> Widget {
     ProgressBarBuilder::new(padded().with_height(8.0)).build(context).to_base()
+}
+
+/// A window that is shut, and starts in the project's folder.
+pub fn file_selector(context: &mut BuildContext, name: &str, title: &str, filter: PathFilter) -> Widget {
+    let window = WindowBuilder::new(WidgetBuilder::new().with_name(name).with_width(460.0).with_height(480.0));
+    let selector =
+        FileSelectorBuilder::new(window.with_title(WindowTitle::text(title)).open(false)).with_filter(filter);
+    selector.with_path(std::env::current_dir().unwrap_or_default()).build(context).to_base()
+}
+
+pub fn open_selector(interface: &UserInterface, selector: Widget) {
+    interface
+        .send(selector, WindowMessage::Open { alignment: WindowAlignment::Center, modal: true, focus_content: true });
 }
 
 /// It is sent only when it changes, since every message wakes the editor.

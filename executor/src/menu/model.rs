@@ -7,8 +7,9 @@ use std::{fs, path::PathBuf};
 use traceur::{Bindings, Button, Device, InputAction, PadButton};
 
 const SCENES: &str = "data/scenes";
-/// More would not fit in the window.
-const MOST_SCENES: usize = 12;
+/// More would not fit in the window. With more scenes, the last cell turns to the next ones.
+const SCENE_CELLS: usize = 12;
+const SCENES_IN_A_ROW: usize = 3;
 
 /// What the game has to carry out.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +28,7 @@ pub enum Item {
     Binding(InputAction, Device),
     DefaultBindings,
     Open(Page),
+    MoreScenes,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,25 +56,27 @@ pub struct Menu {
     pub holds_bound_click: bool,
     /// What came of the last rebinding.
     pub remark: String,
+    scenes: Vec<PathBuf>,
+    /// The index of the first that is shown.
+    first_scene: usize,
 }
 
 impl Menu {
     pub fn new(scenes: &[PathBuf]) -> Self {
         let [resume, restart, quit] = [Choice::Resume, Choice::Restart, Choice::Quit].map(Item::Choice);
         let mut main = vec![vec![resume, restart, Item::Open(Page::Controls), quit]];
-        main.extend(scenes.chunks(3).map(|row| row.iter().cloned().map(Choice::Scene).map(Item::Choice).collect()));
+        main.extend(scene_rows(scenes, 0));
         main.extend(Dial::ALL.map(Item::Dial).into_iter().chain([Item::InvertY]).map(|item| vec![item]));
         let mut controls = vec![vec![Item::Open(Page::Main), Item::DefaultBindings]];
         let row = |action| [Device::Keyboard, Device::Gamepad].map(|device| Item::Binding(action, device)).to_vec();
         controls.extend(InputAction::all().filter(|action| !action.is_fixed()).map(row));
-        Self { pages: [main, controls], ..Self::default() }
+        Self { pages: [main, controls], scenes: scenes.to_vec(), ..Self::default() }
     }
 
     pub fn of_project() -> Self {
         let files = fs::read_dir(SCENES).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut scenes: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "rgs")).collect();
         scenes.sort();
-        scenes.truncate(MOST_SCENES);
         Self::new(&scenes)
     }
 
@@ -136,9 +140,23 @@ impl Menu {
             Item::Binding(..) => self.is_waiting = true,
             Item::DefaultBindings => preferences.bindings = Bindings::default(),
             Item::Open(page) => self.open(page),
+            Item::MoreScenes => {
+                self.first_scene =
+                    Some(self.first_scene + SCENE_CELLS - 1).filter(|&next| next < self.scenes.len()).unwrap_or(0);
+                let rows = scene_rows(&self.scenes, self.first_scene);
+                self.pages[Page::Main as usize].splice(1..=rows.len(), rows);
+            }
         }
         None
     }
+}
+
+/// Every turn has as many cells, so the last is filled up with the first scenes.
+fn scene_rows(scenes: &[PathBuf], first: usize) -> Vec<Vec<Item>> {
+    let has_more = scenes.len() > SCENE_CELLS;
+    let shown = scenes.iter().cycle().skip(first).take(if has_more { SCENE_CELLS - 1 } else { scenes.len() });
+    let items = shown.cloned().map(Choice::Scene).map(Item::Choice).chain(has_more.then_some(Item::MoreScenes));
+    Vec::from_iter(items).chunks(SCENES_IN_A_ROW).map(<[Item]>::to_vec).collect()
 }
 
 /// Returns what the player might not expect of it.

@@ -199,6 +199,7 @@ fn words_of(item: &Item, preferences: &Preferences) -> String {
             None if device == Device::Gamepad && action <= InputAction::Walk => "Left stick".to_owned(),
             None => "None".to_owned(),
         },
+        Item::MoreScenes => "More…".to_owned(),
         Item::DefaultBindings => "Defaults".to_owned(),
         Item::Open(Page::Main) => "Back".to_owned(),
         Item::Open(Page::Controls) => "Controls".to_owned(),

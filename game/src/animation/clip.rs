@@ -17,7 +17,8 @@ use fyrox::{
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
 const POSES_PER_SECOND: f32 = 60.0;
-const LONGEST_CLIP: f32 = 60.0;
+/// In seconds. Every bone is kept for every pose, so a longer one is refused.
+pub const LONGEST_CLIP: f32 = 600.0;
 
 #[derive(Debug)]
 struct Samples {
@@ -52,7 +53,7 @@ impl Clip {
     pub(super) fn read(animation: &Animation, skeleton: &Skeleton, soles: &[Sole; 2], cache: &mut ClipCache) -> Self {
         let slice = animation.time_slice();
         let length = Some(slice.end - slice.start).filter(|length| length.is_finite());
-        let length = length.unwrap_or(0.0).clamp(1.0 / POSES_PER_SECOND, LONGEST_CLIP);
+        let length = length.unwrap_or(0.0).max(1.0 / POSES_PER_SECOND);
         let numbers = [slice.start, length, skeleton.bones[0].scale].map(f32::to_bits);
         let key = (
             animation.tracks_data().resource_uuid(),

@@ -1,7 +1,7 @@
 //! A character's skeleton, limbs and clips, found by the names in its Animator.
 
 use super::{
-    Animator, Clip, ClipCache, ClipNames, Limb, Posed, Skeleton,
+    Animator, Clip, ClipCache, ClipNames, ImportedClips, LONGEST_CLIP, Limb, Posed, Skeleton,
     gait::{Gait, Gaits},
     limbs::stopped_short,
     sole::Sole,
@@ -306,5 +306,9 @@ fn read_clip(
     let player = graph.try_get_of_type::<AnimationPlayer>(player).map_err(|_| Fault::NoAnimationPlayer)?;
     let missing = || Fault::MissingClip { name: name.to_owned(), setting: setting.to_owned() };
     let (_, animation) = player.animations().find_by_name_ref(name).ok_or_else(missing)?;
-    Ok(Clip::read(animation, skeleton, soles, cache))
+    if animation.length() > LONGEST_CLIP {
+        return Err(Fault::LongClip { clip: name.to_owned(), seconds: animation.length(), limit: LONGEST_CLIP });
+    }
+    let filled = ImportedClips::filled(graph, player.handle(), animation)?;
+    Ok(Clip::read(filled.as_ref().unwrap_or(animation), skeleton, soles, cache))
 }

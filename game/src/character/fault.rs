@@ -26,10 +26,20 @@ pub enum Fault {
     NotALimb { name: String, setting: &'static str },
     #[error("its Animation Player has no clip \"{name}\"; add the clip or correct {setting}")]
     MissingClip { name: String, setting: String },
+    #[error(
+        "clip \"{clip}\" is {seconds:.0} s long, and the limit is {limit:.0} s; shorten it in the Animation Editor"
+    )]
+    LongClip { clip: String, seconds: f32, limit: f32 },
+    #[error("the file of its clips cannot be loaded; import the character again")]
+    NoClipLibrary,
     #[error("clip \"{clip}\" has no signal \"{signal}\"; add it in the Animation Editor")]
     MissingSignal { clip: String, signal: String },
     #[error("clip \"{clip}\" has signals out of order; in the Animation Editor, {rule}")]
     SignalOrder { clip: String, rule: &'static str },
+    #[error(
+        "it cannot do \"{clip}\", since its {part} would go through the obstacle; correct the box in that row of Moves, or give the row a clip for this body"
+    )]
+    Misfit { clip: String, part: &'static str },
     #[error("its skeleton has no socket \"{0}\"; add a Pivot of that name to the hand bone, or correct Melee > Socket")]
     MissingSocket(String),
     #[error("Melee > {0} is empty, so it cannot attack from there; add an attack")]

@@ -4,16 +4,14 @@ use super::{ControlContext, Controller};
 use crate::{
     character::{Character, Commands, Intent, Look, Press},
     data::Live,
-    input::{Bindings, Button, Gamepad, InputAction, InputReader},
+    input::{Bindings, Button, Cursor, Gamepad, InputAction, InputReader},
     math::{Vec3, turn_between, turned},
     settings::prelude::*,
 };
 use fyrox::{
     core::algebra::Vector2,
-    engine::GraphicsContext,
     event::{DeviceEvent, ElementState, Event, WindowEvent},
     script::ScriptContext,
-    window::CursorGrabMode,
 };
 use serde::{Deserialize, Serialize};
 
@@ -158,9 +156,14 @@ impl Player {
                 self.steer(Vector2::new(delta.0 as f32, -delta.1 as f32) * *self.mouse_sensitivity);
             }
             Event::WindowEvent { event: WindowEvent::MouseInput { state: ElementState::Pressed, .. }, .. }
-                if self.cursor_freed =>
+                if !Cursor::is_held() =>
             {
-                return self.hold_cursor(true, context);
+                // The click that takes a freed cursor back is not for the character. One where no grab works still is.
+                let was_freed = self.cursor_freed;
+                self.hold_cursor(true, context);
+                if was_freed {
+                    return;
+                }
             }
             Event::WindowEvent { event: WindowEvent::Focused(focused), .. } => self.hold_cursor(*focused, context),
             _ => {}
@@ -222,11 +225,7 @@ impl Player {
 
     fn hold_cursor(&mut self, hold: bool, context: &ScriptContext) {
         self.cursor_freed = !hold;
-        let GraphicsContext::Initialized(graphics) = &*context.graphics_context else { return };
-        // Each platform offers only one of the two ways to hold a cursor.
-        let modes = if hold { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
-        let done = modes.into_iter().any(|mode| graphics.window.set_cursor_grab(mode).is_ok());
-        graphics.window.set_cursor_visible(!(hold && done));
+        if hold { Cursor::hold(context) } else { Cursor::free(context.graphics_context) }
     }
 
     fn press(&mut self, button: Button, context: &mut ScriptContext) {

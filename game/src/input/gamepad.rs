@@ -21,6 +21,8 @@ pub struct Gamepad {
 
 thread_local! {
     static NOW: Cell<Gamepad> = Cell::default();
+    /// The system gives a pad's events to every program, and not only to the one in front.
+    static IS_UNFOCUSED: Cell<bool> = Cell::default();
     static DRIVER: RefCell<Option<Gilrs>> = RefCell::new(
         Gilrs::new().inspect_err(|error| Log::warn(format!("No gamepad can be used: {error}"))).ok(),
     );
@@ -29,7 +31,8 @@ thread_local! {
 impl Gamepad {
     /// How it stands in this tick. The plugin keeps it up to date.
     pub fn now() -> Self {
-        NOW.get()
+        let pad = NOW.get();
+        if IS_UNFOCUSED.get() { Self { id: pad.id, ..Self::default() } } else { pad }
     }
 
     /// Whether one has been used, and is still plugged in.
@@ -50,6 +53,11 @@ impl Gamepad {
             let share = ((stick.norm() - dead_zone) / (RIM - dead_zone)).min(1.0);
             stick.try_normalize(dead_zone).map_or(Vector2::zeros(), |direction| direction * share)
         })
+    }
+
+    /// While the window does not have the focus, the pad reads as untouched.
+    pub(crate) fn follow_focus(has_focus: bool) {
+        IS_UNFOCUSED.set(!has_focus);
     }
 
     pub(crate) fn is_steered(&self) -> bool {

@@ -2,10 +2,12 @@
 
 mod bindings;
 mod button;
+mod cursor;
 mod gamepad;
 mod reader;
 
 pub use bindings::{Bindings, InputAction};
 pub use button::{Button, Device, PadButton};
+pub use cursor::Cursor;
 pub use gamepad::{Gamepad, feed_gamepad};
 pub use reader::InputReader;

@@ -1,7 +1,7 @@
 //! Reads an accessor's numbers, whatever their type. The `gltf` crate's own readers take positions
 //! only as floats, and so not quantized ones, and panic on a short buffer.
 
-use super::{File, ModelError};
+use super::{ModelError, file::File};
 use gltf::{
     Accessor,
     accessor::{DataType, sparse::IndexType},

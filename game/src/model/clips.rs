@@ -1,6 +1,6 @@
 //! A model's animations.
 
-use super::{File, ModelError, accessor};
+use super::{ModelError, accessor, file::File};
 use fyrox::{
     core::{
         Uuid,
@@ -27,6 +27,8 @@ type Key = (f32, Vec<f32>);
 pub(super) fn clip(file: &File, source: &gltf::Animation, nodes: &[Handle<Node>]) -> Result<Animation, ModelError> {
     let mut animation = Animation::default();
     animation.set_name(source.name().map_or(format!("Animation {}", source.index()), str::to_owned));
+    // The engine would play every clip of a level at once, from the start.
+    animation.set_enabled(false);
     let mut length = 0.0_f32;
     for channel in source.channels() {
         let (node, mut keys) = (nodes[channel.target().node().index()], keys(file, &channel)?);

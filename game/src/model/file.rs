@@ -1,11 +1,19 @@
-//! A glTF file with all that it links to, checked and in memory.
+//! A model file with all that it links to, checked and in memory.
 
-use super::{ModelError, links};
-use fyrox::asset::io::ResourceIo;
+use super::{
+    Format, ModelError,
+    color::to_linear,
+    formats::{Plain, decompress},
+    links::{self, Fetched},
+    materials::pictures_of,
+};
+use fyrox::{
+    asset::io::ResourceIo,
+    resource::texture::{Texture, TextureImportOptions},
+};
 use gltf::{
-    Document, Glb,
-    binary::{Error as GlbError, Header},
-    buffer::{Source, View},
+    Document,
+    buffer::View,
     json::{
         self,
         validation::{Error as Breach, Validate},
@@ -13,22 +21,21 @@ use gltf::{
 };
 use serde_json::{Value, json};
 use std::{
-    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
 const DEEPEST: usize = 200;
-const COMPRESSIONS: [(&str, &str); 4] = [
-    ("KHR_draco_mesh_compression", "Draco"),
-    ("EXT_meshopt_compression", "meshopt"),
-    ("KHR_meshopt_compression", "meshopt"),
-    ("KHR_texture_basisu", "Basis"),
-];
+/// The kit's own models of releases before 0.2.0, whose colour factors are sRGB.
+const SRGB_GENERATOR: &str = "traceur-generator";
 /// The beginnings of the extensions that are read, or without which a model only looks plainer.
-const UNDERSTOOD: [&str; 13] = [
+const UNDERSTOOD: [&str; 16] = [
     "EXT_lights_",
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
     "KHR_animation_pointer",
     "KHR_interactivity",
     "KHR_lights_punctual",
@@ -41,90 +48,62 @@ const UNDERSTOOD: [&str; 13] = [
     "VRM",
 ];
 
-/// A file's document, and the data that follows it in a GLB.
-pub struct Container {
-    /// The document.
-    pub document: Value,
-    /// None unless it is a GLB with data.
-    pub binary: Option<Vec<u8>>,
-    is_glb: bool,
-}
-
 pub(super) struct File {
     pub path: PathBuf,
+    pub format: Format,
     pub document: Document,
+    /// The rotation and scale that bring it to metres with Y up.
+    pub conversion: Option<([f32; 4], [f32; 3])>,
     buffers: Vec<Vec<u8>>,
-    /// What each image's URI led to. A picture that is missing does not stop the model.
-    linked_images: Vec<Option<Result<Vec<u8>, ModelError>>>,
+    linked_buffers: Vec<Link>,
+    /// What the URI of each image in use led to. A picture that is missing does not stop the model.
+    linked_images: BTreeMap<usize, Result<Fetched, ModelError>>,
 }
 
-impl Container {
-    /// Reads either form.
-    pub fn read(bytes: &[u8]) -> Result<Self, ModelError> {
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err(ModelError::LfsPointer);
-        }
-        let glb =
-            bytes.starts_with(b"glTF").then(|| Glb::from_slice(bytes)).transpose().map_err(|error| match error {
-                gltf::Error::Binary(GlbError::Version(version)) => ModelError::Version(version.to_string()),
-                gltf::Error::Binary(GlbError::Io(_) | GlbError::Length { .. } | GlbError::ChunkLength { .. }) => {
-                    ModelError::CutOff
-                }
-                other => ModelError::damaged(other),
-            })?;
-        let (text, ..) = encoding_rs::UTF_8.decode(glb.as_ref().map_or(bytes, |glb| &glb.json));
-        let document: Value = serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| {
-            if error.is_eof() { ModelError::CutOff } else { ModelError::NotGltf(error.to_string()) }
-        })?;
-        match document["asset"]["version"].as_str() {
-            None => Err(ModelError::NotGltf("it has no asset.version".to_owned())),
-            Some(version) if !version.starts_with('2') => Err(ModelError::Version(version.to_owned())),
-            Some(_) => {
-                Ok(Self { document, is_glb: glb.is_some(), binary: glb.and_then(|glb| glb.bin).map(Cow::into_owned) })
-            }
-        }
-    }
+/// Another file that a model needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// As the model has it.
+    pub uri: String,
+    /// Where it was found.
+    pub file: PathBuf,
+}
 
-    /// Writes it in the form that it had.
-    pub fn write(&self) -> Result<Vec<u8>, gltf::Error> {
-        let json = serde_json::to_vec(&self.document)?;
-        let header = Header { magic: *b"glTF", version: 2, length: 0 };
-        if self.is_glb {
-            Glb { header, json: json.into(), bin: self.binary.as_deref().map(Cow::from) }.to_vec()
-        } else {
-            Ok(json)
+/// The buffers and pictures in other files that a model uses, and that can be read.
+pub async fn links_of(model: &Path, io: &dyn ResourceIo) -> Result<Vec<Link>, ModelError> {
+    let File { document, mut linked_buffers, linked_images, .. } = File::read(model, io).await?;
+    for (index, image) in linked_images {
+        if let (Some(uri), Ok(Fetched { bytes, file: Some(file) })) = (&document.as_json().images[index].uri, image)
+            && Texture::load_from_memory(&bytes, TextureImportOptions::default()).is_ok()
+        {
+            linked_buffers.push(Link { uri: uri.clone(), file });
         }
     }
-
-    /// Every URI in it.
-    pub fn uris(&mut self) -> impl Iterator<Item = &mut String> {
-        let lists = self.document.as_object_mut().into_iter().flatten();
-        let lists = lists.filter(|(name, _)| ["buffers", "images"].contains(&name.as_str()));
-        let items = lists.filter_map(|(_, list)| list.as_array_mut()).flatten();
-        items.filter_map(|item| if let Value::String(uri) = item.get_mut("uri")? { Some(uri) } else { None })
-    }
+    Ok(linked_buffers)
 }
 
 impl File {
     pub async fn read(path: &Path, io: &dyn ResourceIo) -> Result<Self, ModelError> {
-        let bytes = io.load_file(path).await.map_err(|error| ModelError::Unreadable(links::describe(error)))?;
-        let Container { document, mut binary, .. } = Container::read(&bytes)?;
+        let format = Format::of(path).unwrap_or(Format::Gltf);
+        let mut model = format.read(&io.load_file(path).await.map_err(ModelError::unreadable)?)?;
+        check_extensions(&model)?;
+        let mut linked_buffers = Vec::new();
+        for index in buffers_in_use(&model) {
+            let Some(uri) = model.document["buffers"][index]["uri"].as_str() else { continue };
+            let Fetched { bytes, file } = links::fetch(path, uri, io).await?;
+            linked_buffers.extend(file.map(|file| Link { uri: uri.to_owned(), file }));
+            model.buffers[index] = bytes;
+        }
+        decompress(&mut model)?;
+        let Plain { document, buffers, conversion } = model;
         let document = checked(document)?;
-        let mut buffers = Vec::new();
-        for buffer in document.buffers() {
-            buffers.push(match buffer.source() {
-                Source::Bin => binary.take().unwrap_or_default(),
-                Source::Uri(uri) => links::fetch(path, uri, io).await?,
-            });
+        let mut linked_images = BTreeMap::new();
+        for index in images_in_use(&document) {
+            if let Some(uri) = document.as_json().images.get(index).and_then(|image| image.uri.as_ref()) {
+                linked_images.insert(index, links::fetch_picture(path, uri, io).await);
+            }
         }
-        let mut linked_images = Vec::new();
-        for image in &document.as_json().images {
-            linked_images.push(match &image.uri {
-                Some(uri) => Some(links::fetch(path, uri, io).await),
-                None => None,
-            });
-        }
-        Ok(Self { path: path.to_owned(), document, buffers, linked_images })
+        Ok(Self { path: path.to_owned(), format, document, conversion, buffers, linked_buffers, linked_images })
     }
 
     pub fn bytes(&self, view: &View) -> Result<&[u8], ModelError> {
@@ -135,8 +114,8 @@ impl File {
 
     /// The error is the end of a sentence about the model.
     pub fn image(&self, index: usize) -> Result<&[u8], String> {
-        if let Some(linked) = &self.linked_images[index] {
-            return linked.as_deref().map_err(ToString::to_string);
+        if let Some(linked) = self.linked_images.get(&index) {
+            return linked.as_ref().map(|own| &*own.bytes).map_err(ToString::to_string);
         }
         let view =
             self.document.as_json().images[index].buffer_view.and_then(|view| self.document.views().nth(view.value()));
@@ -144,15 +123,31 @@ impl File {
     }
 }
 
-fn checked(mut document: Value) -> Result<Document, ModelError> {
-    for needed in document["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        if let Some((_, name)) = COMPRESSIONS.iter().find(|(extension, _)| needed == *extension) {
-            return Err(ModelError::Compressed(name));
-        }
-        if !UNDERSTOOD.iter().any(|known| needed.starts_with(known)) {
-            return Err(ModelError::UnknownExtension(needed.to_owned()));
-        }
+fn check_extensions(model: &Plain) -> Result<(), ModelError> {
+    let mut needed = model.list("extensionsRequired").iter().filter_map(Value::as_str);
+    match needed.find(|needed| !UNDERSTOOD.iter().any(|known| needed.starts_with(known))) {
+        Some("KHR_texture_basisu") => Err(ModelError::Basis),
+        Some(unknown) => Err(ModelError::UnknownExtension(unknown.to_owned())),
+        None => Ok(()),
     }
+}
+
+/// A compressed view names its data in an extension. Its own buffer is only for readers that lack that.
+fn buffers_in_use(model: &Plain) -> BTreeSet<usize> {
+    let views = model.list("bufferViews").iter().filter_map(|view| {
+        let mut extensions = view["extensions"].as_object().into_iter().flatten();
+        extensions.find_map(|(_, packed)| packed["buffer"].as_u64()).or(view["buffer"].as_u64())
+    });
+    views.map(|buffer| buffer as usize).collect()
+}
+
+fn images_in_use(document: &Document) -> BTreeSet<usize> {
+    let materials = document.meshes().flat_map(|mesh| mesh.primitives()).map(|primitive| primitive.material());
+    let textures = materials.flat_map(|material| pictures_of(&material)).flatten();
+    textures.map(|picture| document.as_json().textures[picture.texture.index()].source.value()).collect()
+}
+
+fn checked(mut document: Value) -> Result<Document, ModelError> {
     tidy(&mut document);
     let root: json::Root = serde_path_to_error::deserialize(document).map_err(ModelError::damaged)?;
     // The crate's own check of this would panic.
@@ -179,6 +174,13 @@ fn tidy(document: &mut Value) {
     }
     fn remove(parent: &mut Value, field: &str) {
         parent.as_object_mut().map(|fields| fields.remove(field));
+    }
+    if document["asset"]["generator"] == SRGB_GENERATOR {
+        let colors =
+            each(document, "materials").filter_map(|own| own.pointer_mut("/pbrMetallicRoughness/baseColorFactor"));
+        for channel in colors.filter_map(Value::as_array_mut).flat_map(|color| color.iter_mut().take(3)) {
+            *channel = to_linear(channel.as_f64().unwrap_or(1.0) as f32).into();
+        }
     }
     remove(document, "cameras");
     each(document, "nodes").for_each(|node| remove(node, "camera"));

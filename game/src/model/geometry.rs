@@ -1,6 +1,6 @@
 //! A primitive's vertices and triangles, with whatever the file leaves out filled in.
 
-use super::{File, ModelError, accessor, materials::Mapping};
+use super::{ModelError, accessor, file::File, materials::Mapping};
 use crate::math::{UP, Vec3};
 use fyrox::core::algebra::Vector2;
 use gltf::{Primitive, Semantic, mesh::Mode};
@@ -17,7 +17,9 @@ pub(super) struct Vertex {
     /// With its handedness.
     pub tangent: [f32; 4],
     pub texel: Vector2<f32>,
-    pub color: [f32; 3],
+    /// For the pictures that lie otherwise than the first.
+    pub second_texel: Vector2<f32>,
+    pub color: [f32; 4],
     /// Its four strongest joints, each with its weight.
     pub joints: [(usize, f32); 4],
 }
@@ -26,12 +28,14 @@ pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
     pub has_colors: bool,
+    pub has_second_texels: bool,
     pub has_joints: bool,
 }
 
 impl Geometry {
     /// None if it has no triangles.
-    pub fn read(file: &File, primitive: &Primitive, mapping: &Mapping) -> Result<Option<Self>, ModelError> {
+    pub fn read(file: &File, primitive: &Primitive) -> Result<Option<Self>, ModelError> {
+        let (mapping, second) = Mapping::of(&primitive.material());
         let Some(positions) = primitive.get(&Semantic::Positions) else { return Ok(None) };
         let positions = accessor::numbers::<3>(file, &positions)?;
         if !positions.iter().flatten().all(|value| value.abs() < FURTHEST) {
@@ -45,6 +49,7 @@ impl Geometry {
         };
         let (normals, tangents) = (attribute(Semantic::Normals)?, attribute(Semantic::Tangents)?);
         let (texels, colors) = (attribute(Semantic::TexCoords(mapping.set))?, attribute(Semantic::Colors(0))?);
+        let second_texels = second.map(|own| attribute(Semantic::TexCoords(own.set))).transpose()?.flatten();
         let mut skin = Vec::new();
         while let Some(set) =
             attribute(Semantic::Joints(skin.len() as u32))?.zip(attribute(Semantic::Weights(skin.len() as u32))?)
@@ -54,18 +59,22 @@ impl Geometry {
         let vertices = positions.into_iter().enumerate().map(|(source, position)| {
             let of = |values: &Option<Vec<[f32; 4]>>| values.as_ref().map(|values| values[source]);
             let influences = skin.iter().flat_map(|(joints, weights)| joints[source].into_iter().zip(weights[source]));
+            let texel = |values, mapping: Option<Mapping>| {
+                of(values).zip(mapping).map_or(Vector2::zeros(), |([u, v, ..], own)| own.apply(Vector2::new(u, v)))
+            };
             Vertex {
                 source,
                 position: position.into(),
                 normal: of(&normals).and_then(|[x, y, z, _]| Vec3::new(x, y, z).try_normalize(1e-12)).unwrap_or(UP),
                 tangent: of(&tangents).unwrap_or_default(),
-                texel: of(&texels).map_or(Vector2::zeros(), |[u, v, ..]| mapping.apply(Vector2::new(u, v))),
-                color: of(&colors).map_or([1.0; 3], |[red, green, blue, _]| [red, green, blue]),
+                texel: texel(&texels, Some(mapping)),
+                second_texel: texel(&second_texels, second),
+                color: of(&colors).unwrap_or([1.0; 4]),
                 joints: strongest(influences),
             }
         });
-        let (has_colors, has_joints) = (colors.is_some(), !skin.is_empty());
-        let mut geometry = Self { vertices: vertices.collect(), triangles, has_colors, has_joints };
+        let (has_colors, has_second_texels, has_joints) = (colors.is_some(), second.is_some(), !skin.is_empty());
+        let mut geometry = Self { vertices: vertices.collect(), triangles, has_colors, has_second_texels, has_joints };
         if normals.is_none() {
             geometry.shade_flat();
         }

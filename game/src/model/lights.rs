@@ -1,16 +1,12 @@
 //! A model's lights.
 
+use super::{Format, color::from_linear};
 use crate::math::{Quat, Vec3};
-use fyrox::{
-    core::{algebra::Vector3, color::Color},
-    scene::{
-        base::BaseBuilder,
-        light::{
-            BaseLightBuilder, directional::DirectionalLightBuilder, point::PointLightBuilder, spot::SpotLightBuilder,
-        },
-        node::Node,
-        transform::TransformBuilder,
-    },
+use fyrox::scene::{
+    base::BaseBuilder,
+    light::{BaseLightBuilder, directional::DirectionalLightBuilder, point::PointLightBuilder, spot::SpotLightBuilder},
+    node::Node,
+    transform::TransformBuilder,
 };
 use gltf::khr_lights_punctual::{Kind, Light};
 use std::f32::consts::FRAC_PI_2;
@@ -19,11 +15,13 @@ use std::f32::consts::FRAC_PI_2;
 const BRIGHTEST: f32 = 3.0;
 
 /// A node to hang from the one that has the light.
-pub(super) fn light(source: &Light, name: String) -> Node {
-    // The engine's lights shine down -Y, and glTF's down -Z.
-    let aim = TransformBuilder::new().with_local_rotation(Quat::from_axis_angle(&Vec3::x_axis(), FRAC_PI_2));
+pub(super) fn light(source: &Light, format: Format, name: String) -> Node {
+    // The engine's lights shine down -Y, as FBX's do, and glTF's down -Z.
+    let pitch = if format == Format::Fbx { 0.0 } else { FRAC_PI_2 };
+    let aim = TransformBuilder::new().with_local_rotation(Quat::from_axis_angle(&Vec3::x_axis(), pitch));
+    let [red, green, blue] = source.color();
     let base = BaseLightBuilder::new(BaseBuilder::new().with_name(name).with_local_transform(aim.build()))
-        .with_color(Color::from(Vector3::from(source.color())))
+        .with_color(from_linear([red, green, blue, 1.0]))
         .with_intensity(source.intensity().clamp(0.0, BRIGHTEST))
         .with_scatter_enabled(false);
     // The distance at which it gives one lux.

@@ -1,12 +1,9 @@
 //! Materials and their pictures.
 
-use super::{File, shader};
-use crate::text::one_line;
+use super::{color::from_linear, file::File, shader};
 use fyrox::{
     core::{
-        algebra::{Matrix2, Rotation2, Vector2, Vector3, Vector4},
-        color::Color,
-        log::Log,
+        algebra::{Matrix2, Rotation2, Vector2, Vector3},
         parking_lot::Mutex,
     },
     fxhash::FxHashMap,
@@ -20,13 +17,14 @@ use gltf::{
     material::AlphaMode,
     texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode},
 };
+use serde_json::Value;
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
 
 /// What a primitive without a material looks like. The specification's bare white metal would be black here.
-const PLAIN: [f32; 4] = [0.7, 0.7, 0.7, 1.0];
+const PLAIN: [f32; 4] = [0.45, 0.45, 0.45, 1.0];
 /// The renderer lights everything, so an unlit surface glows enough to hide most of that.
 const UNLIT_GLOW: f32 = 0.6;
 
@@ -34,12 +32,21 @@ const UNLIT_GLOW: f32 = 0.6;
 #[derive(Clone, Default)]
 pub(super) struct Pictures(Arc<Mutex<FxHashMap<u64, TextureResource>>>);
 
-/// How a mesh's coordinates lie on a material's pictures. The shader has one set for them all, so it is
-/// the set of the first picture that the material has.
+/// The shader's names for a material's pictures.
+const SLOTS: [&str; 5] =
+    ["diffuseTexture", "emissionTexture", "normalTexture", "metallicRoughnessTexture", "aoTexture"];
+
+/// How a mesh's coordinates lie on a picture.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Mapping {
     pub set: u32,
     linear: Matrix2<f32>,
     offset: Vector2<f32>,
+}
+
+pub(super) struct Picture<'a> {
+    pub texture: gltf::Texture<'a>,
+    mapping: Mapping,
 }
 
 /// The materials of one file, each made once.
@@ -48,19 +55,60 @@ pub(super) struct Materials<'a> {
     pictures: &'a Pictures,
     made: FxHashMap<(Option<usize>, bool), MaterialResource>,
     textures: FxHashMap<usize, Option<TextureResource>>,
+    /// The ends of sentences about what the model is drawn without.
+    pub omissions: Vec<String>,
+}
+
+/// The picture in each of the [`SLOTS`].
+pub(super) fn pictures_of<'a>(material: &gltf::Material<'a>) -> [Option<Picture<'a>>; 5] {
+    let of_info = |info: Info<'a>| {
+        let plain = Mapping::plain(info.tex_coord());
+        let mapping = info.texture_transform().map_or(plain, |own| {
+            Mapping::new(own.tex_coord().unwrap_or(plain.set), own.offset(), own.rotation(), own.scale())
+        });
+        Picture { texture: info.texture(), mapping }
+    };
+    // The crate reads a transform only for the others.
+    let of_parts = |texture, set: u32, transform: Option<&Value>| {
+        let transform = transform.unwrap_or(&Value::Null);
+        let number = |value: &Value, usual: f32| value.as_f64().map_or(usual, |number| number as f32);
+        let pair = |field: &str, usual: f32| [0, 1].map(|axis| number(&transform[field][axis], usual));
+        let set = transform["texCoord"].as_u64().map_or(set, |set| set as u32);
+        let mapping = Mapping::new(set, pair("offset", 0.0), number(&transform["rotation"], 0.0), pair("scale", 1.0));
+        Picture { texture, mapping }
+    };
+    const TRANSFORM: &str = "KHR_texture_transform";
+    let metal = material.pbr_metallic_roughness();
+    let diffuse = material.pbr_specular_glossiness().and_then(|glossy| glossy.diffuse_texture());
+    let color = diffuse.or_else(|| metal.base_color_texture()).map(of_info);
+    if material.unlit() {
+        return [color, None, None, None, None];
+    }
+    [
+        color,
+        material.emissive_texture().map(of_info),
+        material.normal_texture().map(|own| of_parts(own.texture(), own.tex_coord(), own.extension_value(TRANSFORM))),
+        metal.metallic_roughness_texture().map(of_info),
+        material
+            .occlusion_texture()
+            .map(|own| of_parts(own.texture(), own.tex_coord(), own.extension_value(TRANSFORM))),
+    ]
 }
 
 impl Mapping {
-    pub fn of(material: &gltf::Material) -> Self {
-        let info = color_picture(material).or_else(|| material.emissive_texture());
-        let set = info.as_ref().map(Info::tex_coord).or_else(|| Some(material.normal_texture()?.tex_coord()));
-        let plain = Self { set: set.unwrap_or(0), linear: Matrix2::identity(), offset: Vector2::zeros() };
-        let Some(transform) = info.and_then(|info| info.texture_transform()) else { return plain };
-        Self {
-            set: transform.tex_coord().unwrap_or(plain.set),
-            linear: Rotation2::new(-transform.rotation()) * Matrix2::from_diagonal(&transform.scale().into()),
-            offset: transform.offset().into(),
-        }
+    /// The shader has two sets of coordinates: those of a material's first picture, and of the first that differs.
+    pub fn of(material: &gltf::Material) -> (Self, Option<Self>) {
+        let mut mappings = pictures_of(material).into_iter().flatten().map(|picture| picture.mapping);
+        let first = mappings.next().unwrap_or(Self::plain(0));
+        (first, mappings.find(|other| *other != first))
+    }
+
+    fn plain(set: u32) -> Self {
+        Self::new(set, [0.0; 2], 0.0, [1.0; 2])
+    }
+
+    fn new(set: u32, offset: [f32; 2], rotation: f32, scale: [f32; 2]) -> Self {
+        Self { set, linear: Rotation2::new(-rotation) * Matrix2::from_diagonal(&scale.into()), offset: offset.into() }
     }
 
     pub fn apply(&self, texel: Vector2<f32>) -> Vector2<f32> {
@@ -71,7 +119,7 @@ impl Mapping {
 impl<'a> Materials<'a> {
     pub fn new(file: &'a File, pictures: &'a Pictures) -> Self {
         pictures.0.lock().retain(|_, picture| picture.use_count() > 1);
-        Self { file, pictures, made: FxHashMap::default(), textures: FxHashMap::default() }
+        Self { file, pictures, made: FxHashMap::default(), textures: FxHashMap::default(), omissions: Vec::new() }
     }
 
     /// The renderer would show a mirrored mesh inside out, so it gets both sides.
@@ -101,23 +149,25 @@ impl<'a> Materials<'a> {
             AlphaMode::Blend => shader::DITHERED,
         };
         let mut material = Material::from_shader(shader::with_sides(two_sided));
-        material.set_property("diffuseColor", Color::from(Vector4::from(color)));
+        material.set_property("diffuseColor", from_linear(color));
         material.set_property("metallicFactor", metallic);
         material.set_property("roughnessFactor", roughness);
-        material.set_property("emissionStrength", if source.unlit() { Vector3::repeat(UNLIT_GLOW) } else { glow });
+        material.set_property("emissionStrength", if source.unlit() { Vector3::zeros() } else { glow });
+        material.set_property(shader::SELF_LIGHT, if source.unlit() { UNLIT_GLOW } else { 0.0 });
         material.set_property(shader::ALPHA_CUTOFF, cutoff);
-        let lit = [
-            ("normalTexture", source.normal_texture().map(|info| info.texture())),
-            ("metallicRoughnessTexture", metal.metallic_roughness_texture().map(|info| info.texture())),
-            ("emissionTexture", source.emissive_texture().map(|info| info.texture())),
-            ("aoTexture", source.occlusion_texture().map(|info| info.texture())),
-        ];
-        let colored = ("diffuseTexture", color_picture(source).map(|info| info.texture()));
-        for (slot, texture) in lit.into_iter().filter(|_| !source.unlit()).chain([colored]) {
-            if let Some(texture) = texture.and_then(|texture| self.texture(&texture)) {
+        let ((first, second), mut on_second_texels) = (Mapping::of(source), 0_u32);
+        for (place, (slot, picture)) in SLOTS.into_iter().zip(pictures_of(source)).enumerate() {
+            let Some(Picture { texture, mapping }) = picture else { continue };
+            if mapping != first && Some(mapping) != second {
+                let name = source.name().unwrap_or("a material");
+                self.omissions
+                    .push(format!("is drawn without a picture: {name} maps its pictures in more than two ways"));
+            } else if let Some(texture) = self.texture(&texture) {
+                on_second_texels |= u32::from(mapping != first) << place;
                 material.bind(slot, texture);
             }
         }
+        material.set_property(shader::ON_SECOND_TEXELS, on_second_texels);
         material
     }
 
@@ -128,11 +178,7 @@ impl<'a> Materials<'a> {
             let image = file.document.as_json().textures[texture.index()].source.value();
             let loaded =
                 (image < file.document.images().len()).then(|| pictures.load(file, image, &texture.sampler()))?;
-            loaded
-                .map_err(|cause| {
-                    Log::err(one_line(format!("{} is drawn without a picture: {cause}", file.path.display())))
-                })
-                .ok()
+            loaded.map_err(|cause| self.omissions.push(format!("is drawn without a picture: {cause}"))).ok()
         };
         self.textures.entry(texture.index()).or_insert_with(load).clone()
     }
@@ -153,11 +199,6 @@ impl Pictures {
         self.0.lock().insert(hasher.finish(), texture.clone());
         Ok(texture)
     }
-}
-
-fn color_picture<'a>(material: &gltf::Material<'a>) -> Option<Info<'a>> {
-    let diffuse = material.pbr_specular_glossiness().and_then(|glossy| glossy.diffuse_texture());
-    diffuse.or_else(|| material.pbr_metallic_roughness().base_color_texture())
 }
 
 fn options(sampler: &Sampler) -> TextureImportOptions {

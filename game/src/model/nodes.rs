@@ -1,13 +1,14 @@
 //! Builds a file's scene.
 
 use super::{
-    File, ModelError, accessor,
+    ModelError, accessor,
     clips::clip,
+    file::File,
     geometry::FURTHEST,
     lights::light,
     materials::{Materials, Pictures},
     names,
-    surfaces::{Batch, batches, blend_shapes},
+    surfaces::{Batch, MOST_MORPHS, batches, blend_shapes},
 };
 use crate::math::{Quat, is_finite};
 use fyrox::{
@@ -29,6 +30,9 @@ use serde_json::Value;
 
 /// The property in which a bone of a VRM file has the name of the part that it plays, such as `leftHand`.
 pub const HUMANOID_PART: &str = "HumanoidPart";
+/// The property of a model's root that tells of something in its file that is left out.
+const OMISSION: &str = "Left out";
+const BIND_PROXY: &str = "BindProxy";
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// A scene under construction.
@@ -42,6 +46,19 @@ struct Builder<'a> {
     materials: Materials<'a>,
     /// By mesh, primitive and number of joints.
     batches: FxHashMap<[usize; 3], Vec<Batch>>,
+}
+
+/// What a model's root, or that of an instance, lacks of its file. Each is the end of a sentence that begins with the file.
+pub fn omissions(root: &Node) -> impl Iterator<Item = &str> {
+    root.find_properties_ref(OMISSION).filter_map(|property| match &property.value {
+        PropertyValue::String(sentence) => Some(sentence.as_str()),
+        _ => None,
+    })
+}
+
+/// Whether a node only holds another skin's bind matrix for its parent.
+pub fn is_bind_proxy(node: &Node) -> bool {
+    node.find_first_property_ref(BIND_PROXY).is_some()
 }
 
 pub(super) fn build(file: &File, pictures: &Pictures) -> Result<Scene, ModelError> {
@@ -70,9 +87,39 @@ pub(super) fn build(file: &File, pictures: &Pictures) -> Result<Scene, ModelErro
             player.set_animations(clips);
         }
     }
-    names::number_the_rest(builder.graph);
+    let mut omissions = builder.materials.omissions;
+    omissions.extend(document.meshes().filter_map(|mesh| {
+        let count = mesh.primitives().next()?.morph_targets().len();
+        let name = mesh.name().unwrap_or("a mesh");
+        (count > MOST_MORPHS)
+            .then(|| format!("has {count} morph targets in {name}; only the first {MOST_MORPHS} are drawn"))
+    }));
+    omissions.dedup();
+    convert_units(file, &mut scene.graph)?;
+    let root = scene.graph.root();
+    scene.graph[root].properties.extend(omissions.into_iter().map(|sentence| property(OMISSION, sentence)));
+    names::number_the_rest(&mut scene.graph);
     scene.graph.update_hierarchical_data();
     Ok(scene)
+}
+
+/// The conversion is on a node of its own, since the editor sets the scale of a root. It is above the node with the file's
+/// name, which is what an instance in a scene of an earlier release takes for its root, so that keeps the size that it had.
+fn convert_units(file: &File, graph: &mut Graph) -> Result<(), ModelError> {
+    let Some((rotation, scale)) = file.conversion else { return Ok(()) };
+    let conversion = transform(([0.0; 3], rotation, scale), "its root")?;
+    let root_name = format!("{} (FBX)", file.path.file_stem().unwrap_or_default().display());
+    for base in [
+        BaseBuilder::new().with_name("Units and axes").with_local_transform(conversion),
+        BaseBuilder::new().with_name(root_name),
+    ] {
+        graph.change_root_node(PivotBuilder::new(base).build_node());
+    }
+    Ok(())
+}
+
+fn property(name: &str, value: String) -> Property {
+    Property { name: name.to_owned(), value: PropertyValue::String(value) }
 }
 
 impl Builder<'_> {
@@ -109,16 +156,17 @@ impl Builder<'_> {
             };
             let handle = self.graph.add_node(node);
             self.nodes.push(handle);
-            // A node holds one bind matrix, so a skin that binds it otherwise gets a stand-in below it.
+            // A node holds one bind matrix, so a skin that binds it otherwise gets a proxy below it.
             let mut bound = vec![(own, handle)];
             for (skin, place, unbind) in bindings {
                 let known = bound.iter().find(|(other, _)| *other == unbind).map(|(_, bone)| *bone);
                 self.bones[skin][place] = known.unwrap_or_else(|| {
                     let base =
                         BaseBuilder::new().with_name(format!("{name}:{skin}")).with_inv_bind_pose_transform(unbind);
-                    let stand_in = self.hang(PivotBuilder::new(base).build_node(), handle);
-                    bound.push((unbind, stand_in));
-                    stand_in
+                    let proxy = self.hang(PivotBuilder::new(base).build_node(), handle);
+                    self.graph[proxy].properties.push(property(BIND_PROXY, String::new()));
+                    bound.push((unbind, proxy));
+                    proxy
                 });
             }
         }
@@ -160,7 +208,7 @@ impl Builder<'_> {
         let Ok(node) = self.graph.try_get_node(handle) else { return Ok(()) };
         let (name, world) = (node.name_owned(), node.global_transform());
         if let Some(lamp) = source.light() {
-            self.hang(light(&lamp, format!("{name} light")), handle);
+            self.hang(light(&lamp, self.file.format, format!("{name} light")), handle);
         }
         let Some(mesh) = source.mesh() else { return Ok(()) };
         let targets = match source.extension_value(INSTANCING) {
@@ -180,6 +228,8 @@ impl Builder<'_> {
             let surfaces = self.surfaces(&mesh, source.skin(), world.determinant() < 0.0)?;
             if let Some(node) = self.graph[target].cast_mut::<Mesh>() {
                 node.set_surfaces(surfaces);
+                // Only this makes it work out its bounds again.
+                node.surfaces_mut();
             }
         }
         Ok(())
@@ -232,8 +282,7 @@ impl Builder<'_> {
         for (part, bone) in current.map(|(part, bone)| (part.as_str(), bone)).chain(early) {
             let node = bone["node"].as_u64().and_then(|index| self.nodes.get(index as usize));
             if let Some(node) = node.and_then(|&node| self.graph.try_get_node_mut(node).ok()) {
-                node.properties
-                    .push(Property { name: HUMANOID_PART.to_owned(), value: PropertyValue::String(part.to_owned()) });
+                node.properties.push(property(HUMANOID_PART, part.to_owned()));
             }
         }
     }

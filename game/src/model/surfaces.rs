@@ -1,10 +1,11 @@
 //! Turns a primitive into surfaces that the renderer can draw.
 
 use super::{
-    File, ModelError, accessor,
+    ModelError, accessor,
+    color::from_linear,
+    file::File,
     geometry::{Geometry, Vertex},
-    materials::Mapping,
-    shader::SHADE_LOCATION,
+    shader::{SECOND_TEXEL_LOCATION, SHADE_LOCATION},
 };
 use fyrox::{
     asset::untyped::ResourceKind,
@@ -26,7 +27,7 @@ use std::collections::BTreeSet;
 
 /// The renderer panics on a surface with more.
 const MOST_JOINTS: usize = ShaderDefinition::MAX_BONE_MATRICES;
-const MOST_MORPHS: usize = 4 * ShaderDefinition::MAX_BLEND_SHAPE_WEIGHT_GROUPS;
+pub(super) const MOST_MORPHS: usize = 4 * ShaderDefinition::MAX_BLEND_SHAPE_WEIGHT_GROUPS;
 
 /// A primitive, or as much of it as can be drawn at once.
 #[derive(Clone)]
@@ -43,7 +44,7 @@ pub(super) fn batches(
     primitive: &Primitive,
     joint_count: usize,
 ) -> Result<Vec<Batch>, ModelError> {
-    let Some(mut geometry) = Geometry::read(file, primitive, &Mapping::of(&primitive.material()))? else {
+    let Some(mut geometry) = Geometry::read(file, primitive)? else {
         return Ok(Vec::new());
     };
     geometry.has_joints &= joint_count > 0;
@@ -116,6 +117,14 @@ fn split(whole: &Geometry) -> Vec<(Geometry, Vec<usize>)> {
 fn vertex_buffer(geometry: &Geometry, joints: &[usize]) -> Result<VertexBuffer, ModelError> {
     let stock = if geometry.has_joints { AnimatedVertex::layout() } else { StaticVertex::layout() };
     let mut layout: Vec<_> = stock.iter().map(|attribute| VertexAttributeDescriptor { ..*attribute }).collect();
+    layout.extend(geometry.has_second_texels.then_some(VertexAttributeDescriptor {
+        usage: VertexAttributeUsage::TexCoord2,
+        data_type: VertexAttributeDataType::F32,
+        size: 2,
+        divisor: 0,
+        shader_location: SECOND_TEXEL_LOCATION,
+        normalized: false,
+    }));
     layout.extend(geometry.has_colors.then_some(VertexAttributeDescriptor {
         usage: VertexAttributeUsage::Color,
         data_type: VertexAttributeDataType::U8,
@@ -132,9 +141,12 @@ fn vertex_buffer(geometry: &Geometry, joints: &[usize]) -> Result<VertexBuffer, 
             bytes.extend(vertex.joints.iter().flat_map(|(_, weight)| weight.to_ne_bytes()));
             bytes.extend(vertex.joints.map(|(joint, _)| joints.binary_search(&joint).unwrap_or(0) as u8));
         }
+        if geometry.has_second_texels {
+            bytes.extend(vertex.second_texel.iter().flat_map(|number| number.to_ne_bytes()));
+        }
         if geometry.has_colors {
-            let shade = vertex.color.map(|linear| (255.0 * (1.0 - linear.powf(1.0 / 2.2))).round() as u8);
-            bytes.extend(shade.into_iter().chain([0]));
+            let color = from_linear(vertex.color);
+            bytes.extend([255 - color.r, 255 - color.g, 255 - color.b, color.a]);
         }
     }
     VertexBuffer::new_with_layout(&layout, geometry.vertices.len(), BytesStorage::new(bytes))

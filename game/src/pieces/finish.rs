@@ -6,7 +6,7 @@ use super::{
     script::{Behaviour, piece_script},
     volume,
 };
-use crate::{LevelPiece, Live, settings::prelude::*, show};
+use crate::{LevelPiece, Live, project_path, settings::prelude::*, show};
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
@@ -40,7 +40,7 @@ impl Finish {
 
     /// The path of the next scene from the project's root, if it names one. Either slash will do.
     pub fn next(&self) -> Option<PathBuf> {
-        Some(self.next_scene.trim()).filter(|path| !path.is_empty()).map(|path| path.replace('\\', "/").into())
+        Some(project_path(&self.next_scene)).filter(|path| !path.as_os_str().is_empty())
     }
 }
 

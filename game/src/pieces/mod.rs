@@ -8,17 +8,16 @@ mod memory;
 mod pickup;
 mod script;
 mod shuttle;
-mod signal;
 mod spawner;
 mod trigger;
 mod volume;
 
+use crate::{LevelEvent, Signal, SignalKind, Wire};
 pub use checkpoint::Checkpoint;
 pub use crusher::Crusher;
 pub use finish::Finish;
 pub use hazard::Hazard;
 pub use pickup::Pickup;
 pub use shuttle::{Moving, Shuttle};
-pub use signal::{LevelEvent, Signal, SignalKind, Wire};
 pub use spawner::Spawner;
 pub use trigger::Trigger;

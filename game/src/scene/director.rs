@@ -6,6 +6,7 @@ use super::{
     saving::SavedGame,
     show::Show,
     sketch::sketch,
+    subscriptions::Subscriptions,
 };
 use crate::{
     action::{
@@ -76,6 +77,9 @@ pub struct Director {
     #[visit(skip)]
     #[reflect(hidden)]
     tap: Tap,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    subscriptions: Subscriptions,
     /// How many times it has been updated.
     #[visit(skip)]
     #[reflect(hidden)]
@@ -115,6 +119,7 @@ impl Default for Director {
             interpolation: Interpolation::default(),
             show: Show::default(),
             tap: Tap::default(),
+            subscriptions: Subscriptions::default(),
             ticks: 0,
         }
     }
@@ -160,6 +165,12 @@ impl Director {
     #[doc(hidden)]
     pub fn sketch(graph: &Graph) -> Sketch {
         Self::characters(graph).map(sketch).unwrap_or_default()
+    }
+
+    /// Why a navmesh could not be made or kept up to date, if that has happened.
+    #[doc(hidden)]
+    pub fn navmesh_failure(graph: &Graph) -> Option<String> {
+        Self::characters(graph)?.navmeshes.borrow().failure.clone()
     }
 
     pub(super) fn characters(graph: &Graph) -> Option<&Characters> {
@@ -268,6 +279,15 @@ impl ScriptTrait for Director {
         self.game.restore_loaded(graph);
         self.tap.pass(graph, &self.game.characters.running, context.dt, rate);
         self.physics.follow(graph, rate, context.dt, self.game.characters.has_gliding_bodies(graph));
+        let Characters { running, index, .. } = &self.game.characters;
+        let characters = running.iter().map(|runtime| runtime.pawn.node);
+        self.subscriptions.renew(graph, characters, &index.pieces, context.message_dispatcher);
+        if context.dt * rate > LONGEST_TICK {
+            Log::warn(format!(
+                "A tick took {:.1} s, and the game went on by only {LONGEST_TICK} s.",
+                context.dt * rate
+            ));
+        }
         let dt = (context.dt * rate).min(LONGEST_TICK);
         if dt <= 0.0 {
             return Ok(());

@@ -29,6 +29,8 @@ pub(super) struct Navmeshes {
     plan: Option<NavmeshPlan>,
     resting: Resting,
     beat: u64,
+    /// The first error of an update.
+    pub failure: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,7 +87,7 @@ impl Navmeshes {
         let Some(traveller) = plan.traveller(size, scene.blueprints.clone()) else { return };
         let level = scene.layout(&mut self.resting.clone());
         let mut live = LiveNavmesh::start(graph, plan.source(&level, size, traveller));
-        land(&mut live, &[], graph);
+        land(&mut live, &[], graph, &mut self.failure);
         if live.navmesh().surface.count() == 0 {
             Log::warn("There is no ground for enemies to walk on, so they stand still until there is.");
         }
@@ -102,7 +104,7 @@ impl Navmeshes {
         let level = scene.layout(&mut self.resting);
         for live in &mut self.live {
             let (size, known) = (live.navmesh().size(), live.navmesh().bad_links.clone());
-            land(live, &known, scene.solids.graph);
+            land(live, &known, scene.solids.graph, &mut self.failure);
             if let Some(traveller) = plan.traveller(size, scene.blueprints.clone()) {
                 live.begin(plan.source(&level, size, traveller));
             }
@@ -122,6 +124,7 @@ impl Navmeshes {
             plan,
             resting: saved.resting,
             beat: saved.beat,
+            failure: None,
         }
     }
 
@@ -138,8 +141,9 @@ pub fn bad_link_message(node: &Node) -> String {
     format!("{}: its Nav Link needs an End, and both nodes within 1 m of the navmesh", NodeName::of(node))
 }
 
-fn land(live: &mut LiveNavmesh, known: &[Handle<Node>], graph: &Graph) {
+fn land(live: &mut LiveNavmesh, known: &[Handle<Node>], graph: &Graph, failure: &mut Option<String>) {
     if let Err(error) = live.land() {
+        failure.get_or_insert_with(|| error.to_string());
         Log::err(one_line(format!("The navmesh cannot follow the level. {error}")));
     }
     let bad = live.navmesh().bad_links.iter().filter(|node| !known.contains(node));

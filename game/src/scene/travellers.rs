@@ -16,9 +16,6 @@ use fyrox::{
 };
 use std::sync::Arc;
 
-/// Each different move is tried at every border, so no more than this many are.
-const MOST_MOVES: usize = 16;
-
 /// What a scene says of its navmeshes.
 #[derive(Clone, Debug)]
 pub struct NavmeshPlan {
@@ -80,7 +77,7 @@ impl NavmeshPlan {
         for member in [fastest].into_iter().chain(members) {
             for &(index, settings) in &member.link_moves {
                 let slot = &member.moves.slots[index];
-                if known.len() < MOST_MOVES && !known.contains(&(slot.name(), settings)) {
+                if !known.contains(&(slot.name(), settings)) {
                     known.push((slot.name(), settings));
                     moves.slots.push(slot.fresh());
                 }

@@ -5,6 +5,7 @@
 
 use super::{
     collider_fit::{drawn_box, fit_to_box},
+    deformation::Deformation,
     frames::{collider_frame, world_frame, world_transform},
     roll::Roll,
     rounding::{SAME_TURN, as_engine_reads, error, matrix_for, steady},
@@ -174,7 +175,9 @@ fn keep_turn(graph: &mut Graph, handle: Handle<Node>, is_new: bool) {
 /// The engine bakes a mesh into its collider as seen from where that would be if nothing were scaled.
 fn is_misbuilt(graph: &Graph, collider: &Collider) -> bool {
     let unscaled = graph.isometric_global_transform(collider.handle());
+    let mut meshes = source_meshes(collider).filter_map(|mesh| graph.try_get_of_type(mesh).ok());
     (unscaled - collider_frame(graph, collider).to_homogeneous()).amax() > 1e-3
+        || meshes.any(|mesh| Deformation::of(graph, mesh).is_some())
 }
 
 /// An update in which nothing moves.

@@ -33,8 +33,7 @@ const CHARACTER_BIT: u32 = 1 << 31;
 /// A static body that moves further than this many metres in a tick has been put somewhere else, and pushes nobody.
 const FARTHEST_STATIC: f32 = 1.0;
 
-/// The groups of a character's collider. A solid that clears the last bit of its filter lets
-/// characters through.
+/// The groups of a character's collider.
 pub const CHARACTER_GROUPS: InteractionGroups =
     InteractionGroups { memberships: BitMask(CHARACTER_BIT), filter: BitMask(u32::MAX) };
 
@@ -188,8 +187,8 @@ impl SolidIndex {
 
     /// What a collider is in the way of, as bits.
     pub(super) fn blocks(&self, graph: &Graph, collider: &Collider) -> Bits {
-        let groups = collider.collision_groups();
-        let meets_characters = groups.memberships.0 & !CHARACTER_BIT != 0 && groups.filter.0 & CHARACTER_BIT != 0;
+        // Groups are the game's own, and say nothing of characters. Only an empty filter plainly means nobody.
+        let meets_characters = collider.collision_groups().filter.0 != 0;
         let body = graph.try_get_node(collider.parent()).ok().filter(|body| body.is_rigid_body());
         let bit = |is_set: bool, bit: Bits| if is_set { bit } else { 0 };
         match body.filter(|_| meets_characters && collider.is_globally_enabled()) {

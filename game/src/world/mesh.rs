@@ -8,6 +8,7 @@ use super::{
 };
 use crate::math::Vec3;
 use fyrox::{
+    asset::untyped::UntypedResource,
     core::algebra::{Matrix3, Matrix4},
     fxhash::FxHashMap,
 };
@@ -35,6 +36,8 @@ pub(super) struct TriangleMesh {
     tree: Bvh,
     /// For each triangle, a number that it shares with all that it is joined to.
     shells: OnceLock<Vec<usize>>,
+    /// What it was made from, so that nothing else can take those addresses.
+    _sources: Vec<UntypedResource>,
 }
 
 /// A mesh where it is drawn.
@@ -59,7 +62,11 @@ impl TriangleMesh {
         triangles.retain(|corners| corners.iter().flatten().all(|value| value.abs() < 1e12));
         let bounds = |[a, b, c]: &[Vec3; 3]| Aabb::new(a.inf(b).inf(c).into(), a.sup(b).sup(c).into());
         let tree = Bvh::from_iter(BvhBuildStrategy::Binned, triangles.iter().map(bounds).enumerate());
-        Self { triangles, tree, shells: OnceLock::new() }
+        Self { triangles, tree, shells: OnceLock::new(), _sources: Vec::new() }
+    }
+
+    pub fn holding(self, sources: Vec<UntypedResource>) -> Self {
+        Self { _sources: sources, ..self }
     }
 
     fn find_shells(&self) -> Vec<usize> {

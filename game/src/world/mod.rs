@@ -4,6 +4,7 @@ mod anchor;
 mod blocks;
 mod collider_fit;
 mod convex;
+mod deformation;
 mod engine;
 mod ferry;
 mod frames;

@@ -5,13 +5,18 @@ use super::{
     blocks::{Bits, KEEPS_OUT},
     collider_fit::{drawn_box, half_size_of, is_sheared},
     convex::{Convex, Cuboid},
+    deformation::Deformation,
     frames::{collider_frame, drawn_transform, local_frame, world_frame},
     mesh::{PlacedMesh, TriangleMesh},
     sweep::Sweep,
     triangles::{local_triangles, of_box, of_shape, of_terrain, source_meshes},
 };
-use crate::math::{Frame, Vec3, frame_of};
+use crate::{
+    data::hash_of_lengths,
+    math::{Frame, Vec3, frame_of},
+};
 use fyrox::{
+    asset::untyped::UntypedResource,
     core::{algebra::Matrix4, pool::Handle},
     fxhash::{FxHashMap, FxHasher},
     graph::SceneGraph,
@@ -74,13 +79,16 @@ impl Piece {
             }
             ColliderShape::Heightfield(shape) => {
                 let terrain = graph.try_get_node(shape.geometry_source.0).ok();
-                terrain.and_then(|node| PlacedMesh::new(meshes.of(node)?, &frame.to_homogeneous())).map(Form::Mesh)
+                terrain
+                    .and_then(|node| PlacedMesh::new(meshes.of(graph, node)?, &frame.to_homogeneous()))
+                    .map(Form::Mesh)
             }
             shape => Convex::of(shape).map(|convex| Form::Convex(convex, frame)),
         };
         let sources = source_meshes(collider).filter(|_| single.is_none());
         let sources = sources.filter_map(|mesh| graph.try_get_node(mesh).ok().filter(|node| node.is_mesh()));
-        let placed = sources.filter_map(|node| PlacedMesh::new(meshes.of(node)?, &drawn_transform(graph, body, node)));
+        let placed =
+            sources.filter_map(|node| PlacedMesh::new(meshes.of(graph, node)?, &drawn_transform(graph, body, node)));
         let placed: Vec<_> = placed.map(Form::Mesh).collect();
         placed.into_iter().chain(single).filter_map(|form| Self::new(collider.handle(), blocks, form)).collect()
     }
@@ -135,13 +143,14 @@ impl Piece {
 }
 
 impl Meshes {
-    fn of(&mut self, node: &Node) -> Option<Arc<TriangleMesh>> {
+    fn of(&mut self, graph: &Graph, node: &Node) -> Option<Arc<TriangleMesh>> {
         let mut hasher = FxHasher::default();
-        hash_content(node, &mut hasher);
+        hash_content(graph, node, &mut hasher);
         let known = self.0.entry(hasher.finish()).or_default();
         known.upgrade().or_else(|| {
-            let triangles = node.cast().map(local_triangles).or_else(|| of_terrain(node.cast()?))?;
-            let mesh = Arc::new(TriangleMesh::new(triangles));
+            let triangles =
+                node.cast().map(|mesh| local_triangles(graph, mesh)).or_else(|| of_terrain(node.cast()?))?;
+            let mesh = Arc::new(TriangleMesh::new(triangles).holding(resources_of(node)));
             *known = Arc::downgrade(&mesh);
             Some(mesh)
         })
@@ -160,7 +169,7 @@ pub(super) fn revision(graph: &Graph, collider: &Collider) -> u64 {
     let fitted = collider.try_get_script::<ColliderFit>().map(|fit| *fit.mesh);
     for node in source_meshes(collider).chain(terrain).chain(fitted).filter_map(|node| graph.try_get_node(node).ok()) {
         hash_numbers(node.global_transform().as_slice(), &mut hasher);
-        hash_content(node, &mut hasher);
+        hash_content(graph, node, &mut hasher);
     }
     hash_numbers(collider.global_transform().as_slice(), &mut hasher);
     hasher.finish()
@@ -170,11 +179,26 @@ fn hash_numbers(numbers: &[f32], hasher: &mut FxHasher) {
     numbers.iter().for_each(|number| number.to_bits().hash(hasher));
 }
 
-fn hash_content(node: &Node, hasher: &mut FxHasher) {
+/// What a node's triangles are made from.
+fn resources_of(node: &Node) -> Vec<UntypedResource> {
+    let surfaces =
+        node.cast::<Mesh>().into_iter().flat_map(Mesh::surfaces).map(|surface| surface.data().into_untyped());
+    let chunks = node.cast::<Terrain>().into_iter().flat_map(Terrain::chunks_ref);
+    let maps = chunks.flat_map(|chunk| [Some(chunk.heightmap()), chunk.hole_mask()]).flatten();
+    surfaces.chain(maps.map(|map| map.clone().into_untyped())).collect()
+}
+
+/// A resource's key is its address, which stands for it only as long as a [`TriangleMesh`] holds it.
+fn hash_content(graph: &Graph, node: &Node, hasher: &mut FxHasher) {
+    if let Some(deformation) = node.cast().and_then(|mesh| Deformation::of(graph, mesh)) {
+        // A rigid move of the whole leaves only rounding in the bones' matrices.
+        hash_of_lengths(deformation.numbers().map(|number| 8.0 * number)).hash(hasher);
+    }
     for surface in node.cast::<Mesh>().into_iter().flat_map(Mesh::surfaces) {
         let state = surface.data_ref().state();
-        let edits =
-            |data: &SurfaceData| (data.vertex_buffer.modifications_count(), data.geometry_buffer.modifications_count());
+        let edits = |SurfaceData { vertex_buffer: vertices, geometry_buffer: faces, .. }: &SurfaceData| {
+            (vertices.modifications_count(), vertices.vertex_count(), faces.modifications_count(), faces.len())
+        };
         (surface.data_ref().key(), state.data_ref().map(edits)).hash(hasher);
     }
     if let Some(terrain) = node.cast::<Terrain>() {

@@ -1,6 +1,6 @@
 //! The surface of any kind of collider. The engine keeps its own shapes private.
 
-use super::{collider_fit::drawn_box, collider_frame, convex::Convex, world_transform};
+use super::{collider_fit::drawn_box, collider_frame, convex::Convex, deformation::Deformation, world_transform};
 use crate::math::{Frame, Vec3, is_finite, place};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
@@ -56,25 +56,30 @@ pub fn source_meshes(collider: &Collider) -> impl Iterator<Item = Handle<Node>> 
     sources.iter().map(|source| source.0)
 }
 
-/// A mesh's triangles in the world, as it is bound.
+/// A mesh's triangles in the world, as it is drawn.
 pub fn triangles_of_mesh(graph: &Graph, mesh: Handle<Node>) -> Vec<[Vec3; 3]> {
     let Ok(node) = graph.try_get_node(mesh) else { return Vec::new() };
     let transform = world_transform(graph, node);
     let mirrored = transform.determinant() < 0.0;
-    let placed = node.cast::<Mesh>().into_iter().flat_map(local_triangles).map(|corners| {
+    let placed = node.cast::<Mesh>().into_iter().flat_map(|mesh| local_triangles(graph, mesh)).map(|corners| {
         let [a, b, c] = corners.map(|corner| transform.transform_point(&corner.into()).coords);
         if mirrored { [a, c, b] } else { [a, b, c] }
     });
     placed.collect()
 }
 
-pub(super) fn local_triangles(mesh: &Mesh) -> Vec<[Vec3; 3]> {
-    let mut triangles = Vec::new();
-    for surface in mesh.surfaces() {
+pub(super) fn local_triangles(graph: &Graph, mesh: &Mesh) -> Vec<[Vec3; 3]> {
+    let (mut triangles, deformation) = (Vec::new(), Deformation::of(graph, mesh));
+    for (index, surface) in mesh.surfaces().iter().enumerate() {
         let state = surface.data_ref().state();
         let Some(data) = state.data_ref() else { continue };
-        let corner =
-            |index: u32| data.vertex_buffer.get(index as usize)?.read_3_f32(VertexAttributeUsage::Position).ok();
+        let positions =
+            data.vertex_buffer.iter().map_while(|vertex| vertex.read_3_f32(VertexAttributeUsage::Position).ok());
+        let mut positions = Vec::from_iter(positions);
+        if let Some(deformation) = &deformation {
+            deformation.apply(index, data, &mut positions);
+        }
+        let corner = |index: u32| positions.get(index as usize).copied();
         let faces = data.geometry_buffer.iter();
         triangles.extend(faces.filter_map(|face| Some([corner(face[0])?, corner(face[1])?, corner(face[2])?])));
     }

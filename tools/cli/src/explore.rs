@@ -64,6 +64,7 @@ pub fn explore(
             "finished": report.has_finished,
             "undecided": report.undecided,
             "unproven": report.unproven,
+            "full": report.is_full,
         });
         writeln!(io::stdout(), "{line}")?;
     } else {

@@ -9,12 +9,12 @@ use traceur_authoring::import::{self, Request, Role};
 pub struct Import {
     /// A glTF, GLB, VRM or FBX file of a humanoid
     model: PathBuf,
-    /// Files of clips for it, and perhaps a picture to be its skin
+    /// Files of clips for it (glTF, FBX or BVH), folders of them, and perhaps a picture to be its skin
     clip_files: Vec<PathBuf>,
     /// The prefab to start from. By default a new character is a player
     #[arg(long = "as", value_enum)]
     role: Option<Kind>,
-    /// The prefab's name, if it is not to be the model file's
+    /// The prefab's name, if it is not to be the model file's. Naming an imported prefab replaces its model
     #[arg(long)]
     name: Option<String>,
     /// Name the bone that plays a part, as in left_hand=Claw.L
@@ -46,5 +46,6 @@ pub fn import(root: &Path, arguments: Import) -> Result<(), Failure> {
     let imported = import::import(root, &request)?;
     let clips = if imported.clips.is_empty() { "none".to_owned() } else { imported.clips.join(", ") };
     say(format!("Wrote {}", imported.prefab.display()))?;
-    say(format!("Its own clips: {clips}"))
+    say(format!("Its own clips: {clips}"))?;
+    imported.notes.iter().try_for_each(say)
 }

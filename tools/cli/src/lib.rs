@@ -1,6 +1,5 @@
 //! The `traceur` command, as a library. A game links it, so that the command knows the game's own scripts.
 
-mod archive;
 mod bake;
 mod carried;
 mod check;
@@ -27,7 +26,7 @@ use std::{
     process::ExitCode,
     sync::mpsc,
 };
-use traceur_authoring::project::{enclosing_project, use_game};
+use traceur_authoring::project::{enclosing_project, know_ids, use_game};
 
 #[derive(Parser)]
 #[command(name = "traceur", version, about = "Makes, checks, tests and exports Traceur levels")]
@@ -82,11 +81,7 @@ enum Command {
     /// Turn a humanoid model into a prefab of this project, or give one its model again
     Import(import::Import),
     /// Build this project's standalone game, and an archive of it
-    Export {
-        /// The folder to put them in
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
-    },
+    Export(export::Export),
     /// Make a Fyrox workspace that uses the kit and the panel
     New {
         name: PathBuf,
@@ -110,12 +105,15 @@ pub fn main() -> ExitCode {
     Log::set_log_info(false);
     Log::add_listener(sender);
     let command = Arguments::parse().command;
+    know_ids(carried::data().filter(|(path, _)| path.ends_with(".meta")).map(|&(path, text)| (Path::new(path), text)));
     let shows_log = matches!(command, Command::Run { .. } | Command::Watch { .. });
     match execute(command, &mut Projects::default()) {
         Ok(status) => {
             // What the game would have logged, such as a character's missing clip.
             let errors =
                 log.try_iter().filter(|message| shows_log && status != 2 && message.kind == MessageKind::Error);
+            // The engine says this of an instance whose script was changed for another, which the kit then sees to.
+            let errors = errors.filter(|message| !message.content.contains("does not match parent"));
             errors.for_each(|message| outcome::complain(message.content.trim_end()));
             status.into()
         }
@@ -137,7 +135,7 @@ fn execute(command: Command, projects: &mut Projects) -> Result<u8, Failure> {
         }
         Command::Bake { scene } => bake::bake(&projects.root_for(&scene)?, &scene),
         Command::Import(arguments) => import::import(&own_project()?, arguments),
-        Command::Export { out } => export::export(&own_project()?, &out),
+        Command::Export(arguments) => export::export(&own_project()?, arguments),
         Command::New { name, kit } => scaffold::new(&name, kit),
         Command::Init => scaffold::init(),
     }?;
@@ -164,5 +162,6 @@ fn play(scene: Option<&Path>, projects: &mut Projects) -> Result<u8, Failure> {
             .find(|path| path.is_file())
             .ok_or_else(|| Failure::Plain("name the scene to play".to_owned()))?,
     };
+    traceur_authoring::project::Project::open(&root)?.scene(&path)?;
     Ok(u8::from(executor::run_in(&root, path.strip_prefix(&root).unwrap_or(&path)) != ExitCode::SUCCESS))
 }

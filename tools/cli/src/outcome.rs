@@ -9,6 +9,7 @@ use thiserror::Error;
 use traceur::internal::one_line;
 use traceur_authoring::{
     baking::BakeFileError,
+    export::ExportError,
     import::ImportError,
     project::{LoadError, SaveError},
     scenario::ScenarioError,
@@ -38,6 +39,8 @@ pub enum Failure {
     Scenario(#[from] ScenarioError),
     #[error(transparent)]
     Import(#[from] ImportError),
+    #[error(transparent)]
+    Export(#[from] ExportError),
     #[error(transparent)]
     Load(#[from] LoadError),
     #[error(transparent)]

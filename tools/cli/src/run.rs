@@ -20,6 +20,7 @@ pub fn run(files: &[PathBuf], joints: bool, stats: bool, projects: &mut Projects
         let (mut costs, mut judge) = (Vec::new(), Judge::default());
         while !simulation.is_over() {
             simulation.tick();
+            simulation.require_navmesh()?;
             judge.watch(&simulation);
             if stats {
                 costs.push(simulation.tick_cost.as_secs_f64() * 1000.0);

@@ -1,15 +1,18 @@
 //! `traceur new` and `traceur init`.
 
 use crate::{Failure, carried, outcome::say};
+use fyrox::core::Uuid;
 use serde_json::Value;
 use std::{
     env, fs,
     io::Write,
     path::{Path, PathBuf},
 };
-use traceur_authoring::project::write_whole;
+use traceur_authoring::project::{Claim, remove_abandoned_drafts, write_whole};
 
 const STARTER: &str = "data/scenes/starter.rgs";
+/// It is in a new project until all else is, so that a rerun knows the folder.
+const UNFINISHED: &str = ".traceur-new";
 const TEMPLATES: [(&str, &str); 9] = [
     (".cargo/config.toml", include_str!("../templates/alias.toml")),
     ("command/Cargo.toml", include_str!("../templates/command.toml")),
@@ -52,7 +55,9 @@ pub fn init() -> Result<(), Failure> {
             meta.trim_end_matches(".meta")
         )));
     }
-    let missing: Vec<_> = kit().filter(|(path, _)| !root.join(path).exists()).collect();
+    let mut missing: Vec<_> = kit().filter(|(path, _)| !root.join(path).exists()).collect();
+    // If it is killed, a file without its `.meta` file would look like the project's own.
+    missing.sort_by_key(|(path, _)| !path.ends_with(".meta"));
     missing.iter().try_for_each(|(path, bytes)| write(root, path, bytes))?;
     println!("Added {} files to data/, and kept {} that were there.", missing.len(), kit().count() - missing.len());
     Ok(())
@@ -60,7 +65,8 @@ pub fn init() -> Result<(), Failure> {
 
 /// Makes a workspace. `source` is the URL or folder that it takes the kit from.
 pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
-    if folder.exists() && fs::read_dir(folder).map_err(Failure::at(folder))?.next().is_some() {
+    let marker = folder.join(UNFINISHED);
+    if folder.exists() && !marker.exists() && fs::read_dir(folder).map_err(Failure::at(folder))?.next().is_some() {
         return Err(Failure::Plain(format!("{} is not empty", folder.display())));
     }
     let title = std::path::absolute(folder)
@@ -68,6 +74,10 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
         .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
         .unwrap_or_default();
     let [kit_source, panel_source, command_source] = dependencies(source)?;
+    let claim = Claim::on(&marker).map_err(Failure::at(folder))?;
+    let claim =
+        claim.ok_or_else(|| Failure::Plain(format!("{} is being made by another command", folder.display())))?;
+    remove_abandoned_drafts(folder, usize::MAX);
     for &(path, bytes) in carried::FILES {
         let text = || String::from_utf8_lossy(bytes);
         let adapted = match path {
@@ -94,6 +104,10 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
                     .replace("data/scenes/rooftops.rgs", STARTER)
                     .replace(kit_line, &format!("{kit_line}\n    {added}(::game::Game);"))
                     .replace("TITLE: &str = \"Traceur\"", &format!("TITLE: &str = {title:?}"))
+                    .replace(
+                        "SETTINGS: &str = preferences::SHARED",
+                        &format!("SETTINGS: &str = {:?}", settings_file(&title)),
+                    )
             }
             _ if path.starts_with("data/") => continue,
             _ => text().into_owned(),
@@ -104,7 +118,15 @@ pub fn new(folder: &Path, source: Option<String>) -> Result<(), Failure> {
         .chain(carried::data().filter(|(path, _)| path.starts_with(STARTER)))
         .try_for_each(|(path, bytes)| write(folder, path, bytes))?;
     TEMPLATES.iter().try_for_each(|(path, text)| write(folder, path, text.as_bytes()))?;
+    drop(claim);
+    fs::remove_file(&marker).map_err(Failure::at(&marker))?;
     say(format!("Made {}. In it, open the editor with: cargo run --package editor", folder.display()))
+}
+
+/// Many games are called `game`, so the name alone would not do.
+fn settings_file(title: &str) -> String {
+    let name = title.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    format!("traceur/games/{name}-{:08x}.json", Uuid::new_v4().as_fields().0)
 }
 
 /// How a manifest names the kit, the panel and the command. A JSON string is a TOML string too.

@@ -6,7 +6,7 @@ use crate::{
 };
 use gltf::binary::Header;
 use serde_json::{Value, json};
-use traceur::internal::math::Vec3;
+use traceur::internal::{math::Vec3, to_linear};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -18,10 +18,7 @@ pub struct Glb {
 
 impl Glb {
     pub fn new() -> Self {
-        Self {
-            document: json!({"asset": {"version": "2.0", "generator": "traceur-generator"}, "scene": 0}),
-            binary: Vec::new(),
-        }
+        Self { document: json!({"asset": {"version": "2.0", "generator": "Traceur"}, "scene": 0}), binary: Vec::new() }
     }
 
     /// Appends to one of the document's lists, and returns the index.
@@ -33,8 +30,9 @@ impl Glb {
         index
     }
 
+    /// The colour is sRGB, as a picker gives it.
     pub fn material(&mut self, name: &str, [red, green, blue]: [u8; 3], roughness: f32) -> usize {
-        let color = [red, green, blue, 255].map(|channel| f32::from(channel) / 255.0);
+        let color = [red, green, blue, 255].map(|channel| settled(to_linear(f32::from(channel) / 255.0)));
         let surface = json!({"baseColorFactor": color, "metallicFactor": 0.0, "roughnessFactor": roughness});
         self.push("materials", json!({"name": name, "pbrMetallicRoughness": surface}))
     }

@@ -113,6 +113,13 @@ impl Aim {
         let (node, planned, nearest) = (&graph[self.node], self.planned.get(), self.nearest.get());
         let is_hidden = node.try_get_script::<Finish>().is_some_and(|own| !own.is_on());
         let verdict = match (self.must_be_reached, self.is_reached.get()) {
+            (false, false) if search.is_cut_short() => {
+                let message = format!(
+                    "{} must be out of reach, and that is undecided: the check gave up after {MOST_ERRANDS} tries at setting pieces off. Check it in a scene with fewer switches",
+                    NodeName::of(node)
+                );
+                return Some(Finding::error("undecided_goal", message, graph, &[self.node, player]));
+            }
             (true, true) | (false, false) => return None,
             (false, true) => "must be out of reach, but the player got to it".to_owned(),
             _ if planned > 0.0 => {

@@ -1,5 +1,6 @@
 //! Checks a level without a window: its problems, its coverage, and who can get where.
 
+mod drawn_navmesh;
 mod errands;
 mod goals;
 mod pieces;
@@ -13,14 +14,21 @@ pub use report::{CheckError, Finding, Report, Severity};
 use crate::{
     coverage::Coverage,
     problems::{Fix, problems},
-    scenario::{Looks, Scenario, Simulation},
+    project::Project,
+    scenario::{Looks, PREFAB_HOLDER, Scenario, Simulation},
 };
-use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
 use report::{NO_PLAYER, PROBLEM};
+use std::path::Path;
 use traceur::{
     Enemy, Player,
     internal::{
-        BakeError, Blueprint, ClipCache, NavmeshPlan, Progress, SolidIndex, Solids, bad_link_message, static_triangles,
+        BakeError, Blueprint, ClipCache, NavmeshPlan, Progress, SolidIndex, Solids, bad_link_message, one_line,
+        static_triangles,
     },
 };
 
@@ -30,13 +38,16 @@ const STAGES: [f32; 2] = [0.2, 0.45];
 pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckError> {
     let (mut report, mut scenario) = (Report::default(), scenario.clone());
     scenario.bears_lost_scripts = true;
+    let mut is_level = true;
     // Problems are looked for before any script has run, and so corrected itself.
     let simulation = Simulation::start_with(scenario.clone(), Looks::Unseen, |scene| {
         let graph = &scene.graph;
         report.findings = listed_problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default());
         // A scenario that builds its own level may have no player.
         report.findings.retain(|finding| finding.kind != NO_PLAYER || scenario.scene_path().is_some());
-        report.findings.extend(pieces::idle(&scene.graph));
+        is_level = graph[graph.root()].name() != PREFAB_HOLDER || scenario.builds_a_level();
+        report.findings.retain(|finding| finding.kind != NO_PLAYER || is_level);
+        report.findings.extend(pieces::idle(graph).into_iter().filter(|_| is_level));
         pieces::open_every_way(&mut scene.graph);
     })?;
     let (graph, index) = (simulation.graph(), SolidIndex::of(simulation.graph()));
@@ -52,6 +63,10 @@ pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckErr
             let subject = (graph.find_handle_by_name_from_root(&node), None);
             Finding { nodes: vec![node], subject, ..Finding::error("dropped_script", message, graph, &[]) }
         }));
+    }
+    // A prefab by itself has no ground, no player and no wires, and needs none.
+    if !is_level {
+        return Ok(report);
     }
     let player = graph.find_from_root(&mut |node| node.has_script::<Player>()).map(|(player, _)| player);
     let blueprint = player.and_then(|player| Blueprint::read(graph, player, &mut ClipCache::default()));
@@ -82,6 +97,7 @@ pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckErr
     report
         .findings
         .extend(bad_links.map(|&node| Finding::error("bad_link", bad_link_message(&graph[node]), graph, &[node])));
+    report.findings.extend(drawn_navmesh::check(solids, &plan, &report.navmeshes));
     spawns::check(solids, &plan, player, &mut report);
     report.findings.extend(pieces::check(solids, &simulation.project.root));
     if let Some((player, blueprint)) = player.zip(blueprint) {
@@ -94,13 +110,27 @@ pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckErr
     Ok(report)
 }
 
+/// A finding about all that a saved scene uses and that cannot be loaded, if anything.
+pub fn missing_files(root: &Path, scene: &Path) -> Option<Finding> {
+    let project = Project::reopen(root).ok().filter(|_| root.join(scene).is_file())?;
+    let cause = project.scene(scene).err()?.cause;
+    let message = format!(
+        "The scene is not whole: {cause}. Mend that and open it again; saving it now would drop what is missing"
+    );
+    Some(Finding::error("missing_file", one_line(message), &Graph::new(), &[]))
+}
+
 /// The findings that need no play and no navmesh.
 pub fn listed_problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Finding> {
     let findings = problems(solids, root, clips).into_iter().map(|problem| {
         let node = solids.graph.try_get_node(problem.node);
         let node = node.map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });
         let kind = if problem.fix == Some(Fix::AddPlayer) { NO_PLAYER } else { PROBLEM };
-        Finding { subject: (problem.node, problem.fix), ..Finding::error(kind, problem.message, solids.graph, &[node]) }
+        let finding = Finding {
+            subject: (problem.node, problem.fix),
+            ..Finding::error(kind, problem.message, solids.graph, &[node])
+        };
+        if problem.is_warning { finding.only_a_warning() } else { finding }
     });
     findings.collect()
 }

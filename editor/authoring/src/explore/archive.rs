@@ -1,7 +1,8 @@
 //! The cells that have been reached, the ways between them, and the choice of one to go on from.
 
 use super::{
-    lookout::{Fault, Past},
+    lookout::{Checkpoints, Fault, Past},
+    routes::Routes,
     trail::Trail,
 };
 use fyrox::{
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use traceur::{Motor, Snapshot, math::Vec3};
 
 /// Each holds a snapshot. No more are added past this.
-const MOST_CELLS: usize = 150_000;
+pub(super) const MOST_CELLS: usize = 150_000;
 /// Tries are shared out among blocks of this size, so that a chimney gets as many as a stretch of floor.
 const BLOCK: [f32; 3] = [3.0, 1.0, 3.0];
 
@@ -43,6 +44,8 @@ pub(super) struct Visit {
     pub snapshot: Option<Arc<Snapshot>>,
     /// It has only walked since the last, and so could walk back.
     pub is_walked_to: bool,
+    /// The Checkpoints that it has been in since the last, or none if it has died.
+    pub touched: Option<Checkpoints>,
 }
 
 pub(super) struct Seen {
@@ -61,6 +64,8 @@ pub(super) struct Outing {
     pub visits: Vec<Visit>,
     pub faults: Vec<(Fault, Vec3, u32)>,
     pub has_finished: bool,
+    /// As a visit's, for the way from the last to the end.
+    pub touched: Option<Checkpoints>,
 }
 
 pub(super) struct Cell {
@@ -94,11 +99,12 @@ pub(super) struct Archive {
     pub tries: Vec<usize>,
     pub ticks: u64,
     pub has_finished: bool,
+    pub routes: Routes,
     /// Two bodies this far apart may have a wall between them, and two that are nearer cannot.
     radius: f32,
     grid: FxHashMap<[i32; 3], Vec<usize>>,
     blocks: Vec<Block>,
-    block_of: FxHashMap<([i32; 3], u64, u64), usize>,
+    block_of: FxHashMap<([i32; 3], u64, Checkpoints), usize>,
     column_of: FxHashMap<[i32; 3], usize>,
     column_tries: Vec<u32>,
     /// Each column's.
@@ -158,9 +164,10 @@ impl Archive {
         self.ticks += u64::from(outing.ticks);
         self.tries.extend(outing.from);
         let (mut last, until) = (outing.from, |ticks| Trail { ticks, ..outing.trail.clone() });
-        let mut is_walk = true;
-        for Visit { place, ticks, snapshot, is_walked_to } in outing.visits {
+        let (mut is_walk, mut passed) = (true, Some(0));
+        for Visit { place, ticks, snapshot, is_walked_to, touched } in outing.visits {
             is_walk &= is_walked_to;
+            passed = passed.zip(touched).map(|(passed, touched)| passed | touched);
             let cell = match (self.find(&place), snapshot) {
                 (Some(cell), Some(snapshot)) if self.is_better(&place, ticks, cell) => {
                     // It stays where it was found, so that cells cannot wander through a wall.
@@ -177,11 +184,18 @@ impl Archive {
             if let Some(last) = last.replace(cell).filter(|last| *last != cell) {
                 self.join(last, cell);
                 is_walk.then(|| self.join(cell, last));
+                self.routes.add(last, Some(cell), passed);
+                is_walk.then(|| self.routes.add(cell, Some(last), passed));
+                passed = Some(0);
             }
-            is_walk = true;
+            // It has come back to life, perhaps in this very cell.
+            (is_walk, passed) = (true, passed.or(Some(0)));
         }
         self.has_finished |= outing.has_finished;
-        last.filter(|_| outing.has_finished).inspect(|&last| self.make_safe(last));
+        if let Some(last) = last.filter(|_| outing.has_finished) {
+            self.make_safe(last);
+            self.routes.add(last, None, passed.zip(outing.touched).map(|(passed, touched)| passed | touched));
+        }
         let faults = outing.faults.into_iter();
         self.faults.extend(faults.map(|(fault, position, ticks)| Seen { fault, position, trail: until(ticks) }));
     }

@@ -35,11 +35,15 @@ pub(super) enum Fault {
     Skipped(NodeName, Vec<NodeName>),
 }
 
-/// What a run carries with it. Goals and Checkpoints are bits, and only the first 64 of each count.
+/// A bit for each Checkpoint.
+pub(super) type Checkpoints = u128;
+
+/// What a run carries with it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Past {
-    pub checkpoints: u64,
-    goals: u64,
+    pub checkpoints: Checkpoints,
+    /// Where it was alive after the last tick.
+    feet: Option<Vec3>,
     pub buried_for: u32,
     /// The last point of the level that it was over, and its collider.
     brink: (Vec3, Handle<Node>),
@@ -70,7 +74,7 @@ pub(super) struct Lookout {
     pub pieces: Vec<Handle<Node>>,
     bottom: f32,
     forbidden: Vec<(Handle<Node>, f32)>,
-    checkpoints: Vec<Handle<Node>>,
+    pub checkpoints: Vec<Handle<Node>>,
 }
 
 impl Lookout {
@@ -90,6 +94,10 @@ impl Lookout {
             pieces_of(node).next().is_some() && (!is_switch(node) || changes_the_way(graph, node.handle()))
         };
         let is_lure = |node: &Node| matters(node) && !node.has_script::<Hazard>() && !node.has_script::<Spawner>();
+        let checkpoints = with(&|node| node.has_script::<Checkpoint>());
+        if checkpoints.len() > Checkpoints::BITS as usize {
+            return Err(ExploreError::TooManyCheckpoints(checkpoints.len(), Checkpoints::BITS));
+        }
         Ok(Self {
             player,
             motor: node.try_get_script().cloned().unwrap_or_default(),
@@ -98,8 +106,8 @@ impl Lookout {
             lures: with(&|node| is_lure(node) || node.has_script::<Goal>()),
             pieces: with(&matters),
             bottom: Questions::of(graph).and_then(|own| own.solids().bottom()).ok_or(ExploreError::NoGround)?,
-            forbidden: forbidden.take(64).collect(),
-            checkpoints: with(&|node| node.has_script::<Checkpoint>()).into_iter().take(64).collect(),
+            forbidden: forbidden.collect(),
+            checkpoints,
         })
     }
 
@@ -116,6 +124,16 @@ impl Lookout {
     /// Whether a door is on its way, or a wave is to come.
     pub fn is_changing(&self, graph: &Graph) -> bool {
         self.nodes(graph).flat_map(pieces_of).any(|piece| piece.standing().1)
+    }
+
+    /// Those whose sensors the player is in.
+    pub fn checkpoints_at(&self, graph: &Graph, feet: Vec3) -> Checkpoints {
+        let solids = Questions::of(graph).filter(|_| self.checkpoints.len() > 1).map(|own| own.solids());
+        let sensors = solids.into_iter().flat_map(|solids| solids.sensors_at(self.motor.capsule(feet)));
+        let pieces = sensors.filter_map(|sensor| graph.find_up(sensor, &mut |above| above.has_script::<Checkpoint>()));
+        pieces
+            .filter_map(|(piece, _)| self.checkpoints.iter().position(|own| *own == piece))
+            .fold(0, |all, bit| all | 1 << bit)
     }
 
     /// `was_alive` is as of the tick before. One whom a Hazard has killed may go on falling.
@@ -163,10 +181,11 @@ impl Lookout {
         if let Some(solid) = solid.filter(|_| past.buried_for >= BURIED_TICKS) {
             signs.push(Sign::Fault(Fault::Buried(NodeName::of_body(graph, solid.collider)), feet));
         }
-        for (bit, &(goal, radius)) in self.forbidden.iter().enumerate() {
-            let is_there = graph.try_get_node(goal).is_ok_and(|own| (own.global_position() - feet).norm() <= radius);
-            if is_there && status.health > 0 && past.goals >> bit & 1 == 0 {
-                past.goals |= 1 << bit;
+        let before = std::mem::replace(&mut past.feet, Some(feet).filter(|_| status.health > 0));
+        for &(goal, radius) in &self.forbidden {
+            let is_at =
+                |feet: Vec3| graph.try_get_node(goal).is_ok_and(|own| (own.global_position() - feet).norm() <= radius);
+            if past.feet.is_some_and(is_at) && !before.is_some_and(is_at) {
                 signs.push(Sign::Fault(Fault::ReachedGoal(name(goal)), feet));
             }
         }

@@ -7,6 +7,7 @@ mod findings;
 mod ground;
 mod lookout;
 mod proof;
+mod routes;
 mod scout;
 mod trail;
 mod traps;
@@ -15,7 +16,7 @@ mod whim;
 pub use findings::{Finding, Kind};
 
 use crate::scenario::{Looks, Scenario, ScenarioError, Simulation};
-use archive::Archive;
+use archive::{Archive, MOST_CELLS};
 use fyrox::core::rand::{SeedableRng, rngs::StdRng};
 use ground::Ground;
 use lookout::Lookout;
@@ -64,6 +65,8 @@ pub struct Report {
     pub undecided: usize,
     /// What it saw that no scenario of its own showed again, and which is therefore not among the findings.
     pub unproven: usize,
+    /// It has as many cells as it can hold, and so did not go on from later places.
+    pub is_full: bool,
     pub level: Vec<[Vec3; 3]>,
 }
 
@@ -73,6 +76,8 @@ pub enum ExploreError {
     Scenario(#[from] ScenarioError),
     #[error("it has no player to explore with; add data/prefabs/player.rgs")]
     NoPlayer,
+    #[error("it has {0} Checkpoints, and the limit for exploring is {1}; explore it in parts")]
+    TooManyCheckpoints(usize, u32),
     #[error("it has no collider to stand on")]
     NoGround,
     #[error("its player never gets to stand: it dies, is at a Finish, or is still falling after 15 s")]
@@ -98,6 +103,11 @@ impl Report {
         );
         if self.undecided > 0 {
             words += &format!(" Parts with no known way on, which need more ticks to decide: {}.", self.undecided);
+        }
+        if self.is_full {
+            words += &format!(
+                " It reached its limit of {MOST_CELLS} cells, and kept no places after that; explore the level in parts."
+            );
         }
         if self.unproven > 0 {
             words += &format!(" Faults that were seen but did not repeat: {}.", self.unproven);
@@ -128,7 +138,9 @@ pub fn explore(scenario: &Scenario, options: &Options, progress: Progress) -> Re
     };
     let (traps, undecided) = traps::among(&archive);
     archive.faults.extend(traps);
+    archive.routes.keep_true_shortcuts(&mut archive.faults, &lookout.checkpoints);
     let mut report = Report {
+        is_full: archive.cells.len() >= MOST_CELLS,
         ticks: archive.ticks,
         places: archive.cells.iter().map(|cell| (cell.place.feet, cell.is_safe)).collect(),
         area: ground.area(),

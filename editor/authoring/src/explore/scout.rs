@@ -118,7 +118,7 @@ impl<'a> Trip<'a> {
             simulation,
             lookout,
             archive,
-            outing: Outing { from, ..Outing::default() },
+            outing: Outing { from, touched: Some(0), ..Outing::default() },
             inputs: Vec::new(),
             tick: cell.map_or(0, |cell| cell.trail.ticks),
             past: cell.map_or(Past::default(), |cell| cell.place.past),
@@ -215,6 +215,8 @@ impl<'a> Trip<'a> {
         }
         let before = std::mem::replace(&mut self.status, self.lookout.status(self.simulation.graph()));
         let Status { mode, action, position, health, .. } = self.status;
+        let touched = self.outing.touched.filter(|_| health > 0);
+        self.outing.touched = touched.map(|own| own | self.lookout.checkpoints_at(self.simulation.graph(), position));
         let is_walking = mode == Mode::Walking && action.is_none();
         self.is_walk &= is_walking
             && (position - before.position).norm() < 0.6
@@ -239,7 +241,8 @@ impl<'a> Trip<'a> {
         self.news += usize::from(is_wanted && self.archive.find(&place).is_none());
         let is_same_state = self.last.replace(place).is_some_and(|last| last.state == place.state && !last.is_climbing);
         let is_walked_to = std::mem::replace(&mut self.is_walk, true) && is_same_state;
-        self.outing.visits.push(Visit { place, ticks: self.tick, snapshot, is_walked_to });
+        let touched = self.outing.touched.replace(0);
+        self.outing.visits.push(Visit { place, ticks: self.tick, snapshot, is_walked_to, touched });
         Ok(())
     }
 }

@@ -2,23 +2,29 @@
 
 use super::{
     ImportError,
+    added_joints::{ADDED, AddedJoints},
     bones::{Bones, frame_and_scale},
-    casting, names,
+    casting,
+    clip_files::animations,
+    names,
     parts::{self, COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, Parts, SHIN, THIGH, UPPER_ARM},
+    rest_pose,
     tree::Tree,
 };
 use fyrox::{
     core::algebra::{Matrix4, Rotation3},
     generic_animation::value::{TrackValue, ValueBinding},
     graph::SceneGraph,
-    scene::{animation::Animation, graph::Graph, transform::Transform},
+    scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
 use std::path::Path;
-use traceur::internal::math::{Frame, Quat, Vec3, flat, is_finite};
+use traceur::internal::{
+    Format, LONGEST_CLIP,
+    math::{Frame, Quat, Vec3, flat, is_finite},
+};
 
 const MOST_NODES: u32 = 2000;
 const SAMPLES_PER_SECOND: f32 = 60.0;
-const LONGEST_CLIP: f32 = 60.0;
 /// A rest pose leans by less than this, in radians. A model that leans more was not built square to its axes.
 const MOST_LEAN: f32 = 0.45;
 
@@ -29,6 +35,7 @@ pub struct Armature {
     pub joined: Tree,
     /// The first two joints of each finger of each hand.
     pub fingers: [Vec<usize>; 2],
+    pub added: AddedJoints,
     /// What stands the model upright at the origin, facing +Z, at the height that was asked for.
     pub mount: (Frame, f32),
     /// Each node's frame at rest, once mounted.
@@ -44,25 +51,47 @@ pub struct Take {
 impl Armature {
     /// `chosen` names the bones of some parts, in place of what would be recognised.
     pub fn read(graph: &Graph, file: &Path, height: f32, chosen: &[(usize, String)]) -> Result<Self, ImportError> {
+        let armature = Self::as_it_lies(graph, file, chosen)?;
+        chosen.is_empty().then(|| armature.require_upright(file)).transpose()?;
+        armature.stood_up(file, height)
+    }
+
+    /// The body that a file of clips was made for. With no skin, nothing in the file need hold its rest pose.
+    pub fn of_clips(graph: &Graph, file: &Path) -> Result<Self, ImportError> {
+        let mut armature = Self::as_it_lies(graph, file, &[])?;
+        if armature.bones.skin.is_empty() {
+            let takes = Vec::from_iter(animations(graph).map(|animation| armature.play(graph, animation)));
+            let frames = Vec::from_iter(takes.iter().flat_map(|take| take.frames.iter().map(Vec::as_slice)));
+            rest_pose::restore(&mut armature.bones, &armature.parts, &frames, Format::of(file) == Some(Format::Bvh));
+        }
+        armature.require_upright(file)?;
+        armature.stood_up(file, 1.8)
+    }
+
+    fn as_it_lies(graph: &Graph, file: &Path, chosen: &[(usize, String)]) -> Result<Self, ImportError> {
         if graph.node_count() > MOST_NODES {
             let cause = format!("it has {} nodes, and the limit is {MOST_NODES}", graph.node_count());
             return Err(ImportError::unusable(file, cause));
         }
-        let bones = Bones::read(graph);
-        let parts = find_parts(&bones, file, chosen)?;
-        let mut armature = Self {
-            joined: join(&bones, &parts),
-            bones,
-            parts,
-            fingers: Default::default(),
-            mount: (Frame::identity(), 1.0),
-            rest: Vec::new(),
-        };
+        let mut bones = Bones::read(graph);
+        let (parts, added) = find_parts(&mut bones, file, chosen)?;
+        let mut joined = join(&bones, &parts, &added);
+        added.rehang(&mut joined, &parts);
+        let (fingers, mount, rest) = (Default::default(), (Frame::identity(), 1.0), Vec::new());
+        let mut armature = Self { joined, bones, parts, added, fingers, mount, rest };
         armature.fingers = HAND.map(|hand| armature.fingers_of(armature.parts[hand]));
-        armature
-            .stand_up(height)
-            .ok_or_else(|| ImportError::unusable(file, "its bones all lie in one place or one line"))?;
         Ok(armature)
+    }
+
+    fn require_upright(&self, file: &Path) -> Result<(), ImportError> {
+        let refusal = |degrees| Err(ImportError::NotUpright { file: file.display().to_string(), degrees });
+        casting::stoop(&self.bones, &self.parts).map_or(Ok(()), refusal)
+    }
+
+    fn stood_up(mut self, file: &Path, height: f32) -> Result<Self, ImportError> {
+        self.stand_up(height)
+            .ok_or_else(|| ImportError::unusable(file, "its bones all lie in one place or one line"))?;
+        Ok(self)
     }
 
     /// The frame of a part that every humanoid has.
@@ -101,12 +130,16 @@ impl Armature {
         alignments
     }
 
-    /// Whether another file's skeleton has leg bones of the same names and lengths.
+    /// Whether another file's skeleton has leg bones of the same names, lengths and axes.
     pub fn has_legs_of(&self, graph: &Graph) -> bool {
-        [SHIN[0], FOOT[0]].into_iter().filter_map(|part| self.parts[part]).all(|bone| {
-            let length = self.bones.saved[bone].position().norm();
+        let is_in_file = |&bone: &usize| !self.bones.names[bone].ends_with(ADDED);
+        let below_knee =
+            Vec::from_iter([SHIN[0], FOOT[0]].into_iter().filter_map(|part| self.parts[part]).filter(is_in_file));
+        let stiff = self.added.stiff_limbs.iter().map(|(bone, _)| *bone);
+        below_knee.into_iter().chain(stiff).all(|bone| {
+            let offset = **self.bones.saved[bone].position();
             let mut namesakes = graph.linear_iter().filter(|other| self.bones.named(other.name()) == Some(bone));
-            namesakes.any(|other| (other.local_transform().position().norm() - length).abs() <= 0.03 * length)
+            namesakes.any(|other| (**other.local_transform().position() - offset).norm() <= 0.03 * offset.norm())
         })
     }
 
@@ -118,12 +151,19 @@ impl Armature {
             .clamp(1.0 / SAMPLES_PER_SECOND, LONGEST_CLIP);
         let intervals = (length * SAMPLES_PER_SECOND).round() as usize;
         let data = animation.tracks_data().data_ref();
-        let target = |id| {
-            let node = graph.try_get_node(animation.track_bindings().get(&id)?.target()).ok()?;
+        let own = |node: &Node| {
             self.bones.names.iter().position(|name| name == node.name()).or_else(|| self.bones.named(node.name()))
         };
+        let target = |id| own(graph.try_get_node(animation.track_bindings().get(&id)?.target()).ok()?);
         let tracks: Vec<_> = data.tracks().iter().filter_map(|track| Some((target(track.id())?, track))).collect();
         let mut locals = self.bones.saved.clone();
+        // A bone that has no track stays as the clip's file has it, which may be in a pose.
+        let is_below_hips = |&(_, bone): &(&Node, usize)| {
+            self.bones.tree.upward(bone).skip(1).any(|above| Some(above) == self.parts[HIPS])
+        };
+        for (node, bone) in graph.linear_iter().filter_map(|node| Some((node, own(node)?))).filter(is_below_hips) {
+            locals[bone].set_rotation(**node.local_transform().rotation());
+        }
         let frames = (0..=intervals).map(|index| {
             let time = animation.time_slice().start + length * index as f32 / intervals as f32;
             for (node, track) in &tracks {
@@ -205,26 +245,25 @@ impl Armature {
     }
 }
 
-fn find_parts(bones: &Bones, file: &Path, chosen: &[(usize, String)]) -> Result<Parts, ImportError> {
+fn find_parts(bones: &mut Bones, file: &Path, chosen: &[(usize, String)]) -> Result<(Parts, AddedJoints), ImportError> {
     let find = |(part, name): &(usize, String)| match bones.named(name) {
         _ if name.is_empty() => Ok((*part, None)),
         None => Err(ImportError::unusable(file, format!("it has no bone \"{name}\" to be the {}", parts::name(*part)))),
         bone => Ok((*part, bone)),
     };
-    let parts = casting::cast(bones, &chosen.iter().map(find).collect::<Result<Vec<_>, _>>()?);
+    let chosen = chosen.iter().filter(|(_, name)| !name.ends_with(ADDED)).map(find).collect::<Result<Vec<_>, _>>()?;
+    let mut parts = casting::cast(bones, &chosen);
+    let added = AddedJoints::to(bones, &mut parts);
     let missing: Vec<_> = (0..COUNT).filter(|&part| parts[part].is_none() && !parts::is_optional(part)).collect();
     let file = file.display().to_string();
     if !missing.is_empty() {
         return Err(ImportError::MissingBones { file, parts: missing.into_iter().map(parts::name).collect() });
     }
-    match casting::stoop(bones, &parts).filter(|_| chosen.is_empty()) {
-        Some(degrees) => Err(ImportError::NotUpright { file, degrees }),
-        None => Ok(parts),
-    }
+    Ok((parts, added))
 }
 
 /// Rigify's deform bones, and feet that an IK rig moves by themselves, are exported hanging from the root.
-fn join(bones: &Bones, parts: &Parts) -> Tree {
+fn join(bones: &Bones, parts: &Parts, added: &AddedJoints) -> Tree {
     let mut tree = bones.tree.clone();
     let hang = |tree: &mut Tree, node: usize, from: usize| {
         if !tree.is_within(node, from) && !tree.is_within(from, node) {
@@ -232,6 +271,8 @@ fn join(bones: &Bones, parts: &Parts) -> Tree {
         }
     };
     for (part, node) in parts.iter().enumerate().filter_map(|(part, node)| Some((part, (*node)?))) {
+        let stiff = added.stiff_limbs.iter().find(|(_, limb)| limb[0] == part);
+        let node = stiff.map_or(node, |(bone, _)| *bone);
         if let Some(from) =
             std::iter::successors(parts::parent(part), |&part| parts::parent(part)).find_map(|part| parts[part])
         {

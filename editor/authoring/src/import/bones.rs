@@ -4,11 +4,16 @@ use super::{names, skin::Skin, tree::Tree};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
-    scene::{base::PropertyValue, graph::Graph, node::Node, transform::Transform},
+    scene::{
+        base::PropertyValue,
+        graph::Graph,
+        node::Node,
+        transform::{Transform, TransformBuilder},
+    },
 };
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use traceur::internal::{
-    HUMANOID_PART,
+    HUMANOID_PART, is_bind_proxy,
     math::{Frame, Vec3, frame_of},
 };
 
@@ -37,11 +42,11 @@ pub struct Bones {
     pub marks: Vec<Option<String>>,
 }
 
-/// A node and all below it, in the order that [`Bones`] has them, each with its parent's index.
+/// A node and all below it but bind proxies, in the order that [`Bones`] has them, each with its parent's index.
 pub fn nodes_below(graph: &Graph, top: Handle<Node>) -> (Vec<Handle<Node>>, Tree) {
     let (mut nodes, mut parents, mut next) = (vec![top], vec![None], 0);
     while let Some(&node) = nodes.get(next) {
-        nodes.extend(graph[node].children());
+        nodes.extend(graph[node].children().iter().filter(|&&child| !is_bind_proxy(&graph[child])));
         parents.resize(nodes.len(), Some(next));
         next += 1;
     }
@@ -59,7 +64,7 @@ impl Bones {
     pub fn read(graph: &Graph) -> Self {
         let (nodes, tree) = nodes_below(graph, graph.root());
         let (skin, each) = (Skin::read(graph, &nodes), || nodes.iter().map(|&node| &graph[node]));
-        let weights = skin.weights();
+        let weights = skin.weights(nodes.len());
         // A figure with no skin is made of rigid pieces, which are its bones.
         let is_rigid = weights.iter().all(|&weight| weight == 0.0);
         let is_bone = each().zip(&weights).map(|(node, &weight)| {
@@ -113,6 +118,26 @@ impl Bones {
         world
     }
 
+    /// Adds a node that the file lacks, at a place in the world and turned as its parent is.
+    pub fn add(&mut self, name: String, parent: usize, position: Vec3) -> usize {
+        let offset = self.world[parent].try_inverse().unwrap_or_default().transform_point(&position.into()).coords;
+        let local = TransformBuilder::new().with_local_position(offset).build();
+        self.world.push(self.world[parent] * local.matrix());
+        self.locals.push(local.matrix());
+        self.saved.push(local);
+        self.names.push(name);
+        self.tree.0.push(Some(parent));
+        self.weights.push(0.0);
+        self.is_bone.push(true);
+        self.marks.push(None);
+        self.names.len() - 1
+    }
+
+    /// The bones that hang from a node.
+    pub fn bones_below(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+        self.tree.children(node).filter(|&child| self.is_bone[child])
+    }
+
     /// A model that is drawn mirrored is turned the right way out, so that its left hand is on its left.
     pub fn handedness(&self) -> f32 {
         self.world[0][0]
@@ -135,13 +160,15 @@ impl Bones {
 
     /// A file may be saved in mid-stride. Only its skin then remembers how it stands.
     fn return_to_bind_pose(&mut self) {
-        let Some((mesh, mut main)) = self.skin.main.clone() else { return };
-        main.retain(|&joint| self.weights[joint] > 0.0);
-        let Some(&anchor) = main.first() else { return };
-        let space_by = |joint: usize| self.world[joint] * self.skin.unbinds[joint];
+        let Some((mesh, main)) = self.skin.main().map(|(mesh, joints)| (mesh, joints.clone())) else { return };
+        let unbinds = self.skin.unbinds();
+        // The main mesh may be a single limb.
+        let highest = |&joint: &usize| self.tree.upward(joint).filter(|above| unbinds.contains_key(above)).last();
+        let Some(anchor) = main.first().and_then(highest) else { return };
+        let space_by = |joint: usize| self.world[joint] * unbinds[&joint];
         let is_posed = |&joint: &usize| turn_between(&space_by(joint), &space_by(anchor)) > UNPOSED;
         let mut space = space_by(anchor);
-        if main.iter().any(is_posed) {
+        if unbinds.keys().any(is_posed) {
             // The anchor may be posed too, and the mesh was most likely built in the space of a node.
             let spaces = self.tree.upward(anchor).skip(1).chain([mesh]).map(|node| self.world[node]);
             let is_near = |other: &Matrix4<f32>| {
@@ -151,7 +178,7 @@ impl Bones {
             let nearest =
                 spaces.filter(is_near).min_by(|a, b| turn_between(a, &space).total_cmp(&turn_between(b, &space)));
             space = nearest.unwrap_or(space);
-            self.bind(&space, &main);
+            self.bind(&space, &main, &unbinds);
         }
         let root = Matrix4::new_scaling(space.determinant().signum());
         self.world = self.placed(self.locals.iter().copied(), root);
@@ -160,10 +187,8 @@ impl Bones {
 
     /// Exporters write nonsense for joints that move no skin, and another mesh may be bound in another space.
     /// So a joint is moved only if that leaves its bone as long as it was, or if most of the main mesh's are.
-    fn bind(&mut self, space: &Matrix4<f32>, main: &BTreeSet<usize>) {
-        let bound = |joint: usize| {
-            (self.weights[joint] > 0.0).then(|| Some(space * self.skin.unbinds[joint].try_inverse()?))?
-        };
+    fn bind(&mut self, space: &Matrix4<f32>, main: &BTreeSet<usize>, unbinds: &BTreeMap<usize, Matrix4<f32>>) {
+        let bound = |joint: usize| Some(space * unbinds.get(&joint)?.try_inverse()?);
         let keeps_length = |joint: usize| {
             let (above, frame) = self.tree.upward(joint).skip(1).find_map(|above| Some((above, bound(above)?)))?;
             Some(is_same_length((bound(joint)?.column(3) - frame.column(3)).norm(), self.distance(joint, above)))

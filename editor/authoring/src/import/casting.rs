@@ -1,9 +1,12 @@
 //! Decides which bone plays each part: by the designer's word, a VRM file's map, the names, and the shape.
 
 use super::{
+    added_joints::digits_on,
     bones::Bones,
     names,
-    parts::{self, CHEST, COUNT, FOOT, HEAD, HIPS, NECK, Parts, SHOULDER, SPINE, THIGH, TOES, UPPER_ARM},
+    parts::{
+        self, CHEST, COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, NECK, Parts, SHOULDER, SPINE, THIGH, TOES, UPPER_ARM,
+    },
     shape::Shape,
 };
 use traceur::internal::math::Vec3;
@@ -19,6 +22,7 @@ pub fn cast(bones: &Bones, chosen: &[(usize, Option<usize>)]) -> Parts {
     let mut casting = Casting { bones, parts, certain };
     casting.keep_certain();
     casting.find_limbs();
+    casting.leave_fingers_out();
     casting.keep_certain();
     casting.find_trunk();
     casting.keep_certain();
@@ -87,14 +91,22 @@ impl Casting<'_> {
         let found = shape.limbs(named_pair.map(|[left, right]| bones.position(left) - bones.position(right)));
         let found = found.map_or([None, None], |found| [Some(found.arms), Some(found.legs)]);
         for ((pair, found), is_arm) in limbs.into_iter().zip(found).zip([true, false]) {
+            let named = pair.map(|limb| limb.into_iter().find_map(|part| self.parts[part]));
             let chains = [0, 1].map(|side| {
-                let named = pair[side].into_iter().find_map(|part| self.parts[part]);
-                named.map(|bone| shape.limb_through(bone)).or_else(|| Some(found.as_ref()?[side].clone()))
+                let mut chain =
+                    named[side].map(|bone| shape.limb_through(bone)).or_else(|| Some(found.as_ref()?[side].clone()))?;
+                // Short limbs can make the trunk look like their own first bones.
+                chain.retain(|&bone| named[1 - side].is_none_or(|other| !bones.tree.is_within(other, bone)));
+                Some(chain).filter(|chain| !chain.is_empty())
             });
             let trunk =
                 chains[0].as_ref().zip(chains[1].as_ref()).map(|(left, right)| self.middle([left[0], right[0]]));
             for (side, (limb, chain)) in pair.into_iter().zip(chains).enumerate() {
                 let Some(chain) = chain.filter(|_| !self.is_whole(limb)) else { continue };
+                if let Some(joints) = self.short_limb(limb, &chain, is_arm) {
+                    limb.into_iter().zip(joints).for_each(|(part, bone)| self.parts[part] = bone);
+                    continue;
+                }
                 let hint = |joint: usize, bone: usize| match Some(bone) {
                     bone if self.certain[limb[joint]] == bone => 100.0,
                     bone if self.parts[limb[joint]] == bone => NAME_HINT,
@@ -109,6 +121,30 @@ impl Casting<'_> {
                     self.parts[TOES[side]] = beside(joints[2]).and_then(|index| chain.get(index + 1).copied());
                 }
             }
+        }
+    }
+
+    /// The joints of a limb that has only one or two, after any collarbone.
+    fn short_limb(&self, limb: [usize; 3], chain: &[usize], is_arm: bool) -> Option<[Option<usize>; 3]> {
+        let is_collarbone = |bone: &usize| is_arm && SHOULDER.iter().any(|&part| self.parts[part] == Some(*bone));
+        let chain = Vec::from_iter(chain.iter().copied().skip_while(is_collarbone));
+        match (limb.map(|part| self.parts[part]), &chain[..]) {
+            ([_, _, Some(_)], _) => None,
+            ([Some(upper), Some(middle), _], [.., last]) if *last == middle => Some([Some(upper), Some(middle), None]),
+            ([Some(upper), Some(middle), _], _) if is_arm && !digits_on(self.bones, middle).is_empty() => {
+                Some([Some(upper), Some(middle), None])
+            }
+            (_, &[only]) => Some([Some(only), None, None]),
+            (_, &[upper, lower]) => Some([Some(upper), Some(lower), None]),
+            _ => None,
+        }
+    }
+
+    /// With no hand bone, the shape takes one of the fingers for it.
+    fn leave_fingers_out(&mut self) {
+        for (forearm, hand) in FOREARM.into_iter().zip(HAND) {
+            let digits = self.parts[forearm].map(|forearm| digits_on(self.bones, forearm)).unwrap_or_default();
+            self.parts[hand].take_if(|hand| digits.iter().any(|&digit| self.bones.tree.is_within(*hand, digit)));
         }
     }
 

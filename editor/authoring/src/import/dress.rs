@@ -2,10 +2,12 @@
 
 use super::{
     ImportError,
+    added_joints::ADDED,
     armature::Armature,
     bones::{frame_and_scale, nodes_below},
+    clip_files::{ClipFile, OwnClip, animations, fill_slot, read_clips},
     outfit::{MOTION_ROOT, Outfit, TIP, spans_of},
-    own_clips, parts,
+    parts,
     retarget::{Motion, Wearer},
 };
 use crate::{project::Project, stage, tracks::AnimationBuilder};
@@ -22,26 +24,28 @@ use fyrox::{
         pivot::PivotBuilder,
     },
 };
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use traceur::{
     Animator, Motor,
     internal::{
-        Blueprint, ClipCache, Pose, Span, is_gltf,
+        Blueprint, ClipCache, Pose, Span,
         math::{Frame, Quat, Vec3, frame_of},
+        omissions,
     },
 };
 
 const MANNEQUIN: &str = "data/models/mannequin.rgs";
 
-/// A file of clips.
-pub struct ClipFile {
-    pub path: PathBuf,
-    /// For a clip in it that has no name.
-    pub name: String,
+/// What came of dressing a character.
+#[derive(Default)]
+pub struct Dressed {
+    /// The names of the clips that came from the designer's files.
+    pub clips: Vec<String>,
+    /// What the designer should know, as sentences.
+    pub notes: Vec<String>,
 }
 
-/// Dresses the character at `body`, and returns the names of the clips that came from `clip_files`.
-/// `chosen` names the bones of some parts. If this fails, the scene is of no further use.
+/// Dresses the character at `body`. `chosen` names the bones of some parts. If this fails, the scene is of no further use.
 pub fn dress(
     project: &Project,
     scene: &mut Scene,
@@ -49,7 +53,7 @@ pub fn dress(
     file: &Path,
     clip_files: &[ClipFile],
     chosen: &[(usize, String)],
-) -> Result<Vec<String>, ImportError> {
+) -> Result<Dressed, ImportError> {
     let model = project.model(file)?;
     let height = scene.graph[body].try_get_script::<Motor>().map_or(1.8, |motor| *motor.height);
     let armature = Armature::read(&model.data_ref().get_scene().graph, file, height, chosen)?;
@@ -80,14 +84,18 @@ pub fn dress(
     drop(mannequin);
     let shipped = clips.len();
     for clip_file in clip_files {
-        for (name, motion) in read_clips(project, clip_file, clip_file.path == file, &wearer)? {
+        for OwnClip { name, motion, slot } in read_clips(project, clip_file, clip_file.path == file, &wearer)? {
             let names = (0..).map(|number| match number {
                 0 => name.clone(),
                 1 => format!("own {name}"),
                 _ => format!("own {name} {number}"),
             });
             let unused = names.into_iter().find(|name| clips.iter().all(|clip| clip.0 != *name));
-            clips.push((unused.unwrap_or_default(), motion, Vec::new()));
+            let name = unused.unwrap_or_default();
+            if let Some((animator, slot)) = graph[body].try_get_script_mut::<Animator>().zip(slot) {
+                fill_slot(animator, slot, &name);
+            }
+            clips.push((name, motion, Vec::new()));
         }
     }
 
@@ -105,17 +113,34 @@ pub fn dress(
         player.set_animations(container);
     }
     graph.update_hierarchical_data_for_descendants(body);
-    Ok(clips.drain(shipped..).map(|clip| clip.0).collect())
+    let file_name = file.file_name().unwrap_or_default().display();
+    let mut notes = Vec::from_iter(omissions(&graph[nodes[0]]).map(|omission| format!("{file_name} {omission}")));
+    let added = (0..parts::COUNT)
+        .filter(|&part| armature.parts[part].is_some_and(|node| armature.bones.names[node].ends_with(ADDED)));
+    let added = Vec::from_iter(added.map(parts::name));
+    notes.extend(
+        (!added.is_empty())
+            .then(|| format!("Its limbs have too few bones, so joints were added for {}", added.join(", "))),
+    );
+    Ok(Dressed { clips: clips.drain(shipped..).map(|clip| clip.0).collect(), notes })
 }
 
 /// Adds the model below a new motion root and names its bones in the Animator. Returns the armature's nodes.
 fn put_on(scene: &mut Scene, body: Handle<Node>, model: &ModelResource, armature: &Armature) -> Vec<Handle<Node>> {
     let instance = model.instantiate(scene);
     let (graph, bones) = (&mut scene.graph, &armature.bones);
-    let (nodes, _) = nodes_below(graph, instance);
+    let (mut nodes, _) = nodes_below(graph, instance);
+    for index in nodes.len()..bones.names.len() {
+        let joint = PivotBuilder::new(BaseBuilder::new().with_name(&bones.names[index])).build(graph).to_base();
+        graph.link_nodes(joint, nodes[bones.tree.parent(index).unwrap_or(0)]);
+        nodes.push(joint);
+    }
+    // All that moves to another parent leaves its own first, since a bone may end up below what hung from it.
+    let is_rehung = |index: &usize| armature.joined.parent(*index) != bones.tree.parent(*index);
+    (0..nodes.len()).filter(is_rehung).for_each(|index| graph.link_nodes(nodes[index], instance));
     for (index, &node) in nodes.iter().enumerate().skip(1) {
         let mut local = bones.locals[index];
-        if let Some(parent) = armature.joined.parent(index).filter(|&parent| Some(parent) != bones.tree.parent(index)) {
+        if let Some(parent) = armature.joined.parent(index).filter(|_| is_rehung(&index)) {
             local = bones.world[parent].try_inverse().unwrap_or_default() * bones.world[index];
             graph.link_nodes(node, nodes[parent]);
         }
@@ -183,39 +208,6 @@ fn bound_mannequin(graph: &Graph) -> Result<Armature, ImportError> {
         *rest = unbind.map_or(*rest, |bound| frame_of(&bound));
     }
     Ok(armature)
-}
-
-fn animations(graph: &Graph) -> impl Iterator<Item = &Animation> {
-    graph.linear_iter().filter_map(|node| node.cast::<AnimationPlayer>()).flat_map(|player| player.animations().iter())
-}
-
-fn read_clips(
-    project: &Project,
-    ClipFile { path: file, name }: &ClipFile,
-    is_model: bool,
-    wearer: &Wearer,
-) -> Result<Vec<(String, Motion)>, ImportError> {
-    let model = project.model(file)?;
-    let (model, own) = (model.data_ref(), wearer.armature);
-    let graph = &model.get_scene().graph;
-    let is_own_skeleton = is_model || own.has_legs_of(graph);
-    let other = if is_own_skeleton { None } else { Some(Armature::read(graph, file, 1.8, &[])?) };
-    let clips = animations(graph).map(|animation| {
-        let source = other.as_ref().unwrap_or(own);
-        let take = source.play(graph, animation);
-        let travel = own_clips::travel(source, &take);
-        let mut motion =
-            if is_own_skeleton { wearer.adopt(&take, &travel) } else { wearer.retarget(source, &take, &travel, &[]) };
-        wearer.make_stride(&mut motion);
-        // The engine gives the one clip of an FBX file no name of its own.
-        let is_unnamed = animation.name().is_empty() || !is_gltf(file);
-        (if is_unnamed { name } else { animation.name() }.to_owned(), motion)
-    });
-    let clips: Vec<_> = clips.collect();
-    if clips.is_empty() && !is_model {
-        return Err(ImportError::unusable(file, "it holds no clip"));
-    }
-    Ok(clips)
 }
 
 /// Only the bones that leave the standing pose get a track.

@@ -1,13 +1,15 @@
 //! Imports into a project: copies of the designer's files, and a prefab that uses them.
 
 use super::{
-    ClipFile, ImportError, Role,
+    ImportError, Role,
+    clip_files::{ClipFile, animations},
     copies::{Copies, files_in, is_image},
-    dress,
+    dress, library,
+    naming::{choose_name, claim, folder_of},
     outfit::MOTION_ROOT,
     parts,
 };
-use crate::project::{Drafts, Project, prefab_path};
+use crate::project::{Drafts, Project, prefab_path, remove_abandoned_drafts};
 use fyrox::{
     asset::manager::ResourceManager,
     core::Uuid,
@@ -20,15 +22,17 @@ use std::{
     collections::{BTreeMap, HashMap},
     path::{Path, PathBuf},
 };
-use traceur::Animator;
-use traceur::internal::Progress;
+use traceur::{
+    Animator,
+    internal::{Blueprint, ClipCache, ClipLibrary, Format, Progress},
+};
 
 #[derive(Clone, Debug)]
 pub struct Request {
     pub model: PathBuf,
-    /// Files of clips, and perhaps one picture to be the skin.
+    /// Files of clips, folders of them, and perhaps one picture to be the skin.
     pub extras: Vec<PathBuf>,
-    /// The prefab's name; by default the model file's.
+    /// The prefab's name; by default the model file's. Only a name that is given lets another model replace a prefab's.
     pub name: Option<String>,
     /// By default a new prefab is a player, and one that is there stays what it is.
     pub role: Option<Role>,
@@ -42,10 +46,10 @@ pub struct Imported {
     pub prefab: PathBuf,
     /// The clips that came from the designer's files.
     pub clips: Vec<String>,
-}
-
-fn folder_of(name: &str) -> PathBuf {
-    Path::new("data/characters").join(name)
+    /// The file with the tracks of all its clips.
+    pub library: PathBuf,
+    /// What the designer should know, as sentences: what is missing, was replaced, or cannot be done.
+    pub notes: Vec<String>,
 }
 
 /// The request that imports a prefab again from the project's own copies, if it was imported.
@@ -71,11 +75,14 @@ pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
 /// The same, with progress. It can be cancelled until its files are put in place.
 pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result<Imported, ImportError> {
     let reach = |share: f32| progress(share).then_some(()).ok_or(ImportError::Cancelled);
-    let absolute = |file: &PathBuf| std::path::absolute(file).map_err(|error| ImportError::unusable(file, error));
     let model = absolute(&request.model)?;
     // The prefab loads with the model that it has, and the new one with the id that its copy will have.
     let (before, after) = (Project::open(root)?, Project::open(root)?);
-    let name = choose_name(&before, root, &model, request)?;
+    let name = choose_name(&before, &model, request.name.as_deref(), request.role)?;
+    let _claim = claim(root, &name)?;
+    ["data/characters", "data/prefabs"]
+        .into_iter()
+        .for_each(|folder| remove_abandoned_drafts(&root.join(folder), usize::MAX));
     let (prefab, folder) = (prefab_path(&name), folder_of(&name));
     let model_copy = folder.join(model.file_name().unwrap_or_default());
     let mut ids = HashMap::from([(model_copy.clone(), after.stand_in(&model, &model_copy))]);
@@ -85,8 +92,12 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     }
 
     reach(0.3)?;
-    let mut copies = Copies::new(root);
+    let mut copies = Copies::new(&after);
     copies.add(&model, &folder)?;
+    let is_replacing = root.join(&prefab).exists() && !copies.are_in_place();
+    if is_replacing && request.name.is_none() {
+        return Err(ImportError::NameTaken { name });
+    }
     // By the path of each one's copy, the file to read.
     let present = |kind: &str| {
         let files = files_in(&root.join(&folder).join(kind)).into_iter();
@@ -96,9 +107,8 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
             .collect()
     };
     let (mut clip_files, skins): (BTreeMap<_, _>, BTreeMap<_, _>) = (present("clips"), present("skin"));
-    let mut skin = skins.into_values().next_back();
-    for file in &request.extras {
-        let file = absolute(file)?;
+    let (mut skin, extras) = (skins.into_values().next_back(), extras_of(&after, &model, request)?);
+    for file in extras.iter().cloned() {
         if is_image(&file) {
             let copy = copies.add(&file, &folder.join("skin"))?;
             ids.insert(copy.clone(), after.stand_in(&file, &copy));
@@ -110,8 +120,9 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     }
     let clip_files = clip_files.into_iter().filter(|(copy, _)| !is_image(copy)).chain([(model_copy, model.clone())]);
     let named = |(copy, path): (PathBuf, _)| ClipFile {
-        path,
+        fills_slots: extras.contains(&path),
         name: copy.file_stem().unwrap_or_default().to_string_lossy().into(),
+        path,
     };
     let clip_files: Vec<_> = clip_files.map(named).collect();
 
@@ -121,7 +132,7 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     let mut chosen = if is_new { Vec::new() } else { bones_to_keep(&scene.graph[body], &after.model(&model)?) };
     chosen.extend(named_bones(request)?);
     reach(0.5)?;
-    let clips = dress(&after, &mut scene, body, &model, &clip_files, &chosen)?;
+    let dressed = dress(&after, &mut scene, body, &model, &clip_files, &chosen)?;
     reach(0.8)?;
     if let Some(skin) = skin {
         paint(&after, &mut scene, &skin)?;
@@ -129,44 +140,59 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     if is_new {
         scene.graph[body].set_name(&name);
     }
-    if let Some(animator) = scene.graph[body].try_get_script_mut::<Animator>() {
-        fill_slots(animator, &request.extras, &clips);
-    }
+    let mut notes = Vec::from_iter(is_replacing.then(|| format!("It has replaced the model that {name} had")));
+    notes.extend(dressed.notes);
+    let faults = Blueprint::read(&scene.graph, body, &mut ClipCache::default()).into_iter().flat_map(|own| own.faults);
+    notes.extend(faults.map(|fault| format!("{name}: {fault}")));
 
     let mut drafts = Drafts::default();
     for (copy, bytes) in copies.into_files() {
         drafts.add_asset(&root.join(&copy), &bytes, ids.get(&copy).copied().unwrap_or_else(Uuid::new_v4))?;
     }
+    let library = folder.join(&name).with_added_extension(ClipLibrary::EXTENSION);
+    let id = after.id_of(&library);
+    let tracks = library::extract(&mut scene.graph, &name, id).map_err(|cause| ImportError::unusable(&model, cause))?;
+    drafts.add_asset(&root.join(&library), &tracks, id)?;
     drafts.add_scene(&root.join(&prefab), &mut scene)?;
     reach(1.0)?;
     drafts.commit()?;
-    Ok(Imported { prefab, clips })
+    Ok(Imported { prefab, clips: dressed.clips, library, notes })
 }
 
-/// A model that is imported in a second role gets a second prefab.
-fn choose_name(project: &Project, root: &Path, model: &Path, request: &Request) -> Result<String, ImportError> {
-    let is_fit = |letter: char| letter.is_alphanumeric() || " _-.".contains(letter);
-    let name = request.name.clone().unwrap_or_else(|| {
-        let stem = model.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let name = stem.replace(|letter| !is_fit(letter), "_").trim_start_matches('.').to_owned();
-        let is_taken = root.join(prefab_path(&name)).exists() && !root.join(folder_of(&name)).exists();
-        if is_taken { format!("{name}_character") } else { name }
-    });
-    if name.is_empty() || name.starts_with('.') || !name.chars().all(is_fit) {
-        let cause = format!("{name:?} is no name for a prefab; give one of letters and digits with --name");
-        return Err(ImportError::unusable(model, cause));
-    }
-    let prefab = prefab_path(&name);
-    let Some(role) = request.role.filter(|_| root.join(&prefab).exists()) else { return Ok(name) };
-    let graph = project.scene(&prefab)?.graph;
-    match Role::of(&graph[graph.root()]) {
-        present if present == role => Ok(name),
-        _ if request.name.is_none() => Ok(format!("{name}_{}", role.name())),
-        present => {
-            let cause = format!("it is a {}, not a {}; choose another name with --name", present.name(), role.name());
-            Err(ImportError::unusable(&prefab, cause))
+fn absolute(file: &Path) -> Result<PathBuf, ImportError> {
+    std::path::absolute(file).map_err(|error| ImportError::unusable(file, error))
+}
+
+/// A folder stands for the files in it that hold clips. Its only picture is the skin of a model that has none of its own.
+fn extras_of(project: &Project, model: &Path, request: &Request) -> Result<Vec<PathBuf>, ImportError> {
+    let mut extras = Vec::new();
+    for path in &request.extras {
+        let path = absolute(path)?;
+        if !path.is_dir() {
+            extras.push(path);
+            continue;
+        }
+        let (pictures, others): (Vec<_>, Vec<_>) = files_in(&path).into_iter().partition(|file| is_image(file));
+        let count = extras.len();
+        for file in others.into_iter().filter(|file| Format::of(file).is_some() && file != model) {
+            let has_clips = animations(&project.model(&file)?.data_ref().get_scene().graph).next().is_some();
+            extras.extend(has_clips.then_some(file));
+        }
+        if extras.len() == count {
+            return Err(ImportError::unusable(&path, "the folder has no glTF, FBX or BVH file that holds a clip"));
+        } else if pictures.len() == 1 && !has_pictures(&project.model(model)?) {
+            extras.extend(pictures);
         }
     }
+    Ok(extras)
+}
+
+fn has_pictures(model: &ModelResource) -> bool {
+    let model = model.data_ref();
+    let meshes = model.get_scene().graph.linear_iter().filter(|node| node.is_mesh());
+    meshes
+        .flat_map(|mesh| mesh.as_mesh().surfaces())
+        .any(|own| own.material().data_ref().texture("diffuseTexture").is_some())
 }
 
 /// The scene to dress.
@@ -174,7 +200,7 @@ fn starting_point(project: &Project, root: &Path, prefab: &Path, request: &Reque
     if !root.join(prefab).exists() {
         return Ok(project.whole_scene(&prefab_path(&request.role.unwrap_or(Role::Player).name()))?);
     }
-    let scene = project.whole_scene(prefab)?;
+    let scene = project.require_whole(prefab, project.scene_to_dress(prefab)?)?;
     let graph = &scene.graph;
     if graph.find_by_name_from_root(MOTION_ROOT).is_none() || !graph[graph.root()].has_script::<Animator>() {
         return Err(ImportError::unusable(prefab, "it is not an imported character; choose another name with --name"));
@@ -220,27 +246,4 @@ fn paint(project: &Project, scene: &mut Scene, skin: &Path) -> Result<(), Import
         crate::stage::repaint(mesh.as_mesh_mut(), |_| Some(material.clone()));
     }
     Ok(())
-}
-
-/// A file that is named after a slot, such as `run.fbx`, fills that slot.
-fn fill_slots(animator: &mut Animator, files: &[PathBuf], clips: &[String]) {
-    let slots = &mut *animator.clips;
-    let slots = [
-        ("idle", &mut slots.idle),
-        ("walk", &mut slots.walk),
-        ("jog", &mut slots.jog),
-        ("run", &mut slots.run),
-        ("jump", &mut slots.jump),
-        ("fall", &mut slots.fall),
-        ("land", &mut slots.land),
-        ("flinch", &mut slots.flinch),
-        ("death", &mut slots.death),
-    ];
-    for (name, slot) in slots.into_iter().filter(|(name, _)| {
-        files.iter().any(|file| file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name)))
-    }) {
-        if let Some(clip) = clips.iter().find(|clip| clip.trim_start_matches("own ").eq_ignore_ascii_case(name)) {
-            slot.set_value_and_mark_modified(clip.clone());
-        }
-    }
 }

@@ -1,23 +1,29 @@
 //! Turns any humanoid model into a Traceur character.
 
+mod added_joints;
 mod armature;
 mod bones;
 mod casting;
+mod clip_files;
 mod copies;
 mod dress;
 mod files;
+mod library;
 mod names;
+mod naming;
 mod outfit;
 mod own_clips;
 mod parts;
+mod rest_pose;
 mod retarget;
 mod role;
 mod shape;
 mod skin;
 mod tree;
 
-pub use dress::{ClipFile, dress};
+pub use dress::dress;
 pub use files::{Imported, Request, import, import_with, sources_of};
+pub use naming::suggested_name;
 pub use role::Role;
 
 use crate::project::{LoadError, SaveError};
@@ -35,6 +41,10 @@ pub enum ImportError {
     NotUpright { file: String, degrees: f32 },
     #[error("{file} cannot be used: {cause}")]
     Unusable { file: String, cause: String },
+    #[error("{} is another character. Give this one a name of its own with --name, or give --name {name:?} to replace that one's model", crate::project::prefab_path(name).display())]
+    NameTaken { name: String },
+    #[error("{name} is being imported by another command; wait for that, or choose another name")]
+    Busy { name: String },
     #[error("The import was cancelled, and no file has changed")]
     Cancelled,
 }

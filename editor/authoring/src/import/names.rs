@@ -55,8 +55,14 @@ pub fn is_finger(name: &str) -> bool {
         && !["thumb", "metacarpal", "palm"].iter().any(|other| name.to_lowercase().contains(other))
 }
 
+/// Whether a bone is a finger, a thumb or a bone of the palm.
+pub fn is_digit(name: &str) -> bool {
+    is_finger(name)
+        || words(unqualified(name)).iter().any(|word| ["thumb", "palm", "metacarpal"].contains(&word.as_str()))
+}
+
 /// Splits at anything that is not a letter, and before a capital that starts a word.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let mut spaced = String::new();
     for (index, letter) in letters.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! What outlasts a character's model: its clips' spans, and whatever was hung on its bones.
 
 use super::{
+    added_joints::ADDED,
     armature::Armature,
     bones::frame_and_scale,
     parts::{self, COUNT, HAND},
@@ -48,9 +49,9 @@ impl Outfit {
         if node.name() == MOTION_ROOT {
             let skin = node.children().first().and_then(|&instance| graph[instance].resource());
             let worn = skin.as_ref().and_then(|skin| worn_armature(skin, &graph[body], height));
-            let is_attached = |node: &&Node| {
-                node.resource() != skin && graph[node.parent()].resource() == skin && node.handle() != player
-            };
+            let is_worn = |node: &Node| node.resource() == skin || node.name().ends_with(ADDED);
+            let is_attached =
+                |node: &&Node| !is_worn(node) && is_worn(&graph[node.parent()]) && node.handle() != player;
             let attached = graph.traverse_iter(model).skip(1).map(|(_, node)| node).filter(is_attached);
             let attachments = attached.filter(|node| !node.name().ends_with(TIP)).map(|node| {
                 let bone = graph[node.parent()].name_owned();

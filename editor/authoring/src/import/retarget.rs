@@ -94,10 +94,27 @@ impl Wearer<'_> {
                 let shoulders = (posed.position(self.rig.arms[0].upper) + posed.position(self.rig.arms[1].upper)) / 2.0;
                 posed.shift(skeleton, self.rig.hips, (middle(HAND).lerp(&middle(UPPER_ARM), arms) - shoulders) * share);
             }
+            self.aim_stiff_limbs(&mut posed);
             posed.pose.0[0].translation.vector = root * reach;
             posed.pose
         });
         Motion { length: take.length, poses: poses.collect() }
+    }
+
+    /// A limb of one bone cannot bend, so it points at its hand or foot, and slides back into the body until it ends there.
+    fn aim_stiff_limbs(&self, posed: &mut Posed) {
+        let own = self.armature;
+        for &(node, [upper, _, end]) in &own.added.stiff_limbs {
+            let [Some(bone), Some(top), Some(tip)] = [self.bones[node], self.bone(upper), self.bone(end)] else {
+                continue;
+            };
+            let carried = posed.frame(top).rotation * own.at(&own.rest, upper).rotation.inverse();
+            let length = carried * (own.position(&own.rest, end) - own.position(&own.rest, upper));
+            let swing =
+                Quat::rotation_between(&length, &(posed.position(tip) - posed.position(top))).unwrap_or_default();
+            self.set_rotation(posed, bone, swing * carried * own.rest[node].rotation);
+            self.set_position(posed, bone, posed.position(tip) - swing * length);
+        }
     }
 
     /// Bends the first two joints of every finger as far as the source's first finger is bent.

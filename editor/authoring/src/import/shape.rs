@@ -68,7 +68,11 @@ impl<'a> Shape<'a> {
 
     /// `left` is the way to the body's left, if that is known.
     pub fn limbs(&self, left: Option<Vec3>) -> Option<Limbs> {
-        let pairs = self.pairs();
+        // Few rigs have limbs of two bones, and many have other chains that short.
+        [3, 2].into_iter().find_map(|fewest_bones| self.limbs_among(&self.pairs(fewest_bones), left))
+    }
+
+    fn limbs_among(&self, pairs: &[[Chain; 2]], left: Option<Vec3>) -> Option<Limbs> {
         let both = pairs.iter().flat_map(|legs| pairs.iter().map(move |arms| (legs, arms)));
         let rated = both.filter_map(|(legs, arms)| Some((self.likeness(legs, arms)?, legs, arms)));
         let (_, legs, arms) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -114,15 +118,15 @@ impl<'a> Shape<'a> {
     }
 
     /// Chains of one parent that begin with the same lengths, the longest first.
-    fn pairs(&self) -> Vec<[Chain; 2]> {
+    fn pairs(&self, fewest_bones: usize) -> Vec<[Chain; 2]> {
         let mut pairs = Vec::new();
         for (parent, children) in self.children.iter().enumerate() {
             let mut chains: Vec<_> =
-                children.iter().map(|&child| self.chain(child)).filter(|chain| chain.len() > 2).collect();
+                children.iter().map(|&child| self.chain(child)).filter(|chain| chain.len() >= fewest_bones).collect();
             chains.sort_by(|a, b| self.reach[b[0]].total_cmp(&self.reach[a[0]]));
             chains.truncate(2 * MOST_PAIRS);
             let lengths = |chain: &Chain| {
-                [(parent, chain[0]), (chain[0], chain[1]), (chain[1], chain[2])]
+                [(parent, chain[0]), (chain[0], chain[1]), (chain[1], nth(chain, 2))]
                     .map(|(from, to)| self.bones.distance(from, to))
             };
             for (index, one) in chains.iter().enumerate() {
@@ -193,12 +197,19 @@ impl<'a> Shape<'a> {
 
     /// Half-way between two chains' bones at one place, or their last.
     fn middle(&self, pair: &[Chain; 2], index: usize) -> Vec3 {
-        pair.iter().map(|chain| self.bones.position(chain[index.min(chain.len() - 1)])).sum::<Vec3>() / 2.0
+        pair.iter().map(|chain| self.bones.position(nth(chain, index))).sum::<Vec3>() / 2.0
     }
 
     /// From the second chain to the first.
     fn across(&self, pair: &[Chain; 2]) -> Vec3 {
-        (0..3).map(|index| self.bones.position(pair[0][index]) - self.bones.position(pair[1][index])).sum::<Vec3>()
+        (0..3)
+            .map(|index| self.bones.position(nth(&pair[0], index)) - self.bones.position(nth(&pair[1], index)))
+            .sum::<Vec3>()
             / 3.0
     }
+}
+
+/// A chain's bone at some place, or its last.
+fn nth(chain: &Chain, index: usize) -> usize {
+    chain[index.min(chain.len() - 1)]
 }

@@ -1,25 +1,22 @@
-//! Finds what the engine leaves out, without a word, when it loads a scene: scripts that it cannot make, and
-//! instances whose prefab or model does not load.
+//! Finds what the engine leaves out, without a word, when it loads a scene: scripts and user data whose types it does not
+//! know.
 
 use super::{LoadError, Project, prefab_path};
 use fyrox::{
     core::{
-        futures::executor::block_on,
+        Uuid,
         visitor::{Visit, Visitor},
     },
     graph::SceneGraph,
-    resource::model::ModelResource,
     scene::{Scene, graph::Graph},
 };
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::Path;
 use traceur::internal::one_line;
 
 /// What each kind of node calls the part that all nodes have.
 const BASES: [&str; 3] = ["Base", "BaseLight", "Common"];
+
+const OWN_COMMAND: &str = "For types of your own, use the project's own command, `cargo traceur`";
 
 /// A node as it was saved.
 #[derive(Default)]
@@ -27,16 +24,21 @@ struct StoredNode {
     index: u32,
     name: String,
     scripts: u32,
-    /// What it is the root of an instance of.
-    prefab: Option<ModelResource>,
+    /// The id of what it is the root of an instance of.
+    prefab: Uuid,
 }
 
 impl Project {
     /// Like [`Self::scene`], but for a scene that is to be saved again, and so must have lost nothing.
     pub fn whole_scene(&self, path: &Path) -> Result<Scene, LoadError> {
-        let scene = self.scene(path)?;
-        if let Some(missing) = self.missing_prefab(path, &mut HashSet::new()) {
-            return Err(LoadError::new(path, format!("{missing}, and saving would drop it")));
+        self.require_whole(path, self.scene(path)?)
+    }
+
+    /// Fails if a scene has lost anything as it was loaded.
+    pub(crate) fn require_whole(&self, path: &Path, scene: Scene) -> Result<Scene, LoadError> {
+        if scene.graph.user_data.0.is_none() && self.has_user_data(path) == Some(true) {
+            let cause = format!("this command cannot load its User Data, and saving would drop that. {OWN_COMMAND}");
+            return Err(LoadError::new(path, cause));
         }
         self.require_scripts(path, &scene.graph)?;
         Ok(scene)
@@ -50,7 +52,6 @@ impl Project {
     /// Likewise for one of the project's prefabs, by name.
     pub fn require_prefab_scripts(&self, name: &str) -> Result<(), LoadError> {
         let prefab = self.prefab(name)?;
-        // Reading the file again may ask for resources, which waits for this one.
         let stored = self.stored_nodes(&prefab_path(name));
         refuse_if_any(&prefab_path(name), lost_scripts(stored, &prefab.data_ref().get_scene().graph))
     }
@@ -60,26 +61,25 @@ impl Project {
         lost_scripts(self.stored_nodes(path), graph)
     }
 
-    /// A sentence about the first instance, in a scene or in its prefabs, that has nothing to be an instance of.
-    fn missing_prefab(&self, scene: &Path, seen: &mut HashSet<PathBuf>) -> Option<String> {
-        self.stored_nodes(scene)?.into_iter().find_map(|StoredNode { name, prefab, .. }| {
-            let Some(path) = self.engine.resource_manager.resource_path(prefab.as_ref()?) else {
-                return Some(format!("the prefab or model of {name} is missing"));
-            };
-            if !seen.insert(path.clone()) {
-                return None;
-            }
-            match block_on(prefab?) {
-                Err(cause) => Some(format!("{}, the source of {name}, cannot be loaded: {cause}", path.display())),
-                Ok(_) if path.extension()? != "rgs" => None,
-                Ok(_) => Some(format!("in {}, {}", path.display(), self.missing_prefab(&path, seen)?)),
-            }
-        })
+    /// The name of the first instance that a scene has of a prefab or a model.
+    pub(super) fn instance_of(&self, scene: &Path, prefab: Uuid) -> Option<String> {
+        Some(self.stored_nodes(scene)?.into_iter().find(|node| node.prefab == prefab)?.name)
+    }
+
+    fn has_user_data(&self, scene: &Path) -> Option<bool> {
+        let mut kind = Uuid::nil();
+        within(&mut self.stored(scene)?, &["Scene", "Graph", "UserData"], &mut |data| {
+            kind.visit("TypeUuid", data).ok()
+        })?;
+        Some(!kind.is_nil())
+    }
+
+    fn stored(&self, scene: &Path) -> Option<Visitor> {
+        Visitor::load_from_memory(&std::fs::read(self.root.join(scene)).ok()?).ok()
     }
 
     fn stored_nodes(&self, scene: &Path) -> Option<Vec<StoredNode>> {
-        let mut visitor = Visitor::load_from_memory(&std::fs::read(self.root.join(scene)).ok()?).ok()?;
-        visitor.blackboard.register(Arc::new(self.engine.resource_manager.clone()));
+        let mut visitor = self.stored(scene)?;
         within(&mut visitor, &["Scene", "Graph", "Pool", "Records"], &mut |records| {
             let mut count = 0_u32;
             count.visit("Length", records).ok()?;
@@ -107,9 +107,9 @@ fn lost_scripts(stored: Option<Vec<StoredNode>>, graph: &Graph) -> Vec<String> {
 }
 
 fn refuse_if_any(path: &Path, nodes: Vec<String>) -> Result<(), LoadError> {
-    let advice = "If they are your own, use the project's own command, `cargo traceur`";
-    let refusal =
-        || LoadError::new(path, format!("this command cannot load some scripts of {}. {advice}", nodes.join(", ")));
+    let refusal = || {
+        LoadError::new(path, format!("this command cannot load some scripts of {}. {OWN_COMMAND}", nodes.join(", ")))
+    };
     nodes.is_empty().then_some(()).ok_or_else(refusal)
 }
 
@@ -121,7 +121,7 @@ fn stored_node(visitor: &mut Visitor) -> Option<StoredNode> {
     node.name.visit("Name", visitor).ok()?;
     within(visitor, &["Scripts"], &mut |scripts| node.scripts.visit("Length", scripts).ok());
     if is_instance.visit("IsResourceInstance", visitor).is_ok() && is_instance {
-        node.prefab.visit("Resource", visitor).ok()?;
+        within(visitor, &["Resource", "Data"], &mut |resource| node.prefab.visit("Uuid", resource).ok());
     }
     Some(node)
 }

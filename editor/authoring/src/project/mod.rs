@@ -1,32 +1,40 @@
 //! A project's files, loaded into an engine that is stepped by hand.
 
+mod claim;
 mod files;
 mod losses;
-mod meshes;
+mod missing;
 mod saving;
 
-pub use saving::{Drafts, SaveError, meta_text, write_scene, write_whole};
+pub use claim::Claim;
+pub use missing::know_ids;
+pub use saving::{Drafts, SaveError, meta_text, remove_abandoned_drafts, write_scene, write_whole};
 
 use files::ProjectFiles;
 use fyrox::{
-    asset::{Resource, TypedResourceData, loader::ResourceLoader, manager::ResourceManager},
-    core::{Uuid, futures::executor::block_on, log::Log, task::TaskPool},
+    asset::{Resource, TypedResourceData, manager::ResourceManager, untyped::UntypedResource},
+    core::{Uuid, futures::executor::block_on, log::Log, task::TaskPool, visitor::Visitor},
     engine::{Engine, EngineInitParams, GraphicsContextParams, SerializationContext},
     gui::constructor::new_widget_constructor_container,
     plugin::Plugin,
-    resource::model::{ModelResource, loader::ModelLoader},
+    resource::model::ModelResource,
     scene::{Scene, SceneLoader},
     script::constructor::ScriptConstructor,
 };
 use std::{
     cell::{Cell, RefCell},
-    collections::HashSet,
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
-    sync::{Arc, Once, OnceLock},
+    sync::{
+        Arc, Once, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 use thiserror::Error;
-use traceur::{Traceur, internal::is_gltf};
+use traceur::{
+    Traceur,
+    internal::{ClipLibrary, Format, LinkedFile, check_scene_version, links_of},
+};
 
 /// A file that could not be loaded.
 #[derive(Debug, Error)]
@@ -86,14 +94,14 @@ fn add_borrowed_scripts(own: &SerializationContext, lent: &Arc<SerializationCont
 pub struct Project {
     pub engine: Engine,
     pub root: PathBuf,
-    /// The FBX files that have been tried, and found sound.
-    sound_files: RefCell<HashSet<PathBuf>>,
+    /// The resources that were asked for by name and failed, of which the caller has been told.
+    refused: RefCell<Vec<Uuid>>,
     resources: Arc<Resources>,
 }
 
 /// A resource manager that is freed. The engine's loaders hold their manager, which would keep it, its threads and all that it
-/// has loaded for ever.
-struct Resources(ResourceManager);
+/// has loaded for ever. The flag is set once anything has failed to load: a prefab that uses it is then cached without that part.
+struct Resources(ResourceManager, AtomicBool);
 
 impl Drop for Resources {
     fn drop(&mut self) {
@@ -105,8 +113,10 @@ impl Drop for Resources {
 impl Project {
     pub fn open(root: &Path) -> Result<Self, LoadError> {
         let files = Arc::new(ProjectFiles { root: root.to_owned() });
-        let project =
-            Self::with_resources(root, Arc::new(Resources(ResourceManager::new(files, Arc::new(TaskPool::new())))))?;
+        let project = Self::with_resources(
+            root,
+            Arc::new(Resources(ResourceManager::new(files, Arc::new(TaskPool::new())), false.into())),
+        )?;
         project.engine.resource_manager.update_or_load_registry();
         Ok(project)
     }
@@ -115,7 +125,7 @@ impl Project {
     /// running one scenario after another.
     pub fn reopen(root: &Path) -> Result<Self, LoadError> {
         thread_local!(static LAST: Cell<Option<(PathBuf, Arc<Resources>)>> = const { Cell::new(None) });
-        let last = LAST.take().filter(|(last, _)| last == root);
+        let last = LAST.take().filter(|(last, resources)| last == root && !resources.1.load(Ordering::Relaxed));
         let project = last.map_or_else(|| Self::open(root), |(_, resources)| Self::with_resources(root, resources))?;
         LAST.set(Some((root.to_owned(), project.resources.clone())));
         Ok(project)
@@ -141,73 +151,88 @@ impl Project {
         let mut engine = engine.map_err(|error| LoadError::new(root, error))?;
         Traceur::register_loaders(&engine.resource_manager);
         GAME.get().inspect(|add_plugin| add_plugin(&mut engine));
-        Ok(Self { engine, root: root.to_owned(), sound_files: RefCell::default(), resources })
+        Ok(Self { engine, root: root.to_owned(), refused: RefCell::default(), resources })
     }
 
-    /// Loads a file of the project, by its path from the root.
+    /// Loads a file of the project, by its path from the root. It fails if anything that the file uses does.
     pub fn resource<T: TypedResourceData>(&self, path: impl AsRef<Path>) -> Result<Resource<T>, LoadError> {
         let path = path.as_ref();
         self.require(path)?;
-        block_on(self.engine.resource_manager.request::<T>(path)).map_err(|error| LoadError::new(path, error))
+        let resource = self.engine.resource_manager.request::<T>(path);
+        self.finish_loading(path, resource.clone().into_untyped()).map(|()| resource)
+    }
+
+    /// The same for a file of any kind that the engine has a loader for.
+    pub fn any_resource(&self, path: &Path) -> Result<(), LoadError> {
+        self.require(path)?;
+        self.finish_loading(path, self.engine.resource_manager.request_untyped(path))
     }
 
     pub fn prefab(&self, name: &str) -> Result<ModelResource, LoadError> {
         self.resource(prefab_path(name))
     }
 
-    /// Loads a scene from anywhere.
+    /// Loads a scene from anywhere. It fails if anything that the scene uses does, which the engine would leave out.
     pub fn scene(&self, path: &Path) -> Result<Scene, LoadError> {
+        self.scene_lacking(path, |_| false)
+    }
+
+    /// The same for an imported character, whose file of clips is about to be made anew, and so may be gone or damaged.
+    pub(crate) fn scene_to_dress(&self, path: &Path) -> Result<Scene, LoadError> {
+        self.scene_lacking(path, |file| file.extension().is_some_and(|end| end == ClipLibrary::EXTENSION))
+    }
+
+    fn scene_lacking(&self, path: &Path, may_lack: fn(&Path) -> bool) -> Result<Scene, LoadError> {
         self.require(path)?;
+        let bytes = std::fs::read(self.root.join(path)).map_err(|error| LoadError::new(path, error))?;
+        check_scene_version(&bytes).map_err(|error| LoadError::new(path, error))?;
         let engine = &self.engine;
-        let files = engine.resource_manager.resource_io();
         let mut scene = without_panic(path, async {
             let (context, constructors) = (engine.serialization_context.clone(), engine.dyn_type_constructors.clone());
-            let loading = SceneLoader::from_file(path, &*files, context, constructors, engine.resource_manager.clone());
-            Ok(loading.await.map_err(|error| format!("it is not a whole Fyrox scene ({error})"))?.0.finish().await)
+            let loader = Visitor::load_from_memory(&bytes).and_then(|mut visitor| {
+                let resources = engine.resource_manager.clone();
+                SceneLoader::load("Scene", context, constructors, resources, &mut visitor, Some(path.to_owned()))
+            });
+            Ok(loader.map_err(|error| format!("it is not a whole Fyrox scene ({error})"))?.finish().await)
         })?;
+        self.require_sources(path, may_lack)?;
         traceur::internal::restore_all_inheritance(&mut scene.graph);
         Ok(scene)
     }
 
-    /// Loads a glTF, GLB, VRM or FBX file from anywhere. Asking again costs nothing.
+    /// Loads a model or a file of clips from anywhere. Asking again costs nothing.
     pub fn model(&self, path: &Path) -> Result<ModelResource, LoadError> {
-        if is_gltf(path) {
-            return self.resource(path);
-        }
         self.require(path)?;
-        if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("fbx")) {
-            return Err(LoadError::new(path, "it is not a .gltf, .glb, .vrm or .fbx file"));
+        Format::of(path).ok_or_else(|| LoadError::new(path, "it is not a .gltf, .glb, .vrm, .fbx or .bvh file"))?;
+        self.resource(path)
+    }
+
+    /// The other files that a model uses.
+    pub fn links_of(&self, model: &Path) -> Result<Vec<LinkedFile>, LoadError> {
+        block_on(links_of(model, &*self.engine.resource_manager.resource_io()))
+            .map_err(|error| LoadError::new(model, error))
+    }
+
+    fn finish_loading(&self, path: &Path, resource: UntypedResource) -> Result<(), LoadError> {
+        if let Err(error) = block_on(resource.clone()) {
+            self.refused.borrow_mut().push(resource.resource_uuid());
+            self.resources.1.store(true, Ordering::Relaxed);
+            return Err(LoadError::new(path, error));
         }
-        if self.sound_files.borrow().contains(path) {
-            return self.resource(path);
-        }
-        let engine = &self.engine;
-        let loader = ModelLoader {
-            resource_manager: engine.resource_manager.clone(),
-            serialization_context: engine.serialization_context.clone(),
-            dyn_type_constructors: engine.dyn_type_constructors.clone(),
-            default_import_options: Default::default(),
-        };
-        // The resource manager waits for ever if an importer panics, so the file is tried here first.
-        let trial = loader.load(path.to_owned(), engine.resource_manager.resource_io());
-        without_panic(path, async {
-            trial.await.map(drop).map_err(|error| format!("it is damaged or cut off ({error})"))
-        })?;
-        let model: ModelResource = self.resource(path)?;
-        if let Some(cause) = meshes::first_broken(&model.data_ref().get_scene().graph) {
-            return Err(LoadError::new(path, cause));
-        }
-        self.sound_files.borrow_mut().insert(path.to_owned());
-        Ok(model)
+        self.require_sources(path, |_| false)
     }
 
     /// Has a file load under the id of its copy, which need not have been written yet. Returns that id.
     pub(crate) fn stand_in(&self, file: &Path, copy: &Path) -> Uuid {
-        let state = self.engine.resource_manager.state();
-        let mut registry = state.resource_registry.lock();
-        let id = registry.path_to_uuid(copy).unwrap_or_else(Uuid::new_v4);
-        registry.modify().register(id, file.to_owned());
+        let id = self.id_of(copy);
+        self.engine.resource_manager.state().resource_registry.lock().modify().register(id, file.to_owned());
         id
+    }
+
+    /// The id in a file's `.meta` file, or else a new one.
+    pub(crate) fn id_of(&self, file: &Path) -> Uuid {
+        let meta = std::fs::read(self.root.join(file).with_added_extension("meta"));
+        meta.ok().and_then(|meta| missing::id_in(&meta)).unwrap_or_else(Uuid::new_v4)
     }
 
     fn require(&self, path: &Path) -> Result<(), LoadError> {

@@ -10,9 +10,13 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
 };
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 use thiserror::Error;
-use traceur::Animator;
+use traceur::{Animator, internal::ImportedClips};
+use walkdir::WalkDir;
+
+/// A draft is locked for as long as its writer lives.
+const DRAFT_PREFIX: &str = ".traceur-draft-";
 
 #[derive(Debug, Error)]
 #[error("{} cannot be written, and is unchanged: {cause}", path.display())]
@@ -26,7 +30,7 @@ pub struct SaveError {
 #[derive(Default)]
 pub struct Drafts {
     /// Each with its place.
-    files: Vec<(TempPath, PathBuf)>,
+    files: Vec<(NamedTempFile, PathBuf)>,
     new_folders: Vec<PathBuf>,
 }
 
@@ -38,17 +42,23 @@ impl Drafts {
             let absent: Vec<_> = folder.ancestors().take_while(|above| !above.exists()).collect();
             self.new_folders.extend(absent.into_iter().rev().map(Path::to_owned));
             fs::create_dir_all(folder)?;
+            if self.files.iter().all(|(_, other)| other.parent() != Some(folder)) {
+                remove_abandoned_drafts(folder, 1);
+            }
             let present = fs::metadata(&path).ok();
             match &present {
                 Some(file) if file.is_dir() => return Err(io::Error::other("it is a folder")),
                 Some(file) if file.permissions().readonly() => return Err(io::Error::other("it is read-only")),
                 _ => {}
             }
-            let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+            let mut draft =
+                tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |draft| File::create_new(draft))?;
+            // Where files cannot be locked, no draft is ever taken for abandoned either.
+            let _ = draft.as_file().try_lock();
             write(draft.as_file_mut())?;
             present.map_or(Ok(()), |file| draft.as_file().set_permissions(file.permissions()))?;
             draft.as_file().sync_all()?;
-            self.files.push((draft.into_temp_path(), path));
+            self.files.push((draft, path));
             Ok(())
         };
         attempt().map_err(|cause| SaveError { path: path.to_owned(), cause })
@@ -56,18 +66,22 @@ impl Drafts {
 
     /// Adds a file of a project. If it has no `.meta` file, it gets one with `id`, by which scenes will name it.
     pub fn add_asset(&mut self, path: &Path, bytes: &[u8], id: Uuid) -> Result<(), SaveError> {
-        self.add(path, |file| file.write_all(bytes))?;
+        // It goes first, or an open editor would give the file an id of its own.
         let meta = path.with_added_extension("meta");
-        if meta.exists() { Ok(()) } else { self.add(&meta, |file| file.write_all(meta_text(id).as_bytes())) }
+        if !meta.exists() {
+            self.add(&meta, |file| file.write_all(meta_text(id).as_bytes()))?;
+        }
+        self.add(path, |file| file.write_all(bytes))
     }
 
-    /// Adds a scene as text, as the editor writes it, unless it is a character, whose clips load far faster in binary.
+    /// Adds a scene as text, as the editor writes it, unless it is a character that holds its clips, which load far faster in binary.
     pub fn add_scene(&mut self, path: &Path, scene: &mut Scene) -> Result<(), SaveError> {
         let mut visitor = Visitor::new();
         let bytes = scene.save("Scene", &mut visitor).and_then(|()| visitor.save_binary_to_vec());
         let bytes =
             bytes.map_err(|error| SaveError { path: path.to_owned(), cause: io::Error::other(error.to_string()) })?;
-        let has_clips = scene.graph[scene.graph.root()].has_script::<Animator>();
+        let has_clips = scene.graph[scene.graph.root()].has_script::<Animator>()
+            && scene.graph.linear_iter().all(|node| !node.has_script::<ImportedClips>());
         self.add_asset(
             path,
             &if has_clips { bytes } else { visitor.save_ascii_to_string().into_bytes() },
@@ -88,6 +102,16 @@ impl Drop for Drafts {
         self.files.clear();
         // Only a folder that is empty can be removed.
         self.new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
+
+/// Removes the drafts that a process that was killed has left in a folder, down to some depth.
+pub fn remove_abandoned_drafts(folder: &Path, depth: usize) {
+    let entries = WalkDir::new(folder).max_depth(depth).into_iter().flatten();
+    for draft in entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes())) {
+        if File::open(draft.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(draft.path());
+        }
     }
 }
 

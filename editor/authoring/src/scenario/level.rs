@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     import::{ImportError, dress},
+    problems::is_prefab,
     project::{LoadError, Project},
     stage,
 };
@@ -29,12 +30,11 @@ use fyrox::{
 use std::{collections::BTreeSet, path::Path};
 use traceur::{
     AtRest, Character, Director, Enemy, Ladder, Melee, NoVault, Player, Vaulter, WeaponMode,
-    internal::{
-        Blueprint,
-        math::{Frame, Quat, UP, Vec3, turned},
-    },
+    internal::math::{Frame, Quat, UP, Vec3, turned},
 };
 
+/// The name of the root that is put above a prefab that stands in for a scene.
+pub(crate) const PREFAB_HOLDER: &str = "Level of a prefab";
 const DYNAMIC_MASS: f32 = 20.0;
 
 /// Whether a scenario's boxes get meshes and light.
@@ -74,9 +74,8 @@ pub(super) fn build(
         None => Scene::new(),
     };
     // A prefab's root is a thing in the level, and must not carry the rest of it.
-    let root = &scene.graph[scene.graph.root()];
-    if root.is_rigid_body() || Blueprint::describes(root) {
-        scene.graph.change_root_node(PivotBuilder::new(BaseBuilder::new()).build_node());
+    if is_prefab(&scene.graph[scene.graph.root()]) {
+        scene.graph.change_root_node(PivotBuilder::new(BaseBuilder::new().with_name(PREFAB_HOLDER)).build_node());
     }
     if scenario.alone {
         leave_alone(&mut scene.graph);

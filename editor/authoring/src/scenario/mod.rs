@@ -17,6 +17,7 @@ mod write;
 pub use expect::Judge;
 pub use format::Scenario;
 pub use level::Looks;
+pub(crate) use level::PREFAB_HOLDER;
 pub use performers::Performer;
 pub use playback::Playback;
 pub use read::ScenarioError;

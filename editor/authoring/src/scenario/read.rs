@@ -60,6 +60,11 @@ impl Scenario {
         Ok(scenario)
     }
 
+    /// Whether it has any ground of its own, beside what its scene has.
+    pub(crate) fn builds_a_level(&self) -> bool {
+        !self.boxes.is_empty() || !self.models.is_empty()
+    }
+
     pub(super) fn error(&self, field: &str, cause: impl std::fmt::Display) -> ScenarioError {
         ScenarioError { file: self.file.clone(), cause: format!("{field}: {cause}") }
     }

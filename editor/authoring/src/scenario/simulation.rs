@@ -81,8 +81,14 @@ impl Simulation {
         let spawners: Vec<_> =
             scene.graph.pair_iter().filter(|(_, node)| node.has_script::<Spawner>()).map(|(node, _)| node).collect();
         let named = scenario.recording.as_ref().map(|path| PlayRecording::read(&scenario.locate(path)).map(Arc::new));
-        let recording =
-            named.transpose().map_err(|error| scenario.error("recording", error))?.or(scenario.played.clone());
+        let named = named.transpose().map_err(|error| scenario.error("recording", error))?;
+        if let Some(own) = &named
+            && (own.is_damaged || own.is_cut_off && own.seconds() + SAME_TIME < scenario.seconds)
+        {
+            let (file, seconds) = (scenario.recording.as_deref().unwrap_or_default(), own.seconds());
+            return Err(scenario.error("recording", format!("{file} is damaged or cut off after {seconds:.1} s")));
+        }
+        let recording = named.or(scenario.played.clone());
         check_names(&scenario, &scene.graph, &performers, recording.as_deref())?;
         let (placed, playback) =
             (Placed::of(&scene.graph), recording.clone().map(|own| Playback::new(own, &scene.graph)));
@@ -142,6 +148,11 @@ impl Simulation {
 
     pub fn is_over(&self) -> bool {
         self.time >= self.scenario.seconds - SAME_TIME
+    }
+
+    /// Fails if the enemies' navmesh could not be made, as for a level that is too large. The game would only log that.
+    pub fn require_navmesh(&self) -> Result<(), ScenarioError> {
+        Director::navmesh_failure(self.graph()).map_or(Ok(()), |cause| Err(self.scenario.error("navmesh", cause)))
     }
 
     /// Goes to a keyframe of its recording.

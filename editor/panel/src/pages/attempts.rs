@@ -74,13 +74,19 @@ impl AttemptsPage {
             Some(Ok(recording)) if Some(&*recording.scene) != open.path => {
                 (format!("The last run was of another scene, {}.", recording.scene.display()), true)
             }
-            Some(Ok(Recording { attempts, damaged_at, .. })) => {
-                self.attempts = attempts;
-                let damage = damaged_at.map(|line| format!(" The recording is cut off or damaged at line {line}."));
+            Some(Ok(recording)) => {
+                let damage =
+                    recording.damaged_at.map(|line| format!(" The recording is cut off or damaged at line {line}."));
+                let loss =
+                    damage.or(recording.is_full().then(|| " That is the limit, so later ones are missing.".to_owned()));
+                self.attempts = recording.attempts;
                 let count = self.attempts.len();
                 (
-                    format!("Attempts in the last run: {count}. Click one to draw it.{}", damage.unwrap_or_default()),
-                    damaged_at.is_some(),
+                    format!(
+                        "Attempts in the last run: {count}. Click one to draw it.{}",
+                        loss.as_deref().unwrap_or_default()
+                    ),
+                    loss.is_some(),
                 )
             }
         };

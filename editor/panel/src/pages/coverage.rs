@@ -5,7 +5,7 @@ use crate::{
     open_scene::OpenScene,
     widgets::{self, Entry, Label, List, Widget, is_clicked},
 };
-use fyrox::scene::debug::Line;
+use fyrox::{core::color::Color, scene::debug::Line};
 use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
 use std::time::Instant;
 use traceur::VaultKind;
@@ -143,11 +143,17 @@ impl CoveragePage {
     }
 }
 
-/// The engine's lines are hidden by walls, as paint should be, but it takes several to make a band.
+/// The engine's lines are hidden by walls, as paint should be, but it takes several to make a band. It has a white
+/// and then a black border, so that it shows on a surface of any colour, its own included.
 fn paint(open: &mut OpenScene, edge: &Edge) {
-    let color = edge.verdict.color();
-    for step in 0..8 {
-        let offset = UP * (0.03 - 0.014 * step as f32) - forward(edge.stance.yaw) * 0.02;
+    const HALF_WIDTH: i8 = 9;
+    for step in -HALF_WIDTH..=HALF_WIDTH {
+        let color = match HALF_WIDTH - step.abs() {
+            0..2 => Color::BLACK,
+            2..4 => Color::WHITE,
+            _ => edge.verdict.color(),
+        };
+        let offset = UP * (0.009 * f32::from(step) - 0.05) - forward(edge.stance.yaw) * 0.02;
         open.scene.drawing_context.add_line(Line { begin: edge.ends[0] + offset, end: edge.ends[1] + offset, color });
     }
 }

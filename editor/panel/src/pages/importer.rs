@@ -1,5 +1,6 @@
 //! Imports a character in the background.
 
+use super::import_form::ImportForm;
 use crate::{
     job::Job,
     open_scene::OpenScene,
@@ -8,15 +9,16 @@ use crate::{
 };
 use fyrox_ui::{
     BuildContext,
-    file_browser::{FileSelectorBuilder, FileSelectorMessage},
+    file_browser::{FileSelectorMessage, PathFilter},
     message::UiMessage,
     progress_bar::ProgressBarMessage,
-    widget::WidgetBuilder,
-    window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
 };
 use fyroxed_base::message::Message;
 use std::path::{Path, PathBuf};
-use traceur_authoring::import::{ImportError, Imported, Request, Role, import_with, sources_of};
+use traceur_authoring::{
+    import::{ImportError, Imported, Request, Role, import_with, sources_of},
+    project::borrow_scripts,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Wish {
@@ -29,6 +31,7 @@ pub struct Importer {
     pub widget: Widget,
     buttons: [(Widget, Wish); 4],
     selector: Widget,
+    form: ImportForm,
     status: Label,
     /// What the file that is being chosen is for.
     wish: Wish,
@@ -58,20 +61,19 @@ impl Importer {
             ),
         ];
         let buttons = buttons.map(|(words, tooltip, wish)| (widgets::button(context, words, tooltip), wish));
-        let window =
-            WindowBuilder::new(WidgetBuilder::new().with_name("Traceur import").with_width(460.0).with_height(480.0));
-        let selector = FileSelectorBuilder::new(window.with_title(WindowTitle::text("Choose a file")).open(false));
-        let selector = selector.with_path(std::env::current_dir().unwrap_or_default()).build(context).to_base();
+        let selector = widgets::file_selector(context, "Traceur import", "Choose a file", PathFilter::default());
+        let form = ImportForm::new(context);
         let (grid, status) = (widgets::even_columns(context, 2, &buttons.map(|button| button.0)), Label::new(context));
         let (progress, cancel) =
             (widgets::progress_bar(context), widgets::button(context, "Cancel import", "Stop, and change no file."));
         [progress, cancel].into_iter().for_each(|part| _ = context[part].set_visibility(false));
         Self {
-            widget: widgets::stack(context, [grid, progress, cancel, status.widget]),
+            widget: widgets::stack(context, [grid, form.widget, progress, cancel, status.widget]),
             progress,
             cancel,
             buttons,
             selector,
+            form,
             status,
             wish: Wish::Again,
             running: None,
@@ -92,7 +94,10 @@ impl Importer {
         } else if let Some(FileSelectorMessage::Commit(file)) =
             message.data().filter(|_| message.destination() == self.selector && !self.is_running())
         {
-            self.start(open, Some(file.clone()))
+            self.take_file(open, file.clone())
+        } else if let Some(request) = self.form.handle(message, open.interface) {
+            self.wish = Wish::New(request.role.unwrap_or(Role::Player));
+            self.start(open, request)
         } else {
             return;
         };
@@ -101,6 +106,7 @@ impl Importer {
     }
 
     pub fn update(&mut self, open: &mut OpenScene) {
+        self.form.update(open.interface);
         let result = Job::finish(&mut self.running);
         [self.progress, self.cancel]
             .into_iter()
@@ -112,6 +118,7 @@ impl Importer {
         let result = result.map_err(|_| "The file is damaged.".to_owned());
         let news = result.and_then(|result| result.map_err(|error| error.to_string())).and_then(|imported| {
             open.resources.update_or_load_registry();
+            open.resources.state().try_reload_resource_from_path(&imported.library);
             if open.path == Some(&imported.prefab) {
                 open.sender.send(Message::CloseScene(open.id));
                 open.sender.send(Message::LoadScene(imported.prefab.clone()));
@@ -119,7 +126,9 @@ impl Importer {
                 let place = if role == Role::Player { placing::replace_player } else { placing::place_in_view };
                 place(open, &imported.prefab.file_stem().unwrap_or_default().to_string_lossy())?;
             }
-            Ok(format!("Wrote {}, with {} clips of its own.", imported.prefab.display(), imported.clips.len()))
+            let wrote = format!("Wrote {}, with {} clips of its own.", imported.prefab.display(), imported.clips.len());
+            let notes = String::from_iter(imported.notes.iter().map(|note| format!(" {note}.")));
+            if notes.is_empty() { Ok(wrote) } else { Err(wrote + &notes) }
         });
         self.status.tell(open.interface, &news);
     }
@@ -127,30 +136,29 @@ impl Importer {
     fn ask(&mut self, open: &OpenScene) -> Result<(), String> {
         match self.wish {
             _ if self.is_running() => return Ok(()),
-            Wish::Again => return self.start(open, None),
+            Wish::Again => return self.start(open, open_prefab(open)?),
             Wish::MoreClips => drop(open_prefab(open)?),
             Wish::New(_) => {}
         }
-        open.interface.send(
-            self.selector,
-            WindowMessage::Open { alignment: WindowAlignment::Center, modal: true, focus_content: true },
-        );
+        widgets::open_selector(open.interface, self.selector);
         Ok(())
     }
 
-    fn start(&mut self, open: &OpenScene, file: Option<PathBuf>) -> Result<(), String> {
-        let request = match self.wish {
-            Wish::New(role) => Request {
-                model: file.unwrap_or_default(),
-                extras: Vec::new(),
-                name: None,
-                role: Some(role),
-                bones: Vec::new(),
-            },
-            Wish::Again | Wish::MoreClips => Request { extras: Vec::from_iter(file), ..open_prefab(open)? },
-        };
+    fn take_file(&mut self, open: &OpenScene, file: PathBuf) -> Result<(), String> {
+        match self.wish {
+            Wish::New(role) => self.form.open(open.interface, file, role),
+            Wish::Again | Wish::MoreClips => self.start(open, Request { extras: vec![file], ..open_prefab(open)? })?,
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, open: &OpenScene, request: Request) -> Result<(), String> {
+        let scripts = open.scripts.clone();
         let root = std::env::current_dir().map_err(|error| error.to_string())?;
-        self.running = Some(Job::start(move |progress| import_with(&root, &request, progress)));
+        self.running = Some(Job::start(move |progress| {
+            borrow_scripts(scripts);
+            import_with(&root, &request, progress)
+        }));
         Ok(())
     }
 }

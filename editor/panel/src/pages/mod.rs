@@ -6,6 +6,7 @@ mod combat;
 mod coverage;
 mod enemies;
 mod explore;
+mod import_form;
 mod importer;
 mod moves;
 mod place;

@@ -12,10 +12,13 @@ use fyrox::{
     scene::node::Node,
 };
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage, progress_bar::ProgressBarMessage};
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 use traceur::internal::{ClipCache, math::Vec3, palette};
 use traceur_authoring::{
-    check::{Finding, Severity, check, listed_problems},
+    check::{Finding, Severity, check, listed_problems, missing_files},
     problems::Fix,
 };
 
@@ -120,8 +123,15 @@ impl ProblemsPage {
             self.at_once = listed_problems(open.solids(), open.root(), &mut ClipCache::default());
         }
         if matches!(self.state, State::Due(since) if is_calm && since.elapsed() > PAUSE) {
-            let job =
-                scene_copy::start(open, |file, progress| Ok(check(&scene_copy::scenario(file)?, progress)?.findings));
+            let saved = open.path.map(Path::to_owned);
+            let job = scene_copy::start(open, move |file, progress| {
+                // The editor has dropped whatever it could not load, so only the scene's own file can tell of that.
+                let lost = saved.and_then(|saved| missing_files(&std::env::current_dir().ok()?, &saved));
+                match check(&scene_copy::scenario(file)?, progress) {
+                    Err(_) if lost.is_some() => Ok(Vec::from_iter(lost)),
+                    report => Ok(lost.into_iter().chain(report?.findings).collect()),
+                }
+            });
             (self.state, self.job) = (State::Running, Some(job));
         }
         match scene_copy::finish(&mut self.job) {

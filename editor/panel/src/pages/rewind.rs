@@ -7,6 +7,7 @@ use crate::{
     reel::{Reel, View},
     scene_copy,
     stand_ins::StandIns,
+    tools::Picker,
     widgets::{self, Label, Switch, Widget, is_clicked},
 };
 use fyrox::{core::pool::Handle, scene::graph::Graph};
@@ -76,6 +77,7 @@ pub struct RewindPage {
     stand_ins: StandIns,
     changed: Option<Instant>,
     selection: Option<usize>,
+    picker: Picker,
     /// The view is to be moved to the selected character, as soon as that is shown.
     is_seeking: bool,
 }
@@ -119,13 +121,14 @@ impl RewindPage {
             stand_ins: StandIns::default(),
             changed: None,
             selection: None,
+            picker: Picker::default(),
             is_seeking: false,
         }
     }
 
     pub fn is_busy(&self) -> bool {
         let is_viewing = matches!(&self.viewing, Some(Ok(own)) if own.is_busy() || self.changed.is_some());
-        self.is_being_written || self.reading.is_some() || is_viewing
+        self.is_being_written || self.reading.is_some() || is_viewing || self.picker.is_busy()
     }
 
     pub fn note_change(&mut self) {
@@ -148,6 +151,12 @@ impl RewindPage {
 
     pub fn handle(&mut self, message: &UiMessage, open: &OpenScene) {
         self.poses_what_if.handle(message);
+        if let Some(Ok(viewing)) = &mut self.viewing
+            && let Some(row) = self.picker.click(message, open).and_then(|pixel| viewing.row_under(open, pixel))
+        {
+            viewing.view.selected = Some(row);
+            self.picker.choose(viewing.node_of_row(open, row).unwrap_or_default());
+        }
         let clicked = self.buttons.iter().position(|&button| is_clicked(message, button));
         let Some((Some(Ok(viewing)), clicked)) = clicked.map(|clicked| (&mut self.viewing, clicked)) else { return };
         match CONTROLS[clicked].0 {
@@ -193,8 +202,11 @@ impl RewindPage {
             viewing.playing_since = None;
             viewing.go_to(time);
         }
-        // The editor's own selection is left alone, since its Inspector takes a change of character for an edit.
-        viewing.view.selected = picked.filter(|&row| row < viewing.view.rows.len()).or(viewing.view.selected);
+        if let Some(row) = picked.filter(|&row| row < viewing.view.rows.len()) {
+            viewing.view.selected = Some(row);
+            self.picker.choose(viewing.node_of_row(open, row).unwrap_or_default());
+        }
+        self.picker.update(open);
         let selection = viewing.row_of_selection(open);
         if std::mem::replace(&mut self.selection, selection) != selection {
             viewing.view.selected = selection.or(viewing.view.selected);

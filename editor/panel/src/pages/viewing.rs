@@ -2,19 +2,24 @@
 
 use super::what_if::WhatIf;
 use crate::{job::Job, open_scene::OpenScene, projector::Projector, reel::View, scene_copy, stand_ins::StandIns};
-use fyrox::graph::SceneGraph;
+use fyrox::{
+    core::{algebra::Vector2, math::ray::Ray, pool::Handle},
+    graph::SceneGraph,
+    scene::node::Node,
+};
 use std::{cmp::Ordering, ops::Range, sync::Arc, time::Instant};
 use traceur::{
+    Character, Motor,
     internal::{NodeName, PlayRecording, Sketch, one_line, palette},
-    math::Vec3,
+    math::{UP, Vec3},
 };
 use traceur_authoring::rewind::{Glimpse, Parting, Row, first_parting, rows};
 
 /// How long a stretch is unless its end is set, and how recent a hit or a refusal is to be told of, in seconds.
 const USUAL_STRETCH: f64 = 8.0;
 const RECENT: f64 = 1.0;
-/// A crowd's rows would be more than anyone scrolls through.
-const MOST_ROWS: usize = 100;
+/// How far away a character can be clicked, in metres.
+const FARTHEST: f32 = 1000.0;
 
 pub struct Viewing {
     recording: Arc<PlayRecording>,
@@ -33,7 +38,7 @@ pub struct Viewing {
 
 impl Viewing {
     pub fn new(open: &OpenScene, recording: Arc<PlayRecording>) -> Self {
-        let rows = rows(&recording).into_iter().take(MOST_ROWS).collect();
+        let rows = rows(&recording).into_iter().collect();
         let mut viewing = Self {
             view: View { rows, window: [0.0, recording.seconds()], ..View::default() },
             projector: Projector::start(open, recording.clone()),
@@ -153,15 +158,40 @@ impl Viewing {
 
     /// The row of a character that is selected in the editor.
     pub fn row_of_selection(&self, open: &OpenScene) -> Option<usize> {
-        let (node, _) = open.selected_with::<traceur::Character>()?;
+        let (node, _) = open.selected_with::<Character>()?;
         self.view
             .rows
             .iter()
             .position(|row| row.node == node && open.graph().try_get_node(node).is_ok_and(|own| own.name() == row.name))
     }
 
+    /// The scene's own node for the character of a row. One that was spawned has none.
+    pub fn node_of_row(&self, open: &OpenScene, row: usize) -> Option<Handle<Node>> {
+        let row = self.view.rows.get(row)?;
+        let is_it = |node: &Node| node.name() == row.name && node.has_script::<Character>();
+        let by_handle = Some(row.node).filter(|&node| open.graph().try_get_node(node).is_ok_and(is_it));
+        by_handle.or_else(|| Some(open.graph().find(open.root(), &mut |node| is_it(node))?.0))
+    }
+
+    /// The row of the nearest character that is posed under a pixel of the view.
+    pub fn row_under(&self, open: &OpenScene, pixel: Vector2<f32>) -> Option<usize> {
+        let (ray, body) = (open.ray(pixel), Motor::default());
+        let clear = open.solids().ray(ray.origin, ray.dir, FARTHEST).map_or(FARTHEST, |hit| hit.distance);
+        let ray = Ray::new(ray.origin, ray.dir * FARTHEST);
+        let hits = (0..self.view.rows.len()).filter(|_| self.shown.is_some()).filter_map(|row| {
+            let (feet, reach) = (self.character_of(row)?.1, Vec3::new(1.2, 0.0, 1.2) * *body.radius);
+            let distance = ray.box_intersection(&(feet - reach), &(feet + reach + UP * *body.height))?.min * FARTHEST;
+            (distance < clear).then_some((row, distance))
+        });
+        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, _)| row)
+    }
+
     pub fn subject(&self) -> Option<&(NodeName, Vec3, String)> {
-        let row = self.view.rows.get(self.view.selected?)?;
+        self.character_of(self.view.selected?)
+    }
+
+    fn character_of(&self, row: usize) -> Option<&(NodeName, Vec3, String)> {
+        let row = self.view.rows.get(row)?;
         let characters = &self.glimpse()?.as_ref().ok()?.characters;
         let named = || characters.iter().filter(|(name, ..)| name.name == row.name);
         named().find(|(name, ..)| name.handle == row.node.into()).or_else(|| named().next())
@@ -192,7 +222,8 @@ impl Viewing {
         let length = if is_damaged {
             format!("The recording is damaged after {seconds:.1} s.")
         } else {
-            format!("Recorded: {seconds:.1} s.")
+            let limit = self.recording.limit.iter().map(|limit| format!(" It stopped there, at its limit of {limit}."));
+            format!("Recorded: {seconds:.1} s.{}", String::from_iter(limit))
         };
         match (&self.fitting, &self.fit) {
             (Some(job), _) => Ok(format!("{length} Checking that it still fits: {:.0}%", 100.0 * job.progress())),

@@ -4,7 +4,7 @@ use super::VaultPlan;
 use crate::{
     animation::{Posed, Rig, Span},
     character::VaultKind,
-    math::{DOWN, UP, Vec3, approach, flat, forward, left_of, smooth_progress},
+    math::{DOWN, UP, Vec3, approach, flat, forward, left_of, smooth_progress, turned},
     world::{Capsule, Solids},
 };
 
@@ -14,8 +14,11 @@ const PALM_RADIUS: f32 = 0.022;
 const HAND_FADE: f32 = 0.13;
 
 impl VaultPlan {
-    /// Sets the hands on the top, and keeps every limb out of the level.
+    /// Fits the trunk to the body, sets the hands on the top, and keeps every limb out of the level.
     pub fn adjust_limbs(&self, rig: &Rig, solids: Solids, time: f32, posed: &mut Posed) {
+        if let Some(shift) = self.chosen.fit.at(time) {
+            posed.shift(&rig.skeleton, rig.hips, turned(self.root(time).1) * shift);
+        }
         for ((arm, span), side) in rig.arms.into_iter().zip(&self.chosen.hands).zip([1.0, -1.0]) {
             if let Some(span) = span.as_ref().filter(|span| time < span.end + HAND_FADE) {
                 // A hand that was drawn toward a hold beyond its reach would stop dead as the arm straightened.

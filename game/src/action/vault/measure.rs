@@ -66,7 +66,11 @@ pub(super) fn measure_top(probe: &mut Probe, face: &Face) -> Result<Top, Refusal
 pub(super) fn check_size(probe: &Probe, top: &Top) -> Result<(), Refusal> {
     let limits = &*probe.settings.limits;
     let height = top.highest.point.y - probe.feet.y;
-    if height > *limits.max_height + TOLERANCE {
+    // A plinth or a moulding is not the top of its wall, whatever its height.
+    let is_its_wall = |above: &&Hit| above.collider == top.highest.collider && top.depth < *probe.motor.radius;
+    if let Some(wall) = top.ceiling.as_ref().filter(is_its_wall) {
+        Err(Refusal::NoHeadroom { node: probe.name(wall) })
+    } else if height > *limits.max_height + TOLERANCE {
         Err(Refusal::TooHigh { node: probe.name(&top.highest), height, at_least: false, limit: *limits.max_height })
     } else if height < *limits.min_height - TOLERANCE {
         Err(Refusal::TooLow { node: probe.name(&top.highest), height, limit: *limits.min_height })

@@ -7,6 +7,7 @@ mod clear;
 mod climb_over;
 mod descent;
 mod find;
+mod fit;
 mod hands;
 mod land;
 mod mantle;

@@ -3,11 +3,11 @@
 use super::{
     AtRest, Enemy,
     engagement::{Decision, Engagement, place_below, shoot_at},
-    reasons::{Cause, Choice, name_of, why_no_attack, why_unaware},
+    reasons::{Cause, Choice, name_of, why_it_shoots, why_no_attack, why_unaware},
     senses::{nearest, sees},
 };
 use crate::{
-    action::{Move, Moves, World, melee::Melee},
+    action::{Move, Moves, World, gun::Weapon, melee::Melee},
     character::{Clue, Commands, Driver, EnemyState, EnemyStatus, Event, Fault, Order, Pawn, Press, Target},
     control::{ControlContext, Controller},
     math::{Vec3, flat, forward},
@@ -70,6 +70,9 @@ pub struct Brain {
     cause: Cause,
     #[serde(default)]
     choice: Option<Choice>,
+    /// Where it started, if it has a Home Radius.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    home: Option<Vec3>,
 }
 
 impl Controller for Enemy {
@@ -93,6 +96,7 @@ impl Controller for Enemy {
             glance_random: Pcg32::seed_from_u64(!seed),
             cause: Cause::Unknown,
             choice: None,
+            home: None,
         }
     }
 
@@ -101,6 +105,9 @@ impl Controller for Enemy {
             now.events
                 .extend(brain.order.take_if(|order| matches!(order, Order::GoTo(_))).map(|_| Event::CannotArrive));
             return now.intended();
+        }
+        if *self.home_radius > 0.0 {
+            brain.home.get_or_insert(now.pawn.body.position);
         }
         let mut commands = brain.think(self, now).unwrap_or_else(|| brain.travel(self, now));
         commands.target = brain.target();
@@ -169,9 +176,17 @@ impl Controller for Enemy {
             }
             State::Targeting { last_seen, .. } => {
                 let distance = (last_seen - pawn.body.position).norm();
+                if let Some(words) = why_it_shoots(pawn, moves, distance) {
+                    return Some(format!("{} {cause} and {words}.", name_of(world, pawn.node)));
+                }
                 let hindrance = match (pawn.action().filter(|_| pawn.is_busy()), melee) {
                     (Some(action), _) => Some(format!("it is busy with {action}")),
-                    (None, None) => Some("it has no Melee script to attack with".to_owned()),
+                    (None, None) => Some(match moves.get::<Weapon>(pawn) {
+                        Some(gun) => {
+                            format!("{distance:.1} m is beyond its Weapon's Range of {:.1} m", *gun.script.range)
+                        }
+                        None => "it has no Melee or Weapon script to attack with".to_owned(),
+                    }),
                     _ if let Some(veto) = pawn.veto_on(Melee::NAME) => Some(format!("attacks are forbidden by {veto}")),
                     _ if pawn.body.is_kept_low(world.around) => {
                         Some("it has no room to stand up and attack".to_owned())
@@ -354,12 +369,15 @@ impl Brain {
     fn wander(&mut self, settings: &Enemy, now: &ControlContext, mut next_in: f32) {
         if next_in <= 0.0 {
             next_in += *settings.wander_interval;
-            let mut tries = (0..12).filter_map(|_| {
+            let home = self.home.filter(|_| *settings.home_radius > 0.0);
+            let is_near_home = |point: &Vec3| home.is_none_or(|home| (point - home).norm() <= *settings.home_radius);
+            let tries = (0..12).filter_map(|_| {
                 let direction = forward(self.random.gen_range(0.0..TAU));
                 now.straight_walk(direction * *settings.wander_radius * self.random.gen_range(0.1f32..1.0).sqrt())
             });
             // From off the navmesh, a route to where it stands leads back onto it.
-            self.agent.go_to(Some(tries.next().unwrap_or(now.pawn.body.position)), *settings.rest_speed, 0.0);
+            let point = tries.into_iter().find(is_near_home).or(home).unwrap_or(now.pawn.body.position);
+            self.agent.go_to(Some(point), *settings.rest_speed, 0.0);
         }
         self.state = State::Wander { next_in };
     }

@@ -2,15 +2,17 @@
 
 use crate::{
     action::{
+        Moves,
         gun::Weapon,
         melee::{Melee, WeaponMode, is_attack_path_clear, is_attack_path_taken, is_perch_in_reach},
     },
-    character::{Commands, Look, Press, Target},
+    character::{Commands, Look, Pawn, Press, Target},
     control::ControlContext,
     math::{Vec3, flat, flat_direction, forward, left_of, yaw_of},
 };
 use fyrox::core::rand::{Rng, seq::IteratorRandom};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// A turn that has not led to an attack in this long is given up, in seconds.
 const LONGEST_TURN: f32 = 3.0;
@@ -150,12 +152,16 @@ pub(super) fn place_below(now: &ControlContext, target: &Target) -> Option<Vec3>
     place_at(-toward).or_else(|| round.min_by(|a, b| distance(a).total_cmp(&distance(b))))
 }
 
+/// From where its melee attacks end to where its shots do.
+pub(super) fn shooting_range(gun: &Weapon, pawn: &Pawn, moves: &Moves) -> Range<f32> {
+    moves.get::<Melee>(pawn).map_or(0.0, |melee| *melee.script.far_range)..*gun.range
+}
+
 /// With a weapon, it aims at a target that is in range and too far to strike, and fires once its aim is steady.
 pub(super) fn shoot_at(now: &ControlContext, target: &Target, commands: &mut Commands) {
     let Some((gun, body)) = now.moves.get::<Weapon>(now.pawn).zip(target.body) else { return };
     let offset = body.center() - now.world.eyes(now.pawn.body.position);
-    let nearest = now.moves.get::<Melee>(now.pawn).map_or(0.0, |melee| *melee.script.far_range);
-    if now.pawn.can_hurt(target) && (nearest..*gun.script.range).contains(&offset.norm()) {
+    if now.pawn.can_hurt(target) && shooting_range(gun.script, now.pawn, now.moves).contains(&offset.norm()) {
         (commands.aim, commands.look) = (true, Some(Look::along(offset)));
         commands.presses.extend((gun.state.aim() >= 1.0).then_some(Press::Fire));
     }

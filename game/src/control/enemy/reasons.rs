@@ -2,10 +2,11 @@
 
 use super::{
     Enemy,
+    engagement::shooting_range,
     senses::{is_in_view, nearest},
 };
 use crate::{
-    action::{MoveRef, World, melee::Melee},
+    action::{Move, MoveRef, Moves, World, gun::Weapon, melee::Melee},
     character::{AttackSet, Pawn},
     world::NodeName,
 };
@@ -109,6 +110,22 @@ pub(super) fn why_unaware(settings: &Enemy, pawn: &Pawn, world: &World) -> Strin
         let wall = world.around.solids.between(world.eyes(pawn.body.position), world.eyes(foe.feet));
         wall.map_or(format!("{name} is hidden"), |wall| format!("{name} is behind {}", world.name_of(&wall)))
     }
+}
+
+/// What it does with its gun, if its target is at a distance to be shot at.
+pub(super) fn why_it_shoots(pawn: &Pawn, moves: &Moves, distance: f32) -> Option<String> {
+    let gun = moves.get::<Weapon>(pawn)?;
+    let range = Some(shooting_range(gun.script, pawn, moves)).filter(|range| range.contains(&distance))?;
+    let deed = match pawn.veto_on(Weapon::NAME) {
+        Some(veto) => return Some(format!("would shoot, but that is forbidden by {veto}")),
+        None if gun.state.aim() < 1.0 => "takes aim",
+        None => "shoots",
+    };
+    let too_far_to_strike = if range.start > 0.0 { ", and too far to strike" } else { "" };
+    Some(format!(
+        "{deed}: it is {distance:.1} m away, within the Weapon's Range of {:.1} m{too_far_to_strike}",
+        range.end
+    ))
 }
 
 /// What keeps it from attacking at a distance, as far as its attacks themselves go.

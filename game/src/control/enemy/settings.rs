@@ -60,6 +60,10 @@ settings! {
         /// It calls to those of its team within this many metres when it first sees or hears a target.
         #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
         call_radius: f32 = 0.0,
+        /// It wanders within this many metres of where it started, and goes back there after a pursuit. At 0 it may drift
+        /// anywhere.
+        #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
+        home_radius: f32 = 0.0,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns the level's triangles into the ground that a body can walk on, one tile at a time, with `rerecast`.
 
+mod carving;
 mod extent;
 mod field;
 mod grid;

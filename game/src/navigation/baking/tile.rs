@@ -1,7 +1,9 @@
 //! One square of a navmesh, and how it is told whether the level there has changed.
 
 use super::{
-    Key, Size, field,
+    Key, Size,
+    carving::carve,
+    field,
     grid::{Polygon, area, clip, fan, keys_under, square},
 };
 use crate::{
@@ -104,7 +106,15 @@ impl Tile {
             return None;
         }
         let found = match drawn {
-            Some(drawn) => drawn.to_vec(),
+            Some(drawn) => {
+                let mut drawn = drawn.to_vec();
+                if let Some(volumes) = kept_out {
+                    volumes.each_shape_over(bounds, |volume, _, _| {
+                        drawn = carve(std::mem::take(&mut drawn), volume, size)
+                    });
+                }
+                drawn
+            }
             None if kept_out.is_none()
                 && let Some(floor) = self.open_floor(&faces, size) =>
             {

@@ -34,6 +34,8 @@ pub(super) enum Part {
     Snapshot,
     Keyframe,
     Ticks,
+    /// The last part of a recording that has reached a limit, which it names.
+    Full,
 }
 
 /// What was played.
@@ -63,6 +65,10 @@ pub struct PlayRecording {
     pub times: Vec<f64>,
     /// Whether the file goes on with something that cannot be read.
     pub is_damaged: bool,
+    /// Whether it ends in the middle of a part, as it may when the game is killed.
+    pub is_cut_off: bool,
+    /// The limit at which recording stopped, if the game went on.
+    pub limit: Option<String>,
 }
 
 /// Why a recording cannot be opened.
@@ -119,6 +125,7 @@ impl PlayRecording {
             recording.is_damaged = recording.add(kind, content, &mut snapshot).is_err();
             rest = after;
         }
+        recording.is_cut_off = !rest.is_empty() || !snapshot.is_empty();
         let has_begun = recording.keyframes.first().is_some_and(|first| first.tick == 0) && !recording.ticks.is_empty();
         has_begun.then_some(recording).ok_or(PlayRecordingError::Empty)
     }
@@ -149,11 +156,13 @@ impl PlayRecording {
             Part::Setting => self.setting = decode(&unpack(content)?)?,
             Part::Scene => self.scene = unpack(content)?,
             Part::Member => self.members.push(decode(&unpack(content)?)?),
+            Part::Snapshot if !snapshot.is_empty() => return Err("a snapshot with no keyframe".to_owned()),
             Part::Snapshot => *snapshot = content,
+            Part::Full => self.limit = Some(decode(&unpack(content)?)?),
             Part::Keyframe => {
                 let keyframe: Keyframe = decode(&unpack(content)?)?;
                 (keyframe.tick == self.ticks.len()).then_some(()).ok_or("a keyframe out of place")?;
-                self.keyframes.push(Keyframe { snapshot: snapshot.to_vec(), ..keyframe });
+                self.keyframes.push(Keyframe { snapshot: std::mem::take(snapshot).to_vec(), ..keyframe });
             }
             Part::Ticks => {
                 for tick in decode::<Vec<Tick>>(&unpack(content)?)? {

@@ -57,10 +57,13 @@ impl Recorder {
         let (mut file, (parts, received)) = (File::create(path)?, mpsc::sync_channel::<(Part, Content)>(BACKLOG));
         let writer = thread::spawn(move || {
             write_title(&mut file)?;
-            received.into_iter().try_fold(0, |written, (part, content)| match written {
-                MOST_BYTES.. => Err(io::Error::other(format!("it has reached {} MiB", MOST_BYTES >> 20))),
-                _ => Ok(written + write_part(&mut file, part, &content().map_err(io::Error::other)?)? as u64),
-            })?;
+            let mut written = 0;
+            for (part, content) in received {
+                if written >= MOST_BYTES {
+                    return Err(end_at_limit(&mut file, format!("{} MiB", MOST_BYTES >> 20)));
+                }
+                written += write_part(&mut file, part, &content().map_err(io::Error::other)?)? as u64;
+            }
             Ok(())
         });
         let mut recorder = Self {
@@ -130,9 +133,13 @@ impl Recorder {
     /// Waits until all is written.
     pub fn finish(mut self) -> io::Result<()> {
         self.send_ticks();
+        let limit = (self.count >= MOST_TICKS).then(|| format!("{MOST_TICKS} ticks"));
+        if let Some(limit) = limit.clone() {
+            self.send(Part::Full, limit);
+        }
         drop(self.parts);
         self.writer.join().map_err(|_| io::Error::other("some state cannot be written"))??;
-        (self.count < MOST_TICKS).then_some(()).ok_or_else(|| io::Error::other(format!("it has {MOST_TICKS} ticks")))
+        limit.map_or(Ok(()), |limit| Err(reached(&limit)))
     }
 
     fn introduce(&mut self, graph: &Graph, characters: &Characters) {
@@ -182,4 +189,13 @@ impl Recorder {
     fn send(&mut self, part: Part, content: impl Serialize + Send + 'static) {
         self.is_stopped |= self.parts.send((part, Box::new(move || encode(&content)))).is_err();
     }
+}
+
+fn end_at_limit(file: &mut File, limit: String) -> io::Error {
+    let written = encode(&limit).map_err(io::Error::other).and_then(|content| write_part(file, Part::Full, &content));
+    written.err().unwrap_or_else(|| reached(&limit))
+}
+
+fn reached(limit: &str) -> io::Error {
+    io::Error::other(format!("it has reached its limit of {limit}"))
 }

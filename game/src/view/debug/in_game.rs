@@ -11,7 +11,7 @@ use fyrox::{
     scene::camera::Camera,
     script::ScriptContext,
 };
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 const SECONDS_SHOWN: f32 = 5.0;
 const MOST_SHOWN: usize = 16;
@@ -24,6 +24,8 @@ pub(crate) struct DebugView {
     refusal: Option<(f32, String)>,
     /// It has an interface of its own, so that it works whatever the game does with others.
     widget: Option<(Handle<UserInterface>, Handle<Overlay>)>,
+    /// The overlay watches this, since no script of a removed scene is told of it.
+    life: Arc<()>,
 }
 
 impl DebugView {
@@ -70,7 +72,7 @@ impl DebugView {
         });
         let (interface, overlay) = *self.widget.get_or_insert_with(|| {
             let mut interface = UserInterface::new(Vector2::repeat(100.0));
-            let overlay = Overlay::build_on_screen(&mut interface);
+            let overlay = Overlay::build_on_screen(&mut interface, Arc::downgrade(&self.life));
             (context.user_interfaces.add(interface), overlay)
         });
         let graph = &mut context.scene.graph;
@@ -84,6 +86,14 @@ impl DebugView {
         let size = interface.screen_size();
         if let Ok(overlay) = interface.try_get_mut(overlay) {
             overlay.show(sketch, graph, camera, size);
+        }
+    }
+
+    /// Removes the drawings of scenes that are gone.
+    pub fn close_abandoned(interfaces: &mut UiContainer) {
+        let abandoned = interfaces.pair_iter().filter(|(_, interface)| Overlay::is_abandoned(interface));
+        for interface in Vec::from_iter(abandoned.map(|(handle, _)| handle)) {
+            interfaces.remove(interface);
         }
     }
 

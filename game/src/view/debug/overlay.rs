@@ -23,6 +23,7 @@ use fyrox::{
     },
     scene::{camera::Camera, graph::Graph, node::Node},
 };
+use std::sync::Weak;
 
 const NEAREST: f32 = 0.05;
 const SHADE: Color = Color::from_rgba(14, 17, 22, 205);
@@ -41,6 +42,10 @@ pub struct Overlay {
     view_projection: Matrix4<f32>,
     /// Pixels in a metre at a distance of one metre, as a share of half the view's height.
     magnification: f32,
+    /// What it draws for, in a game.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    owner: Option<Weak<()>>,
 }
 
 fyrox::gui::define_widget_deref!(Overlay);
@@ -52,9 +57,18 @@ impl Overlay {
         context.add(Self { widget, font: context.default_font(), ..Self::default() })
     }
 
-    pub(super) fn build_on_screen(interface: &mut UserInterface) -> Handle<Self> {
+    /// Whether an interface was made for an overlay whose owner is gone.
+    pub(super) fn is_abandoned(interface: &UserInterface) -> bool {
+        let first_child = |&node: &Handle<UiNode>| interface.try_get(node).ok()?.children().first().copied();
+        let overlay = std::iter::successors(Some(interface.root()), first_child).nth(2);
+        let owner = overlay.and_then(|overlay| interface[overlay].cast::<Self>()?.owner.as_ref());
+        owner.is_some_and(|owner| owner.strong_count() == 0)
+    }
+
+    pub(super) fn build_on_screen(interface: &mut UserInterface, owner: Weak<()>) -> Handle<Self> {
         let context = &mut interface.build_ctx();
         let overlay = Self::build(context);
+        context[overlay].owner = Some(owner);
         ScreenBuilder::new(WidgetBuilder::new().with_child(overlay)).build(context);
         overlay
     }

@@ -58,6 +58,11 @@ pub enum RecordingError {
 }
 
 impl Recording {
+    /// Whether it has as many attempts as are recorded, and so lacks any later ones.
+    pub fn is_full(&self) -> bool {
+        self.attempts.len() >= MOST_ATTEMPTS
+    }
+
     /// Reads as much of a recording as is whole.
     pub fn read(path: &Path) -> Result<Self, RecordingError> {
         let mut bytes = Vec::new();
