@@ -5,7 +5,7 @@ use super::{
     color::to_linear,
     formats::{Plain, decompress},
     links::{self, Fetched},
-    materials::pictures_of,
+    mapping::pictures_of,
 };
 use fyrox::{
     asset::io::ResourceIo,

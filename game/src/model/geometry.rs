@@ -1,6 +1,6 @@
 //! A primitive's vertices and triangles, with whatever the file leaves out filled in.
 
-use super::{ModelError, accessor, file::File, materials::Mapping};
+use super::{ModelError, accessor, file::File, mapping::Mapping};
 use crate::math::{UP, Vec3};
 use fyrox::core::algebra::Vector2;
 use gltf::{Primitive, Semantic, mesh::Mode};

@@ -14,6 +14,7 @@ mod geometry;
 mod lights;
 mod links;
 mod loader;
+mod mapping;
 mod materials;
 mod names;
 mod nodes;
