@@ -42,7 +42,83 @@ impl Default for Figure {
     }
 }
 
+/// Proportions. Lengths are shares of the plain figure's, and the rest is in its metres.
+#[derive(Clone, Copy, Debug)]
+pub struct Build {
+    pub legs: f32,
+    pub trunk: f32,
+    pub arms: f32,
+    pub head_ahead: f32,
+    pub shoulders_ahead: f32,
+}
+
+impl Build {
+    pub const PLAIN: Self = Self { legs: 1.0, trunk: 1.0, arms: 1.0, head_ahead: 0.0, shoulders_ahead: 0.0 };
+}
+
 impl Figure {
+    /// The head keeps its size, so that a short body is a child's.
+    pub fn of(build: Build) -> Self {
+        let mut figure = Self::default();
+        let (ankle, hips, shoulder) = (0.08, 0.98, 0.19);
+        for Bone { name, position, .. } in &mut figure.0 {
+            let [legs, trunk] = [position.y.clamp(ankle, hips) - ankle, (position.y - hips).max(0.0)];
+            position.y = position.y.min(ankle) + legs * build.legs + trunk * build.trunk;
+            position.x += (position.x - position.x.clamp(-shoulder, shoulder)) * (build.arms - 1.0);
+            position.z += match name.split('.').next().unwrap() {
+                "head" => build.head_ahead,
+                "neck" => build.head_ahead / 2.0,
+                "chest" | "shoulder" | "upper_arm" | "forearm" | "hand" => build.shoulders_ahead,
+                _ => 0.0,
+            };
+        }
+        figure
+    }
+
+    /// Its bones alone, with a clip of a second that holds some of them in a pose.
+    pub fn clip(&self, name: &str, pose: &[(&str, Quat)]) -> Gltf {
+        let mut model = self.gltf();
+        let (times, mut samplers, mut channels) = (model.floats(&[[0.0], [1.0]]), Vec::new(), Vec::new());
+        for (bone, turn) in pose {
+            channels.push(json!({"sampler": samplers.len(), "target": {"node": self.index(bone), "path": "rotation"}}));
+            samplers.push(json!({"input": times, "output": model.floats::<4>(&[turn.coords.into(); 2])}));
+        }
+        model.add("animations", json!({"name": name, "samplers": samplers, "channels": channels}));
+        model.document["nodes"][self.0.len()] = json!({"name": "Empty"});
+        model.document.as_object_mut().unwrap().retain(|list, _| list != "meshes" && list != "skins");
+        model
+    }
+
+    /// The same as motion capture, in centimetres, with each bone's turn about X in degrees.
+    pub fn bvh(&self, pose: &[(&str, f32)]) -> String {
+        let (mut text, mut frame) = ("HIERARCHY\n".to_owned(), String::new());
+        self.write_joint(0, pose, &mut text, &mut frame);
+        format!("{text}MOTION\nFrames: 3\nFrame Time: 0.5\n{frame}\n{frame}\n{frame}\n")
+    }
+
+    fn write_joint(&self, index: usize, pose: &[(&str, f32)], text: &mut String, frame: &mut String) {
+        let Bone { name, parent, position, .. } = &self.0[index];
+        let offset = 100.0 * (position - parent.map_or(Vec3::zeros(), |parent| self.0[parent].position));
+        let kind = if parent.is_some() { "JOINT" } else { "ROOT" };
+        *text += &format!("{kind} {name}\n{{\nOFFSET {} {} {}\n", offset.x, offset.y, offset.z);
+        *text += "CHANNELS 3 Zrotation Xrotation Yrotation\n";
+        *frame += &format!("0 {} 0 ", pose.iter().find(|(bone, _)| bone == name).map_or(0.0, |own| own.1));
+        let children = (0..self.0.len()).filter(|&child| self.0[child].parent == Some(index));
+        children.for_each(|child| self.write_joint(child, pose, text, frame));
+        *text += "}\n";
+    }
+
+    /// Without the bones whose names begin in some ways. What hung from them hangs from their parents.
+    pub fn without(&self, starts: &[&str]) -> Self {
+        let is_kept = |bone: &&Bone| !starts.iter().any(|start| bone.name.starts_with(start));
+        let mut rest = Self(self.0.iter().filter(is_kept).cloned().collect());
+        for index in 0..rest.0.len() {
+            let mut above = std::iter::successors(rest.0[index].parent, |&bone| self.0[bone].parent);
+            rest.0[index].parent = above.find_map(|bone| rest.index(&self.0[bone].name));
+        }
+        rest
+    }
+
     pub fn index(&self, name: &str) -> Option<usize> {
         self.0.iter().position(|bone| bone.name == name)
     }
@@ -75,7 +151,7 @@ impl Figure {
             let offset = bone.position - bone.parent.map_or(Vec3::zeros(), |parent| self.0[parent].position);
             let node = json!({"name": bone.name, "translation": offset, "rotation": bone.pose.coords, "children": below(Some(index))});
             model.add("nodes", node);
-            let sizes: &[f32] = if index == 4 { &[0.08, 0.4] } else { &[0.08] };
+            let sizes: &[f32] = if index == self.index("head").unwrap_or(4) { &[0.08, 0.4] } else { &[0.08] };
             triangles.extend(
                 sizes.iter().flat_map(|&size| box_triangles(bone.position, Vec3::repeat(size), Quat::identity())),
             );

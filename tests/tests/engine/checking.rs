@@ -123,3 +123,23 @@ fn the_demo_scenes_are_clean_a_map_is_drawn_and_bad_input_is_told_apart() {
     let (status, _, error) = traceur(Path::new("."), &["check", "absent.rgs"]);
     assert!(status == 2 && error.contains("no such file"), "{error}");
 }
+
+#[test]
+fn a_prefab_by_itself_needs_no_player_and_no_ground() {
+    let project = demo_project();
+    for prefab in ["wrath", "player", "door", "trigger", "wall"] {
+        let (status, output, error) = traceur(project.path(), &["check", &format!("data/prefabs/{prefab}.rgs")]);
+        assert!(status == 0 && output.ends_with("errors: 0, warnings: 0\n"), "{output}{error}");
+    }
+}
+
+#[test]
+fn the_plinth_of_a_tall_wall_is_no_near_miss() {
+    let folder = tempfile::tempdir().unwrap();
+    for height in [0.41, 0.45, 1.35] {
+        let walled =
+            yard().wall(2.25, [4.0, 0.5]).wall(2.0, [height, 1.0]).as_triangles(&folder.path().join("wall.glb"));
+        fs::write(folder.path().join("wall.json"), walled.0.to_string()).unwrap();
+        assert_eq!(traceur(folder.path(), &["check", "wall.json"]).1, "wall.json: errors: 0, warnings: 0\n");
+    }
+}

@@ -161,14 +161,14 @@ impl VaultClip {
         }
         let times =
             (0..=TUCK_INTERVALS).map(|index| mix(flying.begin, windows[2].end, index as f32 / TUCK_INTERVALS as f32));
-        let mut tuck: Vec<_> = times.map(|time| (time, tucked_body(&clip, rig, time))).collect();
+        let tuck: Vec<_> = times.map(|time| (time, tucked_body(&clip, rig, time))).collect();
         let hands = [span("LeftHand").ok(), span("RightHand").ok()];
         let near = Vec3::new(0.0, *settings.box_height, *settings.box_distance);
         let (kind, hand_inset) = (*settings.kind, *settings.hand_inset);
         let depth = if kind == VaultKind::Mantle { LANDING_INSET / 2.0 } else { *settings.box_depth };
         let warp_points = [near, near + Vec3::z() * depth, clip.root(windows[2].end)];
         let far = if kind == VaultKind::Mantle { f32::MAX } else { near.z + depth };
-        let fit = Fit::new(&mut tuck, |time| clip.root(time), Profile { near: near.z, far, top: near.y });
+        let fit = Fit::new(&tuck, |time| clip.root(time), Profile { near: near.z, far, top: near.y });
         let fit = fit.map_err(|part| Fault::Misfit { clip: clip.name.clone(), part: PARTS[part] })?;
         Ok(Self { warp_points, kind, hand_inset, clip, windows, flying, hands, tuck, fit })
     }

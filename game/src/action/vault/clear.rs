@@ -12,9 +12,9 @@ use crate::{
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 
-/// The extra room that is tried, in metres, when a body grazes the obstacle itself. A rounded top
-/// needs it, and so may a character of other proportions than its clips were made for.
-const MARGINS: [f32; 4] = [0.0, 0.07, 0.15, 0.25];
+/// What is tried in turn when a body grazes the obstacle itself: some metres of extra room, which a rounded top needs, and
+/// whether the clip is fitted to the body. A clip is played as it was animated if a little room is enough.
+const TRIES: [(f32, bool); 6] = [(0.0, false), (0.07, false), (0.0, true), (0.07, true), (0.15, true), (0.25, true)];
 /// What is within this many metres of an obstacle, and below its top, is taken for a part of it.
 const FITTINGS: f32 = 0.2;
 
@@ -46,12 +46,15 @@ pub(super) fn find_clear_plan(
     {
         return Ok(plan);
     }
-    for (chosen, margin) in
-        MARGINS.into_iter().flat_map(|margin| kit.suitable(demand, false).map(move |chosen| (chosen, margin)))
+    for (chosen, (margin, is_fitted)) in
+        TRIES.into_iter().flat_map(|own| kit.suitable(demand, false).map(move |chosen| (chosen, own)))
     {
+        if is_fitted && chosen.fit.is_empty() && TRIES.contains(&(margin, false)) {
+            continue;
+        }
         // Only the last try is kept, so that the record shows one path with its own casts.
         probe.record.casts.truncate(casts_before);
-        let plan = VaultPlan::over(kit, chosen, stance, edge, targets, margin);
+        let plan = VaultPlan::over(kit, chosen, stance, edge, targets, margin).fitted(is_fitted);
         (probe.record.authored_path, probe.record.warped_path) = plan.paths();
         let Some((hit, part)) = first_blockage(probe, &plan) else { return Ok(plan) };
         refusal = Refusal::PathBlocked { node: probe.name(&hit), part: part.to_owned() };
@@ -80,7 +83,12 @@ fn running_plan(
     let plan = kit.suitable(demand, true).chain(kit.suitable(demand, false).take(1)).find_map(|chosen| {
         probe.record.casts.truncate(casts_before);
         let plan = VaultPlan::over(kit, chosen, probe.record.stance, edge, targets, 0.0);
-        (plan.pace.is_some() && first_blockage(probe, &plan).is_none()).then_some(plan)
+        plan.pace.as_ref()?;
+        if first_blockage(probe, &plan).is_none() {
+            return Some(plan);
+        }
+        probe.record.casts.truncate(casts_before);
+        Some(plan.fitted(true)).filter(|plan| !plan.chosen.fit.is_empty() && first_blockage(probe, plan).is_none())
     })?;
     (probe.record.authored_path, probe.record.warped_path) = plan.paths();
     probe.record.targets = Some(targets);

@@ -4,7 +4,7 @@
 //! a part inside the box, so the trunk is moved by as little as takes every part out.
 
 use crate::{
-    math::{Vec3, progress, smooth_progress},
+    math::{UP, Vec3, progress, smooth_progress},
     world::Capsule,
 };
 
@@ -30,10 +30,20 @@ pub(super) struct Profile {
 pub(super) struct Fit(Vec<(f32, Vec3)>);
 
 impl Fit {
-    /// Moves the tucked poses clear of the box, or gives the index of a part that cannot be. `root` is the clip's travel.
-    pub fn new(tuck: &mut [(f32, [Capsule; 4])], root: impl Fn(f32) -> Vec3, profile: Profile) -> Result<Self, usize> {
+    /// Finds what takes the tucked poses clear of the box, or gives the index of a part that cannot be. `root` is the clip's travel.
+    pub fn new(tuck: &[(f32, [Capsule; 4])], root: impl Fn(f32) -> Vec3, profile: Profile) -> Result<Self, usize> {
+        // A part that goes deep through the box is pushed out of opposite faces, which never clears the way between them.
+        let way_up = |part| profile.way_out(part).map(|push| UP * push.norm().max(ROOM));
+        Self::by(tuck, &root, |part| profile.way_out(part)).or_else(|part| Self::by(tuck, &root, way_up).or(Err(part)))
+    }
+
+    fn by(
+        tuck: &[(f32, [Capsule; 4])],
+        root: impl Fn(f32) -> Vec3,
+        way_out: impl Fn(Capsule) -> Option<Vec3>,
+    ) -> Result<Self, usize> {
         let mut shifts = vec![Vec3::zeros(); tuck.len()];
-        for _ in 0..ROUNDS {
+        for round in 1..=ROUNDS {
             let mut worst = None;
             for (index, part) in (0..tuck.len() - 1).flat_map(|index| (0..4).map(move |part| (index, part))) {
                 let [from, to] = [index, index + 1].map(|index| tuck[index].1[part].moved(root(tuck[index].0)));
@@ -41,7 +51,7 @@ impl Fit {
                     // This is how the probe sweeps it.
                     let share = step as f32 / STEPS_BETWEEN_POSES as f32;
                     let travel = (to.center() - from.center()) * share + shifts[index].lerp(&shifts[index + 1], share);
-                    let Some(push) = profile.way_out(from.moved(travel)) else { continue };
+                    let Some(push) = way_out(from.moved(travel)) else { continue };
                     let push = push / (share * share + (1.0 - share) * (1.0 - share));
                     shifts[index] += push * (1.0 - share);
                     shifts[index + 1] += push * share;
@@ -49,7 +59,9 @@ impl Fit {
                 }
             }
             match worst {
-                Some(part) if shifts.iter().any(|shift| shift.norm() > MOST_SHIFT) => return Err(part),
+                Some(part) if round == ROUNDS || shifts.iter().any(|shift| shift.norm() > MOST_SHIFT) => {
+                    return Err(part);
+                }
                 Some(_) => {}
                 None => break,
             }
@@ -57,10 +69,11 @@ impl Fit {
         if shifts.iter().all(|shift| *shift == Vec3::zeros()) {
             return Ok(Self::default());
         }
-        for ((_, parts), shift) in tuck.iter_mut().zip(&shifts) {
-            *parts = parts.map(|part| part.moved(*shift));
-        }
         Ok(Self(tuck.iter().map(|(time, _)| *time).zip(shifts).collect()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// None if the clip fits as it is.

@@ -16,7 +16,7 @@ const HAND_FADE: f32 = 0.13;
 impl VaultPlan {
     /// Fits the trunk to the body, sets the hands on the top, and keeps every limb out of the level.
     pub fn adjust_limbs(&self, rig: &Rig, solids: Solids, time: f32, posed: &mut Posed) {
-        if let Some(shift) = self.chosen.fit.at(time) {
+        if let Some(shift) = self.shift(time) {
             posed.shift(&rig.skeleton, rig.hips, turned(self.root(time).1) * shift);
         }
         for ((arm, span), side) in rig.arms.into_iter().zip(&self.chosen.hands).zip([1.0, -1.0]) {

@@ -41,6 +41,9 @@ pub struct VaultPlan {
     /// The level direction along the face, to the character's left.
     pub(super) along_face: Vec3,
     margin: f32,
+    /// Whether the trunk is moved to suit the body's proportions.
+    #[serde(default)]
+    is_fitted: bool,
     /// It takes the place of the rates, in a vault that carries a run through.
     pub(super) pace: Option<Pace>,
     /// Whether its clip ends in the air, with a fall to the landing still to come.
@@ -81,20 +84,43 @@ impl VaultPlan {
             yaw: stance.yaw,
         });
         let warp = Warp::new(&chosen.clip, start, stance.feet, stance.yaw, &warp_targets);
-        let (rates, pace) = ([1.0; 3], None);
+        let (rates, pace, is_fitted) = ([1.0; 3], None, false);
         let name = if chosen.kind == VaultKind::Mantle { "mantle" } else { kit.action };
         let action = VAULTS.iter().position(|own| *own == name).unwrap_or(0);
-        let mut plan =
-            Self { targets, start, stance, obstacle, chosen, warp, rates, along_face, margin, pace, drops, action };
+        let mut plan = Self {
+            targets,
+            start,
+            stance,
+            obstacle,
+            chosen,
+            warp,
+            rates,
+            along_face,
+            margin,
+            is_fitted,
+            pace,
+            drops,
+            action,
+        };
         plan.rates = plan.fit_rates(kit);
         plan.pace = (*kit.settings.carry_speed && !plan.is_a_climb(kit)).then(|| plan.fit_pace()).flatten();
         plan
     }
 
+    pub(super) fn fitted(self, is_fitted: bool) -> Self {
+        Self { is_fitted, ..self }
+    }
+
+    /// How far the trunk is moved at a clip time, seen from the root, if at all.
+    pub(super) fn shift(&self, time: f32) -> Option<Vec3> {
+        self.chosen.fit.at(time).filter(|_| self.is_fitted)
+    }
+
     /// The same vault from the other foot, if there is a clip for that and the body fits.
     pub(super) fn mirrored(&self, kit: &VaultAssets, solids: Solids) -> Option<Self> {
         let face = (self.obstacle, self.along_face);
-        let mut plan = Self::over(kit, kit.mirror_of(&self.chosen)?, self.stance, face, self.targets, self.margin);
+        let mut plan = Self::over(kit, kit.mirror_of(&self.chosen)?, self.stance, face, self.targets, self.margin)
+            .fitted(self.is_fitted);
         plan.pace = plan.pace.filter(|_| !self.drops || self.pace.is_some());
         (!plan.is_blocked(solids, plan.start..plan.end())).then_some(plan)
     }
@@ -205,7 +231,7 @@ impl VaultPlan {
         pairs.flat_map(|pair| {
             let [from, to] = [&pair[0], &pair[1]].map(|(time, parts)| {
                 let (position, yaw) = self.root(*time);
-                let frame = standing(position, yaw);
+                let frame = standing(self.shift(*time).map_or(position, |shift| position + turned(yaw) * shift), yaw);
                 parts.map(|part| Capsule { ends: part.ends.map(|end| place(&frame, end)), ..part })
             });
             let times = [pair[0].0, pair[1].0];
