@@ -27,11 +27,9 @@ impl Limb {
         (upper != 0 && skeleton.is_below(middle, upper) && skeleton.is_below(end, middle)).then_some(())?;
         let rest = &skeleton.rest.0;
         // A hand points at its fingers, or failing those straight on from the forearm.
-        let along = if skeleton.bones[end].end > end + 1 {
-            rest[end + 1].translation.vector
-        } else {
-            rest[end].rotation.inverse() * rest[end].translation.vector
-        };
+        let children = (end + 1..skeleton.bones[end].end).filter(|&bone| skeleton.bones[bone].parent == Some(end));
+        let along = children.map(|child| rest[child].translation.vector).find(|offset| offset.norm() > 1e-4);
+        let along = along.unwrap_or(rest[end].rotation.inverse() * rest[end].translation.vector);
         Some(Self {
             upper,
             middle,

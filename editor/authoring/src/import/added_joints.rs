@@ -18,7 +18,7 @@ const END_SHARE: f32 = 0.87;
 pub struct AddedJoints {
     /// Each limb of one bone: that bone, and the parts of the limb, which are now played by added joints.
     pub stiff_limbs: Vec<(usize, [usize; 3])>,
-    /// Nodes, each with the added hand that it is to hang from.
+    /// Nodes, each with the added hand or foot that it is to hang from.
     adopted: Vec<(usize, usize)>,
 }
 
@@ -43,15 +43,16 @@ impl AddedJoints {
                     added.adopted.extend(digits.into_iter().chain(held).map(|node| (node, end)));
                     parts[limb[2]] = Some(end);
                 }
-                [Some(bone), None, None] => {
-                    let Some(reach) = reach_of_skin(bones, bone) else { continue };
+                [Some(bone), None, end] => {
+                    let to_end = end.map(|end| (bones.position(end) - bones.position(bone)) / END_SHARE);
+                    let Some(reach) = to_end.or_else(|| reach_of_skin(bones, bone)) else { continue };
                     let mut parent = bone;
                     for (joint, share) in [0.0, END_SHARE / 2.0, END_SHARE].into_iter().enumerate() {
                         parent = bones.add(name(joint), parent, bones.position(bone) + reach * share);
                         parts[limb[joint]] = Some(parent);
                     }
                     let held = held_by(bones, bone, parent).into_iter().filter(|_| HAND.contains(&limb[2]));
-                    added.adopted.extend(held.map(|node| (node, parent)));
+                    added.adopted.extend(held.chain(end).map(|node| (node, parent)));
                     added.stiff_limbs.push((bone, limb));
                 }
                 _ => {}

@@ -129,6 +129,9 @@ impl Casting<'_> {
         let is_collarbone = |bone: &usize| is_arm && SHOULDER.iter().any(|&part| self.parts[part] == Some(*bone));
         let chain = Vec::from_iter(chain.iter().copied().skip_while(is_collarbone));
         match (limb.map(|part| self.parts[part]), &chain[..]) {
+            ([Some(upper), None, Some(end)], &[first, second, ..]) if [first, second] == [upper, end] => {
+                Some([Some(upper), None, Some(end)])
+            }
             ([_, _, Some(_)], _) => None,
             ([Some(upper), Some(middle), _], [.., last]) if *last == middle => Some([Some(upper), Some(middle), None]),
             ([Some(upper), Some(middle), _], _) if is_arm && !digits_on(self.bones, middle).is_empty() => {

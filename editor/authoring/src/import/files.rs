@@ -19,7 +19,7 @@ use fyrox::{
     scene::{Scene, graph::Graph, node::Node},
 };
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
 };
 use traceur::{
@@ -143,7 +143,7 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     let mut notes = Vec::from_iter(is_replacing.then(|| format!("It has replaced the model that {name} had")));
     notes.extend(dressed.notes);
     let faults = Blueprint::read(&scene.graph, body, &mut ClipCache::default()).into_iter().flat_map(|own| own.faults);
-    notes.extend(faults.map(|fault| format!("{name}: {fault}")));
+    notes.extend(BTreeSet::from_iter(faults.map(|fault| format!("{name}: {fault}"))));
 
     let mut drafts = Drafts::default();
     for (copy, bytes) in copies.into_files() {

@@ -5,10 +5,11 @@ use super::{LoadError, Project, prefab_path};
 use fyrox::{
     core::{
         Uuid,
+        pool::Handle,
         visitor::{Visit, Visitor},
     },
     graph::SceneGraph,
-    scene::{Scene, graph::Graph},
+    scene::{Scene, graph::Graph, node::Node},
 };
 use std::path::Path;
 use traceur::internal::one_line;
@@ -21,7 +22,7 @@ const OWN_COMMAND: &str = "For types of your own, use the project's own command,
 /// A node as it was saved.
 #[derive(Default)]
 struct StoredNode {
-    index: u32,
+    handle: Handle<Node>,
     name: String,
     scripts: u32,
     /// The id of what it is the root of an instance of.
@@ -84,9 +85,12 @@ impl Project {
             let mut count = 0_u32;
             count.visit("Length", records).ok()?;
             let nodes = (0..count).filter_map(|index| {
-                let node =
-                    within(records, &[&format!("Item{index}"), "Payload", "Data", "NodeData"], &mut stored_node)?;
-                Some(StoredNode { index, ..node })
+                within(records, &[&format!("Item{index}")], &mut |record| {
+                    let mut generation = 0_u32;
+                    generation.visit("Generation", record).ok()?;
+                    let node = within(record, &["Payload", "Data", "NodeData"], &mut stored_node)?;
+                    Some(StoredNode { handle: Handle::new(index, generation), ..node })
+                })
             });
             Some(nodes.collect())
         })
@@ -95,7 +99,8 @@ impl Project {
 
 fn lost_scripts(stored: Option<Vec<StoredNode>>, graph: &Graph) -> Vec<String> {
     let has_lost = |stored: &StoredNode| {
-        let node = graph.try_get_node(graph.handle_from_index(stored.index));
+        // A node that its prefab no longer has is removed, and another may have taken its place in the pool.
+        let node = graph.try_get_node(stored.handle);
         node.is_ok_and(|node| node.scripts().count() < stored.scripts as usize)
     };
     stored
