@@ -2,16 +2,24 @@
 
 use crate::{Level, project_root};
 use fyrox::{
-    core::pool::Handle,
+    core::{math::TriangleDefinition, pool::Handle},
     graph::SceneGraph,
-    scene::{Scene, node::Node, pivot::PivotBuilder},
+    scene::{Scene, base::BaseBuilder, navmesh::NavigationalMeshBuilder, node::Node, pivot::PivotBuilder},
     script::ScriptTrait,
+    utils::navmesh::Navmesh,
 };
 use traceur::{Shuttle, SignalKind, Wire, internal::math::Quat, math::Vec3};
 use traceur_authoring::{project::Project, stage, wiring};
 
 pub fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {
     PivotBuilder::new(stage::base(name, position, Quat::identity())).build(&mut scene.graph).to_base()
+}
+
+/// A navmesh as if drawn by hand: 16 m wide, and between two values of z.
+pub fn draw_navmesh(scene: &mut Scene, [from, to]: [f32; 2]) {
+    let corners = [[-8.0, from], [8.0, from], [-8.0, to], [8.0, to]].map(|[x, z]| Vec3::new(x, 0.0, z));
+    let navmesh = Navmesh::new([[0, 2, 1], [1, 2, 3]].map(TriangleDefinition).into(), corners.into());
+    NavigationalMeshBuilder::new(BaseBuilder::new().with_name("drawn")).with_navmesh(navmesh).build(&mut scene.graph);
 }
 
 /// A scene in which pieces are being placed.

@@ -86,3 +86,23 @@ fn a_rebound_button_is_swapped_with_its_old_action_and_shows_in_the_hints() {
     );
     assert_eq!([seat.tap(&[East]), seat.tap(&[East])], [None, Some(Choice::Resume)]);
 }
+
+#[test]
+fn every_one_of_many_scenes_can_be_chosen() {
+    let scenes = Vec::from_iter((0..30).map(|index| std::path::PathBuf::from(format!("{index:02}.rgs"))));
+    let (mut seat, mut chosen) =
+        (Seat { menu: Menu::new(&scenes), ..Seat::default() }, std::collections::BTreeSet::new());
+    for _ in 0..3 {
+        for _ in 0..4 {
+            seat.tap(&[DPadDown]);
+            for step in [DPadRight; 3] {
+                chosen.extend(
+                    seat.tap(&[South, step])
+                        .and_then(|own| if let Choice::Scene(own) = own { Some(own) } else { None }),
+                );
+            }
+        }
+        seat.tap(&[DPadUp; 4]);
+    }
+    assert_eq!(Vec::from_iter(chosen), scenes);
+}

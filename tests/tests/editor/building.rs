@@ -230,3 +230,22 @@ fn every_enemy_of_a_kind_follows_its_prefab_once_that_is_tuned() {
     driver.send(move || Message::SetCurrentScene(prefab));
     tune(before);
 }
+
+#[test]
+fn a_wire_goes_to_what_was_clicked_or_nowhere() {
+    let driver = Driver::take();
+    driver.open("miswired", &Level::yard(12.0).newest().enemy("wrath", [5.0, 0.0, 3.0]), |scene| {
+        let mut site = Site(scene);
+        site.put("hazard", "lava", [0.0, -6.0, 0.0]).scale("lava", [30.0, 1.0, 30.0]);
+        site.put("trigger", "trigger", [-5.0, 0.0, 3.0]);
+    });
+    driver.look_at(Vec3::zeros(), 22.0);
+    driver.click("Place tab");
+    driver.select(driver.node("trigger"));
+    driver.click("Wire On Enter");
+    driver.click_at([5.0, 1.0, 3.0]);
+    driver.assert_says("enemy takes no signals");
+    driver.click_at([0.0, 0.0, 8.0]);
+    assert!(driver.script::<Trigger>("trigger").on_enter.is_empty());
+    driver.press(KeyCode::Escape);
+}

@@ -2,7 +2,10 @@ use crate::driver::{Driver, scene, texts, widget};
 use fyrox::{
     core::algebra::Vector2,
     graph::SceneGraph,
-    gui::{file_browser::FileSelectorMessage, message::MouseButton, widget::WidgetMessage},
+    gui::{
+        file_browser::FileSelectorMessage, message::MouseButton, text::TextMessage, text_box::TextBox,
+        widget::WidgetMessage,
+    },
     scene::animation::AnimationPlayer,
 };
 use fyroxed_base::{message::Message, plugins::inspector::InspectorPlugin};
@@ -37,6 +40,7 @@ fn a_character_is_imported_and_its_spans_are_proposed_dragged_undone_and_kept() 
         let interface = editor.engine.user_interfaces.first();
         interface.send(widget(interface, "Traceur import"), FileSelectorMessage::Commit(file));
     });
+    driver.click("Import it");
     driver.wait_for("Wrote data/prefabs/brute.rgs, with 1 clips of its own.");
     driver.settle();
     assert_eq!(driver.selection(), [driver.node("brute")]);
@@ -90,11 +94,31 @@ fn an_imported_player_takes_the_place_of_the_scenes_own_in_one_step() {
         let interface = editor.engine.user_interfaces.first();
         interface.send(widget(interface, "Traceur import"), FileSelectorMessage::Commit(file));
     });
+    driver.click("Import it");
     driver.wait_for("Wrote data/prefabs/hero.rgs");
     driver.settle();
     assert_eq!(players(), [("hero".to_owned(), 4.0)]);
     driver.undo();
     assert_eq!(players(), [("player".to_owned(), 4.0)]);
+
+    let file = folder.path().join("Hero.gltf");
+    Dummy { legs: 1.2, ..Dummy::of(MIXAMO) }.write(&file);
+    driver.click("Import a player");
+    driver.act(|editor| {
+        let interface = editor.engine.user_interfaces.first();
+        interface.send(widget(interface, "Traceur import"), FileSelectorMessage::Commit(file));
+    });
+    let offered = driver.ask(|editor| {
+        let interface = editor.engine.user_interfaces.first();
+        interface[widget(interface, "Character name")].cast::<TextBox>().unwrap().text()
+    });
+    assert_eq!(offered, "hero_2");
+    driver.act(|editor| {
+        let interface = editor.engine.user_interfaces.first();
+        interface.send(widget(interface, "Character name"), TextMessage::Text("hero".to_owned()));
+    });
+    driver.assert_says("There is a hero already. Importing replaces its model.");
+    driver.click("Do not import");
     driver.click("Probe tab");
 }
 

@@ -1,7 +1,7 @@
 use crate::driver::{Driver, scene};
 use fyrox::graph::SceneGraph;
 use fyroxed_base::{command::SetPropertyCommand, scene::commands::GameSceneContext};
-use std::{fs, path::Path};
+use std::{collections::HashSet, fs, path::Path};
 use traceur::{Press, internal::PLAY_RECORDING_PATH, math::Vec3};
 use traceur_tests::{
     FENCE, Level,
@@ -38,6 +38,13 @@ fn a_fight_is_scrubbed_explained_played_again_and_saved_and_the_scene_is_untouch
     driver.wait_for("enemy saw player from");
     assert!(hips(&driver).len() == 2 && hips(&driver)[0].z > 5.0, "{:?}", hips(&driver));
     assert!(!driver.is_changed() && driver.save() == before);
+    let picked = hips(&driver).into_iter().flat_map(|posed| {
+        driver.look_at(posed, 4.0);
+        driver.click_at(posed);
+        driver.selection()
+    });
+    assert_eq!(HashSet::<_>::from_iter(picked), HashSet::from(["player", "enemy"].map(|name| driver.node(name))));
+    assert!(!driver.is_changed());
     driver.click("Leave");
     assert!(hips(&driver).is_empty());
     driver.click("< Tick");

@@ -25,7 +25,7 @@ use traceur::{
     },
 };
 use traceur_authoring::{project::Project, stage};
-use traceur_tests::{Level, Run, asset, bake, demo_project, program, seeded, sources};
+use traceur_tests::{Level, Run, asset, bake, demo_project, pieces::draw_navmesh, program, seeded, sources};
 
 fn add_static(scene: &mut Scene, position: Vec3, shape: ColliderShape) {
     let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).build(&mut scene.graph);
@@ -210,6 +210,21 @@ fn a_navmesh_drawn_by_hand_is_followed() {
     );
     run.assert_reaches([1.0, 0.0, 4.0], 0.3);
     run.assert_reaches([5.0, 0.0, 5.0], 0.3);
+}
+
+#[test]
+fn keep_out_holds_on_a_navmesh_drawn_by_hand() {
+    let level = Level::yard(9.0).newest().walker([0.0, 0.0, -6.0], [0.0, 0.0, 6.0]).set("seconds", 20);
+    let mut simulation = level.start_with(|scene| {
+        draw_navmesh(scene, [-8.0, 8.0]);
+        let shape = ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::cuboid(2.0, 1.0, 1.0));
+        let shape = shape.with_sensor(true).build(&mut scene.graph);
+        let pond = BaseBuilder::new().with_child(shape).with_script(traceur::KeepOut::default());
+        RigidBodyBuilder::new(pond).with_body_type(RigidBodyType::Static).build(&mut scene.graph);
+    });
+    let run = Run::of(&mut simulation, |_| {});
+    run.assert_reaches([0.0, 0.0, 6.0], 0.3);
+    assert!(run.states.iter().all(|state| state.position.x.abs() > 2.0 || state.position.z.abs() > 1.0));
 }
 
 #[test]

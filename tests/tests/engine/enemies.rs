@@ -225,3 +225,16 @@ fn a_crowd_on_top_of_a_crate_all_get_down_whoever_has_the_first_turn() {
         assert!(heights.iter().all(|&height| height < 0.5), "{heights:?}");
     }
 }
+
+#[test]
+fn a_home_radius_keeps_a_wanderer_from_drifting() {
+    let furthest = |radius: f32| {
+        let level = Level::yard(30.0).enemy("wanderer", [0.0; 3]).set("player", serde_json::Value::Null);
+        let mut simulation = level
+            .set("seconds", 240)
+            .set("hz", 20)
+            .start_changing("enemy", |own: &mut traceur::Enemy| *own.home_radius = radius);
+        Run::of(&mut simulation, |_| {}).states.iter().map(|state| state.position.norm()).fold(0.0, f32::max)
+    };
+    assert!(furthest(0.0) > 4.0 && (1.5..3.1).contains(&furthest(3.0)), "{} and {}", furthest(0.0), furthest(3.0));
+}

@@ -87,6 +87,18 @@ fn a_door_that_shuts_for_good_makes_a_trap_and_a_deadly_hole_is_no_fall() {
     assert_eq!(kinds(&deadly), []);
 }
 
+#[test]
+fn two_branches_with_a_checkpoint_each_are_no_shortcut() {
+    let level = corridor(16.0).slab("divide", [-0.2, 0.0, 3.0], [0.2, 12.0, 11.0]);
+    let report = of_scene(&level, 40_000, |site| {
+        for (name, x) in [("left way", 0.9), ("right way", -0.9)] {
+            site.put("checkpoint", name, [x, 0.0, 7.0]).scale(name, [0.35, 3.0, 1.0]);
+        }
+        site.put("finish", "finish", [0.0, 0.0, 14.0]);
+    });
+    assert_eq!((kinds(&report), report.has_finished), (vec![], Some(true)), "{:?}", report.findings);
+}
+
 /// A faulty move of a game's own, which holds the body in the floor.
 #[derive(Clone, Debug, Default, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "0b6f1c52-93d4-4f0e-8a57-6c2e9d1b7a77")]

@@ -5,13 +5,17 @@ use serde_json::json;
 use std::{path::Path, sync::LazyLock};
 use traceur::{
     VaultOutcome,
-    internal::math::{Quat, Vec3},
+    internal::math::{Frame, Quat, Vec3},
 };
 use traceur_authoring::{
     import::{Request, import},
     scenario::{Looks, Simulation},
 };
-use traceur_tests::{FENCE, Level, Run, demo_project, figure::Figure, gltf::Gltf};
+use traceur_tests::{
+    FENCE, Level, Run, demo_project,
+    figure::{Bone, Figure},
+    gltf::{Gltf, box_triangles},
+};
 
 fn level() -> Level {
     Level::flat().wall(0.8, FENCE).at(0.3, "press", "vault").at(1.5, "move", json!([1, 0])).set("seconds", 2.2)
@@ -27,8 +31,13 @@ fn assert_like_the_plain_one(case: &str, run: &Run) {
         let folder = tempfile::tempdir().unwrap();
         vault(&Figure::default().gltf().write(&folder.path().join("plain.glb")))
     });
-    assert_eq!((run.outcomes(), PLAIN.outcomes()), (vec![VaultOutcome::Landed], vec![VaultOutcome::Landed]), "{case}");
-    for (state, plain) in run.states.iter().zip(&PLAIN.states) {
+    assert_alike(case, run, &PLAIN);
+}
+
+#[track_caller]
+fn assert_alike(case: &str, run: &Run, plain: &Run) {
+    assert_eq!((run.outcomes(), plain.outcomes()), (vec![VaultOutcome::Landed], vec![VaultOutcome::Landed]), "{case}");
+    for (state, plain) in run.states.iter().zip(&plain.states) {
         for (joint, position) in &plain.joints {
             let gap = (state.joints[joint] - position).norm();
             assert!(gap < 0.01, "{case}: the {joint} is {gap} m off at {} s", state.time);
@@ -85,6 +94,31 @@ fn in_mid_stride(figure: &mut Figure) {
     ] {
         figure.bone(bone).pose = Quat::new(Vec3::from(turn));
     }
+}
+
+#[test]
+fn each_skin_may_have_its_own_origin_and_the_first_may_be_a_prop() {
+    let mut figure = changed(in_mid_stride);
+    figure.add("middle1.#", "hand.#", [0.81, 1.44, 0.0]);
+    let (mut model, hand) = (figure.gltf(), figure.index("hand.R").unwrap());
+    let ring = model.mesh(&box_triangles(Vec3::zeros(), Vec3::repeat(0.02), Quat::identity()));
+    let skinning = [
+        ("JOINTS_0", model.shorts(&[[hand as u16, 0, 0, 0]; 36])),
+        ("WEIGHTS_0", model.floats(&[[1.0, 0.0, 0.0, 0.0]; 36])),
+    ];
+    for (attribute, accessor) in skinning {
+        model.document["meshes"][ring]["primitives"][0]["attributes"][attribute] = accessor.into();
+    }
+    let unbind = |bone: &Bone| Frame::from(figure.0[hand].position - bone.position).to_homogeneous();
+    let unbinds = Vec::from_iter(figure.0.iter().map(|bone| <[f32; 16]>::try_from(unbind(bone).as_slice()).unwrap()));
+    let body = model.document["skins"][0].clone();
+    model.document["skins"][0]["inverseBindMatrices"] = model.floats(&unbinds).into();
+    model.document["nodes"][figure.0.len()]["skin"] = model.add("skins", body).into();
+    model.root(json!({"name": "Ring", "mesh": ring, "skin": 0}));
+    let folder = tempfile::tempdir().unwrap();
+    let [with, without] = [("ring.glb", model), ("bare.glb", figure.gltf())]
+        .map(|(name, model)| vault(&model.write(&folder.path().join(name))));
+    assert_alike("a ring", &with, &without);
 }
 
 #[test]

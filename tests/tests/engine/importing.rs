@@ -255,7 +255,7 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
     fs::write(file("cut.glb"), &whole[..whole.len() / 2]).unwrap();
     fs::write(
         file("packed.gltf"),
-        json!({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"]}).to_string(),
+        json!({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_texture_basisu"]}).to_string(),
     )
     .unwrap();
     let before = fs::read(file("odd.gltf")).unwrap();
@@ -276,7 +276,7 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
         ("odd.gltf", "--name ../up", "is no name for a prefab"),
         ("bones.gltf", "", "it has bones but no mesh"),
         ("cut.glb", "", "it is cut off"),
-        ("packed.gltf", "", "it needs Draco compression"),
+        ("packed.gltf", "", "need Basis compression"),
     ] {
         let (status, error) = import(name, more);
         assert!(

@@ -40,3 +40,21 @@ fn one_more_script_costs_an_instance_nothing_when_a_game_loads_it() {
     assert_eq!(simulation.graph()[sword].name(), "sword.glb");
     assert!(simulation.graph().find_up(sword, &mut |above| above.handle() == wrath).is_some());
 }
+
+#[test]
+fn an_instance_whose_script_was_changed_for_another_inherits_as_before() {
+    let (project, file) = (traceur_tests::demo_project(), std::path::Path::new("data/scenes/armed.rgs"));
+    Level::yard(9.0).newest().enemy("wanderer", [0.0, 0.0, 5.0]).save(&project.path().join(file), |scene| {
+        let wanderer = scene.graph.find_handle_by_name_from_root("enemy");
+        let index = scene.graph[wanderer].scripts().position(|own| own.cast::<traceur::Stagger>().is_some()).unwrap();
+        scene.graph[wanderer].replace_script(index, Some(fyrox::script::Script::new(Weapon::default())));
+    });
+    let graph = Project::open(project.path()).unwrap().scene(file).unwrap().graph;
+    let wanderer = graph.find_handle_by_name_from_root("enemy");
+    let blueprint = Blueprint::read(&graph, wanderer, &mut ClipCache::default()).unwrap();
+    assert_eq!(
+        graph[wanderer].as_rigid_body().body_type(),
+        fyrox::scene::rigidbody::RigidBodyType::KinematicPositionBased
+    );
+    assert_eq!((*blueprint.motor.run_speed, &blueprint.faults[..]), (1.4, &[][..]));
+}

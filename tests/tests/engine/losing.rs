@@ -13,7 +13,7 @@ use traceur::internal::{
 };
 use traceur_authoring::{
     baking::bake_file,
-    import::{Request, Role, import},
+    import::{ImportError, Request, Role, import, import_with},
     project::{Project, write_scene},
     stage,
 };
@@ -51,14 +51,49 @@ fn an_import_that_fails_at_any_stage_leaves_the_project_as_it_was() {
     let mut newer = Figure::default().nameless().gltf();
     newer.paint(&[json!({"uri": "skin.png"})]);
     newer.write(&model);
-    assert_fails(&request(&model), "skin.png cannot be used");
-    fs::write(theirs.path().join("skin.png"), png([1, 2, 3])).unwrap();
+    assert_fails(&request(&model), "data/prefabs/hero.rgs is another character");
+    let request = |model: &Path| Request { name: Some("hero".to_owned()), ..request(model) };
     let still = Figure::default().gltf().write(&theirs.path().join("run.glb"));
     assert_fails(&Request { extras: vec![still], ..request(&model) }, "run.glb cannot be used: it holds no clip");
     let mut locked = fs::metadata(&prefab).unwrap().permissions();
     locked.set_readonly(true);
     fs::set_permissions(&prefab, locked).unwrap();
     assert_fails(&request(&model), "it is read-only");
+}
+
+#[test]
+fn a_model_with_a_missing_picture_is_imported_without_it_and_that_is_said() {
+    let (project, theirs, mut model) = (demo_project(), tempfile::tempdir().unwrap(), Figure::default().gltf());
+    model.paint(&[json!({"uri": "skin.png"})]);
+    let notes = import(project.path(), &request(&model.write(&theirs.path().join("hero.gltf")))).unwrap().notes;
+    assert!(matches!(&notes[..], [note] if note.contains("drawn without") && note.contains("skin.png")), "{notes:?}");
+}
+
+#[test]
+fn of_two_imports_to_one_name_at_once_the_second_is_refused() {
+    let (project, theirs) = (demo_project(), tempfile::tempdir().unwrap());
+    let (root, request) = (project.path(), request(&Figure::default().gltf().write(&theirs.path().join("hero.glb"))));
+    let is_refused = |_| matches!(import(root, &request), Err(ImportError::Busy { .. }));
+    import_with(root, &request, &is_refused).unwrap();
+    import(root, &request).unwrap();
+}
+
+#[test]
+fn a_rerun_tidies_up_after_a_command_that_was_killed() {
+    let (project, theirs) = (demo_project(), tempfile::tempdir().unwrap());
+    let draft = project.path().join("data/prefabs/.traceur-draft-x");
+    fs::write(&draft, "half a prefab").unwrap();
+    import(project.path(), &request(&Figure::default().gltf().write(&theirs.path().join("hero.glb")))).unwrap();
+    assert!(!draft.exists());
+
+    let (game, arguments) = (theirs.path().join("game"), ["new", "game", "--kit", "https://example.org/kit.git"]);
+    let mut killed = std::process::Command::new(traceur_tests::program("traceur"));
+    let mut killed = killed.current_dir(&theirs).args(arguments).spawn().unwrap();
+    while !game.join("data").exists() && killed.try_wait().unwrap().is_none() {}
+    let was_cut_short = killed.kill().and_then(|()| killed.wait()).is_ok_and(|_| game.join(".traceur-new").exists());
+    assert_eq!(traceur(theirs.path(), &arguments).0, if was_cut_short { 0 } else { 2 });
+    assert_eq!(traceur(&game, &["check", STARTER]).0, 0);
+    assert!(contents(&game).keys().all(|path| !path.to_string_lossy().contains("/.traceur-")));
 }
 
 #[test]
@@ -92,9 +127,10 @@ fn pictures_of_one_name_are_both_kept() {
     drop(theirs);
     let copy = project.path().join("data/characters/hero _1_/Hero (1).gltf");
     let document: serde_json::Value = serde_json::from_slice(&fs::read(&copy).unwrap()).unwrap();
+    let links = Project::open(project.path()).unwrap().links_of(&copy).unwrap();
     for (index, (_, color)) in pictures.into_iter().enumerate() {
-        let linked = traceur::internal::linked_file(&copy, document["images"][index]["uri"].as_str().unwrap()).unwrap();
-        assert_eq!(fs::read(linked).unwrap(), png(color));
+        let linked = links.iter().find(|link| link.uri == document["images"][index]["uri"]).unwrap();
+        assert_eq!(fs::read(project.path().join(&linked.file)).unwrap(), png(color));
     }
 }
 
@@ -127,9 +163,8 @@ fn a_bake_refuses_a_scene_whose_prefab_is_missing_however_deep() {
     holding("data/prefabs/house.rgs", Some("brick"), Scene::new());
     holding(STARTER, Some("house"), Project::open(root).unwrap().scene(Path::new(STARTER)).unwrap());
     assert_eq!(traceur(root, &["bake", STARTER]).0, 0);
-    for (gone, cause) in
-        [("brick", "in data/prefabs/house.rgs, the prefab or model of"), ("house", "loaded: the prefab or model of")]
-    {
+    for gone in ["brick", "house"] {
+        let cause = &format!("data/prefabs/{gone}.rgs, which is missing");
         fs::remove_file(root.join(format!("data/prefabs/{gone}.rgs"))).unwrap();
         let before = contents(root);
         let (status, _, error) = traceur(root, &["bake", STARTER]);

@@ -30,27 +30,27 @@ const ORANGE: [u8; 3] = [200, 120, 40];
 type Form = (&'static str, fn(&mut Gltf));
 
 /// A box from the origin to (2, 1, 3).
-fn block() -> Gltf {
+pub fn block() -> Gltf {
     let mut model = Gltf::default();
     let mesh = model.mesh(&box_triangles(Vec3::new(1.0, 0.5, 1.5), Vec3::new(2.0, 1.0, 3.0), Quat::identity()));
     model.root(json!({"name": "block", "mesh": mesh}));
     model
 }
 
-fn load<T>(file: &Path, look: impl FnOnce(&Graph) -> T) -> Result<T, String> {
+pub fn load<T>(file: &Path, look: impl FnOnce(&Graph) -> T) -> Result<T, String> {
     let model = Project::open(&project_root()).unwrap().model(file).map_err(|error| error.cause)?;
     Ok(look(&model.data_ref().get_scene().graph))
 }
 
 /// The number of triangles, and the far corner of the box round them.
-fn extent(graph: &Graph) -> (usize, [f32; 3]) {
+pub fn extent(graph: &Graph) -> (usize, [f32; 3]) {
     let meshes = graph.pair_iter().filter(|(_, node)| node.is_mesh());
     let triangles: Vec<_> = meshes.flat_map(|(mesh, _)| triangles_of_mesh(graph, mesh)).collect();
     let far = triangles.iter().flatten().fold(Vec3::zeros(), |far, corner| far.sup(corner));
     (triangles.len(), far.map(|length| (length * 1000.0).round() / 1000.0).into())
 }
 
-fn surface(graph: &Graph) -> &Surface {
+pub fn surface(graph: &Graph) -> &Surface {
     &graph.find_by_name_from_root("block").unwrap().1.as_mesh().surfaces()[0]
 }
 
@@ -184,12 +184,12 @@ fn a_texture_transform_moves_the_coordinates_and_a_light_shines() {
 
 #[test]
 fn only_a_file_that_breaks_the_rules_is_called_damaged() {
-    let forms: [Form; 8] = [
-        ("it needs Draco compression, which Fyrox cannot read; export it without", |model| {
-            model.requires("KHR_draco_mesh_compression")
+    let forms: [Form; 7] = [
+        ("it is damaged: a Draco mesh cannot be decoded", |model| {
+            let packed = json!({"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}});
+            model.document["meshes"][0]["primitives"][0]["extensions"] = packed;
         }),
-        ("it needs meshopt compression", |model| model.requires("EXT_meshopt_compression")),
-        ("it needs Basis compression", |model| model.requires("KHR_texture_basisu")),
+        ("its pictures need Basis compression", |model| model.requires("KHR_texture_basisu")),
         ("it needs the extension ACME_fur", |model| model.requires("ACME_fur")),
         ("it is glTF 1.0", |model| model.document["asset"]["version"] = "1.0".into()),
         ("its file my data.bin cannot be read", |model| {

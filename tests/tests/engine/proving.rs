@@ -15,7 +15,7 @@ use traceur_authoring::{
 };
 use traceur_tests::{
     Level,
-    pieces::{Site, corridor, furnish_gauntlet, gauntlet},
+    pieces::{Site, corridor, draw_navmesh, furnish_gauntlet, gauntlet},
     project_root,
 };
 
@@ -221,4 +221,44 @@ fn a_check_on_a_thread_of_its_own_leaves_nothing_loaded() {
         std::sync::Arc::downgrade(&simulation.project.engine.resource_manager.task_pool())
     };
     assert_eq!(std::thread::spawn(work).join().unwrap().strong_count(), 0);
+}
+
+#[test]
+fn two_keys_that_switch_one_door_are_a_problem() {
+    let keys = |signal| {
+        move |site: &mut Site| {
+            door_and_finish(site);
+            for (key, z) in [("red", 3.0), ("blue", 6.0)] {
+                site.put("key", key, [1.0, 0.0, z]).wire(key, "On Take", "door", signal);
+            }
+        }
+    };
+    assert_finds(corridor(20.0), keys(Switch), &["problem: door: blue and red each switch it", "unreachable_finish"]);
+    assert_finds(corridor(20.0), keys(On), &[]);
+}
+
+#[test]
+fn a_goal_that_must_be_out_of_reach_does_not_pass_when_the_check_gives_up() {
+    let switches = |count: u8| {
+        move |site: &mut Site| {
+            let flag = traceur_tests::pieces::marker(site.0, "flag", Vec3::new(0.0, 9.0, 3.0));
+            site.0.graph[flag].add_script(Goal::default());
+            site.set("flag", |goal: &mut Goal| *goal.reachable = false);
+            for index in 0..count {
+                let (key, door, z) = (&format!("key{index}"), &format!("door{index}"), f32::from(index));
+                site.put("key", key, [f32::from(index % 2) * 2.0 - 1.0, 0.0, 1.5 * z + 2.0]);
+                site.put("door", door, [0.0, 0.0, 14.0 + z]).set(door, |own: &mut Shuttle| *own.seconds = 0.1);
+                site.wire(key, "On Take", door, On);
+            }
+        }
+    };
+    assert_finds(corridor(24.0), switches(1), &[]);
+    assert_finds(corridor(24.0), switches(7), &["undecided_goal: flag must be out of reach, and that is undecided"]);
+}
+
+#[test]
+fn ground_that_a_drawn_navmesh_leaves_out_is_named() {
+    let level = || Level::yard(8.3).newest().enemy("wrath", [0.0, 0.0, -4.0]);
+    assert_finds(level(), |site| draw_navmesh(site.0, [-8.0, 8.0]), &[]);
+    assert_finds(level(), |site| draw_navmesh(site.0, [-8.0, 2.0]), &["uncovered_ground: drawn was drawn by hand"]);
 }

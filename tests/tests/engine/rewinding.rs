@@ -164,6 +164,13 @@ fn an_enemy_says_what_it_senses_and_why_it_does_not_attack() {
     assert!(after(&near, |own| *own.view_angle = 90.0).contains("player is outside its View Angle of 90°"));
     assert!(after(&near, |own| *own.follow_player = false).contains("Follow Player is off"));
     assert!(after(&near.clone().wall(3.0, [4.0, 0.3]), |_| {}).contains("player is behind wall1"));
+    let mut gunner =
+        near.start_with(|scene| _ = traceur_tests::pieces::Site(scene).add("enemy", traceur::Weapon::default()));
+    let said = String::from_iter((0..200).map(|_| {
+        gunner.tick();
+        why(&gunner)
+    }));
+    assert!(said.contains("and shoots: it is") && !said.contains("no Melee"), "{said}");
     let (mut simulation, mut said) = (near.start(), String::new());
     for _ in 0..900 {
         simulation.tick();

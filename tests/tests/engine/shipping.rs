@@ -66,6 +66,7 @@ fn a_new_project_has_a_clean_starter_scene_and_never_goes_in_a_used_folder() {
         traceur(&project, &["check", "data/scenes/starter.rgs"]).1,
         "data/scenes/starter.rgs: errors: 0, warnings: 0\n"
     );
+    assert!(read("executor/src/lib.rs").contains("SETTINGS: &str = \"traceur/games/Mon__jeu___-"));
     let (status, _, error) = traceur(folder.path(), &["new", name]);
     assert!(status == 2 && error.contains("is not empty"));
 }
