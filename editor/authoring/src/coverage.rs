@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use traceur::{
     Crouch, Hang, LadderClimb, Move, Slide, VaultKind,
     internal::{
-        Blueprint, Capsule, Refusal, Solids, Stance,
+        Blueprint, Capsule, Refusal, Solids, Stance, VaultAssets,
         math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
         palette, probe, triangles,
     },
@@ -179,11 +179,30 @@ impl Piece<'_> {
                 Ok(_) => Verdict::Passable(record.kind),
                 Err(_) if let Some(edge) = self.other_move(stance) => return Some(edge),
                 Err(Refusal::NoObstacle { .. }) => return None,
-                Err(refusal) if refusal.missed_by().is_some_and(|miss| miss <= NEAR_MISS) => Verdict::NearMiss(refusal),
+                Err(refusal) if self.is_near_miss(&refusal, kit, stance) => Verdict::NearMiss(refusal),
                 Err(refusal) => Verdict::Refused(refusal),
             };
             Some(Edge { ends: self.ends, stance, verdict })
         })
+    }
+
+    /// The limit must be all that is in the way. A wall's plinth is a little too low as well, but no height would make it a vault.
+    fn is_near_miss(&self, refusal: &Refusal, kit: &VaultAssets, stance: Stance) -> bool {
+        refusal.missed_by().is_some_and(|miss| miss <= NEAR_MISS) && {
+            let mut lenient = kit.clone();
+            let limits = &mut *lenient.settings.limits;
+            *limits.min_height -= NEAR_MISS;
+            for limit in [
+                &mut limits.max_height,
+                &mut limits.max_mantle_height,
+                &mut limits.max_depth,
+                &mut limits.max_landing_height,
+            ] {
+                **limit += NEAR_MISS;
+            }
+            let verdict = probe(self.solids, &self.blueprint.motor, &lenient, stance).record.verdict;
+            matches!(verdict, Ok(_) | Err(Refusal::NoMove { .. }))
+        }
     }
 
     /// Too high for an obstacle, it may be a ladder's top, or an edge to hang from.

@@ -143,3 +143,16 @@ fn the_plinth_of_a_tall_wall_is_no_near_miss() {
         assert_eq!(traceur(folder.path(), &["check", "wall.json"]).1, "wall.json: errors: 0, warnings: 0\n");
     }
 }
+
+#[test]
+#[ignore = "needs TRACEUR_TEST_ASSETS"]
+fn other_peoples_walls_and_tables_give_no_false_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    for prop in ["wall", "wall_broken", "wall_window_open", "table_long_decorated_A"] {
+        let model =
+            json!({"path": traceur_tests::asset(&format!("props/kaykit-dungeon/{prop}.glb")), "position": [0, 0, 3]});
+        fs::write(folder.path().join("room.json"), yard().player("mantle", true).push("models", model).0.to_string())
+            .unwrap();
+        assert_eq!(traceur(folder.path(), &["check", "room.json"]).1, "room.json: errors: 0, warnings: 0\n");
+    }
+}
