@@ -97,6 +97,16 @@ fn in_mid_stride(figure: &mut Figure) {
 }
 
 #[test]
+fn a_rig_that_is_named_for_the_sides_of_an_onlooker_faces_the_way_of_its_feet() {
+    let swapped = changed(|figure| {
+        for Bone { name, .. } in &mut figure.0 {
+            *name = if name.ends_with(".L") { name.replace(".L", ".R") } else { name.replace(".R", ".L") };
+        }
+    });
+    assert_same("sides swapped", &swapped.gltf());
+}
+
+#[test]
 fn each_skin_may_have_its_own_origin_and_the_first_may_be_a_prop() {
     let mut figure = changed(in_mid_stride);
     figure.add("middle1.#", "hand.#", [0.81, 1.44, 0.0]);

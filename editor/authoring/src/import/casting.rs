@@ -26,6 +26,10 @@ pub fn cast(bones: &Bones, chosen: &[(usize, Option<usize>)]) -> Parts {
     casting.keep_certain();
     casting.find_trunk();
     casting.keep_certain();
+    if certain[SHOULDER[0]..].iter().all(Option::is_none) && casting.faces_backward() == Some(true) {
+        let (left, right) = casting.parts[SHOULDER[0]..].split_at_mut(SHOULDER[1] - SHOULDER[0]);
+        left.swap_with_slice(right);
+    }
     chosen.iter().for_each(|&(part, bone)| casting.parts[part] = bone);
     casting.parts
 }
@@ -149,6 +153,20 @@ impl Casting<'_> {
             let digits = self.parts[forearm].map(|forearm| digits_on(self.bones, forearm)).unwrap_or_default();
             self.parts[hand].take_if(|hand| digits.iter().any(|&digit| self.bones.tree.is_within(*hand, digit)));
         }
+    }
+
+    /// Some rigs are named for the sides of one who looks at them. The skin of both feet then lies behind the ankles.
+    fn faces_backward(&self) -> Option<bool> {
+        let (bones, thighs, feet) = (self.bones, self.pair(THIGH)?, self.pair(FOOT)?);
+        let left = bones.position(thighs[0]) - bones.position(thighs[1]);
+        let ahead = left.cross(&(self.middle(thighs) - self.middle(feet)));
+        Some(feet.into_iter().all(|foot| {
+            let skin = bones.skin.points(&bones.world).filter(|point| bones.tree.is_within(point.node, foot));
+            let reaches = skin.map(|point| (point.position - bones.position(foot)).dot(&ahead));
+            let (behind, before) =
+                reaches.fold((0.0, 0.0), |(behind, before), own| ((-own).max(behind), own.max(before)));
+            behind > 2.0 * before
+        }))
     }
 
     /// The trunk's bones have too many names to list, but their places give them away.
