@@ -148,12 +148,13 @@ impl CoveragePage {
 fn paint(open: &mut OpenScene, edge: &Edge) {
     const HALF_WIDTH: i8 = 9;
     for step in -HALF_WIDTH..=HALF_WIDTH {
-        let color = match HALF_WIDTH - step.abs() {
-            0..2 => Color::BLACK,
-            2..4 => Color::WHITE,
-            _ => edge.verdict.color(),
+        // From afar all the lines share a few pixels, and the nearest gets them.
+        let (color, outward) = match HALF_WIDTH - step.abs() {
+            0 => (Color::BLACK, 0.01),
+            1..3 => (Color::WHITE, 0.02),
+            _ => (edge.verdict.color(), 0.05),
         };
-        let offset = UP * (0.009 * f32::from(step) - 0.05) - forward(edge.stance.yaw) * 0.02;
+        let offset = UP * (0.009 * f32::from(step) - 0.05) - forward(edge.stance.yaw) * outward;
         open.scene.drawing_context.add_line(Line { begin: edge.ends[0] + offset, end: edge.ends[1] + offset, color });
     }
 }

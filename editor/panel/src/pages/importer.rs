@@ -146,6 +146,9 @@ impl Importer {
 
     fn take_file(&mut self, open: &OpenScene, file: PathBuf) -> Result<(), String> {
         match self.wish {
+            Wish::New(_) if !file.is_file() => {
+                return Err(format!("{} is no file. Choose the model's.", file.display()));
+            }
             Wish::New(role) => self.form.open(open.interface, file, role),
             Wish::Again | Wish::MoreClips => self.start(open, Request { extras: vec![file], ..open_prefab(open)? })?,
         }
