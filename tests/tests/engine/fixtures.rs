@@ -168,3 +168,17 @@ fn a_recording_and_a_stretch_of_version_2_open_whole() {
         assert!(status < 2 && (place - own.position).norm() < 0.05, "{name} starts at {place}");
     }
 }
+
+/// The editor of 0.1.0 took no notice of an FBX file's units and axes. The second instance was renamed in it.
+#[test]
+fn fbx_instances_that_were_placed_before_units_were_read_keep_their_size() {
+    let (project, saved) = (demo_project(), project_root().join("tests/scenes/fbx_instances"));
+    copy(files_in(&saved), &saved, &project.path().join("data"));
+    let mut graph = Project::open(project.path()).unwrap().whole_scene(Path::new("data/level.rgs")).unwrap().graph;
+    graph.update_hierarchical_data();
+    let blocks = graph.pair_iter().filter(|(_, node)| node.name() == "block");
+    let tops = Vec::from_iter(blocks.map(|(block, _)| {
+        traceur::internal::triangles_of_mesh(&graph, block).iter().flatten().fold(0.0, |top, corner| corner.y.max(top))
+    }));
+    assert!(tops.len() == 2 && tops.iter().all(|top| (top - 2.3).abs() < 0.01), "{tops:?}");
+}
