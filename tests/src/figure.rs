@@ -89,20 +89,21 @@ impl Figure {
         model
     }
 
-    /// The same as motion capture, in centimetres, with each bone's turn about X in degrees.
-    pub fn bvh(&self, pose: &[(&str, f32)]) -> String {
+    /// The same as motion capture, in centimetres, with each bone's turns about Z and X in degrees.
+    pub fn bvh(&self, pose: &[(&str, [f32; 2])]) -> String {
         let (mut text, mut frame) = ("HIERARCHY\n".to_owned(), String::new());
         self.write_joint(0, pose, &mut text, &mut frame);
         format!("{text}MOTION\nFrames: 3\nFrame Time: 0.5\n{frame}\n{frame}\n{frame}\n")
     }
 
-    fn write_joint(&self, index: usize, pose: &[(&str, f32)], text: &mut String, frame: &mut String) {
+    fn write_joint(&self, index: usize, pose: &[(&str, [f32; 2])], text: &mut String, frame: &mut String) {
         let Bone { name, parent, position, .. } = &self.0[index];
         let offset = 100.0 * (position - parent.map_or(Vec3::zeros(), |parent| self.0[parent].position));
         let kind = if parent.is_some() { "JOINT" } else { "ROOT" };
         *text += &format!("{kind} {name}\n{{\nOFFSET {} {} {}\n", offset.x, offset.y, offset.z);
         *text += "CHANNELS 3 Zrotation Xrotation Yrotation\n";
-        *frame += &format!("0 {} 0 ", pose.iter().find(|(bone, _)| bone == name).map_or(0.0, |own| own.1));
+        let [z, x] = pose.iter().find(|(bone, _)| bone == name).map_or([0.0; 2], |own| own.1);
+        *frame += &format!("{z} {x} 0 ");
         let children = (0..self.0.len()).filter(|&child| self.0[child].parent == Some(index));
         children.for_each(|child| self.write_joint(child, pose, text, frame));
         *text += "}\n";

@@ -1,5 +1,6 @@
 //! Finds what is wrong with a scene.
 
+use crate::import::is_outdated;
 use crate::wiring;
 use fyrox::{
     core::pool::Handle,
@@ -88,6 +89,10 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
     );
     let mut omitted = HashSet::new();
     for (handle, node) in nodes().filter(|(_, node)| !node.properties.is_empty()) {
+        if let Some(body) = graph.try_get_node(node.parent()).ok().filter(|_| is_outdated(graph, node)) {
+            let rest = "the bones of its model have changed since it was imported; import it again";
+            problems.push(Problem::new(body.handle(), format!("{}: {rest}", NodeName::of(body)), None));
+        }
         // All instances of a model lack the same.
         let file = node.resource().map(|model| model.resource_uuid());
         let news = omissions(node).filter(|omission| omitted.insert((file, *omission)));

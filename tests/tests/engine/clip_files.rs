@@ -106,7 +106,7 @@ fn a_clip_for_another_body_plays_the_same_if_its_file_was_saved_in_a_pose() {
 
 #[test]
 fn motion_capture_plays_however_its_text_was_saved_and_damage_is_named() {
-    let (studio, text) = (Studio::new(), Figure::default().bvh(&[("spine", 40.0)]));
+    let (studio, text) = (Studio::new(), Figure::default().bvh(&[("spine", [0.0, 40.0])]));
     let give = |bytes: &[u8]| {
         fs::write(studio.file("idle.bvh"), bytes).map(|()| studio.give(studio.file("idle.bvh"))).unwrap()
     };
@@ -128,9 +128,48 @@ fn motion_capture_plays_however_its_text_was_saved_and_damage_is_named() {
 }
 
 #[test]
+fn legs_that_rest_apart_or_a_skeleton_that_is_built_on_its_back_stand_as_any_other() {
+    let (studio, mut splayed, mut lying) = (Studio::new(), Figure::default(), Figure::default());
+    for bone in splayed.0.iter_mut().filter(|bone| bone.position.y < 0.9) {
+        let (thigh, side) = (Vec3::new(0.1_f32.copysign(bone.position.x), 0.93, 0.0), bone.position.x.signum());
+        bone.position = thigh + Quat::new(Vec3::z() * side * 20_f32.to_radians()) * (bone.position - thigh);
+    }
+    lying.0.iter_mut().for_each(|bone| {
+        bone.position = Quat::new(Vec3::x() * 90_f32.to_radians()) * (bone.position - Vec3::y() * 0.98)
+    });
+    let stand = |figure: &Figure, pose: &[(&str, [f32; 2])]| {
+        fs::write(studio.file("idle.bvh"), figure.bvh(pose)).unwrap();
+        studio.give(studio.file("idle.bvh")).unwrap();
+        studio.run(studio.level().set("seconds", 0.6)).last().joints.clone()
+    };
+    let plain = stand(&Figure::default(), &[]);
+    let closed = [("thigh.L", [-20.0, 0.0]), ("thigh.R", [20.0, 0.0])];
+    for joints in [stand(&splayed, &closed), stand(&lying, &[("hips", [0.0, -90.0])])] {
+        assert!(plain.iter().all(|(joint, place)| (joints[joint] - place).norm() < 0.04), "{joints:?}\n{plain:?}");
+    }
+    let model = splayed.gltf().write(&studio.file("splayed.glb"));
+    let feet = Level::flat().player("model", model.to_str()).set("seconds", 0.3).run().last().joints["left_foot"];
+    assert!((0.05..0.2).contains(&feet.x) && feet.y < 0.15, "{feet}");
+}
+
+#[test]
+fn a_new_file_takes_no_name_from_an_earlier_clip_and_one_that_is_replaced_or_gone_is_named() {
+    let studio = Studio::new();
+    let give = |file: &str, turn: Quat| {
+        studio.give(Figure::default().clip("Pose", &[("spine", turn)]).write(&studio.file(file))).unwrap().notes
+    };
+    assert_eq!([give("idle.glb", bow()), give("arch.glb", bow().inverse())].concat(), [""; 0]);
+    assert_eq!(give("arch.glb", Quat::identity()), ["It has replaced data/characters/hero/clips/arch.glb"]);
+    assert_bows(&studio, "with a namesake");
+    fs::remove_file(studio.project.path().join("data/characters/hero/clips/arch.glb")).unwrap();
+    let notes = studio.import(studio.file("hero.glb"), &[]).unwrap().notes;
+    assert_eq!(notes, ["data/characters/hero/clips/arch.glb is gone, and so are its clips"]);
+}
+
+#[test]
 fn a_folder_stands_for_its_clips_and_its_one_picture() {
     let studio = Studio::new();
-    for name in ["idle", "jump", "wave"] {
+    for name in ["idle", "moves/jump", "wave"] {
         Figure::default().clip("mixamo.com", &[("spine", bow())]).write(&studio.file(&format!("clips/{name}.glb")));
     }
     fs::write(studio.file("clips/skin.png"), png([9, 9, 9]))
@@ -140,7 +179,7 @@ fn a_folder_stands_for_its_clips_and_its_one_picture() {
     let slots = studio.animator().clips;
     assert_eq!([&*slots.idle, &*slots.jump, &*slots.run], ["own idle", "own jump", "run"]);
     assert!(imported.clips.len() == 3 && studio.project.path().join("data/characters/hero/skin/skin.png").is_file());
-    assert!(studio.give(studio.file("empty/.").with_file_name("")).is_err());
+    assert!(studio.give(studio.file("empty/none").with_file_name("")).is_err());
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn only_what_scenes_and_code_lead_to_is_shipped_and_it_plays() {
     write(root, "data/levels/night.rgs", fs::read(root.join("data/scenes/starter.rgs")).unwrap());
 
     let (after, said) = export(root, &["--include", "data/extra"]);
-    let hero = ["hero.clips", "hero.gltf", "parts/hero.gltf.files/hero.bin", "parts/hero.gltf.files/secret.png"]
+    let hero = ["hero.gltf.clips", "hero.gltf", "parts/hero.gltf.files/hero.bin", "parts/hero.gltf.files/secret.png"]
         .map(|file| format!("data/characters/hero/{file}"));
     let others = ["dialogue.txt", "extra/map.txt", "levels/night.rgs", "prefabs/hero.rgs", "scenes/yard.rgs"];
     let expected = BTreeSet::from_iter(hero.into_iter().chain(others.map(|file| format!("data/{file}"))));

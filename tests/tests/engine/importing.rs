@@ -273,6 +273,7 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
     for (name, more, cause) in [
         ("odd.gltf", "--bone left_hand=paw", "it has no bone \"paw\""),
         ("odd.gltf", &format!("{claws} --name wrath"), "it is not an imported character"),
+        ("odd.gltf", "--bone left_hand=left_claw --bone right_hand=left_claw", "one bone cannot be both"),
         ("odd.gltf", "--name ../up", "is no name for a prefab"),
         ("bones.gltf", "", "it has bones but no mesh"),
         ("cut.glb", "", "it is cut off"),

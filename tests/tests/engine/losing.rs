@@ -19,7 +19,7 @@ use traceur_authoring::{
 };
 use traceur_tests::{
     Level, demo_project,
-    figure::Figure,
+    figure::{Build, Figure},
     gltf::png,
     rigs::{Dummy, MIXAMO},
     traceur,
@@ -67,6 +67,37 @@ fn a_model_with_a_missing_picture_is_imported_without_it_and_that_is_said() {
     model.paint(&[json!({"uri": "skin.png"})]);
     let notes = import(project.path(), &request(&model.write(&theirs.path().join("hero.gltf")))).unwrap().notes;
     assert!(matches!(&notes[..], [note] if note.contains("drawn without") && note.contains("skin.png")), "{notes:?}");
+}
+
+#[test]
+fn a_renamed_or_copied_prefab_keeps_its_body_and_a_model_that_is_overwritten_is_a_problem() {
+    let (project, theirs) = (demo_project(), tempfile::tempdir().unwrap());
+    let (root, child) = (project.path(), Figure::of(Build { legs: 0.4, ..Build::PLAIN }).gltf());
+    let (model, prefabs) = (Figure::default().gltf().write(&theirs.path().join("hero.glb")), root.join("data/prefabs"));
+    let named = |model: PathBuf| Request { name: Some("hero".to_owned()), ..request(&model) };
+    import(root, &request(&model)).unwrap();
+    fs::rename(prefabs.join("hero.rgs"), prefabs.join("knight.rgs")).unwrap();
+    let before = contents(root);
+    let refusal = import(root, &named(child.write(&model))).unwrap_err();
+    assert!(matches!(refusal, ImportError::FileTaken(_)) && contents(root) == before, "{refusal}");
+
+    fs::copy(prefabs.join("knight.rgs"), prefabs.join("hero.rgs")).unwrap();
+    let own = contents(&root.join("data/characters"));
+    import(root, &named(child.write(&theirs.path().join("child.glb")))).unwrap();
+    assert!(own.iter().all(|(file, bytes)| fs::read(file).ok() == *bytes));
+    assert_eq!(traceur(root, &["check", "data/prefabs/knight.rgs"]).0, 0);
+    child.write(&root.join("data/characters/hero/hero.glb"));
+    let (status, said, _) = traceur(root, &["check", "data/prefabs/knight.rgs"]);
+    assert!(status == 1 && said.contains("import it again"), "{said}");
+}
+
+#[test]
+fn a_model_that_is_in_its_place_already_is_imported() {
+    let project = demo_project();
+    let folder = project.path().join("data/characters/hero");
+    fs::create_dir_all(&folder).unwrap();
+    import(project.path(), &request(&Figure::default().gltf().write(&folder.join("hero.glb")))).unwrap();
+    assert_eq!(traceur(project.path(), &["check", "data/prefabs/hero.rgs"]).0, 0);
 }
 
 #[test]

@@ -7,8 +7,9 @@ use super::{
     casting,
     clip_files::animations,
     names,
-    parts::{self, COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, Parts, SHIN, THIGH, UPPER_ARM},
+    parts::{self, CHEST, COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, Parts, SHIN, THIGH, UPPER_ARM},
     rest_pose,
+    stance::close_legs,
     tree::Tree,
 };
 use fyrox::{
@@ -77,6 +78,10 @@ impl Armature {
         let (parts, added) = find_parts(&mut bones, file, chosen)?;
         let mut joined = join(&bones, &parts, &added);
         added.rehang(&mut joined, &parts);
+        // Any other file with no skin may be saved in the middle of a clip.
+        if added.stiff_limbs.is_empty() && (!bones.skin.is_empty() || Format::of(file) == Some(Format::Bvh)) {
+            close_legs(&mut bones, &parts, &joined);
+        }
         let (fingers, mount, rest) = (Default::default(), (Frame::identity(), 1.0), Vec::new());
         let mut armature = Self { joined, bones, parts, added, fingers, mount, rest };
         armature.fingers = HAND.map(|hand| armature.fingers_of(armature.parts[hand]));
@@ -253,6 +258,17 @@ fn find_parts(bones: &mut Bones, file: &Path, chosen: &[(usize, String)]) -> Res
     };
     let chosen = chosen.iter().filter(|(_, name)| !name.ends_with(ADDED)).map(find).collect::<Result<Vec<_>, _>>()?;
     let mut parts = casting::cast(bones, &chosen);
+    for &(part, bone) in &chosen {
+        let is_shared = |other: &usize| *other != part && bone.is_some() && parts[*other] == bone;
+        if let Some(other) = (HEAD..COUNT)
+            .filter(|&other| !parts::is_optional(other))
+            .find(is_shared)
+            .filter(|_| part != CHEST && !parts::is_optional(part))
+        {
+            let cause = format!("one bone cannot be both the {} and the {}", parts::name(part), parts::name(other));
+            return Err(ImportError::unusable(file, cause));
+        }
+    }
     let added = AddedJoints::to(bones, &mut parts);
     let missing: Vec<_> = (0..COUNT).filter(|&part| parts[part].is_none() && !parts::is_optional(part)).collect();
     let file = file.display().to_string();

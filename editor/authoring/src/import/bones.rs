@@ -133,6 +133,15 @@ impl Bones {
         self.names.len() - 1
     }
 
+    /// Makes these the nodes' places at rest.
+    pub fn pose(&mut self, world: Vec<Matrix4<f32>>) {
+        for (node, parent) in self.tree.0.iter().enumerate() {
+            let parent = parent.and_then(|parent| world[parent].try_inverse());
+            self.locals[node] = parent.map_or(self.locals[node], |parent| parent * world[node]);
+        }
+        self.world = world;
+    }
+
     /// The bones that hang from a node.
     pub fn bones_below(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
         self.tree.children(node).filter(|&child| self.is_bone[child])

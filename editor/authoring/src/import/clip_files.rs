@@ -68,7 +68,7 @@ pub fn read_clips(
     if takes.is_empty() && !is_model {
         return Err(ImportError::unusable(&file.path, "it holds no clip"));
     } else if let Some(long) = takes.iter().find(|take| take.length() > LONGEST_CLIP) {
-        let (name, length) = (long.name(), long.length());
+        let (name, length) = (if long.name().is_empty() { &file.name } else { long.name() }, long.length());
         let cause =
             format!("its clip {name:?} is {length:.0} s long, and the limit is {LONGEST_CLIP} s; cut it in parts");
         return Err(ImportError::unusable(&file.path, cause));

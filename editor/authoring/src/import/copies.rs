@@ -57,6 +57,12 @@ impl<'a> Copies<'a> {
             .all(|(copy, (_, bytes))| fs::read(self.project.root.join(copy)).is_ok_and(|own| own == *bytes))
     }
 
+    /// The files of the project that would get another content.
+    pub fn replaced(&self) -> impl Iterator<Item = &Path> {
+        let differs = |copy: &Path, bytes: &[u8]| fs::read(self.project.root.join(copy)).is_ok_and(|own| own != bytes);
+        self.files.iter().filter(move |(copy, (_, bytes))| differs(copy, bytes)).map(|(copy, _)| copy.as_path())
+    }
+
     pub fn into_files(self) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
         self.files.into_iter().map(|(copy, (_, bytes))| (copy, bytes))
     }

@@ -7,7 +7,7 @@ use super::{
     dress, library,
     naming::{choose_name, claim, folder_of},
     outfit::MOTION_ROOT,
-    parts,
+    parts, provenance,
 };
 use crate::project::{Drafts, Project, prefab_path, remove_abandoned_drafts};
 use fyrox::{
@@ -26,6 +26,7 @@ use traceur::{
     Animator,
     internal::{Blueprint, ClipCache, ClipLibrary, Format, Progress},
 };
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -118,15 +119,28 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
             clip_files.insert(copies.add(&file, &folder.join("clips"))?, file);
         }
     }
-    let clip_files = clip_files.into_iter().filter(|(copy, _)| !is_image(copy)).chain([(model_copy, model.clone())]);
+    if let Some(file) = copies.replaced().next().filter(|_| !root.join(&prefab).exists()) {
+        return Err(ImportError::FileTaken(file.to_owned()));
+    }
+
+    let mut scene = starting_point(&before, root, &prefab, request)?;
+    let clip_files = clip_files.into_iter().filter(|(copy, _)| !is_image(copy));
+    let mut clip_files = Vec::from_iter(clip_files.chain([(model_copy.clone(), model.clone())]));
+    let key = |copy: &Path| copy.strip_prefix(&folder).unwrap_or(copy).to_string_lossy().replace('\\', "/");
+    // The first clip to have a name keeps it, so a new file takes none from those that slots and moves already use.
+    let earlier = provenance::clip_files(&scene.graph);
+    let is_added = |copy: &Path| root.join(&prefab).exists() && !root.join(copy).exists();
+    clip_files.sort_by_key(|(copy, _)| {
+        (is_added(copy), earlier.iter().position(|own| *own == key(copy)).unwrap_or(usize::MAX))
+    });
+    let keys = Vec::from_iter(clip_files.iter().map(|(copy, _)| key(copy)));
     let named = |(copy, path): (PathBuf, _)| ClipFile {
         fills_slots: extras.contains(&path),
         name: copy.file_stem().unwrap_or_default().to_string_lossy().into(),
         path,
     };
-    let clip_files: Vec<_> = clip_files.map(named).collect();
+    let clip_files: Vec<_> = clip_files.into_iter().map(named).collect();
 
-    let mut scene = starting_point(&before, root, &prefab, request)?;
     let body = scene.graph.root();
     let is_new = scene.graph.find_by_name_from_root(MOTION_ROOT).is_none();
     let mut chosen = if is_new { Vec::new() } else { bones_to_keep(&scene.graph[body], &after.model(&model)?) };
@@ -141,15 +155,23 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
         scene.graph[body].set_name(&name);
     }
     let mut notes = Vec::from_iter(is_replacing.then(|| format!("It has replaced the model that {name} had")));
+    let replaced = copies.replaced().filter(|&copy| copy != model_copy && !copy.starts_with(folder.join("parts")));
+    notes.extend(replaced.map(|copy| format!("It has replaced {}", copy.display())));
+    let gone = earlier.iter().filter(|file| file.starts_with("clips/") && !keys.contains(file));
+    notes.extend(gone.map(|file| format!("{} is gone, and so are its clips", folder.join(file).display())));
+    provenance::remember(&mut scene.graph, keys.into_iter());
     notes.extend(dressed.notes);
     let faults = Blueprint::read(&scene.graph, body, &mut ClipCache::default()).into_iter().flat_map(|own| own.faults);
     notes.extend(BTreeSet::from_iter(faults.map(|fault| format!("{name}: {fault}"))));
 
     let mut drafts = Drafts::default();
     for (copy, bytes) in copies.into_files() {
-        drafts.add_asset(&root.join(&copy), &bytes, ids.get(&copy).copied().unwrap_or_else(Uuid::new_v4))?;
+        drafts.add_asset(&root.join(&copy), &bytes, ids.remove(&copy).unwrap_or_else(Uuid::new_v4))?;
     }
-    let library = folder.join(&name).with_added_extension(ClipLibrary::EXTENSION);
+    // These were in their places already.
+    ids.into_iter().try_for_each(|(file, id)| drafts.add_meta(&root.join(file), id))?;
+    // It goes by the model, so that a copy of the prefab keeps its own if this one gets another.
+    let library = model_copy.with_added_extension(ClipLibrary::EXTENSION);
     let id = after.id_of(&library);
     let tracks = library::extract(&mut scene.graph, &name, id).map_err(|cause| ImportError::unusable(&model, cause))?;
     drafts.add_asset(&root.join(&library), &tracks, id)?;
@@ -163,7 +185,7 @@ fn absolute(file: &Path) -> Result<PathBuf, ImportError> {
     std::path::absolute(file).map_err(|error| ImportError::unusable(file, error))
 }
 
-/// A folder stands for the files in it that hold clips. Its only picture is the skin of a model that has none of its own.
+/// A folder stands for the files in it, at any depth, that hold clips. Its only picture is the skin of a model that has none of its own.
 fn extras_of(project: &Project, model: &Path, request: &Request) -> Result<Vec<PathBuf>, ImportError> {
     let mut extras = Vec::new();
     for path in &request.extras {
@@ -172,7 +194,10 @@ fn extras_of(project: &Project, model: &Path, request: &Request) -> Result<Vec<P
             extras.push(path);
             continue;
         }
-        let (pictures, others): (Vec<_>, Vec<_>) = files_in(&path).into_iter().partition(|file| is_image(file));
+        let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let folders = WalkDir::new(&path).sort_by_file_name().into_iter().filter_entry(is_shown).flatten();
+        let files = folders.filter(|entry| entry.path().is_dir()).flat_map(|folder| files_in(folder.path()));
+        let (pictures, others): (Vec<_>, Vec<_>) = files.partition(|file| is_image(file));
         let count = extras.len();
         for file in others.into_iter().filter(|file| Format::of(file).is_some() && file != model) {
             let has_clips = animations(&project.model(&file)?.data_ref().get_scene().graph).next().is_some();

@@ -14,16 +14,19 @@ mod naming;
 mod outfit;
 mod own_clips;
 mod parts;
+mod provenance;
 mod rest_pose;
 mod retarget;
 mod role;
 mod shape;
 mod skin;
+mod stance;
 mod tree;
 
 pub use dress::dress;
 pub use files::{Imported, Request, import, import_with, sources_of};
 pub use naming::suggested_name;
+pub(crate) use provenance::is_outdated;
 pub use role::Role;
 
 use crate::project::{LoadError, SaveError};
@@ -43,6 +46,8 @@ pub enum ImportError {
     Unusable { file: String, cause: String },
     #[error("{} is another character. Give this one a name of its own with --name, or give --name {name:?} to replace that one's model", crate::project::prefab_path(name).display())]
     NameTaken { name: String },
+    #[error("{} is a file of yours, or of a character whose prefab was renamed or deleted. Choose another name with --name, or remove that file", .0.display())]
+    FileTaken(std::path::PathBuf),
     #[error("{name} is being imported by another command; wait for that, or choose another name")]
     Busy { name: String },
     #[error("The import was cancelled, and no file has changed")]

@@ -9,11 +9,13 @@ pub(super) fn folder_of(name: &str) -> PathBuf {
     Path::new("data/characters").join(name)
 }
 
-/// A name for a model that no prefab of the project has.
+/// A name for a model that no prefab and no character's folder of the project has.
 pub fn suggested_name(root: &Path, model: &Path) -> String {
     let name = name_of_file(model);
     let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
-    names.find(|name| !root.join(prefab_path(name)).exists()).unwrap_or_default()
+    names
+        .find(|name| !root.join(prefab_path(name)).exists() && !root.join(folder_of(name)).exists())
+        .unwrap_or_default()
 }
 
 /// A model that is imported in a second role gets a second prefab.

@@ -36,11 +36,14 @@ pub fn restore(bones: &mut Bones, parts: &Parts, frames: &[Pose], is_capture: bo
     if frames.is_empty() || is_rest && !is_capture {
         return;
     }
-    let up = if is_rest { nearest_axis(body.at(&saved, HEAD) - body.middle(&saved, FOOT)) } else { UP };
+    // A skeleton that is built with Z up may be stood on Y by its first rotation.
+    let rise = |pose: Pose| body.at(pose, HEAD) - body.middle(pose, FOOT);
+    let (built_up, usual) = (nearest_axis(rise(&saved)), frames.iter().map(|frame| rise(frame)).sum::<Vec3>());
+    let up = if is_rest && usual.dot(&built_up) > usual.y { built_up } else { UP };
     let left = body.facing_left(up, is_capture);
     let start = if is_rest { &saved } else { frames[0] };
     if is_rest {
-        let turn = basis(up, left) * basis(up, body.across(&saved)).inverse();
+        let turn = basis(up, left) * basis(built_up, body.across(&saved)).inverse();
         let hips = body.node(HIPS);
         body.rotations[hips] = Some(turn * saved[hips].rotation);
     } else {
@@ -49,12 +52,8 @@ pub fn restore(bones: &mut Bones, parts: &Parts, frames: &[Pose], is_capture: bo
     }
     let mut world = body.assemble(start);
     body.stand_on_ground(&mut world, up);
-    let local = |node: usize| {
-        let parent = bones.tree.parent(node).and_then(|parent| world[parent].try_inverse());
-        parent.map_or(bones.locals[node], |parent| parent * world[node])
-    };
-    bones.locals = (0..world.len()).map(local).collect();
-    (bones.world, bones.built_in) = (world, Some(Matrix4::identity()));
+    bones.pose(world);
+    bones.built_in = Some(Matrix4::identity());
 }
 
 impl Body<'_> {

@@ -77,7 +77,7 @@ impl Project {
                 match &names[..] {
                     [] => format!("{file} is missing; its id is {id}"),
                     _ => format!(
-                        "{file} is missing. It may be {}, which has no .meta file; {remedy}",
+                        "{file} is missing. It may be {}, whose .meta file is missing or damaged; {remedy}",
                         names.join(" or ")
                     ),
                 }
@@ -100,7 +100,8 @@ impl Project {
     }
 
     fn files_without_meta(&self) -> Vec<PathBuf> {
-        let lacks_meta = |path: &PathBuf| !self.root.join(path).with_added_extension("meta").exists();
+        let meta = |path: &PathBuf| fs::read(self.root.join(path).with_added_extension("meta")).unwrap_or_default();
+        let lacks_meta = |path: &PathBuf| id_in(&meta(path)).is_none();
         self.data_files().filter(|path| self.can_load(path)).filter(lacks_meta).collect()
     }
 

@@ -1,5 +1,6 @@
 //! Writes a project's files, each whole or not at all.
 
+use super::missing::id_in;
 use fyrox::{
     core::{Uuid, visitor::Visitor},
     graph::SceneGraph,
@@ -67,11 +68,17 @@ impl Drafts {
     /// Adds a file of a project. If it has no `.meta` file, it gets one with `id`, by which scenes will name it.
     pub fn add_asset(&mut self, path: &Path, bytes: &[u8], id: Uuid) -> Result<(), SaveError> {
         // It goes first, or an open editor would give the file an id of its own.
-        let meta = path.with_added_extension("meta");
-        if !meta.exists() {
-            self.add(&meta, |file| file.write_all(meta_text(id).as_bytes()))?;
-        }
+        self.add_meta(path, id)?;
         self.add(path, |file| file.write_all(bytes))
+    }
+
+    /// Gives a file an id, unless it has one.
+    pub fn add_meta(&mut self, path: &Path, id: Uuid) -> Result<(), SaveError> {
+        let meta = path.with_added_extension("meta");
+        match fs::read(&meta).ok().and_then(|text| id_in(&text)) {
+            Some(_) => Ok(()),
+            None => self.add(&meta, |file| file.write_all(meta_text(id).as_bytes())),
+        }
     }
 
     /// Adds a scene as text, as the editor writes it, unless it is a character that holds its clips, which load far faster in binary.

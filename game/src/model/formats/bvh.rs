@@ -20,6 +20,7 @@ enum Channel {
 }
 
 /// The words that are left of a file, a line at a time.
+#[derive(Clone)]
 struct Words<'a> {
     lines: std::iter::Zip<std::ops::RangeFrom<usize>, std::str::SplitInclusive<'a, [char; 2]>>,
     line: usize,
@@ -33,17 +34,20 @@ pub(super) fn read(bytes: &[u8]) -> Result<Plain, ModelError> {
     words.expect("HIERARCHY")?;
     let joints = read_joints(&mut words, &mut model)?;
     words.expect("Frames")?;
-    let count = words.number()? as usize;
+    let stated = words.number()? as usize;
     words.expect("Frame")?;
     words.expect("Time")?;
     let interval = words.number()?;
-    if count == 0 || joints.iter().all(|joint| joint.channels.is_empty()) {
+    if stated == 0 || joints.iter().all(|joint| joint.channels.is_empty()) {
         return Ok(model);
     } else if interval <= 0.0 {
         return Err(ModelError::damaged(format!("line {}: its Frame Time must be above 0", words.line)));
     }
     let mut tracks = vec![(Vec::new(), Vec::new()); joints.len()];
-    for _ in 0..count {
+    let mut count = 0;
+    // Frames that were added by hand are often not counted.
+    while count < stated || words.clone().number().is_ok() {
+        count += 1;
         for (joint, (positions, rotations)) in joints.iter().zip(&mut tracks).filter(|own| !own.0.channels.is_empty()) {
             let (position, rotation) = joint.read_frame(&mut words)?;
             positions.extend(position.iter());
