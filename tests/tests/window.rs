@@ -1,6 +1,7 @@
 //! Smoke tests in real windows, on a display of their own.
 #![cfg(target_os = "linux")]
 
+use serde_json::json;
 use std::{
     fs,
     io::{BufRead, BufReader},
@@ -9,9 +10,16 @@ use std::{
     thread::sleep,
     time::{Duration, Instant},
 };
-use traceur::internal::{PLAY_RECORDING_PATH, PlayRecording, RECORDING_PATH, Recording};
+use traceur::internal::{
+    PLAY_RECORDING_PATH, PlayRecording, RECORDING_PATH, Recording,
+    math::{Quat, Vec3},
+};
 use traceur_authoring::rewind::{first_parting, rows};
-use traceur_tests::{FENCE, Level, demo_project, program};
+use traceur_tests::{
+    FENCE, Level, demo_project,
+    gltf::{Gltf, box_triangles, png},
+    program,
+};
 
 /// A process that ends with the test, pass or fail.
 struct Running(Child);
@@ -100,6 +108,56 @@ fn watch_captures_frames_that_change_and_never_overwrites_them() {
     assert_eq!(fs::read_dir(folder.path().join("frames")).unwrap().count(), 6);
     assert!(frame(0) != frame(5));
     assert_eq!(watch().unwrap().code(), Some(2));
+}
+
+#[test]
+fn a_grey_is_the_same_as_a_factor_and_as_a_picture_and_anything_can_glow_or_fade() {
+    let ((_server, display), folder) = (display(), tempfile::tempdir().unwrap());
+    fs::write(folder.path().join("grey.png"), png([128; 3])).unwrap();
+    let finish = |color: [f32; 4], metal: u8| json!({"baseColorFactor": color, "metallicFactor": metal});
+    let materials = [
+        json!({"pbrMetallicRoughness": finish([0.216, 0.216, 0.216, 1.0], 0)}),
+        json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}),
+        json!({"pbrMetallicRoughness": finish([0.0, 0.0, 0.0, 1.0], 0), "emissiveFactor": [1, 0, 0]}),
+        json!({"pbrMetallicRoughness": finish([0.1, 0.1, 0.1, 1.0], 1), "emissiveFactor": [0, 1, 0]}),
+        json!({"pbrMetallicRoughness": finish([1.0, 0.0, 0.0, 1.0], 0), "alphaMode": "MASK"}),
+    ];
+    let mut model = Gltf::default();
+    (model.document["images"], model.document["textures"]) = (json!([{"uri": "grey.png"}]), json!([{"source": 0}]));
+    for (material, index) in materials.into_iter().zip(0_u8..) {
+        let mesh = model.mesh(&box_triangles(
+            Vec3::new(1.45 - f32::from(index), 2.45, 2.0),
+            Vec3::new(0.9, 0.9, 0.01),
+            Quat::identity(),
+        ));
+        let (material, clear) = (model.add("materials", material), model.floats(&[[1.0, 1.0, 1.0, 0.0]; 36]));
+        let part = &mut model.document["meshes"][mesh]["primitives"][0];
+        (part["material"], part["attributes"]["COLOR_0"]) = (material.into(), clear.into());
+        model.root(json!({"mesh": mesh}));
+    }
+    let model = json!({"path": model.write(&folder.path().join("cards.glb")), "position": [0, 0, 0]});
+    let level = Level::flat().newest().push("models", model).set("seconds", 0.1);
+    fs::write(folder.path().join("cards.json"), level.0.to_string()).unwrap();
+    let mut watch = on(&display, program("traceur"));
+    assert!(
+        watch
+            .current_dir(&folder)
+            .args("watch cards.json --capture frames --width 728".split(' '))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let frame = image::open(folder.path().join("frames/frame_00002.png")).unwrap().into_rgb8();
+    let [factor, picture, black, metal, clear] =
+        [269, 317, 366, 414, 462].map(|x| frame.get_pixel(x, 138).0.map(i32::from));
+    assert!(
+        (0..3).all(|channel| (factor[channel] - picture[channel]).abs() < 5) && factor[0] > 80,
+        "{factor:?} and {picture:?}"
+    );
+    assert!(
+        black[0] > black[1] + 150 && metal[1] > metal[0] + 80 && clear[2] > clear[0],
+        "{black:?}, {metal:?} and {clear:?}"
+    );
 }
 
 #[test]

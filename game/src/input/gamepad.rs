@@ -127,3 +127,17 @@ fn bit_of(button: gilrs::Button) -> u32 {
     };
     1 << own as u32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pad_reads_as_untouched_while_the_window_has_no_focus() {
+        NOW.set(Gamepad { sticks: [Vector2::y(); 2], ..Gamepad::default() });
+        for has_focus in [false, true] {
+            Gamepad::follow_focus(has_focus);
+            assert_eq!(Gamepad::now().is_steered(), has_focus);
+        }
+    }
+}

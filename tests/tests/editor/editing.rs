@@ -160,7 +160,9 @@ fn fixes(driver: &Driver, problem: &str, fix: &'static str) {
 #[test]
 fn the_demo_scenes_have_no_errors() {
     let driver = Driver::take();
-    for (scene, verdict) in [("course", "No errors."), ("arena", "No errors."), ("starter", "No problems found.")] {
+    for (scene, verdict) in
+        [("course", "No errors."), ("arena", "No problems found."), ("starter", "No problems found.")]
+    {
         driver.load(&format!("data/scenes/{scene}.rgs"));
         driver.wait_for(verdict);
     }

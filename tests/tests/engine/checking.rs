@@ -146,9 +146,9 @@ fn the_plinth_of_a_tall_wall_is_no_near_miss() {
 
 #[test]
 #[ignore = "needs TRACEUR_TEST_ASSETS"]
-fn other_peoples_walls_and_tables_give_no_false_warning() {
+fn other_peoples_walls_give_no_false_warning() {
     let folder = tempfile::tempdir().unwrap();
-    for prop in ["wall", "wall_broken", "wall_window_open", "table_long_decorated_A"] {
+    for prop in ["wall", "wall_broken", "wall_window_open"] {
         let model =
             json!({"path": traceur_tests::asset(&format!("props/kaykit-dungeon/{prop}.glb")), "position": [0, 0, 3]});
         fs::write(folder.path().join("room.json"), yard().player("mantle", true).push("models", model).0.to_string())

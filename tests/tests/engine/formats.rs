@@ -149,3 +149,14 @@ fn a_mesh_knows_its_bounds_as_soon_as_it_is_loaded() {
     let top = |graph: &Graph| graph.find_by_name_from_root("block").unwrap().1.local_bounding_box().max.into();
     assert_eq!(load(&block().write(&folder.path().join("block.glb")), top), Ok([2.0_f32, 1.0, 3.0]));
 }
+
+#[test]
+fn morph_targets_beyond_the_limit_are_a_warning() {
+    let (folder, mut model) = (tempfile::tempdir().unwrap(), block());
+    model.document["meshes"][0]["primitives"][0]["targets"] = json!(vec![json!({"POSITION": 0}); 130]);
+    let level = Level::yard(9.0)
+        .push("models", json!({"path": model.write(&folder.path().join("face.glb")), "position": [4, 0, 0]}));
+    fs::write(folder.path().join("face.json"), level.0.to_string()).unwrap();
+    let (status, said, _) = traceur_tests::traceur(folder.path(), &["check", "face.json"]);
+    assert!(status == 0 && said.contains("has 130 morph targets"), "{said}");
+}

@@ -104,3 +104,21 @@ impl DebugView {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drawing_goes_with_its_scene_and_other_interfaces_stay() {
+        let (view, mut interfaces) = (DebugView::default(), UiContainer::new());
+        let [mut own, other] = [(); 2].map(|()| UserInterface::new(Vector2::repeat(100.0)));
+        Overlay::build_on_screen(&mut own, Arc::downgrade(&view.life));
+        let handles = [own, other].map(|interface| interfaces.add(interface));
+        DebugView::close_abandoned(&mut interfaces);
+        assert_eq!(handles.map(|handle| interfaces.is_valid_handle(handle)), [true, true]);
+        drop(view);
+        DebugView::close_abandoned(&mut interfaces);
+        assert_eq!(handles.map(|handle| interfaces.is_valid_handle(handle)), [false, true]);
+    }
+}
