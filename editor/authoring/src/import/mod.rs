@@ -46,7 +46,7 @@ pub enum ImportError {
     Unusable { file: String, cause: String },
     #[error("{} is another character. Give this one a name of its own with --name, or give --name {name:?} to replace that one's model", crate::project::prefab_path(name).display())]
     NameTaken { name: String },
-    #[error("{} is a file of yours, or of a character whose prefab was renamed or deleted. Choose another name with --name, or remove that file", .0.display())]
+    #[error("{} is a file of yours, or of a character whose prefab was renamed or deleted. Choose another name with --name", .0.display())]
     FileTaken(std::path::PathBuf),
     #[error("{name} is being imported by another command; wait for that, or choose another name")]
     Busy { name: String },
