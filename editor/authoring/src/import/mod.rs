@@ -7,6 +7,7 @@ mod casting;
 mod clip_files;
 mod copies;
 mod dress;
+mod extras;
 mod files;
 mod library;
 mod names;
