@@ -1,7 +1,7 @@
 //! Finds the files that a game loads: those that its code names, and all that they lead to.
 
 use super::ExportError;
-use crate::project::Project;
+use crate::project::{Project, is_hidden};
 use fyrox::{
     asset::registry::ResourceRegistry,
     core::{Uuid, visitor::Visitor},
@@ -54,8 +54,7 @@ pub(super) fn contents(project: &Project, included: &[PathBuf]) -> Result<Conten
 
 fn scenes(root: &Path) -> impl Iterator<Item = PathBuf> {
     let names = fs::read_dir(root.join(SCENES)).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let shown = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-    shown.map(|name| Path::new(SCENES).join(name)).filter(|path| is_scene(path))
+    names.map(|name| Path::new(SCENES).join(name)).filter(|path| is_scene(path) && !is_hidden(path))
 }
 
 fn is_scene(path: &Path) -> bool {
@@ -108,7 +107,7 @@ fn is_in_data(path: &Path) -> bool {
 fn paths_in_code(root: &Path) -> BTreeSet<String> {
     let is_of_the_game = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_other = name.starts_with('.') || entry.depth() == 1 && NOT_OF_THE_GAME.contains(&&*name);
+        let is_other = is_hidden(entry.path()) || entry.depth() == 1 && NOT_OF_THE_GAME.contains(&&*name);
         entry.depth() == 0 || !is_other && !entry.path().join("CACHEDIR.TAG").exists()
     };
     let entries = WalkDir::new(root).into_iter().filter_entry(is_of_the_game).flatten();

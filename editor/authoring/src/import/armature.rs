@@ -231,8 +231,11 @@ impl Armature {
         let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), height| (low.min(height), high.max(height)));
         // A file of clips has no skin, and so is measured by its bones.
         let (stature, ankles) = (rise.dot(&up), feet.dot(&up));
-        let (low, high) =
-            if high > low + stature { (low, high) } else { (ankles - 0.053 * stature, ankles + 1.14 * stature) };
+        let (low, high) = if high > low + stature {
+            (low, high)
+        } else {
+            (ankles - rest_pose::ANKLE_HEIGHT * stature, ankles + 1.14 * stature)
+        };
         let scale = Some(height / (high - low)).filter(|scale| scale.is_finite() && *scale > 0.0)?;
         let origin = flat(rotation * (at(THIGH[0]) + at(THIGH[1])) / 2.0) + Vec3::y() * low;
         self.mount = (Frame::from_parts((-origin * scale).into(), rotation), scale * bones.handedness());
@@ -258,12 +261,9 @@ fn find_parts(bones: &mut Bones, file: &Path, chosen: &[(usize, String)]) -> Res
     };
     let chosen = chosen.iter().filter(|(_, name)| !name.ends_with(ADDED)).map(find).collect::<Result<Vec<_>, _>>()?;
     let mut parts = casting::cast(bones, &chosen);
-    for &(part, bone) in &chosen {
-        let is_shared = |other: &usize| *other != part && bone.is_some() && parts[*other] == bone;
-        if let Some(other) = (HEAD..COUNT)
-            .filter(|&other| !parts::is_optional(other))
-            .find(is_shared)
-            .filter(|_| part != CHEST && !parts::is_optional(part))
+    let needs_own_bone = |part: usize| part != CHEST && !parts::is_optional(part);
+    for &(part, bone) in chosen.iter().filter(|(part, bone)| needs_own_bone(*part) && bone.is_some()) {
+        if let Some(other) = (HEAD..COUNT).find(|&other| other != part && needs_own_bone(other) && parts[other] == bone)
         {
             let cause = format!("one bone cannot be both the {} and the {}", parts::name(part), parts::name(other));
             return Err(ImportError::unusable(file, cause));

@@ -1,7 +1,7 @@
 //! The project's own copies of a designer's files, held in memory until the import is sure to succeed.
 
 use super::ImportError;
-use crate::project::Project;
+use crate::project::{Project, is_hidden};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::{
     collections::BTreeMap,
@@ -111,9 +111,8 @@ fn read(file: &Path) -> Result<Vec<u8>, ImportError> {
 /// The files of a folder that are not the engine's own, by name.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     // macOS leaves a hidden twin of each file on a memory stick or in an archive.
-    let is_shown = |path: &Path| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."));
     let is_source = |path: &PathBuf| {
-        path.is_file() && is_shown(path) && path.extension().is_some_and(|end| end != "meta" && end != "options")
+        path.is_file() && !is_hidden(path) && path.extension().is_some_and(|end| end != "meta" && end != "options")
     };
     let mut files: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_source).collect();

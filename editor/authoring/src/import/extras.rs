@@ -5,7 +5,7 @@ use super::{
     clip_files::animations,
     copies::{files_in, is_image},
 };
-use crate::project::Project;
+use crate::project::{Project, is_hidden};
 use fyrox::resource::model::ModelResource;
 use std::path::{Path, PathBuf};
 use traceur::internal::Format;
@@ -24,7 +24,7 @@ pub fn extras_of(project: &Project, model: &Path, given: &[PathBuf]) -> Result<V
             extras.push(path);
             continue;
         }
-        let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_shown = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
         let folders = WalkDir::new(&path).sort_by_file_name().into_iter().filter_entry(is_shown).flatten();
         let files = folders.filter(|entry| entry.path().is_dir()).flat_map(|folder| files_in(folder.path()));
         let (pictures, others): (Vec<_>, Vec<_>) = files.partition(|file| is_image(file));

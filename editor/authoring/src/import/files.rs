@@ -96,7 +96,8 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     reach(0.3)?;
     let mut copies = Copies::new(&after);
     copies.add(&model, &folder)?;
-    let is_replacing = root.join(&prefab).exists() && !copies.are_in_place();
+    let has_prefab = root.join(&prefab).exists();
+    let is_replacing = has_prefab && !copies.are_in_place();
     if is_replacing && request.name.is_none() {
         return Err(ImportError::NameTaken { name });
     }
@@ -120,7 +121,7 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
             clip_files.insert(copies.add(&file, &folder.join("clips"))?, file);
         }
     }
-    if let Some(file) = copies.replaced().next().filter(|_| !root.join(&prefab).exists()) {
+    if let Some(file) = copies.replaced().next().filter(|_| !has_prefab) {
         return Err(ImportError::FileTaken(file.to_owned()));
     }
 
@@ -130,7 +131,7 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     let key = |copy: &Path| copy.strip_prefix(&folder).unwrap_or(copy).to_string_lossy().replace('\\', "/");
     // The first clip to have a name keeps it, so a new file takes none from those that slots and moves already use.
     let earlier = provenance::clip_files(&scene.graph);
-    let is_added = |copy: &Path| root.join(&prefab).exists() && !root.join(copy).exists();
+    let is_added = |copy: &Path| has_prefab && !root.join(copy).exists();
     clip_files.sort_by_key(|(copy, _)| {
         (is_added(copy), earlier.iter().position(|own| *own == key(copy)).unwrap_or(usize::MAX))
     });

@@ -15,7 +15,7 @@ const NEAR_AXIS: f32 = 0.55;
 /// The least bend that shows a hinge, in radians.
 const LEAST_BEND: f32 = 0.25;
 /// An ankle's height, as a share of the head's above it.
-const ANKLE_HEIGHT: f32 = 0.053;
+pub const ANKLE_HEIGHT: f32 = 0.053;
 
 /// Every node's frame.
 type Pose<'a> = &'a [Frame];

@@ -1,7 +1,7 @@
 //! Names the files that a scene or a prefab uses, and that did not load. Scenes know files only by the ids in their `.meta`
 //! files, so the name of one that is gone has to be found elsewhere.
 
-use super::{LoadError, Project};
+use super::{LoadError, Project, is_hidden};
 use fyrox::{
     asset::{
         registry::{RegistryContainer, RegistryContainerExt, ResourceRegistry},
@@ -113,7 +113,7 @@ impl Project {
     /// Those in `data`, from the project's root and in order. Hidden ones are left out, and links are not followed.
     pub(crate) fn data_files(&self) -> impl Iterator<Item = PathBuf> {
         let entries = WalkDir::new(self.root.join("data")).sort_by_file_name().into_iter();
-        let shown = entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let shown = entries.filter_entry(|entry| !is_hidden(entry.path()));
         let files = shown.flatten().filter(|entry| entry.file_type().is_file());
         files.filter_map(|entry| Some(entry.path().strip_prefix(&self.root).ok()?.to_owned()))
     }

@@ -258,3 +258,8 @@ fn without_panic<T>(path: &Path, loading: impl Future<Output = Result<T, String>
     LOADING.set(false);
     result.unwrap_or_else(|_| Err("it is damaged".to_owned())).map_err(|cause| LoadError::new(path, cause))
 }
+
+/// Whether the name of a file or a folder begins with a dot.
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
