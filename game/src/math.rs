@@ -1,6 +1,10 @@
 //! Vectors and angles as the kit uses them: Y is up, yaw 0 faces +Z, and angles are in radians.
+//!
+//! In a move, a controller or a piece, take sines, powers and the like from [`libm`]. Those of `f32` come from the C library,
+//! whose last bits differ from one platform to the next.
 
 use fyrox::core::algebra::{Isometry3, Matrix4, Rotation3, UnitQuaternion, Vector3};
+pub use libm;
 use std::f32::consts::{PI, TAU};
 
 /// A point or a direction, in metres.
@@ -27,7 +31,7 @@ pub fn flat_direction(vector: Vec3) -> Option<Vec3> {
 
 /// The direction that a yaw faces.
 pub fn forward(yaw: f32) -> Vec3 {
-    Vec3::new(yaw.sin(), 0.0, yaw.cos())
+    Vec3::new(libm::sinf(yaw), 0.0, libm::cosf(yaw))
 }
 
 /// The level direction to the left of a level direction.
@@ -37,7 +41,7 @@ pub fn left_of(direction: Vec3) -> Vec3 {
 
 /// The yaw that faces a direction.
 pub fn yaw_of(direction: Vec3) -> f32 {
-    direction.x.atan2(direction.z)
+    libm::atan2f(direction.x, direction.z)
 }
 
 /// The rotation by a yaw.
@@ -84,7 +88,7 @@ pub fn approach(from: Vec3, to: Vec3, step: f32) -> Vec3 {
 
 /// The share of a gap that closes in `dt` at `rate` per second, whatever the tick length.
 pub fn easing(rate: f32, dt: f32) -> f32 {
-    1.0 - (-rate * dt).exp()
+    1.0 - libm::expf(-rate * dt)
 }
 
 /// Where `value` lies between `from` and `to`, from 0 to 1.
@@ -123,7 +127,7 @@ pub fn is_finite(vector: Vec3) -> bool {
 /// Rises from 0 to 1 at the time `peak`, and dies away.
 pub fn pulse(time: f32, peak: f32) -> f32 {
     let share = (time / peak).min(100.0);
-    share * (1.0 - share).exp()
+    share * libm::expf(1.0 - share)
 }
 
 /// Twice the area of a triangle seen from above, positive if it faces up.

@@ -19,7 +19,7 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
 
     /// It covers half the way in 1.7 / `rate` seconds. The solution is exact, so any tick length gives the same.
     pub fn follow(&mut self, target: T, rate: f32, dt: f32) -> T {
-        let (gap, decay) = (self.value - target, (-rate * dt).exp());
+        let (gap, decay) = (self.value - target, libm::expf(-rate * dt));
         let push = (self.velocity + gap * rate) * dt;
         (self.value, self.velocity) = (target + (gap + push) * decay, (self.velocity - push * rate) * decay);
         self.value

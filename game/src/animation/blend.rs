@@ -46,7 +46,7 @@ impl Blend {
         self.leaving.take_if(|leaving| leaving.elapsed + dt >= FOLLOW_THROUGH * leaving.seconds);
         let Some(Leaving { trail, elapsed, seconds, turns }) = &mut self.leaving else { return false };
         *elapsed += dt;
-        let ahead = 1.0 + (1.0 - (-DAMPING * *elapsed).exp()) / (DAMPING * trail.interval.max(1e-3));
+        let ahead = 1.0 + (1.0 - libm::expf(-DAMPING * *elapsed)) / (DAMPING * trail.interval.max(1e-3));
         let shares = [1.0, FOLLOW_THROUGH].map(|times| smooth_progress(0.0, times * *seconds, *elapsed));
         let arms = rig.arms.map(|arm| arm.upper..rig.skeleton.bones[arm.upper].end);
         let coasting =

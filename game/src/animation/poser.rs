@@ -205,7 +205,7 @@ impl Poser {
             name.clone_into(&mut self.clip.0);
             let is_on_foot = |state| matches!(state, Some(State::Standing | State::Striding(_)));
             if !(is_on_foot(self.state) && is_on_foot(Some(state))) {
-                (self.state_time, self.impact) = (0.0, progress(1.0, 9.0, self.descent).powf(0.8));
+                (self.state_time, self.impact) = (0.0, libm::powf(progress(1.0, 9.0, self.descent), 0.8));
             }
             self.state = Some(state);
         }

@@ -63,7 +63,7 @@ impl Step {
         let left = 1.0 - smooth_progress(0.0, 1.0, swing.done);
         let mut point = guide.point + swing.offset * left;
         let lands = bears && swing.done >= 1.0;
-        let arc = (0.02 + 0.15 * swing.offset.norm()).min(0.07) * (PI * swing.done).sin();
+        let arc = (0.02 + 0.15 * swing.offset.norm()).min(0.07) * libm::sinf(PI * swing.done);
         point.y = if lands { 0.0 } else { CLEARANCE.min(STEEPNESS * (point - swing.from).norm() + arc) + arc };
         self.print = Print { point, yaw: guide.yaw + swing.twist * left };
         self.swing.take_if(|_| lands).is_some()

@@ -138,7 +138,7 @@ impl Stride {
             let angle = turn_between(pawn.commands.facing.unwrap_or(pawn.body.yaw), yaw_of(wanted));
             // Legs turn more easily from a straight stride than from a side step.
             let cost = |heading: Heading| {
-                let ease = f32::from(heading == self.heading) + f32::from(heading.yaw().cos().abs() > 0.5) * 2.0;
+                let ease = f32::from(heading == self.heading) + f32::from(libm::cosf(heading.yaw()).abs() > 0.5) * 2.0;
                 turn_between(heading.yaw(), angle).abs() - LOYALTY * ease
             };
             let headings = Heading::ALL.into_iter().filter(|&heading| gaits.has(heading));

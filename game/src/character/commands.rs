@@ -75,7 +75,7 @@ pub struct Look {
 impl Look {
     /// The look along a direction.
     pub fn along(direction: Vec3) -> Self {
-        Self { yaw: yaw_of(direction), pitch: direction.y.atan2(flat(direction).norm()) }
+        Self { yaw: yaw_of(direction), pitch: libm::atan2f(direction.y, flat(direction).norm()) }
     }
 
     /// The rotation that takes +Z to it.

@@ -71,7 +71,7 @@ impl Recovery {
         let tries = if (feet - self.stuck.0).norm() < 3.0 { self.stuck.1 + 1 } else { 1 };
         self.stuck = (feet, tries);
         let side = if tries % 2 == 0 { 1.0 } else { -1.0 };
-        let seconds = 0.5 * 1.6f32.powi(((tries - 1) % MOST_TRIES) as i32);
+        let seconds = 0.5 * libm::powf(1.6, ((tries - 1) % MOST_TRIES) as f32);
         self.detour = ((left_of(wanted) * side + wanted * 0.3).cap_magnitude(wanted.norm()), seconds);
     }
 

@@ -54,8 +54,9 @@ impl Carry {
 
         let aim = smooth_progress(0.0, 1.0, handling.aim);
         let loose = handling.strength * (1.0 - 0.85 * aim);
-        let bob =
-            Vec3::new((TAU * self.phase).sin(), 0.7 * (2.0 * TAU * self.phase).cos(), 0.0) * *settings.bob * self.pace;
+        let bob = Vec3::new(libm::sinf(TAU * self.phase), 0.7 * libm::cosf(2.0 * TAU * self.phase), 0.0)
+            * *settings.bob
+            * self.pace;
         let dip = self.landing.0 * *settings.landing_dip * pulse(self.landing.1, 0.09);
         let aimed = Some(*settings.aim_offset).filter(|&offset| is_finite(offset)).unwrap_or_default() * aim;
         let position =

@@ -130,14 +130,14 @@ impl Viewer {
             .ok()
             .filter(|camera| camera.is_enabled() && camera.is_globally_enabled())?;
         let half_height = if let Projection::Perspective(lens) = camera.projection() {
-            (lens.fov / 2.0).tan()
+            libm::tanf(lens.fov / 2.0)
         } else {
             f32::INFINITY
         };
         Some(Self {
             eye: camera.global_position(),
             look: camera.look_vector().normalize(),
-            edge: ((WIDEST_SCREEN * half_height).atan() + VIEW_MARGIN).cos(),
+            edge: libm::cosf(libm::atanf(WIDEST_SCREEN * half_height) + VIEW_MARGIN),
             zoom: (0.58 / half_height).max(1.0),
         })
     }

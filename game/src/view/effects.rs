@@ -109,7 +109,7 @@ impl Glow {
         self.stars.iter_mut().for_each(|star| star.3 -= dt);
         self.stars.retain(|star| star.3 > 0.0);
         for spark in &mut self.sparks {
-            spark.velocity = spark.velocity * (-5.0 * dt).exp() - UP * 9.0 * dt;
+            spark.velocity = spark.velocity * libm::expf(-5.0 * dt) - UP * 9.0 * dt;
             (spark.place, spark.age) = (spark.place + spark.velocity * dt, spark.age + dt);
         }
         self.sparks.retain(|spark| spark.age < SPARK_SECONDS);
@@ -189,7 +189,7 @@ impl Glow {
             let nearer = (2.8 / distance).min(0.6);
             let (size, middle) = (size.min(0.15 * distance) * (1.0 - nearer), place.lerp(&eye, nearer));
             let point = |index: u8| {
-                let (sine, cosine) = (f32::from(index) * std::f32::consts::FRAC_PI_4).sin_cos();
+                let (sine, cosine) = libm::sincosf(f32::from(index) * std::f32::consts::FRAC_PI_4);
                 let reach = size * if index.is_multiple_of(2) { 1.0 } else { 0.22 };
                 corner(middle + camera.rotation * Vec3::new(sine, cosine, 0.0) * reach, color, 1.0)
             };

@@ -60,7 +60,7 @@ impl Default for Mover {
 impl Mover {
     /// Where it is after some seconds, as seen from where it was placed.
     pub(crate) fn pose_at(&self, seconds: f64) -> Frame {
-        let offset = *self.travel * (0.5 - 0.5 * (TAU * seconds / f64::from(*self.period)).cos() as f32);
+        let offset = *self.travel * (0.5 - 0.5 * libm::cos(TAU * seconds / f64::from(*self.period)) as f32);
         let turn = (f64::from(*self.turn_rate) * seconds % 360.0).to_radians() as f32;
         Frame::from_parts(offset.into(), turned(turn))
     }

@@ -33,7 +33,7 @@ pub(super) fn matrix_for(frame: &Frame) -> Matrix4<f32> {
     let Some((axis, angle)) = frame.rotation.axis_angle() else { return frame.to_homogeneous() };
     // At exactly half a turn, the first step has no direction.
     let angle = angle.min(PI - SAME_TURN);
-    let stretch = 2.0 * (angle.sin() / angle - angle.cos());
+    let stretch = 2.0 * (libm::sinf(angle) / angle - libm::cosf(angle));
     let stretched = Matrix3::identity() + *axis * axis.transpose() * (stretch - 1.0);
     Frame { rotation: Quat::from_axis_angle(&axis, angle), ..*frame }.to_homogeneous() * stretched.to_homogeneous()
 }
@@ -64,9 +64,9 @@ pub(crate) fn steady(graph: &Graph, body: Handle<Node>, frame: Frame) -> Frame {
 /// they might end anywhere. They all turn about one axis, so the angle that is left tells.
 fn is_touchy(turn: Quat) -> bool {
     const MOST_GAIN: f64 = 2e4;
-    let (mut left, mut gain) = (2.0 * f64::from(turn.imag().norm()).atan2(turn.w.abs().into()), 1.0);
-    while left.cos() < 0.5 && gain < MOST_GAIN {
-        let (sine, cosine) = left.sin_cos();
+    let (mut left, mut gain) = (2.0 * libm::atan2(f64::from(turn.imag().norm()), turn.w.abs().into()), 1.0);
+    while libm::cos(left) < 0.5 && gain < MOST_GAIN {
+        let (sine, cosine) = libm::sincos(left);
         let divisor = 1.0 + 2.0 * cosine;
         gain *= (1.0 - (2.0 * cosine + 4.0) / (divisor * divisor.abs())).abs().max(1.1);
         left -= 2.0 * sine / divisor.abs();
@@ -94,7 +94,7 @@ mod tests {
     #[test]
     fn the_engine_reads_every_turn_from_its_matrix() {
         let axes =
-            (0..200).map(|index| Vec3::from_fn(|axis, _| (index as f32 * (1.3 + axis as f32)).cos()).normalize());
+            (0..200).map(|index| Vec3::from_fn(|axis, _| libm::cosf(index as f32 * (1.3 + axis as f32))).normalize());
         for axis in axes.chain([Vec3::x(), Vec3::y(), Vec3::z()]) {
             for degrees in (0..=180).map(|degrees| degrees as f32).chain([0.01, 179.9, 179.99, 179.999]) {
                 let turn = Quat::new(axis * degrees.to_radians());

@@ -117,3 +117,38 @@ fn a_divergence_is_named_by_its_tick_its_field_and_its_actor() {
     ticks[29]["actors"][0]["yaw"] = 12.5.into();
     assert_eq!(divergence(&ticks, &pinned).unwrap(), r#"at tick 30 (0.5 s), in ["yaw"] of ["player"]"#);
 }
+
+/// It stands for another platform's C library: each function of it that rounds is off by a thousandth.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_trace_does_not_depend_on_the_c_library() {
+    use std::process::Command;
+
+    let mut source = String::from("#define _GNU_SOURCE\n#include <dlfcn.h>\n");
+    let of_one = "sin cos tan asin acos atan sinh cosh tanh exp exp2 expm1 log log2 log10 log1p cbrt".split(' ');
+    let functions = of_one.map(|name| (name, "T x", "x"));
+    let functions = functions.chain(["atan2", "pow", "hypot"].map(|name| (name, "T x, T y", "x, y")));
+    for (suffix, number) in [("f", "float"), ("", "double")] {
+        source += &format!("#undef T\n#define T {number}\n");
+        for (name, parameters, arguments) in functions.clone() {
+            let real = format!("((T (*)({parameters})) dlsym(RTLD_NEXT, \"{name}{suffix}\"))");
+            source += &format!("T {name}{suffix}({parameters}) {{ return 0.999 * {real}({arguments}); }}\n");
+        }
+        source += &format!("void sincos{suffix}(T x, T *s, T *c) {{ *s = sin{suffix}(x); *c = cos{suffix}(x); }}\n");
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    fs::write(scratch.path().join("other.c"), source).unwrap();
+    let arguments = ["-shared", "-fPIC", "-fno-builtin", "-o", "other.so", "other.c", "-ldl"];
+    assert!(Command::new("cc").current_dir(&scratch).args(arguments).status().unwrap().success());
+    let output_of = |program: PathBuf, arguments: &[&str]| {
+        let mut command = Command::new(program);
+        command.current_dir(folder()).env("LD_PRELOAD", scratch.path().join("other.so")).args(arguments);
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
+    };
+    assert_eq!(output_of("awk".into(), &["BEGIN { print cos(0) }"]), "0.999\n", "the library takes effect");
+    for name in ["every_move", "pieces", "links", "shooting", "first_person", "crowd"] {
+        let trace = output_of(traceur_tests::program("traceur"), &["run", &format!("{name}.json"), "--joints"]);
+        let pinned = fs::read_to_string(folder().join(name).with_extension("digests")).unwrap();
+        assert_eq!(divergence(&ticks_of(&trace), &pinned), None, "{name}");
+    }
+}

@@ -36,15 +36,18 @@ impl Shape {
         let mut shape = Self::default();
         for ring in 0..=rings {
             // Rings crowd toward the ends, where the form curves most.
-            let along = -(PI * ring as f32 / rings as f32).cos();
+            let along = -libm::cosf(PI * ring as f32 / rings as f32);
             let height = low + (high - low) * (along + 1.0) / 2.0;
             let cap_length = value(1, height).min(value(2, height)).min((high - low) / 2.0) * 0.8;
             let from_end = ((height - low).min(high - height) / cap_length).clamp(0.0, 1.0);
             let closing = (from_end * (2.0 - from_end)).sqrt().max(0.01);
             for side in 0..SIDES {
-                let (sine, cosine) = (TAU * side as f32 / SIDES as f32).sin_cos();
-                let reach =
-                    closing / (sine.abs().powf(squareness) + cosine.abs().powf(squareness)).powf(1.0 / squareness);
+                let (sine, cosine) = libm::sincosf(TAU * side as f32 / SIDES as f32);
+                let reach = closing
+                    / libm::powf(
+                        libm::powf(sine.abs(), squareness) + libm::powf(cosine.abs(), squareness),
+                        1.0 / squareness,
+                    );
                 let position = Vec3::new(
                     sine * reach * value(1, height),
                     height,

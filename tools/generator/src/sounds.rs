@@ -101,15 +101,15 @@ fn synthesise(layers: &[Layer], variant: u64) -> Vec<f32> {
         let (mut phase, mut band, mut low) = (0.0, 0.0, 0.0);
         for (index, sample) in mix[first..first + count].iter_mut().enumerate() {
             let time = index as f32 / rate;
-            let hertz = pitch * from * (to / from).powf(time / (swell + fade));
+            let hertz = pitch * from * libm::powf(to / from, time / (swell + fade));
             let value = match source {
                 Source::Tone => {
                     phase = (phase + TAU * hertz / rate) % TAU;
-                    phase.sin()
+                    libm::sinf(phase)
                 }
                 // A state-variable filter, scaled so that a band is as loud wherever and however sharp it is.
                 Source::Noise(sharpness) => {
-                    let tuning = 2.0 * (PI * hertz / rate).sin();
+                    let tuning = 2.0 * libm::sinf(PI * hertz / rate);
                     low += tuning * band;
                     band += tuning * (random.gen_range(-1.0..1.0) - low - band / sharpness.max(0.8));
                     band / (tuning * sharpness).sqrt()

@@ -204,7 +204,7 @@ impl Archive {
     pub fn choose(&mut self, count: usize, random: &mut impl Rng) -> Vec<usize> {
         let weight = |block: &Block| {
             let (own, all) = ((1 + block.tries) as f32, (1 + self.column_tries[block.column]) as f32);
-            (if self.is_unsafe(block) { 6.0 / own } else { 1.0 / own.powf(1.5) }) / all.sqrt()
+            (if self.is_unsafe(block) { 6.0 / own } else { 1.0 / libm::powf(own, 1.5) }) / all.sqrt()
         };
         let Ok(blocks) = WeightedIndex::new(self.blocks.iter().map(weight)) else { return Vec::new() };
         // A long level is got through by pressing on from where it is newest, for as long as that leads anywhere.

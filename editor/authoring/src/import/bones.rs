@@ -162,7 +162,7 @@ impl Bones {
             let scale = **self.saved[node].scale();
             let holds_bones = self.tree.children(node).any(|child| self.tree.children(child).next().is_some());
             if holds_bones && scale.amax() > 1.01 * scale.amin() && scale.amin() > 0.0 {
-                self.saved[node].set_scale(scale.map(f32::signum) * scale.product().abs().cbrt());
+                self.saved[node].set_scale(scale.map(f32::signum) * libm::cbrtf(scale.product().abs()));
             }
         }
     }
@@ -181,7 +181,7 @@ impl Bones {
             // The anchor may be posed too, and the mesh was most likely built in the space of a node.
             let spaces = self.tree.upward(anchor).skip(1).chain([mesh]).map(|node| self.world[node]);
             let is_near = |other: &Matrix4<f32>| {
-                is_same_length(other.determinant().cbrt(), space.determinant().cbrt())
+                is_same_length(libm::cbrtf(other.determinant()), libm::cbrtf(space.determinant()))
                     && turn_between(other, &space) < 0.7
             };
             let nearest =

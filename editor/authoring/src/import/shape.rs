@@ -100,7 +100,7 @@ impl<'a> Shape<'a> {
         let merit = |[upper, middle, end]: [usize; 3]| {
             let (above, below) = (at(middle) - at(upper), at(end) - at(middle));
             let share = ((above.norm() + below.norm()) / whole).min(0.7);
-            let imbalance = (above.norm() / below.norm() / 1.1).ln().abs();
+            let imbalance = libm::logf(above.norm() / below.norm() / 1.1).abs();
             // Twist bones lie between the joints, and as many in each half.
             let (twists, odd_twists) = (end - upper - 2, (middle - upper).abs_diff(end - middle));
             let is_collarbone = trunk.is_some_and(|trunk| (at(upper) - trunk).norm() < 0.25 * above.norm());

@@ -17,7 +17,7 @@ pub fn close_legs(bones: &mut Bones, parts: &Parts, joined: &Tree) -> Option<()>
     let legs = [left?, right?];
     let across = (bones.position(legs[0].0) - bones.position(legs[1].0)).try_normalize(1e-9)?;
     let reaches = legs.map(|(thigh, foot)| bones.position(foot) - bones.position(thigh));
-    let is_spread = |reach: Vec3, outward: Vec3| reach.dot(&outward) > WIDEST.sin() * reach.norm();
+    let is_spread = |reach: Vec3, outward: Vec3| reach.dot(&outward) > libm::sinf(WIDEST) * reach.norm();
     (is_spread(reaches[0], across) && is_spread(reaches[1], -across)).then_some(())?;
     let down = (reaches[0] + reaches[1]).try_normalize(1e-9)?;
     let (mut world, mut lift) = (bones.world.clone(), 0.0);

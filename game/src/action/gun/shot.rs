@@ -28,7 +28,7 @@ pub(super) enum Struck {
 /// A direction within `spread` degrees of a view's centre.
 pub(super) fn scatter(view: &Frame, spread: f32, random: &mut impl Rng) -> Vec3 {
     let (off, round) = (spread.to_radians() * random.gen_range(0.0f32..1.0).sqrt(), random.gen_range(0.0..TAU));
-    view.rotation * Vec3::new(off.sin() * round.cos(), off.sin() * round.sin(), off.cos())
+    view.rotation * Vec3::new(libm::sinf(off) * libm::cosf(round), libm::sinf(off) * libm::sinf(round), libm::cosf(off))
 }
 
 /// Shoots along a line of sight. From a camera behind the shooter, what is behind the shooter is

@@ -210,5 +210,5 @@ pub(super) fn mark_of(target: &Target, world: &World) -> Vec3 {
 }
 
 fn pitch_toward(offset: Vec3) -> f32 {
-    (offset.y / flat(offset).norm().max(0.6)).atan().clamp(-MOST_PITCH[0], MOST_PITCH[1])
+    libm::atanf(offset.y / flat(offset).norm().max(0.6)).clamp(-MOST_PITCH[0], MOST_PITCH[1])
 }

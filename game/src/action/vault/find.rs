@@ -34,7 +34,7 @@ pub(super) fn find_face(probe: &mut Probe) -> Result<Face, Refusal> {
     let (index, nearest) = nearest_obstacle(probe, &rows).ok_or_else(|| probe.no_obstacle())?;
     probe.record.impact = Some(nearest.point);
     let normal = squarest_normal(probe, &rows, &nearest);
-    let angle = (-normal.dot(&probe.forward)).clamp(-1.0, 1.0).acos().to_degrees();
+    let angle = libm::acosf((-normal.dot(&probe.forward)).clamp(-1.0, 1.0)).to_degrees();
     probe.record.measurements.angle = Some(angle);
     let limit = *probe.settings.limits.max_angle;
     if angle > limit + 0.05 {

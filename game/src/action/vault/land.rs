@@ -24,7 +24,7 @@ pub(super) fn find_landing(probe: &mut Probe, face: &Face, top: &Top, range: [f3
         return Err(Refusal::LandingHeight { node: probe.name(&ground), height, limit });
     }
     if !probe.motor.can_stand_on(ground.normal) {
-        let slope = ground.normal.y.acos().to_degrees();
+        let slope = libm::acosf(ground.normal.y).to_degrees();
         return Err(Refusal::SteepLanding { node: probe.name(&ground), slope, limit: *probe.motor.max_slope });
     }
     Ok(ground.point)

@@ -163,5 +163,5 @@ fn fitted_slope(points: &[Vec3]) -> f32 {
         spread += offset.xz() * offset.xz().transpose();
         rise += offset.xz() * offset.y;
     }
-    spread.try_inverse().map_or(0.0, |inverse| (inverse * rise).norm().atan().to_degrees())
+    spread.try_inverse().map_or(0.0, |inverse| libm::atanf((inverse * rise).norm()).to_degrees())
 }

@@ -281,7 +281,7 @@ impl VaultPlan {
         let mut rates = self.stretches().map(|stretch| {
             let authored = (clip.root(stretch.end) - clip.root(stretch.start)).norm().max(0.1);
             let warped = (self.root(stretch.end).0 - self.root(stretch.start).0).norm().max(0.1);
-            (rate * (authored / warped).powf(0.7)).min(*settings.max_play_rate).max(*settings.min_play_rate)
+            (rate * libm::powf(authored / warped, 0.7)).min(*settings.max_play_rate).max(*settings.min_play_rate)
         });
         if *settings.carry_speed && (self.stance.speed < 1.0 || self.is_a_climb(kit)) {
             rates[0] = rates[0].min((self.windows()[0].end - self.start) / LEAST_GATHERING).max(0.1);

@@ -19,7 +19,7 @@ pub(super) fn take_off_speed(around: Surroundings, feet: Vec3, velocity: Vec3) -
 
 /// The ground's rise over its run, taken widely enough to see stairs as a slope.
 fn grade(around: Surroundings, feet: Vec3, heading: Vec3) -> Option<f32> {
-    let (steepest, step) = (around.motor.max_slope.to_radians().tan(), *around.motor.step_height + 0.05);
+    let (steepest, step) = (libm::tanf(around.motor.max_slope.to_radians()), *around.motor.step_height + 0.05);
     let ground = |distance: f32| {
         let highest = distance.max(0.0) * steepest + step;
         let from = feet + heading * distance + UP * highest;

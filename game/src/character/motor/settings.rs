@@ -77,7 +77,7 @@ impl Motor {
 
     /// Whether ground with this normal is flat enough.
     pub fn can_stand_on(&self, normal: Vec3) -> bool {
-        normal.y >= self.max_slope.to_radians().cos() - 1e-3
+        normal.y >= libm::cosf(self.max_slope.to_radians()) - 1e-3
     }
 
     /// What a fall from some height costs it.

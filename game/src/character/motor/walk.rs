@@ -14,7 +14,7 @@ use crate::{
 /// left the ground.
 pub(super) fn walk(around: Surroundings, feet: Vec3, support: f32, offset: Vec3, kerb: f32) -> Result<Footing, Vec3> {
     let motor = around.motor;
-    let reach = *motor.step_height + SKIN + offset.norm() * motor.max_slope.to_radians().tan();
+    let reach = *motor.step_height + SKIN + offset.norm() * libm::tanf(motor.max_slope.to_radians());
     let (level, blocked) = slide_level(around, feet, offset);
     if blocked && let Some(footing) = step_over(around, feet, support, offset, motor.step_height.max(kerb), reach) {
         let gain = |end: Vec3| (end - feet).dot(&offset);

@@ -48,7 +48,7 @@ fn cells(
     size: &Size,
 ) -> Result<CompactHeightfield, Box<dyn Error>> {
     let (cell_size, side) = (size.cell(), f32::from(size.cells + 2 * size.border()) * size.cell());
-    let grade = cell_size * size.slope.tan();
+    let grade = cell_size * libm::tanf(size.slope);
     let height = (size.height / cell_height - 1.01).ceil() as u16;
     let climb = (size.step.max(grade) / cell_height).ceil() as u16;
     let aabb = Aabb3d { min: glam::Vec3::ZERO, max: glam::Vec3::new(side, highest + 2.0 * size.height, side) };

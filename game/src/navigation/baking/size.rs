@@ -67,7 +67,7 @@ impl Size {
     /// A triangle holds a body up whichever way it is wound, unless it is known to be an underside.
     pub(super) fn can_stand_on(&self, [a, b, c]: [Vec3; 3], faces_out: bool) -> bool {
         let normal = (b - a).cross(&(c - a));
-        (if faces_out { normal.y } else { normal.y.abs() }) > (self.slope.cos() - 1e-3) * normal.norm()
+        (if faces_out { normal.y } else { normal.y.abs() }) > (libm::cosf(self.slope) - 1e-3) * normal.norm()
     }
 
     /// What must not touch a volume that is kept out of: the body, with room to cut a corner, and full width at the feet.

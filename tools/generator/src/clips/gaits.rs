@@ -196,7 +196,7 @@ pub fn crouch_walk() -> Clip {
 pub fn held_then_moved(phase: f32, holds_from: f32, share: f32, stride: f32) -> (f32, f32) {
     let since = phase - holds_from;
     let moved = smooth_progress(share, 1.0, since.rem_euclid(1.0));
-    ((since.floor() + holds_from + share / 2.0 + moved) * stride, (PI * moved).sin())
+    ((since.floor() + holds_from + share / 2.0 + moved) * stride, libm::sinf(PI * moved))
 }
 
 impl Gait {
@@ -210,7 +210,7 @@ impl Gait {
 
     /// `phase` is 0 as the left foot lands.
     fn figure(&self, phase: f32) -> Figure {
-        let wave = |cycles: f32, peak: f32| (TAU * cycles * (phase - peak)).cos();
+        let wave = |cycles: f32, peak: f32| libm::cosf(TAU * cycles * (phase - peak));
         let [height, bounce, lowest] = self.hips;
         let ([_, legs], along) = (self.heading, forward(self.heading[0].to_radians()));
         let (travelled, across) = (along * self.stride() * phase, left_of(forward(legs.to_radians())));

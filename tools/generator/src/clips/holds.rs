@@ -32,12 +32,12 @@ fn held(name: &'static str, length: f32, figure: impl Fn(f32) -> Figure) -> Clip
 /// It breathes, shifts its weight from arm to arm, and looks along the edge.
 fn hang() -> Clip {
     held("hang", 5.0, |phase| {
-        let wave = |cycles: f32, delay: f32| (TAU * cycles * (phase - delay)).sin();
+        let wave = |cycles: f32, delay: f32| libm::sinf(TAU * cycles * (phase - delay));
         hanging()
             .hips(1.0 + 0.008 * wave(2.0, 0.0), -0.06 + 0.006 * wave(2.0, 0.05))
             .sway(0.025 * wave(1.0, 0.0))
             .tilt(2.5 * wave(1.0, 0.04), -2.0 * wave(1.0, 0.08))
-            .glance(16.0 * (1.6 * wave(1.0, 0.1)).tanh())
+            .glance(16.0 * libm::tanhf(1.6 * wave(1.0, 0.1)))
     })
 }
 
@@ -45,10 +45,10 @@ fn hang() -> Clip {
 fn shimmy() -> Clip {
     const STRIDE: f32 = 0.6;
     held("shimmy_left", 0.6, |phase| {
-        let (travelled, wave) = (STRIDE * phase, |delay: f32| (TAU * (phase - delay)).sin());
+        let (travelled, wave) = (STRIDE * phase, |delay: f32| libm::sinf(TAU * (phase - delay)));
         let figure = hanging()
             .set(Control::Root, Left, [travelled, 0.0, 0.0])
-            .hips(1.02 + 0.015 * (2.0 * TAU * phase).cos(), -0.06)
+            .hips(1.02 + 0.015 * libm::cosf(2.0 * TAU * phase), -0.06)
             .sway(travelled - 0.035 * wave(0.0))
             .tilt(5.0 * wave(0.08), -4.0 * wave(0.14))
             .look(-8.0)
@@ -76,10 +76,10 @@ pub fn on_ladder() -> Figure {
 fn ladder() -> Clip {
     const RISE: f32 = 1.2;
     held("ladder", 0.6, |phase| {
-        let (risen, wave) = (RISE * phase, |delay: f32| (TAU * (phase - delay)).cos());
+        let (risen, wave) = (RISE * phase, |delay: f32| libm::cosf(TAU * (phase - delay)));
         let figure = on_ladder()
             .root(risen, 0.0)
-            .hips(risen + 1.0 + 0.02 * (2.0 * TAU * (phase - 0.35)).cos(), -0.13)
+            .hips(risen + 1.0 + 0.02 * libm::cosf(2.0 * TAU * (phase - 0.35)), -0.13)
             .sway(-0.035 * wave(0.2))
             .tilt(-6.0 * wave(0.0), 12.0 * wave(0.0))
             .twist(4.0 * wave(0.0), -9.0 * wave(0.0));

@@ -29,13 +29,13 @@ fn crouched() -> Figure {
 fn crouch() -> Clip {
     const LENGTH: f32 = 6.0;
     let figure = |time: f32| {
-        let wave = |cycles: f32, delay: f32| (TAU * cycles * (time - delay) / LENGTH).sin();
+        let wave = |cycles: f32, delay: f32| libm::sinf(TAU * cycles * (time - delay) / LENGTH);
         crouched()
             .hips(0.52 + 0.006 * wave(2.0, 0.0), -0.2)
             .sway(0.018 * wave(1.0, 0.0))
             .lean(36.0, 18.0 - 2.2 * wave(2.0, 0.1))
             .arm(Left, 46.0 - 2.0 * wave(2.0, 0.3), 16.0, 66.0 + 3.0 * wave(2.0, 0.5))
-            .glance(14.0 * (1.8 * wave(1.0, 0.4)).tanh())
+            .glance(14.0 * libm::tanhf(1.8 * wave(1.0, 0.4)))
     };
     Clip::sampled("crouch", LENGTH, figure).looping()
 }
@@ -62,9 +62,11 @@ fn slide() -> Clip {
 fn crawl() -> Clip {
     const STRIDE: f32 = 0.8;
     let figure = |time: f32| {
-        let (phase, wave) = (time / 0.8, |delay: f32| (TAU * (time / 0.8 - delay)).cos());
-        let figure =
-            Figure::standing().track(0.15, 12.0).hips(0.47 + 0.01 * (2.0 * TAU * phase).cos(), -0.34).lean(84.0, -2.0);
+        let (phase, wave) = (time / 0.8, |delay: f32| libm::cosf(TAU * (time / 0.8 - delay)));
+        let figure = Figure::standing()
+            .track(0.15, 12.0)
+            .hips(0.47 + 0.01 * libm::cosf(2.0 * TAU * phase), -0.34)
+            .lean(84.0, -2.0);
         let figure = figure.look(26.0).sway(0.02 * wave(0.25)).tilt(-7.0 * wave(0.0), 12.0 * wave(0.0)).planted(1.0);
         let figure = figure.arms(84.0, 12.0, 30.0).ahead(STRIDE * phase);
         [(Left, 0.0), (Right, 0.5)].into_iter().fold(figure, |figure, (side, holds_from): (Side, f32)| {

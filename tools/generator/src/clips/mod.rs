@@ -98,7 +98,7 @@ impl Clip {
                         let stepped = smooth_progress(begin + delay, end + delay, time);
                         figure.nudge_foot(
                             side,
-                            0.07 * (PI * stepped).sin().abs().sqrt() * f32::from(stepped < 1.0),
+                            0.07 * libm::sinf(PI * stepped).abs().sqrt() * f32::from(stepped < 1.0),
                             distance * (stepped - travelled),
                         )
                     },

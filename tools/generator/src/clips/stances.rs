@@ -19,9 +19,9 @@ fn at_ease() -> Figure {
 fn idle() -> Clip {
     const LENGTH: f32 = 9.0;
     let figure = |time: f32| {
-        let wave = |cycles: f32, delay: f32| (TAU * cycles * (time - delay) / LENGTH).sin();
+        let wave = |cycles: f32, delay: f32| libm::sinf(TAU * cycles * (time - delay) / LENGTH);
         // It dwells on each leg.
-        let weight = |delay: f32| (1.8 * wave(1.0, delay)).tanh();
+        let weight = |delay: f32| libm::tanhf(1.8 * wave(1.0, delay));
         let breath = |delay: f32| wave(3.0, delay) + 0.2 * wave(6.0, delay - 0.2);
         [Left, Right]
             .into_iter()
@@ -65,7 +65,7 @@ fn jump() -> Clip {
 fn fall() -> Clip {
     const LENGTH: f32 = 0.9;
     let figure = |time: f32| {
-        let wave = |delay: f32| (TAU * (time / LENGTH - delay)).sin();
+        let wave = |delay: f32| libm::sinf(TAU * (time / LENGTH - delay));
         Figure::standing()
             .hips(0.97, 0.0)
             .lean(6.0, 6.0 + 2.0 * wave(0.1))

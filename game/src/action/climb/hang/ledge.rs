@@ -61,7 +61,7 @@ impl Ledge {
         let normal =
             normal.ok_or_else(|| refuse("no_headroom", format!("leaves less than {high:.2} m to reach up in")))?;
         if -normal.dot(&heading) < SQUARE_ENOUGH {
-            let [angle, limit] = [-normal.dot(&heading), SQUARE_ENOUGH].map(|cosine| cosine.acos().to_degrees());
+            let [angle, limit] = [-normal.dot(&heading), SQUARE_ENOUGH].map(|cosine| libm::acosf(cosine).to_degrees());
             return Err(refuse("bad_angle", format!("is approached {angle:.0}° off square; the limit is {limit:.0}°")));
         }
         let inside = flat(face.point) - normal * INSETS[0];
@@ -139,7 +139,7 @@ fn is_a_top(hit: &Hit) -> bool {
 
 fn no_hold(hit: &Hit, world: &World) -> Refused {
     if NoVault::allows(world.around.solids, hit.collider) {
-        let limit = FLAT_ENOUGH.acos().to_degrees();
+        let limit = libm::acosf(FLAT_ENOUGH).to_degrees();
         let rest =
             format_args!("has no top to hold; that needs {UNEVEN:.2} m of room, and a slope of up to {limit:.0}°");
         Refused::by(world.name_of(hit), "steep_top", rest)

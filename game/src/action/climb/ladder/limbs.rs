@@ -45,7 +45,7 @@ impl Cycle {
     /// At a `stillness` of 1 each limb is on the nearest rung. `share` fades it all in.
     pub fn set_limbs(&self, rig: &Rig, body: &Body, rungs: &Rungs, [stillness, share]: [f32; 2], posed: &mut Posed) {
         let (feet, [foot, top], left) = (body.position, rungs.ends, left_of(-rungs.normal));
-        let lean = -(top - foot).dot(&rungs.normal).atan2(top.y - foot.y);
+        let lean = -libm::atan2f((top - foot).dot(&rungs.normal), top.y - foot.y);
         posed.turn(&rig.skeleton, 0, Quat::from_scaled_axis(left * lean * share));
         let on_a_rung = |height: f32| foot.y + ((height - foot.y) / rungs.spacing).round() * rungs.spacing;
         let (turns, rise) = (self.turns(rungs, feet.y), self.rise(rungs));
@@ -57,7 +57,7 @@ impl Cycle {
             let (mean, leeway) = (feet.y + self.heights[index], (rise / 4.0 - rungs.spacing / 2.0).max(0.0));
             let height = mix(height, on_a_rung(height.clamp(mean - leeway, mean + leeway)), stillness).min(top.y);
             let (middle, half) = (rungs.middle(height), (rungs.width / 2.0 - 0.04).max(0.03));
-            let out = rungs.thickness / 2.0 + SKIN + ARC * (PI * swing).sin() * (1.0 - stillness);
+            let out = rungs.thickness / 2.0 + SKIN + ARC * libm::sinf(PI * swing) * (1.0 - stillness);
             let hold =
                 flat(middle) + left * (own - middle).dot(&left).clamp(-half, half) + rungs.normal * out + UP * height;
             own.lerp(&hold, share * smooth_progress(foot.y - 0.2, foot.y + 0.1, height))

@@ -69,7 +69,7 @@ impl Way {
         let squareness = rungs.normal.dot(&heading) * if is_at_top { 1.0 } else { -1.0 };
         let across = (feet - rungs.middle(feet.y)).dot(&left_of(-rungs.normal));
         if squareness < SQUARE_ENOUGH {
-            let [angle, limit] = [squareness, SQUARE_ENOUGH].map(|cosine| cosine.acos().to_degrees());
+            let [angle, limit] = [squareness, SQUARE_ENOUGH].map(|cosine| libm::acosf(cosine).to_degrees());
             return Err(refuse("bad_angle", format!("is approached {angle:.0}° off square; the limit is {limit:.0}°")));
         }
         let half = (rungs.width / 2.0 - *world.around.motor.radius).max(0.0);
@@ -81,7 +81,7 @@ impl Way {
         let (rungs, motor) = (&self.rungs, world.around.motor);
         let slope = (rungs.ends[1] - rungs.ends[0]).dot(&rungs.normal) / (rungs.ends[1].y - rungs.ends[0].y);
         let nearest = if slope < 0.0 { *motor.radius } else { *motor.height - *motor.radius };
-        let out = rungs.thickness / 2.0 + stand_off(motor) * slope.hypot(1.0);
+        let out = rungs.thickness / 2.0 + stand_off(motor) * libm::hypotf(slope, 1.0);
         flat(rungs.middle(height + nearest)) + rungs.normal * out + left_of(-rungs.normal) * self.across + UP * height
     }
 

@@ -79,7 +79,7 @@ impl Sliding {
         let (body, clip) = (&mut me.pawn.body, &assets.slide);
         let most = if self.duct.is_some() { CRAWL_TURN } else { me.script.turn_rate.to_radians() } * dt;
         skid.yaw += steered.map_or(0.0, |yaw| turn_between(skid.yaw, yaw).clamp(-most, most));
-        let pull = -*world.around.motor.gravity * self.grade / self.grade.hypot(1.0);
+        let pull = -*world.around.motor.gravity * self.grade / libm::hypotf(self.grade, 1.0);
         skid.speed = (skid.speed + (pull - skid.friction) * dt).clamp(0.0, FASTEST);
         let wanted = forward(skid.yaw) * skid.speed.min(flat(body.velocity).norm() + LUNGE * dt);
         let velocity = in_time(short_of_walls(wanted, REACH, body, world.around), self.elapsed, body, world.around);
@@ -184,7 +184,7 @@ impl Action<Slide> for Sliding {
 
     fn pose(&self, me: MoveRef<Slide>, world: &World, posed: &mut Posed) {
         let (Some(rig), body) = (world.rig, &me.pawn.body) else { return };
-        posed.turn(&rig.skeleton, 0, Quat::from_scaled_axis(left_of(forward(body.yaw)) * -self.grade.atan()));
+        posed.turn(&rig.skeleton, 0, Quat::from_scaled_axis(left_of(forward(body.yaw)) * -libm::atanf(self.grade)));
         rig.keep_clear(body.capsule(world.around.motor), world.around.solids, true, posed);
     }
 }
