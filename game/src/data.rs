@@ -18,23 +18,23 @@ pub trait Data: Clone + Debug + Send + Serialize + DeserializeOwned + 'static {}
 impl<T: Clone + Debug + Send + Serialize + DeserializeOwned + 'static> Data for T {}
 
 /// A name that is as cheap to copy as a number. Serde would try to borrow one that was not behind an alias.
-pub(crate) type Word = &'static str;
+pub(crate) type Name = &'static str;
 
 /// Each different text is kept once, for good.
-pub(crate) fn word(text: &str) -> Word {
-    static WORDS: Mutex<BTreeSet<Word>> = Mutex::new(BTreeSet::new());
-    let mut words = WORDS.lock();
+pub(crate) fn intern(text: &str) -> Name {
+    static NAMES: Mutex<BTreeSet<Name>> = Mutex::new(BTreeSet::new());
+    let mut words = NAMES.lock();
     let word = words.get(text).copied().unwrap_or_else(|| String::leak(text.to_owned()));
     words.insert(word);
     word
 }
 
-pub(crate) fn read_word<'de, D: Deserializer<'de>>(source: D) -> Result<Word, D::Error> {
-    Ok(word(&String::deserialize(source)?))
+pub(crate) fn read_name<'de, D: Deserializer<'de>>(source: D) -> Result<Name, D::Error> {
+    Ok(intern(&String::deserialize(source)?))
 }
 
-pub(crate) fn read_optional_word<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Word>, D::Error> {
-    Ok(Option::<String>::deserialize(source)?.as_deref().map(word))
+pub(crate) fn read_optional_name<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Name>, D::Error> {
+    Ok(Option::<String>::deserialize(source)?.as_deref().map(intern))
 }
 
 /// CBOR names its fields, so a later release can add one, and it keeps every bit of a number.

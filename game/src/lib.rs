@@ -15,109 +15,215 @@
 
 #![warn(missing_docs)]
 
-mod action;
-mod animation;
-mod character;
-mod control;
 mod data;
-mod input;
+mod engine;
 pub mod math;
 mod model;
-mod navigation;
-mod pieces;
-mod plugin;
+mod pose;
 mod prefetch;
-mod scene;
 mod settings;
+mod sim;
 mod spring;
 mod text;
-mod view;
-mod world;
 
-pub use action::{
-    Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Stagger, Start,
-    World,
-    climb::{Catch, Hang, LadderClimb},
-    gun::{GunState, Weapon},
-    low::{Crouch, Roll, Slide},
-    melee::{
-        Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken, is_perch_in_reach,
-    },
-    vault::{
-        Busy, Cast, ClimbOver, FindCasts, MeasureCasts, Measurements, NoVault, ProbeRecord, Refusal, Stage, Stance,
-        VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
-    },
-};
-pub use animation::{
-    Animator, BoneNames, Clip, ClipNames, Limb, OpenSpans, Performance, Pose, Posed, Posture, Rig, Skeleton, Span,
-    Warp, WarpTarget,
-};
-pub use character::{
-    Alert, AttackSet, AttackStart, Blow, Body, Character, CharacterEvent, ClipPlay, Clue, Commands, Damage, Drive,
-    Driver, EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor, Order, Outcome, Pawn, Press,
-    Refused, Status, Surroundings, Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
-};
-pub use control::{
-    ControlContext, Controller, Player,
-    enemy::{AtRest, Enemy},
-};
-pub use data::{Asset, Data, Live};
-pub use input::{Bindings, Button, Cursor, Device, Gamepad, InputAction, InputReader, PadButton};
-pub use navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks};
-pub use pieces::{Checkpoint, Crusher, Finish, Hazard, Moving, Pickup, Shuttle, Spawner, Trigger};
-pub use plugin::Traceur;
-pub use scene::{
-    Director, LevelEvent, LevelPiece, Moment, Path, Questions, Registrable, Signal, SignalKind, Snapshot,
-    SnapshotError, Trial, Wire, spawn,
-};
-pub use spring::Spring;
-pub use text::project_path;
-pub use view::{Effects, OrbitCamera, Sounds, SwayAxis, WeaponSway};
-pub use world::{
-    Anchor, Blocked, Blocks, Capsule, ColliderFit, Hit, Journey, KeepOut, Ladder, Motion, Mover, Neighbour, NodeName,
-    Rungs, Solids, WhenBlocked, set_world_frame, show,
-};
+#[doc(no_inline)]
+pub use prelude::*;
+
+/// The scripts, and what game code, a move, a controller or a piece usually needs. All of it is at the crate's root too.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        ai::{AtRest, ControlContext, Controller, Enemy},
+        character::{
+            Alert, AttackSet, AttackStart, Blow, Body, Character, CharacterEvent, ClipPlay, Clue, Commands, Damage,
+            Drive, Driver, EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor, Order, Outcome,
+            Pawn, Press, Refused, Status, Surroundings, Target, VaultKind, VaultOutcome, VaultTargets,
+        },
+        clips::{Animator, Clip, Performance, Posed, Posture},
+        collision::{Anchor, Blocked, Blocks, Capsule, Hit, KeepOut, Ladder, Motion, NoVault, NodeName, Solids},
+        input::{Bindings, Button, Cursor, Device, Gamepad, InputAction, InputReader, PadButton, Player},
+        level::{
+            Checkpoint, Crusher, Finish, Hazard, Journey, LevelEvent, LevelPiece, Mover, Moving, Pickup, Shuttle,
+            Signal, SignalKind, Spawner, Trigger, WhenBlocked, Wire,
+        },
+        moves::{
+            Action, Answer, Asset, Attack, Catch, ClimbOver, Crouch, Cue, Data, Gap, Hang, LadderClimb, Loader, Melee,
+            Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Refusal, Roll, Slide, Stagger, Stance, Start,
+            VaultAssets, VaultDown, VaultMove, VaultRun, Vaulter, Weapon, WeaponMode, World,
+        },
+        navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks, Path},
+        scene::{
+            ColliderFit, Director, Effects, Live, OrbitCamera, Questions, Snapshot, SnapshotError, Sounds, Traceur,
+            Trial, WeaponSway, spawn,
+        },
+    };
+}
+
+/// Colliders, and casts against them.
+pub mod collision {
+    pub use crate::sim::{
+        collision::{
+            Anchor, Blocked, Blocks, KeepOut, Ladder, Motion, Neighbour, NodeName, Rungs, Solids,
+            shapes::{Capsule, Hit},
+        },
+        moves::vault::NoVault,
+    };
+}
+
+/// A character: its body and motor, what it is asked, and what happens to it.
+pub mod character {
+    pub use crate::sim::{
+        Fault,
+        character::{
+            Alert, AttackSet, AttackStart, Blow, Character, CharacterEvent, ClipPlay, Clue, Commands, Damage, Driver,
+            EnemyState, EnemyStatus, Event, Foot, Intent, Look, Mode, Order, Outcome, Pawn, Press, Refused, Status,
+            Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
+        },
+        motor::{Body, Drive, Motor, Surroundings},
+    };
+}
+
+/// Skeletons, clips, notify spans and motion warping.
+pub mod clips {
+    pub use crate::{
+        sim::clips::{
+            Animator, BoneNames, Clip, ClipNames, Limb, OpenSpans, Performance, Pose, Posed, Posture, Rig, Skeleton,
+            Span, Warp, WarpTarget,
+        },
+        spring::Spring,
+    };
+}
+
+/// The traits of a move, and the kit's own moves.
+pub mod moves {
+    pub use crate::{
+        data::{Asset, Data},
+        sim::moves::{
+            Stagger,
+            climb::{Catch, hang::Hang, ladder::LadderClimb},
+            framework::{
+                Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Start,
+                World,
+            },
+            gun::{GunState, Weapon},
+            low::{Crouch, Roll, slide::Slide},
+            melee::{
+                Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken,
+                is_perch_in_reach,
+            },
+            vault::{
+                Busy, Cast, ClimbOver, FindCasts, MeasureCasts, Measurements, ProbeRecord, Refusal, Stage, Stance,
+                VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
+            },
+        },
+    };
+}
+
+/// Navmeshes, links, and the agent that follows a path.
+pub mod navigation {
+    pub use crate::{
+        engine::director::Path,
+        sim::navigation::{
+            crowd::NavAgent,
+            links::{LinkKind, LinkKinds, NavLink, NoLinks},
+            path::{Goal, NavmeshBake},
+        },
+    };
+}
+
+/// What decides for a character.
+pub mod ai {
+    pub use crate::sim::ai::{
+        ControlContext, Controller,
+        enemy::{AtRest, Enemy},
+    };
+}
+
+/// A level's pieces, and the signals between them.
+pub mod level {
+    pub use crate::{
+        engine::scripts::LevelPiece,
+        sim::level::{
+            Checkpoint, Crusher, Finish, Hazard, Journey, LevelEvent, Mover, Moving, Pickup, Shuttle, Signal,
+            SignalKind, Spawner, Trigger, WhenBlocked, Wire,
+        },
+        text::project_path,
+    };
+}
+
+/// Keys, the mouse and the gamepad.
+pub mod input {
+    pub use crate::engine::{
+        input::{Bindings, Button, Cursor, Device, Gamepad, InputAction, InputReader, PadButton},
+        scripts::Player,
+    };
+}
+
+/// The engine's side: the plugin, the Director, and the scripts that are only seen or heard.
+pub mod scene {
+    pub use crate::{
+        data::Live,
+        engine::{
+            Traceur,
+            director::{Director, Questions, Snapshot, SnapshotError},
+            nodes::{set_world_frame, show},
+            physics::ColliderFit,
+            scripts::Registrable,
+            view::{
+                Effects, Sounds,
+                camera::{OrbitCamera, SwayAxis, WeaponSway},
+                spawn,
+            },
+        },
+        sim::step::{Moment, Trial},
+    };
+}
 
 /// What Traceur's own panel, command and tests share with the game. It is no part of the public
 /// interface, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::sim::clips::spans_of_signals;
     pub use crate::{
-        Busy, Capsule, Cast, Clip, Fault, Hit, Limb, Measurements, NodeName, Pose, Posed, ProbeRecord, Refusal, Rig,
-        Skeleton, Solids, Span, Stage, Stance,
-        action::{
-            melee::{MeleeAssets, Strike},
-            vault::{Attempt, Demand, VaultAssets, VaultPlan, probe},
-        },
-        animation::{ClipCache, ClipLibrary, ImportedClips, Joint, LONGEST_CLIP, spans_of_signals},
-        control::enemy::LOST_PATROL_POINT,
-        input::feed_gamepad,
-        math,
-        model::{
-            Container, Format, HUMANOID_PART, Link as LinkedFile, ModelError, check_scene_version, is_bind_proxy,
-            links_of, omissions, to_linear,
-        },
-        navigation::{
-            BakeError, Link, LiveNavmesh, Navmesh, Progress, Route, Size, Sources, Step, Surface, Traveller,
-            find_navmesh, path_length,
-        },
-        scene::{
-            AnyPiece, Blueprint, MoveType, NavmeshPlan, as_piece, bad_link_message, pieces_of, restore_all_inheritance,
+        engine::{
+            clips::{ClipLibrary, ImportedClips},
+            input::feed_gamepad,
+            nodes::{collider_frame, restore_all_inheritance, world_frame, world_transform},
+            physics::{
+                EngineBodies, drawn_box, fit_collider, fitted_cuboid, is_fitted, source_meshes, triangles,
+                triangles_of_mesh,
+            },
             rewind::{
                 Given, Keyframe, Mark, Member, PLAY_RECORDING_PATH, Placed, PlayRecording, PlayRecordingError,
                 Recorder, Renaming, Setting, Sighting, Switch, Tap, Tick,
             },
+            scripts::{AnyPiece, CharacterConfig, MoveType, NavmeshPlan, as_piece, find_navmesh, pieces_of},
+            view::debug::{
+                Layer, Overlay, PlayStart, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
+                sketch_attempt, sketch_cast, sketch_hit_boxes, sketch_path, sketch_sight,
+            },
+        },
+        model::{
+            Container, Format, HUMANOID_PART, LinkedFile, ModelError, check_scene_version, is_bind_proxy, links_of,
+            omissions, to_linear,
         },
         settings::{Correction, correct},
+        sim::{
+            ai::enemy::LOST_PATROL_POINT,
+            clips::{ClipCache, Joint, LONGEST_CLIP},
+            collision::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex, static_triangles},
+            moves::{
+                melee::{MeleeAssets, Strike},
+                vault::{Attempt, Demand, VaultPlan, probe},
+            },
+            navigation::{
+                bake::{BakeError, Size},
+                links::{AgentProfile, Link},
+                mesh::Surface,
+                path::{LiveNavmesh, Navmesh, OnProgress, Route, Sources, Step, path_length},
+            },
+            step::bad_link_message,
+        },
         text::one_line,
-        view::debug::{
-            Layer, Overlay, PlayStart, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
-            sketch_attempt, sketch_cast, sketch_hit_boxes, sketch_path, sketch_sight,
-        },
-        world::{
-            CHARACTER_GROUPS, EngineBodies, NO_GROUPS, SolidIndex, collider_frame, drawn_box, fit_collider,
-            fitted_cuboid, is_fitted, source_meshes, static_triangles, triangles, triangles_of_mesh, world_frame,
-            world_transform,
-        },
     };
 }

@@ -12,7 +12,7 @@ pub type Vec3 = Vector3<f32>;
 /// A rotation.
 pub type Quat = UnitQuaternion<f32>;
 /// A position with a rotation.
-pub type Frame = Isometry3<f32>;
+pub type Isometry = Isometry3<f32>;
 
 /// Straight up.
 pub const UP: Vec3 = Vec3::new(0.0, 1.0, 0.0);
@@ -50,22 +50,22 @@ pub fn turned(yaw: f32) -> Quat {
 }
 
 /// The frame of someone who stands at a position with a yaw.
-pub fn standing(position: Vec3, yaw: f32) -> Frame {
-    Frame::from_parts(position.into(), turned(yaw))
+pub fn standing(position: Vec3, yaw: f32) -> Isometry {
+    Isometry::from_parts(position.into(), turned(yaw))
 }
 
 /// A point given in a frame, seen from outside it.
-pub fn place(frame: &Frame, point: Vec3) -> Vec3 {
+pub fn place(frame: &Isometry, point: Vec3) -> Vec3 {
     frame.rotation * point + frame.translation.vector
 }
 
 /// A point as seen from inside a frame.
-pub fn unplace(frame: &Frame, point: Vec3) -> Vec3 {
+pub fn unplace(frame: &Isometry, point: Vec3) -> Vec3 {
     frame.rotation.inverse() * (point - frame.translation.vector)
 }
 
 /// The position and rotation in a transform, without its scale.
-pub fn frame_of(transform: &Matrix4<f32>) -> Frame {
+pub fn frame_of(transform: &Matrix4<f32>) -> Isometry {
     let axis = |index| transform.column(index).xyz().try_normalize(1e-9);
     let rotation = match (axis(0), axis(1)) {
         (Some(x), Some(y)) => {
@@ -73,7 +73,7 @@ pub fn frame_of(transform: &Matrix4<f32>) -> Frame {
         }
         _ => Quat::identity(),
     };
-    Frame::from_parts(transform.column(3).xyz().into(), rotation)
+    Isometry::from_parts(transform.column(3).xyz().into(), rotation)
 }
 
 /// The signed turn from one yaw to another, the short way round.
@@ -114,9 +114,9 @@ pub fn mix_rotations(from: &Quat, to: &Quat, share: f32) -> Quat {
 }
 
 /// Blends two frames.
-pub(crate) fn mix_frames(from: &Frame, to: &Frame, share: f32) -> Frame {
+pub(crate) fn mix_frames(from: &Isometry, to: &Isometry, share: f32) -> Isometry {
     let position = from.translation.vector.lerp(&to.translation.vector, share);
-    Frame::from_parts(position.into(), mix_rotations(&from.rotation, &to.rotation, share))
+    Isometry::from_parts(position.into(), mix_rotations(&from.rotation, &to.rotation, share))
 }
 
 /// Whether no coordinate is infinite or NaN.

@@ -4,7 +4,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use fyrox::graph::SceneGraph;
 use traceur::internal::SolidIndex;
 use traceur_authoring::coverage::Coverage;
-use traceur_tests::{Level, blueprint};
+use traceur_tests::{Level, config};
 
 fn survey(criterion: &mut Criterion) {
     let level =
@@ -13,13 +13,13 @@ fn survey(criterion: &mut Criterion) {
             level.slab("wall", [x, 0.0, z], [x + 3.0, 0.6 + 0.1 * (index % 9) as f32, z + 0.4])
         });
     let simulation = level.start();
-    let (graph, blueprint) = (simulation.graph(), blueprint(&simulation));
+    let (graph, config) = (simulation.graph(), config(&simulation));
     let index = SolidIndex::of(graph);
     let solids = index.solids(graph);
     criterion.bench_function("coverage of 1000 obstacles", |bencher| {
         bencher.iter(|| {
             let mut coverage = Coverage::begin(solids, graph.root());
-            coverage.advance(solids, &blueprint, || true);
+            coverage.advance(solids, &config, || true);
             assert_eq!(coverage.edges.len(), 8000);
         });
     });

@@ -3,8 +3,8 @@
 
 use fyrox::{graph::SceneGraph, resource::model::Model, scene::animation::AnimationPlayer};
 use serde_json::{Value, json};
-use traceur::{Event, internal::math::Vec3};
-use traceur_authoring::scenario::Simulation;
+use traceur::{Event, math::Vec3};
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, heap};
 
 #[global_allocator]
@@ -34,7 +34,7 @@ fn level() -> Level {
         .set("seconds", 60)
 }
 
-fn stock(count: usize) -> Simulation {
+fn stock(count: usize) -> Playthrough {
     let mut simulation = level().set("player", Value::Null).start();
     let mannequin = simulation.project.resource::<Model>("data/models/mannequin.rgs").unwrap();
     let scene = &mut simulation.project.engine.scenes[simulation.scene];
@@ -48,7 +48,7 @@ fn stock(count: usize) -> Simulation {
     simulation
 }
 
-fn chase(count: usize) -> Simulation {
+fn chase(count: usize) -> Playthrough {
     let level = places(count).fold(level(), |level, place| level.enemy("wrath", place.into()).its("sight_radius", 200));
     let circling = (0..40).fold(level, |level, turn| {
         let (sine, cosine) = (0.35 * f64::from(turn)).sin_cos();
@@ -58,7 +58,7 @@ fn chase(count: usize) -> Simulation {
 }
 
 /// A crowd that stands shoulder to shoulder behind one fence, with the player on its other side.
-fn packed(count: usize) -> Simulation {
+fn packed(count: usize) -> Playthrough {
     let level = Level::yard(40.0).slab("fence", [-40.0, 0.0, 4.0], [40.0, 1.0, 4.3]).newest().set("seconds", 60);
     let place = |index: usize| [0.8 * (index % 25) as f32 - 9.6, 0.0, 6.0 + 0.8 * (index / 25) as f32];
     let level = (0..count).fold(level, |level, index| level.enemy("wrath", place(index)).its("sight_radius", 200));
@@ -76,7 +76,7 @@ struct Tally {
 
 impl Tally {
     /// The scenes take turns, so that a busy machine slows all alike.
-    fn of<const N: usize>(mut scenes: [&mut Simulation; N]) -> [Self; N] {
+    fn of<const N: usize>(mut scenes: [&mut Playthrough; N]) -> [Self; N] {
         let mut tallies = [(); N].map(|()| Self::default());
         for tick in 0..UNTIMED + TIMED {
             for (simulation, tally) in scenes.iter_mut().zip(&mut tallies) {

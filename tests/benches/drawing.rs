@@ -16,7 +16,7 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::math::Vec3;
-use traceur_authoring::scenario::{Looks, Simulation};
+use traceur_authoring::scenario::{Looks, Playthrough};
 use traceur_tests::{Level, play, side_by_side};
 
 const SCREEN: Vector2<f32> = Vector2::new(1920.0, 1080.0);
@@ -68,7 +68,7 @@ fn main() {
     });
     let [whole, detailed] = [true, false].map(|is_whole| {
         let mut simulation =
-            Simulation::start(level.clone().player("position", json!([0, 0, 0])).scenario(), Looks::Dressed).unwrap();
+            Playthrough::start(level.clone().player("position", json!([0, 0, 0])).scenario(), Looks::Dressed).unwrap();
         is_whole.then(|| simulation.always_pose());
         play(&mut simulation, 1.8);
         let cameras = simulation.graph_mut().linear_iter_mut().filter_map(|node| node.cast_mut::<Camera>());

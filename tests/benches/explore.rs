@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use traceur::{Press, Snapshot, math::forward};
 use traceur_authoring::{
     explore::{Options, explore},
-    scenario::{Looks, Simulation},
+    scenario::{Looks, Playthrough},
 };
 use traceur_tests::{
     planted::{Flaw, Yard},
@@ -17,7 +17,7 @@ const TICKS: u64 = 150_000;
 /// It need only be there once, prove nothing, and starts afresh each minute.
 fn is_found_by_chance(yard: &Yard, seed: u64, ticks: u64) -> bool {
     let (mut simulation, mut random) =
-        (Simulation::start(yard.scenario.clone(), Looks::Unseen).unwrap(), StdRng::seed_from_u64(seed));
+        (Playthrough::start(yard.scenario.clone(), Looks::Unseen).unwrap(), StdRng::seed_from_u64(seed));
     let start = Snapshot::take(simulation.graph()).unwrap();
     (0..ticks).any(|tick| {
         if tick.is_multiple_of(3600) {

@@ -7,9 +7,10 @@ use serde_json::json;
 use std::{fs, hint::black_box, time::Duration};
 use traceur::{
     LinkKinds, NavmeshBake,
-    internal::{LiveNavmesh, NavmeshPlan, SolidIndex, math::Vec3, path_length, static_triangles},
+    internal::{LiveNavmesh, NavmeshPlan, SolidIndex, path_length, static_triangles},
+    math::Vec3,
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, asset, bake, heap, node, side_by_side, sources};
 
 #[global_allocator]
@@ -50,17 +51,17 @@ fn rerecast_alone(level: &[[Vec3; 3]]) {
     black_box(DetailNavmesh::new(&polygons, &cells, 1.0, 0.2).unwrap());
 }
 
-fn move_crate(simulation: &mut Simulation, turn: usize) {
+fn move_crate(simulation: &mut Playthrough, turn: usize) {
     let body = node(simulation, "crate");
     simulation.graph_mut()[body].set_position(PLACES[turn % PLACES.len()].into());
 }
 
-fn bakes(simulation: &mut Simulation) {
+fn bakes(simulation: &mut Playthrough) {
     let (mut index, plan) = (SolidIndex::of(simulation.graph()), NavmeshPlan::of(simulation.graph()));
     let (level, whole) = (static_triangles(index.solids(simulation.graph())), sources(simulation));
-    let travellers = plan.travellers(simulation.graph(), simulation.graph().root());
+    let profiles = plan.profiles(simulation.graph(), simulation.graph().root());
     let mut live =
-        LiveNavmesh::start(simulation.graph(), plan.sources(index.solids(simulation.graph()), &travellers).remove(0));
+        LiveNavmesh::start(simulation.graph(), plan.sources(index.solids(simulation.graph()), &profiles).remove(0));
     live.land().unwrap();
     let (one_thread, mut turn) = (rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap(), 0);
     let [alone, all, single, update] = side_by_side(
@@ -77,7 +78,7 @@ fn bakes(simulation: &mut Simulation) {
                 move_crate(simulation, turn);
                 simulation.graph_mut().update_hierarchical_data();
                 index.update(simulation.graph());
-                live.begin(plan.sources(index.solids(simulation.graph()), &travellers).remove(0));
+                live.begin(plan.sources(index.solids(simulation.graph()), &profiles).remove(0));
                 live.land().unwrap();
             },
         ],
@@ -99,7 +100,7 @@ fn bakes(simulation: &mut Simulation) {
 }
 
 /// Ticks are paced as in a game, since it is between them that the other threads work.
-fn waits(simulation: &mut Simulation) {
+fn waits(simulation: &mut Playthrough) {
     let [still, moving] = [false, true].map(|moves| {
         let costs = (0..360).map(|tick| {
             if moves && tick % 30 == 0 {
@@ -146,7 +147,7 @@ fn growth() {
     );
 }
 
-fn queries(simulation: &Simulation) {
+fn queries(simulation: &Playthrough) {
     let text = fs::read_to_string(asset("levels/recast/nav_mesh_test.txt")).unwrap();
     let queries = text.lines().filter_map(|line| line.strip_prefix("pf")).map(|line| {
         let numbers: Vec<f32> = line.split_whitespace().map_while(|word| word.parse().ok()).collect();

@@ -2,8 +2,12 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
-use traceur::internal::{SolidIndex, Stance, math::Vec3, probe};
-use traceur_tests::{Level, blueprint, side_by_side};
+use traceur::{
+    Stance,
+    internal::{SolidIndex, probe},
+    math::Vec3,
+};
+use traceur_tests::{Level, config, side_by_side};
 
 /// The deepest wall that passes, which takes the most casts, amid crates on a 3 m grid.
 fn level(colliders: usize) -> Level {
@@ -20,10 +24,10 @@ fn whole_probe(criterion: &mut Criterion) {
     let stance = Stance { feet: Vec3::zeros(), yaw: 0.0, speed: 5.0 };
     let [mut few, mut many] = [100, 10_000].map(|colliders| {
         let simulation = level(colliders).start();
-        let (blueprint, index) = (blueprint(&simulation), SolidIndex::of(simulation.graph()));
+        let (config, index) = (config(&simulation), SolidIndex::of(simulation.graph()));
         let attempt = move || {
-            let kit = blueprint.vault().unwrap();
-            assert!(probe(index.solids(simulation.graph()), &blueprint.motor, kit, black_box(stance)).plan.is_some());
+            let kit = config.vault().unwrap();
+            assert!(probe(index.solids(simulation.graph()), &config.motor, kit, black_box(stance)).plan.is_some());
         };
         criterion.bench_function(&format!("probe among {colliders} colliders"), |bencher| bencher.iter(&attempt));
         attempt
@@ -37,9 +41,9 @@ fn every_move(criterion: &mut Criterion) {
     let stance = Stance { feet: Vec3::zeros(), yaw: 0.0, speed: 5.0 };
     let [mut few, mut many] = [100, 10_000].map(|colliders| {
         let simulation = level(colliders).start();
-        let (mut blueprint, index) = (blueprint(&simulation), SolidIndex::of(simulation.graph()));
+        let (mut config, index) = (config(&simulation), SolidIndex::of(simulation.graph()));
         let mut attempt = move || {
-            let starts = blueprint.ask_every_move(index.solids(simulation.graph()), black_box(stance));
+            let starts = config.ask_every_move(index.solids(simulation.graph()), black_box(stance));
             assert_eq!(starts, ["vault", "vault_down", "catch", "roll", "jump"]);
         };
         criterion

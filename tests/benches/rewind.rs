@@ -60,7 +60,7 @@ fn main() {
     let mut costs = Vec::from_iter((0..200).map(|_| {
         let started = Instant::now();
         replay.seek(random.gen_range(1..TICKS)).unwrap();
-        replay.glimpse();
+        replay.replay_frame();
         started.elapsed().as_secs_f64() * 1e3
     }));
     costs.sort_by(f64::total_cmp);

@@ -2,7 +2,7 @@
 
 use crate::gltf::{Gltf, box_triangles};
 use serde_json::json;
-use traceur::internal::math::{Frame, Quat, Vec3};
+use traceur::math::{Isometry, Quat, Vec3};
 
 /// A name, the parent's name and where the bone starts. `#` is the side, and the right mirrors the left.
 const BONES: [(&str, &str, [f32; 3]); 13] = [
@@ -167,7 +167,7 @@ impl Figure {
             model.document["meshes"][mesh]["primitives"][0]["attributes"][attribute] = accessor.into();
         }
         let unbind =
-            |bone: &Bone| <[f32; 16]>::try_from(Frame::from(-bone.position).to_homogeneous().as_slice()).unwrap();
+            |bone: &Bone| <[f32; 16]>::try_from(Isometry::from(-bone.position).to_homogeneous().as_slice()).unwrap();
         let unbinds = model.floats(&self.0.iter().map(unbind).collect::<Vec<_>>());
         model.add("skins", json!({"joints": (0..count).collect::<Vec<_>>(), "inverseBindMatrices": unbinds}));
         let skin = model.add("nodes", json!({"name": "Skin", "mesh": mesh, "skin": 0}));

@@ -6,7 +6,7 @@ use std::{
     io::Cursor,
     path::{Path, PathBuf},
 };
-use traceur::internal::math::{Quat, Vec3};
+use traceur::math::{Quat, Vec3};
 
 /// A box's corner has its x, y and z in bits 0, 1 and 2. Faces run anticlockwise from outside.
 const FACES: [[u8; 4]; 6] = [[2, 6, 7, 3], [0, 1, 5, 4], [0, 4, 6, 2], [1, 3, 7, 5], [0, 2, 3, 1], [4, 5, 7, 6]];

@@ -34,14 +34,11 @@ use std::{
     sync::LazyLock,
 };
 use traceur::{
-    Character, Director, EnemyState, EnemyStatus, Event, Mode, Status, VaultOutcome,
-    internal::{
-        Attempt, BakeError, Blueprint, ClipCache, Navmesh, NavmeshPlan, SolidIndex, Sources, Stance,
-        math::{Quat, Vec3, frame_of, place, yaw_of},
-        probe,
-    },
+    Character, Director, EnemyState, EnemyStatus, Event, Mode, Stance, Status, VaultOutcome,
+    internal::{Attempt, BakeError, CharacterConfig, ClipCache, Navmesh, NavmeshPlan, SolidIndex, Sources, probe},
+    math::{Quat, Vec3, frame_of, place, yaw_of},
 };
-use traceur_authoring::scenario::{Looks, Scenario, Simulation, write_tick};
+use traceur_authoring::scenario::{Looks, Playthrough, Scenario, write_tick};
 use traceur_generator::{Files, generate, install};
 
 /// The height and depth of an easy obstacle, and of one that nobody gets over.
@@ -191,16 +188,16 @@ impl Level {
         Scenario::parse(&self.0.to_string(), &project_root().join("test.json")).unwrap()
     }
 
-    pub fn start(&self) -> Simulation {
+    pub fn start(&self) -> Playthrough {
         self.start_with(|_| {})
     }
 
-    pub fn start_with(&self, prepare: impl FnOnce(&mut Scene)) -> Simulation {
-        Simulation::start_with(self.scenario(), Looks::Unseen, prepare).unwrap()
+    pub fn start_with(&self, prepare: impl FnOnce(&mut Scene)) -> Playthrough {
+        Playthrough::start_with(self.scenario(), Looks::Unseen, prepare).unwrap()
     }
 
     /// Starts with a change to a script of the node that has some name.
-    pub fn start_changing<T: ScriptTrait>(&self, name: &str, change: impl FnOnce(&mut T)) -> Simulation {
+    pub fn start_changing<T: ScriptTrait>(&self, name: &str, change: impl FnOnce(&mut T)) -> Playthrough {
         self.start_with(|scene| {
             let node = scene.graph.find_handle_by_name_from_root(name);
             change(scene.graph[node].try_get_script_mut().unwrap());
@@ -237,7 +234,7 @@ impl Level {
 }
 
 /// The trace of some more seconds, with joints. `meddle` is called before each tick.
-pub fn trace_of(simulation: &mut Simulation, seconds: f64, mut meddle: impl FnMut(&mut Simulation)) -> String {
+pub fn trace_of(simulation: &mut Playthrough, seconds: f64, mut meddle: impl FnMut(&mut Playthrough)) -> String {
     let (end, mut trace) = (simulation.time + seconds - 1e-6, Vec::new());
     while simulation.time < end {
         meddle(simulation);
@@ -249,7 +246,7 @@ pub fn trace_of(simulation: &mut Simulation, seconds: f64, mut meddle: impl FnMu
 }
 
 /// Plays some more seconds, and returns what happened to whom.
-pub fn play(simulation: &mut Simulation, seconds: f64) -> Vec<(Handle<Node>, Event)> {
+pub fn play(simulation: &mut Playthrough, seconds: f64) -> Vec<(Handle<Node>, Event)> {
     let (end, mut events) = (simulation.time + seconds - 1e-6, Vec::new());
     while simulation.time < end {
         simulation.tick();
@@ -258,40 +255,40 @@ pub fn play(simulation: &mut Simulation, seconds: f64) -> Vec<(Handle<Node>, Eve
     events
 }
 
-pub fn node(simulation: &Simulation, name: &str) -> Handle<Node> {
+pub fn node(simulation: &Playthrough, name: &str) -> Handle<Node> {
     simulation.graph().find_by_name_from_root(name).expect(name).0
 }
 
-pub fn character<'a>(simulation: &'a mut Simulation, name: &str) -> &'a mut Character {
+pub fn character<'a>(simulation: &'a mut Playthrough, name: &str) -> &'a mut Character {
     simulation.script(node(simulation, name)).unwrap()
 }
 
-pub fn status(simulation: &mut Simulation, name: &str) -> Status {
+pub fn status(simulation: &mut Playthrough, name: &str) -> Status {
     *character(simulation, name).status()
 }
 
-pub fn director(simulation: &mut Simulation) -> &mut Director {
+pub fn director(simulation: &mut Playthrough) -> &mut Director {
     simulation.script(Director::find(simulation.graph()).unwrap()).unwrap()
 }
 
-pub fn blueprint(simulation: &Simulation) -> Blueprint {
-    Blueprint::read(simulation.graph(), simulation.player(), &mut ClipCache::default()).unwrap()
+pub fn config(simulation: &Playthrough) -> CharacterConfig {
+    CharacterConfig::read(simulation.graph(), simulation.player(), &mut ClipCache::default()).unwrap()
 }
 
 /// What the navmesh of a running scene is made from, for its commonest enemy, or else its player.
-pub fn sources(simulation: &Simulation) -> Sources {
+pub fn sources(simulation: &Playthrough) -> Sources {
     let (graph, plan) = (simulation.graph(), NavmeshPlan::of(simulation.graph()));
-    plan.sources(SolidIndex::of(graph).solids(graph), &plan.travellers(graph, graph.root())).remove(0)
+    plan.sources(SolidIndex::of(graph).solids(graph), &plan.profiles(graph, graph.root())).remove(0)
 }
 
-pub fn bake(simulation: &Simulation) -> Result<Navmesh, BakeError> {
+pub fn bake(simulation: &Playthrough) -> Result<Navmesh, BakeError> {
     sources(simulation).bake(&|_| true)
 }
 
-pub fn probe_from(simulation: &Simulation, stance: Stance) -> Attempt {
-    let blueprint = blueprint(simulation);
+pub fn probe_from(simulation: &Playthrough, stance: Stance) -> Attempt {
+    let config = config(simulation);
     let graph = simulation.graph();
-    probe(SolidIndex::of(graph).solids(graph), &blueprint.motor, blueprint.vault().unwrap(), stance)
+    probe(SolidIndex::of(graph).solids(graph), &config.motor, config.vault().unwrap(), stance)
 }
 
 /// A character after one tick, read back from the scene.
@@ -316,11 +313,11 @@ pub struct Run {
 
 impl Run {
     /// Runs to the end, following the first character. `meddle` is called before each tick.
-    pub fn of(simulation: &mut Simulation, meddle: impl FnMut(&mut Simulation)) -> Self {
+    pub fn of(simulation: &mut Playthrough, meddle: impl FnMut(&mut Playthrough)) -> Self {
         Self::following(&simulation.performers[0].name.clone(), simulation, meddle)
     }
 
-    pub fn following(name: &str, simulation: &mut Simulation, mut meddle: impl FnMut(&mut Simulation)) -> Self {
+    pub fn following(name: &str, simulation: &mut Playthrough, mut meddle: impl FnMut(&mut Playthrough)) -> Self {
         simulation.always_pose();
         let index = simulation.performers.iter().position(|performer| performer.name == name).unwrap();
         let mut run = Self { states: Vec::new(), events: Vec::new() };

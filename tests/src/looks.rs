@@ -2,7 +2,7 @@
 
 use crate::{FENCE, Level, Run, State, distance_to};
 use serde_json::{Value, json};
-use traceur::internal::math::Vec3;
+use traceur::math::Vec3;
 
 /// How near its standing height a joint touches the ground, and how far it may then slide, in metres.
 const TOUCHING: f32 = 0.015;

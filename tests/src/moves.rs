@@ -2,7 +2,7 @@
 
 use crate::{Level, Run, distance_to};
 use serde_json::{Value, json};
-use traceur::{Event, Mode, Outcome, internal::math::Vec3};
+use traceur::{Event, Mode, Outcome, math::Vec3};
 
 /// How far outside a solid each joint must stay while collision is off, in metres.
 const CLEARANCES: [(&str, f32); 8] = [

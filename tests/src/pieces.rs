@@ -8,7 +8,10 @@ use fyrox::{
     script::ScriptTrait,
     utils::navmesh::Navmesh,
 };
-use traceur::{Shuttle, SignalKind, Wire, internal::math::Quat, math::Vec3};
+use traceur::{
+    Shuttle, SignalKind, Wire,
+    math::{Quat, Vec3},
+};
 use traceur_authoring::{project::Project, stage, wiring};
 
 pub fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {

@@ -7,7 +7,7 @@ use traceur::{
     internal::{PlayRecording, Recorder, Setting},
     math::forward,
 };
-use traceur_authoring::scenario::{Looks, Scenario, Simulation};
+use traceur_authoring::scenario::{Looks, Playthrough, Scenario};
 
 pub struct Played {
     pub recording: Arc<PlayRecording>,
@@ -15,13 +15,13 @@ pub struct Played {
     pub statuses: Vec<Vec<(String, Status)>>,
 }
 
-pub fn start_scene(root: &Path, scene: &Path) -> Simulation {
+pub fn start_scene(root: &Path, scene: &Path) -> Playthrough {
     let mut scenario = Scenario::of_scene(&root.join(scene)).unwrap();
     scenario.default_project = root.to_owned();
-    Simulation::start(scenario, Looks::Unseen).unwrap()
+    Playthrough::start(scenario, Looks::Unseen).unwrap()
 }
 
-pub fn statuses(simulation: &Simulation) -> Vec<(String, Status)> {
+pub fn statuses(simulation: &Playthrough) -> Vec<(String, Status)> {
     let nodes = simulation.graph().linear_iter();
     let mut all = Vec::from_iter(
         nodes.filter_map(|node| Some((node.name_owned(), *node.try_get_script::<Character>()?.status()))),
@@ -30,7 +30,7 @@ pub fn statuses(simulation: &Simulation) -> Vec<(String, Status)> {
     all
 }
 
-pub fn recorder(root: &Path, scene: &Path, file: &Path, simulation: &mut Simulation) -> Recorder {
+pub fn recorder(root: &Path, scene: &Path, file: &Path, simulation: &mut Playthrough) -> Recorder {
     let setting = Setting { scene: scene.to_owned(), is_alone: false };
     let mut recorder = Recorder::create(file, setting, Some(&root.join(scene))).unwrap();
     recorder.cut(simulation.placed.clone());
@@ -44,7 +44,7 @@ pub fn play(
     scene: &Path,
     file: &Path,
     ticks: usize,
-    mut keys: impl FnMut(&mut Simulation, usize),
+    mut keys: impl FnMut(&mut Playthrough, usize),
 ) -> Played {
     let mut simulation = start_scene(root, scene);
     let (mut recorder, mut all) = (recorder(root, scene, file, &mut simulation), Vec::new());
@@ -58,12 +58,12 @@ pub fn play(
     Played { recording: PlayRecording::read(file).unwrap().into(), statuses: all }
 }
 
-pub fn player(simulation: &mut Simulation) -> &mut Character {
+pub fn player(simulation: &mut Playthrough) -> &mut Character {
     simulation.script(simulation.player()).unwrap()
 }
 
 /// Somebody who runs about, never keeps the mouse still, and presses everything.
-pub fn restless(seed: u64) -> impl FnMut(&mut Simulation, usize) {
+pub fn restless(seed: u64) -> impl FnMut(&mut Playthrough, usize) {
     let mut random = StdRng::seed_from_u64(seed);
     move |simulation, _| {
         let view = simulation.script::<Player>(simulation.player()).unwrap();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use std::{fs, path::Path};
-use traceur::internal::math::{Quat, Vec3, turned};
+use traceur::math::{Quat, Vec3, turned};
 
 /// Names for the hips, spine, chest, neck and head, then for the shoulder, upper arm, forearm, hand,
 /// thigh, shin and foot, in which `#` stands for the side.

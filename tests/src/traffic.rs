@@ -1,4 +1,4 @@
-//! Sends many enemies on errands, and follows them all.
+//! Sends many enemies on objectives, and follows them all.
 
 use crate::Level;
 use serde_json::{Value, json};
@@ -35,8 +35,8 @@ pub fn traffic(level: &Level) -> Traffic {
 }
 
 /// Wraths, each sent from one point to another. They do not leap, so that a narrow way is the only one.
-pub fn errands(level: Level, errands: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
-    errands.into_iter().fold(level.newest().set("player", Value::Null), |level, [from, to]| {
+pub fn objectives(level: Level, objectives: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
+    objectives.into_iter().fold(level.newest().set("player", Value::Null), |level, [from, to]| {
         let level = level.enemy("wrath", from).its("moves", json!(["vault", "mantle", "jump"]));
         let name = level.0["enemies"].as_array().unwrap().last().unwrap()["name"].clone();
         level.at(0.0, "order", json!({"actor": name, "go_to": to}))

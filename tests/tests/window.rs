@@ -10,8 +10,8 @@ use std::{
     thread::sleep,
     time::{Duration, Instant},
 };
-use traceur::internal::{
-    PLAY_RECORDING_PATH, PlayRecording, RECORDING_PATH, Recording,
+use traceur::{
+    internal::{PLAY_RECORDING_PATH, PlayRecording, RECORDING_PATH, Recording},
     math::{Quat, Vec3},
 };
 use traceur_authoring::rewind::{first_parting, rows};

@@ -15,7 +15,7 @@ use std::{fs, path::Path};
 use thiserror::Error;
 use traceur::{
     NavmeshBake,
-    internal::{BakeError, Navmesh, NavmeshPlan, Progress, SolidIndex, find_navmesh},
+    internal::{BakeError, Navmesh, NavmeshPlan, OnProgress, SolidIndex, find_navmesh},
 };
 
 #[derive(Debug, Error)]
@@ -31,10 +31,10 @@ pub enum BakeFileError {
 }
 
 /// Bakes a scene for each size of its enemies, and stores that in its baked navmesh or in a new node.
-pub fn bake_scene(scene: &mut Scene, progress: Progress) -> Result<Vec<Navmesh>, BakeError> {
+pub fn bake_scene(scene: &mut Scene, progress: OnProgress) -> Result<Vec<Navmesh>, BakeError> {
     scene.graph.update_hierarchical_data();
     let (graph, plan) = (&scene.graph, NavmeshPlan::baked(NavmeshBake::of(&scene.graph)));
-    let sources = plan.sources(SolidIndex::of(graph).solids(graph), &plan.travellers(graph, graph.root()));
+    let sources = plan.sources(SolidIndex::of(graph).solids(graph), &plan.profiles(graph, graph.root()));
     let count = sources.len() as f32;
     let baked = sources
         .into_iter()
@@ -75,7 +75,7 @@ pub fn unshared_copy(scene: &Scene, root: Handle<Node>, left_out: Handle<Node>) 
 }
 
 /// Bakes a scene file. The file is replaced whole or not at all.
-pub fn bake_file(root: &Path, path: &Path, progress: Progress) -> Result<Vec<Navmesh>, BakeFileError> {
+pub fn bake_file(root: &Path, path: &Path, progress: OnProgress) -> Result<Vec<Navmesh>, BakeFileError> {
     let path = &std::path::absolute(path).unwrap_or_default();
     let project = Project::open(root)?;
     let content = fs::read(path).ok();

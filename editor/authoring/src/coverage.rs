@@ -7,12 +7,9 @@ use fyrox::{
 };
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use traceur::{
-    Crouch, Hang, LadderClimb, Move, Slide, VaultKind,
-    internal::{
-        Blueprint, Capsule, Refusal, Solids, Stance, VaultAssets,
-        math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
-        palette, probe, triangles,
-    },
+    Capsule, Crouch, Hang, LadderClimb, Move, Refusal, Slide, Solids, Stance, VaultAssets, VaultKind,
+    internal::{CharacterConfig, palette, probe, triangles},
+    math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
 };
 
 /// A refusal by no more than this is a near miss.
@@ -76,11 +73,11 @@ impl Coverage {
     }
 
     /// Works for as long as `keep_going` says, and returns whether the survey is complete.
-    pub fn advance(&mut self, solids: Solids, blueprint: &Blueprint, mut keep_going: impl FnMut() -> bool) -> bool {
+    pub fn advance(&mut self, solids: Solids, config: &CharacterConfig, mut keep_going: impl FnMut() -> bool) -> bool {
         while keep_going() {
             if let Some((ends, is_underside)) = self.pieces.pop() {
                 let Some(inward) = flat_direction(ends[1] - ends[0]).map(left_of) else { continue };
-                let piece = Piece { solids, blueprint, ends, middle: (ends[0] + ends[1]) / 2.0, inward };
+                let piece = Piece { solids, config, ends, middle: (ends[0] + ends[1]) / 2.0, inward };
                 self.edges.extend(if is_underside { piece.under() } else { piece.over().or_else(|| piece.roof()) });
             } else if let Some(collider) = self.colliders.pop_front() {
                 let collider = solids.graph.try_get_of_type::<Collider>(collider);
@@ -137,7 +134,7 @@ fn pieces(edges: &[[Vec3; 2]]) -> Vec<[Vec3; 2]> {
 /// A piece of an edge that is being judged.
 struct Piece<'a> {
     solids: Solids<'a>,
-    blueprint: &'a Blueprint,
+    config: &'a CharacterConfig,
     ends: [Vec3; 2],
     middle: Vec3,
     inward: Vec3,
@@ -146,7 +143,7 @@ struct Piece<'a> {
 impl Piece<'_> {
     /// A runner who faces it from some way before it, and no more than `depth` below it, if there is room for one.
     fn stance(&self, distance: f32, depth: f32) -> Option<Stance> {
-        let motor = &self.blueprint.motor;
+        let motor = &self.config.motor;
         let (radius, step) = (*motor.radius, *motor.step_height);
         let ground = self.solids.ray(self.middle - self.inward * distance + UP * 0.05, DOWN, depth)?;
         let (feet, yaw) = (ground.point, yaw_of(self.inward * distance.signum()));
@@ -160,14 +157,14 @@ impl Piece<'_> {
     }
 
     fn other_move(&self, stance: Stance) -> Option<Edge> {
-        let mut names = self.blueprint.move_names().filter(|name| !DUCKS.contains(name));
-        let name = names.find(|name| self.blueprint.starts_because_of_place(name, self.solids, stance))?;
+        let mut names = self.config.move_names().filter(|name| !DUCKS.contains(name));
+        let name = names.find(|name| self.config.starts_because_of_place(name, self.solids, stance))?;
         Some(Edge { ends: self.ends, stance, verdict: Verdict::Move(name) })
     }
 
     /// Probes it from a run-up's distance, or from close by where there is no room for that.
     fn over(&self) -> Option<Edge> {
-        let (motor, kit) = (&self.blueprint.motor, self.blueprint.vault()?);
+        let (motor, kit) = (&self.config.motor, self.config.vault()?);
         [0.7 * *kit.settings.limits.reach, *motor.radius + 0.1].into_iter().find_map(|distance| {
             let stance = self.stance(distance, HIGHEST_EDGE)?;
             let record = probe(self.solids, motor, kit, stance).record;
@@ -200,14 +197,14 @@ impl Piece<'_> {
             ] {
                 **limit += NEAR_MISS;
             }
-            let verdict = probe(self.solids, &self.blueprint.motor, &lenient, stance).record.verdict;
+            let verdict = probe(self.solids, &self.config.motor, &lenient, stance).record.verdict;
             matches!(verdict, Ok(_) | Err(Refusal::NoMove { .. }))
         }
     }
 
     /// Too high for an obstacle, it may be a ladder's top, or an edge to hang from.
     fn roof(&self) -> Option<Edge> {
-        let near = *self.blueprint.motor.radius + 0.3;
+        let near = *self.config.motor.radius + 0.3;
         self.solids.ray(self.middle - self.inward * near, DOWN, HIGHEST_EDGE).is_none().then_some(())?;
         let below = self.stance(near, HIGHEST_LADDER).filter(|_| self.solids.has_ladders());
         let ladder = below
@@ -220,9 +217,9 @@ impl Piece<'_> {
 
     /// The rim of an underside is painted only where something passes under it.
     fn under(&self) -> Option<Edge> {
-        let motor = &self.blueprint.motor;
+        let motor = &self.config.motor;
         let stance = self.stance(*motor.radius + 0.5, *motor.height)?;
-        let passes = |name: &&str| self.blueprint.starts_because_of_place(name, self.solids, stance);
+        let passes = |name: &&str| self.config.starts_because_of_place(name, self.solids, stance);
         Some(Edge { ends: self.ends, stance, verdict: Verdict::Move(DUCKS.into_iter().find(passes)?) })
     }
 }

@@ -6,18 +6,15 @@ use fyrox::{
     script::ScriptTrait,
 };
 use traceur::{
-    Catch, ClimbOver, Hang, Move,
-    internal::{
-        Blueprint, Solids,
-        math::{DOWN, Frame, UP, Vec3, is_finite, place, unplace},
-        triangles, triangles_of_mesh, world_frame,
-    },
+    Catch, ClimbOver, Hang, Move, Solids,
+    internal::{CharacterConfig, triangles, triangles_of_mesh, world_frame},
+    math::{DOWN, Isometry, UP, Vec3, is_finite, place, unplace},
 };
 
 /// A box that is turned as its node is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
-    pub frame: Frame,
+    pub frame: Isometry,
     /// Its corners in that frame, in metres.
     pub low: Vec3,
     pub high: Vec3,
@@ -87,11 +84,11 @@ impl Bounds {
 }
 
 /// From the lowest on. `node` is the character's, if it is in the scene.
-pub fn limits(blueprint: &Blueprint, node: Option<&Node>) -> Vec<Limit> {
+pub fn limits(config: &CharacterConfig, node: Option<&Node>) -> Vec<Limit> {
     let limit = |height, action, words| Limit { height, action, words };
-    let (motor, has) = (&blueprint.motor, |name| blueprint.move_names().any(|own| own == name));
+    let (motor, has) = (&config.motor, |name| config.move_names().any(|own| own == name));
     let mut limits = vec![limit(*motor.step_height, "step", "stepped onto")];
-    if let Some(vaulter) = blueprint.vault().map(|kit| &kit.settings) {
+    if let Some(vaulter) = config.vault().map(|kit| &kit.settings) {
         limits.push(limit(*vaulter.limits.max_height, "vault", "vaulted"));
         limits.extend(vaulter.mantle.then(|| limit(*vaulter.limits.max_mantle_height, "mantle", "mantled")));
     } else {

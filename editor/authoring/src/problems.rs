@@ -16,11 +16,12 @@ use fyrox::{
 };
 use std::collections::HashSet;
 use traceur::{
-    ColliderFit, Goal, Journey, Player,
+    ColliderFit, Fault, Goal, Journey, NodeName, Player, Solids,
     internal::{
-        Blueprint, ClipCache, Fault, LOST_PATROL_POINT, NodeName, Solids, as_piece, collider_frame, drawn_box,
-        fitted_cuboid, math::Vec3, omissions, one_line, pieces_of, source_meshes,
+        CharacterConfig, ClipCache, LOST_PATROL_POINT, as_piece, collider_frame, drawn_box, fitted_cuboid, omissions,
+        one_line, pieces_of, source_meshes,
     },
+    math::Vec3,
 };
 
 /// A mesh smaller than this every way is decoration, and one flatter than the second is paint.
@@ -70,7 +71,10 @@ impl Problem {
 
 /// Whether a scene's root is a thing to be placed in levels, and so the scene is no level itself.
 pub fn is_prefab(root: &Node) -> bool {
-    root.is_rigid_body() || Blueprint::describes(root) || root.has_script::<Goal>() || pieces_of(root).next().is_some()
+    root.is_rigid_body()
+        || CharacterConfig::describes(root)
+        || root.has_script::<Goal>()
+        || pieces_of(root).next().is_some()
 }
 
 /// Lists the problems of everything below `root`.
@@ -110,8 +114,8 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
             piece.any_faults(graph, handle).into_iter().for_each(|fault| report((fault, None)));
         }
         wiring::faults(graph, node).into_iter().for_each(|fault| report((fault, Some(Fix::RemoveWires))));
-        if let Some(blueprint) = Blueprint::read(graph, handle, clips) {
-            blueprint.faults.iter().map(|fault| (fault.to_string(), remedy(fault))).for_each(report);
+        if let Some(config) = CharacterConfig::read(graph, handle, clips) {
+            config.faults.iter().map(|fault| (fault.to_string(), remedy(fault))).for_each(report);
         } else if let Some(collider) = node.cast::<Collider>() {
             collider_problem(graph, collider).into_iter().for_each(report);
         } else if moves_under_a_warp(graph, node) {
@@ -154,7 +158,7 @@ fn is_bare_obstacle(graph: &Graph, mesh: &Node) -> bool {
         |node: &Node| node.is_rigid_body() && node.children().iter().any(|&child| graph[child].is_collider());
     let is_scenery =
         |node: &Node| node.try_get_script::<traceur::Blocks>().is_some_and(|own| !*own.player && !*own.enemies);
-    let mut accounts_for_it = |node: &Node| has_collider(node) || Blueprint::describes(node) || is_scenery(node);
+    let mut accounts_for_it = |node: &Node| has_collider(node) || CharacterConfig::describes(node) || is_scenery(node);
     size.max() >= SMALLEST_OBSTACLE
         && size.y >= THINNEST_OBSTACLE
         && mesh.global_visibility()
@@ -200,7 +204,7 @@ fn collider_problem(graph: &Graph, collider: &Collider) -> Option<(String, Optio
     let fix = match collider.shape() {
         ColliderShape::Trimesh(_) | ColliderShape::Polyhedron(_) => return None,
         ColliderShape::Heightfield(shape) => return terrain_problem(graph, collider, shape.geometry_source.0),
-        _ if Blueprint::describes(body) => None,
+        _ if CharacterConfig::describes(body) => None,
         _ if is_mirrored_away => {
             let fix = mesh.filter(|_| only_collider).map(Fix::TakeShapeOf);
             return Some(("it is mirrored, but its collider did not follow".to_owned(), fix));

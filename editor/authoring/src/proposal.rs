@@ -1,11 +1,10 @@
 //! Proposes a clip's notify spans from its motion.
 
 use traceur::{
-    HitBoxes,
-    internal::{
-        Clip, Posed, Rig, Span,
-        math::{Frame, Vec3, mix},
-    },
+    Clip, Posed,
+    clips::{Rig, Span},
+    math::{Isometry, Vec3, mix},
+    moves::HitBoxes,
 };
 
 const STEP: f32 = 1.0 / 60.0;
@@ -39,7 +38,7 @@ fn sample(rig: &Rig, clip: &Clip) -> Vec<Sample> {
     let at = |index| {
         let time = clip.length * index as f32 / steps;
         clip.pose(time, &mut posed.pose);
-        posed.locate(&rig.skeleton, &Frame::from(clip.root(time)));
+        posed.locate(&rig.skeleton, &Isometry::from(clip.root(time)));
         Sample {
             time,
             limbs: [rig.arms[0], rig.arms[1], rig.legs[0], rig.legs[1]].map(|limb| posed.tip(limb)),

@@ -24,10 +24,8 @@ use fyrox::{
 };
 use traceur::{
     Catch, ClimbOver, ColliderFit, Crouch, Hang, LadderClimb, Motor, Slide, VaultDown, VaultMove,
-    internal::{
-        CHARACTER_GROUPS, fit_collider,
-        math::{Quat, UP, Vec3, turned},
-    },
+    internal::{CHARACTER_GROUPS, fit_collider},
+    math::{Quat, UP, Vec3, turned},
 };
 
 /// The engine's default is none, and a crate that was pushed would slide for ever.

@@ -15,7 +15,7 @@ use fyrox::{
     },
     scene::{animation::Animation, node::Node},
 };
-use traceur::internal::Span;
+use traceur::clips::Span;
 
 /// How far a rotation's curve may stray from the samples that are dropped from it.
 const TOLERANCE: f32 = 0.003;

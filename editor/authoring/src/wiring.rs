@@ -7,10 +7,7 @@ use fyrox::{
     script::Script,
 };
 use std::collections::BTreeMap;
-use traceur::{
-    Pickup, SignalKind, Wire,
-    internal::{NodeName, as_piece},
-};
+use traceur::{NodeName, Pickup, SignalKind, Wire, internal::as_piece};
 
 /// Where on a node a list of wires is.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -21,7 +21,8 @@ use fyroxed_base::{
 };
 use traceur::{
     NavmeshBake, Vaulter,
-    internal::{Blueprint, Span, find_navmesh},
+    clips::Span,
+    internal::{CharacterConfig, find_navmesh},
 };
 use traceur_authoring::{baking::swap_bake, stage, tracks};
 
@@ -31,7 +32,7 @@ pub fn add_static_colliders(open: &mut OpenScene, nodes: &[Handle<Node>]) -> Res
     for &node in nodes {
         let graph = &mut open.scene.graph;
         let Ok(name) = graph.try_get_node(node).map(|node| node.name_owned()) else { continue };
-        let is_scenery = |part: Handle<Node>| graph.find_up(part, &mut Blueprint::describes).is_none();
+        let is_scenery = |part: Handle<Node>| graph.find_up(part, &mut CharacterConfig::describes).is_none();
         let meshes = graph.traverse_iter(node).filter(|(part, node)| node.is_mesh() && is_scenery(*part));
         let meshes: Vec<_> = meshes.map(|(mesh, _)| GeometrySource(mesh)).collect();
         if meshes.is_empty() {

@@ -18,7 +18,7 @@ use fyrox::{
 use fyroxed_base::command::CommandGroup;
 use traceur::{
     Animator, Character, ColliderFit, Enemy, Motor, OrbitCamera, Pickup, SignalKind, WeaponSway,
-    internal::{Blueprint, as_piece, pieces_of},
+    internal::{CharacterConfig, as_piece, pieces_of},
 };
 use traceur_authoring::{problems::Fix, stage, wiring};
 
@@ -87,7 +87,7 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
         }),
         Fix::CorrectSettings => {
             let has_settings = |(_, part): &(Handle<Node>, &Node)| {
-                Blueprint::describes(part)
+                CharacterConfig::describes(part)
                     || part.has_script::<OrbitCamera>()
                     || part.has_script::<WeaponSway>()
                     || pieces_of(part).next().is_some()
@@ -111,7 +111,7 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
 }
 
 fn correct_scripts(node: &mut Node) {
-    Blueprint::correct_scripts(node);
+    CharacterConfig::correct_scripts(node);
     for script in node.scripts_mut() {
         if let Some(corrected) = as_piece(script).map(|(_, piece)| piece.corrected()) {
             *script = corrected;

@@ -10,8 +10,8 @@ use fyroxed_base::{
     Editor,
     command::{Command, CommandContext, CommandGroup, CommandTrait},
 };
-use traceur::internal::{
-    SolidIndex,
+use traceur::{
+    internal::SolidIndex,
     math::{Vec3, turned},
 };
 

@@ -7,7 +7,7 @@ use std::{
     },
     thread::{self, JoinHandle},
 };
-use traceur::internal::Progress;
+use traceur::internal::OnProgress;
 
 /// Dropping it cancels the work.
 pub struct Job<T> {
@@ -17,7 +17,7 @@ pub struct Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(Progress) -> T + Send + 'static) -> Self {
+    pub fn start(work: impl FnOnce(OnProgress) -> T + Send + 'static) -> Self {
         let progress = Arc::<AtomicU32>::default();
         let own = Arc::downgrade(&progress);
         let report =

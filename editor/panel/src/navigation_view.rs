@@ -8,12 +8,9 @@ use fyrox::{
 };
 use std::sync::Arc;
 use traceur::{
-    AtRest, Enemy, LinkKinds, Player,
-    internal::{
-        Link, Navmesh, Route, Sketch, Solids, Traveller,
-        math::{UP, Vec3, yaw_of},
-        palette, path_length, sketch_path, sketch_sight,
-    },
+    AtRest, Enemy, LinkKinds, Player, Solids,
+    internal::{AgentProfile, Link, Navmesh, Route, Sketch, palette, path_length, sketch_path, sketch_sight},
+    math::{UP, Vec3, yaw_of},
 };
 
 const INNER_EDGE: Color = Color::opaque(130, 180, 230);
@@ -56,10 +53,10 @@ impl NavigationView {
         self.arcs.iter().filter(|(_, arc)| arc.is_none()).count()
     }
 
-    pub fn rehearse_some(&mut self, solids: Solids, traveller: &Traveller) {
+    pub fn rehearse_some(&mut self, solids: Solids, profile: &AgentProfile) {
         let (next, solids) =
             (self.waiting.drain(..self.waiting.len().min(60)), solids.blocking(self.navmesh.size().blocked()));
-        self.arcs.extend(next.map(|link| (link, traveller.arc(solids, &link))));
+        self.arcs.extend(next.map(|link| (link, profile.arc(solids, &link))));
     }
 
     /// The engine's lines are used, so that a floor hides the navmesh under it.

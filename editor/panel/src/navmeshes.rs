@@ -5,14 +5,14 @@ use fyrox::{core::pool::Handle, scene::node::Node};
 use std::sync::Arc;
 use traceur::{
     NavmeshBake,
-    internal::{BakeError, Blueprint, ClipCache, LiveNavmesh, Navmesh, NavmeshPlan, Size, Traveller},
+    internal::{AgentProfile, BakeError, CharacterConfig, ClipCache, LiveNavmesh, Navmesh, NavmeshPlan, Size},
 };
 
 /// Dropping it cancels its work.
 pub struct Navmeshes {
     pub plan: NavmeshPlan,
-    travellers: Vec<(Size, Traveller)>,
-    /// In the order of the travellers.
+    profiles: Vec<(Size, AgentProfile)>,
+    /// In the order of the profiles.
     live: Vec<LiveNavmesh>,
     /// Why the last update failed.
     pub error: Option<BakeError>,
@@ -24,18 +24,18 @@ impl Navmeshes {
     pub fn read(open: &OpenScene, is_bake: bool, before: Option<Self>) -> Self {
         let graph = open.graph();
         let plan = if is_bake { NavmeshPlan::baked(NavmeshBake::of(graph)) } else { NavmeshPlan::of(graph) };
-        let travellers = plan.travellers(graph, open.root());
+        let profiles = plan.profiles(graph, open.root());
         let (mut known, error) = before.map(|before| (before.live, before.error)).unwrap_or_default();
-        let live = plan.sources(open.solids(), &travellers).into_iter().map(|sources| {
+        let live = plan.sources(open.solids(), &profiles).into_iter().map(|sources| {
             let own = known.extract_if(.., |live| live.navmesh().size() == sources.size()).next();
             own.unwrap_or_else(|| LiveNavmesh::start(graph, sources))
         });
-        Self { live: live.collect(), plan, travellers, error }
+        Self { live: live.collect(), plan, profiles, error }
     }
 
     /// Takes what is done, and begins on whatever has changed since.
     pub fn follow(&mut self, open: &OpenScene) {
-        for (live, sources) in self.live.iter_mut().zip(self.plan.sources(open.solids(), &self.travellers)) {
+        for (live, sources) in self.live.iter_mut().zip(self.plan.sources(open.solids(), &self.profiles)) {
             if live.is_ready() {
                 self.error = live.land().err();
             }
@@ -54,12 +54,12 @@ impl Navmeshes {
     }
 
     /// A character's own, or else the one that most use.
-    pub fn of(&self, open: &OpenScene, character: Option<Handle<Node>>) -> Option<(&Arc<Navmesh>, &Traveller)> {
-        let blueprint = character
+    pub fn of(&self, open: &OpenScene, character: Option<Handle<Node>>) -> Option<(&Arc<Navmesh>, &AgentProfile)> {
+        let config = character
             .filter(|_| self.live.len() > 1)
-            .and_then(|node| Blueprint::read(open.graph(), node, &mut ClipCache::default()));
-        let size = blueprint.map(|blueprint| self.plan.size_of(&blueprint));
-        let index = self.travellers.iter().position(|(own, _)| Some(*own) == size).unwrap_or(0);
-        Some((self.live.get(index)?.navmesh(), &self.travellers.get(index)?.1))
+            .and_then(|node| CharacterConfig::read(open.graph(), node, &mut ClipCache::default()));
+        let size = config.map(|config| self.plan.size_of(&config));
+        let index = self.profiles.iter().position(|(own, _)| Some(*own) == size).unwrap_or(0);
+        Some((self.live.get(index)?.navmesh(), &self.profiles.get(index)?.1))
     }
 }

@@ -24,8 +24,9 @@ use fyroxed_base::{
     world::selection::GraphSelection,
 };
 use std::{path::Path, sync::Arc};
-use traceur::internal::{
-    SolidIndex, Solids,
+use traceur::{
+    Solids,
+    internal::SolidIndex,
     math::{DOWN, UP, Vec3, flat_direction, yaw_of},
 };
 use traceur_authoring::project::prefab_path;

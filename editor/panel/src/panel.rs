@@ -269,7 +269,7 @@ impl Panel {
         self.character.update(&mut open, edited, is_open && self.tabs.is_showing(self.character.widget), &mut sketch);
         if is_open {
             self.enemies.draw(&mut open, self.tabs.is_showing(self.enemies.widget), &mut sketch);
-            self.coverage.update(&mut open, self.probe.blueprint(), edited);
+            self.coverage.update(&mut open, self.probe.config(), edited);
             self.attempts.update(&mut open);
         }
         self.explore.update(&mut open, is_open && self.tabs.is_showing(self.explore.widget), &mut sketch);

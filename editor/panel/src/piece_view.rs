@@ -8,11 +8,8 @@ use fyrox::{
 };
 use traceur::{
     Checkpoint, Finish, Hazard, Pickup, Spawner,
-    internal::{
-        Sketch,
-        math::{UP, Vec3},
-        palette, pieces_of,
-    },
+    internal::{Sketch, palette, pieces_of},
+    math::{UP, Vec3},
 };
 use traceur_authoring::{measure::Bounds, wiring};
 

@@ -8,18 +8,18 @@ use fyrox::{
     scene::{base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
 };
 use traceur::{
-    Animator, AttackSet, Moment,
-    internal::{
-        Blueprint, Capsule, Clip, ClipCache, Posed, Rig, Stance, Strike, VaultPlan,
-        math::{Frame, standing},
-    },
+    Animator, AttackSet, Capsule, Clip, Posed, Stance,
+    clips::Rig,
+    internal::{CharacterConfig, ClipCache, Strike, VaultPlan},
+    math::{Isometry, standing},
+    scene::Moment,
 };
 
 use traceur_authoring::stage;
 
 pub struct Puppet {
     /// The settings and clips of the character that it copies.
-    pub blueprint: Blueprint,
+    pub config: CharacterConfig,
     /// That character, or none if the player prefab stood in.
     pub source: Option<Handle<Node>>,
     node: Handle<Node>,
@@ -33,7 +33,7 @@ impl Puppet {
         let root = open.unsaved_root();
         let graph = &mut open.scene.graph;
         let mut clips = ClipCache::default();
-        let blueprint = Blueprint::read(graph, character, &mut clips);
+        let config = CharacterConfig::read(graph, character, &mut clips);
         let animator = graph[character].try_get_script::<Animator>().cloned().unwrap_or_default();
         let node = PivotBuilder::new(BaseBuilder::new().with_name("Traceur puppet").with_script(animator))
             .build(graph)
@@ -51,12 +51,12 @@ impl Puppet {
         if source.is_none() {
             graph.remove_node(character);
         }
-        let Some(blueprint) = blueprint else {
+        let Some(config) = config else {
             graph.remove_node(node);
             return None;
         };
-        let rig = Blueprint::read(graph, node, &mut clips).and_then(|own| own.rig);
-        Some(Self { blueprint, source, node, rig, posed: Posed::default() })
+        let rig = CharacterConfig::read(graph, node, &mut clips).and_then(|own| own.rig);
+        Some(Self { config, source, node, rig, posed: Posed::default() })
     }
 
     pub fn remove(self, graph: &mut Graph) {
@@ -95,9 +95,9 @@ impl Puppet {
     }
 
     /// Poses it at a clip time of an attack that starts at `start`, and returns the hit boxes.
-    pub fn show_attack(&mut self, graph: &mut Graph, start: &Frame, strike: &Strike, time: f32) -> Vec<Capsule> {
-        let Some((rig, kit)) = self.rig.as_ref().zip(self.blueprint.melee()) else { return Vec::new() };
-        let body = start * Frame::from(strike.clip.root(time));
+    pub fn show_attack(&mut self, graph: &mut Graph, start: &Isometry, strike: &Strike, time: f32) -> Vec<Capsule> {
+        let Some((rig, kit)) = self.rig.as_ref().zip(self.config.melee()) else { return Vec::new() };
+        let body = start * Isometry::from(strike.clip.root(time));
         strike.pose(rig, time, &body, 0.0, &mut self.posed);
         let hit_boxes = kit.hit_boxes(rig, strike, &self.posed).collect();
         let socket = graph.find_by_name(self.node, &kit.settings.socket).map(|(_, socket)| socket.children().to_vec());
@@ -109,12 +109,12 @@ impl Puppet {
     }
 
     /// Poses it at a time of any clip, which starts at `start`.
-    pub fn show_clip(&mut self, graph: &mut Graph, start: &Frame, clip: &Clip, time: f32) {
+    pub fn show_clip(&mut self, graph: &mut Graph, start: &Isometry, clip: &Clip, time: f32) {
         clip.pose(time, &mut self.posed.pose);
-        self.write(graph, &(start * Frame::from(clip.root(time))));
+        self.write(graph, &(start * Isometry::from(clip.root(time))));
     }
 
-    fn write(&self, graph: &mut Graph, body: &Frame) {
+    fn write(&self, graph: &mut Graph, body: &Isometry) {
         graph[self.node].set_visibility(true);
         graph[self.node].local_transform_mut().set_position(body.translation.vector).set_rotation(body.rotation);
         if let Some(rig) = &self.rig {

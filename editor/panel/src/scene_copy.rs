@@ -3,7 +3,7 @@
 use crate::{job::Job, open_scene::OpenScene};
 use fyrox::core::visitor::Visitor;
 use std::{error::Error, path::Path};
-use traceur::internal::Progress;
+use traceur::internal::OnProgress;
 use traceur_authoring::{baking::unshared_copy, project::borrow_scripts, scenario::Scenario};
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -11,7 +11,7 @@ pub type Outcome<T> = Result<T, Box<dyn Error>>;
 /// The work gets the file of a copy, whose nodes have the same handles.
 pub fn start<T: Send + 'static>(
     open: &OpenScene,
-    work: impl FnOnce(&Path, Progress) -> Outcome<T> + Send + 'static,
+    work: impl FnOnce(&Path, OnProgress) -> Outcome<T> + Send + 'static,
 ) -> Job<Result<T, String>> {
     let (mut scene, scripts) = (unshared_copy(open.scene, open.root(), open.unsaved_root()), open.scripts.clone());
     Job::start(move |progress| {

@@ -17,7 +17,7 @@ use traceur::{
     Character,
     math::{Vec3, frame_of},
 };
-use traceur_authoring::rewind::Glimpse;
+use traceur_authoring::rewind::ReplayFrame;
 
 #[derive(Default)]
 pub struct StandIns {
@@ -28,14 +28,14 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    pub fn show(&mut self, open: &mut OpenScene, glimpse: &Glimpse) {
+    pub fn show(&mut self, open: &mut OpenScene, replay_frame: &ReplayFrame) {
         let (unsaved, graph) = (open.unsaved_root(), &mut open.scene.graph);
         if self.root.is_none() {
             self.root = PivotBuilder::new(BaseBuilder::new().with_name("Traceur replay")).build(graph).to_base();
             graph.link_nodes(self.root, unsaved);
         }
         let mut gone = std::mem::take(&mut self.nodes);
-        for part in &glimpse.parts {
+        for part in &replay_frame.parts {
             let node = gone.remove(&part.node).unwrap_or_else(|| {
                 let mut surfaces = part.surfaces.clone();
                 for bone in surfaces.iter_mut().flat_map(|surface| surface.bones.iter_mut()) {
@@ -59,14 +59,14 @@ impl StandIns {
 
     /// A level of detail that no distance has hides nodes without changing them. An obstacle that is selected stays, to be
     /// dragged.
-    pub fn hide_originals(&self, open: &mut OpenScene, glimpse: &Glimpse) {
+    pub fn hide_originals(&self, open: &mut OpenScene, replay_frame: &ReplayFrame) {
         let is_hidden = |&node: &Handle<Node>| {
             let is_own = open.graph().find_up(node, &mut |above| above.handle() == open.root()).is_some();
             is_own
                 && node != open.root()
                 && (!open.selected.contains(&node) || open.graph()[node].has_script::<Character>())
         };
-        let present = glimpse.replaced.iter().filter_map(|name| name.find(open.graph()));
+        let present = replay_frame.replaced.iter().filter_map(|name| name.find(open.graph()));
         let levels = vec![LevelOfDetail::new(1.0, 1.0, present.filter(is_hidden).collect())];
         if let Ok(root) = open.scene.graph.try_get_node_mut(self.root) {
             root.set_lod_group(Some(LodGroup { levels }));

@@ -21,7 +21,7 @@ const SPLINE_RATE: f32 = 30.0;
 const MOST_PIECES: f32 = 32.0;
 
 /// A time, and the value of each curve then.
-type Key = (f32, Vec<f32>);
+type CurveSample = (f32, Vec<f32>);
 
 /// `nodes` has the handle of each of the file's nodes that is kept.
 pub(super) fn clip(file: &File, source: &gltf::Animation, nodes: &[Handle<Node>]) -> Result<Animation, ModelError> {
@@ -66,7 +66,7 @@ pub(super) fn clip(file: &File, source: &gltf::Animation, nodes: &[Handle<Node>]
     Ok(animation)
 }
 
-fn keys(file: &File, channel: &Channel) -> Result<Vec<Key>, ModelError> {
+fn keys(file: &File, channel: &Channel) -> Result<Vec<CurveSample>, ModelError> {
     let sampler = channel.sampler();
     let times = accessor::numbers::<1>(file, &sampler.input())?.into_flattened();
     let is_spline = sampler.interpolation() == Interpolation::CubicSpline;
@@ -106,7 +106,7 @@ fn keys(file: &File, channel: &Channel) -> Result<Vec<Key>, ModelError> {
 }
 
 /// The engine blends each part of a rotation by itself, so keys of opposite sign would spin a limb.
-fn turn_the_short_way(keys: &mut [Key]) {
+fn turn_the_short_way(keys: &mut [CurveSample]) {
     for index in 1..keys.len() {
         let agreement: f32 = keys[index - 1].1.iter().zip(&keys[index].1).map(|(a, b)| a * b).sum();
         if agreement < 0.0 {
@@ -116,7 +116,7 @@ fn turn_the_short_way(keys: &mut [Key]) {
 }
 
 /// Exporters key every bone in every frame, so keys that only repeat their neighbours are dropped.
-fn curve(keys: &[Key], column: usize, is_stepped: bool) -> Curve {
+fn curve(keys: &[CurveSample], column: usize, is_stepped: bool) -> Curve {
     let value = |index: usize| keys[index].1[column];
     let differs = |index: usize, other: usize| other < keys.len() && (value(index) - value(other)).abs() > 1e-7;
     let needed = (0..keys.len()).filter(|&index| index == 0 || differs(index, index - 1) || differs(index, index + 1));

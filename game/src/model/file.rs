@@ -55,14 +55,14 @@ pub(super) struct File {
     /// The rotation and scale that bring it to metres with Y up.
     pub conversion: Option<([f32; 4], [f32; 3])>,
     buffers: Vec<Vec<u8>>,
-    linked_buffers: Vec<Link>,
+    linked_buffers: Vec<LinkedFile>,
     /// What the URI of each image in use led to. A picture that is missing does not stop the model.
     linked_images: BTreeMap<usize, Result<Fetched, ModelError>>,
 }
 
 /// Another file that a model needs.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Link {
+pub struct LinkedFile {
     /// As the model has it.
     pub uri: String,
     /// Where it was found.
@@ -70,13 +70,13 @@ pub struct Link {
 }
 
 /// The buffers and pictures in other files that a model uses, and that can be read.
-pub async fn links_of(model: &Path, io: &dyn ResourceIo) -> Result<Vec<Link>, ModelError> {
+pub async fn links_of(model: &Path, io: &dyn ResourceIo) -> Result<Vec<LinkedFile>, ModelError> {
     let File { document, mut linked_buffers, linked_images, .. } = File::read(model, io).await?;
     for (index, image) in linked_images {
         if let (Some(uri), Ok(Fetched { bytes, file: Some(file) })) = (&document.as_json().images[index].uri, image)
             && Texture::load_from_memory(&bytes, TextureImportOptions::default()).is_ok()
         {
-            linked_buffers.push(Link { uri: uri.clone(), file });
+            linked_buffers.push(LinkedFile { uri: uri.clone(), file });
         }
     }
     Ok(linked_buffers)
@@ -91,7 +91,7 @@ impl File {
         for index in buffers_in_use(&model) {
             let Some(uri) = model.document["buffers"][index]["uri"].as_str() else { continue };
             let Fetched { bytes, file } = links::fetch(path, uri, io).await?;
-            linked_buffers.extend(file.map(|file| Link { uri: uri.to_owned(), file }));
+            linked_buffers.extend(file.map(|file| LinkedFile { uri: uri.to_owned(), file }));
             model.buffers[index] = bytes;
         }
         decompress(&mut model)?;

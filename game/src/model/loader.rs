@@ -44,9 +44,9 @@ pub(crate) fn install(resources: &ResourceManager) {
         dyn_type_constructors: stock.dyn_type_constructors.clone(),
         default_import_options: stock.default_import_options.clone(),
     };
-    match loaders.find_mut::<Loader>() {
+    match loaders.find_mut::<ModelFileLoader>() {
         Some(own) => own.prefabs = prefabs,
-        None => _ = loaders.try_replace::<GltfLoader, _>(Loader { prefabs, pictures: Pictures::default() }),
+        None => _ = loaders.try_replace::<GltfLoader, _>(ModelFileLoader { prefabs, pictures: Pictures::default() }),
     }
 }
 
@@ -69,12 +69,12 @@ pub fn check_scene_version(bytes: &[u8]) -> Result<(), ModelError> {
     }
 }
 
-struct Loader {
+struct ModelFileLoader {
     prefabs: ModelLoader,
     pictures: Pictures,
 }
 
-impl ResourceLoader for Loader {
+impl ResourceLoader for ModelFileLoader {
     fn extensions(&self) -> &[&str] {
         &[SCENE_EXTENSION, "gltf", "glb", "vrm", "fbx", "bvh"]
     }

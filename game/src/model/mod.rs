@@ -23,7 +23,7 @@ mod surfaces;
 
 pub use color::to_linear;
 pub use error::ModelError;
-pub use file::{Link, links_of};
+pub use file::{LinkedFile, links_of};
 pub use formats::{Container, Format};
 pub use loader::check_scene_version;
 pub(crate) use loader::install;

@@ -11,7 +11,8 @@ use fyrox::{
 use fyroxed_base::{message::Message, plugins::inspector::InspectorPlugin};
 use traceur::{
     Player, Vaulter,
-    internal::{Span, palette, spans_of_signals},
+    clips::Span,
+    internal::{palette, spans_of_signals},
 };
 use traceur_tests::{
     Level,

@@ -25,7 +25,10 @@ use std::{
     },
     thread,
 };
-use traceur::internal::{Overlay, Sketch, math::Vec3};
+use traceur::{
+    internal::{Overlay, Sketch},
+    math::Vec3,
+};
 
 use traceur_tests::{Level, dash::Dash};
 

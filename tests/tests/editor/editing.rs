@@ -11,10 +11,7 @@ use fyroxed_base::{
     scene::commands::graph::{DeleteSubGraphCommand, ScaleNodeCommand},
 };
 use std::{collections::HashSet, path::Path};
-use traceur::{
-    Animator, Motor,
-    internal::{math::Vec3, palette},
-};
+use traceur::{Animator, Motor, internal::palette, math::Vec3};
 use traceur_authoring::{project::Project, stage};
 use traceur_tests::{FENCE, Level};
 

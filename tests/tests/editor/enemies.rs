@@ -1,9 +1,6 @@
 use crate::driver::{Driver, scene};
 use serde_json::json;
-use traceur::{
-    Enemy,
-    internal::{math::Vec3, palette},
-};
+use traceur::{Enemy, internal::palette, math::Vec3};
 use traceur_tests::{FENCE, Level};
 
 fn behind_a_fence(name: &str) -> Driver {

@@ -12,7 +12,8 @@ use serde_json::json;
 use std::fs;
 use traceur::{
     Event, Vaulter,
-    internal::{RECORDING_PATH, RecordedAttempt, Sketch, math::Vec3, palette, sketch_attempt},
+    internal::{RECORDING_PATH, RecordedAttempt, Sketch, palette, sketch_attempt},
+    math::Vec3,
 };
 use traceur_tests::{FENCE, Level};
 

@@ -18,11 +18,8 @@ use serde_json::json;
 use std::{fs, process::Command};
 use traceur::{
     LinkKinds,
-    internal::{
-        BakeError, LiveNavmesh, NavmeshPlan, SolidIndex,
-        math::{Quat, Vec3, turned},
-        path_length,
-    },
+    internal::{BakeError, LiveNavmesh, NavmeshPlan, SolidIndex, path_length},
+    math::{Quat, Vec3, turned},
 };
 use traceur_authoring::{project::Project, stage};
 use traceur_tests::{Level, Run, asset, bake, demo_project, pieces::draw_navmesh, program, seeded, sources};
@@ -236,8 +233,7 @@ fn the_command_bakes_a_scene_but_never_drops_a_script() {
         let mut scene = Project::open(project.path()).unwrap().scene(&file).unwrap();
         scene.graph.update_hierarchical_data();
         let (graph, plan) = (&scene.graph, NavmeshPlan::of(&scene.graph));
-        let sources =
-            plan.sources(SolidIndex::of(graph).solids(graph), &plan.travellers(graph, graph.root())).remove(0);
+        let sources = plan.sources(SolidIndex::of(graph).solids(graph), &plan.profiles(graph, graph.root())).remove(0);
         let mut live = LiveNavmesh::start(graph, sources);
         live.land().unwrap();
         live.revision() == 0

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::{fs, path::Path};
 use traceur::{
     Goal, Motor, NavLink,
-    internal::math::{Quat, Vec3},
+    math::{Quat, Vec3},
 };
 use traceur_authoring::{baking::bake_scene, project::write_scene, stage};
 use traceur_tests::{FENCE, Level, TALL, demo_project, traceur};

@@ -8,7 +8,7 @@ use std::{
 };
 use traceur::{
     Animator,
-    internal::math::{Quat, Vec3},
+    math::{Quat, Vec3},
 };
 use traceur_authoring::{
     import::{ImportError, Imported, Request, import},

@@ -3,7 +3,7 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use traceur::{
     Attack, AttackSet, AttackStart, Character, EnemyState, Event, Melee, Motor, WeaponMode,
-    internal::{Blueprint, ClipCache},
+    internal::{CharacterConfig, ClipCache},
 };
 use traceur_tests::{FENCE, Level, Run};
 
@@ -264,9 +264,10 @@ fn each_mistake_in_a_melee_script_is_named() {
     ];
     for (mistake, words) in cases {
         let mut simulation = duel(1.5).start_changing("enemy", mistake);
-        let faults = Blueprint::read(simulation.graph(), simulation.performers[1].node, &mut ClipCache::default())
-            .unwrap()
-            .faults;
+        let faults =
+            CharacterConfig::read(simulation.graph(), simulation.performers[1].node, &mut ClipCache::default())
+                .unwrap()
+                .faults;
         assert!(faults.len() == 1 && faults[0].to_string().contains(words), "{faults:?}");
         assert!(!hits(&Run::following("enemy", &mut simulation, |_| {})).is_empty(), "it cannot fight when {words}");
     }

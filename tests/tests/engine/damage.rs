@@ -7,7 +7,7 @@ use traceur::{
     Snapshot,
     internal::{RecordedAttempt, Recording, Sketch, sketch_attempt},
 };
-use traceur_authoring::scenario::{Looks, Scenario, Simulation};
+use traceur_authoring::scenario::{Looks, Playthrough, Scenario};
 use traceur_tests::{
     FENCE, Level, everything, project_root,
     rigs::{Dummy, UNREAL},
@@ -52,7 +52,7 @@ fn either_way(whole: Value) -> impl Strategy<Value = Vec<u8>> {
 fn try_scenario(scenario: Result<Scenario, impl ToString>) -> Result<(), String> {
     let mut scenario = scenario.map_err(|error| error.to_string())?;
     scenario.default_project = project_root();
-    let mut simulation = Simulation::start(scenario, Looks::Unseen).map_err(|error| error.to_string())?;
+    let mut simulation = Playthrough::start(scenario, Looks::Unseen).map_err(|error| error.to_string())?;
     (0..12).for_each(|_| simulation.tick());
     Ok(())
 }

@@ -4,9 +4,9 @@ use traceur::{
     Enemy,
     EnemyState::{Dead, Idle, Patrol, Targeting},
     Event,
-    internal::math::Vec3,
+    math::Vec3,
 };
-use traceur_authoring::scenario::{Looks, Simulation, write_tick};
+use traceur_authoring::scenario::{Looks, Playthrough, write_tick};
 use traceur_tests::{Level, Run, TALL};
 
 fn watcher(distance: f32) -> Level {
@@ -118,7 +118,7 @@ fn the_level_of_detail_changes_how_often_the_unseen_are_posed_and_nothing_else()
 fn a_scenario_that_is_watched_goes_as_it_does_unseen() {
     let level = Level::yard(6.0).enemy("wrath", [0.0, 0.0, 3.0]).enemy("wanderer", [5.0, 0.0, -5.0]).set("seconds", 8);
     let [watched, unseen] = [Looks::Dressed, Looks::Unseen].map(|looks| {
-        let (mut simulation, mut trace) = (Simulation::start(level.scenario(), looks).unwrap(), Vec::new());
+        let (mut simulation, mut trace) = (Playthrough::start(level.scenario(), looks).unwrap(), Vec::new());
         while !simulation.is_over() {
             simulation.tick();
             write_tick(&mut simulation, false, &mut trace).unwrap();

@@ -11,7 +11,7 @@ use traceur::{Action, Cue, Move, MoveMut, MoveRef, Player, Progress, Start, Trac
 use traceur_authoring::{
     explore::{Kind, Options, Report, explore},
     project::borrow_scripts,
-    scenario::{Judge, Looks, Scenario, Simulation},
+    scenario::{Judge, Looks, Playthrough, Scenario},
 };
 use traceur_tests::{
     Level,
@@ -50,7 +50,7 @@ fn each_kind_of_planted_fault_is_found_once_and_its_scenario_holds() {
         let mut scenario = Scenario::read(&report.findings[0].scenario).unwrap();
         scenario.default_project = project_root();
         let (mut simulation, mut judge, mut was_there) =
-            (Simulation::start(scenario, Looks::Unseen).unwrap(), Judge::default(), false);
+            (Playthrough::start(scenario, Looks::Unseen).unwrap(), Judge::default(), false);
         while !simulation.is_over() {
             simulation.tick();
             judge.watch(&simulation);

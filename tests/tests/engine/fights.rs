@@ -15,7 +15,7 @@ use traceur::{
     Blow, Damage, Event, Melee, Mode,
     math::{Vec3, flat, forward, yaw_of},
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, Run, character, node, play, seeded, status, trace_of};
 
 fn ring() -> Level {
@@ -27,7 +27,7 @@ fn dummy(level: Level, position: [f32; 3]) -> Level {
     level.enemy("wrath", position).its("yaw", 180).its("follow_player", false).its("health", 100_000)
 }
 
-fn strike(simulation: &mut Simulation, name: &str, along: Vec3, force: f32) {
+fn strike(simulation: &mut Playthrough, name: &str, along: Vec3, force: f32) {
     let chest = status(simulation, name).position + Vec3::y();
     character(simulation, name).strike(Blow::new(chest, along, force), Damage::new(1, Handle::NONE));
 }
@@ -231,7 +231,7 @@ fn a_group_that_comes_from_one_side_spreads_round_its_target_and_all_get_turns()
 }
 
 /// The corners of all that the effects draw.
-fn drawn(simulation: &Simulation) -> Vec<Vec3> {
+fn drawn(simulation: &Playthrough) -> Vec<Vec3> {
     let mesh = simulation.graph().try_get_of_type::<Mesh>(node(simulation, "Traceur effects")).unwrap();
     let data = mesh.surfaces()[0].data();
     let data = data.data_ref();

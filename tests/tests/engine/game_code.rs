@@ -3,7 +3,7 @@
 use fyrox::graph::SceneGraph;
 use serde_json::json;
 use traceur::{Animator, ClipPlay, Event, Mode, Mover, Outcome, Press, Snapshot, math::Vec3};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, Run, character, director, node, play, status};
 
 fn only(events: Vec<(impl Sized, Event)>) -> Vec<Event> {
@@ -122,7 +122,7 @@ fn with_the_kits_posing_off_the_bones_are_left_alone_and_blows_still_land() {
     assert_eq!(unposed.events, level.run_enemy().events);
 }
 
-fn with_lift(level: &Level) -> Simulation {
+fn with_lift(level: &Level) -> Playthrough {
     level.start_with(|scene| {
         let lift = scene.graph.find_handle_by_name_from_root("lift");
         scene.graph[lift].add_script(Mover::default());
@@ -143,7 +143,7 @@ fn distances(set_rate: fn(&mut traceur::Director)) -> [f32; 4] {
     play(&mut simulation, 1.5);
     set_rate(director(&mut simulation));
     play(&mut simulation, 0.1);
-    let places = |simulation: &Simulation| {
+    let places = |simulation: &Playthrough| {
         ["player", "enemy", "lift", "crate"].map(|name| simulation.graph()[node(simulation, name)].global_position())
     };
     let before = places(&simulation);

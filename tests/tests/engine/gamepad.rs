@@ -7,10 +7,10 @@ use fyrox::{
 use gilrs::{Axis, Button::*, EventType};
 use proptest::prelude::*;
 use traceur::{Bindings, Button, Device, Event, InputAction, PadButton, Player, internal::feed_gamepad};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, character, play, seeded, status};
 
-fn start(level: Level) -> Simulation {
+fn start(level: Level) -> Playthrough {
     let mut simulation = level.newest().start();
     *player(&mut simulation).read_input = true;
     send(0, [EventType::Disconnected]);
@@ -18,7 +18,7 @@ fn start(level: Level) -> Simulation {
     simulation
 }
 
-fn player(simulation: &mut Simulation) -> &mut Player {
+fn player(simulation: &mut Playthrough) -> &mut Player {
     simulation.script(simulation.player()).unwrap()
 }
 
@@ -93,7 +93,7 @@ fn a_tap_that_came_in_one_slow_frame_vaults_and_follows_a_rebinding() {
 #[test]
 fn unplugging_lets_go_of_everything_and_another_pad_takes_over_only_when_it_is_used() {
     let mut simulation = start(Level::flat());
-    let intent_after = |simulation: &mut Simulation, pad, event| {
+    let intent_after = |simulation: &mut Playthrough, pad, event| {
         send(pad, [event]);
         play(simulation, 0.1);
         let intent = character(simulation, "player").intent;

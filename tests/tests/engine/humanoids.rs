@@ -5,11 +5,11 @@ use serde_json::json;
 use std::{path::Path, sync::LazyLock};
 use traceur::{
     VaultOutcome,
-    internal::math::{Frame, Quat, Vec3},
+    math::{Isometry, Quat, Vec3},
 };
 use traceur_authoring::{
     import::{Request, import},
-    scenario::{Looks, Simulation},
+    scenario::{Looks, Playthrough},
 };
 use traceur_tests::{
     FENCE, Level, Run, demo_project,
@@ -119,7 +119,7 @@ fn each_skin_may_have_its_own_origin_and_the_first_may_be_a_prop() {
     for (attribute, accessor) in skinning {
         model.document["meshes"][ring]["primitives"][0]["attributes"][attribute] = accessor.into();
     }
-    let unbind = |bone: &Bone| Frame::from(figure.0[hand].position - bone.position).to_homogeneous();
+    let unbind = |bone: &Bone| Isometry::from(figure.0[hand].position - bone.position).to_homogeneous();
     let unbinds = Vec::from_iter(figure.0.iter().map(|bone| <[f32; 16]>::try_from(unbind(bone).as_slice()).unwrap()));
     let body = model.document["skins"][0].clone();
     model.document["skins"][0]["inverseBindMatrices"] = model.floats(&unbinds).into();
@@ -288,7 +288,7 @@ fn what_is_no_humanoid_is_refused_with_what_it_lacks() {
     .enumerate()
     {
         let file = figure.gltf().write(&folder.path().join(format!("{index}.glb")));
-        let error = Simulation::start(level().player("model", file.to_str()).scenario(), Looks::Unseen)
+        let error = Playthrough::start(level().player("model", file.to_str()).scenario(), Looks::Unseen)
             .err()
             .unwrap()
             .to_string();

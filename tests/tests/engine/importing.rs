@@ -6,8 +6,11 @@ use fyrox::{
 use serde_json::json;
 use std::{fs, path::Path, process::Command};
 use traceur::{
-    Animator, Event, HitBoxes, Melee, Motor, VaultOutcome,
-    internal::{Blueprint, ClipCache, Span, math::Vec3},
+    Animator, Event, Melee, Motor, VaultOutcome,
+    clips::Span,
+    internal::{CharacterConfig, ClipCache},
+    math::Vec3,
+    moves::HitBoxes,
 };
 use traceur_authoring::{
     import::{Request, Role, import, sources_of},
@@ -16,7 +19,7 @@ use traceur_authoring::{
     tracks,
 };
 use traceur_tests::{
-    FENCE, Level, Run, asset, blueprint, demo_project, distance_to,
+    FENCE, Level, Run, asset, config, demo_project, distance_to,
     looks::{FEET, stances},
     outside_characters, program,
     rigs::{Dummy, MIXAMO, ODD, RIGIFY, UNREAL},
@@ -38,12 +41,12 @@ fn sources(root: &Path) -> Request {
 }
 
 /// Changes the imported prefab, as a designer would in the editor.
-fn edit(root: &Path, change: impl FnOnce(&mut Scene, &Blueprint)) {
+fn edit(root: &Path, change: impl FnOnce(&mut Scene, &CharacterConfig)) {
     let (prefab, project) = (Path::new("data/prefabs/hero.rgs"), Project::open(root).unwrap());
     let mut scene = project.scene(prefab).unwrap();
-    let blueprint = Blueprint::read(&scene.graph, scene.graph.root(), &mut ClipCache::default()).unwrap();
-    assert_eq!(blueprint.faults, []);
-    change(&mut scene, &blueprint);
+    let config = CharacterConfig::read(&scene.graph, scene.graph.root(), &mut ClipCache::default()).unwrap();
+    assert_eq!(config.faults, []);
+    change(&mut scene, &config);
     write_scene(root, prefab, &mut scene).unwrap();
 }
 
@@ -148,8 +151,8 @@ fn assert_lunges_with(model: &Path, clip: &str, strikes_with: HitBoxes) {
     let root = project.path();
     assert!(import(root, &request(model, Role::Wrath)).unwrap().clips.contains(&clip.to_owned()));
     let mut proposed = Vec::new();
-    edit(root, |scene, blueprint| {
-        let rig = blueprint.rig.as_ref().unwrap();
+    edit(root, |scene, config| {
+        let rig = config.rig.as_ref().unwrap();
         let sampled = rig.clip(&scene.graph, clip, "", &mut ClipCache::default()).unwrap();
         assert!(sampled.stride() > 1.0, "it travels {} m", sampled.stride());
         proposed = propose_attack(rig, &sampled).unwrap().spans;
@@ -162,8 +165,8 @@ fn assert_lunges_with(model: &Path, clip: &str, strikes_with: HitBoxes) {
             (clip.to_owned(), strikes_with, vec![33; proposed.len() - 1]);
     });
     import(root, &sources(root)).unwrap();
-    edit(root, |_, blueprint| {
-        let kept = blueprint.melee().unwrap().strikes.iter().find(|strike| strike.clip.name == clip).unwrap();
+    edit(root, |_, config| {
+        let kept = config.melee().unwrap().strikes.iter().find(|strike| strike.clip.name == clip).unwrap();
         assert_eq!(kept.clip.spans, proposed, "importing again lost the spans");
     });
 
@@ -213,9 +216,9 @@ fn the_knight_has_its_own_arms_and_an_fbx_run_gets_a_stride() {
         &Request { extras, ..request(&asset("characters/kenney/characterMedium.fbx"), Role::Player) },
     )
     .unwrap();
-    edit(project.path(), |scene, blueprint| {
+    edit(project.path(), |scene, config| {
         assert_eq!(*scene.graph[scene.graph.root()].try_get_script::<Animator>().unwrap().clips.run, "own run");
-        let run = blueprint.rig.as_ref().unwrap().clip(&scene.graph, "own run", "", &mut ClipCache::default()).unwrap();
+        let run = config.rig.as_ref().unwrap().clip(&scene.graph, "own run", "", &mut ClipCache::default()).unwrap();
         assert!(run.stride() / run.length > 1.5, "{} m in {} s", run.stride(), run.length);
     });
 }
@@ -223,7 +226,7 @@ fn the_knight_has_its_own_arms_and_an_fbx_run_gets_a_stride() {
 #[test]
 fn proposals_for_the_shipped_clips_are_near_their_authored_spans() {
     let simulation = Level::flat().start();
-    let rig = blueprint(&simulation).rig.unwrap();
+    let rig = config(&simulation).rig.unwrap();
     let clip = |name| rig.clip(simulation.graph(), name, "", &mut ClipCache::default()).unwrap();
     let named = |spans: &[Span], name: &str| {
         spans.iter().filter(|span| span.name == name).map(|span| [span.begin, span.end]).collect::<Vec<_>>()
@@ -291,7 +294,7 @@ fn a_file_that_cannot_be_used_is_refused_by_name_and_no_file_changes() {
         *scene.graph[body].try_get_script_mut::<Motor>().unwrap().run_speed = 7.0;
     });
     assert_eq!(import("odd.gltf", "--name hero").0, 0, "the corrected bones are kept");
-    edit(project.path(), |_, blueprint| assert_eq!(*blueprint.motor.run_speed, 7.0));
+    edit(project.path(), |_, config| assert_eq!(*config.motor.run_speed, 7.0));
     assert!(fs::read(file("odd.gltf")).unwrap() == before && fs::read_dir(&theirs).unwrap().count() == 6);
 }
 

@@ -3,7 +3,7 @@
 use fyrox::{graph::SceneGraph, scene::Scene};
 use traceur::{
     AtRest, Melee, Motor, Move, Roll, Weapon,
-    internal::{Blueprint, ClipCache},
+    internal::{CharacterConfig, ClipCache},
 };
 use traceur_authoring::project::Project;
 use traceur_tests::{Level, node, project_root};
@@ -15,7 +15,7 @@ fn a_scene_of_the_first_release_keeps_its_moves_and_its_prefabs_settings() {
         .whole_scene(&project_root().join("tests/fixtures/1/level.rgs"))
         .unwrap();
     let read = |name| {
-        Blueprint::read(&scene.graph, scene.graph.find_handle_by_name_from_root(name), &mut ClipCache::default())
+        CharacterConfig::read(&scene.graph, scene.graph.find_handle_by_name_from_root(name), &mut ClipCache::default())
             .unwrap()
     };
     let (player, wanderer) = (read("Player"), read("Wanderer"));
@@ -51,10 +51,10 @@ fn an_instance_whose_script_was_changed_for_another_inherits_as_before() {
     });
     let graph = Project::open(project.path()).unwrap().scene(file).unwrap().graph;
     let wanderer = graph.find_handle_by_name_from_root("enemy");
-    let blueprint = Blueprint::read(&graph, wanderer, &mut ClipCache::default()).unwrap();
+    let config = CharacterConfig::read(&graph, wanderer, &mut ClipCache::default()).unwrap();
     assert_eq!(
         graph[wanderer].as_rigid_body().body_type(),
         fyrox::scene::rigidbody::RigidBodyType::KinematicPositionBased
     );
-    assert_eq!((*blueprint.motor.run_speed, &blueprint.faults[..]), (1.4, &[][..]));
+    assert_eq!((*config.motor.run_speed, &config.faults[..]), (1.4, &[][..]));
 }

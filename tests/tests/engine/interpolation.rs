@@ -3,7 +3,7 @@
 use fyrox::{core::algebra::Vector2, graph::SceneGraph};
 use serde_json::json;
 use traceur::{Director, math::Vec3};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, director, node, trace_of};
 
 fn level() -> Level {
@@ -13,12 +13,12 @@ fn level() -> Level {
     level.enemy("wrath", [0.0, 0.0, -3.0]).at(0.0, "move", json!([0, 1])).at(0.0, "look", json!([10, 0]))
 }
 
-fn draw(simulation: &mut Simulation, share: f32) {
+fn draw(simulation: &mut Playthrough, share: f32) {
     Director::draw_between_ticks(simulation.graph_mut(), share, Vector2::new(1280.0, 720.0));
 }
 
 /// Where a node is drawn in each frame of a second, on a display of some rate.
-fn drawn(mut simulation: Simulation, name: &str, rate: u8) -> Vec<Vec3> {
+fn drawn(mut simulation: Playthrough, name: &str, rate: u8) -> Vec<Vec3> {
     let frames = (1..2 * u16::from(rate)).map(|frame| {
         let ticks = 60.0 * f64::from(frame) / f64::from(rate);
         while 60.0 * simulation.time < ticks.floor() - 0.5 {

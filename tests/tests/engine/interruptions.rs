@@ -1,7 +1,7 @@
 use fyrox::graph::SceneGraph;
 use serde_json::json;
-use traceur::{Event, Mode, VaultOutcome, internal::math::Vec3};
-use traceur_authoring::scenario::Simulation;
+use traceur::{Event, Mode, VaultOutcome, math::Vec3};
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, Run, distance_to};
 
 fn vault() -> Level {
@@ -88,12 +88,12 @@ fn a_long_tick_anywhere_skips_no_span() {
 #[test]
 fn the_character_can_be_disabled_or_removed_on_any_tick() {
     for time in ticks() {
-        let pause = |simulation: &mut Simulation| {
+        let pause = |simulation: &mut Playthrough| {
             let (player, paused) = (simulation.player(), (time - 1e-6..time + 0.2).contains(&simulation.time));
             simulation.graph_mut()[player].set_enabled(!paused);
         };
         assert_stands_free(&vault(), &Run::of(&mut vault().start(), pause), time);
-        let remove = |simulation: &mut Simulation| {
+        let remove = |simulation: &mut Playthrough| {
             let player = simulation.player();
             if (simulation.time - time).abs() < 1e-6 {
                 simulation.graph_mut().remove_node(player);

@@ -6,13 +6,13 @@ use traceur_tests::{
     Level, Run,
     askew::{askew, wall},
     pieces::marker,
-    traffic::{errands, traffic},
+    traffic::{objectives, traffic},
 };
 
 /// They set out one after another, so that the first has the right of way.
 #[track_caller]
 fn assert_all_get_near(level: Level, ends: Vec<[[f32; 3]; 2]>, within: f32) {
-    let mut level = errands(level, ends.clone());
+    let mut level = objectives(level, ends.clone());
     for (index, input) in level.0["inputs"].as_array_mut().unwrap().iter_mut().enumerate() {
         input["t"] = json!(0.05 * index as f64);
     }
@@ -48,7 +48,7 @@ fn a_queue_does_not_stand_on_the_landing_of_its_own_short_link() {
     for hz in [20, 60, 144] {
         let level = walls.into_iter().fold(Level::yard(9.0).set("hz", hz), |level, own| wall(level, "wall", own));
         let ends = [0.0, 1.0].map(|place| [[0.0, -0.3 - 0.6 * place], [place, 5.0]].map(|own| askew(own).into()));
-        let mut simulation = errands(level, ends).start_with(|scene| {
+        let mut simulation = objectives(level, ends).start_with(|scene| {
             let (start, mut link) = (marker(scene, "link", askew([0.0, -0.28])), NavLink::default());
             *link.end = marker(scene, "", askew([0.0, 0.28]));
             scene.graph[start].add_script(link);
@@ -106,7 +106,7 @@ fn a_link_placed_through_a_pinch_is_given_up_for_the_way_round() {
     for (gap, hz) in [(0.5, 60), (0.59, 30), (0.597, 20), (0.6, 60)] {
         let block = json!({"name": "block", "center": [-3.85, 1.253, gap - 9.684], "size": [2.501, 2.606, 2.026], "yaw": 15.858});
         let level = Level::yard(14.0).slab("wall", [-14.0, 0.0, -12.0], [14.0, 9.0, -11.0]).push("boxes", block);
-        let level = errands(level.set("seconds", 12).set("hz", hz), [[[-3.6, 0.0, -10.6], [0.0, 0.0, -10.0]]]);
+        let level = objectives(level.set("seconds", 12).set("hz", hz), [[[-3.6, 0.0, -10.6], [0.0, 0.0, -10.0]]]);
         for (from, to) in [(-3.5, -2.5), (-3.3, -2.3), (-3.4, -2.6), (-3.7, -2.0)] {
             let mut simulation = level.start_with(|scene| {
                 let (start, mut link) = (marker(scene, "link", Vec3::new(from, 0.0, -10.68)), NavLink::default());
@@ -130,7 +130,7 @@ fn a_crowd_that_is_bound_for_a_full_pit_neither_piles_into_it_nor_keeps_anyone_i
             .slab("rim", [-0.5, 0.0, 0.0], [3.0, depth, 4.0]);
         let place = |index: u8| [0.7 * f32::from(index % 4), depth, 0.4 + 0.7 * f32::from(index / 4)];
         let crowd = (0..12).map(|index| [place(index), [0.0, 0.0, 0.35 - length]]);
-        let level = errands(level, crowd);
+        let level = objectives(level, crowd);
         let level = [-0.35, 0.35 - length].into_iter().enumerate().fold(level, |level, (index, z)| {
             let order = json!({"actor": format!("own{index}"), "go_to": [8 - 2 * index, 0, 9]});
             level.enemy("wrath", [0.0, 0.0, z]).its("name", format!("own{index}")).at(1.0, "order", order)

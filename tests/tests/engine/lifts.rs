@@ -1,7 +1,7 @@
 use fyrox::graph::SceneGraph;
 use serde_json::json;
 use traceur::{Enemy, Event, Mode, Motor, Mover, Shuttle, math::Vec3};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, Run, pieces::Site, play, status};
 
 /// A terrace that no move gets up or down, with room for a lift before it at z = 2.
@@ -10,7 +10,7 @@ fn terrace(height: f32) -> Level {
 }
 
 /// A fall would kill, or they would hang from the terrace and let go.
-fn with_lift(level: &Level, height: f32) -> Simulation {
+fn with_lift(level: &Level, height: f32) -> Playthrough {
     level.start_with(|scene| {
         let motors = scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Motor>());
         motors.for_each(|motor| *motor.fall_damage = 1000.0);
@@ -148,7 +148,7 @@ fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_left_in_a_thin_wall() {
 }
 
 /// The player on a deck that sets off along +Z at once, and goes 30 m in some seconds.
-fn on_a_ferry(level: Level, seconds: f32) -> Run {
+fn on_a_platform(level: Level, seconds: f32) -> Run {
     let mut simulation = level.newest().player("position", json!([0, 0.2, 0])).start_with(|scene| {
         _ = Site(scene)
             .put("lift", "lift", [0.0; 3])
@@ -161,7 +161,7 @@ fn on_a_ferry(level: Level, seconds: f32) -> Run {
 fn a_jump_just_after_a_long_tick_has_the_speed_of_the_deck() {
     for delay in [0.0, 0.39, 0.41, 0.43] {
         let run =
-            on_a_ferry(Level::flat().set("seconds", 7).at(4.0, "hitch", 0.4).at(4.0 + delay, "press", "jump"), 12.0);
+            on_a_platform(Level::flat().set("seconds", 7).at(4.0, "hitch", 0.4).at(4.0 + delay, "press", "jump"), 12.0);
         let flight = run
             .states
             .windows(2)
@@ -177,7 +177,7 @@ fn a_jump_just_after_a_long_tick_has_the_speed_of_the_deck() {
 fn one_who_jumps_from_a_fast_deck_into_a_wall_falls_down_it() {
     for (seconds, hz) in [(2.0, 60), (3.0, 60), (4.0, 30), (5.0, 144)] {
         let level = Level::flat().slab("wall", [-9.0, 0.4, 16.0], [9.0, 9.0, 17.0]).set("seconds", 5).set("hz", hz);
-        let run = on_a_ferry(level.at(f64::from(seconds) / 2.0 - 0.1, "press", "jump"), seconds);
+        let run = on_a_platform(level.at(f64::from(seconds) / 2.0 - 0.1, "press", "jump"), seconds);
         let furthest = run.states.iter().map(|state| state.position.z).fold(0.0, f32::max);
         let aloft = run.states.iter().filter(|state| state.mode == Mode::Falling).count() as f32 / hz as f32;
         assert!((15.6..15.71).contains(&furthest) && (0.5..1.3).contains(&aloft), "{seconds}: {furthest} m, {aloft} s");

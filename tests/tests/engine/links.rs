@@ -1,10 +1,9 @@
 use fyrox::{graph::SceneGraph, scene::Scene};
 use serde_json::json;
 use traceur::{
-    Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Questions, VaultOutcome,
-    internal::{Link, math::Vec3},
+    Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Questions, VaultOutcome, internal::Link, math::Vec3,
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, Run, bake, demo_project, node, pieces::marker, play};
 
 const FAR_SIDE: [f32; 3] = [0.0, 0.0, 7.0];
@@ -80,7 +79,7 @@ fn a_link_placed_by_hand_is_crossed_even_if_it_is_removed_in_mid_jump() {
 #[test]
 fn a_link_can_be_added_moved_and_switched_off_while_the_game_runs() {
     let mut simulation = chase(gap(2.4)).start();
-    let is_crossed = |simulation: &mut Simulation| {
+    let is_crossed = |simulation: &mut Playthrough| {
         play(simulation, 0.3);
         let path = Questions::of(simulation.graph()).unwrap().path(Vec3::z() * -4.0, FAR_SIDE.into()).unwrap();
         path.is_complete.then(|| path.points[0].x.round())
@@ -154,7 +153,7 @@ fn a_link_that_is_blocked_after_the_bake_gives_way_to_another() {
 }
 
 /// Sends the enemy from a link's start to its end.
-fn cross(simulation: &mut Simulation, link: Link) -> Result<(), String> {
+fn cross(simulation: &mut Playthrough, link: Link) -> Result<(), String> {
     let (enemy, goal) = (simulation.performers[0].node, simulation.graph().find_handle_by_name_from_root("goal"));
     simulation.graph_mut()[goal].set_position(link.end);
     simulation.script::<Character>(enemy).unwrap().teleport(link.start);

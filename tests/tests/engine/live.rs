@@ -4,7 +4,7 @@ use fyrox::scene::{node::Node, rigidbody::RigidBodyType};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use traceur::{Blocks, Event, LinkKinds, Mover, Questions, Snapshot, internal::path_length, math::Vec3};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, bake, node, play, seeded, status, trace_of};
 
 const FAR_SIDE: [f32; 3] = [0.0, 0.0, 5.0];
@@ -18,7 +18,7 @@ fn door() -> Value {
     json!({"name": "door", "center": [0, 2.5, 0.15], "size": [1.4, 5, 0.3]})
 }
 
-fn is_open(simulation: &Simulation) -> bool {
+fn is_open(simulation: &Playthrough) -> bool {
     Questions::of(simulation.graph()).unwrap().path(Vec3::z() * -4.0, FAR_SIDE.into()).unwrap().is_complete
 }
 
@@ -104,7 +104,7 @@ fn after_any_changes_routes_are_those_of_a_whole_bake() {
     });
 }
 
-fn errand() -> Level {
+fn objective() -> Level {
     doorway()
         .push("boxes", door())
         .at(0.1, "order", json!({"actor": "enemy", "go_to": FAR_SIDE}))
@@ -113,7 +113,7 @@ fn errand() -> Level {
 
 #[test]
 fn a_game_that_is_saved_while_an_update_is_under_way_goes_on_the_same() {
-    let level = errand().at(1.2, "add", json!({"name": "crate", "center": [0, 0.5, 2], "size": [9, 1, 0.4]}));
+    let level = objective().at(1.2, "add", json!({"name": "crate", "center": [0, 0.5, 2], "size": [9, 1, 0.4]}));
     let whole = trace_of(&mut level.start(), 6.0, |_| {});
     assert!(whole.contains("vault_ended") && whole.contains("\"arrived\""));
     for time in [1.0, 1.05, 1.15, 1.22, 1.3, 1.4] {
@@ -124,7 +124,7 @@ fn a_game_that_is_saved_while_an_update_is_under_way_goes_on_the_same() {
 #[test]
 fn a_snapshot_goes_back_to_before_an_update_has_landed() {
     for seconds in [1.02, 1.1, 1.2] {
-        let mut simulation = errand().start();
+        let mut simulation = objective().start();
         trace_of(&mut simulation, seconds, |_| {});
         let (bytes, time) = (Snapshot::take(simulation.graph()).unwrap().to_bytes().unwrap(), simulation.time);
         let future = trace_of(&mut simulation, 3.0, |_| {});

@@ -7,8 +7,8 @@ use std::{
     fs,
     path::{Path, PathBuf},
 };
-use traceur::internal::{
-    Blueprint, ClipCache,
+use traceur::{
+    internal::{CharacterConfig, ClipCache},
     math::{Quat, Vec3},
 };
 use traceur_authoring::{
@@ -134,7 +134,7 @@ fn another_rig_in_the_same_file_takes_over_the_sword() {
     let blade = |name: &str| {
         let prefab = import(root, &Request { name: Some(name.to_owned()), ..request(&model) }).unwrap().prefab;
         let graph = Project::open(root).unwrap().whole_scene(&prefab).unwrap().graph;
-        assert_eq!(Blueprint::read(&graph, graph.root(), &mut ClipCache::default()).unwrap().faults, []);
+        assert_eq!(CharacterConfig::read(&graph, graph.root(), &mut ClipCache::default()).unwrap().faults, []);
         let socket = &graph[graph.root()].try_get_script::<traceur::Melee>().unwrap().socket;
         graph.find_by_name_from_root(socket).unwrap().1.global_transform()
     };

@@ -1,8 +1,5 @@
 use serde_json::json;
-use traceur::{
-    Event, Mode, VaultKind, VaultOutcome, Vaulter,
-    internal::{Stance, math::Vec3},
-};
+use traceur::{Event, Mode, Stance, VaultKind, VaultOutcome, Vaulter, math::Vec3};
 use traceur_tests::{Level, Run, distance_to, probe_from};
 
 fn platform(gap: f32, height: f32) -> Level {

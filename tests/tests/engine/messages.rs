@@ -2,10 +2,10 @@
 
 use fyrox::script::ScriptMessageSender;
 use traceur::{Damage, Signal, SignalKind, WeaponSway};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, node, pieces::Site, play, status};
 
-fn sender(simulation: &Simulation) -> &ScriptMessageSender {
+fn sender(simulation: &Playthrough) -> &ScriptMessageSender {
     let mut scenes = simulation.project.engine.script_processor.scripted_scenes.iter();
     &scenes.find(|own| own.handle == simulation.scene).unwrap().message_sender
 }

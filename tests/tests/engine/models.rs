@@ -13,9 +13,9 @@ use fyrox::{
 };
 use serde_json::json;
 use std::{fs, path::Path};
-use traceur::internal::{
+use traceur::{
+    internal::triangles_of_mesh,
     math::{Quat, Vec3},
-    triangles_of_mesh,
 };
 use traceur_authoring::project::Project;
 use traceur_tests::{

@@ -4,7 +4,7 @@ use fyrox::{
     scene::collider::{Collider, ColliderShape},
 };
 use serde_json::json;
-use traceur::{Mode, internal::math::Vec3};
+use traceur::{Mode, math::Vec3};
 use traceur_tests::{Level, Run, TALL, distance_to};
 
 fn running(level: Level) -> Level {

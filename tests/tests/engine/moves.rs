@@ -4,7 +4,7 @@ use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
 use proptest::prelude::*;
 use serde_json::json;
 use std::collections::BTreeSet;
-use traceur::{Event, Mode, Outcome, internal::math::Vec3};
+use traceur::{Event, Mode, Outcome, math::Vec3};
 use traceur_tests::{
     Level, Run,
     looks::assert_nothing_pops,

@@ -2,16 +2,16 @@ use fyrox::{graph::SceneGraph, scene::node::Node};
 use serde_json::json;
 use traceur::{
     Mode, Mover, VaultOutcome,
-    internal::math::{Vec3, frame_of, unplace},
+    math::{Vec3, frame_of, unplace},
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, Run};
 
-fn node<'a>(simulation: &'a Simulation, name: &str) -> &'a Node {
+fn node<'a>(simulation: &'a Playthrough, name: &str) -> &'a Node {
     simulation.graph().find_by_name_from_root(name).unwrap().1
 }
 
-fn turning(level: &Level, name: &str, turn_rate: f32) -> Simulation {
+fn turning(level: &Level, name: &str, turn_rate: f32) -> Playthrough {
     level.start_with(|scene| {
         let mut mover = Mover::default();
         (*mover.travel, *mover.turn_rate) = (Vec3::zeros(), turn_rate);

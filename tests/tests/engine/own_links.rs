@@ -10,13 +10,13 @@ use traceur::{
     Event, NavLink, NavmeshBake, Order, Press, Questions, Traceur,
     math::{Quat, Vec3},
 };
-use traceur_authoring::{scenario::Simulation, stage};
+use traceur_authoring::{scenario::Playthrough, stage};
 use traceur_tests::{Level, character, dash::Dash, node, play, status};
 
 const FAR_SIDE: Vec3 = Vec3::new(0.0, -0.3, 9.0);
 
 /// Before a wide gap, `enemy` has only the dash and `enemy1` has the moves that are given.
-fn start(width: f32, others: &[&str]) -> (Simulation, Handle<Node>) {
+fn start(width: f32, others: &[&str]) -> (Playthrough, Handle<Node>) {
     Traceur::register_move::<Dash>(&SerializationContext::new(), "Dash");
     let level = Level::empty().newest().set("seconds", 200).player("position", json!([-14, 0, -40]));
     let level = level.slab("near", [-15.0, -1.0, -41.0], [15.0, 0.0, 0.0]);
@@ -28,13 +28,13 @@ fn start(width: f32, others: &[&str]) -> (Simulation, Handle<Node>) {
     (simulation, enemy)
 }
 
-fn can_get_over(simulation: &mut Simulation, name: &str) -> bool {
+fn can_get_over(simulation: &mut Playthrough, name: &str) -> bool {
     play(simulation, 0.5);
     Questions::of(simulation.graph()).unwrap().path_of(node(simulation, name), FAR_SIDE).unwrap().is_complete
 }
 
 /// The seconds until `enemy` says how its order has ended, and whether it has arrived.
-fn send_over(simulation: &mut Simulation) -> (u32, bool) {
+fn send_over(simulation: &mut Playthrough) -> (u32, bool) {
     let enemy = node(simulation, "enemy");
     character(simulation, "enemy").order(Order::GoTo(FAR_SIDE));
     let mut answers = (1..150).filter_map(|second| {

@@ -6,14 +6,14 @@ use traceur::{
     Snapshot, Spawner, Trigger,
     math::Vec3,
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{
     Level, character, director, node,
     pieces::{Site, corridor, furnish_gauntlet, gauntlet},
     play, status, trace_of,
 };
 
-fn start(level: Level, furnish: impl FnOnce(&mut Site)) -> Simulation {
+fn start(level: Level, furnish: impl FnOnce(&mut Site)) -> Playthrough {
     level.start_with(|scene| furnish(&mut Site(scene)))
 }
 
@@ -22,7 +22,7 @@ fn running(level: Level) -> Level {
 }
 
 /// The trace's events of one kind in some more seconds.
-fn events(simulation: &mut Simulation, seconds: f64, kind: &str) -> Vec<Value> {
+fn events(simulation: &mut Playthrough, seconds: f64, kind: &str) -> Vec<Value> {
     let trace = trace_of(simulation, seconds, |_| {});
     trace
         .lines()
@@ -31,21 +31,21 @@ fn events(simulation: &mut Simulation, seconds: f64, kind: &str) -> Vec<Value> {
         .collect()
 }
 
-fn script<T: fyrox::script::ScriptTrait + Clone>(simulation: &Simulation, name: &str) -> T {
+fn script<T: fyrox::script::ScriptTrait + Clone>(simulation: &Playthrough, name: &str) -> T {
     simulation.graph()[node(simulation, name)].try_get_script::<T>().unwrap().clone()
 }
 
-fn signal(simulation: &Simulation, name: &str, kind: SignalKind) {
+fn signal(simulation: &Playthrough, name: &str, kind: SignalKind) {
     simulation.send(Signal::new(Handle::NONE, node(simulation, name), kind));
 }
 
-fn kill_wave(simulation: &mut Simulation) {
+fn kill_wave(simulation: &mut Playthrough) {
     for &member in script::<Spawner>(simulation, "spawner").members() {
         simulation.script::<traceur::Character>(member).unwrap().set_health(0);
     }
 }
 
-fn place(simulation: &mut Simulation, z: f32, y: f32) {
+fn place(simulation: &mut Playthrough, z: f32, y: f32) {
     character(simulation, "player").teleport(Vec3::new(0.0, y, z));
 }
 
@@ -205,7 +205,7 @@ fn a_fall_out_of_the_level_kills_and_a_long_one_hurts_only_if_it_is_set_to() {
 fn a_pickup_heals_only_the_hurt_and_a_gun_is_lacking_until_it_is_taken() {
     let mut simulation =
         start(corridor(20.0), |site| _ = site.put("health", "health", [0.0; 3]).put("gun", "gun", [0.0, 0.0, 5.0]));
-    let holds_gun = |simulation: &Simulation| simulation.graph()[node(simulation, "Gun holder")].is_enabled();
+    let holds_gun = |simulation: &Playthrough| simulation.graph()[node(simulation, "Gun holder")].is_enabled();
     play(&mut simulation, 0.5);
     assert!(script::<Pickup>(&simulation, "health").is_there() && !holds_gun(&simulation));
     for expected in [70, 30] {
@@ -284,7 +284,7 @@ fn pieces_that_signal_each_other_in_a_ring_do_not_hold_up_the_tick() {
 fn a_snapshot_or_a_save_at_any_moment_of_a_gauntlet_goes_on_to_the_same_bytes() {
     let level = running(gauntlet()).player("health", 500).at(1.2, "move", json!([0, 0]));
     let level = level.at(6.0, "teleport", json!([0, 4.2, 22])).at(6.5, "teleport", json!([0, 3, 28]));
-    let meddle = |simulation: &mut Simulation| {
+    let meddle = |simulation: &mut Playthrough| {
         if (simulation.time - 2.5).abs() < 0.008 {
             kill_wave(simulation);
         }

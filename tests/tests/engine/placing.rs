@@ -16,11 +16,8 @@ use fyrox::{
 use serde_json::json;
 use traceur::{
     ColliderFit, VaultOutcome,
-    internal::{
-        SolidIndex,
-        math::{Quat, Vec3, turn_between, turned, yaw_of},
-        static_triangles,
-    },
+    internal::{SolidIndex, static_triangles},
+    math::{Quat, Vec3, turn_between, turned, yaw_of},
 };
 use traceur_authoring::stage;
 use traceur_tests::{Level, Run};

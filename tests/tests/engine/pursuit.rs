@@ -1,7 +1,7 @@
 //! Wherever the player's moves lead, a Wrath's do.
 
 use serde_json::json;
-use traceur::{Enemy, Event, LinkKinds, internal::math::Vec3};
+use traceur::{Enemy, Event, LinkKinds, math::Vec3};
 use traceur_tests::{Level, Run, bake, moves::assert_stays_clear, play, status};
 
 fn yard() -> Level {
@@ -55,7 +55,7 @@ fn traverses() -> impl Iterator<Item = (Level, [Vec3; 2])> {
     })
 }
 
-fn errand(level: Level, start: [f32; 3], end: [f32; 3]) -> Level {
+fn objective(level: Level, start: [f32; 3], end: [f32; 3]) -> Level {
     level.enemy("wrath", start).at(0.2, "order", json!({"actor": "enemy", "go_to": end})).set("seconds", 18)
 }
 
@@ -99,7 +99,7 @@ fn ways() -> Vec<(Level, [f32; 2], &'static str)> {
 #[test]
 fn a_wrath_takes_every_way() {
     for (level, [from, to], action) in ways() {
-        let level = errand(level, [2.0, from, -5.0], [0.0, to, 10.0]).set("seconds", 20);
+        let level = objective(level, [2.0, from, -5.0], [0.0, to, 10.0]).set("seconds", 20);
         let run = level.run_enemy();
         assert!(
             run.actions().contains(&action) && run.count(|event| *event == Event::Arrived) == 1,
@@ -114,7 +114,7 @@ fn a_wrath_takes_every_way() {
 #[test]
 fn a_wrath_shimmies_over_a_chasm_from_a_top_or_the_ground_to_either() {
     for (level, [start, end]) in traverses() {
-        let level = errand(level, start.into(), end.into()).set("seconds", 25);
+        let level = objective(level, start.into(), end.into()).set("seconds", 25);
         let run = level.run_enemy();
         assert_eq!((run.actions(), run.count(|event| *event == Event::Arrived)), (vec!["hang"], 1), "{}", level.0);
         assert_stays_clear(&level, &run);
@@ -131,22 +131,22 @@ fn a_wrath_gets_round_an_inside_corner_of_a_chasm_whatever_its_sides_measure() {
             .slab("wall", [0.0, 0.0, 0.15], [first + 2.0, 5.0, 3.0])
             .slab("wall", [first + 0.15, 0.0, -second], [first + 2.0, 5.0, 0.15]);
         let end = [first + 1.0, 0.0, -second - 2.0];
-        errand(level, [-2.0, 0.0, 2.0], end).set("seconds", 20).run_enemy().assert_reaches(end, 0.3);
+        objective(level, [-2.0, 0.0, 2.0], end).set("seconds", 20).run_enemy().assert_reaches(end, 0.3);
     }
 }
 
 #[test]
 fn wraths_that_share_a_ledge_both_ways_all_get_across() {
     for (level, ends) in traverses() {
-        let errands = [(0.0, ends), (1.0, ends), (-1.0, [ends[1], ends[0]])]
+        let objectives = [(0.0, ends), (1.0, ends), (-1.0, [ends[1], ends[0]])]
             .map(|(aside, ends)| ends.map(|end| end + Vec3::x() * aside));
         let names = ["enemy", "enemy1", "enemy2"];
-        let level = names.into_iter().zip(errands).fold(level, |level, (name, [start, end])| {
+        let level = names.into_iter().zip(objectives).fold(level, |level, (name, [start, end])| {
             level.enemy("wrath", start.into()).at(0.2, "order", json!({"actor": name, "go_to": [end.x, end.y, end.z]}))
         });
         let mut simulation = level.set("seconds", 70).start();
         play(&mut simulation, 60.0);
-        for (name, [_, end]) in names.into_iter().zip(errands) {
+        for (name, [_, end]) in names.into_iter().zip(objectives) {
             let position = status(&mut simulation, name).position;
             assert!((position - end).norm() < 1.0, "{name} is at {position}, and not at {end}");
         }
@@ -159,7 +159,7 @@ fn one_whose_way_is_closed_ahead_of_it_goes_back() {
     let ledges = traverses().map(|(level, ends)| (level.at(5.0, "add", plug([0.0, 2.5, 5.0])), ends));
     let low = (duct(1.0, 0.0).at(1.5, "add", plug([0.0, 1.0, 3.7])), [Vec3::z() * -3.0, Vec3::z() * 8.0]);
     for (level, [start, end]) in ledges.chain([low]) {
-        let level = errand(level, start.into(), end.into()).set("seconds", 30);
+        let level = objective(level, start.into(), end.into()).set("seconds", 30);
         let run = level.run_enemy();
         let last = run.last();
         assert!(run.states.iter().any(|state| state.position.z > 2.0), "{}", level.0);
@@ -176,7 +176,7 @@ fn a_player_at_the_top_of_a_ladder_is_not_safe() {
 
 #[test]
 fn one_who_falls_past_its_destination_has_not_arrived() {
-    let level = errand(gap(1.5, 0.0), [0.0, 0.0, -2.0], [0.0, 0.0, 3.0]).set("seconds", 5);
+    let level = objective(gap(1.5, 0.0), [0.0, 0.0, -2.0], [0.0, 0.0, 3.0]).set("seconds", 5);
     let take_off = level.run_enemy().states.iter().find(|state| state.action == Some("jump")).unwrap().time;
     let run = level.at(take_off + 0.5, "remove", "far").run_enemy();
     assert!(run.last().position.y < -5.0 && run.count(|event| *event == Event::Arrived) == 0);
@@ -185,7 +185,7 @@ fn one_who_falls_past_its_destination_has_not_arrived() {
 #[test]
 fn one_without_the_move_or_its_switch_stays_behind() {
     for (level, [from, to], _) in ways() {
-        let level = errand(level, [2.0, from, -5.0], [0.0, to, 10.0]).set("seconds", 6);
+        let level = objective(level, [2.0, from, -5.0], [0.0, to, 10.0]).set("seconds", 6);
         let mut barred = level.start_changing("enemy", |enemy: &mut Enemy| {
             let links: &mut LinkKinds = &mut enemy.links;
             (*links.vault, *links.mantle, *links.duck, *links.ladder) = Default::default();
@@ -249,6 +249,6 @@ fn links_of_these_moves_follow_a_changing_level() {
     let ladder = json!({"name": "ladder", "center": [0, 3, 1.95], "size": [0.6, 6, 0.1], "kind": "ladder"});
     let plugged = yard().across("beam", [1.0, 6.0], [-2.0, 6.0]).across("plug", [0.0, 1.0], [5.0, 6.0]);
     for (level, height) in [(tower.at(3.0, "add", ladder), 6.0), (plugged.at(3.0, "remove", "plug"), 0.0)] {
-        errand(level, [2.0, 0.0, -5.0], [0.0, height, 10.0]).run_enemy().assert_reaches([0.0, height, 10.0], 0.3);
+        objective(level, [2.0, 0.0, -5.0], [0.0, height, 10.0]).run_enemy().assert_reaches([0.0, height, 10.0], 0.3);
     }
 }

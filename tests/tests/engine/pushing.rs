@@ -12,15 +12,15 @@ use traceur::{
     internal::world_frame,
     math::{Quat, Vec3},
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, Run, character, node, pieces::Site, play, status};
 
-fn body<'a>(simulation: &'a mut Simulation, name: &str) -> &'a mut Node {
+fn body<'a>(simulation: &'a mut Playthrough, name: &str) -> &'a mut Node {
     let node = node(simulation, name);
     &mut simulation.graph_mut()[node]
 }
 
-fn position(simulation: &Simulation, name: &str) -> Vec3 {
+fn position(simulation: &Playthrough, name: &str) -> Vec3 {
     world_frame(simulation.graph(), &simulation.graph()[node(simulation, name)]).translation.vector
 }
 
@@ -29,7 +29,7 @@ fn with_crate(side: f32) -> Level {
     level.slab("crate", [-side / 2.0, 0.0, 2.0], [side / 2.0, side, 2.0 + side]).with("kind", "dynamic")
 }
 
-fn weighing(level: &Level, kilograms: f32, side: f32) -> Simulation {
+fn weighing(level: &Level, kilograms: f32, side: f32) -> Playthrough {
     level.start_with(|scene| {
         let collider = scene.graph[scene.graph.find_handle_by_name_from_root("crate")].children()[0];
         scene.graph[collider].as_collider_mut().set_density(Some(kilograms / side.powi(3)));
@@ -112,7 +112,7 @@ fn charge(
     shape: Option<ColliderShape>,
     driven: Driven,
     speed: f32,
-) -> (Simulation, impl FnMut(&mut Simulation)) {
+) -> (Playthrough, impl FnMut(&mut Playthrough)) {
     let simulation = level.slab("ram", [-3.0, 0.0, 2.95], [3.0, 2.0, 3.05]).start_with(|scene| {
         let ram = scene.graph.find_handle_by_name_from_root("ram");
         let collider = scene.graph[ram].children()[0];
@@ -137,7 +137,7 @@ fn charge(
         }
         scene.graph[ram].add_script(Crusher::default());
     });
-    (simulation, move |simulation: &mut Simulation| {
+    (simulation, move |simulation: &mut Playthrough| {
         if matches!(driven, Driven::KinematicNode | Driven::StaticNode) {
             let z = 3.0 - speed * (simulation.time + 1.0 / simulation.scenario.hz) as f32;
             body(simulation, "ram").set_position(Vec3::new(0.0, 1.0, z));

@@ -1,10 +1,7 @@
 use fyrox::graph::SceneGraph;
 use proptest::prelude::*;
 use serde_json::json;
-use traceur::{
-    Character, NoVault, Press, VaultOutcome,
-    internal::{Refusal, Stance, math::Vec3},
-};
+use traceur::{Character, NoVault, Press, Refusal, Stance, VaultOutcome, math::Vec3};
 use traceur_tests::{FENCE, Level, Run, TALL, probe_from, seeded};
 
 fn refusal(level: Level) -> Refusal {

@@ -19,7 +19,7 @@ use traceur::{
 };
 use traceur_authoring::{
     rewind::{Lane, PipKind, Replay, first_parting, rows},
-    scenario::Simulation,
+    scenario::Playthrough,
 };
 use traceur_tests::{
     FENCE, Level, character, demo_project, director, node,
@@ -46,7 +46,7 @@ impl Stage {
         self.0.path().join("play.recording")
     }
 
-    fn play(&self, ticks: usize, keys: impl FnMut(&mut Simulation, usize)) -> Played {
+    fn play(&self, ticks: usize, keys: impl FnMut(&mut Playthrough, usize)) -> Played {
         play(&project_root(), &self.scene(), &self.file(), ticks, keys)
     }
 }
@@ -74,7 +74,7 @@ fn furnish(site: &mut Site) {
 }
 
 /// Beside the keys, game code teleports, kills, despawns, pauses and slows time.
-fn eventful() -> impl FnMut(&mut Simulation, usize) {
+fn eventful() -> impl FnMut(&mut Playthrough, usize) {
     let mut keys = restless(3);
     move |simulation, tick| {
         keys(simulation, tick);
@@ -136,22 +136,22 @@ fn the_timeline_has_states_actions_spans_hits_and_refusals_and_a_moment_has_pose
     let mut replay = replay(&played);
     // The vault began before this second's keyframe.
     replay.seek(85).unwrap();
-    let glimpse = replay.glimpse();
-    assert!(glimpse.sketch.labels.iter().any(|(_, words, _)| words == "VaultLand"));
-    let hips = glimpse.parts.iter().find(|part| part.name == "hips").unwrap().transform.column(3).xyz();
+    let frame = replay.replay_frame();
+    assert!(frame.sketch.labels.iter().any(|(_, words, _)| words == "VaultLand"));
+    let hips = frame.parts.iter().find(|part| part.name == "hips").unwrap().transform.column(3).xyz();
     assert!(hips.y > 1.1 && (0.0..1.5).contains(&hips.z), "{hips:?}");
     let hit = enemy.pips.iter().find(|pip| pip.kind == PipKind::Hit).unwrap();
     replay.seek(played.recording.tick_at(hit.time)).unwrap();
-    let glimpse = replay.glimpse();
-    let (name, _, why) = &glimpse.characters[1];
+    let frame = replay.replay_frame();
+    let (name, _, why) = &frame.characters[1];
     assert!(name.name == "enemy" && why.starts_with("enemy saw player from 7.0 m and chose "), "{why}");
-    assert!(why.contains("needed bare fists") && !glimpse.sketch.spheres.is_empty(), "{why}");
+    assert!(why.contains("needed bare fists") && !frame.sketch.spheres.is_empty(), "{why}");
 }
 
 #[test]
 fn an_enemy_says_what_it_senses_and_why_it_does_not_attack() {
     let why =
-        |simulation: &Simulation| Questions::of(simulation.graph()).unwrap().why(node(simulation, "enemy")).unwrap();
+        |simulation: &Playthrough| Questions::of(simulation.graph()).unwrap().why(node(simulation, "enemy")).unwrap();
     let after = |level: &Level, change: fn(&mut Enemy)| {
         let mut simulation = level.start_changing("enemy", change);
         traceur_tests::play(&mut simulation, 0.3);
@@ -188,7 +188,7 @@ fn an_enemy_says_what_it_senses_and_why_it_does_not_attack() {
     }
 }
 
-fn runs_at_a_fence(simulation: &mut Simulation, tick: usize) {
+fn runs_at_a_fence(simulation: &mut Playthrough, tick: usize) {
     player(simulation).intent.movement = Vec3::z() * f32::from((70..200).contains(&tick));
     if tick == 125 {
         player(simulation).press(Press::Vault);

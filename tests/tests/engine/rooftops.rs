@@ -7,12 +7,12 @@ use traceur::{
     Character, LevelEvent, Look, Pickup, Player, Press, Shuttle, Spawner, Status,
     math::{UP, Vec3, flat, turn_between},
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_generator::{Cue, rooftop_cues};
 use traceur_tests::{Level, character, project_root, status, traceur};
 
 struct Bot {
-    simulation: Simulation,
+    simulation: Playthrough,
     inputs: Vec<Value>,
     movement: [f32; 2],
     look: [f32; 2],

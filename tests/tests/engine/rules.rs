@@ -2,12 +2,12 @@
 
 use fyrox::graph::SceneGraph;
 use serde_json::json;
-use traceur::{Crouch, Event, Hang, Ladder, Mode, Move, Questions, internal::math::Vec3};
+use traceur::{Crouch, Event, Hang, Ladder, Mode, Move, Questions, math::Vec3};
 use traceur_authoring::{
     coverage::{Coverage, Verdict},
-    scenario::{Looks, Scenario, Simulation},
+    scenario::{Looks, Playthrough, Scenario},
 };
-use traceur_tests::{Level, Run, State, blueprint, demo_project, distance_to, moves::assert_stays_clear};
+use traceur_tests::{Level, Run, State, config, demo_project, distance_to, moves::assert_stays_clear};
 
 fn during<'a>(run: &'a Run, action: &str) -> Vec<&'a State> {
     run.states.iter().filter(|state| state.action == Some(action)).collect()
@@ -391,7 +391,7 @@ fn the_courses_long_line_is_run_with_no_stop() {
     let (project, text) = (demo_project(), include_str!("../../../data/scenarios/line.json"));
     let scenario =
         Scenario::parse(&text.replace("../scenes", "scenes"), &project.path().join("data/line.json")).unwrap();
-    let mut simulation = Simulation::start_with(scenario, Looks::Unseen, |_| {}).unwrap();
+    let mut simulation = Playthrough::start_with(scenario, Looks::Unseen, |_| {}).unwrap();
     let run = Run::of(&mut simulation, |_| {});
     let actions = [
         "slide",
@@ -424,7 +424,7 @@ fn a_move_can_be_switched_off_or_given_other_clips() {
     assert!(other.last().joints["left_hand"].y < 0.15 && level.run().last().joints["left_hand"].y > 0.3);
     let simulation = level.start_changing("player", |crouch: &mut Crouch| *crouch.walk = "sneak".into());
     assert_eq!(
-        blueprint(&simulation).faults[0].to_string(),
+        config(&simulation).faults[0].to_string(),
         "its Animation Player has no clip \"sneak\"; add the clip or correct Crouch > Walk"
     );
 }
@@ -446,7 +446,7 @@ fn coverage_paints_where_each_move_starts() {
         let simulation = level.start();
         let (graph, index) = (simulation.graph(), traceur::internal::SolidIndex::of(simulation.graph()));
         let mut coverage = Coverage::begin(index.solids(graph), graph.root());
-        assert!(coverage.advance(index.solids(graph), &blueprint(&simulation), || true));
+        assert!(coverage.advance(index.solids(graph), &config(&simulation), || true));
         let painted = Vec::from_iter(coverage.edges.iter().filter(|edge| edge.verdict == Verdict::Move(name)));
         assert!(painted.iter().any(|edge| (edge.ends[0].y - height).abs() < 0.01), "{name}");
     }

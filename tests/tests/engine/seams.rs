@@ -11,7 +11,7 @@ use traceur::{
     Action, Commands, ControlContext, Controller, Cue, Enemy, Event, Melee, Mode, Move, MoveMut, MoveRef, Outcome,
     Player, Press, Progress, Start, Traceur, Vaulter, Weapon, World, math::Vec3,
 };
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, character, node, play, status, trace_of};
 
 /// Rises on the jump key, for as long as it is let.
@@ -67,7 +67,7 @@ impl Controller for Raving {
     }
 }
 
-fn start(level: &Level) -> Simulation {
+fn start(level: &Level) -> Playthrough {
     let simulation = level.start();
     let context = &simulation.project.engine.serialization_context;
     Traceur::register_move::<Rise>(context, "Rise");
@@ -75,7 +75,7 @@ fn start(level: &Level) -> Simulation {
     simulation
 }
 
-fn node_mut<'a>(simulation: &'a mut Simulation, name: &str) -> &'a mut Node {
+fn node_mut<'a>(simulation: &'a mut Playthrough, name: &str) -> &'a mut Node {
     let handle = node(simulation, name);
     &mut simulation.graph_mut()[handle]
 }
@@ -85,7 +85,7 @@ fn remove<T: ScriptTrait>(node: &mut Node) {
     node.remove_script(index.unwrap());
 }
 
-fn rising() -> Simulation {
+fn rising() -> Playthrough {
     let mut simulation = start(&Level::flat().newest().at(0.1, "press", "jump"));
     node_mut(&mut simulation, "player").add_script(Rise { speed: 2.0, is_broken: false });
     play(&mut simulation, 0.6);
@@ -105,7 +105,7 @@ fn a_move_of_ones_own_is_held_to_its_range_saved_and_traced() {
 
 #[test]
 fn however_an_action_is_cut_short_it_ends_once_and_the_body_comes_down() {
-    let causes: [fn(&mut Simulation); 7] = [
+    let causes: [fn(&mut Playthrough); 7] = [
         |simulation| character(simulation, "player").interrupt(),
         |simulation| character(simulation, "player").set_health(0),
         |simulation| character(simulation, "player").teleport(Vec3::new(3.0, 1.0, 0.0)),

@@ -3,6 +3,7 @@ use std::{
     io::{self, Write},
     path::Path,
 };
+use traceur::{Stance, math::Vec3};
 use traceur_authoring::{project::write_whole, scenario::save_attempt};
 use traceur_tests::{demo_project, traceur};
 
@@ -106,7 +107,6 @@ fn an_export_never_replaces_what_it_did_not_make() {
 
 #[test]
 fn a_saved_attempt_happens_again() {
-    use traceur::internal::{Stance, math::Vec3};
     let (project, scene) = (demo_project(), Path::new("data/scenes/course.rgs"));
     let course = traceur_tests::Level::empty()
         .newest()

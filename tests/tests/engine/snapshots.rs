@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 use traceur::{Event, Motor, Snapshot, SnapshotError};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, character, director, node, play, seeded, status, trace_of};
 
 /// A vault, a mantle, a jump, shots, a lift, a sensor, and enemies of each kind who cross links and fight.
@@ -76,7 +76,7 @@ proptest! {
 }
 
 /// Inputs are not part of a snapshot, so these levels have none after it.
-fn assert_goes_back(simulation: &mut Simulation, through_bytes: bool) {
+fn assert_goes_back(simulation: &mut Playthrough, through_bytes: bool) {
     let (mut snapshot, time) = (Snapshot::take(simulation.graph()).unwrap(), simulation.time);
     if through_bytes {
         snapshot = Snapshot::from_bytes(&snapshot.to_bytes().unwrap()).unwrap();
@@ -159,7 +159,7 @@ fn nothing_that_is_done_to_a_crowd_is_taken_for_a_teleport() {
         })
     };
     let newcomer = json!({"name": "late", "prefab": "wrath", "position": [9, 0, 9], "sight_radius": 0});
-    type Meddling = fn(&mut Simulation);
+    type Meddling = fn(&mut Playthrough);
     let meddlings: [(Level, Meddling); 4] = [
         (marchers(36), |simulation| simulation.reload().unwrap()),
         (marchers(36), |simulation| {
@@ -168,7 +168,7 @@ fn nothing_that_is_done_to_a_crowd_is_taken_for_a_teleport() {
         (marchers(36), |simulation| *simulation.script::<Motor>(node(simulation, "e3")).unwrap().jump_height = 0.5),
         (marchers(31).at(1.0, "spawn", newcomer), |_| {}),
     ];
-    let places = |simulation: &mut Simulation| {
+    let places = |simulation: &mut Playthrough| {
         Vec::from_iter((0..31).map(|index| status(simulation, &format!("e{index}")).position))
     };
     for (index, (level, meddle)) in meddlings.into_iter().enumerate() {

@@ -18,8 +18,8 @@ use fyrox::{
     },
 };
 use serde_json::json;
-use traceur::internal::{
-    ClipCache, SolidIndex,
+use traceur::{
+    internal::{ClipCache, SolidIndex},
     math::{Quat, Vec3},
 };
 use traceur_authoring::problems::{Fix, problems};

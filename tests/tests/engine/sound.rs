@@ -12,7 +12,7 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{Event, Sounds};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, character};
 
 struct Mix {
@@ -21,7 +21,7 @@ struct Mix {
 }
 
 impl Mix {
-    fn of(name: &str, simulation: &mut Simulation, mut meddle: impl FnMut(&mut Simulation)) -> Self {
+    fn of(name: &str, simulation: &mut Playthrough, mut meddle: impl FnMut(&mut Playthrough)) -> Self {
         let own = &mut simulation.graph_mut().sound_context;
         // SAFETY: the scene's context is a struct of this one field, and the engine has no other way to it.
         let native = unsafe {

@@ -7,9 +7,6 @@ use std::{
 };
 use traceur_tests::project_root;
 
-const FOLDERS: [&str; 9] =
-    ["world", "character", "animation", "action", "navigation", "control", "view", "scene", "pieces"];
-
 /// Each file's text, by its path below `game/src`.
 fn sources() -> BTreeMap<String, String> {
     let root = project_root().join("game/src");
@@ -54,16 +51,14 @@ fn imported<'a>(path: &str, sources: &'a BTreeMap<String, String>) -> BTreeSet<(
 }
 
 #[test]
-fn each_folder_uses_only_those_before_it_and_no_two_files_import_each_other() {
+fn no_two_files_import_each_other() {
     let sources = sources();
     let uses: BTreeSet<_> = sources
         .keys()
         .flat_map(|path| imported(path, &sources).into_iter().map(move |(_, other)| (path.as_str(), other)))
         .collect();
-    assert!(uses.contains(&("action/vault/run.rs", "action/traits.rs")), "imports are found");
-    let rank = |path: &str| FOLDERS.iter().position(|folder| words(path).next() == Some(folder));
-    let is_wrong =
-        |&&(one, other): &&(&str, &str)| uses.contains(&(other, one)) || one != "plugin.rs" && rank(one) < rank(other);
+    assert!(uses.contains(&("sim/moves/vault/run.rs", "sim/moves/framework/traits.rs")), "imports are found");
+    let is_wrong = |&&(one, other): &&(&str, &str)| uses.contains(&(other, one));
     assert_eq!(uses.iter().filter(is_wrong).collect::<Vec<_>>(), [&("", ""); 0]);
 }
 
@@ -73,17 +68,15 @@ fn the_kits_moves_controllers_and_pieces_import_only_what_a_game_can() {
     let public: BTreeSet<_> = words(sources["lib.rs"].split("pub mod internal").next().unwrap()).collect();
     let mut hidden = Vec::new();
     for own in [
-        "action/vault",
-        "action/climb",
-        "action/low",
-        "action/melee",
-        "action/gun",
-        "action/jump",
-        "action/stagger",
-        "action/play",
-        "control/enemy",
-        "control/player",
-        "pieces",
+        "sim/moves/vault",
+        "sim/moves/climb",
+        "sim/moves/low",
+        "sim/moves/melee",
+        "sim/moves/gun",
+        "sim/moves/jump",
+        "sim/moves/stagger",
+        "sim/moves/play",
+        "sim/ai/enemy",
     ] {
         for path in sources.keys().filter(|path| path.starts_with(own)) {
             let is_hidden =

@@ -6,7 +6,7 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{Blocks, Event, OrbitCamera, Questions, math::Vec3};
-use traceur_authoring::scenario::Simulation;
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, Run, node, play, status};
 
 fn crossings(run: &Run) -> Vec<bool> {
@@ -39,7 +39,7 @@ fn each_entry_into_a_sensor_has_one_exit() {
 /// What a pane between the player and an enemy stops: the player, the enemy, the camera, sight and shots.
 fn stopped_by(blocks: Blocks) -> [bool; 5] {
     let pane = Level::yard(6.0).slab("pane", [-6.0, 0.0, 1.0], [6.0, 6.0, 1.1]);
-    let start = |level: Level| -> Simulation {
+    let start = |level: Level| -> Playthrough {
         let mut simulation = level.start_with(|scene| {
             let pane = scene.graph.find_handle_by_name_from_root("pane");
             scene.graph[pane].add_script(blocks.clone());
@@ -79,7 +79,7 @@ fn a_characters_own_collision_groups_outlast_a_vault_and_a_save_in_it() {
             scene.graph.find_component::<Collider>(scene.graph.find_handle_by_name_from_root("player")).unwrap().0;
         scene.graph[collider].as_collider_mut().set_collision_groups(own);
     });
-    let groups = |simulation: &Simulation| simulation.graph()[collider].as_collider().collision_groups();
+    let groups = |simulation: &Playthrough| simulation.graph()[collider].as_collider().collision_groups();
     play(&mut simulation, 0.65);
     assert_ne!(groups(&simulation), own);
     play(&mut simulation, 2.0);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use traceur::{Event, math::Vec3};
 use traceur_tests::{
     Level,
-    traffic::{Traffic, errands, traffic},
+    traffic::{Traffic, objectives, traffic},
 };
 
 /// From rows on one side of z = 0 to rows on the other.
@@ -66,13 +66,13 @@ fn fenced(width: f32) -> Level {
 #[test]
 fn fifty_queue_at_a_jump_a_fence_and_a_door_and_all_get_through() {
     for (level, seconds) in [(piers(), 130), (fenced(1.4), 130), (gate(0.9, 0.3), 60)] {
-        assert_all_arrive(&errands(level, rows(50, -1.0)).set("seconds", seconds).set("hz", 10));
+        assert_all_arrive(&objectives(level, rows(50, -1.0)).set("seconds", seconds).set("hz", 10));
     }
 }
 
 #[test]
 fn a_crowd_that_leaps_loses_nobody() {
-    let mut level = errands(piers(), rows(20, -1.0).chain(rows(10, 1.0))).set("seconds", 60).set("hz", 30);
+    let mut level = objectives(piers(), rows(20, -1.0).chain(rows(10, 1.0))).set("seconds", 60).set("hz", 30);
     level.0["enemies"].as_array_mut().unwrap().iter_mut().for_each(|enemy| enemy["moves"] = Value::Null);
     let traffic = traffic(&level);
     assert!(traffic.events.iter().any(|(.., event)| *event == Event::ActionStarted("mantle")));
@@ -83,7 +83,7 @@ fn a_crowd_that_leaps_loses_nobody() {
 
 #[test]
 fn a_wide_fence_is_crossed_by_several_at_once() {
-    assert_all_arrive(&errands(fenced(12.0), rows(30, -1.0)).set("seconds", 22).set("hz", 10));
+    assert_all_arrive(&objectives(fenced(12.0), rows(30, -1.0)).set("seconds", 22).set("hz", 10));
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn those_who_meet_where_only_one_fits_all_get_through_at_any_tick_rate() {
     for level in [gate(1.0, 6.0), gate(0.8, 0.3), fenced(1.4), piers(), stones] {
         for (count, hz) in [(1, 60), (3, 30), (3, 240)] {
             assert_all_arrive(
-                &errands(level.clone(), rows(count, -1.0).chain(rows(count, 1.0))).set("seconds", 50).set("hz", hz),
+                &objectives(level.clone(), rows(count, -1.0).chain(rows(count, 1.0))).set("seconds", 50).set("hz", hz),
             );
         }
     }
@@ -107,12 +107,12 @@ fn those_who_meet_where_only_one_fits_all_get_through_at_any_tick_rate() {
 
 #[test]
 fn one_who_overshoots_a_door_after_making_way_turns_back_at_once() {
-    assert_all_arrive(&errands(gate(0.8, 0.3), rows(1, -1.0).chain(rows(1, 1.0))).set("seconds", 12));
+    assert_all_arrive(&objectives(gate(0.8, 0.3), rows(1, -1.0).chain(rows(1, 1.0))).set("seconds", 12));
 }
 
 #[test]
 fn an_idle_enemy_is_moved_out_of_a_corridor_and_the_player_is_not() {
-    let passing = errands(gate(1.0, 6.0), rows(1, -1.0)).set("seconds", 20);
+    let passing = objectives(gate(1.0, 6.0), rows(1, -1.0)).set("seconds", 20);
     assert_all_arrive(&passing.clone().enemy("wrath", [0.0; 3]));
     let blocked = traffic(&passing.its("follow_player", false).set("player", json!({"position": [0, 0, 0]})));
     assert!(blocked.last[0].position.norm() < 0.01 && blocked.last[1].position.z < 0.0 && blocked.nearest > 0.55);
@@ -121,7 +121,7 @@ fn an_idle_enemy_is_moved_out_of_a_corridor_and_the_player_is_not() {
 #[test]
 fn a_jump_waits_while_its_landing_is_taken() {
     let level =
-        errands(piers(), rows(1, -1.0)).its("follow_player", false).set("player", json!({"position": [0, 0, 1.3]}));
+        objectives(piers(), rows(1, -1.0)).its("follow_player", false).set("player", json!({"position": [0, 0, 1.3]}));
     let traffic = traffic(&level.at(8.0, "teleport", json!([5, 0, 5])).set("seconds", 18));
     let jump = traffic.events.iter().find(|(_, who, event)| *who == 1 && *event == Event::JumpStarted).unwrap().0;
     assert!((8.0..9.5).contains(&jump) && traffic.lowest > -0.2 && traffic.last[1].position.z > 10.0);
@@ -136,7 +136,7 @@ fn a_patrol_goes_on_past_a_taken_point_and_a_crowd_settles_round_one() {
     let run = patrol.set("seconds", 25).run_enemy();
     assert!(run.states.windows(2).filter(|pair| pair[0].position.z > -2.5 && pair[1].position.z <= -2.5).count() >= 3);
     let crowd =
-        traffic(&errands(Level::yard(12.0), rows(20, -1.0).map(|[from, _]| [from, [0.0; 3]])).set("seconds", 12));
+        traffic(&objectives(Level::yard(12.0), rows(20, -1.0).map(|[from, _]| [from, [0.0; 3]])).set("seconds", 12));
     assert_eq!(crowd.events.iter().filter(|(.., event)| *event == Event::Arrived).count(), 20);
     assert!(crowd.last.iter().all(|own| own.velocity.norm() < 0.1 && own.position.norm() < 3.5), "{:?}", crowd.last);
 }
@@ -187,7 +187,7 @@ fn the_far_ones_of_a_crowd_cast_fewer_shadows_until_they_are_near_again() {
         level.enemy("wrath", [0.0, 0.0, 2.0 + 1.5 * f32::from(index)]).its("follow_player", false)
     };
     let mut simulation = (0..34).fold(Level::yard(60.0).newest(), add).start();
-    let casting = |simulation: &mut traceur_authoring::scenario::Simulation| {
+    let casting = |simulation: &mut traceur_authoring::scenario::Playthrough| {
         traceur_tests::play(simulation, 0.2);
         ["enemy", "enemy18", "enemy33"].map(|name| {
             let parts = simulation.graph().traverse_iter(traceur_tests::node(simulation, name));
@@ -222,7 +222,7 @@ fn the_bones_of_a_crowd_are_drawn_where_they_are_posed() {
     let level = (0..40).fold(Level::yard(14.0).newest(), |level, index| level.enemy("wrath", place(index)));
     let mut simulation = level.player("health", 100_000).start();
     traceur_tests::play(&mut simulation, 2.0);
-    let drawn = |simulation: &traceur_authoring::scenario::Simulation| {
+    let drawn = |simulation: &traceur_authoring::scenario::Playthrough| {
         let joints = simulation.performers[1..].iter().flat_map(|own| own.joints.iter().flatten());
         Vec::from_iter(joints.map(|(_, joint)| simulation.graph()[joint.node].global_position()))
     };
@@ -268,7 +268,8 @@ fn one_who_is_stopped_on_a_walkway_by_something_that_moves_drops_off_and_goes_ro
         level.slab("stair", [-0.5, 0.0, 3.0 + 0.4 * step], [0.5, 1.8 - 0.2 * step, 3.4 + 0.4 * step])
     });
     let creeping = json!({"name": "load", "center": [0, 4.1, -1], "size": [30, 3, 1], "velocity": [0.1, 0, 0]});
-    let level = errands(stairs.push("boxes", creeping), [[[0.0, 2.0, -5.0], [0.0, 2.0, 2.5]]]).its("moves", json!([]));
+    let level =
+        objectives(stairs.push("boxes", creeping), [[[0.0, 2.0, -5.0], [0.0, 2.0, 2.5]]]).its("moves", json!([]));
     let end = traffic(&level).last[0].position;
     assert!((end - Vec3::new(0.0, 2.0, 2.5)).norm() < 0.6, "it ends at {end}");
 }
@@ -277,7 +278,7 @@ fn one_who_is_stopped_on_a_walkway_by_something_that_moves_drops_off_and_goes_ro
 fn one_who_waits_behind_on_a_low_box_does_not_block_the_drop_from_it() {
     for pair in [[[-0.09, -0.48], [0.3, -0.02]], [[-0.2, -0.4], [0.25, 0.0]], [[0.0, -0.5], [0.0, 0.1]]] {
         let level = Level::yard(12.0).slab("box", [-0.4, 0.0, -0.55], [0.4, 0.955, 0.55]).set("seconds", 5);
-        let level = errands(level, pair.map(|[x, z]| [[x, 0.955, z], [0.0, 0.0, -6.0]]));
+        let level = objectives(level, pair.map(|[x, z]| [[x, 0.955, z], [0.0, 0.0, -6.0]]));
         let ends = Vec::from_iter(traffic(&level).last.iter().map(|own| own.position));
         assert!(ends.iter().all(|end| end.z < -4.0), "from {pair:?}: {ends:?}");
     }
@@ -310,7 +311,7 @@ fn a_duct_is_measured_along_its_bends() {
         let level =
             level.slab("left", [-14.0, 0.0, -2.0], [-1.2, 1.0, 7.0]).slab("right", [1.2, 0.0, -2.0], [14.0, 1.0, 7.0]);
         let events =
-            traffic(&errands(level, [[[-0.7, 0.0, -3.0], [0.7, 0.0, -3.0]]]).its("moves", json!(["slide"]))).events;
+            traffic(&objectives(level, [[[-0.7, 0.0, -3.0], [0.7, 0.0, -3.0]]]).its("moves", json!(["slide"]))).events;
         assert_eq!(events.iter().any(|(.., own)| *own == Event::ActionStarted("slide")), is_taken, "{depth} m deep");
     }
 }
@@ -318,7 +319,7 @@ fn a_duct_is_measured_along_its_bends() {
 #[test]
 fn one_who_has_arrived_beside_a_link_does_not_keep_others_queueing_for_it() {
     for x in [0.0, 0.2, -0.3] {
-        let level = errands(
+        let level = objectives(
             fenced(1.2).set("seconds", 10),
             [[[x, 0.0, -2.0], [x, 0.0, -0.7]], [[0.0, 0.0, -12.0], [0.0, 0.0, 6.0]]],
         );

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 use traceur::{
     Mode,
-    internal::math::{Quat, Vec3, turned},
+    math::{Quat, Vec3, turned},
 };
 use traceur_tests::{Level, Run, seeded};
 

@@ -1,9 +1,6 @@
 use proptest::prelude::*;
 use serde_json::json;
-use traceur::{
-    Event, Mode, VaultOutcome,
-    internal::{Stance, math::Vec3},
-};
+use traceur::{Event, Mode, Stance, VaultOutcome, math::Vec3};
 use traceur_tests::{FENCE, Level, Run, asset, demo_project, distance_to, probe_from, seeded};
 
 #[test]

@@ -3,18 +3,15 @@ use fyrox::{
     scene::{camera::Camera, node::Node},
 };
 use serde_json::json;
-use traceur::{
-    Event, Player, VaultOutcome, Weapon, WeaponSway,
-    internal::{math::Vec3, triangles_of_mesh},
-};
-use traceur_authoring::scenario::Simulation;
+use traceur::{Event, Player, VaultOutcome, Weapon, WeaponSway, internal::triangles_of_mesh, math::Vec3};
+use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, Run, distance_to};
 
 fn first_person() -> Level {
     Level::yard(12.0).player("view", "first")
 }
 
-fn node<'a>(simulation: &'a Simulation, name: &str) -> &'a Node {
+fn node<'a>(simulation: &'a Playthrough, name: &str) -> &'a Node {
     simulation.graph().find_by_name_from_root(name).unwrap().1
 }
 
@@ -50,7 +47,7 @@ fn a_strength_of_zero_gives_exactly_the_rest_pose() {
         level.start_changing::<WeaponSway>("Gun holder", |sway| *sway.strength = 0.0),
         level.start_changing::<Player>("player", |player| *player.sway_strength = 0.0),
     ] {
-        let pose = |simulation: &Simulation| {
+        let pose = |simulation: &Playthrough| {
             let holder = node(simulation, "Gun holder");
             [holder, &simulation.graph()[holder.children()[0]]].map(|node| node.local_transform().matrix())
         };

@@ -4,7 +4,7 @@ use crate::Failure;
 use fyrox::core::{algebra::Vector2, color::Color};
 use image::{ImageFormat, Rgb, RgbImage};
 use std::{io, path::Path};
-use traceur::internal::{math::Vec3, palette};
+use traceur::{internal::palette, math::Vec3};
 use traceur_authoring::{
     check::{Report, Severity},
     explore,

@@ -5,11 +5,11 @@ use std::{
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
-use traceur_authoring::scenario::{Judge, Looks, Simulation, write_tick};
+use traceur_authoring::scenario::{Judge, Looks, Playthrough, write_tick};
 
 pub fn run(files: &[PathBuf], joints: bool, stats: bool, projects: &mut Projects) -> Result<Verdict, Failure> {
     Verdict::of_each(files, |file| {
-        let mut simulation = Simulation::start(projects.scenario(file)?, Looks::Unseen)?;
+        let mut simulation = Playthrough::start(projects.scenario(file)?, Looks::Unseen)?;
         if joints {
             simulation.always_pose();
         }

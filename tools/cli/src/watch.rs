@@ -17,12 +17,12 @@ use std::{
     time::Instant,
 };
 use traceur::Director;
-use traceur_authoring::scenario::{Looks, Scenario, Simulation};
+use traceur_authoring::scenario::{Looks, Playthrough, Scenario};
 
 const CAPTURED_PER_SECOND: f64 = 30.0;
 
 struct Watcher {
-    simulation: Simulation,
+    simulation: Playthrough,
     capture: Option<PathBuf>,
     frames: u32,
     /// The scenario time that the window should show.
@@ -32,7 +32,7 @@ struct Watcher {
 }
 
 pub fn watch(scenario: Scenario, capture: Option<PathBuf>, debug_view: bool, width: u32) -> Result<(), Failure> {
-    let mut simulation = Simulation::start(scenario, Looks::Dressed)?;
+    let mut simulation = Playthrough::start(scenario, Looks::Dressed)?;
     if !simulation.graph().linear_iter().any(|node| node.is_camera()) {
         return Err(Failure::Plain(
             "the scenario has nothing to look through; give it a player or a camera".to_owned(),

@@ -6,7 +6,7 @@ use crate::{
 };
 use gltf::binary::Header;
 use serde_json::{Value, json};
-use traceur::internal::{math::Vec3, to_linear};
+use traceur::{internal::to_linear, math::Vec3};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;

@@ -5,7 +5,7 @@ use crate::{
     shape::{Shape, Vertex},
 };
 use serde_json::json;
-use traceur::internal::math::{UP, Vec3, left_of};
+use traceur::math::{UP, Vec3, left_of};
 
 /// Metres in one step of the alphabet's grid, which is 4 wide and 6 high.
 const STEP: f32 = 0.055;

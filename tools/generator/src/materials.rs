@@ -8,7 +8,7 @@ use fyrox::{
 };
 use image::{ImageFormat, Rgb, RgbImage};
 use std::io::Cursor;
-use traceur::internal::math::Vec3;
+use traceur::math::Vec3;
 use traceur_authoring::stage::material_path;
 
 const EFFECTS_SHADER: &str = "data/materials/effects.shader";

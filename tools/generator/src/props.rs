@@ -9,7 +9,7 @@ use fyrox::{
     scene::{Scene, node::Node},
 };
 use serde_json::json;
-use traceur::internal::math::{Vec3, forward};
+use traceur::math::{Vec3, forward};
 use traceur_authoring::stage;
 
 /// Shapes, each with its colour.

@@ -2,7 +2,7 @@
 
 use crate::curve::through;
 use std::f32::consts::{PI, TAU};
-use traceur::internal::math::{Quat, Vec3, mix};
+use traceur::math::{Quat, Vec3, mix};
 
 const SIDES: usize = 16;
 

@@ -11,7 +11,7 @@ use image::{Rgb, RgbImage};
 use std::path::Path;
 use traceur::{
     VaultKind, Vaulter,
-    internal::math::{Vec3, place, turned},
+    math::{Vec3, place, turned},
 };
 
 const FRAMES: u32 = 12;

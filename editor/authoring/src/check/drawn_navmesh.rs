@@ -3,8 +3,9 @@
 use super::report::Finding;
 use fyrox::{fxhash::FxHashMap, graph::SceneGraph};
 use traceur::{
-    LinkKinds,
-    internal::{Navmesh, NavmeshPlan, NodeName, Solids, find_navmesh, math::Vec3},
+    LinkKinds, NodeName, Solids,
+    internal::{Navmesh, NavmeshPlan, find_navmesh},
+    math::Vec3,
 };
 
 /// The ground is tried in patches of about this many square metres.
@@ -22,7 +23,7 @@ pub(super) fn check(solids: Solids, plan: &NavmeshPlan, navmeshes: &[Navmesh]) -
         return Vec::new();
     };
     let plan = NavmeshPlan::baked(plan.settings.clone());
-    let sources = plan.sources(solids, &plan.travellers(graph, graph.root())).into_iter().next();
+    let sources = plan.sources(solids, &plan.profiles(graph, graph.root())).into_iter().next();
     let Some(baked) = sources.and_then(|sources| sources.bake(&|_| true).ok()) else { return Vec::new() };
     let is_drawn = |point: Vec3| drawn.surface.locate(point, SLACK, [SLACK; 2]).is_some();
     let (covered, bare): (Vec<_>, Vec<_>) =

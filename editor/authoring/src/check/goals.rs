@@ -1,8 +1,8 @@
 //! Finds a way to each Goal and Finish, through whatever the level's pieces open, and proves it with the real player.
 
 use super::{
-    errands::{MOST_ERRANDS, Search, attempt},
-    pilot::{Pilot, Place},
+    bot::{Bot, Place},
+    objectives::{MOST_OBJECTIVES, Search, attempt},
     report::{CheckError, Finding},
 };
 use crate::scenario::Scenario;
@@ -13,8 +13,8 @@ use fyrox::{
 };
 use std::cell::Cell;
 use traceur::{
-    Character, Finish, Goal, NavmeshBake,
-    internal::{BakeError, Blueprint, NavmeshPlan, NodeName, Progress, Solids, correct},
+    Character, Finish, Goal, NavmeshBake, NodeName, Solids,
+    internal::{BakeError, CharacterConfig, NavmeshPlan, OnProgress, correct},
 };
 
 /// The share of the progress that the player's navmesh takes.
@@ -35,15 +35,15 @@ pub(super) fn check(
     scenario: &Scenario,
     solids: Solids,
     player: Handle<Node>,
-    blueprint: &Blueprint,
-    progress: Progress,
+    config: &CharacterConfig,
+    progress: OnProgress,
 ) -> Result<Vec<Finding>, CheckError> {
     let graph = solids.graph;
     let aims: Vec<_> = graph.linear_iter().filter(|node| node.is_globally_enabled()).filter_map(Aim::of).collect();
     if aims.is_empty() {
         return Ok(Vec::new());
     }
-    let navmesh = match bake(solids, blueprint, &|share| progress(BAKE_SHARE * share)) {
+    let navmesh = match bake(solids, config, &|share| progress(BAKE_SHARE * share)) {
         Ok(navmesh) => navmesh,
         Err(BakeError::Cancelled) => return Err(CheckError::Cancelled),
         Err(cause) => {
@@ -56,14 +56,14 @@ pub(super) fn check(
         let reached = aims.iter().filter(|aim| aim.is_reached.get()).count() as f32 / aims.len() as f32;
         progress(BAKE_SHARE + (1.0 - BAKE_SHARE) * reached.max(done.get()))
     };
-    let mut pilot = Pilot::new(scenario, navmesh, player, &watch)?;
-    let mut search = Search::new(&mut pilot)?;
+    let mut bot = Bot::new(scenario, navmesh, player, &watch)?;
+    let mut search = Search::new(&mut bot)?;
     while aims.iter().any(|aim| !aim.is_reached.get())
-        && let Some(state) = search.next(&mut pilot)?
+        && let Some(state) = search.next(&mut bot)?
     {
-        done.set(search.errands as f32 / MOST_ERRANDS as f32);
+        done.set(search.objectives as f32 / MOST_OBJECTIVES as f32);
         for aim in aims.iter().filter(|aim| !aim.is_reached.get()) {
-            let planned = attempt(&mut pilot, &state, aim.place)?.err().unwrap_or(0.0);
+            let planned = attempt(&mut bot, &state, aim.place)?.err().unwrap_or(0.0);
             aim.planned.set(aim.planned.get().min(planned));
         }
     }
@@ -71,13 +71,13 @@ pub(super) fn check(
 }
 
 /// A node that holds the player's navmesh. The player jumps further and drops deeper than enemies are let to.
-fn bake(solids: Solids, blueprint: &Blueprint, progress: Progress) -> Result<Node, BakeError> {
+fn bake(solids: Solids, config: &CharacterConfig, progress: OnProgress) -> Result<Node, BakeError> {
     let mut settings = NavmeshBake::of(solids.graph);
     (*settings.max_gap, *settings.max_drop, *settings.link_spacing) = (6.0, 20.0, 1.0);
     let plan = NavmeshPlan::baked(settings);
-    let size = plan.size_of(blueprint);
-    let travellers = Vec::from_iter(plan.traveller(size, [blueprint].into_iter()).map(|traveller| (size, traveller)));
-    let sources = plan.sources(solids.blocking(blueprint.blocked), &travellers);
+    let size = plan.size_of(config);
+    let profiles = Vec::from_iter(plan.profile(size, [config].into_iter()).map(|profile| (size, profile)));
+    let sources = plan.sources(solids.blocking(config.blocked), &profiles);
     let navmeshes = sources.into_iter().map(|sources| sources.bake(progress)).collect::<Result<Vec<_>, _>>()?;
     Ok(plan.settings.to_node(&Vec::from_iter(&navmeshes)))
 }
@@ -115,7 +115,7 @@ impl Aim {
         let verdict = match (self.must_be_reached, self.is_reached.get()) {
             (false, false) if search.is_cut_short() => {
                 let message = format!(
-                    "{} must be out of reach, and that is undecided: the check gave up after {MOST_ERRANDS} tries at setting pieces off. Check it in a scene with fewer switches",
+                    "{} must be out of reach, and that is undecided: the check gave up after {MOST_OBJECTIVES} tries at setting pieces off. Check it in a scene with fewer switches",
                     NodeName::of(node)
                 );
                 return Some(Finding::error("undecided_goal", message, graph, &[self.node, player]));
@@ -128,9 +128,9 @@ impl Aim {
             _ if is_hidden => "is never switched on while the player can get to it".to_owned(),
             _ => format!("has a route, but the player got no nearer than {nearest:.1} m along it"),
         };
-        let effort = match search.errands {
+        let effort = match search.objectives {
             _ if search.is_cut_short() && self.must_be_reached => {
-                format!(", in the first {MOST_ERRANDS} tries at setting pieces off")
+                format!(", in the first {MOST_OBJECTIVES} tries at setting pieces off")
             }
             1.. if self.must_be_reached => ", whichever pieces are set off".to_owned(),
             _ => String::new(),

@@ -1,21 +1,21 @@
 //! Checks a level without a window: its problems, its coverage, and who can get where.
 
+mod bot;
 mod drawn_navmesh;
-mod errands;
 mod goals;
+mod objectives;
 mod pieces;
-mod pilot;
 mod report;
 mod spawns;
 
-pub(crate) use errands::changes_the_way;
+pub(crate) use objectives::changes_the_way;
 pub use report::{CheckError, Finding, Report, Severity};
 
 use crate::{
     coverage::Coverage,
     problems::{Fix, problems},
     project::Project,
-    scenario::{Looks, PREFAB_HOLDER, Scenario, Simulation},
+    scenario::{Looks, PREFAB_HOLDER, Playthrough, Scenario},
 };
 use fyrox::{
     core::pool::Handle,
@@ -25,9 +25,9 @@ use fyrox::{
 use report::{NO_PLAYER, PROBLEM};
 use std::path::Path;
 use traceur::{
-    Enemy, Player,
+    Enemy, Player, Solids,
     internal::{
-        BakeError, Blueprint, ClipCache, NavmeshPlan, Progress, SolidIndex, Solids, bad_link_message, one_line,
+        BakeError, CharacterConfig, ClipCache, NavmeshPlan, OnProgress, SolidIndex, bad_link_message, one_line,
         static_triangles,
     },
 };
@@ -35,12 +35,12 @@ use traceur::{
 /// The shares of the progress at which the coverage, and then the navmeshes, are done.
 const STAGES: [f32; 2] = [0.2, 0.45];
 
-pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckError> {
+pub fn check(scenario: &Scenario, progress: OnProgress) -> Result<Report, CheckError> {
     let (mut report, mut scenario) = (Report::default(), scenario.clone());
     scenario.bears_lost_scripts = true;
     let mut is_level = true;
     // Problems are looked for before any script has run, and so corrected itself.
-    let simulation = Simulation::start_with(scenario.clone(), Looks::Unseen, |scene| {
+    let simulation = Playthrough::start_with(scenario.clone(), Looks::Unseen, |scene| {
         let graph = &scene.graph;
         report.findings = listed_problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default());
         // A scenario that builds its own level may have no player.
@@ -69,10 +69,10 @@ pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckErr
         return Ok(report);
     }
     let player = graph.find_from_root(&mut |node| node.has_script::<Player>()).map(|(player, _)| player);
-    let blueprint = player.and_then(|player| Blueprint::read(graph, player, &mut ClipCache::default()));
-    if let Some(blueprint) = blueprint.as_ref().filter(|blueprint| blueprint.vault().is_some()) {
+    let config = player.and_then(|player| CharacterConfig::read(graph, player, &mut ClipCache::default()));
+    if let Some(config) = config.as_ref().filter(|config| config.vault().is_some()) {
         let coverage = report.coverage.insert(Coverage::begin(solids, graph.root()));
-        let is_done = coverage.advance(solids, blueprint, || progress(STAGES[0] / 2.0));
+        let is_done = coverage.advance(solids, config, || progress(STAGES[0] / 2.0));
         is_done.then_some(()).ok_or(CheckError::Cancelled)?;
         report.findings.extend(coverage.near_misses().into_iter().map(|(edge, refusal)| {
             let nodes = Vec::from_iter(refusal.node().and_then(|node| node.find(graph)));
@@ -83,7 +83,7 @@ pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckErr
         }));
     }
     let plan = NavmeshPlan::of(graph);
-    for sources in plan.sources(solids, &plan.travellers(graph, graph.root())) {
+    for sources in plan.sources(solids, &plan.profiles(graph, graph.root())) {
         match sources.bake(&|share| progress(STAGES[0] + (STAGES[1] - STAGES[0]) * share)) {
             Err(BakeError::Cancelled) => return Err(CheckError::Cancelled),
             Ok(navmesh) => report.navmeshes.push(navmesh),
@@ -100,8 +100,8 @@ pub fn check(scenario: &Scenario, progress: Progress) -> Result<Report, CheckErr
     report.findings.extend(drawn_navmesh::check(solids, &plan, &report.navmeshes));
     spawns::check(solids, &plan, player, &mut report);
     report.findings.extend(pieces::check(solids, &simulation.project.root));
-    if let Some((player, blueprint)) = player.zip(blueprint) {
-        report.findings.extend(goals::check(&scenario, solids, player, &blueprint, &|share| {
+    if let Some((player, config)) = player.zip(config) {
+        report.findings.extend(goals::check(&scenario, solids, player, &config, &|share| {
             progress(STAGES[1] + (1.0 - STAGES[1]) * share)
         })?);
     }

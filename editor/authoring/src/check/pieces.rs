@@ -12,12 +12,9 @@ use fyrox::{
 };
 use std::{collections::HashSet, path::Path};
 use traceur::{
-    Checkpoint, Finish, Hazard, Motor, Moving, Pickup, Shuttle, Spawner, Trigger,
-    internal::{
-        NodeName, Solids,
-        math::{DOWN, UP},
-        one_line,
-    },
+    Checkpoint, Finish, Hazard, Motor, Moving, NodeName, Pickup, Shuttle, Solids, Spawner, Trigger,
+    internal::one_line,
+    math::{DOWN, UP},
 };
 
 fn enabled(graph: &Graph) -> impl Iterator<Item = &Node> {

@@ -8,7 +8,7 @@ use fyrox::{
 };
 use serde::Serialize;
 use thiserror::Error;
-use traceur::internal::{Navmesh, NodeName, math::Vec3};
+use traceur::{NodeName, internal::Navmesh, math::Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -7,11 +7,9 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use traceur::{
-    AtRest, Character, Enemy, Journey, LinkKinds, Motor,
-    internal::{
-        Blueprint, Capsule, ClipCache, Navmesh, NavmeshPlan, NodeName, Solids,
-        math::{DOWN, UP, Vec3},
-    },
+    AtRest, Capsule, Character, Enemy, Journey, LinkKinds, Motor, NodeName, Solids,
+    internal::{CharacterConfig, ClipCache, Navmesh, NavmeshPlan},
+    math::{DOWN, UP, Vec3},
 };
 
 /// A spawn may be this far above the navmesh, and drop to it.
@@ -26,7 +24,7 @@ pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<No
             (NodeName::of(node), node.global_position(), node.try_get_script::<Motor>().cloned().unwrap_or_default());
         report.spawns.push((feet, Some(handle) == player));
 
-        let size = Blueprint::read(graph, handle, &mut clips).map(|blueprint| plan.size_of(&blueprint));
+        let size = CharacterConfig::read(graph, handle, &mut clips).map(|config| plan.size_of(&config));
         let own = report.navmeshes.iter().find(|navmesh| Some(navmesh.size()) == size);
         let nearest = || {
             let surface = &own.or(report.navmeshes.first())?.surface;

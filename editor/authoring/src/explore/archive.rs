@@ -1,7 +1,7 @@
 //! The cells that have been reached, the ways between them, and the choice of one to go on from.
 
 use super::{
-    lookout::{Checkpoints, Fault, Past},
+    monitor::{Checkpoints, Fault, Past},
     routes::Routes,
     trail::Trail,
 };

@@ -1,6 +1,6 @@
 //! What is reported, and the gathering of all that was seen into places.
 
-use super::{archive::Seen, lookout::Fault};
+use super::{archive::Seen, monitor::Fault};
 use fyrox::fxhash::FxHashMap;
 use serde::Serialize;
 use std::path::PathBuf;

@@ -2,24 +2,24 @@
 //! has reached, goes back to a promising one, and tries new inputs from there.
 
 mod archive;
-mod crew;
 mod findings;
 mod ground;
-mod lookout;
+mod monitor;
+mod policy;
 mod proof;
+mod rollout;
 mod routes;
-mod scout;
 mod trail;
 mod traps;
-mod whim;
+mod workers;
 
 pub use findings::{Finding, Kind};
 
-use crate::scenario::{Looks, Scenario, ScenarioError, Simulation};
+use crate::scenario::{Looks, Playthrough, Scenario, ScenarioError};
 use archive::{Archive, MOST_CELLS};
 use fyrox::core::rand::{SeedableRng, rngs::StdRng};
 use ground::Ground;
-use lookout::Lookout;
+use monitor::Monitor;
 use proof::Prover;
 use std::{
     fs, io,
@@ -29,7 +29,7 @@ use std::{
 use thiserror::Error;
 use traceur::{
     Questions,
-    internal::{Progress, static_triangles},
+    internal::{OnProgress, static_triangles},
     math::Vec3,
 };
 
@@ -116,36 +116,38 @@ impl Report {
     }
 }
 
-pub fn explore(scenario: &Scenario, options: &Options, progress: Progress) -> Result<Report, ExploreError> {
+pub fn explore(scenario: &Scenario, options: &Options, progress: OnProgress) -> Result<Report, ExploreError> {
     let folder: &Path = &options.out;
     fs::create_dir_all(folder).map_err(|error| ExploreError::Output(folder.to_owned(), error))?;
     let prover = Prover::new(scenario, options)?;
-    let mut simulation = Simulation::start(prover.level.clone(), Looks::Unseen)
+    let mut simulation = Playthrough::start(prover.level.clone(), Looks::Unseen)
         .map_err(|error| ScenarioError { file: scenario.file().to_owned(), ..error })?;
-    let lookout = Lookout::of(&simulation)?;
+    let monitor = Monitor::of(&simulation)?;
     let solids = Questions::of(simulation.graph()).ok_or(ExploreError::NoPlayer)?.solids();
-    let (level, ground) = (static_triangles(solids), Ground::of(solids, &lookout.motor));
+    let (level, ground) = (static_triangles(solids), Ground::of(solids, &monitor.motor));
     let usual = (TICKS_PER_SQUARE_METRE * ground.area()).clamp(USUAL_TICKS[0], USUAL_TICKS[1]);
     let budget = options.ticks.unwrap_or(usual as u64);
-    let archive = RwLock::new(Archive::new(&lookout.motor));
+    let archive = RwLock::new(Archive::new(&monitor.motor));
     let mut archive = {
-        let start = scout::settle(&mut simulation, &lookout)?;
+        let start = rollout::settle(&mut simulation, &monitor)?;
         archive.write().map_err(|_| ExploreError::Panicked)?.add(start);
-        let (mut random, crew) = (StdRng::seed_from_u64(options.seed), (&prover.level, &lookout, &ground));
+        let (mut random, workers) = (StdRng::seed_from_u64(options.seed), (&prover.level, &monitor, &ground));
         let has_loose_bodies = simulation.placed.0.len() > simulation.performers.len();
-        crew::work(crew, has_loose_bodies, &archive, &mut random, budget, &|share| progress((1.0 - PROVING) * share))?;
+        workers::work(workers, has_loose_bodies, &archive, &mut random, budget, &|share| {
+            progress((1.0 - PROVING) * share)
+        })?;
         archive.into_inner().map_err(|_| ExploreError::Panicked)?
     };
     let (traps, undecided) = traps::among(&archive);
     archive.faults.extend(traps);
-    archive.routes.keep_true_shortcuts(&mut archive.faults, &lookout.checkpoints);
+    archive.routes.keep_true_shortcuts(&mut archive.faults, &monitor.checkpoints);
     let mut report = Report {
         is_full: archive.cells.len() >= MOST_CELLS,
         ticks: archive.ticks,
         places: archive.cells.iter().map(|cell| (cell.place.feet, cell.is_safe)).collect(),
         area: ground.area(),
         reached: ground.area_where(|point| archive.has_been_near(point)),
-        has_finished: lookout.has_finish.then_some(archive.has_finished),
+        has_finished: monitor.has_finish.then_some(archive.has_finished),
         undecided,
         level,
         ..Report::default()
@@ -153,7 +155,7 @@ pub fn explore(scenario: &Scenario, options: &Options, progress: Progress) -> Re
     let brinks = ground.brinks.iter().copied().filter(|&point| archive.has_been_near(point));
     for place in findings::by_place(&archive.faults, brinks, ground.spacing) {
         progress(1.0 - PROVING).then_some(()).ok_or(ExploreError::Cancelled)?;
-        match prover.prove(&place, &lookout, report.findings.len() + 1)? {
+        match prover.prove(&place, &monitor, report.findings.len() + 1)? {
             Some(finding) => report.findings.push(finding),
             None => report.unproven += 1,
         }

@@ -4,12 +4,12 @@ use super::{
     ExploreError, Options,
     archive::Seen,
     findings::Finding,
-    lookout::{Fault, Lookout, Past, Sign},
+    monitor::{Fault, Monitor, Past, Sign},
     trail::{Input, TICK},
 };
 use crate::{
     project::write_whole,
-    scenario::{Looks, Scenario, ScenarioError, Simulation, ends_near},
+    scenario::{Looks, Playthrough, Scenario, ScenarioError, ends_near},
 };
 use serde_json::{Value, json};
 use std::{io::Write, path::Path};
@@ -35,15 +35,15 @@ impl<'a> Prover<'a> {
         Ok(Self { level, document, options })
     }
 
-    pub fn prove(&self, place: &[&Seen], lookout: &Lookout, number: usize) -> Result<Option<Finding>, ExploreError> {
+    pub fn prove(&self, place: &[&Seen], monitor: &Monitor, number: usize) -> Result<Option<Finding>, ExploreError> {
         for seen in place.iter().step_by(1 + place.len() / 100).take(MOST_TRIED) {
             let (inputs, ticks) = (seen.trail.inputs(), seen.trail.ticks);
-            let Some(whole) = self.rehearse(seen, lookout, script(&inputs, 0, ticks), ticks)? else { continue };
+            let Some(whole) = self.rehearse(seen, monitor, script(&inputs, 0, ticks), ticks)? else { continue };
             let kind = seen.fault.kind();
             let path = |end: &str| {
                 self.options.out.join(format!("{}_{number}_{}{end}.json", self.options.stem, kind.as_ref()))
             };
-            let short = if ticks > LONG { self.shorten(seen, lookout, &inputs)? } else { None };
+            let short = if ticks > LONG { self.shorten(seen, monitor, &inputs)? } else { None };
             short.is_some().then(|| write(&path("_from_start"), &whole)).transpose()?;
             write(&path(""), &short.unwrap_or(whole))?;
             return Ok(Some(Finding {
@@ -57,14 +57,14 @@ impl<'a> Prover<'a> {
     }
 
     /// The same from the start of a late leg, if that works with the level as it starts.
-    fn shorten(&self, seen: &Seen, lookout: &Lookout, inputs: &[(u32, Input)]) -> Result<Option<Value>, ExploreError> {
+    fn shorten(&self, seen: &Seen, monitor: &Monitor, inputs: &[(u32, Input)]) -> Result<Option<Value>, ExploreError> {
         let is_about_the_way = matches!(seen.fault, Fault::Skipped(..));
         let late = seen.trail.legs().filter(|(leg, _)| (120..LONG).contains(&(seen.trail.ticks - leg.before.ticks)));
         for (leg, _) in late.take(if is_about_the_way { 0 } else { 3 }) {
             let (start, ticks) = (leg.before.ticks, seen.trail.ticks - leg.before.ticks);
             let teleport = json!({"t": 0, "teleport": leg.from.map(|own| (f64::from(own) * 1e3).round() / 1e3)});
             let script = [vec![teleport], script(inputs, start, seen.trail.ticks)].concat();
-            if let Some(short) = self.rehearse(seen, lookout, script, ticks)? {
+            if let Some(short) = self.rehearse(seen, monitor, script, ticks)? {
                 return Ok(Some(short));
             }
         }
@@ -75,7 +75,7 @@ impl<'a> Prover<'a> {
     fn rehearse(
         &self,
         seen: &Seen,
-        lookout: &Lookout,
+        monitor: &Monitor,
         inputs: Vec<Value>,
         ticks: u32,
     ) -> Result<Option<Value>, ExploreError> {
@@ -87,7 +87,7 @@ impl<'a> Prover<'a> {
         let Ok(mut scenario) = Scenario::parse(&document.to_string(), self.level.file()) else { return Ok(None) };
         scenario.default_project.clone_from(&self.level.default_project);
         let (mut simulation, mut past, mut is_shown) =
-            (Simulation::start(scenario, Looks::Unseen)?, Past::default(), false);
+            (Playthrough::start(scenario, Looks::Unseen)?, Past::default(), false);
         let is_same = |fault: &Fault, position: Vec3| match fault {
             Fault::FellOut(_) | Fault::Buried(_) => {
                 fault.kind() == seen.fault.kind() && (position - seen.position).norm() < 2.0
@@ -95,13 +95,13 @@ impl<'a> Prover<'a> {
             _ => *fault == seen.fault,
         };
         while !simulation.is_over() {
-            let was_alive = lookout.status(simulation.graph()).health > 0;
+            let was_alive = monitor.status(simulation.graph()).health > 0;
             simulation.tick();
-            let signs = lookout.observe(&simulation, &mut past, was_alive);
+            let signs = monitor.observe(&simulation, &mut past, was_alive);
             is_shown |=
                 signs.iter().any(|sign| matches!(sign, Sign::Fault(fault, position) if is_same(fault, *position)));
         }
-        let end = lookout.status(simulation.graph());
+        let end = monitor.status(simulation.graph());
         let mut expect = vec![ends_near("player", end.position, 0.25)];
         match &seen.fault {
             Fault::Trap(_) => {

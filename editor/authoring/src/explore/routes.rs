@@ -2,7 +2,7 @@
 
 use super::{
     archive::Seen,
-    lookout::{Checkpoints, Fault},
+    monitor::{Checkpoints, Fault},
 };
 use fyrox::{
     core::pool::Handle,

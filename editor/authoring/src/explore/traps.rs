@@ -2,7 +2,7 @@
 
 use super::{
     archive::{Archive, Cell, Seen},
-    lookout::Fault,
+    monitor::Fault,
 };
 
 /// A part is a trap when this many tries, and one more for each of its cells, have found next to nothing new in it.

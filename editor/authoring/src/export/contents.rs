@@ -11,7 +11,7 @@ use std::{
     fs,
     path::{Component, Path, PathBuf},
 };
-use traceur::{Finish, internal::Format, project_path};
+use traceur::{Finish, internal::Format, level::project_path};
 use walkdir::{DirEntry, WalkDir};
 
 /// The pause menu offers each scene in this folder.

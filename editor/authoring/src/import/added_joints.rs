@@ -6,7 +6,7 @@ use super::{
     parts::{self, HAND, Parts},
     tree::Tree,
 };
-use traceur::internal::math::Vec3;
+use traceur::math::Vec3;
 
 /// The end of the name of a node that the model's file does not have.
 pub const ADDED: &str = " (added)";

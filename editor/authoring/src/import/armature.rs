@@ -3,8 +3,8 @@
 use super::{
     ImportError,
     added_joints::{ADDED, AddedJoints},
+    bone_mapping,
     bones::{Bones, frame_and_scale},
-    casting,
     clip_files::animations,
     names,
     parts::{self, CHEST, COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, Parts, SHIN, THIGH, UPPER_ARM},
@@ -19,9 +19,9 @@ use fyrox::{
     scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
 use std::path::Path;
-use traceur::internal::{
-    Format, LONGEST_CLIP,
-    math::{Frame, Quat, Vec3, flat, is_finite},
+use traceur::{
+    internal::{Format, LONGEST_CLIP},
+    math::{Isometry, Quat, Vec3, flat, is_finite},
 };
 
 const MOST_NODES: u32 = 2000;
@@ -38,15 +38,15 @@ pub struct Armature {
     pub fingers: [Vec<usize>; 2],
     pub added: AddedJoints,
     /// What stands the model upright at the origin, facing +Z, at the height that was asked for.
-    pub mount: (Frame, f32),
+    pub mount: (Isometry, f32),
     /// Each node's frame at rest, once mounted.
-    pub rest: Vec<Frame>,
+    pub rest: Vec<Isometry>,
 }
 
 /// A clip as the frames of every node of an armature, evenly spaced in time.
 pub struct Take {
     pub length: f32,
-    pub frames: Vec<Vec<Frame>>,
+    pub frames: Vec<Vec<Isometry>>,
 }
 
 impl Armature {
@@ -82,7 +82,7 @@ impl Armature {
         if added.stiff_limbs.is_empty() && (!bones.skin.is_empty() || Format::of(file) == Some(Format::Bvh)) {
             close_legs(&mut bones, &parts, &joined);
         }
-        let (fingers, mount, rest) = (Default::default(), (Frame::identity(), 1.0), Vec::new());
+        let (fingers, mount, rest) = (Default::default(), (Isometry::identity(), 1.0), Vec::new());
         let mut armature = Self { joined, bones, parts, added, fingers, mount, rest };
         armature.fingers = HAND.map(|hand| armature.fingers_of(armature.parts[hand]));
         Ok(armature)
@@ -90,7 +90,7 @@ impl Armature {
 
     fn require_upright(&self, file: &Path) -> Result<(), ImportError> {
         let refusal = |degrees| Err(ImportError::NotUpright { file: file.display().to_string(), degrees });
-        casting::stoop(&self.bones, &self.parts).map_or(Ok(()), refusal)
+        bone_mapping::stoop(&self.bones, &self.parts).map_or(Ok(()), refusal)
     }
 
     fn stood_up(mut self, file: &Path, height: f32) -> Result<Self, ImportError> {
@@ -100,11 +100,11 @@ impl Armature {
     }
 
     /// The frame of a part that every humanoid has.
-    pub fn at(&self, frames: &[Frame], part: usize) -> Frame {
+    pub fn at(&self, frames: &[Isometry], part: usize) -> Isometry {
         frames[self.parts[part].unwrap_or(0)]
     }
 
-    pub fn position(&self, frames: &[Frame], part: usize) -> Vec3 {
+    pub fn position(&self, frames: &[Isometry], part: usize) -> Vec3 {
         self.at(frames, part).translation.vector
     }
 
@@ -201,7 +201,7 @@ impl Armature {
         self.mount.0.to_homogeneous() * Matrix4::new_scaling(self.mount.1)
     }
 
-    fn mounted(&self, locals: impl Iterator<Item = Matrix4<f32>>) -> Vec<Frame> {
+    fn mounted(&self, locals: impl Iterator<Item = Matrix4<f32>>) -> Vec<Isometry> {
         self.bones.placed(locals, self.mount_transform()).iter().map(|world| frame_and_scale(world).0).collect()
     }
 
@@ -238,7 +238,7 @@ impl Armature {
         };
         let scale = Some(height / (high - low)).filter(|scale| scale.is_finite() && *scale > 0.0)?;
         let origin = flat(rotation * (at(THIGH[0]) + at(THIGH[1])) / 2.0) + Vec3::y() * low;
-        self.mount = (Frame::from_parts((-origin * scale).into(), rotation), scale * bones.handedness());
+        self.mount = (Isometry::from_parts((-origin * scale).into(), rotation), scale * bones.handedness());
         self.rest = self.mounted(self.bones.locals.iter().copied());
         self.rest.iter().all(|frame| is_finite(frame.translation.vector)).then_some(())
     }
@@ -260,7 +260,7 @@ fn find_parts(bones: &mut Bones, file: &Path, chosen: &[(usize, String)]) -> Res
         bone => Ok((*part, bone)),
     };
     let chosen = chosen.iter().filter(|(_, name)| !name.ends_with(ADDED)).map(find).collect::<Result<Vec<_>, _>>()?;
-    let mut parts = casting::cast(bones, &chosen);
+    let mut parts = bone_mapping::cast(bones, &chosen);
     let needs_own_bone = |part: usize| part != CHEST && !parts::is_optional(part);
     for &(part, bone) in chosen.iter().filter(|(part, bone)| needs_own_bone(*part) && bone.is_some()) {
         if let Some(other) = (HEAD..COUNT).find(|&other| other != part && needs_own_bone(other) && parts[other] == bone)

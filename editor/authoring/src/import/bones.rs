@@ -12,9 +12,9 @@ use fyrox::{
     },
 };
 use std::collections::{BTreeMap, BTreeSet};
-use traceur::internal::{
-    HUMANOID_PART, is_bind_proxy,
-    math::{Frame, Vec3, frame_of},
+use traceur::{
+    internal::{HUMANOID_PART, is_bind_proxy},
+    math::{Isometry, Vec3, frame_of},
 };
 
 /// A bone that is turned less than this from where it was bound, in radians, is not posed.
@@ -54,7 +54,7 @@ pub fn nodes_below(graph: &Graph, top: Handle<Node>) -> (Vec<Handle<Node>>, Tree
 }
 
 /// A transform's frame, where a mirroring counts as a negative scale on all three axes.
-pub fn frame_and_scale(transform: &Matrix4<f32>) -> (Frame, Vec3) {
+pub fn frame_and_scale(transform: &Matrix4<f32>) -> (Isometry, Vec3) {
     let sign = transform.determinant().signum();
     let frame = frame_of(&(transform * Matrix4::new_scaling(sign)));
     (frame, Vec3::from_fn(|axis, _| sign * transform.column(axis).norm()))

@@ -2,14 +2,13 @@
 
 use super::{
     ImportError, Role,
+    attachments::MOTION_ROOT,
     clip_files::ClipFile,
     copies::{Copies, files_in, is_image},
-    dress,
     extras::{absolute, extras_of},
     library,
     naming::{choose_name, claim, folder_of},
-    outfit::MOTION_ROOT,
-    parts, provenance,
+    parts, provenance, swap_model,
 };
 use crate::project::{Drafts, Project, prefab_path, remove_abandoned_drafts};
 use fyrox::{
@@ -26,7 +25,7 @@ use std::{
 };
 use traceur::{
     Animator,
-    internal::{Blueprint, ClipCache, ClipLibrary, Progress},
+    internal::{CharacterConfig, ClipCache, ClipLibrary, OnProgress},
 };
 
 #[derive(Clone, Debug)]
@@ -75,7 +74,7 @@ pub fn import(root: &Path, request: &Request) -> Result<Imported, ImportError> {
 }
 
 /// The same, with progress. It can be cancelled until its files are put in place.
-pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result<Imported, ImportError> {
+pub fn import_with(root: &Path, request: &Request, progress: OnProgress) -> Result<Imported, ImportError> {
     let reach = |share: f32| progress(share).then_some(()).ok_or(ImportError::Cancelled);
     let model = absolute(&request.model)?;
     // The prefab loads with the model that it has, and the new one with the id that its copy will have.
@@ -148,7 +147,7 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     let mut chosen = if is_new { Vec::new() } else { bones_to_keep(&scene.graph[body], &after.model(&model)?) };
     chosen.extend(named_bones(request)?);
     reach(0.5)?;
-    let dressed = dress(&after, &mut scene, body, &model, &clip_files, &chosen)?;
+    let dressed = swap_model(&after, &mut scene, body, &model, &clip_files, &chosen)?;
     reach(0.8)?;
     if let Some(skin) = skin {
         paint(&after, &mut scene, &skin)?;
@@ -163,7 +162,8 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     notes.extend(gone.map(|file| format!("{} is gone, and so are its clips", folder.join(file).display())));
     provenance::remember(&mut scene.graph, keys.into_iter());
     notes.extend(dressed.notes);
-    let faults = Blueprint::read(&scene.graph, body, &mut ClipCache::default()).into_iter().flat_map(|own| own.faults);
+    let faults =
+        CharacterConfig::read(&scene.graph, body, &mut ClipCache::default()).into_iter().flat_map(|own| own.faults);
     notes.extend(BTreeSet::from_iter(faults.map(|fault| format!("{name}: {fault}"))));
 
     let mut drafts = Drafts::default();
@@ -183,12 +183,12 @@ pub fn import_with(root: &Path, request: &Request, progress: Progress) -> Result
     Ok(Imported { prefab, clips: dressed.clips, library, notes })
 }
 
-/// The scene to dress.
+/// The scene to swap_model.
 fn starting_point(project: &Project, root: &Path, prefab: &Path, request: &Request) -> Result<Scene, ImportError> {
     if !root.join(prefab).exists() {
         return Ok(project.whole_scene(&prefab_path(&request.role.unwrap_or(Role::Player).name()))?);
     }
-    let scene = project.require_whole(prefab, project.scene_to_dress(prefab)?)?;
+    let scene = project.require_whole(prefab, project.scene_for_model(prefab)?)?;
     let graph = &scene.graph;
     if graph.find_by_name_from_root(MOTION_ROOT).is_none() || !graph[graph.root()].has_script::<Animator>() {
         return Err(ImportError::unusable(prefab, "it is not an imported character; choose another name with --name"));

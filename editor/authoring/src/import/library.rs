@@ -1,6 +1,6 @@
 //! Moves the tracks of a character's clips out of its prefab, into a file of their own.
 
-use super::outfit::MOTION_ROOT;
+use super::attachments::MOTION_ROOT;
 use fyrox::{
     asset::{
         Resource,

@@ -2,17 +2,16 @@
 
 mod added_joints;
 mod armature;
+mod attachments;
+mod bone_mapping;
 mod bones;
-mod casting;
 mod clip_files;
 mod copies;
-mod dress;
 mod extras;
 mod files;
 mod library;
 mod names;
 mod naming;
-mod outfit;
 mod own_clips;
 mod parts;
 mod provenance;
@@ -22,13 +21,14 @@ mod role;
 mod shape;
 mod skin;
 mod stance;
+mod swap_model;
 mod tree;
 
-pub use dress::dress;
 pub use files::{Imported, Request, import, import_with, sources_of};
 pub use naming::suggested_name;
 pub(crate) use provenance::is_outdated;
 pub use role::Role;
+pub use swap_model::swap_model;
 
 use crate::project::{LoadError, SaveError};
 use thiserror::Error;

@@ -37,7 +37,7 @@ pub(super) fn choose_name(
     }
     let prefab = prefab_path(&name);
     let Some(role) = role.filter(|_| root.join(&prefab).exists()) else { return Ok(name) };
-    let graph = project.scene_to_dress(&prefab)?.graph;
+    let graph = project.scene_for_model(&prefab)?.graph;
     match Role::of(&graph[graph.root()]) {
         present if present == role => Ok(name),
         _ if given.is_none() => Ok(format!("{name}_{}", role.name())),

@@ -5,7 +5,7 @@ use super::{
     parts::{FOOT, HIPS},
     retarget::{Motion, Wearer},
 };
-use traceur::internal::math::{Vec3, flat};
+use traceur::math::{Vec3, flat};
 
 /// A clip that ends nearer than this to where it began stays on the spot.
 const LEAST_TRAVEL: f32 = 0.3;

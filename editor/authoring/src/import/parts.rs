@@ -1,7 +1,7 @@
 //! The parts of a humanoid, in an order in which each comes after those that it hangs from.
 
 use fyrox::core::variable::InheritableVariable;
-use traceur::BoneNames;
+use traceur::clips::BoneNames;
 
 pub const HIPS: usize = 0;
 pub const SPINE: usize = 1;

@@ -1,6 +1,6 @@
 //! What an imported prefab remembers of the files that it was made from. It is kept in properties of its motion root.
 
-use super::outfit::MOTION_ROOT;
+use super::attachments::MOTION_ROOT;
 use fyrox::{
     graph::SceneGraph,
     scene::{

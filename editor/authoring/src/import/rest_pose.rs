@@ -8,7 +8,7 @@ use super::{
     parts::{COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, Parts, SHIN, THIGH, TOES, UPPER_ARM},
 };
 use fyrox::core::algebra::{Matrix4, Rotation3};
-use traceur::internal::math::{Frame, Quat, UP, Vec3, flat, flat_direction, yaw_of};
+use traceur::math::{Isometry, Quat, UP, Vec3, flat, flat_direction, yaw_of};
 
 /// A direction within this many radians of an axis was meant to be that axis.
 const NEAR_AXIS: f32 = 0.55;
@@ -18,7 +18,7 @@ const LEAST_BEND: f32 = 0.25;
 pub const ANKLE_HEIGHT: f32 = 0.053;
 
 /// Every node's frame.
-type Pose<'a> = &'a [Frame];
+type Pose<'a> = &'a [Isometry];
 
 struct Body<'a> {
     bones: &'a Bones,
@@ -188,7 +188,7 @@ impl Body<'_> {
 
     /// Each node's transform, with those that were given no rotation following their parents as they do in a pose.
     fn assemble(&self, pose: Pose) -> Vec<Matrix4<f32>> {
-        let mut frames: Vec<Frame> = Vec::new();
+        let mut frames: Vec<Isometry> = Vec::new();
         for (node, parent) in self.bones.tree.0.iter().enumerate() {
             let mut frame = parent.map_or(pose[node], |parent| frames[parent] * pose[parent].inv_mul(&pose[node]));
             frame.rotation = self.rotations[node].unwrap_or(frame.rotation);

@@ -4,9 +4,10 @@ use super::{
     armature::{Armature, Take},
     parts::{FOOT, FOREARM, HAND, HEAD, HIPS, SHIN, THIGH, UPPER_ARM},
 };
-use traceur::internal::{
-    Pose, Posed, Rig, Span,
-    math::{Frame, Quat, Vec3, progress, smooth_progress},
+use traceur::{
+    Posed,
+    clips::{Pose, Rig, Span},
+    math::{Isometry, Quat, Vec3, progress, smooth_progress},
 };
 
 /// Hips never come lower than this, in metres, so that a short-legged body lies on the ground.
@@ -36,7 +37,7 @@ impl Wearer<'_> {
     pub fn at_rest(&self) -> Posed {
         let mut posed = Posed::default();
         posed.pose.set(&self.rig.skeleton.rest.0);
-        posed.locate(&self.rig.skeleton, &Frame::identity());
+        posed.locate(&self.rig.skeleton, &Isometry::identity());
         posed
     }
 

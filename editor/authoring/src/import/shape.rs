@@ -4,7 +4,7 @@ use super::{
     bones::{Bones, is_same_length},
     names,
 };
-use traceur::internal::math::Vec3;
+use traceur::math::Vec3;
 
 /// Only so many pairs of chains, the longest, are tried as arms and legs.
 const MOST_PAIRS: usize = 24;

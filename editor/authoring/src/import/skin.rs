@@ -13,7 +13,7 @@ use fyrox::{
     },
 };
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use traceur::internal::{is_bind_proxy, math::Vec3};
+use traceur::{internal::is_bind_proxy, math::Vec3};
 
 struct Vertex {
     position: Vec3,

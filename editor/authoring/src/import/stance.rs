@@ -6,7 +6,7 @@ use super::{
     tree::Tree,
 };
 use fyrox::core::algebra::Matrix4;
-use traceur::internal::math::{Frame, Quat, Vec3};
+use traceur::math::{Isometry, Quat, Vec3};
 
 /// Legs that spread further than this many radians each are not in a stance that anybody idles in.
 const WIDEST: f32 = 0.22;
@@ -23,7 +23,7 @@ pub fn close_legs(bones: &mut Bones, parts: &Parts, joined: &Tree) -> Option<()>
     let (mut world, mut lift) = (bones.world.clone(), 0.0);
     for ((thigh, foot), reach) in legs.into_iter().zip(reaches) {
         let turn = Quat::rotation_between(&reach, &down)?;
-        let swing = Frame::rotation_wrt_point(turn, bones.position(thigh).into()).to_homogeneous();
+        let swing = Isometry::rotation_wrt_point(turn, bones.position(thigh).into()).to_homogeneous();
         for node in (0..world.len()).filter(|&node| joined.is_within(node, thigh)) {
             let stays_flat = joined.is_within(node, foot) && !bones.skin.is_empty();
             world[node] =

@@ -178,7 +178,7 @@ impl Project {
     }
 
     /// The same for an imported character, whose file of clips is about to be made anew, and so may be gone or damaged.
-    pub(crate) fn scene_to_dress(&self, path: &Path) -> Result<Scene, LoadError> {
+    pub(crate) fn scene_for_model(&self, path: &Path) -> Result<Scene, LoadError> {
         self.scene_lacking(path, |file| file.extension().is_some_and(|end| end == ClipLibrary::EXTENSION))
     }
 

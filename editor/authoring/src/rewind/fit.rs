@@ -5,7 +5,7 @@ use fyrox::graph::SceneGraph;
 use std::{fmt, path::Path, sync::Arc};
 use traceur::{
     Character,
-    internal::{Keyframe, PlayRecording, Progress, Sighting, one_line},
+    internal::{Keyframe, OnProgress, PlayRecording, Sighting, one_line},
 };
 
 /// Further than this from where it was, in metres, a character has gone another way.
@@ -44,7 +44,7 @@ pub fn first_parting(
     root: &Path,
     recording: &Arc<PlayRecording>,
     scene: &Path,
-    progress: Progress,
+    progress: OnProgress,
 ) -> Result<Option<Parting>, RewindError> {
     let mut now = Replay::open(root, recording.clone(), Some(scene))?;
     for pair in recording.keyframes.windows(2).filter(|pair| !pair[1].is_cut && pair[0].tick < pair[1].tick) {

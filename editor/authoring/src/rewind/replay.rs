@@ -1,6 +1,6 @@
 //! A scene that can be taken to any tick of a recording.
 
-use crate::scenario::{Looks, Playback, Scenario, ScenarioError, Simulation};
+use crate::scenario::{Looks, Playback, Playthrough, Scenario, ScenarioError};
 use fyrox::graph::SceneGraph;
 use serde_json::json;
 use std::{
@@ -10,7 +10,10 @@ use std::{
 };
 use tempfile::TempDir;
 use thiserror::Error;
-use traceur::internal::{Keyframe, NodeName, PlayRecording, PlayRecordingError};
+use traceur::{
+    NodeName,
+    internal::{Keyframe, PlayRecording, PlayRecordingError},
+};
 
 #[derive(Debug, Error)]
 pub enum RewindError {
@@ -27,7 +30,7 @@ pub enum RewindError {
 }
 
 pub struct Replay {
-    pub simulation: Simulation,
+    pub simulation: Playthrough,
     pub recording: Arc<PlayRecording>,
     pub(super) root: PathBuf,
     /// The scene's own characters and loose bodies, which may be gone from it by now.
@@ -97,8 +100,8 @@ impl Replay {
     }
 }
 
-fn start(scenario: Scenario) -> Result<Simulation, ScenarioError> {
-    let mut simulation = Simulation::start(scenario, Looks::Unseen)?;
+fn start(scenario: Scenario) -> Result<Playthrough, ScenarioError> {
+    let mut simulation = Playthrough::start(scenario, Looks::Unseen)?;
     simulation.always_pose();
     Ok(simulation)
 }

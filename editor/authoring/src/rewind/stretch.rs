@@ -4,7 +4,7 @@
 use super::{Replay, RewindError, replay::scenario_of};
 use crate::{
     project::Drafts,
-    scenario::{Looks, Scenario, Simulation, ends_near, path_from},
+    scenario::{Looks, Playthrough, Scenario, ends_near, path_from},
 };
 use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use serde_json::json;
@@ -17,7 +17,7 @@ use std::{
 };
 use traceur::{
     Character, Director,
-    internal::{PlayRecording, Progress, Recorder, Setting},
+    internal::{OnProgress, PlayRecording, Recorder, Setting},
     math::Vec3,
 };
 
@@ -48,9 +48,9 @@ pub struct Stretch {
 }
 
 /// Plays a scenario to its end, and records that.
-pub fn record(scenario: Scenario, progress: Progress) -> Result<Run, RewindError> {
+pub fn record(scenario: Scenario, progress: OnProgress) -> Result<Run, RewindError> {
     let (scene, is_alone) = (scenario.scene_path(), scenario.is_alone());
-    let mut simulation = Simulation::start(scenario, Looks::Unseen)?;
+    let mut simulation = Playthrough::start(scenario, Looks::Unseen)?;
     let setting = Setting { scene: scene.clone().unwrap_or_default(), is_alone };
     let (run, _) = record_while(&mut simulation, setting, scene.as_deref(), false, |simulation| {
         progress((simulation.time / simulation.scenario.seconds) as f32).then(|| !simulation.is_over())
@@ -60,11 +60,11 @@ pub fn record(scenario: Scenario, progress: Progress) -> Result<Run, RewindError
 
 /// It is cancelled when `goes_on` gives none.
 fn record_while(
-    simulation: &mut Simulation,
+    simulation: &mut Playthrough,
     setting: Setting,
     scene: Option<&Path>,
     is_only_fed: bool,
-    goes_on: impl Fn(&Simulation) -> Option<bool>,
+    goes_on: impl Fn(&Playthrough) -> Option<bool>,
 ) -> Result<(Run, Vec<u8>), RewindError> {
     let (folder, mut tracks) = (tempfile::tempdir()?, Vec::new());
     let path = folder.path().join("recording");
@@ -84,7 +84,7 @@ fn record_while(
     Ok((Run { recording: PlayRecording::read(&path)?.into(), tracks }, fs::read(&path)?))
 }
 
-fn follow(simulation: &Simulation, since: usize, tracks: &mut Vec<Track>) {
+fn follow(simulation: &Playthrough, since: usize, tracks: &mut Vec<Track>) {
     tracks.iter_mut().for_each(|track| track.lasts = false);
     for performer in &simulation.performers {
         let node = simulation.graph().try_get_node(performer.node).ok().filter(|node| node.is_globally_enabled());
@@ -106,7 +106,7 @@ fn follow(simulation: &Simulation, since: usize, tracks: &mut Vec<Track>) {
 
 impl Replay {
     /// It ends early where the scene was started again.
-    pub fn stretch(&mut self, ticks: Range<usize>, progress: Progress) -> Result<Stretch, RewindError> {
+    pub fn stretch(&mut self, ticks: Range<usize>, progress: OnProgress) -> Result<Stretch, RewindError> {
         let recording = self.recording.clone();
         let start = ticks.start.min(recording.ticks.len() - 1);
         let cut = recording.keyframes.iter().find(|own| own.is_cut && own.tick > start).map(|own| own.tick);
@@ -125,7 +125,7 @@ impl Replay {
 
 impl Stretch {
     /// What comes of the same inputs in another scene.
-    pub fn what_if(&self, scene: &Path, progress: Progress) -> Result<Run, RewindError> {
+    pub fn what_if(&self, scene: &Path, progress: OnProgress) -> Result<Run, RewindError> {
         record(scenario_of(&self.root, self.run.recording.clone(), scene)?, progress)
     }
 

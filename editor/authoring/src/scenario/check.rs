@@ -5,7 +5,7 @@ use super::{
     format::{Block, BlockKind, Button, EnemyPrefab, EnemyStart, Input},
 };
 use std::collections::HashSet;
-use traceur::internal::math::Vec3;
+use traceur::math::Vec3;
 
 /// Beyond this, `f32` cannot place a body to within a centimetre.
 const FARTHEST: f64 = 50_000.0;

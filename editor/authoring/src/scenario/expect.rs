@@ -1,6 +1,6 @@
 //! A scenario's `expect` list, and what is said when a run falls short of it.
 
-use super::{Simulation, trace};
+use super::{Playthrough, trace};
 use fyrox::graph::SceneGraph;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -113,7 +113,7 @@ impl Expectation {
         }
     }
 
-    fn failure(&self, simulation: &Simulation, events: &[Value]) -> Option<String> {
+    fn failure(&self, simulation: &Playthrough, events: &[Value]) -> Option<String> {
         let who = self.actor.as_deref().unwrap_or("anyone");
         if let Some(Region { min, max }) = self.ends_in {
             let named = simulation.performers.iter().filter(|performer| performer.name == who);
@@ -191,13 +191,13 @@ pub struct Judge(Vec<Value>);
 
 impl Judge {
     /// Call this after each tick.
-    pub fn watch(&mut self, simulation: &Simulation) {
+    pub fn watch(&mut self, simulation: &Playthrough) {
         if !simulation.scenario.expect.is_empty() {
             self.0.extend(trace::events(simulation).filter_map(|event| serde_json::to_value(event).ok()));
         }
     }
 
-    pub fn failures(&self, simulation: &mut Simulation) -> Vec<String> {
+    pub fn failures(&self, simulation: &mut Playthrough) -> Vec<String> {
         simulation.refresh();
         let expectations = simulation.scenario.expect.iter().enumerate();
         expectations

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
-use traceur::internal::{PlayRecording, math::Vec3};
+use traceur::{internal::PlayRecording, math::Vec3};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

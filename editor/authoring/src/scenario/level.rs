@@ -6,7 +6,7 @@ use super::{
     format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
 };
 use crate::{
-    import::{ImportError, dress},
+    import::{ImportError, swap_model},
     problems::is_prefab,
     project::{LoadError, Project},
     stage,
@@ -30,7 +30,7 @@ use fyrox::{
 use std::{collections::BTreeSet, path::Path};
 use traceur::{
     AtRest, Character, Director, Enemy, Ladder, Melee, NoVault, Player, Vaulter, WeaponMode,
-    internal::math::{Frame, Quat, UP, Vec3, turned},
+    math::{Isometry, Quat, UP, Vec3, turned},
 };
 
 /// The name of the root that is put above a prefab that stands in for a scene.
@@ -48,7 +48,7 @@ pub enum Looks {
 pub(super) struct Glider {
     body: Handle<RigidBody>,
     /// Where it was added.
-    start: Frame,
+    start: Isometry,
     velocity: Vec3,
 }
 
@@ -57,7 +57,7 @@ impl Glider {
     pub fn steer(&self, graph: &mut Graph, age: f32) {
         if let Ok(body) = graph.try_get_mut(self.body) {
             body.set_position(self.start.translation.vector + self.velocity * age);
-            body.set_next_kinematic_position(Frame::from(self.velocity * age) * self.start);
+            body.set_next_kinematic_position(Isometry::from(self.velocity * age) * self.start);
         }
     }
 }
@@ -166,7 +166,7 @@ pub(super) fn add_block(
         graph.link_nodes(mesh, body);
     }
     graph.update_hierarchical_data_for_descendants(body);
-    block.velocity.map(|velocity| Glider { body, start: Frame::from_parts(block.center.into(), rotation), velocity })
+    block.velocity.map(|velocity| Glider { body, start: Isometry::from_parts(block.center.into(), rotation), velocity })
 }
 
 /// Nothing had any in the first release.
@@ -248,7 +248,7 @@ fn wear(
     node: Handle<Node>,
     model: &Option<String>,
 ) -> Result<(), ImportError> {
-    model.iter().try_for_each(|model| dress(project, scene, node, &scenario.locate(model), &[], &[]).map(drop))
+    model.iter().try_for_each(|model| swap_model(project, scene, node, &scenario.locate(model), &[], &[]).map(drop))
 }
 
 /// A designer may have put scripts of their own on the prefabs.

@@ -9,7 +9,8 @@ use fyrox::{
 use std::collections::HashSet;
 use traceur::{
     Character, Player, Spawner, WeaponSway,
-    internal::{Blueprint, ClipCache, Joint, PlayRecording, math::Vec3, pieces_of},
+    internal::{CharacterConfig, ClipCache, Joint, PlayRecording, pieces_of},
+    math::Vec3,
 };
 
 /// A character of a running scenario.
@@ -34,13 +35,13 @@ impl Performer {
 
     pub(super) fn of(graph: &Graph, node: Handle<Node>, clips: &mut ClipCache) -> Self {
         let holders = graph.traverse_iter(node).filter(|(_, part)| part.has_script::<WeaponSway>());
-        let blueprint = Blueprint::read(graph, node, clips);
+        let config = CharacterConfig::read(graph, node, clips);
         Self {
             node,
             name: if graph[node].has_script::<Player>() { "player".to_owned() } else { graph[node].name_owned() },
             holders: holders.map(|(holder, part)| (holder, **part.local_transform().position())).collect(),
-            moves: blueprint.iter().flat_map(Blueprint::move_names).collect(),
-            joints: blueprint.and_then(|blueprint| Some(blueprint.rig?.joints())),
+            moves: config.iter().flat_map(CharacterConfig::move_names).collect(),
+            joints: config.and_then(|config| Some(config.rig?.joints())),
         }
     }
 }

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use traceur::{
     Character, Director, Journey, Player,
     internal::{Keyframe, Member, Placed, PlayRecording, Renaming, Switch, world_frame},
-    math::{Frame, Vec3, yaw_of},
-    set_world_frame,
+    math::{Isometry, Vec3, yaw_of},
+    scene::set_world_frame,
 };
 
 pub struct Playback {
@@ -27,7 +27,7 @@ pub struct Playback {
     /// These three are as this scene has them, whatever a keyframe says.
     placed: Placed,
     switches: Vec<(Handle<Node>, Switch)>,
-    starts: Vec<(Handle<Node>, Frame)>,
+    starts: Vec<(Handle<Node>, Isometry)>,
 }
 
 fn characters(graph: &Graph) -> impl Iterator<Item = (Handle<Node>, &Node)> {

@@ -6,10 +6,7 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
 };
-use traceur::{
-    VaultKind,
-    internal::{ProbeRecord, Refusal},
-};
+use traceur::{Refusal, VaultKind, moves::ProbeRecord};
 
 /// Writes a new file in `data/scenarios`, and returns its path. Both paths are from the project's root.
 pub fn save_attempt(root: &Path, scene: &Path, record: &ProbeRecord) -> Result<PathBuf, String> {

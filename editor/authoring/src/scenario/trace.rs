@@ -1,6 +1,6 @@
 //! Writes a trace: JSON Lines, read back from the scene.
 
-use super::{Performer, Simulation};
+use super::{Performer, Playthrough};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -19,11 +19,8 @@ use std::{
 use traceur::{
     AttackStart, Blow, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome, Player, Refused,
     SignalKind, VaultKind, VaultOutcome, VaultTargets,
-    internal::{
-        NO_GROUPS,
-        math::{Vec3, frame_of, place, yaw_of},
-        world_frame,
-    },
+    internal::{NO_GROUPS, world_frame},
+    math::{Vec3, frame_of, place, yaw_of},
 };
 
 #[derive(Serialize)]
@@ -119,7 +116,7 @@ struct LaterFields {
 }
 
 /// Writes the last tick's events, then its actors.
-pub fn write_tick(simulation: &mut Simulation, with_joints: bool, output: &mut impl Write) -> io::Result<()> {
+pub fn write_tick(simulation: &mut Playthrough, with_joints: bool, output: &mut impl Write) -> io::Result<()> {
     simulation.refresh();
     let (t, events) = (time_of(simulation), events(simulation));
     let actors = simulation.performers.iter().filter_map(|performer| actor_fields(simulation, performer, with_joints));
@@ -142,12 +139,12 @@ fn name_of(graph: &Graph, node: Handle<Node>) -> &str {
     graph.try_get_node(node).map_or("", |node| node.name())
 }
 
-fn time_of(simulation: &Simulation) -> f64 {
+fn time_of(simulation: &Playthrough) -> f64 {
     (simulation.time * 1e6).round() / 1e6
 }
 
 /// The last tick's events, as the trace has them.
-pub(super) fn events(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn events(simulation: &Playthrough) -> impl Iterator<Item = Line<'_>> {
     let of_characters = simulation.events.iter().filter_map(|heard| {
         let performer = simulation.performers.iter().find(|performer| performer.node == heard.character)?;
         Some(Line::Event {
@@ -161,7 +158,7 @@ pub(super) fn events(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> 
 }
 
 /// A signal's actor is the piece that sent it.
-fn events_of_pieces(simulation: &Simulation) -> impl Iterator<Item = Line<'_>> {
+fn events_of_pieces(simulation: &Playthrough) -> impl Iterator<Item = Line<'_>> {
     let (t, name) = (time_of(simulation), |node| name_of(simulation.graph(), node));
     let signals = simulation.signals.iter().map(move |signal| {
         (name(signal.source), EventFields::Signal { target: name(signal.target), signal: signal.kind })
@@ -194,7 +191,7 @@ fn event_fields<'a>(event: &'a Event, performers: &'a [Performer]) -> Option<Eve
 }
 
 /// The trace of a version 1 scenario stays as it was released.
-fn later_event_fields<'a>(event: &'a Event, simulation: &'a Simulation) -> Option<EventFields<'a>> {
+fn later_event_fields<'a>(event: &'a Event, simulation: &'a Playthrough) -> Option<EventFields<'a>> {
     let actor = |node| {
         simulation.performers.iter().find(|performer| performer.node == node).map(|performer| performer.name.as_str())
     };
@@ -232,7 +229,7 @@ fn later_event_fields<'a>(event: &'a Event, simulation: &'a Simulation) -> Optio
     })
 }
 
-fn actor_fields<'a>(simulation: &Simulation, performer: &'a Performer, with_joints: bool) -> Option<ActorFields<'a>> {
+fn actor_fields<'a>(simulation: &Playthrough, performer: &'a Performer, with_joints: bool) -> Option<ActorFields<'a>> {
     let graph = simulation.graph();
     let node = graph.try_get_node(performer.node).ok()?;
     let status = node.try_get_script::<Character>()?.status();

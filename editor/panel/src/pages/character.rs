@@ -16,12 +16,10 @@ use fyrox::{
 use fyrox_ui::{BuildContext, message::UiMessage};
 use fyroxed_base::message::Message;
 use traceur::{
-    Animator, VaultKind,
-    internal::{
-        Clip, ClipCache, Rig, Sketch, Span,
-        math::{Frame, Vec3, place},
-        palette, world_frame,
-    },
+    Animator, Clip, VaultKind,
+    clips::{Rig, Span},
+    internal::{ClipCache, Sketch, palette, world_frame},
+    math::{Isometry, Vec3, place},
 };
 use traceur_authoring::proposal::{propose_attack, propose_vault};
 
@@ -103,7 +101,7 @@ impl CharacterPage {
 
     fn character(&self) -> Option<(Handle<Node>, &Rig)> {
         let puppet = self.puppet.as_ref()?;
-        puppet.source.zip(puppet.blueprint.rig.as_ref())
+        puppet.source.zip(puppet.config.rig.as_ref())
     }
 
     pub fn handle(&mut self, message: &UiMessage, open: &OpenScene) {
@@ -155,7 +153,7 @@ impl CharacterPage {
         if edited || self.puppet.as_ref().and_then(|puppet| puppet.source) != character {
             self.leave(Some(&mut open.scene.graph));
             self.puppet = character.and_then(|_| Puppet::new(open, character));
-            self.moves.show(open.interface, self.puppet.as_ref().map(|puppet| &puppet.blueprint));
+            self.moves.show(open.interface, self.puppet.as_ref().map(|puppet| &puppet.config));
             self.list_clips(open);
         }
         if self.clip.is_none() {
@@ -204,14 +202,14 @@ impl CharacterPage {
             return;
         };
         let Some((clip, time)) = self.clip.as_ref().zip(time) else { return puppet.hide(graph) };
-        let start = world_frame(graph, &graph[node]) * Frame::from(Vec3::x() * -BESIDE);
+        let start = world_frame(graph, &graph[node]) * Isometry::from(Vec3::x() * -BESIDE);
         puppet.show_clip(graph, &start, clip, time);
-        let mut rows = puppet.blueprint.vault().into_iter().flat_map(|kit| kit.settings.moves.iter());
+        let mut rows = puppet.config.vault().into_iter().flat_map(|kit| kit.settings.moves.iter());
         let size = rows.find(|row| *row.clip == clip.name).map(|row| {
             [*row.box_distance, *row.box_height, if *row.kind == VaultKind::Mantle { 1.0 } else { *row.box_depth }]
         });
         let proposed = || {
-            Some(propose_vault(puppet.blueprint.rig.as_ref().filter(|_| clip.span("Flying").is_ok())?, clip).ok()?.size)
+            Some(propose_vault(puppet.config.rig.as_ref().filter(|_| clip.span("Flying").is_ok())?, clip).ok()?.size)
         };
         if let Some(size) = size.or_else(proposed) {
             sketch_box(sketch, &start, size);
@@ -233,7 +231,7 @@ fn bar(span: &Span) -> Bar {
     Bar { name: span.name.clone(), lane, ends: [span.begin, span.end], color }
 }
 
-fn sketch_box(sketch: &mut Sketch, start: &Frame, [distance, height, depth]: [f32; 3]) {
+fn sketch_box(sketch: &mut Sketch, start: &Isometry, [distance, height, depth]: [f32; 3]) {
     let outline = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]];
     let [left, right] = [0.7, -0.7]
         .map(|side| outline.map(|[up, along]| place(start, Vec3::new(side, up * height, distance + along * depth))));

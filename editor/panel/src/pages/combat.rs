@@ -15,11 +15,8 @@ use fyrox::{
 use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::{
     AttackSet, Melee, WeaponSway,
-    internal::{
-        Sketch, Strike,
-        math::{Frame, Vec3, place},
-        palette, sketch_hit_boxes, world_frame,
-    },
+    internal::{Sketch, Strike, palette, sketch_hit_boxes, world_frame},
+    math::{Isometry, Vec3, place},
 };
 
 const CLOSE: Color = palette::HIT;
@@ -89,7 +86,7 @@ impl CombatPage {
             self.leave(Some(&mut open.scene.graph));
             self.puppet = fighter.and_then(|_| Puppet::new(open, fighter));
         }
-        let kit = self.puppet.as_ref().and_then(|puppet| puppet.blueprint.melee().cloned());
+        let kit = self.puppet.as_ref().and_then(|puppet| puppet.config.melee().cloned());
         let strikes = kit.as_ref().map_or(&[][..], |kit| &kit.strikes);
         self.attacks
             .set(open.interface, strikes.iter().enumerate().map(|(index, strike)| entry(index, strike)).collect());
@@ -113,7 +110,7 @@ impl CombatPage {
             sketch.labels.push((place(&frame, Vec3::x() * -range), format!("{name} {range:.1} m"), color));
         }
         let Some((strike, time)) = strike.zip(time) else { return puppet.hide(graph) };
-        let hit_boxes = puppet.show_attack(graph, &(frame * Frame::from(Vec3::x() * BESIDE)), strike, time);
+        let hit_boxes = puppet.show_attack(graph, &(frame * Isometry::from(Vec3::x() * BESIDE)), strike, time);
         sketch_hit_boxes(sketch, hit_boxes.into_iter(), strike.window_at(time).is_some());
     }
 }

@@ -8,11 +8,10 @@ use crate::{
 use fyrox::{core::color::Color, scene::debug::Line};
 use fyrox_ui::{BuildContext, message::UiMessage, progress_bar::ProgressBarMessage};
 use std::time::Instant;
-use traceur::VaultKind;
-use traceur::internal::{
-    Blueprint, Stance,
+use traceur::{
+    Stance, VaultKind,
+    internal::{CharacterConfig, palette},
     math::{UP, Vec3, forward},
-    palette,
 };
 use traceur_authoring::coverage::{Coverage, Edge, Verdict};
 
@@ -86,8 +85,8 @@ impl CoveragePage {
         Some(stance)
     }
 
-    pub fn update(&mut self, open: &mut OpenScene, blueprint: Option<&Blueprint>, edited: bool) {
-        let Some(blueprint) = blueprint.filter(|blueprint| blueprint.vault().is_some()) else {
+    pub fn update(&mut self, open: &mut OpenScene, config: Option<&CharacterConfig>, edited: bool) {
+        let Some(config) = config.filter(|config| config.vault().is_some()) else {
             self.clear();
             self.summary.set(open.interface, "Coverage needs a character that can vault. See Problems.", None);
             return;
@@ -98,7 +97,7 @@ impl CoveragePage {
         }
         if let Some(running) = &mut self.running {
             let started = Instant::now();
-            if running.advance(open.solids(), blueprint, || started.elapsed() < SLICE) {
+            if running.advance(open.solids(), config, || started.elapsed() < SLICE) {
                 self.finished = self.running.take();
             }
             self.changed = true;

@@ -127,12 +127,12 @@ impl EnemiesPage {
         {
             navmeshes.follow(open);
             let eye = open.graph()[open.tab.camera_controller.camera].global_position();
-            if let Some((navmesh, traveller)) = navmeshes.of(open, enemy) {
+            if let Some((navmesh, profile)) = navmeshes.of(open, enemy) {
                 let mut view = self.view.take();
                 if edited || view.as_ref().is_none_or(|view| !view.shows(navmesh, eye)) {
                     view = Some(NavigationView::new(navmesh.clone(), eye, view));
                 }
-                view.iter_mut().for_each(|view| view.rehearse_some(open.solids(), traveller));
+                view.iter_mut().for_each(|view| view.rehearse_some(open.solids(), profile));
                 self.view = view;
             }
             if self.work == Work::Store && navmeshes.progress().is_none() {

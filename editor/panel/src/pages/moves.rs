@@ -6,7 +6,7 @@ use crate::{
 };
 use fyrox::core::{color::Color, pool::Handle};
 use fyrox_ui::{BuildContext, UserInterface};
-use traceur::internal::{Blueprint, Demand, palette};
+use traceur::internal::{CharacterConfig, Demand, palette};
 
 const STEP: f32 = 0.05;
 const OUTSIDE: Color = Color::opaque(34, 36, 42);
@@ -39,9 +39,9 @@ impl MovesChart {
         Self { widget: widgets::stack(context, [table, gaps.widget, legend.widget]), charts, gaps, legend }
     }
 
-    pub fn show(&mut self, interface: &mut UserInterface, blueprint: Option<&Blueprint>) {
-        let kit = blueprint.and_then(|blueprint| blueprint.vault());
-        let run_speed = blueprint.map_or(0.0, |blueprint| *blueprint.motor.run_speed);
+    pub fn show(&mut self, interface: &mut UserInterface, config: Option<&CharacterConfig>) {
+        let kit = config.and_then(|config| config.vault());
+        let run_speed = config.map_or(0.0, |config| *config.motor.run_speed);
         let mut gaps = Vec::new();
         for (chart, running) in self.charts.into_iter().zip([false, true]) {
             interface[chart].cells = kit.map_or(Vec::new(), |kit| {

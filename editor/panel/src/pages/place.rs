@@ -11,7 +11,7 @@ use crate::{
 };
 use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
-use traceur::internal::{Blueprint, Sketch, palette};
+use traceur::internal::{CharacterConfig, Sketch, palette};
 use traceur_authoring::measure::{self, Bounds};
 
 const GROUPS: [(&str, &[(&str, &str)]); 3] = [
@@ -142,7 +142,7 @@ impl PlacePage {
         open: &mut OpenScene,
         edited: bool,
         is_showing: bool,
-        subject: Option<(&Blueprint, Option<Handle<Node>>)>,
+        subject: Option<(&CharacterConfig, Option<Handle<Node>>)>,
         sketch: &mut Sketch,
     ) {
         if edited {
@@ -163,8 +163,8 @@ impl PlacePage {
         sketch_pieces(open, &self.pieces, is_showing, sketch);
         if is_showing {
             let (graph, node) = (open.graph(), open.graph().try_get_node(chosen).ok());
-            let limits = subject
-                .map(|(blueprint, own)| measure::limits(blueprint, own.and_then(|own| graph.try_get_node(own).ok())));
+            let limits =
+                subject.map(|(config, own)| measure::limits(config, own.and_then(|own| graph.try_get_node(own).ok())));
             self.title.set(
                 open.interface,
                 node.map_or("Nothing. Click a prefab above, and then the view.", |node| node.name()),
@@ -221,7 +221,7 @@ fn chosen(open: &OpenScene) -> Handle<Node> {
         node.is_rigid_body() || !node.is_collider() && node.script_count() > 0 && node.handle() != open.root()
     };
     graph
-        .find_up(first, &mut Blueprint::describes)
+        .find_up(first, &mut CharacterConfig::describes)
         .or_else(|| graph.find_up(first, &mut is_thing))
         .map_or(first, |(thing, _)| thing)
 }

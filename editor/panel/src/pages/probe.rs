@@ -19,12 +19,14 @@ use fyrox::{
 };
 use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::{
-    Move, Player, Trial, Vaulter,
+    Move, Player, Refusal, Stance, Trial, Vaulter,
+    clips::Span,
     internal::{
-        Attempt, Blueprint, Layer, ProbeRecord, RecordedAttempt, Refusal, Sketch, Span, Stance, VaultPlan,
-        math::{Vec3, forward, yaw_of},
-        palette, probe, sketch_attempt, world_frame,
+        Attempt, CharacterConfig, Layer, RecordedAttempt, Sketch, VaultPlan, palette, probe, sketch_attempt,
+        world_frame,
     },
+    math::{Vec3, forward, yaw_of},
+    moves::ProbeRecord,
 };
 
 const LAYERS: [(Layer, &str, Color); 8] = [
@@ -129,13 +131,13 @@ impl ProbePage {
     }
 
     /// The character that the panel speaks for.
-    pub fn blueprint(&self) -> Option<&Blueprint> {
-        self.puppet.as_ref().map(|puppet| &puppet.blueprint)
+    pub fn config(&self) -> Option<&CharacterConfig> {
+        self.puppet.as_ref().map(|puppet| &puppet.config)
     }
 
     /// The same with its node, unless the player prefab stands in.
-    pub fn subject(&self) -> Option<(&Blueprint, Option<Handle<Node>>)> {
-        self.puppet.as_ref().map(|puppet| (&puppet.blueprint, puppet.source))
+    pub fn subject(&self) -> Option<(&CharacterConfig, Option<Handle<Node>>)> {
+        self.puppet.as_ref().map(|puppet| (&puppet.config, puppet.source))
     }
 
     pub fn put_ghost(&mut self, open: &mut OpenScene, position: Vec3, yaw: f32) {
@@ -179,14 +181,14 @@ impl ProbePage {
         self.follow_selection(open);
         self.refresh_puppet(open, edited);
         let (title, stance) = self.stance(open);
-        let blueprint = self.puppet.as_ref().map(|puppet| &puppet.blueprint);
-        let live = blueprint.zip(stance).filter(|_| is_open && !matches!(self.subject, Subject::Recorded(_)));
+        let config = self.puppet.as_ref().map(|puppet| &puppet.config);
+        let live = config.zip(stance).filter(|_| is_open && !matches!(self.subject, Subject::Recorded(_)));
         let trial = self.moves.update(open.interface, live, open.index.solids(&open.scene.graph));
-        let kit = blueprint
-            .and_then(|blueprint| blueprint.vault_of(if live.is_some() { self.moves.chosen } else { Vaulter::NAME }));
-        let attempt = match (&self.subject, blueprint.zip(stance), kit) {
+        let kit =
+            config.and_then(|config| config.vault_of(if live.is_some() { self.moves.chosen } else { Vaulter::NAME }));
+        let attempt = match (&self.subject, config.zip(stance), kit) {
             (Subject::Recorded(attempt), ..) => Some(Attempt { record: attempt.record.clone(), plan: None }),
-            (_, Some((blueprint, stance)), Some(kit)) => Some(probe(open.solids(), &blueprint.motor, kit, stance)),
+            (_, Some((config, stance)), Some(kit)) => Some(probe(open.solids(), &config.motor, kit, stance)),
             (_, Some((_, stance)), None) if trial.is_none() => {
                 Some(Attempt { record: ProbeRecord::refused(stance, Refusal::Unable), plan: None })
             }
@@ -229,7 +231,8 @@ impl ProbePage {
     fn follow_selection(&mut self, open: &OpenScene) {
         let graph = open.graph();
         let character_of = |&node: &Handle<Node>| {
-            let found = graph.try_get_node(node).ok().and_then(|_| graph.find_up(node, &mut Blueprint::describes));
+            let found =
+                graph.try_get_node(node).ok().and_then(|_| graph.find_up(node, &mut CharacterConfig::describes));
             found.map(|(character, _)| character)
         };
         if self.last_selected != open.selected {
@@ -240,7 +243,7 @@ impl ProbePage {
                 (self.subject, self.character) = (Subject::Character, Some(character));
             }
         }
-        if self.character.is_none_or(|character| !graph.try_get_node(character).is_ok_and(Blueprint::describes)) {
+        if self.character.is_none_or(|character| !graph.try_get_node(character).is_ok_and(CharacterConfig::describes)) {
             self.character = graph.find(open.root(), &mut |node| node.has_script::<Player>()).map(|(player, _)| player);
         }
     }
@@ -265,12 +268,12 @@ impl ProbePage {
             Subject::Ghost => ghost::find(open).or(self.character),
             Subject::Character => self.character,
         };
-        let Some((node, blueprint)) = node.map(|node| &graph[node]).zip(self.blueprint()) else {
+        let Some((node, config)) = node.map(|node| &graph[node]).zip(self.config()) else {
             return ("Select a character, or place the ghost.".to_owned(), None);
         };
         let frame = world_frame(graph, node);
-        let feet = blueprint.motor.resting_place(open.solids(), frame.translation.vector);
-        let speed = if self.running.on { *blueprint.motor.run_speed } else { 0.0 };
+        let feet = config.motor.resting_place(open.solids(), frame.translation.vector);
+        let speed = if self.running.on { *config.motor.run_speed } else { 0.0 };
         let stance = Stance { feet, yaw: yaw_of(frame.rotation * Vec3::z()), speed };
         (format!("Probing for {}", node.name()), Some(stance))
     }

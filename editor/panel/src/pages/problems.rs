@@ -16,7 +16,10 @@ use std::{
     path::Path,
     time::{Duration, Instant},
 };
-use traceur::internal::{ClipCache, math::Vec3, palette};
+use traceur::{
+    internal::{ClipCache, palette},
+    math::Vec3,
+};
 use traceur_authoring::{
     check::{Finding, Severity, check, listed_problems, missing_files},
     problems::Fix,

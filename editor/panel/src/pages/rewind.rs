@@ -19,7 +19,7 @@ use std::{
     sync::Arc,
     time::{Duration, Instant, SystemTime},
 };
-use traceur::internal::{PLAY_RECORDING_PATH, PlayRecording, Progress, Sketch};
+use traceur::internal::{OnProgress, PLAY_RECORDING_PATH, PlayRecording, Sketch};
 
 /// A what-if waits this long after a change, since another usually follows.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -234,7 +234,7 @@ impl RewindPage {
             if !self.is_being_written {
                 self.leave(Some(&mut open.scene.graph));
                 let read = || PlayRecording::read(Path::new(PLAY_RECORDING_PATH));
-                let read = move |_: Progress| read().map_err(|error| format!("{PLAY_RECORDING_PATH}: {error}."));
+                let read = move |_: OnProgress| read().map_err(|error| format!("{PLAY_RECORDING_PATH}: {error}."));
                 (self.read, self.reading) = (Some(stamp), stamp.map(|_| Job::start(read)));
             }
         }

@@ -18,8 +18,8 @@ use fyrox_ui::{BuildContext, message::UiMessage};
 use fyroxed_base::message::Message;
 use std::path::PathBuf;
 use traceur::{
-    Enemy, Finish, Shuttle, SignalKind, Spawner, Wire,
-    internal::{Blueprint, NodeName, palette},
+    Enemy, Finish, NodeName, Shuttle, SignalKind, Spawner, Wire,
+    internal::{CharacterConfig, palette},
 };
 use traceur_authoring::wiring::{self, Output, Socket};
 
@@ -135,7 +135,8 @@ fn entries(open: &OpenScene, node: &Node) -> Vec<Entry<Choice>> {
     }
     entries.extend(node.has_script::<Enemy>().then(|| entry("Lay its patrol", palette::AUTHORED, Choice::Patrol)));
     let spawned = node.try_get_script::<Spawner>().and_then(|own| (*own.prefab).clone());
-    let kind = spawned.or(node.resource().filter(|_| Blueprint::describes(node) && node.is_resource_instance_root()));
+    let kind =
+        spawned.or(node.resource().filter(|_| CharacterConfig::describes(node) && node.is_resource_instance_root()));
     if let Some(path) = kind.and_then(|kind| open.resources.resource_path(&kind)) {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         entries.push(entry(format!("Tune every {name}"), PLAIN, Choice::Open(path)));

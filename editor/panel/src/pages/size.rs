@@ -13,7 +13,10 @@ use fyrox_ui::{
     numeric::{NumericUpDownBuilder, NumericUpDownMessage},
     widget::WidgetBuilder,
 };
-use traceur::internal::{Blueprint, Sketch, math::UP, palette};
+use traceur::{
+    internal::{CharacterConfig, Sketch, palette},
+    math::UP,
+};
 use traceur_authoring::measure::{self, Bounds, Limit};
 
 /// The fields show this much, in metres.
@@ -68,7 +71,7 @@ impl SizeFields {
 
     /// `limits` are those of the character that the panel speaks for.
     pub fn update(&mut self, open: &OpenScene, selected: Option<&Node>, limits: &[Limit], sketch: &mut Sketch) {
-        let body = selected.filter(|node| node.is_rigid_body() && !Blueprint::describes(node));
+        let body = selected.filter(|node| node.is_rigid_body() && !CharacterConfig::describes(node));
         widgets::show(open.interface, self.widget, body.is_some());
         let Some(body) = body else { return self.shown = None };
         let bounds = Bounds::of(open.graph(), body);

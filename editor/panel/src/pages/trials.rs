@@ -6,8 +6,10 @@ use crate::{
 };
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
 use traceur::{
-    Melee, Mode, Moment, Move, Trial, Vaulter, Weapon,
-    internal::{Blueprint, Layer, Sketch, Solids, Stance, math::Vec3, palette, sketch_cast},
+    Melee, Mode, Move, Solids, Stance, Trial, Vaulter, Weapon,
+    internal::{CharacterConfig, Layer, Sketch, palette, sketch_cast},
+    math::Vec3,
+    scene::Moment,
 };
 
 /// A trial has this many moments in a second.
@@ -34,20 +36,20 @@ impl TrialList {
     pub fn update(
         &mut self,
         interface: &mut UserInterface,
-        subject: Option<(&Blueprint, Stance)>,
+        subject: Option<(&CharacterConfig, Stance)>,
         solids: Solids,
     ) -> Option<Trial> {
-        let Some((blueprint, stance)) = subject else {
+        let Some((config, stance)) = subject else {
             self.list.set(interface, Vec::new());
             return None;
         };
         let names =
-            Vec::from_iter(blueprint.move_names().filter(|name| ![Melee::NAME, Weapon::NAME, "play"].contains(name)));
+            Vec::from_iter(config.move_names().filter(|name| ![Melee::NAME, Weapon::NAME, "play"].contains(name)));
         if !names.contains(&self.chosen) {
             self.chosen = Vaulter::NAME;
         }
         let entries = names.into_iter().map(|name| {
-            let starts = blueprint.try_move(name, solids, stance, false).is_some_and(|trial| trial.verdict.is_ok());
+            let starts = config.try_move(name, solids, stance, false).is_some_and(|trial| trial.verdict.is_ok());
             let color = if starts { palette::PASS } else { palette::REFUSED };
             Entry {
                 words: if name == self.chosen { format!("[{}]", title(name)) } else { title(name) },
@@ -57,7 +59,7 @@ impl TrialList {
             }
         });
         self.list.set(interface, entries.collect());
-        blueprint.try_move(self.chosen, solids, stance, true).filter(|_| self.chosen != Vaulter::NAME)
+        config.try_move(self.chosen, solids, stance, true).filter(|_| self.chosen != Vaulter::NAME)
     }
 }
 

@@ -6,10 +6,7 @@ use crate::{
     widgets::{self, Label, Widget, is_clicked},
 };
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage, widget::WidgetMessage};
-use traceur::{
-    Trial, VaultAssets, VaultKind,
-    internal::{NodeName, ProbeRecord, Refusal, palette},
-};
+use traceur::{NodeName, Refusal, Trial, VaultAssets, VaultKind, internal::palette, moves::ProbeRecord};
 
 const ROWS: [&str; 5] = ["Height", "Depth", "Angle", "Top slope", "Landing height"];
 

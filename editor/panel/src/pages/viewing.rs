@@ -1,7 +1,9 @@
 //! A recording that is open in the Rewind tab: its playhead, what the viewport shows of it, and whether it still fits.
 
 use super::what_if::WhatIf;
-use crate::{job::Job, open_scene::OpenScene, projector::Projector, reel::View, scene_copy, stand_ins::StandIns};
+use crate::{
+    job::Job, open_scene::OpenScene, reel::View, replay_worker::ReplayWorker, scene_copy, stand_ins::StandIns,
+};
 use fyrox::{
     core::{algebra::Vector2, math::ray::Ray, pool::Handle},
     graph::SceneGraph,
@@ -9,11 +11,11 @@ use fyrox::{
 };
 use std::{cmp::Ordering, ops::Range, sync::Arc, time::Instant};
 use traceur::{
-    Character, Motor,
-    internal::{NodeName, PlayRecording, Sketch, one_line, palette},
+    Character, Motor, NodeName,
+    internal::{PlayRecording, Sketch, one_line, palette},
     math::{UP, Vec3},
 };
-use traceur_authoring::rewind::{Glimpse, Parting, Row, first_parting, rows};
+use traceur_authoring::rewind::{Parting, ReplayFrame, Row, first_parting, rows};
 
 /// How long a stretch is unless its end is set, and how recent a hit or a refusal is to be told of, in seconds.
 const USUAL_STRETCH: f64 = 8.0;
@@ -28,7 +30,7 @@ pub struct Viewing {
     pub what_if: WhatIf,
     /// The ends of the stretch that have been set, in ticks.
     pub ends: [Option<usize>; 2],
-    projector: Projector,
+    replay_worker: ReplayWorker,
     /// Whether the viewport has the what-if and not the recording, if it has either.
     shown: Option<bool>,
     is_waiting: bool,
@@ -41,7 +43,7 @@ impl Viewing {
         let rows = rows(&recording).into_iter().collect();
         let mut viewing = Self {
             view: View { rows, window: [0.0, recording.seconds()], ..View::default() },
-            projector: Projector::start(open, recording.clone()),
+            replay_worker: ReplayWorker::start(open, recording.clone()),
             recording,
             playing_since: None,
             what_if: WhatIf::default(),
@@ -138,19 +140,20 @@ impl Viewing {
         let selected = self.view.selected.and_then(|row| self.view.rows.get(row));
         self.what_if.draw(tick, selected.map_or("", |row| &row.name), sketch);
         let what_if = self.what_if.at(tick).filter(|_| shows_what_if);
-        let (is_what_if, (projector, tick)) = (what_if.is_some(), what_if.unwrap_or((&mut self.projector, tick)));
-        let is_new = projector.follow(tick);
-        self.is_waiting = projector.is_busy();
-        let Some(Ok(glimpse)) = &projector.last else { return };
+        let (is_what_if, (replay_worker, tick)) =
+            (what_if.is_some(), what_if.unwrap_or((&mut self.replay_worker, tick)));
+        let is_new = replay_worker.follow(tick);
+        self.is_waiting = replay_worker.is_busy();
+        let Some(Ok(replay_frame)) = &replay_worker.last else { return };
         let is_other = self.shown.replace(is_what_if) != Some(is_what_if);
         if is_other {
             stand_ins.remove(Some(&mut open.scene.graph));
         }
         if is_new || is_other {
-            stand_ins.show(open, glimpse);
+            stand_ins.show(open, replay_frame);
         }
-        stand_ins.hide_originals(open, glimpse);
-        sketch.add(&glimpse.sketch);
+        stand_ins.hide_originals(open, replay_frame);
+        sketch.add(&replay_frame.sketch);
         if let Some((_, feet, _)) = self.subject() {
             sketch.ring(*feet, 0.6, palette::VAULT_START, 3.0);
         }
@@ -192,7 +195,7 @@ impl Viewing {
 
     fn character_of(&self, row: usize) -> Option<&(NodeName, Vec3, String)> {
         let row = self.view.rows.get(row)?;
-        let characters = &self.glimpse()?.as_ref().ok()?.characters;
+        let characters = &self.replay_frame()?.as_ref().ok()?.characters;
         let named = || characters.iter().filter(|(name, ..)| name.name == row.name);
         named().find(|(name, ..)| name.handle == row.node.into()).or_else(|| named().next())
     }
@@ -209,7 +212,7 @@ impl Viewing {
                 "Drag in the timeline. Click a row, or select an enemy, to learn why it did what it did.".to_owned()
             );
         };
-        let sentence = match self.glimpse() {
+        let sentence = match self.replay_frame() {
             None => return Ok("Loading…".to_owned()),
             Some(Err(cause)) => return Err(format!("It cannot be shown: {cause}")),
             Some(Ok(_)) => self.subject().map_or(one_line(format!("{} is not there.", row.name)), |own| own.2.clone()),
@@ -234,8 +237,8 @@ impl Viewing {
         }
     }
 
-    fn glimpse(&self) -> Option<&Result<Glimpse, String>> {
-        if self.shown == Some(true) { self.what_if.glimpse() } else { self.projector.last.as_ref() }
+    fn replay_frame(&self) -> Option<&Result<ReplayFrame, String>> {
+        if self.shown == Some(true) { self.what_if.replay_frame() } else { self.replay_worker.last.as_ref() }
     }
 }
 

@@ -1,13 +1,13 @@
 //! Plays a stretch of a recording again in the scene as it has been edited, and saves one as a scenario.
 
-use crate::{job::Job, open_scene::OpenScene, projector::Projector, reel::STRETCH, scene_copy};
+use crate::{job::Job, open_scene::OpenScene, reel::STRETCH, replay_worker::ReplayWorker, scene_copy};
 use fyrox::core::color::Color;
 use std::{ops::Range, path::PathBuf, sync::Arc};
 use traceur::{
     internal::{PlayRecording, Sketch, one_line},
     math::UP,
 };
-use traceur_authoring::rewind::{Glimpse, Replay, Run, Stretch, Track};
+use traceur_authoring::rewind::{Replay, ReplayFrame, Run, Stretch, Track};
 
 const RECORDED: Color = Color::opaque(0, 230, 200);
 /// Two paths that are nearer than this, in metres, are the same.
@@ -23,7 +23,7 @@ struct Comparison {
 #[derive(Default)]
 pub struct WhatIf {
     job: Option<Job<Result<Comparison, String>>>,
-    done: Option<(Comparison, Projector)>,
+    done: Option<(Comparison, ReplayWorker)>,
     failure: Option<String>,
     /// The ticks of the last that was asked for.
     ticks: Option<Range<usize>>,
@@ -56,8 +56,8 @@ impl WhatIf {
     pub fn update(&mut self, open: &OpenScene) -> bool {
         match scene_copy::finish(&mut self.job) {
             Some(Ok(done)) => {
-                let projector = Projector::start(open, done.run.recording.clone());
-                (self.ticks, self.done) = (Some(done.stretch.ticks.clone()), Some((done, projector)));
+                let replay_worker = ReplayWorker::start(open, done.run.recording.clone());
+                (self.ticks, self.done) = (Some(done.stretch.ticks.clone()), Some((done, replay_worker)));
             }
             Some(Err(cause)) => (self.failure, self.done) = (Some(cause), None),
             None => return false,
@@ -66,13 +66,13 @@ impl WhatIf {
     }
 
     /// Its replay, and the tick of that, if it covers a tick of the recording.
-    pub fn at(&mut self, tick: usize) -> Option<(&mut Projector, usize)> {
-        let (done, projector) = self.done.as_mut()?;
+    pub fn at(&mut self, tick: usize) -> Option<(&mut ReplayWorker, usize)> {
+        let (done, replay_worker) = self.done.as_mut()?;
         let ticks = &done.stretch.ticks;
-        (ticks.start + 1..=ticks.end).contains(&tick).then(|| (projector, tick - ticks.start))
+        (ticks.start + 1..=ticks.end).contains(&tick).then(|| (replay_worker, tick - ticks.start))
     }
 
-    pub fn glimpse(&self) -> Option<&Result<Glimpse, String>> {
+    pub fn replay_frame(&self) -> Option<&Result<ReplayFrame, String>> {
         self.done.as_ref()?.1.last.as_ref()
     }
 

@@ -10,11 +10,8 @@ use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use fyroxed_base::message::Message;
 use traceur::{
     Motor, Shuttle,
-    internal::{
-        PlayStart, Sketch,
-        math::{Frame, UP, Vec3, flat, flat_direction, forward, yaw_of},
-        palette,
-    },
+    internal::{PlayStart, Sketch, palette},
+    math::{Isometry, UP, Vec3, flat, flat_direction, forward, yaw_of},
 };
 use traceur_authoring::measure::Bounds;
 
@@ -54,7 +51,7 @@ impl Tool for Travel {
 
     fn sketch(&self, open: &OpenScene, mouse: Mouse, sketch: &mut Sketch) {
         let Some((bounds, way)) = self.way(open, mouse) else { return };
-        let moved = Bounds { frame: Frame::from(way) * bounds.frame, ..bounds };
+        let moved = Bounds { frame: Isometry::from(way) * bounds.frame, ..bounds };
         sketch_bounds(&moved, palette::VAULT_START, 2.0, sketch);
         sketch.labels.push((moved.middle(), format!("{:.2} m", way.norm()), palette::VAULT_START));
     }

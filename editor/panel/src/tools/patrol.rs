@@ -17,11 +17,8 @@ use fyroxed_base::{
 };
 use traceur::{
     AtRest, Enemy,
-    internal::{
-        Sketch,
-        math::{Quat, Vec3},
-        palette,
-    },
+    internal::{Sketch, palette},
+    math::{Quat, Vec3},
 };
 use traceur_authoring::stage;
 

@@ -10,11 +10,8 @@ use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use std::f32::consts::FRAC_PI_2;
 use traceur::{
     Pickup,
-    internal::{
-        Blueprint, Sketch,
-        math::{UP, Vec3, flat, flat_direction, forward, left_of, standing, turn_between, turned, yaw_of},
-        palette,
-    },
+    internal::{CharacterConfig, Sketch, palette},
+    math::{UP, Vec3, flat, flat_direction, forward, left_of, standing, turn_between, turned, yaw_of},
 };
 use traceur_authoring::measure::Bounds;
 
@@ -45,7 +42,7 @@ impl Stamp {
             title: root.name_owned(),
             bounds: Bounds::of(graph, root),
             scale: **root.local_transform().scale(),
-            stretches: root.is_rigid_body() && !Blueprint::describes(root) && !root.has_script::<Pickup>(),
+            stretches: root.is_rigid_body() && !CharacterConfig::describes(root) && !root.has_script::<Pickup>(),
 
             yaw: squared(open.spot_in_view().1),
             last: Handle::NONE,

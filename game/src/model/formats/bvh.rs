@@ -7,7 +7,7 @@ use crate::{
 };
 use serde_json::json;
 
-struct Joint {
+struct BvhJoint {
     offset: Vec3,
     channels: Vec<Channel>,
 }
@@ -81,8 +81,8 @@ fn starts_with_rest_pose(tracks: &[(Vec<f32>, Vec<f32>)]) -> bool {
 }
 
 /// Reads up to the word MOTION, and adds a node for each joint.
-fn read_joints(words: &mut Words, model: &mut Plain) -> Result<Vec<Joint>, ModelError> {
-    let (mut joints, mut open) = (Vec::<Joint>::new(), Vec::<usize>::new());
+fn read_joints(words: &mut Words, model: &mut Plain) -> Result<Vec<BvhJoint>, ModelError> {
+    let (mut joints, mut open) = (Vec::<BvhJoint>::new(), Vec::<usize>::new());
     loop {
         let word = words.next()?;
         match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
@@ -98,7 +98,7 @@ fn read_joints(words: &mut Words, model: &mut Plain) -> Result<Vec<Joint>, Model
                 }
                 words.expect("{")?;
                 open.push(model.push("nodes", json!({"name": name})));
-                joints.push(Joint { offset: Vec3::zeros(), channels: Vec::new() });
+                joints.push(BvhJoint { offset: Vec3::zeros(), channels: Vec::new() });
             }
             ("OFFSET", Some(joint)) => {
                 joints[joint].offset = Vec3::new(words.number()?, words.number()?, words.number()?);
@@ -115,7 +115,7 @@ fn read_joints(words: &mut Words, model: &mut Plain) -> Result<Vec<Joint>, Model
     }
 }
 
-impl Joint {
+impl BvhJoint {
     fn read_frame(&self, words: &mut Words) -> Result<(Vec3, Quat), ModelError> {
         let (mut position, mut rotation) = (self.offset, Quat::identity());
         for &channel in &self.channels {

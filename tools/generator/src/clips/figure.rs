@@ -2,7 +2,7 @@
 //! height and then distance forward. Angles are in degrees.
 
 use crate::mannequin::bones::Side;
-use traceur::internal::math::Vec3;
+use traceur::math::Vec3;
 
 /// A group of three numbers in a figure. The sided groups have a second copy for the right.
 #[derive(Clone, Copy)]

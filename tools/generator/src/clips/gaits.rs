@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{curve::through, mannequin::bones::Side};
 use std::f32::consts::{PI, TAU};
-use traceur::internal::math::{Vec3, forward, left_of, smooth_progress};
+use traceur::math::{Vec3, forward, left_of, smooth_progress};
 
 #[derive(Clone, Copy)]
 struct Gait {

@@ -13,7 +13,7 @@ use crate::{
     },
 };
 use std::f32::consts::TAU;
-use traceur::internal::math::{Frame, Quat, Vec3};
+use traceur::math::{Isometry, Quat, Vec3};
 
 pub fn clips() -> [Clip; 5] {
     [crouch(), crouch_walk(), slide(), crawl(), roll()]
@@ -99,7 +99,7 @@ fn roll() -> Clip {
         let (time, middle) = (clip.time_of(index), Vec3::new(0.0, 0.34, 0.04));
         let turn = Quat::from_scaled_axis(Vec3::x() * through(&TURN, time).to_radians());
         let hips = &mut clip.poses[index][HIPS];
-        *hips = Frame::from_parts((middle + Vec3::y() * through(&LIFT, time)).into(), turn) * Frame::from(-middle) * *hips;
+        *hips = Isometry::from_parts((middle + Vec3::y() * through(&LIFT, time)).into(), turn) * Isometry::from(-middle) * *hips;
     }
     clip.with_spans(&[("Evade", 0.05, 0.45)])
 }

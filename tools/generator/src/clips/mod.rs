@@ -18,12 +18,12 @@ use crate::{
 };
 use figure::Figure;
 use std::f32::consts::PI;
-use traceur::internal::math::{Frame, Quat, Vec3, smooth_progress};
+use traceur::math::{Isometry, Quat, Vec3, smooth_progress};
 
 const POSES_PER_SECOND: f32 = 60.0;
 
 /// Each bone's frame in its parent's.
-pub type Pose = [Frame; bones::COUNT];
+pub type Pose = [Isometry; bones::COUNT];
 
 pub struct Clip {
     pub name: String,
@@ -110,11 +110,11 @@ impl Clip {
 
     /// The same with left and right exchanged.
     fn mirrored(&self) -> Self {
-        let flip = |frame: Frame| {
+        let flip = |frame: Isometry| {
             let mut turn = frame.rotation.coords;
             (turn.y, turn.z) = (-turn.y, -turn.z);
             let position = frame.translation.vector.component_mul(&Vec3::new(-1.0, 1.0, 1.0));
-            Frame::from_parts(position.into(), Quat::new_unchecked(turn.into()))
+            Isometry::from_parts(position.into(), Quat::new_unchecked(turn.into()))
         };
         let other = |name| match name {
             "LeftHand" => "RightHand",

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::mannequin::bones::{self, CHEST, HEAD, HIPS, NECK, Part, ROOT, SPINE, Side};
 use fyrox::core::algebra::Rotation3;
-use traceur::internal::math::{Frame, Quat, Vec3, mix_rotations, place, progress};
+use traceur::math::{Isometry, Quat, Vec3, mix_rotations, place, progress};
 
 /// From the wrist to the middle of a planted palm's skin.
 const WRIST_TO_PALM: Vec3 = Vec3::new(0.0, -0.022, 0.06);
@@ -19,11 +19,11 @@ struct Armature(Pose);
 
 pub fn pose(figure: &Figure) -> Pose {
     let trunk = |control| figure.get(control, Side::Left);
-    let mut armature = Armature([Frame::identity(); bones::COUNT]);
+    let mut armature = Armature([Isometry::identity(); bones::COUNT]);
     let pelvis = bent(trunk(Control::Pelvis));
     let half_back = bent(trunk(Control::Back) / 2.0);
     armature.0[ROOT] = trunk(Control::Root).into();
-    armature.0[HIPS] = Frame::from_parts(trunk(Control::Hips).into(), pelvis);
+    armature.0[HIPS] = Isometry::from_parts(trunk(Control::Hips).into(), pelvis);
     armature.set(SPINE, pelvis * half_back);
     let (chest, head) = (pelvis * half_back * half_back, bent(trunk(Control::Head)));
     armature.set(CHEST, chest);
@@ -57,7 +57,7 @@ impl Armature {
     }
 
     fn set(&mut self, bone: usize, rotation: Quat) {
-        self.0[bone] = Frame::from_parts(self.origin(bone).into(), rotation);
+        self.0[bone] = Isometry::from_parts(self.origin(bone).into(), rotation);
     }
 
     /// Points a limb's two bones at a target. A knee bends to the hinge's front, an elbow (-1) behind.

@@ -2,7 +2,7 @@
 
 use super::bones::{self, CHEST, HEAD, HIPS, NECK, Part, SPINE, Side};
 use crate::shape::{Section, Shape};
-use traceur::internal::math::{Vec3, smooth_progress};
+use traceur::math::{Vec3, smooth_progress};
 
 /// The name, colour and roughness of each finish, in the order of [`shapes`].
 pub const FINISHES: [(&str, [u8; 3], f32); 3] =

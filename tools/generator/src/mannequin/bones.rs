@@ -1,6 +1,6 @@
 //! The skeleton. It is bound standing straight, arms down, with no bone rotated.
 
-use traceur::internal::math::{Frame, Vec3};
+use traceur::math::{Isometry, Vec3};
 
 pub const ROOT: usize = 0;
 pub const HIPS: usize = 1;
@@ -124,6 +124,6 @@ pub fn offset(bone: usize) -> Vec3 {
 }
 
 /// Where the right fist holds a sword, in its hand bone's frame. The blade leans toward the knuckles.
-pub fn grip() -> Frame {
-    Frame::new(Vec3::new(0.026, -0.08, 0.0), Vec3::x() * 0.6)
+pub fn grip() -> Isometry {
+    Isometry::new(Vec3::new(0.026, -0.08, 0.0), Vec3::x() * 0.6)
 }

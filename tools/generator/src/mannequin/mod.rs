@@ -19,7 +19,7 @@ use fyrox::{
     scene::{Scene, animation::AnimationPlayer},
 };
 use serde_json::json;
-use traceur::internal::math::Frame;
+use traceur::math::Isometry;
 
 const MODEL: &str = "data/models/mannequin.glb";
 pub const PREFAB: &str = "data/models/mannequin.rgs";
@@ -87,10 +87,10 @@ fn add_animation(glb: &mut Glb, clip: &Clip) {
     );
 }
 
-fn position(frame: &Frame) -> [f32; 3] {
+fn position(frame: &Isometry) -> [f32; 3] {
     frame.translation.vector.map(settled).into()
 }
 
-fn rotation(frame: &Frame) -> [f32; 4] {
+fn rotation(frame: &Isometry) -> [f32; 4] {
     frame.rotation.coords.map(settled).into()
 }

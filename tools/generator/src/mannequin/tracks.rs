@@ -7,7 +7,7 @@ use fyrox::{
     core::pool::Handle,
     scene::{animation::AnimationContainer, node::Node},
 };
-use traceur::internal::Span;
+use traceur::clips::Span;
 use traceur_authoring::tracks::AnimationBuilder;
 
 /// The bones whose positions are animated.

@@ -5,7 +5,7 @@ use crate::{Outcome, workshop::Workshop};
 use fyrox::{graph::SceneGraph, scene::pivot::PivotBuilder};
 use traceur::{
     Enemy, Goal,
-    internal::math::{Quat, Vec3},
+    math::{Quat, Vec3},
 };
 use traceur_authoring::{baking::bake_scene, stage};
 

@@ -10,7 +10,7 @@ use fyrox::{
 use traceur::{
     Animator, Catch, Character, ClimbOver, Crouch, Effects, Hang, LadderClimb, Melee, Motor, OrbitCamera, Player, Roll,
     Slide, Stagger, VaultDown, Vaulter, WeaponMode,
-    internal::math::{Quat, Vec3},
+    math::{Quat, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
 

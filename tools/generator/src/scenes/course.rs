@@ -13,7 +13,7 @@ use fyrox::{
 };
 use traceur::{
     Mover, NoVault,
-    internal::math::{Quat, Vec3},
+    math::{Quat, Vec3},
 };
 
 /// Each field's signs are a model of their own, since a scene of the first release names the first.

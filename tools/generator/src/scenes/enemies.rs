@@ -10,7 +10,7 @@ use fyrox::{
     scene::{Scene, node::Node, pivot::PivotBuilder},
 };
 
-use traceur::{AtRest, Effects, Enemy, Melee, Motor, Stagger, internal::math::Vec3};
+use traceur::{AtRest, Effects, Enemy, Melee, Motor, Stagger, math::Vec3};
 use traceur_authoring::{project::prefab_path, stage};
 
 struct Breed {

@@ -2,7 +2,7 @@
 
 use super::level::{Level, title};
 use crate::Outcome;
-use traceur::internal::math::Vec3;
+use traceur::math::Vec3;
 
 /// A name, the middle of its underside as seen from its lane, its size and its material.
 type Block = (&'static str, [f32; 3], [f32; 3], &'static str);

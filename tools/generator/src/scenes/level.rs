@@ -15,7 +15,7 @@ use fyrox::{
         pivot::PivotBuilder,
     },
 };
-use traceur::{Hazard, internal::math::Vec3};
+use traceur::{Hazard, math::Vec3};
 use traceur_authoring::stage;
 
 pub struct Level<'a> {

@@ -4,10 +4,7 @@ use super::body_prefab;
 use crate::{Outcome, workshop::Workshop};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::{base::BaseBuilder, collider::ColliderBuilder, graph::Graph, rigidbody::RigidBodyType};
-use traceur::{
-    ColliderFit, Ladder,
-    internal::{fit_collider, math::Vec3},
-};
+use traceur::{ColliderFit, Ladder, internal::fit_collider, math::Vec3};
 use traceur_authoring::{project::prefab_path, stage};
 
 /// A name, the middle of its underside, its size and its material.

@@ -3,7 +3,7 @@
 use super::level::Level;
 use crate::{Outcome, workshop::Workshop};
 use fyrox::{graph::SceneGraph, scene::Scene};
-use traceur::{Goal, internal::math::Vec3};
+use traceur::{Goal, math::Vec3};
 use traceur_authoring::{baking::bake_scene, project::prefab_path};
 
 pub fn write_goal(workshop: &mut Workshop) -> Outcome {

@@ -8,7 +8,7 @@ use fyrox::{
 };
 use traceur::{
     Weapon, WeaponSway,
-    internal::math::{Quat, Vec3},
+    math::{Quat, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
 

@@ -8,7 +8,7 @@ use super::level::Level;
 use crate::{Outcome, workshop::Workshop};
 use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node, script::ScriptTrait};
 use plan::{ROOFS, Roof, Way};
-use traceur::math::{Frame, UP, Vec3, forward, place, standing};
+use traceur::math::{Isometry, UP, Vec3, forward, place, standing};
 use traceur_authoring::{baking::bake_scene, stage};
 
 /// Every building stands at this height, deep in the haze.
@@ -44,7 +44,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
 }
 
 /// The middle of each roof's near edge, facing along it.
-fn frames() -> Vec<Frame> {
+fn frames() -> Vec<Isometry> {
     let (mut edge, mut yaw) = (Vec3::zeros(), 0.0f32);
     let frame = |roof: &Roof| {
         let near = edge + forward(yaw) * roof.way.gap() + UP * roof.rise;
@@ -96,7 +96,7 @@ pub fn rooftop_cues() -> Vec<(Vec3, Cue)> {
 struct Site<'a, 'b> {
     level: &'a mut Level<'b>,
     roof: &'a Roof,
-    frame: Frame,
+    frame: Isometry,
     number: usize,
 }
 

@@ -1,0 +1,57 @@
+//! What a timeline shows of a character.
+
+use crate::sim::{
+    character::{EnemyState, Event, Refused},
+    moves::vault::{ProbeRecord, Stage},
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+use serde::{Deserialize, Serialize};
+
+/// Something that happened to a character.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Mark {
+    State(EnemyState),
+    Began(String),
+    /// The action that has just begun is this attack.
+    Attack(String),
+    Ended,
+    SpanBegan(String),
+    SpanEnded(String),
+    Hit {
+        target: Handle<Node>,
+        damage: u32,
+    },
+    Hurt(u32),
+    Died,
+    Revived,
+    Refused(String),
+    Probed(Box<ProbeRecord>),
+}
+
+impl Mark {
+    pub(crate) fn of(event: &Event) -> Option<Self> {
+        Some(match event {
+            &Event::StateEntered(state) => Self::State(state),
+            &Event::ActionStarted(name) => Self::Began(name.to_owned()),
+            Event::AttackStarted(start) => Self::Attack(start.attack.clone()),
+            Event::ActionEnded(..) => Self::Ended,
+            Event::SpanBegan(name) => Self::SpanBegan(name.clone()),
+            Event::SpanEnded(name) => Self::SpanEnded(name.clone()),
+            &Event::Hit { target, damage } => Self::Hit { target, damage },
+            Event::Damaged(damage) => Self::Hurt(damage.amount),
+            Event::Died => Self::Died,
+            Event::Revived => Self::Revived,
+            Event::VaultRefused { message, .. } => Self::Refused(message.clone()),
+            Event::ActionRefused(_, refused) => Self::Refused(refused.message.clone()),
+            _ => return None,
+        })
+    }
+
+    /// The clearance casts that met nothing are most of a probe, and are not drawn.
+    pub(crate) fn of_probe(record: &ProbeRecord) -> Self {
+        let mut record = record.clone();
+        record.casts.retain(|cast| cast.stage != Stage::Clear || cast.contact.is_some());
+        Self::Probed(Box::new(record))
+    }
+}

@@ -1,0 +1,106 @@
+//! The scene node that holds a navmesh: one drawn by hand, or the settings and the result of a bake.
+
+use crate::{
+    data::Live,
+    math::Vec3,
+    settings::correct,
+    sim::navigation::{
+        bake::Size,
+        links::LinkLimits,
+        path::{Navmesh, NavmeshBake, SavedNavmesh},
+    },
+};
+use fyrox::{
+    core::math::TriangleDefinition,
+    fxhash::FxHashMap,
+    scene::{
+        base::BaseBuilder,
+        graph::Graph,
+        navmesh::{NavigationalMesh, NavigationalMeshBuilder},
+        node::Node,
+    },
+    utils::navmesh,
+};
+
+/// A stored bake of another version is not used. Raise it whenever the same level would bake differently.
+const VERSION: u32 = 1;
+/// Corners further than this from the origin, in metres, are in no navmesh.
+const FURTHEST: f32 = 1e5;
+
+/// The scene's navmesh: a baked one if there is one, or else one drawn by hand.
+pub fn find_navmesh(graph: &Graph) -> Option<&NavigationalMesh> {
+    navmesh_among(graph.linear_iter())
+}
+
+fn navmesh_among<'a>(nodes: impl Iterator<Item = &'a Node>) -> Option<&'a NavigationalMesh> {
+    let navmeshes = nodes.filter(|node| node.is_globally_enabled()).filter_map(|node| node.cast::<NavigationalMesh>());
+    navmeshes.min_by_key(|navmesh| !navmesh.has_script::<NavmeshBake>())
+}
+
+/// The triangles of the scene's navmesh, if that was drawn by hand.
+pub(crate) fn drawn_triangles(graph: &Graph) -> Option<Vec<[Vec3; 3]>> {
+    let navmesh = find_navmesh(graph).filter(|node| !node.has_script::<NavmeshBake>())?.navmesh_ref();
+    let corner = |index: u32| {
+        navmesh
+            .vertices()
+            .get(index as usize)
+            .copied()
+            .filter(|corner| corner.iter().all(|value| value.abs() < FURTHEST))
+    };
+    Some(
+        navmesh
+            .triangles()
+            .iter()
+            .filter_map(|face| Some([corner(face[0])?, corner(face[1])?, corner(face[2])?]))
+            .collect(),
+    )
+}
+
+impl NavmeshBake {
+    /// The settings of a scene's bake, in range, or else the defaults.
+    #[doc(hidden)]
+    pub fn of(graph: &Graph) -> Self {
+        Self::among(graph.linear_iter())
+    }
+
+    pub(crate) fn among<'a>(nodes: impl Iterator<Item = &'a Node>) -> Self {
+        let own = navmesh_among(nodes).and_then(|navmesh| navmesh.try_get_script::<Self>());
+        let mut settings = own.map(Self::settings).unwrap_or_default();
+        correct(&mut settings);
+        settings
+    }
+
+    fn settings(&self) -> Self {
+        let [cell_size, link_spacing, max_gap, max_drop] =
+            [&self.cell_size, &self.link_spacing, &self.max_gap, &self.max_drop].map(Clone::clone);
+        Self { cell_size, link_spacing, max_gap, max_drop, stored: Live::default() }
+    }
+
+    pub(crate) fn limits(&self) -> LinkLimits {
+        LinkLimits { spacing: *self.link_spacing, max_gap: *self.max_gap, max_drop: *self.max_drop }
+    }
+
+    pub(crate) fn stored(graph: &Graph, size: Size) -> Option<&SavedNavmesh> {
+        let (version, navmeshes) = &*find_navmesh(graph)?.try_get_script::<Self>()?.stored;
+        navmeshes.iter().find(|navmesh| *version == VERSION && navmesh.size() == size)
+    }
+
+    /// A stock node with these settings that stores some navmeshes, and has the triangles of the first for other code.
+    #[doc(hidden)]
+    pub fn to_node(&self, navmeshes: &[&Navmesh]) -> Node {
+        let stored: Vec<_> = navmeshes.iter().map(|navmesh| navmesh.save(None)).collect();
+        let (mut vertices, mut indices) = (Vec::new(), FxHashMap::default());
+        let mut index = |corner: Vec3| {
+            *indices.entry([corner.x, corner.y, corner.z].map(f32::to_bits)).or_insert_with(|| {
+                vertices.push(corner);
+                vertices.len() as u32 - 1
+            })
+        };
+        let triangles = stored.iter().take(1).flat_map(|saved| &saved.tiles).flat_map(|tile| &tile.triangles);
+        let triangles = triangles.map(|corners| TriangleDefinition(corners.map(&mut index))).collect();
+        let script = Self { stored: Live((VERSION, stored)), ..self.settings() };
+        NavigationalMeshBuilder::new(BaseBuilder::new().with_name("Navmesh").with_script(script))
+            .with_navmesh(navmesh::Navmesh::new(triangles, vertices))
+            .build_node()
+    }
+}

@@ -1,0 +1,234 @@
+//! A player's camera, and the weapon holders below it.
+
+use super::{
+    OrbitCamera, WeaponSway,
+    carry::{Carry, Handling},
+    eye::Eye,
+    holder::Holder,
+    orbit::Orbit,
+    sway::Sway,
+};
+use crate::{
+    engine::{
+        nodes::{set_world_frame, show},
+        scripts::Player,
+    },
+    math::{Isometry, UP, mix, smooth_progress},
+    sim::{
+        character::{Look, Pawn, Viewpoint},
+        clips::Posed,
+        collision::{Blocked, Solids},
+        moves::{
+            framework::{MoveRef, World},
+            gun::Weapon,
+        },
+    },
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        camera::{Camera, PerspectiveProjection, Projection},
+        graph::Graph,
+        node::Node,
+    },
+};
+use serde::{Deserialize, Serialize};
+
+const FIRST_PERSON_NEAR_PLANE: f32 = 0.04;
+/// View Scale widens no view past this, in radians.
+const WIDEST_VIEW: f32 = 2.4;
+/// The camera is in the way of a head and its shoulders within this share of the character's height.
+const HEAD_ROOM: f32 = 0.24;
+
+#[derive(Clone, Debug)]
+pub(crate) struct CameraRig {
+    pub nodes: CameraNodes,
+    pub state: CameraState,
+    pub settings: OrbitCamera,
+    /// The scripts of the holder in use.
+    sway: Option<WeaponSway>,
+    pub weapon: Option<Weapon>,
+    /// Degrees that the view has turned right and up in this tick.
+    turned: [f32; 2],
+    sway_strength: f32,
+    view_scale: f32,
+}
+
+/// The nodes that it changes, as they were before it did.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct CameraNodes {
+    pub camera: Handle<Node>,
+    fov: f32,
+    z_near: f32,
+    /// The character's own meshes, which would fill a first-person view.
+    skin: Vec<Handle<Node>>,
+    holders: Vec<Holder>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct CameraState {
+    active: usize,
+    first_person: bool,
+    /// A wall has pressed the camera so near that the character is hidden.
+    is_in_head: bool,
+    orbit: Orbit,
+    eye: Eye,
+    sway: Sway,
+    carry: Carry,
+}
+
+impl CameraNodes {
+    pub fn read(graph: &Graph, body: Handle<Node>, camera: Handle<Node>) -> Self {
+        let is_skin = |(handle, node): &(Handle<Node>, &Node)| {
+            node.is_mesh()
+                && node.visibility()
+                && graph.find_up(*handle, &mut |above| above.handle() == camera).is_none()
+        };
+        let PerspectiveProjection { fov, z_near, .. } = lens_of(graph, camera);
+        let skin = graph.traverse_iter(body).filter(is_skin).map(|(handle, _)| handle).collect();
+        Self { camera, fov, z_near, skin, holders: Holder::all_below(graph, camera) }
+    }
+
+    /// Leaves the nodes as they were found.
+    pub fn put_back(&self, graph: &mut Graph) {
+        self.set_lens(graph, self.fov, self.z_near);
+        self.skin.iter().for_each(|&mesh| show(graph, mesh, true));
+        self.holders.iter().for_each(|holder| holder.write(graph, Sway::default(), &Isometry::identity(), 1.0));
+    }
+
+    fn set_lens(&self, graph: &mut Graph, fov: f32, z_near: f32) {
+        let lens = PerspectiveProjection { fov, z_near, ..lens_of(graph, self.camera) };
+        if let Ok(camera) = graph.try_get_mut_of_type::<Camera>(self.camera) {
+            camera.set_projection(Projection::Perspective(lens));
+        }
+    }
+}
+
+fn lens_of(graph: &Graph, camera: Handle<Node>) -> PerspectiveProjection {
+    match graph.try_get_of_type::<Camera>(camera).map(Camera::projection) {
+        Ok(Projection::Perspective(lens)) => lens.clone(),
+        _ => PerspectiveProjection::default(),
+    }
+}
+
+impl CameraRig {
+    pub fn new(nodes: CameraNodes, settings: OrbitCamera) -> Self {
+        Self {
+            nodes,
+            state: CameraState::default(),
+            settings,
+            sway: None,
+            weapon: None,
+            turned: [0.0; 2],
+            sway_strength: 1.0,
+            view_scale: 1.0,
+        }
+    }
+
+    /// Catches up with the Player script, and says whether another weapon has been drawn.
+    pub fn read(&mut self, graph: &Graph, player: &Player, turned: [f32; 2]) -> bool {
+        let is_held =
+            |&index: &usize| graph.try_get_node(self.nodes.holders[index].node).is_ok_and(|node| node.is_enabled());
+        let held = || (0..self.nodes.holders.len()).filter(is_held);
+        let active = held().nth(*player.weapon as usize % held().count().max(1)).unwrap_or(self.nodes.holders.len());
+        let has_drawn = std::mem::replace(&mut self.state.active, active) != active;
+        if has_drawn {
+            self.state.carry = Carry::drawn();
+        }
+        if std::mem::replace(&mut self.state.first_person, *player.first_person) != *player.first_person {
+            self.cut();
+        }
+        self.turned = turned;
+        self.view_scale = if player.view_scale.is_nan() { 1.0 } else { player.view_scale.clamp(0.5, 1.5) };
+        self.sway_strength = if player.sway_strength.is_nan() { 1.0 } else { player.sway_strength.clamp(0.0, 4.0) };
+        (self.sway, self.weapon) = self.nodes.holders.get(active).and_then(|holder| holder.settings(graph)).unzip();
+        has_drawn
+    }
+
+    /// Forgets where the camera was, so that it does not glide from there.
+    pub fn cut(&mut self) {
+        (self.state.orbit, self.state.eye) = Default::default();
+    }
+
+    /// Moves the camera after the posed body.
+    pub fn follow(
+        &mut self,
+        pawn: &Pawn,
+        gun: Option<MoveRef<Weapon>>,
+        world: &World,
+        posed: &Posed,
+        dt: f32,
+    ) -> Viewpoint {
+        let (state, settings, solids) =
+            (&mut self.state, &self.settings, world.around.solids.blocking(Blocked::Camera));
+        let (feet, motor) = (pawn.body.position, world.around.motor);
+        let recoil = gun.map_or(0.0, |gun| gun.script.recoil.to_radians() * gun.state.jolt(gun.script));
+        let look = Look { pitch: pawn.look.pitch + recoil, ..pawn.look };
+        let height = pawn.body.height(motor);
+        let eyes = feet + UP * (height - *settings.eyes_below_top).max(height / 2.0);
+        if state.first_person {
+            let head = world
+                .rig
+                .filter(|_| !pawn.is_alive() || pawn.is_busy())
+                .map(|rig| posed.position(rig.head) + UP * 0.05);
+            let eyes = state.eye.update(solids, eyes, head, dt);
+            return Viewpoint {
+                frame: Isometry::from_parts(eyes.into(), look.rotation()),
+                eyes,
+                is_first_person: true,
+            };
+        }
+        let hips = world.rig.filter(|_| pawn.is_busy()).map(|rig| posed.position(rig.hips));
+        let middle = hips.unwrap_or_else(|| pawn.body.capsule(motor).center());
+        let frame = state.orbit.update(
+            settings,
+            solids,
+            (&pawn.body, middle, *motor.height - height),
+            look,
+            gun.map_or(0.0, |gun| gun.state.aim()),
+            dt,
+        );
+        let head = world.rig.map_or(eyes, |rig| posed.position(rig.head));
+        state.is_in_head = (frame.translation.vector - head).norm() < HEAD_ROOM * *motor.height;
+        Viewpoint { frame, eyes, is_first_person: false }
+    }
+
+    /// The share of a weapon's room that is free round the eye.
+    pub fn room(&self, solids: Solids, pawn: &Pawn) -> f32 {
+        let eye = pawn.viewpoint.filter(|viewpoint| viewpoint.is_first_person);
+        eye.map_or(1.0, |eye| Eye::room(solids.blocking(Blocked::Camera), eye.eyes))
+    }
+
+    pub fn write(&mut self, graph: &mut Graph, pawn: &Pawn, gun: Option<MoveRef<Weapon>>, room: f32, dt: f32) {
+        let (nodes, state) = (&self.nodes, &mut self.state);
+        let Some(viewpoint) = pawn.viewpoint else { return };
+        set_world_frame(graph, nodes.camera, &viewpoint.frame);
+        let (aim, kick) =
+            gun.map_or((0.0, 0.0), |gun| (gun.state.aim(), *gun.script.kick * gun.state.jolt(gun.script)));
+        let zoom = mix(1.0, gun.map_or(1.0, |gun| *gun.script.aim_zoom), smooth_progress(0.0, 1.0, aim));
+        let seen = |fov: f32| (fov * self.view_scale).min(fov.max(WIDEST_VIEW)) / zoom;
+        if state.first_person {
+            nodes.set_lens(graph, seen(self.settings.first_person_view.to_radians()), FIRST_PERSON_NEAR_PLANE * room);
+        } else {
+            nodes.set_lens(graph, seen(nodes.fov), nodes.z_near);
+        }
+        nodes.skin.iter().for_each(|&mesh| show(graph, mesh, !state.first_person && !state.is_in_head));
+
+        if let Some((sway, holder)) = self.sway.as_ref().zip(nodes.holders.get(state.active)) {
+            let lowered = !pawn.is_alive() || pawn.is_busy();
+            let handling = Handling { strength: *sway.strength * self.sway_strength, aim, kick, lowered };
+            state.sway.update(sway, handling.strength, self.turned, aim, dt);
+            let carry = state.carry.update(sway, handling, state.sway, &pawn.body, dt);
+            holder.write(graph, state.sway, &carry, room);
+        }
+        for (index, holder) in nodes.holders.iter().enumerate() {
+            show(graph, holder.node, index == state.active && state.first_person && pawn.is_alive());
+            let weapon = graph.try_get_node(holder.node).ok().and_then(|node| node.try_get_script::<Weapon>());
+            if let Some(weapon) = weapon.filter(|_| index != state.active).cloned() {
+                weapon.flashes.iter().chain([&*weapon.held_model]).for_each(|&node| show(graph, node, false));
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! What the Director changes in a character's nodes, and how it puts that back.
+
+use super::Shadows;
+use crate::{
+    engine::{
+        nodes::{Updater, set_world_frame_for},
+        physics::steady,
+        scripts::CharacterConfig,
+    },
+    math::{Isometry, UP, Vec3, standing, turned},
+    sim::{character::Mode, collision::NO_GROUPS, motor::Body},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    resource::model::{ModelResource, ModelResourceExtension},
+    scene::{
+        Scene,
+        animation::AnimationPlayer,
+        collider::{BitMask, Collider, InteractionGroups},
+        graph::Graph,
+        mesh::Mesh,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+use serde::{Deserialize, Serialize};
+
+/// Adds an instance of a prefab to a scene, with its origin at `position` and facing `yaw` radians left of +Z. The
+/// engine's `instantiate_at` leaves the place marked as the prefab's own, so that a save would drop it.
+pub fn spawn(prefab: &ModelResource, scene: &mut Scene, position: Vec3, yaw: f32) -> Handle<Node> {
+    let node = prefab.instantiate(scene);
+    scene.graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
+    scene.graph.update_hierarchical_data_for_descendants(node);
+    node
+}
+
+/// The engine does not tell its physics of a move of a node by less than about this, in metres.
+const UNNOTICED: f32 = 0.002;
+
+/// Colliders, each with the memberships and the filter that it had.
+type Groups = Vec<(Handle<Node>, [u32; 2])>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct NodeState {
+    /// Where its node was last put.
+    pub placed: Vec3,
+    /// Where its body is in the physics, which may be ahead of that.
+    #[serde(skip)]
+    in_physics: Vec3,
+    /// Its body has been made static. The physics would take any other's node along, as if game code had moved that.
+    #[serde(skip)]
+    pub may_trail: bool,
+    /// Its collision groups, while they are switched off.
+    collision_groups: Groups,
+    solver_groups: Groups,
+    /// The Animation Player whose own playback was switched off.
+    stopped_player: Option<Handle<Node>>,
+    /// With the meshes whose shadows were switched off for that.
+    shadows: (Shadows, Vec<Handle<Node>>),
+}
+
+impl NodeState {
+    /// Takes over a character's body and its animation.
+    pub fn take_over(&mut self, graph: &mut Graph, node: Handle<Node>, config: &CharacterConfig) {
+        self.put_back(graph);
+        self.may_trail = false;
+        if let Some(body) = graph[node].cast_mut::<RigidBody>() {
+            body.set_body_type(RigidBodyType::KinematicPositionBased);
+        }
+        // A kinematic body is infinitely heavy, and would launch any loose thing that it brushed.
+        self.solver_groups = switch_off(graph, &config.colliders, Collider::set_solver_groups);
+        let posed = config.rig.as_ref().filter(|rig| *rig.settings.pose_bones);
+        self.stopped_player = posed.map(|rig| rig.player).filter(|&player| set_playback(graph, player, false));
+    }
+
+    pub fn put_back(&mut self, graph: &mut Graph) {
+        self.cast(graph, Handle::NONE, Shadows::All);
+        switch_on(graph, &mut self.solver_groups, Collider::set_solver_groups);
+        switch_on(graph, &mut self.collision_groups, Collider::set_collision_groups);
+        self.stopped_player.take().inspect(|&player| _ = set_playback(graph, player, true));
+    }
+
+    pub fn cast(&mut self, graph: &mut Graph, node: Handle<Node>, shadows: Shadows) {
+        let (before, meshes) = &mut self.shadows;
+        if std::mem::replace(before, shadows) == shadows {
+            return;
+        }
+        let switch =
+            |graph: &mut Graph, mesh, is_on| graph.try_get_node_mut(mesh).map(|own| own.set_cast_shadows(is_on)).ok();
+        meshes.drain(..).for_each(|mesh| _ = switch(graph, mesh, true));
+        if shadows != Shadows::All {
+            let is_rigid = |mesh: &Mesh| mesh.surfaces().iter().all(|surface| surface.bones().is_empty());
+            let is_spared = |mesh: &Mesh| mesh.cast_shadows() && (shadows == Shadows::None || is_rigid(mesh));
+            meshes.extend(
+                graph.traverse_iter(node).filter(|(_, part)| part.cast().is_some_and(is_spared)).map(|(mesh, _)| mesh),
+            );
+            meshes.iter().for_each(|&mesh| _ = switch(graph, mesh, false));
+        }
+    }
+
+    /// Its colliders are off while it flies, and otherwise have whatever groups their designer gave them.
+    pub fn follow_mode(&mut self, graph: &mut Graph, colliders: &[Handle<Node>], mode: Mode) {
+        if mode != Mode::Flying {
+            switch_on(graph, &mut self.collision_groups, Collider::set_collision_groups);
+        } else if self.collision_groups.is_empty() {
+            self.collision_groups = switch_off(graph, colliders, Collider::set_collision_groups);
+        }
+    }
+
+    /// Where its body is to be put in the physics, if its node has not taken that there.
+    pub fn body_due(&mut self, body: &Body) -> Option<Isometry> {
+        let is_due = (body.position - self.in_physics).norm() > UNNOTICED;
+        // It is lifted by a hair, or the engine would not notice one that has come back to its node.
+        is_due.then(|| {
+            self.in_physics = body.position;
+            standing(body.position + UP * UNNOTICED, body.yaw)
+        })
+    }
+
+    /// Physics writes every body but a static one back to its node in every tick, at some cost. So a body that the engine is
+    /// not to update is made static.
+    pub fn place(&mut self, graph: &mut Graph, node: Handle<Node>, body: &Body, updater: Updater) {
+        let is_static = updater == Updater::Caller;
+        let frame = standing(body.position, body.yaw);
+        let frame = if is_static { frame } else { steady(graph, node, frame) };
+        if !is_static || (body.position - self.placed).norm() > UNNOTICED {
+            self.in_physics = body.position;
+        }
+        (self.placed, self.may_trail) = (body.position, is_static);
+        // The node is set so that it is drawn with this tick's pose, and the body as well because
+        // moves of a millimetre or less never reach it from the node.
+        set_world_frame_for(updater, graph, node, &frame);
+        let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) else { return };
+        let body_type = if is_static { RigidBodyType::Static } else { RigidBodyType::KinematicPositionBased };
+        if body.body_type() != body_type {
+            body.set_body_type(body_type);
+        }
+        if !is_static {
+            body.set_next_kinematic_position(frame);
+        }
+    }
+}
+
+/// Each of the engine's setters returns what was there.
+type Setter = fn(&mut Collider, InteractionGroups) -> InteractionGroups;
+
+fn switch_off(graph: &mut Graph, colliders: &[Handle<Node>], set: Setter) -> Groups {
+    let switched = colliders.iter().filter_map(|&collider| {
+        let own = set(graph.try_get_mut_of_type(collider).ok()?, NO_GROUPS);
+        Some((collider, [own.memberships.0, own.filter.0]))
+    });
+    switched.collect()
+}
+
+fn switch_on(graph: &mut Graph, groups: &mut Groups, set: Setter) {
+    for (collider, [memberships, filter]) in groups.drain(..) {
+        if let Ok(collider) = graph.try_get_mut_of_type(collider) {
+            set(collider, InteractionGroups::new(BitMask(memberships), BitMask(filter)));
+        }
+    }
+}
+
+/// Says whether that changed it.
+fn set_playback(graph: &mut Graph, player: Handle<Node>, plays: bool) -> bool {
+    let player =
+        graph.try_get_mut_of_type::<AnimationPlayer>(player).ok().filter(|player| player.is_auto_apply() != plays);
+    player.map(|player| player.set_auto_apply(plays)).is_some()
+}

@@ -1,0 +1,84 @@
+//! Draws what moves between where two ticks have it.
+//!
+//! Only the engine's global transforms, which it draws from and makes anew in the next tick, are left changed. So
+//! nothing that is decided in a tick depends on how often it was drawn, but for the last digit of where a loose body is.
+
+use crate::{
+    engine::nodes::{local_frame, set_world_frame, world_frame},
+    math::{Isometry, mix_frames},
+};
+use fyrox::{
+    core::{algebra::Vector2, pool::Handle},
+    fxhash::FxHashMap,
+    graph::SceneGraph,
+    scene::{
+        camera::Camera,
+        graph::{Graph, physics::PhysicsWorld},
+        node::Node,
+    },
+};
+
+/// A longer move in one tick, in metres, is a cut.
+const LONGEST_MOVE: f32 = 1.5;
+
+#[derive(Debug, Default)]
+pub(crate) struct Interpolation {
+    /// The tick that was last drawn, and how many there were between it and the one before.
+    ticks: (u64, u64),
+    /// For each node, its frame in those two.
+    frames: FxHashMap<Handle<Node>, [Isometry; 2]>,
+    /// It stands in for the scene's, which would take the drawn places for real ones.
+    physics: Option<Box<PhysicsWorld>>,
+}
+
+impl Clone for Interpolation {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Interpolation {
+    /// `movers` are the nodes that are drawn so, with all below them. `share` is how much of the next tick has passed.
+    pub fn draw(&mut self, graph: &mut Graph, movers: &[Handle<Node>], tick: u64, share: f32, screen: Vector2<f32>) {
+        let movers = Vec::from_iter(movers.iter().copied().filter(|&mover| graph.is_valid_handle(mover)));
+        if tick != self.ticks.0 {
+            self.ticks = (tick, tick.abs_diff(self.ticks.0));
+            let nodes = movers.iter().flat_map(|&mover| graph.traverse_iter(mover));
+            let frames = nodes.map(|(handle, node)| {
+                // A camera that went with its parent would swing out as that turned.
+                let now = if node.is_camera() { world_frame(graph, node) } else { local_frame(node) };
+                let is_near = |before: &Isometry| {
+                    (before.translation.vector - now.translation.vector).norm() < LONGEST_MOVE * self.ticks.1 as f32
+                };
+                (handle, [self.frames.get(&handle).map(|[_, last]| *last).filter(is_near).unwrap_or(now), now])
+            });
+            self.frames = frames.collect();
+        }
+        let share = 1.0 - (1.0 - share) / self.ticks.1.max(1) as f32;
+        let (mut changed, mut cameras) = (Vec::new(), Vec::new());
+        for (&handle, [before, now]) in &self.frames {
+            let Ok(node) = graph.try_get_node_mut(handle) else { continue };
+            let between = mix_frames(before, now, share);
+            if node.is_camera() {
+                cameras.push((handle, between));
+                changed.push((handle, local_frame(node)));
+            } else if before != now {
+                changed.push((handle, local_frame(node)));
+                set_local_frame(node, &between);
+            }
+        }
+        cameras.iter().for_each(|(camera, frame)| set_world_frame(graph, *camera, frame));
+        let stand_in = self.physics.get_or_insert_default();
+        std::mem::swap(&mut graph.physics, stand_in);
+        movers.iter().for_each(|&mover| graph.update_hierarchical_data_for_descendants(mover));
+        std::mem::swap(&mut graph.physics, stand_in);
+        for (camera, _) in cameras {
+            graph[camera].cast_mut::<Camera>().into_iter().for_each(|camera| camera.calculate_matrices(screen));
+        }
+        changed.iter().for_each(|(handle, frame)| set_local_frame(&mut graph[*handle], frame));
+    }
+}
+
+fn set_local_frame(node: &mut Node, frame: &Isometry) {
+    node.local_transform_mut().set_position(frame.translation.vector).set_rotation(frame.rotation);
+}

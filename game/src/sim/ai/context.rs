@@ -1,0 +1,106 @@
+//! What a controller knows in one step, and how it gets about.
+
+use super::AttackTurns;
+use crate::{
+    math::Vec3,
+    sim::{
+        character::{Commands, Event, Pawn, Press},
+        moves::{
+            Jump,
+            framework::{Move, Moves, World},
+        },
+        navigation::{
+            crowd::{NavAgent, Traffic, TravelContext, Way},
+            links::LinkKinds,
+            path::LiveNavmesh,
+        },
+    },
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+
+/// What a controller knows in one step.
+pub struct ControlContext<'a> {
+    /// Its character.
+    pub pawn: &'a Pawn,
+    /// Its character's moves.
+    pub moves: &'a Moves,
+    /// The level, and everyone else.
+    pub world: &'a World<'a>,
+    /// The length of the step, in seconds.
+    pub dt: f32,
+    /// Whatever is added here is announced as its character's.
+    pub events: &'a mut Vec<Event>,
+    pub(crate) navmesh: Option<&'a LiveNavmesh>,
+    pub(crate) traffic: &'a mut Traffic,
+    /// What other agents are to know of it.
+    pub(crate) way: Option<Way>,
+    pub(crate) turns: &'a mut AttackTurns,
+}
+
+impl ControlContext<'_> {
+    /// What the character would do with no controller: follow its [`Intent`](crate::Intent).
+    pub fn intended(&self) -> Commands {
+        Commands::of(self.pawn.intent(), *self.world.around.motor.run_speed)
+    }
+
+    /// Whether there is a navmesh to [`Self::steer`] over.
+    pub fn has_navmesh(&self) -> bool {
+        self.navmesh.is_some_and(|live| live.navmesh().surface.count() > 0)
+    }
+
+    /// The commands that take the character on toward an agent's destination: round other bodies, and over
+    /// links of these kinds. Call it in every step.
+    pub fn steer(&mut self, agent: &mut NavAgent, links: &LinkKinds) -> Commands {
+        let dt = self.dt;
+        let (commands, way) = self.travel(links).map(|mut travel| agent.steer(&mut travel, dt)).unzip();
+        self.way = way;
+        Commands { keeps_to_route: true, ..commands.unwrap_or_default() }
+    }
+
+    /// Adds a jump to what [`Self::steer`] gave, if that would come down well, and says whether it did.
+    pub fn hop(&mut self, agent: &mut NavAgent, links: &LinkKinds, commands: &mut Commands) -> bool {
+        let mut body = self.pawn.body;
+        body.velocity = commands.slowed_to.unwrap_or(body.velocity);
+        let may_jump = self.pawn.veto_on(Jump::NAME).is_none();
+        let hops = may_jump && self.travel(links).is_some_and(|travel| agent.hop(&travel, body));
+        if hops {
+            commands.presses.push(Press::Move(Jump::NAME));
+        }
+        hops
+    }
+
+    /// The point of the navmesh at a level offset from the character, if it can walk straight there.
+    pub fn straight_walk(&self, offset: Vec3) -> Option<Vec3> {
+        let (surface, feet) = (&self.navmesh?.navmesh().surface, self.pawn.body.position);
+        let spot = surface.locate(feet + offset, 0.01, [offset.norm() + 0.3; 2])?;
+        surface.is_straight(surface.under(feet)?, spot.point).then_some(spot.point)
+    }
+
+    /// The point of the navmesh that is within a step's height of a place.
+    pub fn navmesh_near(&self, place: Vec3) -> Option<Vec3> {
+        Some(self.navmesh?.navmesh().surface.locate(place, 0.01, [*self.world.around.motor.step_height; 2])?.point)
+    }
+
+    /// Asks for a turn to attack a target, or keeps one, and says whether it has it. A turn must be asked for in
+    /// every step. The one that has `waited` for the most seconds is next.
+    pub fn request_turn(&mut self, target: Handle<Node>, waited: f32) -> bool {
+        self.turns.request(self.pawn.node, target, waited)
+    }
+
+    /// Tells the others at which yaw from a target it stands, and returns the angles to the nearest of them, with a higher yaw
+    /// and with a lower. It must be called in every step.
+    pub fn take_place_round(&mut self, target: Handle<Node>, yaw: f32) -> [f32; 2] {
+        self.turns.take_place(self.pawn.node, target, yaw)
+    }
+
+    /// Whether as many are attacking a target as the Director allows.
+    pub fn are_turns_taken(&self, target: Handle<Node>) -> bool {
+        self.turns.is_full(target)
+    }
+
+    fn travel<'a>(&'a mut self, kinds: &'a LinkKinds) -> Option<TravelContext<'a>> {
+        let (live, pawn, moves, world) = (self.navmesh?, self.pawn, self.moves, self.world);
+        let (navmesh, revision) = (&**live.navmesh(), live.revision());
+        Some(TravelContext { pawn, moves, world, kinds, navmesh, revision, traffic: self.traffic })
+    }
+}

@@ -1,0 +1,152 @@
+//! Puts into words what an enemy has sensed, and why it attacks as it does.
+
+use super::{
+    Enemy,
+    engagement::shooting_range,
+    senses::{is_in_view, nearest},
+};
+use crate::sim::{
+    character::{AttackSet, Pawn},
+    collision::NodeName,
+    moves::{
+        framework::{Move, MoveRef, Moves, World},
+        gun::Weapon,
+        melee::Melee,
+    },
+};
+use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
+use serde::{Deserialize, Serialize};
+
+/// How it came by its target.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) enum Cause {
+    #[default]
+    Unknown,
+    /// From this many metres away.
+    Saw(f32),
+    Heard,
+    Told,
+    Hurt,
+    Alerted,
+    Ordered,
+}
+
+/// How things stood when it last chose an attack.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Choice {
+    attack: usize,
+    distance: f32,
+    /// Attacks, each with the seconds that it had left to cool down.
+    cooling: Vec<(usize, f32)>,
+}
+
+pub(super) fn name_of(world: &World, node: Handle<Node>) -> NodeName {
+    world.graph().try_get_node(node).map(NodeName::of).unwrap_or_default()
+}
+
+impl Cause {
+    pub fn words(self, target: &NodeName) -> String {
+        match self {
+            Self::Unknown => format!("is after {target}"),
+            Self::Saw(distance) => format!("saw {target} from {distance:.1} m"),
+            Self::Heard => format!("heard {target}"),
+            Self::Told => format!("was told of {target} by its team"),
+            Self::Hurt => format!("was hurt, and turned on {target}"),
+            Self::Alerted => format!("was alerted to {target}"),
+            Self::Ordered => format!("was ordered to attack {target}"),
+        }
+    }
+}
+
+impl Choice {
+    pub fn new(attack: usize, distance: f32, melee: MoveRef<Melee>) -> Self {
+        let cooling = melee.assets.iter().flat_map(|assets| {
+            let index_of = |name: &str| assets.strikes.iter().position(|strike| strike.name == name);
+            melee.state.waits(assets).filter_map(move |(name, seconds)| Some((index_of(name)?, seconds)))
+        });
+        Self { attack, distance, cooling: cooling.collect() }
+    }
+
+    /// What it chose, and why not each other attack.
+    pub fn words(&self, melee: MoveRef<Melee>) -> Option<String> {
+        let (strikes, close) = (&melee.assets.as_ref()?.strikes, *melee.script.close_range);
+        let (chosen, mut groups) = (strikes.get(self.attack)?, Vec::<(Vec<&str>, String)>::new());
+        for (index, other) in strikes.iter().enumerate().filter(|(index, _)| *index != self.attack) {
+            let why_not = match (other.set, self.cooling.iter().find(|(own, _)| *own == index)) {
+                (set, Some((_, seconds))) if set == chosen.set => format!("had {seconds:.1} s left to cool down"),
+                (set, None) if set == chosen.set => "lost the draw".to_owned(),
+                (AttackSet::Fist, _) => "needed bare fists".to_owned(),
+                _ if chosen.set == AttackSet::Fist => "needed the sword".to_owned(),
+                (AttackSet::SwordClose, _) => format!("needed under {close:.1} m"),
+                _ => format!("needed {close:.1} m or more"),
+            };
+            match groups.iter_mut().find(|(_, own)| *own == why_not) {
+                Some((names, _)) => names.push(&other.name),
+                None => groups.push((vec![&other.name], why_not)),
+            }
+        }
+        let others = Vec::from_iter(groups.iter().map(|(names, why_not)| format!("{} {why_not}", listed(names))));
+        let others = if others.is_empty() { "it has no other".to_owned() } else { others.join("; ") };
+        Some(format!("chose {} at {:.1} m: {others}", chosen.name, self.distance))
+    }
+}
+
+fn listed(names: &[&str]) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// Why it has no target.
+pub(super) fn why_unaware(settings: &Enemy, pawn: &Pawn, world: &World) -> String {
+    let Some(foe) = nearest(settings, pawn, world, |_| true) else { return "it has no living opponent".to_owned() };
+    let (name, distance) = (name_of(world, foe.node), (foe.feet - pawn.body.position).norm());
+    if !*settings.follow_player {
+        "Follow Player is off".to_owned()
+    } else if distance > *settings.sight_radius {
+        format!("{name} is {distance:.1} m away, beyond its Sight Radius of {:.1} m", *settings.sight_radius)
+    } else if !is_in_view(settings, pawn, &foe) {
+        format!("{name} is outside its View Angle of {:.0}°", *settings.view_angle)
+    } else if world.has_line_of_sight(pawn, &foe) {
+        format!("it has yet to notice {name}")
+    } else {
+        let wall = world.around.solids.between(world.eyes(pawn.body.position), world.eyes(foe.feet));
+        wall.map_or(format!("{name} is hidden"), |wall| format!("{name} is behind {}", world.name_of(&wall)))
+    }
+}
+
+/// What it does with its gun, if its target is at a distance to be shot at.
+pub(super) fn why_it_shoots(pawn: &Pawn, moves: &Moves, distance: f32) -> Option<String> {
+    let gun = moves.get::<Weapon>(pawn)?;
+    let range = Some(shooting_range(gun.script, pawn, moves)).filter(|range| range.contains(&distance))?;
+    let deed = match pawn.veto_on(Weapon::NAME) {
+        Some(veto) => return Some(format!("would shoot, but that is forbidden by {veto}")),
+        None if gun.state.aim() < 1.0 => "takes aim",
+        None => "shoots",
+    };
+    let too_far_to_strike = if range.start > 0.0 { ", and too far to strike" } else { "" };
+    Some(format!(
+        "{deed}: it is {distance:.1} m away, within the Weapon's Range of {:.1} m{too_far_to_strike}",
+        range.end
+    ))
+}
+
+/// What keeps it from attacking at a distance, as far as its attacks themselves go.
+pub(super) fn why_no_attack(melee: MoveRef<Melee>, distance: f32, is_direct: bool) -> Option<String> {
+    let (assets, script, state) = (melee.assets.as_ref()?, melee.script, melee.state);
+    if !state.is_armed() {
+        return Some("it must first summon its sword".to_owned());
+    }
+    let Some(set) = script.list_for(state.weapon(), distance) else {
+        return Some(format!("no attack reaches {distance:.1} m"));
+    };
+    if distance >= *script.close_range && !is_direct {
+        return Some("it has no straight way to lunge along".to_owned());
+    }
+    let is_for_here = |name: &str| assets.strikes.iter().all(|strike| strike.name != name || strike.set == set);
+    let waits = state.waits(assets).filter(|(name, _)| is_for_here(name));
+    let waits = Vec::from_iter(waits.map(|(name, seconds)| format!("{name} {seconds:.1} s")));
+    let is_none_ready = state.ready_at(assets, distance).next().is_none();
+    is_none_ready.then(|| format!("no attack is ready for {distance:.1} m ({})", waits.join(", ")))
+}

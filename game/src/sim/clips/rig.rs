@@ -1,0 +1,314 @@
+//! A character's skeleton, limbs and clips, found by the names in its Animator.
+
+use super::{
+    Animator, CLEARANCE, Clip, ClipCache, ClipNames, Gaits, LONGEST_CLIP, Limb, Posed, Skeleton, Sole, gait::Gait,
+    limbs::stopped_short,
+};
+use crate::{
+    engine::clips::ImportedClips,
+    math::{Isometry, Quat, UP, Vec3, flat},
+    sim::{
+        Fault,
+        collision::{Solids, shapes::Capsule},
+    },
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{animation::AnimationPlayer, graph::Graph, node::Node},
+};
+
+use std::sync::Arc;
+
+/// How near a solid the joint of a head may come, in metres.
+const HEAD_ROOM: f32 = 0.11;
+
+/// A point on a bone.
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    /// The bone's node.
+    pub node: Handle<Node>,
+    /// The point, in metres, in the bone's frame.
+    pub offset: Vec3,
+}
+
+/// Everything needed to pose one character.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    /// The Animation Player's node.
+    pub player: Handle<Node>,
+    /// The bones.
+    pub skeleton: Skeleton,
+    pub(crate) settings: Animator,
+    /// The pelvis.
+    pub hips: usize,
+    /// The bone above the hips, from which the upper body hangs.
+    pub spine: usize,
+    /// The head.
+    pub head: usize,
+    /// The arms: left, then right.
+    pub arms: [Limb; 2],
+    /// The legs: left, then right.
+    pub legs: [Limb; 2],
+    pub(crate) idle: Clip,
+    pub(crate) soles: [Sole; 2],
+    pub(crate) gaits: Arc<Gaits>,
+    pub(crate) jump: Clip,
+    pub(crate) fall: Clip,
+    pub(crate) land: Clip,
+    pub(crate) flinch: Clip,
+    pub(crate) death: Clip,
+}
+
+impl Rig {
+    /// Reads the model below `body`. A missing clip is added to `faults` and leaves the rest usable.
+    /// A skeleton that is `known` is not read again from nodes that have since been posed.
+    pub(crate) fn read(
+        graph: &Graph,
+        body: Handle<Node>,
+        settings: &Animator,
+        known: Option<&Skeleton>,
+        cache: &mut ClipCache,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Self, Fault> {
+        let (player, _) = graph.find_component::<AnimationPlayer>(body).ok_or(Fault::NoAnimationPlayer)?;
+        let names = &*settings.bones;
+        let missing = |name: &str, setting| Fault::MissingBone { name: name.to_owned(), setting };
+        let root = graph.find_by_name(body, &names.root).filter(|(root, _)| *root != body);
+        let (root, _) = root.ok_or_else(|| missing(&names.root, "Root"))?;
+        let known = known.filter(|known| known.is_whole(graph) && known.node(0) == root);
+        let skeleton = known.cloned().unwrap_or_else(|| Skeleton::read(graph, body, root));
+        let bone = |name: &str, setting| {
+            // A mesh may have the same name.
+            let found = skeleton.bones.iter().position(|bone| graph[bone.node].name() == name);
+            found.ok_or_else(|| missing(name, setting))
+        };
+        let limb = |[upper, middle, end]: [(&str, &'static str); 3], tip| {
+            let bones = [bone(upper.0, upper.1)?, bone(middle.0, middle.1)?, bone(end.0, end.1)?];
+            Limb::of(&skeleton, bones, tip).ok_or_else(|| Fault::NotALimb { name: end.0.to_owned(), setting: end.1 })
+        };
+        let palm = *settings.palm_offset;
+        let arms = [
+            limb(
+                [
+                    (&names.left_upper_arm, "Left Upper Arm"),
+                    (&names.left_forearm, "Left Forearm"),
+                    (&names.left_hand, "Left Hand"),
+                ],
+                palm,
+            )?,
+            limb(
+                [
+                    (&names.right_upper_arm, "Right Upper Arm"),
+                    (&names.right_forearm, "Right Forearm"),
+                    (&names.right_hand, "Right Hand"),
+                ],
+                palm,
+            )?,
+        ];
+        let legs = [
+            limb(
+                [(&names.left_thigh, "Left Thigh"), (&names.left_shin, "Left Shin"), (&names.left_foot, "Left Foot")],
+                0.0,
+            )?,
+            limb(
+                [
+                    (&names.right_thigh, "Right Thigh"),
+                    (&names.right_shin, "Right Shin"),
+                    (&names.right_foot, "Right Foot"),
+                ],
+                0.0,
+            )?,
+        ];
+        let (hips, head) = (bone(&names.hips, "Hips")?, bone(&names.head, "Head")?);
+        let below_head = std::iter::successors(Some(head), |&bone| skeleton.bones[bone].parent);
+        let spine = below_head
+            .take_while(|&bone| !(bone..skeleton.bones[bone].end).contains(&legs[0].upper))
+            .last()
+            .unwrap_or(head);
+        let toes = [&names.left_toes, &names.right_toes].map(|name| bone(name, "").ok());
+        let soles = [0, 1].map(|side| Sole::of(&skeleton, legs[side], toes[side]));
+        let mut read = |name: &str, slot: &str, is_needed: bool| {
+            let clip =
+                read_clip(graph, player, (&skeleton, &soles), name, &format!("Animator > Clips > {slot}"), cache);
+            clip.map_err(|fault| faults.extend(is_needed.then_some(fault))).ok()
+        };
+        let (clips, shipped) = (&*settings.clips, ClipNames::default());
+        // A model need not have these, unless they have been given names of a designer's own.
+        let [left, back, right] = [0, 1, 2].map(|heading| {
+            let slots = clips.side_gaits()[heading].into_iter().zip(shipped.side_gaits()[heading]);
+            let found =
+                slots.filter_map(|((name, slot), (usual, _))| read(name, slot, !name.is_empty() && name != usual));
+            Vec::from_iter(found.map(|clip| Gait::new(clip, false)))
+        });
+        let mut clip =
+            |name: &str, slot: &str| read(name, slot, true).unwrap_or_else(|| Clip::still(&skeleton, &soles));
+        let idle = clip(&clips.idle, "Idle");
+        let forward = [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")];
+        let played = |is_reversed| Vec::from(forward.clone().map(|clip| Gait::new(clip, is_reversed)));
+        let gaits = Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]);
+        Ok(Self {
+            idle,
+            jump: clip(&clips.jump, "Jump"),
+            fall: clip(&clips.fall, "Fall"),
+            land: clip(&clips.land, "Land"),
+            flinch: clip(&clips.flinch, "Flinch"),
+            death: clip(&clips.death, "Death"),
+            gaits: gaits.shared(),
+            settings: settings.clone(),
+            player,
+            skeleton,
+            hips,
+            spine,
+            head,
+            arms,
+            legs: soles.map(|sole| sole.leg),
+            soles,
+        })
+    }
+
+    /// Reads one more clip. `setting` is where the designer named it.
+    #[doc(hidden)]
+    pub fn clip(&self, graph: &Graph, name: &str, setting: &str, cache: &mut ClipCache) -> Result<Clip, Fault> {
+        read_clip(graph, self.player, (&self.skeleton, &self.soles), name, setting, cache)
+    }
+
+    /// The legs, each with the ball of its foot for a tip.
+    pub fn legs_to_toes(&self) -> [Limb; 2] {
+        self.soles.map(|sole| Limb { tip: sole.ball, ..sole.leg })
+    }
+
+    /// Holds the soles just clear of ground at a height, so that they do not skim it on the way to a landing.
+    pub(crate) fn keep_soles_over(&self, ground: f32, posed: &mut Posed) {
+        for sole in &self.soles {
+            let short = ground + CLEARANCE - sole.print(posed.frame(sole.leg.end)).point.y;
+            if short > 0.0 {
+                posed.reach(&self.skeleton, sole.leg, posed.tip(sole.leg) + UP * short);
+            }
+        }
+    }
+
+    /// Keeps a pose that reaches out of its capsule out of the level: the trunk gives way, and then the legs and perhaps
+    /// the arms.
+    pub fn keep_clear(&self, capsule: Capsule, solids: Solids, arms_too: bool, posed: &mut Posed) {
+        for (bone, room) in [(self.hips, 0.09), (self.head, HEAD_ROOM)] {
+            let point = posed.position(bone);
+            if let Some(free) = stopped_short(solids, on_axis(capsule, point), point, room) {
+                posed.shift(&self.skeleton, self.hips, free - point);
+            }
+        }
+        let tips = [(self.legs_to_toes(), 0.015), (self.legs, 0.04), (self.arms, 0.015)];
+        for (pair, room) in tips.into_iter().take(2 + usize::from(arms_too)) {
+            for limb in pair {
+                posed.keep_short(&self.skeleton, limb, solids, on_axis(capsule, posed.position(limb.upper)), room);
+                posed.keep_out(&self.skeleton, limb, solids, 0.9 * room);
+            }
+        }
+    }
+
+    /// Draws knees and feet back from whatever is between them and the hips.
+    pub fn keep_legs_short(&self, solids: Solids, posed: &mut Posed) {
+        let hips = posed.position(self.hips);
+        if solids.overlap(Capsule::sphere(hips, self.soles[0].leg_length)).is_none() {
+            return;
+        }
+        for (leg, to_toes) in self.legs.into_iter().zip(self.legs_to_toes()) {
+            let knee = posed.position(leg.middle);
+            if let Some(free) = stopped_short(solids, hips, knee, 0.05) {
+                let hip = posed.position(leg.upper);
+                // A knee that is held back goes down, and takes its foot with it.
+                let drop = ((knee - hip).norm_squared() - flat(free - hip).norm_squared()).max(0.0).sqrt();
+                let lowered = flat(free - hip) - UP * drop;
+                let wanted = if (free - knee).y.abs() < flat(free - knee).norm() { lowered } else { free - hip };
+                let turn =
+                    Quat::scaled_rotation_between(&(knee - hip), &wanted, ((free - knee).norm() / 0.08).min(1.0));
+                posed.turn(&self.skeleton, leg.upper, turn.unwrap_or_default());
+            }
+            posed.keep_short(&self.skeleton, to_toes, solids, hips, 0.015);
+        }
+    }
+
+    /// Bends the back as far as keeps the head out of the level, and leaves the feet where they are.
+    pub fn keep_head_clear(&self, capsule: Capsule, solids: Solids, posed: &mut Posed) {
+        let [waist, head] = [self.spine, self.head].map(|bone| posed.position(bone));
+        let Some(free) = stopped_short(solids, on_axis(capsule, head), head, HEAD_ROOM) else { return };
+        let ankles = self.legs.map(|leg| posed.tip(leg));
+        posed.turn(
+            &self.skeleton,
+            self.spine,
+            Quat::rotation_between(&(head - waist), &(free - waist)).unwrap_or_default(),
+        );
+        posed.shift(&self.skeleton, self.hips, free - posed.position(self.head));
+        self.legs.into_iter().zip(ankles).for_each(|(leg, ankle)| posed.reach(&self.skeleton, leg, ankle));
+    }
+
+    /// Moves the trunk toward where the palms are to be, as far as the arms fall short, and sets them there.
+    pub fn hold(&self, holds: [Vec3; 2], posed: &mut Posed) {
+        let short = |(arm, hold): (Limb, Vec3)| {
+            let gap = hold - (posed.position(arm.upper) + posed.tip(arm) - posed.position(arm.end));
+            gap - gap.cap_magnitude(0.98 * self.arm_length())
+        };
+        let most = self.arms.into_iter().zip(holds).map(short).max_by(|a, b| a.norm().total_cmp(&b.norm()));
+        posed.shift(&self.skeleton, self.hips, most.unwrap_or_default());
+        self.arms.into_iter().zip(holds).for_each(|(arm, hold)| posed.reach(&self.skeleton, arm, hold));
+    }
+
+    /// A clip's pose at a time, for a body that stands at the origin.
+    pub fn posed(&self, clip: &Clip, time: f32) -> Posed {
+        let mut posed = Posed::default();
+        clip.pose(time, &mut posed.pose);
+        posed.locate(&self.skeleton, &Isometry::identity());
+        posed
+    }
+
+    /// From a shoulder to its wrist, in metres.
+    pub fn arm_length(&self) -> f32 {
+        let up_the_arm = std::iter::successors(Some(self.arms[1].end), |&bone| self.skeleton.parent(bone));
+        up_the_arm
+            .take_while(|&bone| bone != self.arms[1].upper)
+            .map(|bone| self.skeleton.rest.0[bone].translation.vector.norm())
+            .sum()
+    }
+
+    /// The joints that a trace reports, by name.
+    #[doc(hidden)]
+    pub fn joints(&self) -> [(&'static str, Joint); 10] {
+        let joint = |bone: usize, offset| Joint { node: self.skeleton.bones[bone].node, offset };
+        let origin = |bone| joint(bone, Vec3::zeros());
+        let ([left_arm, right_arm], [left_leg, right_leg]) = (self.arms, self.legs);
+        [
+            ("head", origin(self.head)),
+            ("hips", origin(self.hips)),
+            ("left_hand", joint(left_arm.end, left_arm.tip)),
+            ("right_hand", joint(right_arm.end, right_arm.tip)),
+            ("left_knee", origin(left_leg.middle)),
+            ("right_knee", origin(right_leg.middle)),
+            ("left_foot", origin(left_leg.end)),
+            ("right_foot", origin(right_leg.end)),
+            ("left_toe", joint(left_leg.end, self.soles[0].ball)),
+            ("right_toe", joint(right_leg.end, self.soles[1].ball)),
+        ]
+    }
+}
+
+fn on_axis(Capsule { ends: [low, high], .. }: Capsule, point: Vec3) -> Vec3 {
+    Vec3::new(low.x, point.y.clamp(low.y, high.y), low.z)
+}
+
+fn read_clip(
+    graph: &Graph,
+    player: Handle<Node>,
+    (skeleton, soles): (&Skeleton, &[Sole; 2]),
+    name: &str,
+    setting: &str,
+    cache: &mut ClipCache,
+) -> Result<Clip, Fault> {
+    let player = graph.try_get_of_type::<AnimationPlayer>(player).map_err(|_| Fault::NoAnimationPlayer)?;
+    let missing = || Fault::MissingClip { name: name.to_owned(), setting: setting.to_owned() };
+    let (_, animation) = player.animations().find_by_name_ref(name).ok_or_else(missing)?;
+    if animation.length() > LONGEST_CLIP {
+        return Err(Fault::LongClip { clip: name.to_owned(), seconds: animation.length(), limit: LONGEST_CLIP });
+    }
+    let filled = ImportedClips::filled(graph, player.handle(), animation)?;
+    Ok(Clip::read(filled.as_ref().unwrap_or(animation), skeleton, soles, cache))
+}

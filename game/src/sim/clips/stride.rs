@@ -1,0 +1,280 @@
+//! Decides where each foot is and when it comes down. It runs in every step for every character, posed or not, so
+//! footsteps and the take-off foot do not depend on who is looking.
+//!
+//! The clip that is playing gives each foot a guide. A planted foot stays where it is until its guide leaves the
+//! ground or gets too far away.
+
+use super::{FootStep, Gaits, Heading, Performance, Print, Rig, gait::GaitMix};
+use crate::{
+    math::{Vec3, easing, flat, flat_direction, forward, mix, progress, turn_between, turned, yaw_of},
+    sim::character::{Event, Foot, Pawn},
+    spring::Spring,
+};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+const FEET: [Foot; 2] = [Foot::Left, Foot::Right];
+/// The seconds that a step takes on the spot, and one that saves a foot from being left behind.
+const SHUFFLE: f32 = 0.2;
+const SCRAMBLE: f32 = 0.11;
+/// A foot this many leg lengths from below its hip cannot stay down.
+const REACH: f32 = 0.6;
+/// A foot may stand this many metres from where an action's clip has it.
+const NEAR_ENOUGH: f32 = 0.3;
+/// The acceleration, in metres a second squared, at which steps are quickest.
+const BRISK: f32 = 20.0;
+
+/// What the feet are guided by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Lead {
+    /// It has just been put where it is.
+    #[default]
+    Nothing,
+    Air,
+    Stance,
+    Gait(Heading),
+    Clip,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Stride {
+    lead: Lead,
+    pub(crate) steps: [FootStep; 2],
+    /// How far through a stride it is, from 0 to 1.
+    pub(crate) phase: f32,
+    /// The speed that chooses the gait. It is a little ahead of a start, and behind a stop.
+    pub(crate) pace: f32,
+    pub(crate) heading: Heading,
+    /// How far the legs are turned from the way that it faces, to go between two headings.
+    pub(crate) turn: f32,
+    pub(crate) acceleration: Vec3,
+    /// The last velocity, and a smoothed one that the stride is stretched to.
+    velocities: [Vec3; 2],
+    /// Seconds since a foot last came down.
+    settled_for: f32,
+    /// The foot that is lowest while it is in the air.
+    lowest: usize,
+    /// Where a clip had that foot, which is where it lands.
+    landing: Option<Print>,
+    /// How much its steps are quickened, from 0 to 1.
+    briskness: Spring<f32>,
+    /// Its last height, and how fast it climbs. On stairs and slopes its steps are shorter.
+    height: f32,
+    climbing: Spring<f32>,
+}
+
+impl Stride {
+    pub(crate) fn is_grounded(&self) -> bool {
+        !matches!(self.lead, Lead::Nothing | Lead::Air)
+    }
+
+    pub(crate) fn is_in_the_air(&self) -> bool {
+        self.lead == Lead::Air
+    }
+
+    /// The way that it strides, if it does.
+    pub(crate) fn gait(&self) -> Option<Heading> {
+        if let Lead::Gait(heading) = self.lead { Some(heading) } else { None }
+    }
+
+    pub fn advance(&mut self, rig: &Rig, pawn: &mut Pawn, doing: &Guidance, dt: f32) {
+        let (before, body, gaits) = (self.lead, pawn.body, doing.gaits.as_deref().unwrap_or(&rig.gaits));
+        self.gather_pace(pawn, dt);
+        self.choose_heading(gaits, pawn, dt);
+        let is_turning_back = matches!(before, Lead::Gait(_)) && self.pace > 1.0 && pawn.commands.velocity.norm() > 0.1;
+        self.lead = match doing.lead {
+            Lead::Stance if self.velocities[0].norm() > 0.1 || is_turning_back => Lead::Gait(self.heading),
+            lead => lead,
+        };
+        self.settled_for += dt;
+        let placed = |print: Print| print.of_body(body.position, body.yaw);
+        match self.lead {
+            Lead::Nothing | Lead::Air => {
+                self.lowest = usize::from(doing.prints[1].point.y < doing.prints[0].point.y);
+                self.landing = doing.is_clip.then(|| placed(doing.prints[self.lowest]));
+            }
+            Lead::Gait(_) => self.stride(rig, gaits, pawn, before, dt),
+            Lead::Stance | Lead::Clip => {
+                let own = doing.prints.map(placed);
+                let bears = doing.prints.map(|print| self.lead == Lead::Stance || print.point.y < 0.02);
+                if self.lead == Lead::Clip && matches!(before, Lead::Gait(_)) {
+                    self.stamp(pawn, own, bears);
+                }
+                self.take_over(pawn, before, own, if self.lead == Lead::Clip { SCRAMBLE } else { 0.7 * SHUFFLE });
+                self.stand(rig, pawn, own, bears, dt);
+            }
+        }
+    }
+
+    /// Moves with the floor, which has taken the body from one place to another and turned it.
+    pub fn carry(&mut self, [from, to]: [Vec3; 2], turn: f32) {
+        self.steps.iter_mut().for_each(|step| step.carry(|point| to + turned(turn) * (point - from), turn));
+        self.height += to.y - from.y;
+    }
+
+    fn gather_pace(&mut self, pawn: &Pawn, dt: f32) {
+        let (velocity, [last, smoothed]) = (flat(pawn.body.velocity), self.velocities);
+        // A wall stops a body at once, which no leg has done.
+        self.acceleration = ((velocity - last) / dt.max(1e-4)).cap_magnitude(1.25 * BRISK);
+        let rise = pawn.body.position.y - std::mem::replace(&mut self.height, pawn.body.position.y);
+        self.climbing.follow(if self.gait().is_some() { rise / dt.max(1e-4) } else { 0.0 }, 10.0, dt);
+        self.briskness.follow(progress(0.0, BRISK, self.acceleration.norm()), 22.0, dt);
+        self.velocities = [velocity, smoothed.lerp(&velocity, easing(40.0, dt))];
+        let soon = (velocity + self.acceleration * 0.1).norm().min(pawn.commands.velocity.norm()).max(velocity.norm());
+        self.pace += (soon - self.pace) * easing(if soon > self.pace { 25.0 } else { 9.0 }, dt);
+    }
+
+    /// It goes by what is asked for, so that one who turns round at a run is not taken to be stepping sideways.
+    fn choose_heading(&mut self, gaits: &Gaits, pawn: &Pawn, dt: f32) {
+        const LOYALTY: f32 = 0.2;
+        let wanted = flat_direction(pawn.commands.velocity).filter(|_| pawn.commands.velocity.norm() > 0.1);
+        let mut turn = if self.velocities[0].norm() > 0.1 { self.turn } else { 0.0 };
+        if let Some(wanted) = wanted {
+            let angle = turn_between(pawn.commands.facing.unwrap_or(pawn.body.yaw), yaw_of(wanted));
+            // Legs turn more easily from a straight stride than from a side step.
+            let cost = |heading: Heading| {
+                let ease = f32::from(heading == self.heading) + f32::from(libm::cosf(heading.yaw()).abs() > 0.5) * 2.0;
+                turn_between(heading.yaw(), angle).abs() - LOYALTY * ease
+            };
+            let headings = Heading::ALL.into_iter().filter(|&heading| gaits.has(heading));
+            self.heading = headings.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
+            turn = turn_between(self.heading.yaw(), angle).clamp(-1.4, 1.4);
+        }
+        self.turn += (turn - self.turn) * easing(12.0, dt);
+    }
+
+    /// A foot that is about where a clip has it planted comes straight down, rather than back to the very spot.
+    fn stamp(&mut self, pawn: &mut Pawn, guides: [Print; 2], bears: [bool; 2]) {
+        for (foot, step) in self.steps.iter_mut().enumerate() {
+            if bears[foot] && !step.is_planted() && step.error(guides[foot]) < NEAR_ENOUGH {
+                *step = FootStep::planted(Print { point: flat(step.print.point), ..step.print });
+                pawn.events.push(Event::Footstep(FEET[foot]));
+            }
+        }
+    }
+
+    /// Gives the feet to new guides.
+    fn take_over(&mut self, pawn: &mut Pawn, before: Lead, guides: [Print; 2], seconds: f32) {
+        if matches!(before, Lead::Nothing | Lead::Air) {
+            self.steps = guides.map(FootStep::planted);
+        }
+        if before == Lead::Air {
+            self.steps[self.lowest] = FootStep::planted(self.landing.unwrap_or(guides[self.lowest]));
+            self.steps[1 - self.lowest].lift(guides[1 - self.lowest], 0.06);
+            pawn.events.push(Event::Footstep(FEET[self.lowest]));
+        } else if before != self.lead {
+            // Of two feet in the air, the one with less far to go comes down first.
+            let first = usize::from(self.steps[1].error(guides[1]) < self.steps[0].error(guides[0]));
+            let is_leaping = !self.steps.iter().any(FootStep::is_planted);
+            for (foot, step) in self.steps.iter_mut().enumerate().filter(|(_, step)| !step.is_planted()) {
+                step.lift(guides[foot], if is_leaping && foot == first { 0.4 * seconds } else { seconds });
+            }
+        }
+    }
+
+    fn stride(&mut self, rig: &Rig, gaits: &Gaits, pawn: &mut Pawn, before: Lead, dt: f32) {
+        let (gaits, body) = (gaits.at(self.heading, self.pace), pawn.body);
+        let (contacts, yaw) = ([0, 1].map(|foot| gaits.contact(foot)), body.yaw + self.turn);
+        let grade = (self.climbing.value.abs() / self.pace.max(1.0)).min(0.7);
+        let cadence = gaits.cadence(self.pace) * (1.0 + 0.35 * self.briskness.value + 0.8 * grade);
+        self.phase = match before {
+            Lead::Gait(_) => self.phase + cadence * dt,
+            Lead::Air => contacts[self.lowest].lands + 0.02,
+            _ => contacts[self.first_to_move()].lands - 0.36,
+        }
+        .rem_euclid(1.0);
+        let guides = self.guides(&gaits, yaw, cadence).map(|print| print.of_body(body.position, yaw));
+        self.take_over(pawn, before, guides, SCRAMBLE);
+        let since = contacts.map(|contact| (self.phase - contact.lands).rem_euclid(1.0));
+        pawn.leading_foot = FEET[usize::from((since[1] - 0.15).rem_euclid(1.0) > (since[0] - 0.15).rem_euclid(1.0))];
+        for foot in 0..2 {
+            let (bears, reach) = (since[foot] < contacts[foot].lasts, self.reach(rig, pawn, foot));
+            // It goes on pushing while the other is in the air, as long as that leaves it time for its own swing.
+            let pushes = !self.steps[1 - foot].is_planted() && reach < 0.6 * REACH && since[foot] < 0.55;
+            let step = &mut self.steps[foot];
+            if step.is_planted() && !bears && !pushes {
+                step.lift(guides[foot], (0.7 * (1.0 - since[foot]) / cadence).max(0.05));
+            } else if step.is_planted() && reach > REACH && step.error(guides[foot]) > 0.1 {
+                step.lift(guides[foot], SCRAMBLE);
+            }
+            self.follow(pawn, foot, guides[foot], bears, dt);
+        }
+    }
+
+    fn guides(&self, gaits: &GaitMix, yaw: f32, cadence: f32) -> [Print; 2] {
+        let stride = (self.velocities[1] / cadence).cap_magnitude(1.15 * gaits.stride().norm());
+        gaits.prints(self.phase, turned(-yaw) * stride)
+    }
+
+    /// The foot that is in the air already, or else the one that is behind, or for a side step the one that is ahead.
+    fn first_to_move(&self) -> usize {
+        if self.steps[0].is_planted() != self.steps[1].is_planted() {
+            return usize::from(self.steps[0].is_planted());
+        }
+        let is_right_behind = (self.steps[0].print.point - self.steps[1].print.point).dot(&self.velocities[0]) > 0.0;
+        usize::from(is_right_behind != matches!(self.heading, Heading::Left | Heading::Right))
+    }
+
+    /// Steps one foot at a time to where the clip has it, which is also how it turns on the spot.
+    fn stand(&mut self, rig: &Rig, pawn: &mut Pawn, guides: [Print; 2], bears: [bool; 2], dt: f32) {
+        let errors = [0, 1].map(|foot| self.steps[foot].error(guides[foot]));
+        let borne =
+            if self.lead == Lead::Clip { NEAR_ENOUGH } else { mix(0.14, 0.05, progress(0.05, 0.4, self.settled_for)) };
+        for foot in 0..2 {
+            let is_its_turn = self.steps[1 - foot].is_planted() && errors[foot] >= errors[1 - foot];
+            let is_left_behind = errors[foot] > 0.25 && self.reach(rig, pawn, foot) > REACH;
+            let step = &mut self.steps[foot];
+            if step.is_planted() && (!bears[foot] || is_left_behind) {
+                step.lift(guides[foot], SCRAMBLE);
+            } else if step.is_planted() && is_its_turn && errors[foot] > borne && self.settled_for > 0.03 {
+                step.lift(guides[foot], SHUFFLE);
+            }
+            self.follow(pawn, foot, guides[foot], bears[foot], dt);
+        }
+    }
+
+    fn follow(&mut self, pawn: &mut Pawn, foot: usize, guide: Print, bears: bool, dt: f32) {
+        if self.steps[foot].follow(guide, bears, dt) {
+            self.settled_for = 0.0;
+            pawn.events.push(Event::Footstep(FEET[foot]));
+        }
+    }
+
+    /// How far the middle of a foot is from below its hip, in leg lengths.
+    fn reach(&self, rig: &Rig, pawn: &Pawn, foot: usize) -> f32 {
+        let (sole, print) = (&rig.soles[foot], self.steps[foot].print);
+        let hip = pawn.body.position + turned(pawn.body.yaw) * sole.hip;
+        flat(print.point - forward(print.yaw) * sole.length / 2.0 - hip).norm() / sole.leg_length
+    }
+}
+
+/// What a performance has the feet do.
+pub(crate) struct Guidance {
+    /// Those of a posture, in place of the rig's.
+    gaits: Option<Arc<Gaits>>,
+    lead: Lead,
+    is_clip: bool,
+    /// In the body's frame.
+    prints: [Print; 2],
+}
+
+impl Guidance {
+    pub fn of(rig: &Rig, doing: Performance) -> Self {
+        let (lead, clip, time) = match doing {
+            Performance::Grounded(stance) => (Lead::Stance, stance.unwrap_or(&rig.idle), 0.0),
+            Performance::Postured(posture) => (Lead::Stance, &posture.idle, 0.0),
+            Performance::GroundedClip(clip, time) => (Lead::Clip, clip, time),
+            Performance::Clip(clip, time) => (Lead::Air, clip, time),
+            Performance::Loop(clip, time) => (Lead::Air, clip, time.rem_euclid(clip.length)),
+            Performance::Airborne => (Lead::Air, &rig.fall, 0.0),
+            Performance::Dead => (Lead::Nothing, &rig.idle, 0.0),
+        };
+        let gaits = if let Performance::Postured(posture) = doing { Some(posture.gaits.clone()) } else { None };
+        Self {
+            gaits,
+            lead,
+            is_clip: matches!(doing, Performance::Clip(..) | Performance::Loop(..)),
+            prints: clip.prints(time),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What a collider is in the way of.
+
+use crate::settings::prelude::*;
+use fyrox::script::ScriptTrait;
+
+settings! {
+    /// Put on a collider, or on its body, to choose what it stops. Without one it stops everything.
+    pub struct Blocks("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b714") {
+        /// It stops characters that have a Player script.
+        player: bool = true,
+        /// It stops all other characters, and is in their navmesh.
+        enemies: bool = true,
+        /// The camera stays out of it.
+        camera: bool = true,
+        /// Nobody sees through it.
+        sight: bool = true,
+        /// It stops shots.
+        shots: bool = true,
+    }
+}
+
+impl ScriptTrait for Blocks {}
+
+/// Something that a collider can be in the way of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Blocked {
+    /// A character that has a Player script.
+    Player,
+    /// Any other character.
+    Enemies,
+    /// The player's camera.
+    Camera,
+    /// A line of sight.
+    Sight,
+    /// A shot.
+    Shots,
+}
+
+settings! {
+    /// Put on a sensor collider, or on its body, to leave its volume out of every navmesh.
+    pub struct KeepOut("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b715") {
+        /// Clear this to let enemies walk through it again.
+        enabled: bool = true,
+    }
+}
+
+impl ScriptTrait for KeepOut {}
+
+/// What a collider is, and what it is in the way of: a bit for each kind of [`Blocked`], and those below.
+pub(crate) type Bits = u16;
+
+/// The bit of a sensor, which is in the way of nothing.
+pub(super) const SENSES: Bits = 1 << 7;
+/// The bit of a volume that no navmesh covers.
+pub(crate) const KEEPS_OUT: Bits = 1 << 8;
+/// The bit that the collider of a dynamic body has as well.
+pub(super) const LOOSE: Bits = 1 << 9;
+/// The bit that a ladder has as well.
+pub(super) const LADDER: Bits = 1 << 6;
+
+impl Blocked {
+    pub(super) fn bit(self) -> Bits {
+        1 << self as u8
+    }
+}
+
+impl Blocks {
+    /// One bit for each kind of [`Blocked`].
+    pub(super) fn bits(script: Option<&Self>) -> Bits {
+        let Some(script) = script else { return LADDER - 1 };
+        let kinds = [&script.player, &script.enemies, &script.camera, &script.sight, &script.shots];
+        kinds.into_iter().enumerate().map(|(index, blocks)| Bits::from(**blocks) << index).sum()
+    }
+}

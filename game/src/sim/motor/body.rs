@@ -1,0 +1,287 @@
+//! A body's state, and one step of its motion.
+
+use super::{
+    Motor, Surroundings, escape,
+    fall::{self, fall},
+    ground, jump,
+    settings::SKIN,
+    spacing,
+    walk::{self, walk},
+};
+use crate::{
+    math::{DOWN, UP, Vec3, approach, flat, turn_between},
+    sim::{
+        character::Mode,
+        collision::{
+            Anchor,
+            shapes::{Capsule, Hit},
+        },
+    },
+};
+use serde::{Deserialize, Serialize};
+
+const TERMINAL_SPEED: f32 = 55.0;
+
+/// What a body is asked to do for one step.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Drive {
+    /// The level velocity to reach.
+    pub velocity: Vec3,
+    /// The yaw to turn toward.
+    pub facing: Option<f32>,
+    /// The height of a kerb ahead that it is to take as a step, or 0.
+    pub kerb: f32,
+}
+
+impl Drive {
+    /// A level velocity to reach, and perhaps a yaw to turn toward.
+    pub fn new(velocity: Vec3, facing: Option<f32>) -> Self {
+        Self { velocity, facing, kerb: 0.0 }
+    }
+}
+
+/// Where a character is and how it is moving.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    /// Its feet.
+    pub position: Vec3,
+    /// Its velocity. On the ground it is level.
+    pub velocity: Vec3,
+    /// Its facing.
+    pub yaw: f32,
+    /// How it is moving.
+    pub mode: Mode,
+    /// Seconds since it left the ground.
+    pub air_time: f32,
+    /// The height of the point that it stands on. On the edge of a step this is above the feet.
+    pub(super) support: f32,
+    /// Whether it is in the air because the ground ran out.
+    ran_off: bool,
+    /// The free place that it is leaving an overlap for.
+    #[serde(alias = "refuge")]
+    pub(super) depenetration_target: Option<Vec3>,
+    /// What it stands on.
+    pub(super) floor: Option<Anchor>,
+    /// The velocity of what last carried it, which it keeps in the air.
+    pub(super) carried: Vec3,
+    /// Its height, while that is less than its motor's.
+    #[serde(default)]
+    lowered: Option<f32>,
+}
+
+impl Body {
+    /// A body at rest. Its first step finds out whether there is ground under it.
+    pub fn at(position: Vec3, yaw: f32) -> Self {
+        Self {
+            position,
+            velocity: Vec3::zeros(),
+            yaw,
+            mode: Mode::Walking,
+            air_time: 0.0,
+            support: position.y,
+            ran_off: false,
+            depenetration_target: None,
+            floor: None,
+            carried: Vec3::zeros(),
+            lowered: None,
+        }
+    }
+
+    /// The height of its capsule now.
+    pub fn height(&self, motor: &Motor) -> f32 {
+        self.lowered.map_or(*motor.height, |height| height.min(*motor.height))
+    }
+
+    /// Its capsule now.
+    pub fn capsule(&self, motor: &Motor) -> Capsule {
+        motor.capsule_of(self.position, self.height(motor))
+    }
+
+    /// Whether it is less than its full height.
+    pub fn is_lowered(&self) -> bool {
+        self.lowered.is_some()
+    }
+
+    /// What keeps it from rising to a height.
+    pub fn roof(&self, around: Surroundings, height: f32) -> Option<Hit> {
+        let (own, rise) = (self.capsule(around.motor), height.min(*around.motor.height) - self.height(around.motor));
+        (rise > 0.0).then(|| around.solids.slide(Capsule::sphere(own.ends[1], own.radius - SKIN / 4.0), UP, rise))?
+    }
+
+    /// Whether it has no room to rise to its full height.
+    pub(crate) fn is_kept_low(&self, around: Surroundings) -> bool {
+        self.roof(around, *around.motor.height).is_some()
+    }
+
+    /// Takes a height, unless that is more than it has and there is no room. It says whether it did.
+    pub fn resize(&mut self, around: Surroundings, height: f32) -> bool {
+        let has_room = self.roof(around, height).is_none();
+        if has_room {
+            self.lowered = Some(height.max(2.0 * *around.motor.radius)).filter(|&height| height < *around.motor.height);
+        }
+        has_room
+    }
+
+    /// Moves for `dt` seconds.
+    pub fn step(&mut self, around: Surroundings, drive: Drive, dt: f32) {
+        let around = self.at_own_height(around);
+        if let Some(facing) = drive.facing {
+            self.turn_toward(facing, around.motor.turn_rate.to_radians() * dt);
+        }
+        if self.leave_overlap(around, dt) {
+            return;
+        }
+        let motor = around.motor;
+        let walking = self.mode == Mode::Walking;
+        let acceleration = if walking { *motor.acceleration } else { *motor.air_acceleration };
+        let before = flat(self.velocity);
+        let after = approach(before, flat(drive.velocity), acceleration * dt);
+        self.velocity = after + UP * self.velocity.y;
+        // The mean of the two velocities makes the distance the same at every tick rate.
+        let wanted = (before + after) / 2.0 * dt;
+        let start = self.position;
+        let allowed = spacing::keep_apart(around, start, wanted, dt);
+        match self.mode {
+            Mode::Walking => self.walk_among(around, wanted, allowed, drive.kerb),
+            Mode::Falling | Mode::Flying | Mode::Climbing => self.fall(around, allowed, dt),
+        }
+        // In the air, solids have already taken their share of the velocity, and a slide must keep the rest.
+        let achieved = flat(self.position - start);
+        if (if walking { achieved } else { allowed } - wanted).norm() > 1e-4 + start.amax() * f32::EPSILON * 2.0 {
+            self.velocity = (achieved / dt).cap_magnitude(after.norm()) + UP * self.velocity.y;
+        }
+    }
+
+    /// Turns the short way toward a yaw, by at most `most`.
+    pub fn turn_toward(&mut self, yaw: f32, most: f32) {
+        self.yaw = turn_between(0.0, self.yaw + turn_between(self.yaw, yaw).clamp(-most, most));
+    }
+
+    /// Leaves the ground at the speed that reaches the motor's jump height.
+    pub fn jump(&mut self, around: Surroundings) {
+        self.velocity.y = jump::take_off_speed(self.at_own_height(around), self.position, self.velocity);
+        (self.mode, self.ran_off) = (Mode::Falling, false);
+    }
+
+    /// Adds to its velocity. If that takes it upward, it leaves the ground.
+    pub fn add_velocity(&mut self, velocity: Vec3) {
+        self.velocity += velocity;
+        if self.mode == Mode::Walking && self.velocity.y > 0.0 {
+            (self.mode, self.ran_off) = (Mode::Falling, false);
+        }
+    }
+
+    /// Whether it has run off an edge so lately that it may still jump.
+    pub fn may_jump_late(&self, motor: &Motor) -> bool {
+        self.mode == Mode::Falling && self.ran_off && self.air_time < *motor.late_jump
+    }
+
+    /// Follows root motion along the ground, with collision on.
+    pub fn follow(&mut self, around: Surroundings, toward: Vec3, yaw: f32, dt: f32) {
+        let (around, start, wanted) = (self.at_own_height(around), self.position, flat(toward - self.position));
+        self.walk_among(around, wanted, spacing::keep_apart(around, start, wanted, dt), 0.0);
+        self.velocity = flat(self.position - start) / dt;
+        self.yaw = yaw;
+    }
+
+    /// Goes wherever root motion leads, with collision off.
+    pub fn fly(&mut self, to: Vec3, yaw: f32, dt: f32) {
+        *self = Self {
+            velocity: (to - self.position) / dt,
+            mode: Mode::Flying,
+            carried: self.carried,
+            ..Self::at(to, yaw)
+        };
+    }
+
+    /// Goes where its hold on a ledge or a ladder puts it. Others meet it there, and the way is the caller's to check.
+    pub fn climb(&mut self, to: Vec3, yaw: f32, dt: f32) {
+        self.fly(to, yaw, dt);
+        self.mode = Mode::Climbing;
+    }
+
+    /// Ends a flight or a climb: gravity and collision apply again.
+    pub fn release(&mut self, velocity: Vec3) {
+        *self = Self { velocity, mode: Mode::Falling, carried: self.carried, ..Self::at(self.position, self.yaw) };
+    }
+
+    /// Whether it is on the ground and free to start a move.
+    pub fn is_standing(&self) -> bool {
+        self.mode == Mode::Walking && self.depenetration_target.is_none()
+    }
+
+    pub(super) fn at_own_height<'a>(&self, around: Surroundings<'a>) -> Surroundings<'a> {
+        Surroundings { height: self.height(around.motor), ..around }
+    }
+
+    /// Walks as other bodies allow. At the brink of a long fall they can hold it back, but not turn it or
+    /// push it. Lesser edges hold nobody, or a crowd on top of a crate would never get down.
+    fn walk_among(&mut self, around: Surroundings, wanted: Vec3, allowed: Vec3, kerb: f32) {
+        const LONG_FALL: f32 = 3.5;
+        let before = *self;
+        self.walk(around, allowed, kerb);
+        let is_perched = self.mode != Mode::Walking || self.support - self.position.y > 0.005;
+        let ground = || around.solids.ray(self.position + UP * *around.motor.radius, DOWN, LONG_FALL);
+        if allowed != wanted && is_perched && ground().is_none() {
+            *self = before;
+            self.walk(around, wanted * (allowed.dot(&wanted) / wanted.norm_squared().max(1e-12)).clamp(0.0, 1.0), kerb);
+        }
+    }
+
+    pub(super) fn walk(&mut self, around: Surroundings, offset: Vec3, kerb: f32) {
+        match walk::walk(around, self.position, self.support, offset, kerb) {
+            Ok(footing) => self.stand(around, footing),
+            Err(position) => {
+                self.position = position;
+                (self.mode, self.ran_off) = (Mode::Falling, true);
+            }
+        }
+    }
+
+    fn fall(&mut self, around: Surroundings, offset: Vec3, dt: f32) {
+        let rise = self.velocity.y;
+        self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
+        self.air_time += dt;
+        let free = (rise + self.velocity.y) / 2.0 * dt;
+        let allowed = spacing::keep_off(around, self.position + offset, free, self.air_time, dt);
+        if allowed != free {
+            self.velocity.y = allowed / dt;
+        }
+        self.position = fall::fall(around, self.position, offset + UP * allowed, &mut self.velocity);
+        if self.velocity.y <= 0.0
+            && let Some(footing) = ground::settle(around, self.position, 0.02)
+        {
+            self.stand(around, footing);
+        }
+    }
+
+    fn stand(&mut self, around: Surroundings, footing: ground::Footing) {
+        if self.mode != Mode::Walking || self.floor.is_none_or(|floor| floor.collider != footing.collider) {
+            self.floor = Anchor::on(around.solids.graph, footing.collider);
+        }
+        self.position = footing.feet;
+        self.support = footing.support;
+        self.velocity.y = 0.0;
+        self.air_time = 0.0;
+        self.mode = Mode::Walking;
+    }
+
+    /// Glides out of whatever the body is inside, and says whether that takes up this step.
+    fn leave_overlap(&mut self, around: Surroundings, dt: f32) -> bool {
+        let Some(depenetration_target) =
+            self.depenetration_target.or_else(|| escape::depenetration_target(around, self.position))
+        else {
+            return false;
+        };
+        let reach = escape::SPEED * dt;
+        let gap = (depenetration_target - self.position).norm();
+        self.position = approach(self.position, depenetration_target, reach);
+        self.support = self.support.max(self.position.y);
+        self.depenetration_target = (gap > reach).then_some(depenetration_target);
+        if gap > escape::SHALLOW {
+            self.velocity = Vec3::zeros();
+        }
+        self.depenetration_target.is_some() || gap > escape::SHALLOW
+    }
+}

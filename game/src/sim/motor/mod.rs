@@ -1,0 +1,16 @@
+//! Moves a kinematic capsule by collide-and-slide. Nothing else moves a character.
+
+mod body;
+mod escape;
+mod fall;
+mod ground;
+mod jump;
+mod riding;
+mod settings;
+mod spacing;
+mod surroundings;
+mod walk;
+
+pub use body::{Body, Drive};
+pub use settings::Motor;
+pub use surroundings::Surroundings;

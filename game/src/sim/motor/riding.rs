@@ -1,0 +1,148 @@
+//! What moving solids do to a body: they carry it, and push it.
+
+use super::{
+    Body, Surroundings, escape,
+    fall::{self, fall},
+    settings::SKIN,
+};
+use crate::{
+    math::{UP, Vec3, flat, flat_direction, turned},
+    sim::{
+        character::Mode,
+        collision::{Motion, Shove},
+    },
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+
+/// A loose body that goes faster than this, in metres a second, leaves whoever stands on it behind.
+const FASTEST_LOOSE_FLOOR: f32 = 4.0;
+
+impl Body {
+    /// Moves with its floor, as far as that has moved since the last tick, and returns the turn.
+    pub(crate) fn ride(&mut self, graph: &Graph, dt: f32) -> f32 {
+        if self.mode == Mode::Falling {
+            self.position += self.carried * dt;
+            return 0.0;
+        }
+        self.carried = Vec3::zeros();
+        let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
+        let Some(motion) = floor.follow(graph, self.position) else { return 0.0 };
+        let offset = motion.apply(self.position) - self.position;
+        if (flat(offset) + UP * offset.y.max(0.0)).norm() > FASTEST_LOOSE_FLOOR * dt && floor.is_loose(graph) {
+            return 0.0;
+        }
+        self.carry(&motion, dt);
+        motion.turn
+    }
+
+    /// Takes back as much of being carried from a place as leads into solids that stand still, and that part of the
+    /// velocity which it has from its carrier. It says whether there was any.
+    pub(crate) fn stop_short(&mut self, around: Surroundings, from: Vec3) -> bool {
+        let is_walking = self.mode == Mode::Walking;
+        // A floor that lifts it into a ceiling is to squeeze it.
+        let offset = if is_walking { flat(self.position - from) } else { self.position - from };
+        if offset == Vec3::zeros() {
+            return false;
+        }
+        // One who holds on, or is in a vault, does not fill its capsule.
+        let slack = if is_walking || self.mode == Mode::Falling { 0.0 } else { *around.motor.radius / 3.0 };
+        let mut trunk = self.capsule(around.motor).shrunk(slack);
+        match self.mode {
+            Mode::Walking => trunk.ends[0].y = trunk.ends[1].y.min(trunk.ends[0].y + *around.motor.step_height),
+            // It is tucked, and its move minds its head.
+            Mode::Flying => trunk.ends[1] = trunk.ends[0].lerp(&trunk.ends[1], 0.5),
+            Mode::Falling | Mode::Climbing => {}
+        }
+        let (mut gone, mut left, mut is_stopped) = (Vec3::zeros(), offset, false);
+        for _ in 0..3 {
+            let Some(hit) = around.solids.slide_among_still(trunk.moved(gone - offset), left) else {
+                gone += left;
+                break;
+            };
+            let normal = flat_direction(hit.normal).filter(|_| is_walking).unwrap_or(hit.normal);
+            let free = left.cap_magnitude((hit.distance - SKIN).max(0.0));
+            (gone, left, is_stopped) = (gone + free, left - free, true);
+            left -= normal * left.dot(&normal).min(0.0);
+            self.carried -= normal * self.carried.dot(&normal).min(0.0);
+        }
+        if is_stopped {
+            let excess = offset - gone;
+            self.position -= excess;
+            self.support -= excess.y;
+            // The way that was found out of an overlap starts somewhere else.
+            self.depenetration_target = None;
+        }
+        is_stopped
+    }
+
+    /// What moves after the Director is seen a tick late, so the move may be that of a tick of another length. Of the two
+    /// velocities that it could stand for, this keeps the nearer to the one that the body had.
+    pub(crate) fn allow_for_lateness(&mut self, before: &Self, [last_dt, dt]: [f32; 2]) {
+        let late = self.carried * (dt / last_dt);
+        if self.mode != Mode::Falling && (late - before.carried).norm() < (self.carried - before.carried).norm() {
+            self.carried = late;
+        }
+    }
+
+    /// The collider that it stands on.
+    pub(crate) fn floor(&self) -> Option<Handle<Node>> {
+        self.floor.filter(|_| self.mode == Mode::Walking).map(|floor| floor.collider)
+    }
+
+    /// Whether it stands on a collider of a rigid body.
+    pub(crate) fn stands_on(&self, graph: &Graph, body: Handle<Node>) -> bool {
+        self.floor().is_some_and(|floor| graph.try_get_node(floor).is_ok_and(|floor| floor.parent() == body))
+    }
+
+    /// Goes where moving solids push it, having been `carried` meanwhile. It returns the one that leaves it no room.
+    pub(crate) fn yield_to_movers(&mut self, around: Surroundings, carried: Vec3) -> Option<Handle<Node>> {
+        // A shove would take it off the line that was found clear.
+        if self.depenetration_target.is_some() {
+            return None;
+        }
+        let mut pusher = self.floor().filter(|_| carried != Vec3::zeros());
+        for shove in around.solids.shoves(self.capsule(around.motor), carried) {
+            self.yield_to(around, &shove);
+            pusher = Some(shove.collider);
+        }
+        let is_free = matches!(self.mode, Mode::Walking | Mode::Falling);
+        pusher.filter(|_| is_free && escape::crush_contact(self.at_own_height(around), self.position).is_some())
+    }
+
+    /// Moves with something else, whatever is in the way. The next step frees it from that.
+    pub fn carry(&mut self, motion: &Motion, dt: f32) {
+        let offset = motion.apply(self.position) - self.position;
+        self.position += offset;
+        self.support += offset.y;
+        self.yaw += motion.turn;
+        self.velocity = turned(motion.turn) * self.velocity;
+        self.depenetration_target =
+            self.depenetration_target.map(|depenetration_target| motion.apply(depenetration_target));
+        self.carried = offset / dt;
+    }
+
+    /// Goes where a moving solid pushes it, as far as other solids allow.
+    fn yield_to(&mut self, around: Surroundings, shove: &Shove) {
+        // Short strides follow stairs and ledges as a walk does.
+        const STRIDE: f32 = 0.1;
+        let around = Surroundings { solids: around.solids.without(shove.collider), ..self.at_own_height(around) };
+        let (level, depth) = (flat(shove.normal), shove.depth + SKIN / 2.0);
+        let is_wall = level.norm() > 0.7;
+        let offset = if is_wall { level / level.norm_squared() } else { shove.normal } * depth;
+        let strides = (offset.norm() / STRIDE).ceil();
+        for _ in 0..strides as usize {
+            match self.mode {
+                Mode::Walking if is_wall => self.walk(around, offset / strides, 0.0),
+                Mode::Walking | Mode::Falling => {
+                    self.position = fall::fall(around, self.position, offset / strides, &mut Vec3::zeros());
+                    self.support = self.support.max(self.position.y);
+                }
+                Mode::Flying | Mode::Climbing => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What a hang does with the limbs: only looks.
+
+use super::ledge::Ledge;
+use crate::{
+    math::{DOWN, UP, flat, forward, smooth_progress},
+    sim::{
+        clips::{Posed, Rig},
+        motor::Body,
+        moves::framework::World,
+    },
+};
+
+/// How far in from the edge a palm lies, and from its middle to its skin.
+const INSET: f32 = 0.06;
+const PALM_RADIUS: f32 = 0.022;
+/// The seconds that the hands take to get there.
+const REACHING: f32 = 0.18;
+
+/// Sets each hand on the point of the edge that is nearest to where the clip has it, and as far above as the clip has.
+pub(super) fn set_hands(
+    rig: &Rig,
+    body: &Body,
+    ledge: &Ledge,
+    [depth, time]: [f32; 2],
+    world: &World,
+    posed: &mut Posed,
+) {
+    let holds = rig.arms.map(|arm| {
+        let (palm, ahead) = (posed.tip(arm), forward(body.yaw));
+        let beside = flat(palm) - ahead * ((palm - body.position).dot(&ahead) - 0.4 * *world.around.motor.radius);
+        let own = [1.0, 0.5].into_iter().find_map(|share| {
+            let point = flat(body.position).lerp(&beside, share) + UP * ledge.edge.y;
+            Ledge::near(point, 1.6 * *world.around.motor.radius, world)
+        });
+        let (own, lift) = (own.unwrap_or(*ledge), (palm.y - body.position.y - depth - PALM_RADIUS).max(0.0));
+        let hold = own.edge - own.normal * INSET + UP * (PALM_RADIUS + lift);
+        palm.lerp(&hold, smooth_progress(0.0, REACHING, time))
+    });
+    rig.hold(holds, posed);
+}
+
+/// Sets the toes on the wall, as far as `bracing` says that there is one. Otherwise the legs dangle.
+pub(super) fn set_feet(rig: &Rig, body: &Body, (bracing, wall): (f32, f32), posed: &mut Posed) {
+    let ahead = forward(body.yaw);
+    for leg in rig.legs_to_toes() {
+        let [hip, knee, ankle] = [leg.upper, leg.middle, leg.end].map(|bone| posed.position(bone));
+        let (toes, length) = (posed.tip(leg), (knee - hip).norm() + (ankle - knee).norm());
+        let braced = toes + ahead * wall;
+        let across = flat(ankle - hip) - ahead * (ankle - hip).dot(&ahead);
+        let dangling = hip + 0.5 * across + (DOWN * 0.95 + ahead * 0.04) * length + (toes - ankle);
+        posed.reach_freely(&rig.skeleton, leg, dangling.lerp(&braced, smooth_progress(0.0, 1.0, bracing)));
+    }
+}

@@ -1,0 +1,112 @@
+//! Melee as a move: arming, cooling down, and choosing an attack.
+
+use super::{
+    Melee, MeleeAssets, MeleeState, WeaponMode,
+    fighting::Fighting,
+    run::{AttackRun, mark_of},
+};
+use crate::{
+    data::Asset,
+    engine::nodes::show,
+    math::{Vec3, flat, flat_direction, forward},
+    sim::{
+        character::{Pawn, Press, Refused, Target},
+        clips::{Clip, Posed},
+        moves::framework::{Cue, Loader, Move, MoveMut, MoveRef, Start, World},
+    },
+};
+use fyrox::{graph::SceneGraph, scene::Scene};
+
+/// How long a press waits for an attack to be ready, in seconds.
+const PRESS_MEMORY: f32 = 0.3;
+/// The same during an attack of a combo.
+const COMBO_MEMORY: f32 = 0.45;
+/// With nobody to strike, it strikes at a point this far ahead, in metres.
+const THIN_AIR: f32 = 1.2;
+
+impl Move for Melee {
+    const NAME: &'static str = "attack";
+    type Assets = Option<MeleeAssets>;
+    type State = MeleeState;
+    type Action = Fighting;
+
+    fn load(&self, loader: &mut Loader) -> Self::Assets {
+        Some(MeleeAssets::read(self, loader.rig?, loader))
+    }
+
+    fn update(&self, me: MoveMut<Self>, dt: f32) {
+        if let Some(assets) = me.assets {
+            me.state.pass_time(assets, me.pawn, me.is_running, dt);
+        }
+    }
+
+    fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Fighting> {
+        let is_asked = cue.press == Some(Press::Attack) || cue.asks_for::<Self>();
+        let Some((assets, rig)) = me.assets.as_ref().zip(world.rig).filter(|_| is_asked) else { return Start::Pass };
+        let (pawn, state) = (me.pawn, me.state);
+        let not_yet =
+            |why: &str| if cue.waited < PRESS_MEMORY { Start::Wait } else { Start::Refuse(Refused::new("busy", why)) };
+        if *self.combo && pawn.action() == Some(Self::NAME) {
+            return if cue.waited < COMBO_MEMORY { Start::Wait } else { Start::Pass };
+        }
+        if pawn.is_busy() || !pawn.body.is_standing() {
+            return not_yet("The character is busy or in the air");
+        }
+        if !state.is_armed() {
+            return Start::Begin(Fighting::summon());
+        }
+        let reach =
+            if state.weapon() == WeaponMode::Sword { self.far_range.max(*self.close_range) } else { *self.close_range };
+        let wanted = flat_direction(pawn.commands.velocity).filter(|_| *self.combo && !pawn.commands.strafes);
+        let ahead = wanted.unwrap_or(forward(pawn.body.yaw));
+        let target = pawn
+            .commands
+            .target
+            .and_then(|node| world.target(node))
+            .or_else(|| nearest_ahead(pawn, ahead, reach, world));
+        let aim = target.map_or(pawn.body.position + ahead * THIN_AIR, |target| target.feet);
+        let mut ready = state.ready_at(assets, (aim - pawn.body.position).norm());
+        let next = ready.clone().find(|&index| index >= state.combo.0 && state.combo.1 > 0.0);
+        let chosen = pawn.commands.attack.or(next).or_else(|| ready.next());
+        match chosen.and_then(|index| Asset::of(&assets.strikes, index)) {
+            Some(strike) => {
+                let aim = target.map_or(aim, |target| mark_of(&target, world));
+                Start::Begin(Fighting::attack(AttackRun::start(strike, assets, rig, &pawn.body, aim), target))
+            }
+            None => not_yet("No attack is ready for that distance"),
+        }
+    }
+
+    fn stance<'a>(&self, me: MoveRef<'a, Self>) -> Option<&'a Clip> {
+        me.assets.as_ref().filter(|_| me.state.is_armed() && me.state.is_in_combat(me.pawn))?.guard(me.state.weapon())
+    }
+
+    fn show(&self, me: MoveMut<Self>, _: &Posed, scene: &mut Scene) {
+        let (graph, sword, size) = (&mut scene.graph, *self.sword, me.state.sword_size);
+        let (Some(assets), Ok(node)) = (me.assets, graph.try_get_node(sword)) else { return };
+        let (parent, shown) = (node.parent(), **node.local_transform().scale());
+        let full = me.state.sword_scale.filter(|(own, _)| *own == sword).map_or(shown, |(_, scale)| scale);
+        me.state.sword_scale = Some((sword, full));
+        show(graph, sword, size > 0.0);
+        let Some((_, socket)) = assets.socket.filter(|_| size > 0.0) else { return };
+        if parent != socket
+            && graph.is_valid_handle(socket)
+            && graph.find_up(socket, &mut |above| above.handle() == sword).is_none()
+        {
+            graph.link_nodes(sword, socket);
+            graph[sword].local_transform_mut().set_position(Vec3::zeros()).set_rotation(Default::default());
+        }
+        let scale = Vec3::new(size.sqrt(), size.sqrt(), size).component_mul(&full);
+        if shown != scale {
+            graph[sword].set_scale(scale);
+        }
+    }
+}
+
+fn nearest_ahead(pawn: &Pawn, ahead: Vec3, reach: f32, world: &World) -> Option<Target> {
+    let offset = |other: &Target| other.feet - pawn.body.position;
+    let ahead =
+        world.opponents(pawn).filter(|other| offset(other).norm() < reach && flat(offset(other)).dot(&ahead) >= 0.0);
+    let seen = ahead.filter(|other| world.has_line_of_sight(pawn, other));
+    seen.min_by(|a, b| offset(a).norm().total_cmp(&offset(b).norm())).copied()
+}

@@ -1,0 +1,92 @@
+//! A fighter's weapon, cooldowns and rest.
+
+use super::{MeleeAssets, Strike, WeaponMode};
+use crate::{
+    data::Asset,
+    math::Vec3,
+    sim::character::{Event, Pawn},
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+use serde::{Deserialize, Serialize};
+
+/// How long a sword takes to vanish, and to appear if its clip has no Summon span, in seconds.
+pub(super) const SWORD_FADE: f32 = 0.25;
+/// How long someone who fights with no target keeps the sword out after using it, in seconds.
+const ON_GUARD: f32 = 6.0;
+
+/// What Melee remembers between attacks.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MeleeState {
+    uses_fists: bool,
+    has_sword: bool,
+    /// How much of the sword shows, from 0 to 1.
+    pub(super) sword_size: f32,
+    /// The sword's node, with the scale that it had before it was ever shrunk.
+    pub(super) sword_scale: Option<(Handle<Node>, Vec3)>,
+    /// Seconds left until each strike is ready.
+    cooldowns: Vec<f32>,
+    /// Seconds left in which no attack starts.
+    pub(super) rest: f32,
+    on_guard_for: f32,
+    /// The strike after the last, and the seconds for which a combo waits for it.
+    pub(super) combo: (usize, f32),
+}
+
+impl MeleeState {
+    /// What it fights with now.
+    pub fn weapon(&self) -> WeaponMode {
+        if self.uses_fists { WeaponMode::Fist } else { WeaponMode::Sword }
+    }
+
+    /// Whether it can attack without first summoning its sword.
+    pub fn is_armed(&self) -> bool {
+        self.has_sword || self.uses_fists
+    }
+
+    /// The attacks that could start now on a target at some distance, for [`Commands::attack`](crate::Commands::attack).
+    pub fn ready_at<'a>(&'a self, assets: &'a MeleeAssets, distance: f32) -> impl Iterator<Item = usize> + Clone + 'a {
+        let set = assets.settings.list_for(self.weapon(), distance).filter(|_| self.rest <= 0.0);
+        let count = if set.is_some() { self.cooldowns.len().min(assets.strikes.len()) } else { 0 };
+        (0..count).filter(move |&index| self.cooldowns[index] <= 0.0 && Some(assets.strikes[index].set) == set)
+    }
+
+    /// Its rest and the attacks that are cooling down, each with the seconds left.
+    pub fn waits<'a>(&'a self, assets: &'a MeleeAssets) -> impl Iterator<Item = (&'a str, f32)> {
+        let cooling = assets.strikes.iter().map(|strike| strike.name.as_str()).zip(self.cooldowns.iter().copied());
+        [("Resting", self.rest)].into_iter().chain(cooling).filter(|(_, seconds)| *seconds > 0.0)
+    }
+
+    pub(super) fn is_in_combat(&self, pawn: &Pawn) -> bool {
+        pawn.is_alive() && (pawn.commands.target.is_some() || self.on_guard_for > 0.0)
+    }
+
+    /// A weapon changes only between attacks.
+    pub(super) fn pass_time(&mut self, assets: &MeleeAssets, pawn: &Pawn, is_running: bool, dt: f32) {
+        self.cooldowns.resize(assets.strikes.len(), 0.0);
+        for seconds in self.cooldowns.iter_mut().chain([&mut self.rest, &mut self.on_guard_for, &mut self.combo.1]) {
+            *seconds = (*seconds - dt).max(0.0);
+        }
+        if !is_running {
+            let is_weak = (pawn.health() as f32 / pawn.max_health() as f32) < *assets.settings.fists_below;
+            self.uses_fists = is_weak || assets.socket.is_none() || *assets.settings.weapon == WeaponMode::Fist;
+            self.has_sword &= self.is_in_combat(pawn) && !self.uses_fists;
+            self.sword_size = (self.sword_size + if self.has_sword { dt } else { -dt } / SWORD_FADE).clamp(0.0, 1.0);
+        }
+    }
+
+    pub(super) fn begin(&mut self, strike: Option<&Asset<Strike>>, pawn: &Pawn) {
+        if let Some((strike, cooldown)) =
+            strike.and_then(|strike| Some((strike, self.cooldowns.get_mut(strike.index())?)))
+        {
+            *cooldown = strike.cooldown;
+        }
+        if pawn.commands.target.is_none() {
+            self.on_guard_for = ON_GUARD;
+        }
+    }
+
+    pub(super) fn take_sword(&mut self, events: &mut Vec<Event>) {
+        events.extend((!std::mem::replace(&mut self.has_sword, true)).then_some(Event::WeaponSummoned));
+    }
+}

@@ -1,0 +1,78 @@
+//! What a vault does with the limbs: only looks.
+
+use super::VaultPlan;
+use crate::{
+    math::{DOWN, UP, Vec3, approach, flat, forward, left_of, smooth_progress, turned},
+    sim::{
+        character::VaultKind,
+        clips::{Posed, Rig, Span},
+        collision::{Solids, shapes::Capsule},
+    },
+};
+
+/// From the middle of a palm to its skin.
+const PALM_RADIUS: f32 = 0.022;
+/// The clip time that a hand takes to reach its hold, and to leave it.
+const HAND_FADE: f32 = 0.13;
+
+impl VaultPlan {
+    /// Fits the trunk to the body, sets the hands on the top, and keeps every limb out of the level.
+    pub fn adjust_limbs(&self, rig: &Rig, solids: Solids, time: f32, posed: &mut Posed) {
+        if let Some(shift) = self.shift(time) {
+            posed.shift(&rig.skeleton, rig.hips, turned(self.root(time).1) * shift);
+        }
+        for ((arm, span), side) in rig.arms.into_iter().zip(&self.chosen.hands).zip([1.0, -1.0]) {
+            if let Some(span) = span.as_ref().filter(|span| time < span.end + HAND_FADE) {
+                // A hand that was drawn toward a hold beyond its reach would stop dead as the arm straightened.
+                let shoulder = posed.position(arm.upper) + posed.tip(arm) - posed.position(arm.end);
+                let hold = approach(shoulder, self.handhold(solids, side), rig.arm_length());
+                let target = self.guide_hand(posed.tip(arm), hold, span, time);
+                posed.reach(&rig.skeleton, arm, target);
+            }
+            posed.keep_out(&rig.skeleton, arm, solids, 0.9 * PALM_RADIUS);
+        }
+        if self.kind() == VaultKind::Vault && time > self.windows()[1].end {
+            rig.keep_soles_over(self.targets.land.y, posed);
+        }
+        for (leg, to_toes) in rig.legs.into_iter().zip(rig.legs_to_toes()) {
+            posed.keep_out(&rig.skeleton, to_toes, solids, 0.02);
+            posed.keep_out(&rig.skeleton, leg, solids, 0.07);
+        }
+    }
+
+    /// Bends a palm's path onto its hold. A wall may be higher than the clip's, so the palm is
+    /// also kept above a ramp that leads up to the edge.
+    fn guide_hand(&self, palm: Vec3, hold: Vec3, span: &Span, time: f32) -> Vec3 {
+        const RAMP_SLOPE: f32 = 1.5;
+        const CUSHION: f32 = 0.2;
+        let planted = smooth_progress((span.begin - 2.4 * HAND_FADE).max(self.start), span.begin, time)
+            - smooth_progress(span.end, span.end + HAND_FADE, time);
+        let palm = palm.lerp(&hold, planted);
+        if time >= span.begin {
+            return palm;
+        }
+        let outward = left_of(self.along_face);
+        let before_face = (palm - self.targets.start).dot(&outward) - 2.0 * PALM_RADIUS;
+        let below_ramp = (hold.y - RAMP_SLOPE * before_face.max(0.0) - palm.y).max(0.0);
+        let palm = palm + UP * below_ramp * smooth_progress(self.start, span.begin, time);
+        // Below the top it is cushioned from the face, on which it would stop dead and then catch at the edge.
+        let into_cushion = (0.6 * (self.targets.start.y - palm.y)).min(0.0) + CUSHION - before_face;
+        let depth = into_cushion.clamp(0.0, CUSHION);
+        let back = depth * depth / (2.0 * CUSHION) + (into_cushion - CUSHION).max(0.0);
+        palm + outward * back * (1.0 - planted.powi(3)) * smooth_progress(self.start, self.start + 0.05, time)
+    }
+
+    /// A palm's place on the top. On a narrow top the hands move together.
+    fn handhold(&self, solids: Solids, side: f32) -> Vec3 {
+        const ABOVE: f32 = 0.25;
+        let depth = flat(self.targets.over - self.targets.start).norm();
+        let inset = self.chosen.hand_inset.min((depth / 2.0).max(depth - 0.2));
+        let middle = self.targets.start + forward(self.stance.yaw) * inset;
+        let rest_on_top = |spread: f32| {
+            let from = middle + self.along_face * side * spread + UP * ABOVE;
+            let hit = solids.cast(Capsule::sphere(from, PALM_RADIUS), DOWN, 2.0 * ABOVE)?;
+            hit.depth.is_none().then_some(from + DOWN * hit.distance)
+        };
+        rest_on_top(0.24).or_else(|| rest_on_top(0.1)).unwrap_or(middle + UP * PALM_RADIUS)
+    }
+}

@@ -1,0 +1,160 @@
+//! The one rule of traffic. Of two who are bound for the same place the nearer goes first, and of any other two the
+//! one who set out first. The other waits behind, steps aside, or goes back until it can. One who is making way has
+//! the rank of the one that it makes way for, so the rule clears a whole corridor.
+
+use super::{Traffic, Way, traffic::Rank};
+use crate::{
+    math::{Vec3, flat, flat_direction, left_of},
+    sim::{
+        collision::Neighbour,
+        motor::{Body, Surroundings},
+        navigation::mesh::{Spot, Surface, nearest_along},
+    },
+};
+
+/// Most meetings sort themselves out, so it is only after this many seconds that it claims its right of way.
+pub(super) const PATIENCE: f32 = 0.25;
+/// The gap that a queue keeps, and that is left beside a lane, in metres.
+const GAP: f32 = 0.2;
+/// Goals this near to each other are one place.
+const SAME_PLACE: f32 = 0.5;
+/// Two who have taken on the rank of one who has since gone would pass it to and fro for ever.
+const LONGEST_CHAIN: u8 = 24;
+/// It goes back only before one who is this near, beyond touching.
+const PRESSED_WITHIN: f32 = 1.2;
+
+/// An agent among the others.
+pub(super) struct Meeting<'a> {
+    pub body: &'a Body,
+    pub around: Surroundings<'a>,
+    pub traffic: &'a Traffic,
+    pub own: &'a Way,
+}
+
+/// How it is to make way.
+pub(super) enum Yielding {
+    Stand,
+    /// Straight to a point.
+    Aside(Vec3),
+    /// Along a route to the other's destination.
+    Before(Vec3),
+}
+
+impl Meeting<'_> {
+    /// Whether it is nearer than another to a goal that they share, or none if they share none.
+    fn leads(&self, other: &Way) -> Option<bool> {
+        let ((own, own_left), (goal, left)) = self.own.goal.zip(other.goal)?;
+        // One who has come to stay beside a link is in no queue for it.
+        let is_alike = self.own.is_bound_for_a_link == other.is_bound_for_a_link;
+        (is_alike && (own - goal).norm() < SAME_PLACE).then_some((own_left, self.own.who) < (left, other.who))
+    }
+
+    pub fn goes_before(&self, other: &Way) -> bool {
+        let is_plain = |way: &Way| way.rank.lacks_turn && way.rank.remove == 0;
+        self.leads(other).filter(|_| is_plain(self.own) && is_plain(other)).unwrap_or(self.own.rank <= other.rank)
+    }
+
+    pub fn beside(&self) -> impl Iterator<Item = (&Neighbour, Option<&Way>)> {
+        let beside =
+            self.around.neighbours.iter().filter(|other| (other.position.y - self.body.position.y).abs() < 1.0);
+        beside.map(|other| (other, self.traffic.way(other.index)))
+    }
+
+    /// Those that it would run into within some way, going in a direction.
+    pub fn ahead(&self, heading: Vec3, within: f32) -> impl Iterator<Item = (&Neighbour, Option<&Way>)> {
+        self.beside().filter(move |(other, _)| {
+            let (offset, room) = (flat(other.position - self.body.position), *self.around.motor.radius + other.radius);
+            offset.dot(&heading) > 0.0
+                && offset.dot(&left_of(heading)).abs() < room + GAP / 2.0
+                && offset.norm() < room + within
+        })
+    }
+
+    /// Whether a velocity would shove somebody who follows no rule, such as the player.
+    pub fn would_shove(&self, velocity: Vec3) -> bool {
+        self.beside().any(|(other, way)| {
+            let offset = flat(other.position - self.body.position);
+            way.is_none()
+                && offset.norm() < *self.around.motor.radius + other.radius + 0.05
+                && velocity.dot(&offset) > 0.01
+        })
+    }
+
+    /// Whether nobody nearby is nearer to its goal.
+    pub fn is_first(&self) -> bool {
+        self.beside().all(|(_, way)| way.is_none_or(|way| self.leads(way) != Some(false)))
+    }
+
+    /// Whether no agent nearby is getting anywhere. One who is idle, or steps aside, only mills about.
+    pub fn are_all_stalled(&self) -> bool {
+        let mills_about = |way: &Way| way.rank.since.is_infinite() || way.rank.remove > 0 && !way.is_retreating;
+        self.beside().all(|(_, way)| way.is_none_or(|way| way.is_stalled || mills_about(way)))
+    }
+
+    /// Whether it has run into an agent who ought to make way for it.
+    pub fn is_owed_way(&self, heading: Vec3) -> bool {
+        self.ahead(heading, 2.0 * GAP).any(|(_, way)| way.is_some_and(|way| self.goes_before(way)))
+    }
+
+    /// Whether it has come up to somebody who waits for its goal too, or who stands on that.
+    pub fn is_in_queue(&self, heading: Vec3) -> bool {
+        let (radius, speed) = (*self.around.motor.radius, self.body.velocity.norm());
+        let stopping = speed * speed / (2.0 * *self.around.motor.acceleration);
+        self.ahead(heading, GAP + stopping).any(|(other, way)| {
+            let is_on_goal = |(goal, _): (Vec3, f32)| (goal - other.position).norm() < radius + other.radius;
+            let is_square =
+                flat_direction(other.position - self.body.position).is_some_and(|to| to.dot(&heading) > 0.6);
+            let stays = other.velocity.norm() < 0.3
+                && self.own.goal.is_some_and(is_on_goal)
+                && self.own.goal.map(|(goal, _)| goal) == self.own.destination;
+            stays || is_square && way.is_some_and(|way| way.is_waiting && self.leads(way) == Some(false))
+        })
+    }
+
+    /// What it must do for the first of those whose way it is in, and the rank that gives it. `leaves` is the direction in
+    /// which it is freely going anyway.
+    pub fn yielding(&self, surface: &Surface, spot: Spot, leaves: Option<Vec3>) -> Option<(Yielding, Rank)> {
+        let (feet, radius) = (self.body.position, *self.around.motor.radius);
+        let lanes = self.beside().filter_map(|(other, way)| {
+            let [corner, next] = way?.lane?;
+            Some((way?, [other.position, corner, next], other.radius))
+        });
+        // One who waits at a link may be too far away to be a neighbour.
+        let claims = self.traffic.claims().filter(|(_, claim)| (claim.ends[1] - feet).norm_squared() < 16.0);
+        let claims = claims.map(|(way, claim)| (way, [claim.ends[0], claim.ends[1], claim.ends[1]], claim.radius));
+        let in_the_way = lanes
+            .chain(claims)
+            .filter(|(way, ..)| way.who != self.own.who && way.rank.remove < LONGEST_CHAIN && !self.goes_before(way));
+        let in_the_way = in_the_way.filter_map(|(way, [from, corner, next], other_radius)| {
+            let legs =
+                [[from, corner], [corner, next]].map(|leg| (nearest_along(leg, feet), flat_direction(leg[1] - leg[0])));
+            let (nearest, heading) =
+                legs[usize::from(flat(legs[1].0 - feet).norm() + 0.01 < flat(legs[0].0 - feet).norm())];
+            let (heading, room) = (heading?, radius + other_radius);
+            let is_in_lane =
+                flat(nearest - feet).norm() < room + GAP && (nearest.y - feet.y).abs() < 1.0 && nearest != from;
+            (is_in_lane && leaves.is_none_or(|own| own.dot(&heading) < 0.5))
+                .then_some((way, from, nearest, heading, room))
+        });
+        // Of those who carry the best rank, it is the nearest that it gets out of the way of.
+        let order = |way: &Way, from: Vec3| (Rank { remove: 0, ..way.rank }, (from - feet).norm_squared());
+        let (way, from, nearest, heading, room) =
+            in_the_way.reduce(|one, other| if order(other.0, other.1) < order(one.0, one.1) { other } else { one })?;
+        let (left, offset) = (left_of(heading), (feet - nearest).dot(&left_of(heading)));
+        let sides = if offset > 0.0 { [1.0, -1.0] } else { [-1.0, 1.0] };
+        let places = sides
+            .into_iter()
+            .take(1 + usize::from(offset.abs() < radius))
+            .map(|side| feet + left * (side * (room + 0.8 * GAP) - offset));
+        let yielding = match places.into_iter().find(|&place| surface.is_straight(spot, place)) {
+            _ if flat(nearest - feet).norm() > room + GAP / 2.0 => Yielding::Stand,
+            Some(place) => Yielding::Aside(place),
+            None if way.claim.is_none() && flat(feet - from).norm() > room + PRESSED_WITHIN => Yielding::Stand,
+            None if self.leads(way).is_some() => {
+                Yielding::Aside(feet + flat_direction(feet - from).unwrap_or(heading) * radius)
+            }
+            None => way.destination.map_or(Yielding::Stand, Yielding::Before),
+        };
+        Some((yielding, Rank { remove: way.rank.remove + 1, ..way.rank }))
+    }
+}

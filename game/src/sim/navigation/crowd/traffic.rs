@@ -1,0 +1,154 @@
+//! What agents know of each other: where each is bound, who goes first, and which links are in use.
+
+use crate::{
+    math::Vec3,
+    sim::navigation::{links::Link, mesh::nearest_along},
+};
+use fyrox::fxhash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// What each one ahead in a link's queue, and each second that its landing is taken, adds to its cost, in metres.
+const CONGESTION_COST: f32 = 2.0;
+/// How many routes are renewed in a second, all told, by agents that already have one.
+const ROUTES_PER_SECOND: f32 = 350.0;
+/// After a navmesh has changed, every route is renewed within this many seconds.
+const RENEWAL: f32 = 0.1;
+
+/// The lower goes first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub(super) struct Rank {
+    /// Whoever has the turn at a link comes before all who have none.
+    pub lacks_turn: bool,
+    /// When it set out, or infinity if it is going nowhere.
+    pub since: f64,
+    /// Its pawn's number.
+    pub origin: u32,
+    /// How many lie between it and the one whose rank it has taken on, by making way.
+    pub remove: u8,
+}
+
+/// What an agent shows the others in one step.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Way {
+    /// The start of its next link, or else its destination, and how far it has to go there.
+    pub(super) goal: Option<(Vec3, f32)>,
+    /// Its pawn's number.
+    pub(super) who: u32,
+    pub(super) rank: Rank,
+    /// It is going back before someone.
+    pub(super) is_retreating: bool,
+    /// It is in a queue, or has arrived.
+    pub(super) is_waiting: bool,
+    /// It is getting nowhere, for whatever reason.
+    #[serde(default)]
+    pub(super) is_stalled: bool,
+    /// Its goal is the start of a link.
+    #[serde(default)]
+    pub(super) is_bound_for_a_link: bool,
+    /// The next two points of its path, while it needs that cleared.
+    pub(super) lane: Option<[Vec3; 2]>,
+    /// Where it is bound in the end.
+    pub(super) destination: Option<Vec3>,
+    pub(super) claim: Option<Claim>,
+}
+
+/// An agent's need of a link.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Claim {
+    pub ends: [Vec3; 2],
+    pub radius: f32,
+    pub stage: ClaimStage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum ClaimStage {
+    /// It is first in the queue, and the landing has been taken for this many seconds.
+    Blocked(f32),
+    /// It is first, and waits for somebody on a link that crosses its own.
+    Ready,
+    /// It is its turn.
+    Going,
+}
+
+/// Everyone's ways. It is refilled in every step, and so is not saved.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Traffic {
+    /// By character.
+    ways: Vec<Option<Way>>,
+    /// The characters that have, or in this step had, a claim.
+    claimants: Vec<usize>,
+    /// By the bits of a goal, how many are near it, and for how long its landing has been taken.
+    queues: FxHashMap<[u32; 3], (u32, f32)>,
+    /// How many more routes may be renewed in this step: old ones, and those of a navmesh that has changed.
+    allowance: [u32; 2],
+    pub(super) time: f64,
+}
+
+fn bits(point: Vec3) -> [u32; 3] {
+    [point.x, point.y, point.z].map(f32::to_bits)
+}
+
+impl Traffic {
+    pub fn refill(&mut self, ways: impl Iterator<Item = Option<Way>>, time: f64, dt: f32) {
+        const QUEUE_LENGTH: f32 = 4.0;
+        self.ways.clear();
+        self.ways.extend(ways);
+        self.claimants.clear();
+        self.queues.clear();
+        for (index, way) in self.ways.iter().enumerate().filter_map(|(index, way)| Some((index, way.as_ref()?))) {
+            self.claimants.extend(way.claim.map(|_| index));
+            if let Some((goal, _)) = way.goal.filter(|(_, left)| *left < QUEUE_LENGTH || way.is_waiting) {
+                let (count, blocked) = self.queues.entry(bits(goal)).or_default();
+                *count += 1;
+                if let Some(ClaimStage::Blocked(seconds)) = way.claim.map(|claim| claim.stage) {
+                    *blocked = blocked.max(seconds);
+                }
+            }
+        }
+        self.allowance = [ROUTES_PER_SECOND, self.ways.len() as f32 / RENEWAL].map(|rate| (rate * dt).ceil() as u32);
+        self.time = time;
+    }
+
+    /// Shows a character's new way to those that move after it.
+    pub fn update(&mut self, index: usize, way: Option<Way>) {
+        if way.is_some_and(|way| way.claim.is_some()) && !self.claimants.contains(&index) {
+            self.claimants.push(index);
+        }
+        self.ways[index] = way;
+    }
+
+    pub(super) fn way(&self, index: usize) -> Option<&Way> {
+        self.ways.get(index)?.as_ref()
+    }
+
+    pub(super) fn claims(&self) -> impl Iterator<Item = (&Way, Claim)> {
+        self.claimants.iter().filter_map(|&index| Some((self.way(index)?, self.way(index)?.claim?)))
+    }
+
+    /// Spreads a crowd's requests over the steps.
+    pub(super) fn may_plan(&mut self, is_urgent: bool) -> bool {
+        let allowance = &mut self.allowance[usize::from(is_urgent)];
+        allowance.checked_sub(1).inspect(|left| *allowance = *left).is_some()
+    }
+
+    /// `ahead` is how many are before it, for the queue that it is already in.
+    pub(super) fn congestion_cost(&self, link: &Link, ahead: Option<f32>) -> f32 {
+        self.queues.get(&bits(link.start)).map_or(0.0, |&(count, blocked)| {
+            CONGESTION_COST * (ahead.map_or(count as f32, |ahead| ahead.min(count as f32 - 1.0)) + blocked)
+        })
+    }
+}
+
+impl Claim {
+    /// Whether two bodies could meet on their two links.
+    pub fn crosses(&self, other: &Self) -> bool {
+        let room = self.radius + other.radius + 0.15;
+        let is_near = |one: &Self, other: &Self| {
+            (0..=4).map(|index| one.ends[0].lerp(&one.ends[1], index as f32 / 4.0)).any(|point| {
+                let offset = nearest_along(other.ends, point) - point;
+                offset.xz().norm() < room && offset.y.abs() < 2.0
+            })
+        };
+        (self.ends[0] - other.ends[0]).norm() < 25.0 && (is_near(self, other) || is_near(other, self))
+    }
+}

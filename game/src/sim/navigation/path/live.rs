@@ -1,0 +1,140 @@
+//! A navmesh that follows its level, by updates that are worked out on other threads.
+
+use super::{Navmesh, SavedNavmesh, Sources, navmesh::Terms};
+use crate::sim::{
+    collision::StillLevel,
+    navigation::bake::{BakeError, Drawing},
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU32, Ordering},
+    },
+};
+
+/// A navmesh that follows its level. Dropping it cancels its update.
+#[derive(Clone, Debug)]
+pub struct LiveNavmesh {
+    now: Arc<Navmesh>,
+    /// What it was at first. A snapshot holds only what differs from that.
+    base: Arc<Navmesh>,
+    next: Option<Arc<Update>>,
+    /// What the last update was begun with.
+    seen: Option<(Arc<StillLevel>, Option<Arc<Drawing>>, Terms)>,
+    has_failed: bool,
+    revision: u32,
+}
+
+#[derive(Debug, Default)]
+struct Update {
+    /// The bits of the share that is done.
+    progress: AtomicU32,
+    /// No navmesh means no change.
+    result: OnceLock<Result<Option<Arc<Navmesh>>, BakeError>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedLiveNavmesh {
+    pub now: SavedNavmesh,
+    next: Option<SavedNavmesh>,
+    revision: u32,
+}
+
+impl LiveNavmesh {
+    /// What was stored in the scene is only a head start, and may be for a level that has since changed.
+    pub(crate) fn new(sources: &Sources, stored: Option<&SavedNavmesh>) -> Self {
+        Self::of(stored.map_or_else(|| sources.empty(), |stored| stored.load(None)))
+    }
+
+    fn of(navmesh: Navmesh) -> Self {
+        let now = Arc::new(navmesh);
+        Self { base: now.clone(), now, next: None, seen: None, has_failed: false, revision: 0 }
+    }
+
+    /// The navmesh as of the last update that has landed.
+    pub fn navmesh(&self) -> &Arc<Navmesh> {
+        &self.now
+    }
+
+    /// It goes up whenever the navmesh changes.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Begins an update, unless one is under way or the last was for the same.
+    pub fn begin(&mut self, sources: Sources) {
+        let (level, drawing, terms) = (sources.level.clone(), sources.drawing.clone(), sources.terms());
+        let seen =
+            self.seen.as_ref().filter(|(_, own, _)| own.as_ref().map(Arc::as_ptr) == drawing.as_ref().map(Arc::as_ptr));
+        if self.next.is_some() || seen.is_some_and(|seen| *seen.0 == *level && seen.2 == terms) {
+            return;
+        }
+        let (old, seen) = (self.now.clone(), seen.filter(|_| !self.has_failed).map(|(level, ..)| level.clone()));
+        (self.seen, self.has_failed) = (Some((level, drawing, terms)), false);
+        let update = Arc::downgrade(self.next.insert(Arc::default()));
+        rayon::spawn(move || {
+            let progress = |share: f32| {
+                update.upgrade().inspect(|own| own.progress.store(share.to_bits(), Ordering::Relaxed)).is_some()
+            };
+            let work = || sources.update(&old, seen.as_deref(), &progress);
+            let failed = || Err(BakeError::Failed("the mesher or a move panicked".to_owned()));
+            let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| failed());
+            update.upgrade().inspect(|update| _ = update.result.set(result.map(|navmesh| navmesh.map(Arc::new))));
+        });
+    }
+
+    /// The share that is done of the update under way.
+    pub fn progress(&self) -> Option<f32> {
+        Some(f32::from_bits(self.next.as_ref()?.progress.load(Ordering::Relaxed)))
+    }
+
+    /// Whether an update is done, and can land without a wait.
+    pub fn is_ready(&self) -> bool {
+        self.next.as_ref().is_some_and(|update| update.result.get().is_some())
+    }
+
+    /// Waits for the update under way, and puts it in force. After an error the navmesh is as it was.
+    pub fn land(&mut self) -> Result<(), BakeError> {
+        let Some(update) = self.next.take() else { return Ok(()) };
+        if let Some(navmesh) = update.result.wait().clone().inspect_err(|_| self.has_failed = true)? {
+            let old = std::mem::replace(&mut self.now, navmesh);
+            // Freeing a large one takes a while.
+            rayon::spawn(|| drop(old));
+            self.revision += 1;
+        }
+        Ok(())
+    }
+
+    /// Has later snapshots hold only what differs from the navmesh as it is now.
+    pub(crate) fn rebase(&mut self) {
+        self.base = self.now.clone();
+    }
+
+    /// It waits for the update under way, whose level may be gone by the time that this is restored.
+    pub(crate) fn save(&self, is_whole: bool) -> SavedLiveNavmesh {
+        let base = (!is_whole).then_some(&*self.base);
+        let next = self.next.as_ref().and_then(|update| update.result.wait().as_ref().ok()?.as_ref());
+        SavedLiveNavmesh { now: self.now.save(base), next: next.map(|next| next.save(base)), revision: self.revision }
+    }
+
+    pub(crate) fn load(saved: &SavedLiveNavmesh) -> Self {
+        let mut live = Self::of(saved.now.load(None));
+        live.take_up(saved);
+        live
+    }
+
+    pub(crate) fn restore(&mut self, saved: &SavedLiveNavmesh) {
+        if self.save(false) != *saved {
+            self.now = Arc::new(saved.now.load(Some(&self.base)));
+            self.take_up(saved);
+        }
+    }
+
+    fn take_up(&mut self, saved: &SavedLiveNavmesh) {
+        let done = |next: &SavedNavmesh| OnceLock::from(Ok(Some(Arc::new(next.load(Some(&self.base))))));
+        self.next = saved.next.as_ref().map(|next| Arc::new(Update { result: done(next), ..Update::default() }));
+        (self.seen, self.revision) = (None, saved.revision);
+    }
+}

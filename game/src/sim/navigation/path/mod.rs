@@ -1,0 +1,20 @@
+//! A navmesh with its links, how it follows the level, and paths over it.
+
+mod funnel;
+mod goal;
+mod live;
+mod navmesh;
+mod route;
+mod search;
+mod settings;
+mod update;
+
+pub use goal::Goal;
+pub use live::LiveNavmesh;
+pub(crate) use live::SavedLiveNavmesh;
+pub use navmesh::Navmesh;
+pub(crate) use navmesh::SavedNavmesh;
+pub use route::{Route, Step, path_length};
+pub(crate) use search::Search;
+pub use settings::NavmeshBake;
+pub use update::{OnProgress, Sources};
