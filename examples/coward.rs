@@ -49,7 +49,11 @@ fn main() {
     game.play(1.0);
     game.character(wrath).set_health(50);
     let events = game.play(6.0);
-    let did = |action| events.contains(&(wrath, Event::ActionStarted(action)));
+    let did = |action| {
+        events
+            .iter()
+            .any(|heard| matches!(*heard, (who, Event::ActionStarted(name, _)) if who == wrath && name == action))
+    };
     assert!(did("vault") && did("jump") && (game.status(wrath).position - hideout).norm() < 0.5, "{events:?}");
     println!("It vaulted the fence, and is hiding at {:?}", game.status(wrath).position);
 }

@@ -27,7 +27,7 @@ impl ScriptTrait for FollowStatus {
         let graph = &mut context.scene.graph;
         let status = graph[graph[context.handle].parent()].try_get_script::<Character>().map(|own| *own.status());
         let machine = graph.try_get_mut_of_type::<AnimationBlendingStateMachine>(context.handle)?.machine_mut();
-        machine.set_parameter(RULE, Parameter::Rule(status.is_some_and(|status| status.vaulting)));
+        machine.set_parameter(RULE, Parameter::Rule(status.is_some_and(|status| status.action == Some("vault"))));
         Ok(())
     }
 }

@@ -17,7 +17,7 @@ use fyrox::{
     scene::{Scene, graph::Graph, node::Node},
 };
 use std::path::PathBuf;
-use traceur::{Button, Device, Director, Gamepad, InputAction, InputReader, Player, Vaulter};
+use traceur::{Button, Device, Director, Gamepad, InputAction, InputReader, Player, Traceur, Vaulter};
 
 /// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
 const TROUBLE_SHOWN: f32 = 8.0;
@@ -94,6 +94,7 @@ impl Game {
         for player in scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Player>()) {
             *player.first_person = view.unwrap_or(*player.first_person);
         }
+        Traceur::name_scene(&mut scene, &path);
         self.player = None;
         self.gain = scene.graph.sound_context.state().bus_graph_ref().primary_bus_ref().gain();
         (self.path, self.scene, self.round) = (path, context.scenes.add(scene), Round::default());

@@ -5,7 +5,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use std::path::PathBuf;
-use traceur::{Character, Checkpoint, EnemyState, Finish, Motor, Player, Spawner};
+use traceur::{Character, Checkpoint, Director, EnemyState, Finish, Motor, Player, Spawner};
 
 /// Whoever falls this fast has left the level, unless its Motor says when it has.
 const LOST_SPEED: f32 = 25.0;
@@ -87,16 +87,18 @@ impl Round {
 
     fn follow_pieces(&mut self, graph: &Graph, dt: f32) -> Option<Outcome> {
         let nodes = || graph.linear_iter().filter(|node| node.script_count() > 0 && node.is_globally_enabled());
-        let last =
-            nodes().find(|node| node.try_get_script().is_some_and(Checkpoint::is_last)).map(|node| node.handle());
+        let simulation = Director::simulation(graph)?;
+        let is_last =
+            |&node: &Handle<Node>| simulation.piece::<Checkpoint>(node).is_some_and(|own| own.state.is_last());
+        let last = nodes().map(|node| node.handle()).find(is_last);
         self.checkpoint =
             last.map(|last| (last, self.checkpoint.filter(|known| known.0 == last).map_or(0.0, |known| known.1 + dt)));
-        let finishes = || nodes().filter_map(|node| node.try_get_script::<Finish>());
+        let finishes = || nodes().filter_map(|node| simulation.piece::<Finish>(node.handle()));
         self.has_finish = finishes().next().is_some();
         let has_waves_to_come =
-            || nodes().filter_map(|node| node.try_get_script::<Spawner>()).any(|own| !own.has_finished());
+            || nodes().filter_map(|node| simulation.piece::<Spawner>(node.handle())).any(|own| !own.has_finished());
         if let Some(finish) = finishes().find(|finish| finish.is_reached() && self.outcome.is_none()) {
-            self.next = finish.next();
+            self.next = finish.script.next();
             Some(Outcome::Finished)
         } else if self.player.is_some_and(|player| player.health == 0) && self.checkpoint.is_none() {
             Some(Outcome::Lost)

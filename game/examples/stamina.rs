@@ -26,7 +26,7 @@ impl ScriptTrait for Stamina {
     fn on_message(&mut self, message: &mut dyn ScriptMessagePayload, context: &mut ScriptMessageContext) -> GameResult {
         let heard = message.downcast_ref::<CharacterEvent>().filter(|heard| heard.character == context.handle);
         match heard.map(|heard| &heard.event) {
-            Some(Event::VaultStarted { .. }) => self.fatigue += 3.0,
+            Some(Event::ActionStarted("vault" | "mantle", _)) => self.fatigue += 3.0,
             Some(Event::VaultRefused { message, .. }) => Log::info(message),
             _ => {}
         }
@@ -36,7 +36,7 @@ impl ScriptTrait for Stamina {
     fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
         self.fatigue = (self.fatigue - context.dt).max(0.0);
         if let Some(character) = context.scene.graph[context.handle].try_get_script_mut::<Character>() {
-            if self.fatigue > 4.0 { character.veto("stamina") } else { character.lift_veto("stamina") }
+            if self.fatigue > 4.0 { character.veto_move("vault", "stamina") } else { character.lift_veto("stamina") }
         }
         Ok(())
     }

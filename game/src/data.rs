@@ -1,5 +1,6 @@
 //! Plain data, and how it is saved.
 
+use ciborium::Value;
 use fyrox::core::{
     parking_lot::Mutex,
     visitor::{BinaryBlob, prelude::*},
@@ -9,13 +10,12 @@ use std::{
     collections::BTreeSet,
     fmt::Debug,
     ops::{Deref, DerefMut},
-    sync::Arc,
 };
 
 /// State that a snapshot can hold. Derive `Clone`, `Debug`, `Serialize` and `Deserialize` to get it.
-pub trait Data: Clone + Debug + Send + Serialize + DeserializeOwned + 'static {}
+pub trait Data: Clone + Debug + Send + Sync + Serialize + DeserializeOwned + 'static {}
 
-impl<T: Clone + Debug + Send + Serialize + DeserializeOwned + 'static> Data for T {}
+impl<T: Clone + Debug + Send + Sync + Serialize + DeserializeOwned + 'static> Data for T {}
 
 /// A name that is as cheap to copy as a number. Serde would try to borrow one that was not behind an alias.
 pub(crate) type Name = &'static str;
@@ -55,9 +55,9 @@ pub(crate) fn seal(value: &impl Serialize) -> Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
-pub(crate) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+pub(crate) fn unseal(bytes: &[u8]) -> Result<&[u8], String> {
     let whole = bytes.split_last_chunk().filter(|(content, sum)| checksum(content) == **sum);
-    decode(whole.ok_or("its bytes are damaged")?.0)
+    Ok(whole.ok_or("its bytes are damaged")?.0)
 }
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {
@@ -66,23 +66,31 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
     sum.sum().to_le_bytes()
 }
 
-/// FNV-1a over whole steps of about 8 mm. It is saved, so it must never depend on the build. The odd step keeps round
+/// A hash of whole steps of about 8 mm. It is saved, so it must never depend on the build. The odd step keeps round
 /// sizes away from its edges, where a last bit would tip them.
 pub(crate) fn hash_of_lengths(values: impl Iterator<Item = f32>) -> u64 {
-    let bytes = values.flat_map(|value| ((value * 127.3).round() as i32).to_le_bytes());
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    hash_of_bytes(values.flat_map(|value| ((value * 127.3).round() as i32).to_le_bytes()))
+}
+
+/// FNV-1a.
+pub(crate) fn hash_of_bytes(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// Data whose type only its owner knows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Packed(ciborium::Value);
+pub struct Packed(Value);
 
 impl Packed {
-    pub fn of(value: &impl Serialize) -> Result<Self, String> {
-        Ok(Self(ciborium::Value::Bytes(encode(value)?)))
+    pub(crate) fn of(value: &impl Serialize) -> Result<Self, String> {
+        Ok(Self(Value::Bytes(encode(value)?)))
     }
 
-    pub fn unpack<T: DeserializeOwned>(&self) -> Result<T, String> {
+    pub(crate) fn of_bytes(bytes: Vec<u8>) -> Self {
+        Self(Value::Bytes(bytes))
+    }
+
+    pub(crate) fn unpack<T: DeserializeOwned>(&self) -> Result<T, String> {
         decode(self.0.as_bytes().map_or(&[], Vec::as_slice))
     }
 }
@@ -126,44 +134,20 @@ pub(crate) fn visit_live<T: Data + Default + PartialEq>(
     Ok(())
 }
 
-/// One of a list of assets, which an action holds on to. Only its place in the list is saved, so
-/// [`Action::resume`](crate::Action::resume) must call [`Self::find_in`].
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Asset<T> {
-    index: usize,
-    #[serde(skip)]
-    value: Option<Arc<T>>,
+/// These four read data whose type is gone. What is missing is null.
+pub(crate) fn value_field<'a>(value: &'a Value, name: &str) -> &'a Value {
+    let mut fields = value.as_map().into_iter().flatten();
+    fields.find(|(key, _)| key.as_text() == Some(name)).map_or(&Value::Null, |(_, value)| value)
 }
 
-impl<T> Asset<T> {
-    /// The asset at an index, if the list has one.
-    pub fn of(list: &[Arc<T>], index: usize) -> Option<Self> {
-        Some(Self { index, value: Some(list.get(index)?.clone()) })
-    }
-
-    /// Its place in the list.
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    /// Takes it from the list again, and says whether it is there.
-    pub fn find_in(&mut self, list: &[Arc<T>]) -> bool {
-        self.value = list.get(self.index).cloned();
-        self.value.is_some()
-    }
+pub(crate) fn value_item(value: &Value, index: usize) -> &Value {
+    value.as_array().and_then(|items| items.get(index)).unwrap_or(&Value::Null)
 }
 
-impl<T> Clone for Asset<T> {
-    fn clone(&self) -> Self {
-        Self { index: self.index, value: self.value.clone() }
-    }
+pub(crate) fn value_as<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+    value.deserialized().map_err(|error| error.to_string())
 }
 
-impl<T> Deref for Asset<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.value.as_ref().expect("the action's `resume` calls `Asset::find_in`")
-    }
+pub(crate) fn value_of_fields<const N: usize>(fields: [(&str, &Value); N]) -> Value {
+    Value::Map(fields.map(|(name, value)| (name.into(), value.clone())).into())
 }

@@ -12,8 +12,12 @@
 //! | Set a level's pieces off, or add one | [`Signal`], [`LevelEvent`] and [`LevelPiece`] |
 //! | Rebind keys, or read a gamepad | [`Bindings`], [`InputReader`] and [`Gamepad`] |
 //! | Pause, slow or rewind time | [`Director`] and [`Snapshot`] |
+//! | Step the game alone, go back, or take a checksum | [`Simulation`] |
 
 #![warn(missing_docs)]
+
+// The macro `choices!` names the crate.
+extern crate self as traceur;
 
 mod data;
 mod engine;
@@ -21,7 +25,8 @@ pub mod math;
 mod model;
 mod pose;
 mod prefetch;
-mod settings;
+pub mod settings;
+mod shared;
 mod sim;
 mod spring;
 mod text;
@@ -35,38 +40,45 @@ pub mod prelude {
     pub use crate::{
         ai::{AtRest, ControlContext, Controller, Enemy},
         character::{
-            Alert, AttackSet, AttackStart, Blow, Body, Character, CharacterEvent, ClipPlay, Clue, Commands, Damage,
-            Drive, Driver, EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor, Order, Outcome,
-            Pawn, Press, Refused, Status, Surroundings, Target, VaultKind, VaultOutcome, VaultTargets,
+            ActionDetails, Alert, AttackSet, AttackStart, Blow, Body, Character, CharacterEvent, ClipPlay, Clue,
+            Commands, Damage, Drive, Driver, EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor,
+            Order, Outcome, Pawn, Press, Refused, Request, Status, Surroundings, Target, VaultKind, VaultTargets,
         },
         clips::{Animator, Clip, Performance, Posed, Posture},
         collision::{Anchor, Blocked, Blocks, Capsule, Hit, KeepOut, Ladder, Motion, NoVault, NodeName, Solids},
         input::{Bindings, Button, Cursor, Device, Gamepad, InputAction, InputReader, PadButton, Player},
         level::{
-            Checkpoint, Crusher, Finish, Hazard, Journey, LevelEvent, LevelPiece, Mover, Moving, Pickup, Shuttle,
-            Signal, SignalKind, Spawner, Trigger, WhenBlocked, Wire,
+            Checkpoint, Crusher, Finish, Hazard, LevelEvent, LevelPiece, Moving, Pickup, PieceContext, PieceOutputs,
+            PieceRef, PieceSetup, Shuttle, Signal, SignalKind, Spawner, Switchable, Travel, Trigger, WhenBlocked, Wire,
         },
         moves::{
             Action, Answer, Asset, Attack, Catch, ClimbOver, Crouch, Cue, Data, Gap, Hang, LadderClimb, Loader, Melee,
-            Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Refusal, Roll, Slide, Stagger, Stance, Start,
-            VaultAssets, VaultDown, VaultMove, VaultRun, Vaulter, Weapon, WeaponMode, World,
+            Move, MoveMut, MoveRef, Moves, NoAction, Passage, Passive, Progress, Refusal, Roll, Slide, Stagger, Stance,
+            Start, VaultAssets, VaultDown, VaultMove, VaultRun, Vaulter, Weapon, WeaponMode, World,
         },
         navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks, Path},
         scene::{
             ColliderFit, Director, Effects, Live, OrbitCamera, Questions, Snapshot, SnapshotError, Sounds, Traceur,
             Trial, WeaponSway, spawn,
         },
+        simulation::{Events, Id, Inputs, Simulation},
+    };
+}
+
+/// The game as plain data, which can be stepped with no engine.
+pub mod simulation {
+    pub use crate::sim::{
+        Id,
+        actor::{Aim, Events},
+        step::{Divergence, Inputs, Simulation, SyncTest},
     };
 }
 
 /// Colliders, and casts against them.
 pub mod collision {
-    pub use crate::sim::{
-        collision::{
-            Anchor, Blocked, Blocks, KeepOut, Ladder, Motion, Neighbour, NodeName, Rungs, Solids,
-            shapes::{Capsule, Hit},
-        },
-        moves::vault::NoVault,
+    pub use crate::sim::collision::{
+        Anchor, Blocked, Blocks, KeepOut, Ladder, Motion, Neighbour, NoVault, NodeName, Rungs, Solids,
+        shapes::{Capsule, Hit},
     };
 }
 
@@ -75,11 +87,11 @@ pub mod character {
     pub use crate::sim::{
         Fault,
         character::{
-            Alert, AttackSet, AttackStart, Blow, Character, CharacterEvent, ClipPlay, Clue, Commands, Damage, Driver,
-            EnemyState, EnemyStatus, Event, Foot, Intent, Look, Mode, Order, Outcome, Pawn, Press, Refused, Status,
-            Target, VaultKind, VaultOutcome, VaultTargets, Viewpoint, WarpPoint,
+            ActionDetails, Alert, AttackSet, AttackStart, Blow, Character, CharacterEvent, ClipPlay, Clue, Commands,
+            Damage, Driver, EnemyState, EnemyStatus, Event, Foot, Intent, Look, Order, Outcome, Pawn, Press, Refused,
+            Request, Status, Target, VaultKind, VaultTargets, Viewpoint, WarpPoint,
         },
-        motor::{Body, Drive, Motor, Surroundings},
+        motor::{Body, Drive, Mode, Motor, Surroundings},
     };
 }
 
@@ -87,8 +99,8 @@ pub mod character {
 pub mod clips {
     pub use crate::{
         sim::clips::{
-            Animator, BoneNames, Clip, ClipNames, Limb, OpenSpans, Performance, Pose, Posed, Posture, Rig, Skeleton,
-            Span, Warp, WarpTarget,
+            Animator, BoneNames, Clip, ClipNames, ClipSet, Limb, OpenSpans, Performance, Pose, Posed, Posture, Rig,
+            Skeleton, Span, Warp, WarpTarget,
         },
         spring::Spring,
     };
@@ -97,13 +109,13 @@ pub mod clips {
 /// The traits of a move, and the kit's own moves.
 pub mod moves {
     pub use crate::{
-        data::{Asset, Data},
+        data::Data,
         sim::moves::{
             Stagger,
             climb::{Catch, hang::Hang, ladder::LadderClimb},
             framework::{
-                Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Progress, Start,
-                World,
+                Action, Answer, Asset, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Passive,
+                Progress, Start, World,
             },
             gun::{GunState, Weapon},
             low::{Crouch, Roll, slide::Slide},
@@ -112,8 +124,8 @@ pub mod moves {
                 is_perch_in_reach,
             },
             vault::{
-                Busy, Cast, ClimbOver, FindCasts, MeasureCasts, Measurements, ProbeRecord, Refusal, Stage, Stance,
-                VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
+                ClimbOver, FindCasts, MeasureCasts, VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
+                probing::{Busy, Cast, Measurements, ProbeRecord, Refusal, Stage, Stance},
             },
         },
     };
@@ -142,10 +154,15 @@ pub mod ai {
 /// A level's pieces, and the signals between them.
 pub mod level {
     pub use crate::{
-        engine::scripts::LevelPiece,
-        sim::level::{
-            Checkpoint, Crusher, Finish, Hazard, Journey, LevelEvent, Mover, Moving, Pickup, Shuttle, Signal,
-            SignalKind, Spawner, Trigger, WhenBlocked, Wire,
+        sim::{
+            LevelEvent, Signal, SignalKind, Wire,
+            level::{
+                Checkpoint, CheckpointState, Crusher, Finish, Hazard, Moving, Occupancy, Pickup, Shuttle, Spawner,
+                Trigger, Trip, Waves,
+                framework::{
+                    LevelPiece, PieceContext, PieceOutputs, PieceRef, PieceSetup, Switchable, Travel, WhenBlocked,
+                },
+            },
         },
         text::project_path,
     };
@@ -168,14 +185,10 @@ pub mod scene {
             director::{Director, Questions, Snapshot, SnapshotError},
             nodes::{set_world_frame, show},
             physics::ColliderFit,
-            scripts::Registrable,
-            view::{
-                Effects, Sounds,
-                camera::{OrbitCamera, SwayAxis, WeaponSway},
-                spawn,
-            },
+            scripts::{OrbitCamera, Registrable, SwayAxis, WeaponSway, spawn},
+            view::feedback::{Effects, Sounds},
         },
-        sim::step::{Moment, Trial},
+        pose::{Moment, Trial},
     };
 }
 
@@ -183,38 +196,50 @@ pub mod scene {
 /// interface, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::sim::clips::spans_of_signals;
+    pub use crate::{
+        data::Packed,
+        engine::{
+            clips::spans_of_signals,
+            director::{SceneSolids, has_piece, stages_of, way_of},
+            scripts::{PieceScript, is_platform},
+        },
+        sim::moves::vault::VAULTS,
+    };
     pub use crate::{
         engine::{
-            clips::{ClipLibrary, ImportedClips},
+            clips::{ClipCache, ClipLibrary, ImportedClips},
+            director::SolidIndex,
             input::feed_gamepad,
-            nodes::{collider_frame, restore_all_inheritance, world_frame, world_transform},
+            nodes::{collider_frame, world_frame, world_transform},
             physics::{
-                EngineBodies, drawn_box, fit_collider, fitted_cuboid, is_fitted, source_meshes, triangles,
-                triangles_of_mesh,
+                CHARACTER_GROUPS, EngineBodies, NO_GROUPS, drawn_box, fit_collider, fitted_cuboid, is_fitted,
+                source_meshes, triangles, triangles_of_mesh,
             },
             rewind::{
                 Given, Keyframe, Mark, Member, PLAY_RECORDING_PATH, Placed, PlayRecording, PlayRecordingError,
                 Recorder, Renaming, Setting, Sighting, Switch, Tap, Tick,
             },
-            scripts::{AnyPiece, CharacterConfig, MoveType, NavmeshPlan, as_piece, find_navmesh, pieces_of},
+            scripts::{MoveType, as_piece, bad_link_message, find_navmesh, pieces_of, restore_all_inheritance},
             view::debug::{
-                Layer, Overlay, PlayStart, RECORDING_PATH, RecordedAttempt, Recording, RecordingError, Sketch, palette,
-                sketch_attempt, sketch_cast, sketch_hit_boxes, sketch_path, sketch_sight,
+                Layer, Overlay, PlayStart, Sketch, palette, sketch_attempt, sketch_cast, sketch_hit_boxes, sketch_path,
+                sketch_sight,
             },
         },
         model::{
             Container, Format, HUMANOID_PART, LinkedFile, ModelError, check_scene_version, is_bind_proxy, links_of,
             omissions, to_linear,
         },
-        settings::{Correction, correct},
         sim::{
+            actor::CharacterConfig,
             ai::enemy::LOST_PATROL_POINT,
-            clips::{ClipCache, Joint, LONGEST_CLIP},
-            collision::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex, static_triangles},
+            clips::{Joint, LONGEST_CLIP},
+            collision::static_triangles,
             moves::{
                 melee::{MeleeAssets, Strike},
-                vault::{Attempt, Demand, VaultPlan, probe},
+                vault::{
+                    Demand, VaultPlan,
+                    probing::{Attempt, probe},
+                },
             },
             navigation::{
                 bake::{BakeError, Size},
@@ -222,7 +247,7 @@ pub mod internal {
                 mesh::Surface,
                 path::{LiveNavmesh, Navmesh, OnProgress, Route, Sources, Step, path_length},
             },
-            step::bad_link_message,
+            step::NavmeshPlan,
         },
         text::one_line,
     };

@@ -1,11 +1,14 @@
 //! Declares Inspector settings, and holds them to their stated ranges.
 
 use fyrox::core::reflect::prelude::*;
-use std::fmt;
+use std::{any::Any, fmt, str::FromStr};
 
 /// Declares a struct of settings with their defaults. Each field follows edits to its prefab and
 /// may be absent from a saved scene, so that fields can be added without losing old scenes.
-/// What it `keeps` is state that the Inspector does not show.
+/// What it `keeps` is not shown in the Inspector.
+///
+/// It needs `use traceur::settings::prelude::*`. The text after the name is a UUID of your own.
+#[macro_export]
 macro_rules! settings {
     (
         $(#[$($outer:tt)*])*
@@ -14,8 +17,8 @@ macro_rules! settings {
         }
         $(keeps { $($(#[$($marks:tt)*])* $state:ident: $data:ty,)* })?
     ) => {
-        $(#[$($outer)*])*
         #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+        $(#[$($outer)*])*
         #[type_uuid(id = $id)]
         #[visit(optional)]
         #[non_exhaustive]
@@ -36,25 +39,55 @@ macro_rules! settings {
 }
 
 /// Declares a choice for the Inspector. Choices are saved by their order, so new ones go last.
+#[macro_export]
 macro_rules! choices {
     ($(#[$($outer:tt)*])* pub enum $name:ident($id:tt) { $($variants:tt)* }) => {
         $(#[$($outer)*])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Visit, Reflect, TypeUuidProvider)]
-        #[derive(strum_macros::AsRefStr, strum_macros::EnumString, strum_macros::VariantNames)]
+        #[derive($crate::settings::prelude::AsRefStr, $crate::settings::prelude::EnumString, $crate::settings::prelude::VariantNames)]
+        #[strum(crate = "traceur::settings::prelude::strum")]
         #[type_uuid(id = $id)]
         #[non_exhaustive]
         pub enum $name { $($variants)* }
+
+        $crate::settings::prelude::inventory::submit!($crate::settings::ChoiceType::of::<$name>());
     };
 }
 
 /// What a file needs in scope to declare settings or a script.
-pub(crate) mod prelude {
-    pub(crate) use super::{choices, settings};
-    pub(crate) use fyrox::core::{
+pub mod prelude {
+    pub use crate::{choices, settings};
+    #[doc(no_inline)]
+    pub use fyrox::core::{
         reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable, visitor::prelude::*,
     };
+    #[doc(hidden)]
+    pub use strum_macros::{AsRefStr, EnumString, VariantNames};
+    #[doc(hidden)]
+    pub use {inventory, strum};
 }
-pub(crate) use {choices, settings};
+
+/// A type that [`choices!`] has declared. The engine's reflection cannot set an enum by name.
+#[doc(hidden)]
+pub struct ChoiceType {
+    pub names: &'static [&'static str],
+    pub is: fn(&dyn Any) -> bool,
+    pub named: fn(&str) -> Option<Box<dyn Reflect>>,
+}
+
+inventory::collect!(ChoiceType);
+
+impl ChoiceType {
+    pub const fn of<T: Reflect + FromStr + strum::VariantNames>() -> Self {
+        Self { names: T::VARIANTS, is: |value| value.is::<T>(), named: |name| Some(Box::new(name.parse::<T>().ok()?)) }
+    }
+
+    pub fn of_value(value: &dyn Reflect) -> Option<&'static Self> {
+        let mut found = None;
+        value.as_any(&mut |any| found = inventory::iter::<Self>().find(|choice| (choice.is)(any)));
+        found
+    }
+}
 
 /// A number that lay outside its range, and what stands in for it.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,8 +131,7 @@ fn correct_fields(
             let name = || format!("{path}{}", metadata.display_name);
             let mut visit = |default: Option<&dyn Reflect>| match metadata.min_value.zip(metadata.max_value) {
                 Some(range) => corrections.extend(correct_number(value, default, range, name)),
-                // Only our own groups are entered: a resource would lead into a whole scene.
-                None if value.type_name().contains("traceur::") => correct_group(value, default, &name(), corrections),
+                None if is_group(value) => correct_group(value, default, &name(), corrections),
                 None => {}
             };
             match defaults {
@@ -108,6 +140,11 @@ fn correct_fields(
             }
         }
     });
+}
+
+/// Whether a value may have settings in it. The engine's own types have none, and a resource would lead into a whole scene.
+fn is_group(value: &dyn Reflect) -> bool {
+    !["fyrox", "nalgebra"].iter().any(|engine| value.type_name().starts_with(engine))
 }
 
 fn correct_group(
@@ -121,7 +158,7 @@ fn correct_group(
         let Some(list) = list else { return };
         is_list = true;
         for index in 0..list.reflect_len() {
-            if let Some(item) = list.reflect_index_mut(index) {
+            if let Some(item) = list.reflect_index_mut(index).filter(|item| is_group(&**item)) {
                 correct_fields(item, None, &format!("{name} {index} > "), corrections);
             }
         }
@@ -147,13 +184,7 @@ fn correct_number(
         None if found > range.1 => range.1,
         None => range.0,
     };
-    value.as_any_mut(&mut |any| {
-        if let Some(real) = any.downcast_mut::<f32>() {
-            *real = used as f32;
-        } else if let Some(whole) = any.downcast_mut::<u32>() {
-            *whole = used as u32;
-        }
-    });
+    set_number(value, used);
     Some(Correction { field: name(), found, range, used })
 }
 
@@ -164,18 +195,45 @@ pub(crate) fn add_numbers(group: &dyn Reflect, numbers: &mut Vec<f32>) {
             numbers.extend(number(value).map(|number| number as f32));
             value.as_any(&mut |any| numbers.extend(any.downcast_ref::<bool>().map(|&is_on| f32::from(is_on))));
             value.as_array(&mut |list| numbers.extend(list.map(|list| list.reflect_len() as f32)));
-            if value.type_name().contains("traceur::") {
+            if is_group(value) {
                 add_numbers(value, numbers);
             }
         }
     });
 }
 
-fn number(value: &dyn Reflect) -> Option<f64> {
-    let mut number = None;
-    value.as_any(&mut |any| {
-        let real = any.downcast_ref::<f32>().map(|&real| f64::from(real));
-        number = real.or(any.downcast_ref::<u32>().map(|&whole| f64::from(whole)));
+/// Calls `visit` with the value of each field of a script, of its groups and of their lists.
+pub(crate) fn each_value(group: &dyn Reflect, visit: &mut dyn FnMut(&dyn Reflect)) {
+    let mut enter = |value: &dyn Reflect| {
+        visit(value);
+        if is_group(value) {
+            each_value(value, visit);
+        }
+    };
+    group.fields_ref(&mut |fields| fields.iter().for_each(|field| enter(field.value.field_value_as_reflect())));
+    group.as_array(&mut |list| {
+        list.iter()
+            .flat_map(|list| (0..list.reflect_len()).filter_map(|index| list.reflect_index(index)))
+            .for_each(&mut enter);
     });
-    number
 }
+
+macro_rules! numbers {
+    ($($kind:ty),*) => {
+        /// A setting's value, if it is a number.
+        #[doc(hidden)]
+        pub fn number(value: &dyn Reflect) -> Option<f64> {
+            let mut number = None;
+            value.as_any(&mut |any| { $(number = number.or(any.downcast_ref::<$kind>().map(|&own| own as f64));)* });
+            number
+        }
+
+        /// Sets a setting that is a number, to as near as its type has.
+        #[doc(hidden)]
+        pub fn set_number(value: &mut dyn Reflect, number: f64) {
+            value.as_any_mut(&mut |any| { $(if let Some(own) = any.downcast_mut::<$kind>() { *own = number as $kind; })* });
+        }
+    };
+}
+
+numbers!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64);

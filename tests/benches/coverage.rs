@@ -15,7 +15,7 @@ fn survey(criterion: &mut Criterion) {
     let simulation = level.start();
     let (graph, config) = (simulation.graph(), config(&simulation));
     let index = SolidIndex::of(graph);
-    let solids = index.solids(graph);
+    let solids = index.in_scene(graph);
     criterion.bench_function("coverage of 1000 obstacles", |bencher| {
         bencher.iter(|| {
             let mut coverage = Coverage::begin(solids, graph.root());

@@ -5,6 +5,7 @@ use fyrox::{graph::SceneGraph, resource::model::Model, scene::animation::Animati
 use serde_json::{Value, json};
 use traceur::{Event, math::Vec3};
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::vault_outcome;
 use traceur_tests::{Level, heap};
 
 #[global_allocator]
@@ -30,7 +31,6 @@ fn level() -> Level {
     });
     fences
         .fold(Level::yard(64.0), |level, (x, z)| level.slab("fence", [x, 0.0, z], [x + 22.0, 1.0, z + 0.3]))
-        .newest()
         .set("seconds", 60)
 }
 
@@ -59,7 +59,7 @@ fn chase(count: usize) -> Playthrough {
 
 /// A crowd that stands shoulder to shoulder behind one fence, with the player on its other side.
 fn packed(count: usize) -> Playthrough {
-    let level = Level::yard(40.0).slab("fence", [-40.0, 0.0, 4.0], [40.0, 1.0, 4.3]).newest().set("seconds", 60);
+    let level = Level::yard(40.0).slab("fence", [-40.0, 0.0, 4.0], [40.0, 1.0, 4.3]).set("seconds", 60);
     let place = |index: usize| [0.8 * (index % 25) as f32 - 9.6, 0.0, 6.0 + 0.8 * (index / 25) as f32];
     let level = (0..count).fold(level, |level, index| level.enemy("wrath", place(index)).its("sight_radius", 200));
     level.player("position", json!([0, 0, -12])).player("health", 1_000_000).start()
@@ -87,7 +87,7 @@ impl Tally {
                     tally.costs.push(simulation.tick_cost.as_secs_f64() * 1000.0);
                 }
                 for heard in &simulation.events {
-                    tally.crossings += usize::from(matches!(heard.event, Event::VaultEnded(_)));
+                    tally.crossings += usize::from(vault_outcome(&heard.event).is_some());
                     tally.hits += usize::from(matches!(heard.event, Event::Hit { .. }));
                 }
             }

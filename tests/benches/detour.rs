@@ -191,11 +191,10 @@ fn main() {
         return println!("Skipped: the benchmark beside Detour needs TRACEUR_TEST_ASSETS.");
     }
     let model = json!({"path": asset("levels/recast/nav_test.glb"), "position": [0, 0, 0]});
-    let level =
-        Level::empty().newest().set("player", json!(null)).push("models", model).enemy("wrath", [18.1, -2.3, -21.3]);
+    let level = Level::empty().set("player", json!(null)).push("models", model).enemy("wrath", [18.1, -2.3, -21.3]);
     let simulation = level.start();
     let (navmesh, graph) = (bake(&simulation).unwrap(), simulation.graph());
-    let mut detour = Detour::start(static_triangles(SolidIndex::of(graph).solids(graph)).as_flattened());
+    let mut detour = Detour::start(static_triangles(SolidIndex::of(graph).solids()).as_flattened());
     let text = fs::read_to_string(asset("levels/recast/nav_mesh_test.txt")).unwrap();
     let given = Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("pf")).map(|line| {
         let numbers: Vec<f32> = line.split_whitespace().map_while(|word| word.parse().ok()).collect();

@@ -63,9 +63,8 @@ fn main() {
         let (away, across) = (8.0 + 62.0 * (f32::from(index) / 500.0).sqrt(), (0.618 * f32::from(index)).fract() - 0.5);
         Vec3::new(1.2 * away * across, 0.0, away)
     };
-    let level = (0..500).fold(Level::yard(80.0).newest(), |level, index| {
-        level.enemy("wrath", place(index).into()).its("sight_radius", 200)
-    });
+    let level = (0..500)
+        .fold(Level::yard(80.0), |level, index| level.enemy("wrath", place(index).into()).its("sight_radius", 200));
     let [whole, detailed] = [true, false].map(|is_whole| {
         let mut simulation =
             Playthrough::start(level.clone().player("position", json!([0, 0, 0])).scenario(), Looks::Dressed).unwrap();

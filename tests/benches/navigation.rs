@@ -58,10 +58,12 @@ fn move_crate(simulation: &mut Playthrough, turn: usize) {
 
 fn bakes(simulation: &mut Playthrough) {
     let (mut index, plan) = (SolidIndex::of(simulation.graph()), NavmeshPlan::of(simulation.graph()));
-    let (level, whole) = (static_triangles(index.solids(simulation.graph())), sources(simulation));
+    let (level, whole) = (static_triangles(index.solids()), sources(simulation));
     let profiles = plan.profiles(simulation.graph(), simulation.graph().root());
-    let mut live =
-        LiveNavmesh::start(simulation.graph(), plan.sources(index.solids(simulation.graph()), &profiles).remove(0));
+    let mut live = LiveNavmesh::of_scene(
+        simulation.graph(),
+        plan.sources(index.in_scene(simulation.graph()), &profiles).remove(0),
+    );
     live.land().unwrap();
     let (one_thread, mut turn) = (rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap(), 0);
     let [alone, all, single, update] = side_by_side(
@@ -78,7 +80,7 @@ fn bakes(simulation: &mut Playthrough) {
                 move_crate(simulation, turn);
                 simulation.graph_mut().update_hierarchical_data();
                 index.update(simulation.graph());
-                live.begin(plan.sources(index.solids(simulation.graph()), &profiles).remove(0));
+                live.begin(plan.sources(index.in_scene(simulation.graph()), &profiles).remove(0));
                 live.land().unwrap();
             },
         ],

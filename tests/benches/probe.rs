@@ -12,8 +12,7 @@ use traceur_tests::{Level, config, side_by_side};
 /// The deepest wall that passes, which takes the most casts, amid crates on a 3 m grid.
 fn level(colliders: usize) -> Level {
     let side = colliders.isqrt();
-    let level =
-        Level::empty().newest().player("mantle", true).slab("floor", [-200.0, -1.0, -200.0], [200.0, 0.0, 200.0]);
+    let level = Level::empty().player("mantle", true).slab("floor", [-200.0, -1.0, -200.0], [200.0, 0.0, 200.0]);
     (2..colliders).fold(level.slab("wall", [-0.9, 0.0, 1.0], [0.9, 1.0, 2.15]), |level, index| {
         let [x, z] = [index % side, index / side].map(|cell| 3.0 * (cell as f32 - side as f32 / 2.0) + 1.0);
         level.slab("crate", [x, 0.0, z], [x + 1.0, 1.0, z + 1.0])
@@ -27,7 +26,7 @@ fn whole_probe(criterion: &mut Criterion) {
         let (config, index) = (config(&simulation), SolidIndex::of(simulation.graph()));
         let attempt = move || {
             let kit = config.vault().unwrap();
-            assert!(probe(index.solids(simulation.graph()), &config.motor, kit, black_box(stance)).plan.is_some());
+            assert!(probe(index.solids(), &config.motor, kit, black_box(stance)).plan.is_some());
         };
         criterion.bench_function(&format!("probe among {colliders} colliders"), |bencher| bencher.iter(&attempt));
         attempt
@@ -41,9 +40,9 @@ fn every_move(criterion: &mut Criterion) {
     let stance = Stance { feet: Vec3::zeros(), yaw: 0.0, speed: 5.0 };
     let [mut few, mut many] = [100, 10_000].map(|colliders| {
         let simulation = level(colliders).start();
-        let (mut config, index) = (config(&simulation), SolidIndex::of(simulation.graph()));
+        let (config, index) = (config(&simulation), SolidIndex::of(simulation.graph()));
         let mut attempt = move || {
-            let starts = config.ask_every_move(index.solids(simulation.graph()), black_box(stance));
+            let starts = config.ask_every_move(index.solids(), black_box(stance));
             assert_eq!(starts, ["vault", "vault_down", "catch", "roll", "jump"]);
         };
         criterion

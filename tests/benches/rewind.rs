@@ -29,7 +29,7 @@ fn seconds_of(thread: &Path) -> Option<f64> {
 fn main() {
     let (folder, root) = (tempfile::tempdir().unwrap(), project_root());
     let (scene, file) = (folder.path().join("fight.rgs"), folder.path().join("fight.recording"));
-    let yard = Level::yard(40.0).newest().wall(3.0, FENCE).wall(-5.0, FENCE).player("health", 1_000_000);
+    let yard = Level::yard(40.0).wall(3.0, FENCE).wall(-5.0, FENCE).player("health", 1_000_000);
     let add = |level: Level, index: u8| {
         level.enemy("wrath", (forward(f32::from(index)) * 12.0).into()).its("sight_radius", 80).its("health", 1_000_000)
     };

@@ -5,7 +5,7 @@ use serde_json::json;
 
 /// All its inputs come within half a second.
 pub fn version_2() -> Level {
-    let level = Level::yard(8.0).newest().set("hz", 20).set("alone", false).wall(0.8, FENCE);
+    let level = Level::yard(8.0).set("hz", 20).set("alone", false).wall(0.8, FENCE);
     let level = level.slab("ladder", [7.9, 0.0, 3.0], [8.0, 2.0, 4.0]).with("kind", "ladder");
     let level = level.player("team", "red").player("moves", json!(["vault", "jump", "roll", "crouch"]));
     let level =

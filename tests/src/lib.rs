@@ -34,11 +34,13 @@ use std::{
     sync::LazyLock,
 };
 use traceur::{
-    Character, Director, EnemyState, EnemyStatus, Event, Mode, Stance, Status, VaultOutcome,
-    internal::{Attempt, BakeError, CharacterConfig, ClipCache, Navmesh, NavmeshPlan, SolidIndex, Sources, probe},
+    Character, Director, EnemyState, EnemyStatus, Event, Mode, Outcome, Stance, Status,
+    internal::{
+        Attempt, BakeError, CharacterConfig, ClipCache, Navmesh, NavmeshPlan, SolidIndex, Sources, VAULTS, probe,
+    },
     math::{Quat, Vec3, frame_of, place, yaw_of},
 };
-use traceur_authoring::scenario::{Looks, Playthrough, Scenario, write_tick};
+use traceur_authoring::scenario::{Looks, Playthrough, Scenario, VERSION, write_tick};
 use traceur_generator::{Files, generate, install};
 
 /// The height and depth of an easy obstacle, and of one that nobody gets over.
@@ -97,7 +99,7 @@ pub struct Level(pub Value);
 impl Level {
     pub fn empty() -> Self {
         Self(
-            json!({"version": 1, "seconds": 3, "boxes": [], "inputs": [], "player": {"position": [0, 0, 0], "mantle": false}}),
+            json!({"version": VERSION, "seconds": 3, "boxes": [], "inputs": [], "player": {"position": [0, 0, 0], "mantle": false}}),
         )
     }
 
@@ -110,15 +112,29 @@ impl Level {
         Self::empty().slab("floor", [-reach, -1.0, -reach], [reach, 0.0, reach])
     }
 
-    /// The same level as a scenario of the newest version.
-    pub fn newest(self) -> Self {
-        self.set("version", 2)
-    }
-
     /// Adds an enemy named `enemy`, or `enemy1` and so on after the first.
     pub fn enemy(self, prefab: &str, position: [f32; 3]) -> Self {
         let name = self.0["enemies"].as_array().map_or("enemy".to_owned(), |others| format!("enemy{}", others.len()));
         self.push("enemies", json!({"name": name, "prefab": prefab, "position": position}))
+    }
+
+    /// Leaves the player and every enemy only the vault, the mantle and the jump.
+    pub fn with_few_moves(mut self) -> Self {
+        for script in ["Climb Over", "Vault Down", "Catch", "Hang", "Ladder Climb", "Slide", "Crouch", "Roll"] {
+            self.0["settings"][script] = json!({"enabled": false});
+        }
+        self
+    }
+
+    pub fn piece(self, name: &str, prefab: &str, position: [f32; 3]) -> Self {
+        self.push("pieces", json!({"name": name, "prefab": prefab, "position": position}))
+    }
+
+    /// Gives the piece of a name its settings.
+    pub fn configure(mut self, name: &str, settings: Value) -> Self {
+        let mut pieces = self.0["pieces"].as_array_mut().unwrap().iter_mut();
+        pieces.find(|piece| piece["name"] == name).unwrap()["settings"] = settings;
+        self
     }
 
     /// Sets a field of the last enemy.
@@ -245,6 +261,14 @@ pub fn trace_of(simulation: &mut Playthrough, seconds: f64, mut meddle: impl FnM
     String::from_utf8(trace).unwrap()
 }
 
+/// The start of the first line in which two traces differ, and the first field of it that does.
+pub fn first_difference<'a>(one: &'a str, other: &'a str) -> Option<[&'a str; 3]> {
+    let lines = |trace: &'a str| trace.lines().chain(["the end"]);
+    let (one, other) = lines(one).zip(lines(other)).find(|(one, other)| one != other)?;
+    let fields = one.split("\":").zip(other.split("\":")).find(|(one, other)| one != other).unwrap_or((one, other));
+    Some([one.get(..80).unwrap_or(one), fields.0, fields.1])
+}
+
 /// Plays some more seconds, and returns what happened to whom.
 pub fn play(simulation: &mut Playthrough, seconds: f64) -> Vec<(Handle<Node>, Event)> {
     let (end, mut events) = (simulation.time + seconds - 1e-6, Vec::new());
@@ -253,6 +277,14 @@ pub fn play(simulation: &mut Playthrough, seconds: f64) -> Vec<(Handle<Node>, Ev
         events.extend(simulation.events.iter().map(|heard| (heard.character, heard.event.clone())));
     }
     events
+}
+
+/// How a vault or a mantle has ended, if that is the event.
+pub fn vault_outcome(event: &Event) -> Option<Outcome> {
+    match *event {
+        Event::ActionEnded(name, outcome) if VAULTS.contains(&name) => Some(outcome),
+        _ => None,
+    }
 }
 
 pub fn node(simulation: &Playthrough, name: &str) -> Handle<Node> {
@@ -278,7 +310,7 @@ pub fn config(simulation: &Playthrough) -> CharacterConfig {
 /// What the navmesh of a running scene is made from, for its commonest enemy, or else its player.
 pub fn sources(simulation: &Playthrough) -> Sources {
     let (graph, plan) = (simulation.graph(), NavmeshPlan::of(simulation.graph()));
-    plan.sources(SolidIndex::of(graph).solids(graph), &plan.profiles(graph, graph.root())).remove(0)
+    plan.sources(SolidIndex::of(graph).in_scene(graph), &plan.profiles(graph, graph.root())).remove(0)
 }
 
 pub fn bake(simulation: &Playthrough) -> Result<Navmesh, BakeError> {
@@ -288,7 +320,7 @@ pub fn bake(simulation: &Playthrough) -> Result<Navmesh, BakeError> {
 pub fn probe_from(simulation: &Playthrough, stance: Stance) -> Attempt {
     let config = config(simulation);
     let graph = simulation.graph();
-    probe(SolidIndex::of(graph).solids(graph), &config.motor, config.vault().unwrap(), stance)
+    probe(SolidIndex::of(graph).solids(), &config.motor, config.vault().unwrap(), stance)
 }
 
 /// A character after one tick, read back from the scene.
@@ -400,11 +432,8 @@ impl Run {
         }
     }
 
-    pub fn outcomes(&self) -> Vec<VaultOutcome> {
-        self.events
-            .iter()
-            .filter_map(|(_, event)| if let Event::VaultEnded(outcome) = event { Some(*outcome) } else { None })
-            .collect()
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        self.events.iter().filter_map(|(_, event)| vault_outcome(event)).collect()
     }
 
     pub fn refusals(&self) -> Vec<&'static str> {

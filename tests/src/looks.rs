@@ -91,7 +91,7 @@ pub fn assert_nothing_pops(level: &Level, run: &Run) {
 /// Starts, stops, taps, a reversal, a turn on the spot, a strafe and a run into a wall. `late` delays each change.
 pub fn changes_of_pace(level: &Level, degrees: f32, late: f64) -> [Level; 6] {
     let way = |more: f32| json!([(degrees + more).to_radians().sin(), (degrees + more).to_radians().cos()]);
-    let (level, stop) = (level.clone().newest().set("seconds", 4), || json!([0, 0]));
+    let (level, stop) = (level.clone().set("seconds", 4), || json!([0, 0]));
     let aiming = level.clone().at(0.3, "aim", true);
     let taps = (0..4u8).fold(level.clone(), |level, tap| {
         let time = 0.5 + 0.6 * f64::from(tap);
@@ -113,7 +113,7 @@ pub fn changes_of_pace(level: &Level, degrees: f32, late: f64) -> [Level; 6] {
 
 /// Each vault and mantle from a stand and from a run. `more`, from 0 to 1, adds to the distance and the height.
 pub fn crossings(level: &Level, more: f32) -> Vec<Level> {
-    let level = level.clone().newest().player("mantle", true).set("seconds", 3.5);
+    let level = level.clone().player("mantle", true).set("seconds", 3.5);
     let (low, high) = (0.6 + 0.65 * more, 1.6 + 0.6 * more);
     let both = [[low, FENCE[1]], [low, 1.0], [low, 5.0], [high, 5.0]].into_iter().flat_map(|size| {
         let running = level.clone().wall(4.0 + more, size).player("auto_vault", true).at(0.2, "move", json!([0, 1]));

@@ -29,7 +29,7 @@ pub struct Showing {
 impl Level {
     /// Flat ground and a player with every move.
     pub fn athletic() -> Self {
-        Self::flat().newest().player("mantle", true).set("seconds", 4)
+        Self::flat().player("mantle", true).set("seconds", 4)
     }
 
     pub fn walks(self, time: f64, [x, z]: [f32; 2]) -> Self {
@@ -158,7 +158,8 @@ impl Showing {
 impl Run {
     /// The actions that began, in order.
     pub fn actions(&self) -> Vec<&'static str> {
-        let began = |(_, event): &(f64, Event)| if let Event::ActionStarted(name) = event { Some(*name) } else { None };
+        let began =
+            |(_, event): &(f64, Event)| if let Event::ActionStarted(name, _) = event { Some(*name) } else { None };
         self.events.iter().filter_map(began).collect()
     }
 

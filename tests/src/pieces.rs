@@ -9,9 +9,10 @@ use fyrox::{
     utils::navmesh::Navmesh,
 };
 use traceur::{
-    Shuttle, SignalKind, Wire,
+    Director, LevelPiece, Moving, PieceRef, Shuttle, SignalKind, WhenBlocked, Wire,
     math::{Quat, Vec3},
 };
+use traceur_authoring::scenario::Playthrough;
 use traceur_authoring::{project::Project, stage, wiring};
 
 pub fn marker(scene: &mut Scene, name: &str, position: Vec3) -> Handle<Node> {
@@ -72,7 +73,6 @@ impl Site<'_> {
 /// A closed corridor, 3 m wide, from z = -2 to its length. No move gets out of it.
 pub fn corridor(length: f32) -> Level {
     Level::empty()
-        .newest()
         .player("mantle", true)
         .slab("floor", [-1.5, -1.0, -2.0], [1.5, 0.0, length])
         .slab("left", [1.5, -1.0, -2.0], [2.0, 12.0, length])
@@ -103,4 +103,17 @@ pub fn furnish_gauntlet(site: &mut Site) {
         .put("checkpoint", "checkpoint", [0.0, 4.2, 22.0])
         .put("hazard", "pit", [0.0, 0.0, 28.0])
         .put("finish", "finish", [0.0, 4.2, 36.0]);
+}
+
+/// A platform that swings 2 m up and back in 6 s, and stops for nobody.
+pub fn swinging() -> Shuttle {
+    let mut shuttle = Shuttle::default();
+    (*shuttle.moves, *shuttle.when_blocked) = (Moving::Swinging, WhenBlocked::SqueezeOut);
+    (*shuttle.travel, *shuttle.seconds) = (Vec3::y() * 2.0, 3.0);
+    shuttle
+}
+
+/// How the piece of a name stands.
+pub fn piece<'a, P: LevelPiece>(simulation: &'a Playthrough, name: &str) -> PieceRef<'a, P> {
+    Director::simulation(simulation.graph()).unwrap().piece(crate::node(simulation, name)).unwrap()
 }

@@ -43,7 +43,7 @@ impl Flaw {
     pub fn yard(self, seed: u64, is_planted: bool, file: &Path) -> Yard {
         let random = &mut StdRng::seed_from_u64(seed);
         let (x, z, half) = (random.gen_range(-5.0..5.0), random.gen_range(2.0..5.0), random.gen_range(0.6..1.3));
-        let mut level = Level::empty().newest().player("mantle", true).player("position", json!([0, 0, -8]));
+        let mut level = Level::empty().player("mantle", true).player("position", json!([0, 0, -8]));
         let shaft = |level: Level, bottom: Option<f32>| {
             let level = level
                 .slab("floor", [-HALF, DEEP, -HALF], [x - half, 0.0, HALF])

@@ -36,7 +36,7 @@ pub fn traffic(level: &Level) -> Traffic {
 
 /// Wraths, each sent from one point to another. They do not leap, so that a narrow way is the only one.
 pub fn objectives(level: Level, objectives: impl IntoIterator<Item = [[f32; 3]; 2]>) -> Level {
-    objectives.into_iter().fold(level.newest().set("player", Value::Null), |level, [from, to]| {
+    objectives.into_iter().fold(level.set("player", Value::Null), |level, [from, to]| {
         let level = level.enemy("wrath", from).its("moves", json!(["vault", "mantle", "jump"]));
         let name = level.0["enemies"].as_array().unwrap().last().unwrap()["name"].clone();
         level.at(0.0, "order", json!({"actor": name, "go_to": to}))

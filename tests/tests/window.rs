@@ -11,9 +11,10 @@ use std::{
     time::{Duration, Instant},
 };
 use traceur::{
-    internal::{PLAY_RECORDING_PATH, PlayRecording, RECORDING_PATH, Recording},
+    internal::{PLAY_RECORDING_PATH, PlayRecording},
     math::{Quat, Vec3},
 };
+use traceur_authoring::rewind::last_attempts;
 use traceur_authoring::rewind::{first_parting, rows};
 use traceur_tests::{
     FENCE, Level, demo_project,
@@ -67,7 +68,8 @@ fn real_keys_make_the_game_vault() {
     let vaulted = loop {
         // Frames can take a second here, so the keys are not timed: it runs at the wall and keeps trying.
         send("keydown w sleep 1.5 key space sleep 0.5 keyup w");
-        let attempts = Recording::read(&project.path().join(RECORDING_PATH)).map(|recording| recording.attempts);
+        let attempts =
+            last_attempts(project.path(), Some(Path::new("data/scenes/course.rgs"))).map(|(attempts, _)| attempts);
         if let Some((obstacle, _)) =
             attempts.unwrap_or_default().into_iter().find_map(|attempt| attempt.record.verdict.ok())
         {
@@ -136,7 +138,7 @@ fn a_grey_is_the_same_as_a_factor_and_as_a_picture_and_anything_can_glow_or_fade
         model.root(json!({"mesh": mesh}));
     }
     let model = json!({"path": model.write(&folder.path().join("cards.glb")), "position": [0, 0, 0]});
-    let level = Level::flat().newest().push("models", model).set("seconds", 0.1);
+    let level = Level::flat().push("models", model).set("seconds", 0.1);
     fs::write(folder.path().join("cards.json"), level.0.to_string()).unwrap();
     let mut watch = on(&display, program("traceur"));
     assert!(

@@ -34,7 +34,7 @@ pub enum BakeFileError {
 pub fn bake_scene(scene: &mut Scene, progress: OnProgress) -> Result<Vec<Navmesh>, BakeError> {
     scene.graph.update_hierarchical_data();
     let (graph, plan) = (&scene.graph, NavmeshPlan::baked(NavmeshBake::of(&scene.graph)));
-    let sources = plan.sources(SolidIndex::of(graph).solids(graph), &plan.profiles(graph, graph.root()));
+    let sources = plan.sources(SolidIndex::of(graph).in_scene(graph), &plan.profiles(graph, graph.root()));
     let count = sources.len() as f32;
     let baked = sources
         .into_iter()

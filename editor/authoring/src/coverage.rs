@@ -8,7 +8,7 @@ use fyrox::{
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use traceur::{
     Capsule, Crouch, Hang, LadderClimb, Move, Refusal, Slide, Solids, Stance, VaultAssets, VaultKind,
-    internal::{CharacterConfig, palette, probe, triangles},
+    internal::{CharacterConfig, SceneSolids, palette, probe, triangles},
     math::{DOWN, UP, Vec3, flat, flat_direction, left_of, yaw_of},
 };
 
@@ -64,20 +64,25 @@ pub struct Coverage {
 
 impl Coverage {
     /// Starts a survey of everything below `root`.
-    pub fn begin(solids: Solids, root: Handle<Node>) -> Self {
+    pub fn begin(solids: SceneSolids, root: Handle<Node>) -> Self {
         let graph = solids.graph;
-        let is_solid = |node: &Node| node.cast::<Collider>().is_some_and(|collider| solids.includes(collider));
+        let is_solid = |node: &Node| solids.includes(node.handle());
         let colliders: VecDeque<_> =
             graph.traverse_iter(root).filter(|(_, node)| is_solid(node)).map(|(handle, _)| handle).collect();
         Self { edges: Vec::new(), total: colliders.len(), colliders, pieces: Vec::new() }
     }
 
     /// Works for as long as `keep_going` says, and returns whether the survey is complete.
-    pub fn advance(&mut self, solids: Solids, config: &CharacterConfig, mut keep_going: impl FnMut() -> bool) -> bool {
+    pub fn advance(
+        &mut self,
+        solids: SceneSolids,
+        config: &CharacterConfig,
+        mut keep_going: impl FnMut() -> bool,
+    ) -> bool {
         while keep_going() {
             if let Some((ends, is_underside)) = self.pieces.pop() {
                 let Some(inward) = flat_direction(ends[1] - ends[0]).map(left_of) else { continue };
-                let piece = Piece { solids, config, ends, middle: (ends[0] + ends[1]) / 2.0, inward };
+                let piece = Piece { solids: *solids, config, ends, middle: (ends[0] + ends[1]) / 2.0, inward };
                 self.edges.extend(if is_underside { piece.under() } else { piece.over().or_else(|| piece.roof()) });
             } else if let Some(collider) = self.colliders.pop_front() {
                 let collider = solids.graph.try_get_of_type::<Collider>(collider);

@@ -16,10 +16,10 @@ use fyrox::{
 };
 use std::collections::HashSet;
 use traceur::{
-    ColliderFit, Fault, Goal, Journey, NodeName, Player, Solids,
+    ColliderFit, Fault, Goal, NodeName, Player,
     internal::{
-        CharacterConfig, ClipCache, LOST_PATROL_POINT, as_piece, collider_frame, drawn_box, fitted_cuboid, omissions,
-        one_line, pieces_of, source_meshes,
+        CharacterConfig, ClipCache, LOST_PATROL_POINT, SceneSolids, collider_frame, drawn_box, fitted_cuboid,
+        is_platform, omissions, one_line, pieces_of, source_meshes,
     },
     math::Vec3,
 };
@@ -78,7 +78,7 @@ pub fn is_prefab(root: &Node) -> bool {
 }
 
 /// Lists the problems of everything below `root`.
-pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Problem> {
+pub fn problems(solids: SceneSolids, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Problem> {
     let graph = solids.graph;
     let nodes = || graph.traverse_iter(root).filter(|(_, node)| node.is_globally_enabled());
     let shaped: HashSet<_> = nodes().filter_map(|(_, node)| node.cast::<Collider>()).flat_map(source_meshes).collect();
@@ -109,9 +109,9 @@ pub fn problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Ve
         let mut report = |(message, fix): (String, Option<Fix>)| {
             problems.push(Problem::new(handle, format!("{}: {message}", label(graph, node)), fix));
         };
-        for (name, piece) in node.scripts().filter_map(as_piece) {
-            piece.corrections().iter().for_each(|own| report((format!("{name} > {own}"), Some(Fix::CorrectSettings))));
-            piece.any_faults(graph, handle).into_iter().for_each(|fault| report((fault, None)));
+        for piece in pieces_of(node) {
+            piece.corrected().1.iter().for_each(|own| report((own.to_string(), Some(Fix::CorrectSettings))));
+            piece.faults(graph, node).into_iter().for_each(|fault| report((fault, None)));
         }
         wiring::faults(graph, node).into_iter().for_each(|fault| report((fault, Some(Fix::RemoveWires))));
         if let Some(config) = CharacterConfig::read(graph, handle, clips) {
@@ -173,9 +173,7 @@ fn bare_model_of<'a>(graph: &'a Graph, mesh: &Node, shaped: &HashSet<Handle<Node
 
 /// Physics writes such a body back to its node with a wrong turn.
 fn moves_under_a_warp(graph: &Graph, node: &Node) -> bool {
-    let is_static = |body: &RigidBody| {
-        body.body_type() == RigidBodyType::Static && body.try_get_script_component::<Journey>().is_none()
-    };
+    let is_static = |body: &RigidBody| body.body_type() == RigidBodyType::Static && !is_platform(node);
     let is_warped = |parent: &Node| {
         let transform = parent.global_transform();
         let scale = Vec3::from_fn(|axis, _| transform.column(axis).norm());

@@ -20,6 +20,8 @@ pub struct Socket {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
     pub socket: Socket,
+    /// As it is stored, such as `on_enter`.
+    pub name: String,
     /// As the Inspector has it, such as "On Enter".
     pub title: String,
     pub wires: Vec<Wire>,
@@ -32,7 +34,12 @@ pub fn outputs(node: &Node) -> Vec<Output> {
             for (field, found) in fields.iter().enumerate() {
                 let (socket, title) = (Socket { script, field }, found.metadata.display_name);
                 found.value.field_value_as_reflect().downcast_ref::<Vec<Wire>>(&mut |wires| {
-                    outputs.extend(wires.map(|wires| Output { socket, title: title.to_owned(), wires: wires.clone() }));
+                    outputs.extend(wires.map(|wires| Output {
+                        socket,
+                        name: found.metadata.name.to_owned(),
+                        title: title.to_owned(),
+                        wires: wires.clone(),
+                    }));
                 });
             }
         });
@@ -63,7 +70,7 @@ pub fn rewire(node: &mut Node, socket: Socket, mut change: impl FnMut(&mut Vec<W
 /// Whether a signal can do anything to a node. A script that is no piece may be a game's own, which listens.
 pub fn heeds_signals(node: &Node) -> bool {
     let is_of_a_game = |script: &Script| !Reflect::type_name(script).contains("traceur::");
-    node.scripts().any(|script| as_piece(script).map_or(is_of_a_game(script), |(_, piece)| piece.heeds_signals()))
+    node.scripts().any(|script| as_piece(script).map_or(is_of_a_game(script), |piece| piece.heeds_signals()))
 }
 
 /// Whether a wire can do anything.

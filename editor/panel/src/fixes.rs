@@ -113,7 +113,7 @@ pub fn apply_fix(open: &mut OpenScene, node: Handle<Node>, fix: Fix) -> Result<(
 fn correct_scripts(node: &mut Node) {
     CharacterConfig::correct_scripts(node);
     for script in node.scripts_mut() {
-        if let Some(corrected) = as_piece(script).map(|(_, piece)| piece.corrected()) {
+        if let Some(corrected) = as_piece(script).map(|piece| piece.corrected().0) {
             *script = corrected;
         }
     }

@@ -26,16 +26,16 @@ impl Navmeshes {
         let plan = if is_bake { NavmeshPlan::baked(NavmeshBake::of(graph)) } else { NavmeshPlan::of(graph) };
         let profiles = plan.profiles(graph, open.root());
         let (mut known, error) = before.map(|before| (before.live, before.error)).unwrap_or_default();
-        let live = plan.sources(open.solids(), &profiles).into_iter().map(|sources| {
+        let live = plan.sources(open.with_solids(), &profiles).into_iter().map(|sources| {
             let own = known.extract_if(.., |live| live.navmesh().size() == sources.size()).next();
-            own.unwrap_or_else(|| LiveNavmesh::start(graph, sources))
+            own.unwrap_or_else(|| LiveNavmesh::of_scene(graph, sources))
         });
         Self { live: live.collect(), plan, profiles, error }
     }
 
     /// Takes what is done, and begins on whatever has changed since.
     pub fn follow(&mut self, open: &OpenScene) {
-        for (live, sources) in self.live.iter_mut().zip(self.plan.sources(open.solids(), &self.profiles)) {
+        for (live, sources) in self.live.iter_mut().zip(self.plan.sources(open.with_solids(), &self.profiles)) {
             if live.is_ready() {
                 self.error = live.land().err();
             }

@@ -26,7 +26,7 @@ use fyroxed_base::{
 use std::{path::Path, sync::Arc};
 use traceur::{
     Solids,
-    internal::SolidIndex,
+    internal::{SceneSolids, SolidIndex},
     math::{DOWN, UP, Vec3, flat_direction, yaw_of},
 };
 use traceur_authoring::project::prefab_path;
@@ -81,7 +81,11 @@ impl<'a> OpenScene<'a> {
     }
 
     pub fn solids(&self) -> Solids<'_> {
-        self.index.solids(self.graph())
+        self.index.solids()
+    }
+
+    pub fn with_solids(&self) -> SceneSolids<'_> {
+        self.index.in_scene(self.graph())
     }
 
     /// The root of what is saved.

@@ -140,6 +140,7 @@ impl Panel {
             || self.coverage.is_running()
             || self.enemies.is_busy()
             || self.problems.is_checking()
+            || self.attempts.is_busy()
             || self.rewind.is_busy()
             || self.explore.is_running()
     }

@@ -8,7 +8,7 @@ use fyrox::{
 };
 use traceur::{
     Checkpoint, Finish, Hazard, Pickup, Spawner,
-    internal::{Sketch, palette, pieces_of},
+    internal::{Sketch, palette, pieces_of, way_of},
     math::{UP, Vec3},
 };
 use traceur_authoring::{measure::Bounds, wiring};
@@ -70,7 +70,7 @@ fn sketch_piece(open: &OpenScene, node: &Node, bounds: Bounds, width: f32, sketc
         () if node.has_script::<Finish>() => palette::NEAR_MISS,
         () => VOLUME,
     };
-    if let Some(([start, end], _)) = pieces_of(node).find_map(|piece| piece.way(open.graph(), node.handle())) {
+    if let Some(([start, end], _)) = way_of(open.graph(), node) {
         let moved = Bounds { frame: end * start.inverse() * bounds.frame, ..bounds };
         sketch_bounds(&moved, color, width, sketch);
         sketch.line(bounds.middle(), moved.middle(), color, width);

@@ -6,26 +6,28 @@ use crate::{
         director::Director,
         input::{Cursor, Gamepad},
         physics::ColliderFit,
-        rewind::PlayRecorder,
-        scripts::{LevelPiece, Player, Registrable, add_controller, add_move, add_piece, add_settings},
+        rewind::{PlayRecorder, name_scene},
+        scripts::{
+            OrbitCamera, Player, Registrable, SwayAxis, WeaponSway, add_controller, add_move, add_piece, add_settings,
+        },
         view::{
-            Effects, Sounds,
-            camera::{OrbitCamera, SwayAxis, WeaponSway},
-            debug::{DebugView, PlayStart, start_recording},
+            debug::{DebugView, PlayStart},
+            feedback::{Effects, Sounds},
         },
     },
     settings::prelude::*,
     sim::{
+        SignalKind, Wire,
         ai::{
             Controller,
             enemy::{AtRest, Enemy},
         },
         character::{Character, VaultKind},
         clips::{Animator, BoneNames, ClipNames},
-        collision::{Blocks, KeepOut, Ladder},
+        collision::{Blocks, KeepOut, Ladder, NoVault},
         level::{
-            Checkpoint, Crusher, Finish, Hazard, Mover, Moving, Pickup, Shuttle, SignalKind, Spawner, Trigger,
-            WhenBlocked, Wire,
+            Checkpoint, Crusher, Finish, Hazard, Moving, Pickup, Shuttle, Spawner, Trigger,
+            framework::{LevelPiece, WhenBlocked},
         },
         motor::Motor,
         moves::{
@@ -35,7 +37,7 @@ use crate::{
             gun::Weapon,
             low::{Crouch, Roll, slide::Slide},
             melee::{Attack, HitBoxes, Melee, WeaponMode},
-            vault::{ClimbOver, FindCasts, MeasureCasts, NoVault, VaultDown, VaultLimits, VaultMove, Vaulter},
+            vault::{ClimbOver, FindCasts, MeasureCasts, VaultDown, VaultLimits, VaultMove, Vaulter},
         },
         navigation::{
             links::{LinkKind, LinkKinds, NavLink, NoLinks},
@@ -45,6 +47,7 @@ use crate::{
 };
 use fyrox::{
     asset::manager::ResourceManager,
+    core::{log::Log, uuid::uuid},
     engine::{GraphicsContext, SerializationContext},
     event::{Event, WindowEvent},
     graph::SceneGraph,
@@ -54,6 +57,8 @@ use fyrox::{
     },
     material::MaterialResource,
     plugin::{Plugin, PluginContext, PluginRegistrationContext, error::GameResult},
+    scene::Scene,
+    script::{Script, constructor::ScriptConstructor},
 };
 use std::{path::Path, sync::Arc};
 
@@ -86,9 +91,15 @@ impl Traceur {
     }
 
     /// Likewise adds a level's piece of your own.
-    pub fn register_piece<P: LevelPiece>(context: &SerializationContext, name: &'static str) {
+    pub fn register_piece<P: LevelPiece + Registrable>(context: &SerializationContext, name: &'static str) {
         context.script_constructors.add::<P>(name);
         add_piece::<P>(name);
+    }
+
+    /// Says which file a scene has been loaded from, which the engine forgets. Rewind then follows Play into that scene, and
+    /// into the games that are saved in it.
+    pub fn name_scene(scene: &mut Scene, path: &Path) {
+        name_scene(&mut scene.graph, path);
     }
 
     /// Registers the scripts with an engine that is stepped by hand, where plugins do not run.
@@ -114,7 +125,6 @@ impl Traceur {
         Self::register_move::<Weapon>(context, "Weapon");
         Self::register_controller::<Player>(context, "Player");
         Self::register_controller::<Enemy>(context, "Enemy");
-        Self::register_piece::<Mover>(context, "Mover");
         Self::register_piece::<Trigger>(context, "Trigger");
         Self::register_piece::<Shuttle>(context, "Shuttle");
         Self::register_piece::<Spawner>(context, "Spawner");
@@ -123,6 +133,14 @@ impl Traceur {
         Self::register_piece::<Pickup>(context, "Pickup");
         Self::register_piece::<Finish>(context, "Finish");
         let scripts = &context.script_constructors;
+        // Scenes of earlier releases have the script Mover, which is read as a Shuttle that swings.
+        let mover = ScriptConstructor {
+            constructor: Box::new(|| Script::new(Shuttle::in_place_of_mover())),
+            name: "Shuttle (swinging)".to_owned(),
+            source_path: Shuttle::source_path(),
+            assembly_name: Shuttle::type_assembly_name(),
+        };
+        Log::verify(scripts.add_custom(uuid!("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b712"), mover));
         scripts.add::<Blocks>("Blocks");
         scripts.add::<OrbitCamera>("Orbit Camera");
         scripts.add::<Sounds>("Sounds");
@@ -195,7 +213,6 @@ impl Plugin for Traceur {
     fn init(&mut self, scene: Option<&str>, _: PluginContext) -> GameResult {
         // Play names the scene and goes through Cargo. An exported game does not.
         if let Some(scene) = scene.filter(|_| std::env::var_os("CARGO_MANIFEST_DIR").is_some()) {
-            start_recording(Path::new(scene));
             (self.start, self.recorder) = (PlayStart::take(), Some(PlayRecorder::start(Path::new(scene))));
         }
         Ok(())
@@ -219,7 +236,8 @@ impl Plugin for Traceur {
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         Gamepad::poll();
-        self.recorder.iter_mut().for_each(|recorder| recorder.before_scripts(context.scenes));
+        context.scenes.iter_mut().for_each(|scene| Director::undo_drawing(&mut scene.graph));
+        self.recorder.iter_mut().for_each(|recorder| recorder.before_scripts(context));
         let Some(start) = self.start else { return Ok(()) };
         let nodes = context.scenes.iter_mut().flat_map(|scene| scene.graph.linear_iter_mut());
         for character in

@@ -3,8 +3,11 @@
 mod blend;
 mod foot_ik;
 mod inertia;
+mod interest;
 mod lean;
 mod placement;
 mod poser;
+mod trial;
 
 pub(crate) use poser::Poser;
+pub use trial::{Moment, Trial};

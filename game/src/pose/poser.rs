@@ -1,13 +1,14 @@
 //! Makes a character's pose: the clips, its lean, the blend from what went before, and then its hips and feet.
 
-use super::{blend::Blend, foot_ik::FootIk, inertia::Inertia, lean::ProceduralLean};
+use super::{blend::Blend, foot_ik::FootIk, inertia::Inertia, interest::interest, lean::ProceduralLean};
 use crate::{
     math::{Vec3, progress, smooth_progress, standing},
     sim::{
-        character::Look,
+        character::{Look, Pawn},
         clips::{Clip, Gaits, Heading, Performance, Posed, Rig, Stride},
         collision::{Solids, shapes::Capsule},
         motor::Body,
+        moves::framework::{Moves, World},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -63,15 +64,17 @@ pub(crate) struct Poser {
 }
 
 impl Poser {
-    /// Poses the character `dt` seconds on. `look` is where its head is to turn.
-    pub fn update(
-        &mut self,
-        who: (&Rig, &Stride, &Body),
-        solids: Solids,
-        doing: Performance,
-        look: Option<Look>,
-        dt: f32,
-    ) {
+    /// Poses the character `dt` seconds on.
+    pub fn pose(&mut self, stride: &Stride, moves: &Moves, pawn: &Pawn, world: &World, dt: f32) {
+        let (Some(rig), solids) = (world.rig, world.around.solids) else { return };
+        self.update((rig, stride, &pawn.body), solids, moves.performance(pawn), interest(pawn, world), dt);
+        moves.pose_action(pawn, world, &mut self.posed);
+        self.finish(rig, solids, dt);
+        moves.pose(pawn, world, &mut self.posed);
+    }
+
+    /// `look` is where its head is to turn.
+    fn update(&mut self, who: (&Rig, &Stride, &Body), solids: Solids, doing: Performance, look: Option<Look>, dt: f32) {
         let (rig, stride, body) = who;
         self.enter(who, doing, dt);
         let (time, pose) = (self.state_time, &mut self.posed.pose);
@@ -122,7 +125,7 @@ impl Poser {
     }
 
     /// Smooths whatever an action has done to the head and the hands, and takes the pose as the one that a change would leave.
-    pub fn finish(&mut self, rig: &Rig, solids: Solids, dt: f32) {
+    fn finish(&mut self, rig: &Rig, solids: Solids, dt: f32) {
         let lag = self.head[1].offset(self.posed.position(rig.head), HANDLED_HEAD_ACCELERATION, dt);
         let head = Capsule::sphere(self.posed.position(rig.head) + lag, LEAST_HEAD_ROOM);
         let in_solid = self.may_lean_out.then(|| solids.overlap(head)).flatten();
@@ -147,11 +150,6 @@ impl Poser {
         }
         self.head[1].show(self.posed.position(rig.head), dt);
         self.blend.remember(&self.posed.pose, dt);
-    }
-
-    /// A copy without the finished pose, which the next update makes anew.
-    pub fn without_result(&self) -> Self {
-        Self { posed: Posed::default(), clip: self.clip.clone(), blend: self.blend.clone(), ..*self }
     }
 
     pub fn forget_blend(&mut self) {

@@ -1,10 +1,11 @@
 //! A closed yard with everything in it, and the random inputs of one seed.
 
+use crate::pieces::swinging;
 use crate::{Level, distance_to, pieces::Site};
 use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 use std::path::Path;
-use traceur::{Hazard, Mover, SignalKind, Spawner, Trigger, math::Vec3};
+use traceur::{Hazard, SignalKind, Spawner, Trigger, math::Vec3};
 
 pub const REACH: f32 = 11.0;
 const MOST_ADDED: usize = 5;
@@ -31,7 +32,7 @@ fn staged(level: Level, time: f64, (place, way): ([f32; 3], [i8; 2]), seconds: f
 
 pub fn level(seed: u64, seconds: f64) -> Level {
     let random = &mut StdRng::seed_from_u64(seed);
-    let mut level = Level::empty().newest().slab("floor", [-30.0, -9.0, -30.0], [30.0, 0.0, 30.0]);
+    let mut level = Level::empty().slab("floor", [-30.0, -9.0, -30.0], [30.0, 0.0, 30.0]);
     for (low, high) in [
         ([-30.0, REACH], [30.0, 30.0]),
         ([-30.0, -30.0], [30.0, -REACH]),
@@ -140,8 +141,8 @@ pub fn as_played(level: &Level, seed: u64, file: &Path) -> Level {
 
 /// A door and waves that a trigger sets off again and again, a lift, a bar that sweeps, embers, health and a checkpoint.
 pub fn furnish(site: &mut Site, seed: u64) {
-    let (random, mut sweeping) = (&mut StdRng::seed_from_u64(!seed), Mover::default());
-    (*sweeping.travel, *sweeping.turn_rate, *sweeping.period) = (Vec3::x() * 3.0, 25.0, 9.0);
+    let (random, mut sweeping) = (&mut StdRng::seed_from_u64(!seed), swinging());
+    (*sweeping.travel, *sweeping.turn_rate, *sweeping.seconds) = (Vec3::x() * 3.0, 25.0, 4.5);
     for name in ["door", "trigger", "hazard", "health", "checkpoint"] {
         site.put(name, name, spot(random).map(|own| 0.7 * own));
     }

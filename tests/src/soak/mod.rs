@@ -4,14 +4,17 @@ mod evidence;
 mod level;
 mod watch;
 
+use crate::vault_outcome;
 use crate::{Block, heap, pieces::Site};
 use evidence::evidence;
 use fyrox::graph::SceneGraph;
 use level::{as_played, furnish, level};
 use std::collections::{BTreeMap, HashMap, HashSet};
-use traceur::{Character, Event, Outcome};
+use traceur::{ActionDetails, Character, Event, Outcome};
 use watch::{Moment, Watch};
 
+/// One seed in this many runs the sync test.
+const SYNC_TESTED: u64 = 3;
 /// Seconds allowed to get out of a box that was added, or teleported into.
 const SETTLING: f64 = 1.5;
 const LONGEST_SPAN: f64 = 4.0;
@@ -44,6 +47,9 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
     let folder = tempfile::tempdir().unwrap();
     let mut simulation =
         as_played(&level, seed, &folder.path().join("boxes.glb")).start_with(|scene| furnish(&mut Site(scene), seed));
+    if seed.is_multiple_of(SYNC_TESTED) {
+        simulation.start_sync_test(3);
+    }
     let mut boxes = Vec::from_iter(level.0["boxes"].as_array().unwrap().iter().map(Block::of));
     let mut inputs = level.0["inputs"].as_array().unwrap().iter().peekable();
     let (mut counts, mut disturbed, mut heap_before) = (Counts::default(), 0.0, None);
@@ -61,17 +67,24 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
         simulation.tick();
         let time = simulation.time;
         let fail = |what: String| Err(format!("seed {seed} at {time:.2} s: {what}"));
+        if let Some(divergence) = simulation.divergence() {
+            return fail(divergence.to_string());
+        }
         for heard in &simulation.events {
             let span = |name: &str| (heard.character, name.to_owned());
             let is_paired = match &heard.event {
                 Event::SpanBegan(name) => open_spans.insert(span(name), time).is_none(),
                 Event::SpanEnded(name) => open_spans.remove(&span(name)).is_some(),
-                Event::VaultStarted { .. } | Event::AttackStarted(_) => {
-                    open_spans.insert(span("action"), time).is_none()
+                Event::ActionStarted(_, details) => {
+                    if *details != ActionDetails::None {
+                        open_spans.insert(span("action"), time);
+                    }
+                    acting.insert(heard.character)
                 }
-                Event::VaultEnded(_) | Event::AttackEnded => open_spans.remove(&span("action")).is_some(),
-                Event::ActionStarted(_) => acting.insert(heard.character),
-                Event::ActionEnded(..) => acting.remove(&heard.character),
+                Event::ActionEnded(..) => {
+                    open_spans.remove(&span("action"));
+                    acting.remove(&heard.character)
+                }
                 _ => true,
             };
             if !is_paired {
@@ -83,9 +96,9 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             if let Event::ActionEnded(name, Outcome::Completed) = heard.event {
                 *counts.actions.entry(name).or_default() += 1;
             }
-            counts.vaults += u64::from(matches!(heard.event, Event::VaultEnded(_)));
-            counts.jumps += u64::from(heard.event == Event::JumpStarted);
-            counts.attacks += u64::from(heard.event == Event::AttackEnded);
+            counts.vaults += u64::from(vault_outcome(&heard.event).is_some());
+            counts.jumps += u64::from(matches!(heard.event, Event::ActionStarted("jump", _)));
+            counts.attacks += u64::from(matches!(heard.event, Event::ActionEnded("attack", _)));
             counts.shots += u64::from(heard.event == Event::Fired);
         }
         if let Some(((_, name), _)) = open_spans.iter().find(|(_, began)| time - **began > LONGEST_SPAN) {

@@ -15,7 +15,7 @@ fn yard(name: &str) -> Driver {
     let driver = Driver::take();
     driver.open(
         name,
-        &Level::yard(12.0).newest().player("mantle", true).slab("deck", [6.0, 0.0, 4.0], [10.0, 5.0, 8.0]),
+        &Level::yard(12.0).player("mantle", true).slab("deck", [6.0, 0.0, 4.0], [10.0, 5.0, 8.0]),
         |_| {},
     );
     driver.look_at(Vec3::z() * 4.0, 22.0);
@@ -234,7 +234,7 @@ fn every_enemy_of_a_kind_follows_its_prefab_once_that_is_tuned() {
 #[test]
 fn a_wire_goes_to_what_was_clicked_or_nowhere() {
     let driver = Driver::take();
-    driver.open("miswired", &Level::yard(12.0).newest().enemy("wrath", [5.0, 0.0, 3.0]), |scene| {
+    driver.open("miswired", &Level::yard(12.0).enemy("wrath", [5.0, 0.0, 3.0]), |scene| {
         let mut site = Site(scene);
         site.put("hazard", "lava", [0.0, -6.0, 0.0]).scale("lava", [30.0, 1.0, 30.0]);
         site.put("trigger", "trigger", [-5.0, 0.0, 3.0]);

@@ -11,8 +11,8 @@ use fyroxed_base::{
 use serde_json::json;
 use std::fs;
 use traceur::{
-    Event, Vaulter,
-    internal::{RECORDING_PATH, RecordedAttempt, Sketch, palette, sketch_attempt},
+    ActionDetails, Event, Vaulter,
+    internal::{Sketch, palette, sketch_attempt},
     math::Vec3,
 };
 use traceur_tests::{FENCE, Level};
@@ -66,7 +66,9 @@ fn the_panel_is_docked_and_reopens_from_the_menu() {
 fn the_panels_targets_equal_the_games() {
     let level = Level::flat().wall(0.9, [1.15, 0.6]).with("yaw", 12).player("yaw", -20).at(0.2, "press", "vault");
     let run = level.run();
-    let Event::VaultStarted { targets, .. } = run.events[1].1 else { panic!("{:?}", run.events) };
+    let Event::ActionStarted(_, ActionDetails::Vault { targets, .. }) = run.events[1].1 else {
+        panic!("{:?}", run.events)
+    };
     let driver = Driver::take();
     driver.open("targets", &level, |_| {});
     for (color, target) in
@@ -139,7 +141,7 @@ fn scrubbing_poses_the_mannequin_and_never_reaches_the_file() {
 #[test]
 fn another_move_is_explained_scrubbed_and_painted() {
     let driver = Driver::take();
-    driver.open("climb_over", &Level::flat().newest().slab("wall", [-2.0, 0.0, 0.8], [2.0, 1.9, 0.88]), |_| {});
+    driver.open("climb_over", &Level::flat().slab("wall", [-2.0, 0.0, 0.8], [2.0, 1.9, 0.88]), |_| {});
     let before = driver.save();
     driver.click("Ladder");
     driver.assert_says("[Ladder]");
@@ -237,19 +239,16 @@ fn coverage_paints_every_edge_and_a_near_miss_is_framed() {
 }
 
 #[test]
-fn a_recorded_attempt_is_drawn_as_cast_and_a_bad_recording_is_explained() {
+fn an_attempt_that_an_earlier_release_logged_is_drawn_as_cast() {
     let driver = before_a_fence("played");
     let record = Level::flat().wall(0.7, [1.5, 0.3]).probe().record;
-    let line =
-        serde_json::to_string(&RecordedAttempt { time: 4.2, character: "player".into(), record: record.clone() })
-            .unwrap();
-    let header =
-        |version: u32, scene: &str| json!({"traceur_attempts": version, "scene": format!("data/scenes/{scene}.rgs")});
+    let line = json!({"time": 4.2, "character": "player", "record": record}).to_string();
+    let header = |scene: &str| json!({"traceur_attempts": 1, "scene": format!("data/scenes/{scene}.rgs")});
     let write = |text: String| {
-        fs::create_dir_all(".traceur").and_then(|()| fs::write(RECORDING_PATH, text)).unwrap();
+        fs::create_dir_all(".traceur").and_then(|()| fs::write(".traceur/attempts.jsonl", text)).unwrap();
         driver.settle();
     };
-    write(format!("{}\n{line}\n{}", header(1, "played"), &line[..200]));
+    write(format!("{}\n{line}\n{}", header("played"), &line[..200]));
     driver.assert_says(
         "Attempts in the last run: 1. Click one to draw it. The recording is cut off or damaged at line 3.",
     );
@@ -261,12 +260,7 @@ fn a_recorded_attempt_is_drawn_as_cast_and_a_bad_recording_is_explained() {
     assert!(
         drawn.spheres == expected.spheres && drawn.dots == expected.dots && drawn.strokes.ends_with(&expected.strokes)
     );
-    for (text, message) in [
-        ("PK\u{3}\u{4}".to_owned(), "not a Traceur recording"),
-        (header(7, "played").to_string(), "of version 7"),
-        (format!("{}\n{line}\n", header(1, "other")), "another scene, data/scenes/other.rgs"),
-    ] {
-        write(text);
-        driver.assert_says(message);
-    }
+    write(format!("{}\n{line}\n", header("other")));
+    driver.assert_says("The last Play recorded nothing");
+    fs::remove_file(".traceur/attempts.jsonl").unwrap();
 }

@@ -21,7 +21,7 @@ fn hips(driver: &Driver) -> Vec<Vec3> {
 #[test]
 fn a_fight_is_scrubbed_explained_played_again_and_saved_and_the_scene_is_untouched() {
     let driver = Driver::take();
-    let level = Level::yard(14.0).newest().wall(3.0, FENCE).enemy("wrath", [0.0, 0.0, 12.0]).player("health", 1000);
+    let level = Level::yard(14.0).wall(3.0, FENCE).enemy("wrath", [0.0, 0.0, 12.0]).player("health", 1000);
     driver.open("rewound", &level, |_| {});
     let before = driver.save();
     let root = std::env::current_dir().unwrap();
@@ -74,7 +74,7 @@ fn a_fight_is_scrubbed_explained_played_again_and_saved_and_the_scene_is_untouch
 #[test]
 fn an_exploration_paints_the_level_and_opens_its_finding_in_rewind() {
     let driver = Driver::take();
-    driver.open("explored", &Level::yard(3.0).newest().enemy("wrath", [2.0, 0.0, 2.0]), |_| {});
+    driver.open("explored", &Level::yard(3.0).enemy("wrath", [2.0, 0.0, 2.0]), |_| {});
     driver.click("Explore tab");
     driver.click("Explore the level");
     driver.wait_for("The player can fall out of the level over the edge of floor");

@@ -90,14 +90,14 @@ fn a_floor_above_is_reached_by_its_stairs() {
         let (near, top) = (3.0 + 0.25 * step as f32, 3.0 - 0.2 * step as f32);
         level.slab("step", [-1.0, 0.0, near], [1.0, top, near + 0.25])
     });
-    let run = house.walker([0.0, 0.0, 0.0], [0.0, 3.0, 0.0]).set("seconds", 24).run();
+    let run = house.walker([0.0, 0.0, 0.0], [0.0, 3.0, 0.0]).with_few_moves().set("seconds", 24).run();
     run.assert_reaches([0.0, 3.0, 0.0], 0.3);
     run.assert_reaches([0.0, 0.0, 7.0], 1.5);
 }
 
 #[test]
 fn a_level_two_kilometres_across_is_baked_and_a_far_larger_one_is_refused_before_any_work() {
-    let wide = Level::yard(1000.0).slab("wall", [-1000.0, 0.0, 0.0], [990.0, 3.0, 1.0]).start();
+    let wide = Level::yard(1000.0).slab("wall", [-1000.0, 0.0, 0.0], [990.0, 5.0, 1.0]).start();
     let (from, to) = (Vec3::new(-995.0, 0.0, -995.0), Vec3::new(-995.0, 0.0, 995.0));
     let route = bake(&wide).unwrap().route(from, to, &LinkKinds::default());
     let shortest = 2.0 * (Vec3::x() * 990.0 - from).norm();
@@ -211,7 +211,7 @@ fn a_navmesh_drawn_by_hand_is_followed() {
 
 #[test]
 fn keep_out_holds_on_a_navmesh_drawn_by_hand() {
-    let level = Level::yard(9.0).newest().walker([0.0, 0.0, -6.0], [0.0, 0.0, 6.0]).set("seconds", 20);
+    let level = Level::yard(9.0).walker([0.0, 0.0, -6.0], [0.0, 0.0, 6.0]).set("seconds", 20);
     let mut simulation = level.start_with(|scene| {
         draw_navmesh(scene, [-8.0, 8.0]);
         let shape = ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::cuboid(2.0, 1.0, 1.0));
@@ -233,8 +233,9 @@ fn the_command_bakes_a_scene_but_never_drops_a_script() {
         let mut scene = Project::open(project.path()).unwrap().scene(&file).unwrap();
         scene.graph.update_hierarchical_data();
         let (graph, plan) = (&scene.graph, NavmeshPlan::of(&scene.graph));
-        let sources = plan.sources(SolidIndex::of(graph).solids(graph), &plan.profiles(graph, graph.root())).remove(0);
-        let mut live = LiveNavmesh::start(graph, sources);
+        let sources =
+            plan.sources(SolidIndex::of(graph).in_scene(graph), &plan.profiles(graph, graph.root())).remove(0);
+        let mut live = LiveNavmesh::of_scene(graph, sources);
         live.land().unwrap();
         live.revision() == 0
     };

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rayon::prelude::*;
 use serde_json::json;
 use std::path::Path;
-use traceur::VaultOutcome;
+use traceur::Outcome;
 use traceur_authoring::import::{Request, import};
 use traceur_tests::{
     FENCE, Level, asset, demo_project,
@@ -43,7 +43,7 @@ fn assert_does_every_move(model: &Path, more: f32) {
     [FENCE, [1.25, 0.4], [1.0, 1.1], [1.1, 4.0], [2.1, 4.0]].into_par_iter().for_each(|size| {
         let level = level.clone().wall(0.5 + 0.8 * more, size).at(0.2, "press", "vault").set("seconds", 2.5);
         let run = level.run();
-        assert_eq!(run.outcomes(), [VaultOutcome::Landed], "{size:?}: {:?}", run.sentences());
+        assert_eq!(run.outcomes(), [Outcome::Completed], "{size:?}: {:?}", run.sentences());
         assert_stays_clear(&level, &run);
     });
 }
@@ -89,7 +89,7 @@ fn limbs_with_no_elbow_or_knee_run_and_vault() {
         Figure::default().without(&["shoulder", "forearm", "shin", "toe"]).gltf().write(&folder.path().join("toy.glb"));
     let level = Level::flat().wall(3.0, FENCE).player("model", model.to_str()).player("auto_vault", true);
     let run = level.at(0.2, "move", json!([0, 1])).run();
-    assert!(run.outcomes() == [VaultOutcome::Landed] && run.last().position.z > 6.0, "{:?}", run.sentences());
+    assert!(run.outcomes() == [Outcome::Completed] && run.last().position.z > 6.0, "{:?}", run.sentences());
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn film(level: &Level) -> (Vec<(Vec3, bool)>, Run) {
 }
 
 fn running(level: Level) -> Level {
-    level.newest().player("auto_vault", true).player("mantle", true).at(0.0, "move", json!([0, 1]))
+    level.player("auto_vault", true).player("mantle", true).at(0.0, "move", json!([0, 1]))
 }
 
 fn post(level: Level, [x, z]: [f32; 2]) -> Level {
@@ -35,7 +35,7 @@ fn the_camera_does_not_jerk_on_steps_vaults_or_passing_posts() {
         running(Level::flat().wall(4.0, FENCE)),
         running(Level::flat().wall(4.0, [2.0, 9.0])),
         running(beside),
-        posts.newest().at(0.0, "move", json!([1, 0])),
+        posts.at(0.0, "move", json!([1, 0])),
     ] {
         for (tick, frames) in film(&level).0.windows(3).enumerate().skip(3) {
             let jolt = 60.0 * (frames[2].0 - 2.0 * frames[1].0 + frames[0].0).norm();
@@ -62,7 +62,7 @@ fn the_camera_never_shows_the_inside_of_a_wall_or_a_head() {
     let cell = post(Level::flat().wall(-0.8, [5.0, 0.4]).wall(2.0, [5.0, 0.4]), [1.5, 0.7]);
     let mut was_hidden = false;
     for look in [[200, 0], [-90, 40], [500, -30], [0, 0]] {
-        let level = cell.clone().newest().at(0.0, "look", json!(look)).at(1.0, "move", json!([0.3, -0.5]));
+        let level = cell.clone().at(0.0, "look", json!(look)).at(1.0, "move", json!([0.3, -0.5]));
         let (frames, run) = film(&level);
         for ((camera, is_drawn), state) in frames.into_iter().zip(&run.states).skip(1) {
             let walls = level.0["boxes"].as_array().unwrap().iter().map(|block| distance_to(block, camera));

@@ -52,7 +52,9 @@ fn assert_finds(result: (i32, Vec<String>), status: i32, findings: &[&str]) {
 #[test]
 fn a_wall_that_cannot_be_vaulted_is_no_error_and_a_near_miss_is_a_warning() {
     assert_finds(check(yard().wall(2.0, TALL), |_| {}), 0, &[]);
-    assert_finds(check(yard().wall(2.0, [1.36, 0.3]), |_| {}), 0, &["near_miss [wall1]"]);
+    let just_too_high = yard().wall(2.0, [1.36, 0.3]);
+    assert_finds(check(just_too_high.clone(), |_| {}), 0, &[]);
+    assert_finds(check(just_too_high.with_few_moves(), |_| {}), 0, &["near_miss [wall1]"]);
 }
 
 #[test]
@@ -103,8 +105,8 @@ fn a_goal_is_proved_by_driving_the_player_to_it() {
         |height| yard().player("mantle", true).wall(1.0, FENCE).slab("tower", [-6.0, 0.0, 3.5], [6.0, height, 6.0]);
     assert_finds(check(tower(2.0), goal([0.0, 2.0, 5.0], true)), 0, &[]);
     assert_finds(check(tower(2.0), goal([0.0, 2.0, 5.0], false)), 1, &["reachable_goal [flag,player]"]);
-    assert_finds(check(tower(2.6), goal([0.0, 2.6, 5.0], true)), 1, &["unreachable_goal [flag,player]"]);
-    assert_finds(check(tower(2.6), goal([0.0, 2.6, 5.0], false)), 0, &[]);
+    assert_finds(check(tower(4.5), goal([0.0, 4.5, 5.0], true)), 1, &["unreachable_goal [flag,player]"]);
+    assert_finds(check(tower(4.5), goal([0.0, 4.5, 5.0], false)), 0, &[]);
     // The navmesh knows nothing of a kinematic wall, so only the drive can find this one.
     let gate = yard().wall(2.0, TALL).with("velocity", json!([0, 0, 0]));
     assert_finds(check(gate, goal([0.0, 0.0, 5.0], true)), 1, &["unreachable_goal [flag,player]"]);

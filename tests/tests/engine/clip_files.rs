@@ -51,7 +51,7 @@ impl Studio {
     }
 
     fn level(&self) -> Level {
-        Level::yard(30.0).newest().set("scene", self.project.path().join(PREFAB).to_str()).player("from_scene", true)
+        Level::yard(30.0).set("scene", self.project.path().join(PREFAB).to_str()).player("from_scene", true)
     }
 
     fn run(&self, level: Level) -> Run {

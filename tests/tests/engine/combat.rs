@@ -2,7 +2,7 @@ use fyrox::graph::SceneGraph;
 use serde_json::json;
 use std::collections::BTreeMap;
 use traceur::{
-    Attack, AttackSet, AttackStart, Character, EnemyState, Event, Melee, Motor, WeaponMode,
+    ActionDetails, Attack, AttackSet, AttackStart, Character, EnemyState, Event, Melee, Motor, WeaponMode,
     internal::{CharacterConfig, ClipCache},
 };
 use traceur_tests::{FENCE, Level, Run};
@@ -44,7 +44,9 @@ fn only(set: AttackSet, attack: &Attack) -> impl FnOnce(&mut Melee) {
 fn attacks(run: &Run) -> Vec<(f64, &AttackStart)> {
     run.events
         .iter()
-        .filter_map(|(time, event)| if let Event::AttackStarted(start) = event { Some((*time, start)) } else { None })
+        .filter_map(|(time, event)| {
+            if let Event::ActionStarted(_, ActionDetails::Attack(start)) = event { Some((*time, start)) } else { None }
+        })
         .collect()
 }
 
@@ -84,7 +86,7 @@ fn fists_reach_a_target_on_the_steepest_slope() {
             .push("boxes", json!({"name": "slope", "center": [0, -0.1, 0], "size": [8, 0.1, 14], "pitch": -43}));
         let level = slope.player("health", 9999).enemy("wrath", [0.0, 0.94 * along, along]).its("weapon", "fist");
         let run = level.set("seconds", 15).run_enemy();
-        let ended = run.count(|event| *event == Event::AttackEnded);
+        let ended = run.count(|event| matches!(event, Event::ActionEnded("attack", _)));
         assert!(ended >= 4 && hits(&run).len() >= ended, "from {along} m: {:?}", run.events);
     }
 }
@@ -104,7 +106,8 @@ fn running_straight_back_gets_clear_of_every_close_attack() {
 fn the_bands_end_exactly_at_their_ranges() {
     let first_set = |distance: f32, weapon: &str| {
         let level = duel(distance).its("weapon", weapon).set("seconds", 1.6);
-        let mut simulation = level.start_changing::<Motor>("enemy", |motor| *motor.run_speed = 0.0);
+        let mut simulation =
+            level.start_changing::<Motor>("enemy", |motor| (*motor.run_speed, *motor.acceleration) = (0.0, 0.1));
         attacks(&Run::following("enemy", &mut simulation, |_| {})).first().map(|(_, start)| start.set)
     };
     let sword = [1.999, 2.0, 4.999, 5.0].map(|distance| first_set(distance, "sword"));
@@ -176,7 +179,7 @@ fn death_on_any_tick_ends_the_attack_and_its_blows() {
         let level = duel(1.5).set("hz", 30).at(time, "damage", json!({"actor": "enemy", "amount": 1000}));
         let run = fight(&level, only(AttackSet::SwordClose, &combo));
         run.assert_spans_closed();
-        assert_eq!(run.count(|event| *event == Event::AttackEnded), 1);
+        assert_eq!(run.count(|event| matches!(event, Event::ActionEnded("attack", _))), 1);
         assert!(
             run.events.iter().all(|(at, event)| !matches!(event, Event::Hit { .. }) || *at <= time),
             "killed at {time}"
@@ -198,7 +201,10 @@ fn a_target_that_vanishes_in_mid_attack_is_missed() {
         });
         run.assert_spans_closed();
         assert!(run.events.iter().all(|(at, event)| !matches!(event, Event::Hit { .. }) || *at <= time));
-        assert!(run.count(|event| *event == Event::AttackEnded) == 1 && run.last().position.norm() < 2.0);
+        assert!(
+            run.count(|event| matches!(event, Event::ActionEnded("attack", _))) == 1
+                && run.last().position.norm() < 2.0
+        );
     }
 }
 
@@ -236,12 +242,16 @@ fn a_crowd_attacks_two_at_a_time_in_turn_and_hurts_only_its_target() {
     Run::of(&mut simulation, |simulation| {
         let enemies = simulation.performers[1..].iter().map(|enemy| &simulation.graph()[enemy.node]);
         let statuses: Vec<_> = enemies
-            .inspect(|enemy| assert!(enemy.global_position().norm() < 5.0))
+            .inspect(|enemy| {
+                assert!(
+                    (enemy.global_position() - simulation.graph()[simulation.player()].global_position()).norm() < 5.0
+                )
+            })
             .map(|enemy| *enemy.try_get_script::<Character>().unwrap().status())
             .collect();
         assert!(statuses.iter().all(|status| status.health == 100));
         most = most.max(statuses.iter().filter(|status| status.enemy.unwrap().state == EnemyState::Attack).count());
-        for heard in simulation.events.iter().filter(|heard| matches!(heard.event, Event::AttackStarted(_))) {
+        for heard in simulation.events.iter().filter(|heard| matches!(heard.event, Event::ActionStarted("attack", _))) {
             *starts.entry(heard.character.index()).or_insert(0) += 1;
         }
     });

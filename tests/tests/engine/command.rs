@@ -22,8 +22,12 @@ fn the_trace_is_the_same_however_the_file_was_saved() {
     let text = serde_json::to_string_pretty(&vault().0).unwrap();
     let (status, trace, _) = run(text.as_bytes(), &[], &["--joints"]);
     let lines: Vec<Value> = trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let events: Vec<_> = lines.iter().filter_map(|line| line["event"].as_str()).collect();
-    assert_eq!((status, lines.len(), events), (0, 122, vec!["vault_started", "vault_ended"]));
+    let events: Vec<_> =
+        lines.iter().filter_map(|line| line["event"].as_str()).filter(|event| event.starts_with("vault")).collect();
+    assert_eq!(
+        (status, lines.iter().filter(|line| line["type"] == "tick").count(), events),
+        (0, 120, vec!["vault_started", "vault_ended"])
+    );
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     for bytes in [windows.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
@@ -58,16 +62,16 @@ fn a_mistake_is_named_and_prints_no_trace() {
     let with_model = |path: &str| vault().push("models", json!({"path": path, "position": [0, 0, 0]}));
     for (level, cause) in [
         (vault().set("secnds", 2), "unknown field `secnds`"),
-        (vault().set("version", 3).set("novelty", 1), "version: this Traceur reads versions 1 and 2, not 3"),
-        (vault().at(1.0, "reload", true), "inputs[1].reload: it needs \"version\": 2"),
-        (vault().player("team", "red"), "player.team: it needs \"version\": 2"),
-        (vault().at(1.0, "press", "attack"), "inputs[1].press: version 1 has only"),
-        (vault().newest().at(1.0, "press", "dsah"), "inputs[1].press: the player has no move \"dsah\""),
-        (vault().newest().player("moves", json!(["fly"])), "player.moves"),
-        (vault().newest().at(1.0, "heal", json!({"actor": "player", "amount": -1})), "inputs[1].heal.amount"),
-        (vault().newest().at(1.0, "order", json!({"actor": "ghost", "go_to": [0, 0, 0]})), "inputs[1].order.actor"),
+        (vault().set("version", 4).set("novelty", 1), "version: this Traceur reads versions 1 to 3, not 4"),
+        (vault().set("version", 1).at(1.0, "reload", true), "inputs[1].reload: it needs \"version\": 2"),
+        (vault().set("version", 1).player("team", "red"), "player.team: it needs \"version\": 2"),
+        (vault().set("version", 1).at(1.0, "press", "attack"), "inputs[1].press: version 1 has only"),
+        (vault().at(1.0, "press", "dsah"), "inputs[1].press: the player has no move \"dsah\""),
+        (vault().player("moves", json!(["fly"])), "player.moves"),
+        (vault().at(1.0, "heal", json!({"actor": "player", "amount": -1})), "inputs[1].heal.amount"),
+        (vault().at(1.0, "order", json!({"actor": "ghost", "go_to": [0, 0, 0]})), "inputs[1].order.actor"),
         (
-            vault().newest().at(1.0, "spawn", json!({"name": "player", "prefab": "wrath", "position": [0, 0, 5]})),
+            vault().at(1.0, "spawn", json!({"name": "player", "prefab": "wrath", "position": [0, 0, 5]})),
             "inputs[1].spawn.name",
         ),
         (vault().with("size", json!([1, 0, 1])), "boxes[1].size: 0 is not between"),
@@ -91,7 +95,7 @@ fn a_mistake_is_named_and_prints_no_trace() {
 
 #[test]
 fn a_failed_expectation_says_what_happened_instead() {
-    let high = Level::flat().wall(0.8, [1.42, 0.3]).at(0.5, "press", "vault");
+    let high = Level::flat().with_few_moves().wall(0.8, [1.42, 0.3]).at(0.5, "press", "vault");
     let expecting =
         |level: &Level, expectation| run(level.clone().push("expect", expectation).0.to_string().as_bytes(), &[], &[]);
     for (expectation, passes, fails, words) in [

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use std::fs;
 use traceur::{
     Snapshot,
-    internal::{RecordedAttempt, Recording, Sketch, sketch_attempt},
+    internal::{Sketch, sketch_attempt},
 };
+use traceur_authoring::rewind::last_attempts;
 use traceur_authoring::scenario::{Looks, Playthrough, Scenario};
 use traceur_tests::{
     FENCE, Level, everything, project_root,
@@ -100,18 +101,15 @@ fn assert_refused_by_name_or_runs(level: &Level) {
 
 #[test]
 fn a_damaged_recording_is_refused_or_drawn() {
-    let attempt = RecordedAttempt {
-        time: 1.0,
-        character: "Player".into(),
-        record: Level::flat().wall(0.8, FENCE).probe().record,
-    };
+    let attempt = json!({"time": 1, "character": "Player", "record": Level::flat().wall(0.8, FENCE).probe().record});
     let (folder, drawn) = (tempfile::tempdir().unwrap(), std::cell::Cell::new(0));
-    let file = folder.path().join("attempts.jsonl");
-    proptest!(seeded(300), |(line in either_way(json!(attempt)))| {
+    let file = folder.path().join(".traceur/attempts.jsonl");
+    fs::create_dir(file.parent().unwrap()).unwrap();
+    proptest!(seeded(300), |(line in either_way(attempt))| {
         fs::write(&file, [&b"{\"traceur_attempts\": 1, \"scene\": \"a.rgs\"}\n"[..], &line].concat()).unwrap();
-        let recording = Recording::read(&file).unwrap();
-        prop_assert!(recording.attempts.len() == 1 || recording.damaged_at.is_some() || line.is_empty());
-        for attempt in recording.attempts {
+        let (attempts, damage) = last_attempts(folder.path(), Some("a.rgs".as_ref())).unwrap();
+        prop_assert!(attempts.len() == 1 || damage.is_some() || line.is_empty());
+        for attempt in attempts {
             drawn.set(drawn.get() + 1);
             sketch_attempt(&mut Sketch::default(), &attempt.record, |_| true);
         }

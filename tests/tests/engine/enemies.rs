@@ -1,7 +1,7 @@
 use fyrox::scene::graph::physics::{Intersection, RayCastOptions};
 use serde_json::json;
 use traceur::{
-    Enemy,
+    ActionDetails, Enemy,
     EnemyState::{Dead, Idle, Patrol, Targeting},
     Event,
     math::Vec3,
@@ -81,7 +81,7 @@ fn a_chase_has_the_same_outcome_at_any_tick_rate() {
     for hz in [10, 60, 240] {
         let run = level.clone().set("hz", hz).set("seconds", 8).at(2.0, "hitch", 0.25).run_enemy();
         run.assert_reaches([0.0, 0.0, 5.0], 2.0);
-        assert_eq!(run.outcomes(), [traceur::VaultOutcome::Landed], "at {hz} Hz");
+        assert_eq!(run.outcomes(), [traceur::Outcome::Completed], "at {hz} Hz");
     }
 }
 
@@ -137,7 +137,8 @@ fn in_a_crush_the_turns_go_to_those_who_can_use_them() {
     let (mut simulation, mut attacks) = (crush.set("seconds", 20).start(), 0);
     while !simulation.is_over() {
         simulation.tick();
-        attacks += simulation.events.iter().filter(|heard| heard.event == Event::AttackEnded).count();
+        attacks +=
+            simulation.events.iter().filter(|heard| matches!(heard.event, Event::ActionEnded("attack", _))).count();
     }
     assert!(attacks >= 14, "{attacks} attacks");
 }
@@ -184,10 +185,12 @@ fn it_walks_on_where_the_fence_that_it_would_vault_has_gone() {
 #[test]
 fn a_seed_gives_the_same_attacks_at_any_tick_rate() {
     let duel = Level::yard(6.0).player("health", 9999).enemy("wrath", [0.0, 0.0, 1.5]).set("seconds", 14);
+    let duel = duel.set("settings", json!({"Director": {"steps_per_second": 60}}));
     let [slow, usual, fast] = [10, 60, 240].map(|hz| {
         let events = duel.clone().set("hz", hz).run_enemy().events.into_iter();
-        let attacks = events
-            .filter_map(|(_, event)| if let Event::AttackStarted(start) = event { Some(start.attack) } else { None });
+        let attacks = events.filter_map(|(_, event)| {
+            if let Event::ActionStarted(_, ActionDetails::Attack(start)) = event { Some(start.attack) } else { None }
+        });
         attacks.take(5).collect::<Vec<_>>()
     });
     assert!(usual.len() == 5 && slow == usual && fast == usual, "{slow:?}, {usual:?}, {fast:?}");

@@ -80,7 +80,7 @@ fn a_door_that_shuts_for_good_makes_a_trap_and_a_deadly_hole_is_no_fall() {
             .set("door", |door: &mut traceur::Shuttle| *door.seconds = 0.1);
     });
     assert!(kinds(&shut) == [Kind::Trap] && shut.findings[0].position.z > 6.0, "{}", shut.summary());
-    let slab = Level::yard(3.0).newest();
+    let slab = Level::yard(3.0);
     assert_eq!(kinds(&of_scene(&slab, 8000, |_| {})), [Kind::FellOut], "all round it is one place");
     let deadly =
         of_scene(&slab, 8000, |site| _ = site.put("hazard", "lava", [0.0, -6.0, 0.0]).scale("lava", [20.0, 1.0, 20.0]));

@@ -53,7 +53,7 @@ fn only_what_scenes_and_code_lead_to_is_shipped_and_it_plays() {
     let model = model.write(&theirs.path().join("hero.gltf"));
     import(root, &Request { model, extras, name: None, role: None, bones: Vec::new() }).unwrap();
     let hero = traceur_authoring::project::Project::open(root).unwrap().prefab("hero").unwrap();
-    Level::yard(9.0).newest().set("player", json!(null)).save(&root.join("data/scenes/yard.rgs"), |scene| {
+    Level::yard(9.0).set("player", json!(null)).save(&root.join("data/scenes/yard.rgs"), |scene| {
         traceur::spawn(&hero, scene, Default::default(), 0.0);
         Site(scene)
             .put("finish", "finish", [0.0, 0.0, 5.0])

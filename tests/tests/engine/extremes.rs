@@ -5,9 +5,10 @@ use proptest::{collection::vec, prop_assert, prop_assert_eq, test_runner::TestRu
 use serde_json::json;
 use std::cell::Cell;
 use traceur::{
-    Crusher, Mover, SignalKind,
+    Crusher, Event, SignalKind,
     math::{Vec3, is_finite},
 };
+use traceur_tests::pieces::swinging;
 use traceur_tests::{Level, Run, pieces::Site, seeded, settings::each_script_setting};
 
 /// Beside the values that are out of range, each end of the range is tried. One in five settings is changed.
@@ -49,13 +50,12 @@ fn yard() -> Level {
 fn in_a_vault_and_a_fight() {
     let level = yard().player("view", "first").set("seconds", 2.5);
     let level = level.at(0.0, "press", "fire").at(0.0, "look", json!([9, 9])).at(0.2, "press", "jump");
-    assert_survives(&level, 80, |site| _ = site.add("wall1", Mover::default()));
+    assert_survives(&level, 80, |site| _ = site.add("wall1", swinging()));
 }
 
 #[test]
 fn in_every_other_move() {
-    let level =
-        yard().newest().player("mantle", true).set("seconds", 11).slab("tower", [-4.0, 0.0, 2.6], [4.0, 2.7, 4.0]);
+    let level = yard().player("mantle", true).set("seconds", 11).slab("tower", [-4.0, 0.0, 2.6], [4.0, 2.7, 4.0]);
     let level = level.slab("ladder", [2.5, 0.0, 2.5], [3.5, 2.7, 2.6]).with("kind", "ladder");
     let level =
         level.slab("screen", [-4.0, 0.0, -2.2], [4.0, 1.9, -2.0]).at(0.0, "press", "attack").at(0.9, "press", "dodge");
@@ -67,14 +67,17 @@ fn in_every_other_move() {
     let level = level.at(9.0, "teleport", json!([-3.5, 0, 0])).at(9.0, "move", json!([1, 0])).at(9.8, "crouch", true);
     let unspoilt = level.clone().set("enemies", json!([])).run();
     for action in ["attack", "roll", "hang", "ladder", "climb_over", "slide"] {
-        assert!(unspoilt.count(|event| *event == traceur::Event::ActionStarted(action)) > 0, "no {action}");
+        assert!(
+            unspoilt.count(|event| matches!(*event, Event::ActionStarted(own, _) if own == action)) > 0,
+            "no {action}"
+        );
     }
     assert_survives(&level, 40, |_| {});
 }
 
 #[test]
 fn among_pieces() {
-    let level = yard().newest().set("seconds", 4).at(0.0, "move", json!([-0.3, 0]));
+    let level = yard().set("seconds", 4).at(0.0, "move", json!([-0.3, 0]));
     assert_survives(&level, 40, |site| {
         for (name, x, z) in [
             ("trigger", 0.0, 0.0),

@@ -21,7 +21,7 @@ fn assert_looks_right(level: &Level) {
 #[test]
 fn a_head_stays_out_of_a_wall_that_it_runs_at() {
     for gap in [0.35, 0.5, 0.8, 1.2, 2.0, 3.0, 3.4, 5.0] {
-        let level = Level::flat().newest().wall(gap, [5.0, 1.0]).at(0.2, "move", json!([0, 1]));
+        let level = Level::flat().wall(gap, [5.0, 1.0]).at(0.2, "move", json!([0, 1]));
         let nearest = level.run().states.iter().map(|state| gap - state.joints["head"].z).fold(f32::MAX, f32::min);
         assert!(nearest > 0.1, "it comes within {nearest} m from {gap} m");
     }
@@ -76,7 +76,7 @@ fn feet_hold_on_stairs_and_slopes_and_stay_out_of_them() {
     let slope =
         Level::flat().push("boxes", json!({"name": "ramp", "center": [0, 0, 2], "size": [9, 0.1, 30], "pitch": -20}));
     for (ground, speed) in [&stairs, &slope].into_iter().flat_map(|ground| [(ground, 0.3), (ground, 1.0)]) {
-        let (level, way) = (ground.clone().newest(), 1.0 / speed);
+        let (level, way) = (ground.clone(), 1.0 / speed);
         let level = level.at(0.3, "move", json!([0, speed])).at(0.3 + way, "move", json!([0, -speed]));
         let level = level.at(0.3 + 1.6 * way, "move", json!([0, 0])).set("seconds", 1.5 + 1.6 * way);
         let run = level.run();
@@ -107,7 +107,7 @@ fn an_enemys_feet_hold_as_it_patrols_and_gives_chase() {
     let patrol = Level::yard(8.0).walker([0.0; 3], [3.0, 0.0, 3.0]).its("patrol", json!([[3, 0, 3], [-2, 0, 1]]));
     let chase = Level::yard(8.0).enemy("jumper", [0.0, 0.0, 5.0]).its("yaw", 180).at(2.0, "move", json!([0.5, 0]));
     for level in [patrol, chase] {
-        let level = level.newest().set("seconds", 8);
+        let level = level.set("seconds", 8);
         let (run, standing) = (level.run_enemy(), Level::flat().run());
         for joints in FEET {
             let stances = stances_of(&level, standing.last(), &run, joints);
@@ -127,8 +127,7 @@ fn footsteps(run: &Run) -> Vec<(f64, Foot)> {
 #[test]
 fn each_stance_begins_with_one_footstep() {
     for speed in [0.28, 0.64, 1.0] {
-        let level =
-            Level::flat().newest().at(0.3, "move", json!([0, speed])).at(3.0, "move", json!([0, 0])).set("seconds", 4);
+        let level = Level::flat().at(0.3, "move", json!([0, speed])).at(3.0, "move", json!([0, 0])).set("seconds", 4);
         let run = level.run();
         for (joints, foot) in FEET.into_iter().zip([Foot::Left, Foot::Right]) {
             let heard = Vec::from_iter(footsteps(&run).into_iter().filter(|step| step.1 == foot));

@@ -19,7 +19,7 @@ use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{Level, Run, character, node, play, seeded, status, trace_of};
 
 fn ring() -> Level {
-    Level::yard(12.0).newest().player("health", 100_000)
+    Level::yard(12.0).player("health", 100_000)
 }
 
 /// A Wrath that takes it all.
@@ -49,7 +49,7 @@ fn hits(run: &Run) -> Vec<(f64, u32)> {
 }
 
 fn staggers(run: &Run) -> usize {
-    run.count(|event| *event == Event::ActionStarted("stagger"))
+    run.count(|event| matches!(event, Event::ActionStarted("stagger", _)))
 }
 
 #[test]
@@ -89,10 +89,12 @@ fn nobody_is_driven_through_a_wall_and_only_an_enemy_over_a_brink() {
 #[test]
 fn a_stagger_ends_an_attack_and_cannot_be_chained_and_spares_a_vault() {
     let duel = || ring().enemy("wrath", [0.0, 0.0, 1.5]).its("yaw", 180).its("weapon", "fist").set("seconds", 1.2);
-    let began = duel().run_enemy().time_of(|event| matches!(event, Event::AttackStarted(_)));
+    let began = duel().run_enemy().time_of(|event| matches!(event, Event::ActionStarted("attack", _)));
     let run = struck_at(duel(), "enemy", began + 0.3, Vec3::z(), 30.0);
     run.assert_spans_closed();
-    assert!(hits(&run).is_empty() && run.time_of(|event| *event == Event::AttackEnded) < began + 0.35);
+    assert!(
+        hits(&run).is_empty() && run.time_of(|event| matches!(event, Event::ActionEnded("attack", _))) < began + 0.35
+    );
 
     let run = Run::following("enemy", &mut dummy(ring(), [0.0, 0.0, 3.0]).set("seconds", 5).start(), |simulation| {
         strike(simulation, "enemy", Vec3::z(), 30.0);
@@ -102,7 +104,7 @@ fn a_stagger_ends_an_attack_and_cannot_be_chained_and_spares_a_vault() {
     let vault = ring().wall(1.0, traceur_tests::FENCE).at(0.0, "press", "vault").set("seconds", 2);
     let flying = vault.run().states.iter().find(|state| state.mode == Mode::Flying).unwrap().time;
     let run = struck_at(vault, "player", flying, -Vec3::z(), 1000.0);
-    assert_eq!((staggers(&run), run.outcomes()), (0, vec![traceur::VaultOutcome::Landed]));
+    assert_eq!((staggers(&run), run.outcomes()), (0, vec![traceur::Outcome::Completed]));
 }
 
 #[test]
@@ -119,7 +121,8 @@ fn the_combo_turns_to_the_nearest_enemy_ahead_and_only_its_last_blow_staggers_a_
         assert_eq!(Vec::from_iter(blows.iter().map(|blow| blow.1)), [10, 12, 20], "{hz} Hz, {distance} m");
         assert!(distance > 1.5 || blows[0].0 < 0.6, "the first lands at {} s", blows[0].0);
         assert!(
-            staggers(&enemy) == 1 && enemy.time_of(|event| *event == Event::ActionStarted("stagger")) >= blows[2].0
+            staggers(&enemy) == 1
+                && enemy.time_of(|event| matches!(event, Event::ActionStarted("stagger", _))) >= blows[2].0
         );
     }
     let slow =
@@ -134,7 +137,7 @@ fn a_dodge_ends_the_players_attack_and_a_hit_holds_it_for_the_hit_stop() {
     assert!(hits(&run).is_empty() && run.at(0.12).action == Some("roll"));
     let [usual, held] = [0.0, 0.2].map(|stop| {
         let run = Run::of(&mut jab().start_changing("player", |melee: &mut Melee| *melee.hit_stop = stop), |_| {});
-        run.time_of(|event| *event == Event::AttackEnded)
+        run.time_of(|event| matches!(event, Event::ActionEnded("attack", _)))
     });
     assert!((held - usual - 0.2).abs() < 0.011, "{usual} and {held}");
 }
@@ -144,7 +147,7 @@ fn an_enemy_hits_one_who_walks_away_or_aside() {
     for (weapon, pace) in [("fist", [0.0, 0.2]), ("fist", [0.0, 0.4]), ("fist", [0.25, 0.25]), ("sword", [0.0, 0.4])] {
         let level = Level::yard(60.0).player("health", 100_000).enemy("wrath", [0.0, 0.0, -3.0]).its("weapon", weapon);
         let run = level.at(0.0, "move", json!(pace)).set("seconds", 20).run_enemy();
-        let attacks = run.count(|event| *event == Event::AttackEnded);
+        let attacks = run.count(|event| matches!(event, Event::ActionEnded("attack", _)));
         assert!(attacks >= 3 && hits(&run).len() >= attacks, "{weapon}, {pace:?}: {} of {attacks}", hits(&run).len());
     }
 }
@@ -163,8 +166,10 @@ fn an_enemy_strikes_up_at_a_crate_that_its_weapon_reaches_and_at_no_other() {
         for (half, x) in [(0.3, 0.0), (0.45, 5.0)] {
             let level = Level::yard(8.0).player("health", 100_000).player("position", json!([0, height, 0]));
             let level = level.slab("crate", [-half, 0.0, -half], [half, height, half]).enemy("wrath", [x, 0.0, -5.0]);
+            let level = if reaches { level } else { level.with_few_moves() };
             let run = level.its("weapon", weapon).set("seconds", 14).run_enemy();
-            let (attacks, hits) = (run.count(|event| *event == Event::AttackEnded), hits(&run).len());
+            let (attacks, hits) =
+                (run.count(|event| matches!(event, Event::ActionEnded("attack", _))), hits(&run).len());
             assert!(
                 if reaches { hits >= attacks.max(3) } else { attacks == 0 },
                 "{weapon}, {height} by {half}: {hits} of {attacks}"
@@ -191,7 +196,7 @@ fn blows_come_down_to_one_who_is_small_or_crouches() {
     for (weapon, scale, crouches) in [("fist", 1.0, true), ("sword", 1.0, true), ("sword", 2.0, false)] {
         let level = ring().enemy("wrath", [0.0, 0.0, 3.0]).its("weapon", weapon).its("scale", scale);
         let run = level.at(0.0, "crouch", crouches).set("seconds", 18).run_enemy();
-        let attacks = run.count(|event| *event == Event::AttackEnded);
+        let attacks = run.count(|event| matches!(event, Event::ActionEnded("attack", _)));
         assert!(attacks >= 4 && hits(&run).len() >= attacks, "{weapon} at {scale}: {} of {attacks}", hits(&run).len());
     }
 }
@@ -199,10 +204,8 @@ fn blows_come_down_to_one_who_is_small_or_crouches() {
 #[test]
 fn an_attack_goes_along_with_a_moving_floor() {
     let [still, moving] = [0.0, 3.0].map(|speed| {
-        let level = Level::empty()
-            .newest()
-            .slab("raft", [-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])
-            .with("velocity", json!([speed, 0, speed]));
+        let level =
+            Level::empty().slab("raft", [-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]).with("velocity", json!([speed, 0, speed]));
         let level = (0..3).fold(dummy(level, [0.0, 0.0, 1.5]), |level, press| {
             level.at(0.3 + 0.4 * f64::from(press), "press", "attack")
         });
@@ -249,7 +252,7 @@ fn every_blow_of_a_wrath_glints_for_a_third_of_a_second_first_and_nothing_is_lef
             let corners = drawn(&simulation);
             shown_for = if corners.is_empty() { 0.0 } else { shown_for + 1.0 / 60.0 };
             for (_, event) in events {
-                is_first |= matches!(event, Event::AttackStarted(_));
+                is_first |= matches!(event, Event::ActionStarted("attack", _));
                 if let Event::Struck(blow) = event {
                     assert!(!std::mem::take(&mut is_first) || shown_for > 0.33, "{weapon}: {shown_for} s of warning");
                     assert!(corners.iter().filter(|corner| (*corner - blow.point).norm() < 0.05).count() >= 20);

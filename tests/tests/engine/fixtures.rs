@@ -7,10 +7,8 @@ use std::{
     fs,
     path::{Path, PathBuf},
 };
-use traceur::{
-    Director, Event, Outcome, Press,
-    internal::{PlayRecording, RecordedAttempt, Recording},
-};
+use traceur::{Director, Event, Moving, Outcome, Press, Shuttle, internal::PlayRecording};
+use traceur_authoring::rewind::last_attempts;
 use traceur_authoring::{
     import::{Request, Role, import},
     project::{Project, write_scene},
@@ -69,23 +67,13 @@ fn write(folder: &Path) {
     fs::write(folder.join("scenario.json"), format!("{:#}\n", everything::version_2().0)).unwrap();
     gauntlet().save(&folder.join("level.rgs"), |scene| furnish_gauntlet(&mut Site(scene)));
     assert_eq!(traceur(folder, &["bake", "level.rgs"]).0, 0);
-    let attempt = RecordedAttempt {
-        time: 1.0,
-        character: "Player".into(),
-        record: Level::flat().wall(0.8, FENCE).probe().record,
-    };
-    fs::write(
-        folder.join("attempts.jsonl"),
-        format!("{}\n{}\n", json!({"traceur_attempts": 1, "scene": "level.rgs"}), json!(attempt)),
-    )
-    .unwrap();
 
     let (project, models, duel) = (demo_project(), tempfile::tempdir().unwrap(), Path::new("data/scenes/duel.rgs"));
     let (root, before, model) = (project.path(), files_in(project.path()), models.path().join("hero.gltf"));
     Dummy::of(UNREAL).write(&model);
     import(root, &Request { model, extras: Vec::new(), name: None, role: Some(Role::Wrath), bones: Vec::new() })
         .unwrap();
-    Level::yard(8.0).newest().wall(0.8, FENCE).enemy("wrath", [2.0, 0.0, 4.0]).save(&root.join(duel), |_| {});
+    Level::yard(8.0).wall(0.8, FENCE).enemy("wrath", [2.0, 0.0, 4.0]).save(&root.join(duel), |_| {});
     let played = played::play(root, duel, &root.join("play.recording"), 130, restless(1));
     let stretch = Replay::open(root, played.recording, None).unwrap().stretch(70..130, &|_| true).unwrap();
     stretch.save(duel, &stretch.run).unwrap();
@@ -111,7 +99,12 @@ fn what_earlier_versions_saved_still_loads_whole() {
         fs::read_dir(folder(NEWEST).parent().unwrap()).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!folders.is_empty());
     for folder in folders {
-        let found = values(&mut project.whole_scene(&folder.join("settings.rgs")).unwrap());
+        let mut found = values(&mut project.whole_scene(&folder.join("settings.rgs")).unwrap());
+        // A Mover is read as a Shuttle, whose seconds are for one way.
+        let doubled = found
+            .iter()
+            .filter_map(|(path, seconds)| Some((path.strip_suffix(".seconds")?, 2.0 * seconds.parse::<f32>().ok()?)));
+        found.extend(Vec::from_iter(doubled.map(|(script, period)| (format!("{script}.period"), period.to_string()))));
         let saved: BTreeMap<String, String> =
             serde_json::from_slice(&fs::read(folder.join("settings.json")).unwrap()).unwrap();
         let lost: Vec<_> = saved.iter().filter(|(path, value)| found.get(*path) != Some(value)).collect();
@@ -123,9 +116,19 @@ fn what_earlier_versions_saved_still_loads_whole() {
 }
 
 #[test]
+fn a_mover_of_version_2_swings_as_a_shuttle() {
+    let scene = Project::open(&project_root()).unwrap().whole_scene(&folder("2").join("settings.rgs")).unwrap();
+    let mover = scene.graph.find_by_name_from_root("Mover").unwrap().1.try_get_script::<Shuttle>().unwrap();
+    assert_eq!((*mover.moves, *mover.seconds, *mover.turn_rate), (Moving::Swinging, 6.125 / 2.0, 0.125));
+}
+
+#[test]
 fn an_attempt_log_of_version_2_opens_whole() {
-    let log = Recording::read(&folder("2").join("attempts.jsonl")).unwrap();
-    assert!(log.damaged_at.is_none() && log.attempts.len() == 1 && log.attempts[0].record.verdict.is_ok());
+    let root = tempfile::tempdir().unwrap();
+    copy(["attempts.jsonl".into()], &folder("2"), &root.path().join(".traceur"));
+    let (attempts, damage) = last_attempts(root.path(), Some("level.rgs".as_ref())).unwrap();
+    assert_eq!((attempts.len(), damage), (1, None));
+    assert!(attempts[0].record.verdict.is_ok());
 }
 
 #[test]
@@ -137,7 +140,7 @@ fn a_game_that_version_2_saved_in_a_vault_lands_it() {
     );
     assert!(
         events.contains(&Event::ActionEnded("vault", Outcome::Completed))
-            && !events.contains(&Event::ActionStarted("vault")),
+            && !events.iter().any(|event| matches!(event, Event::ActionStarted("vault", _))),
         "{events:?}"
     );
     assert!(statuses(&simulation)[1].1.position.z > 1.4);
@@ -146,7 +149,7 @@ fn a_game_that_version_2_saved_in_a_vault_lands_it() {
 #[test]
 fn a_character_that_version_2_imported_fights() {
     let project = project_of("2");
-    let level = Level::yard(5.0).newest().set("scene", project.path().join("data/prefabs/hero.rgs").to_str());
+    let level = Level::yard(5.0).set("scene", project.path().join("data/prefabs/hero.rgs").to_str());
     let level = level.player("position", json!([0, 0, 3])).set("seconds", 6);
     assert!(level.run().last().health < 100);
 }

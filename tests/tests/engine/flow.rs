@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use traceur::{Event, Foot, Mode, VaultOutcome};
+use traceur::{ActionDetails, Event, Foot, Mode, Outcome};
+use traceur_tests::vault_outcome;
 use traceur_tests::{
     FENCE, Level, Run,
     looks::{assert_nothing_pops, crossings},
@@ -12,19 +13,19 @@ use traceur_tests::{
 fn assert_crosses_smoothly(more: f32) {
     for level in crossings(&Level::flat(), more) {
         let run = level.run();
-        assert_eq!(run.outcomes(), [VaultOutcome::Landed], "{}", level.0);
+        assert_eq!(run.outcomes(), [Outcome::Completed], "{}", level.0);
         assert_nothing_pops(&level, &run);
     }
 }
 
 fn running_at(gap: f32, size: [f32; 2]) -> Level {
-    Level::flat().newest().wall(gap, size).player("auto_vault", true).at(0.0, "move", json!([0, 1]))
+    Level::flat().wall(gap, size).player("auto_vault", true).at(0.0, "move", json!([0, 1]))
 }
 
 fn vault_times(run: &Run) -> [f64; 2] {
     [
-        run.time_of(|event| matches!(event, Event::VaultStarted { .. })),
-        run.time_of(|event| matches!(event, Event::VaultEnded(_))),
+        run.time_of(|event| matches!(event, Event::ActionStarted(_, ActionDetails::Vault { .. }))),
+        run.time_of(|event| vault_outcome(event).is_some()),
     ]
 }
 
@@ -104,13 +105,13 @@ fn a_hit_a_jump_or_a_death_may_cut_in_on_any_tick() {
 
 #[test]
 fn it_leans_into_a_start_and_a_turn_and_gives_as_it_lands() {
-    let level = Level::flat().newest().at(0.5, "move", json!([0, 1])).at(2.0, "move", json!([1, 0]));
+    let level = Level::flat().at(0.5, "move", json!([0, 1])).at(2.0, "move", json!([1, 0]));
     let run = level.run();
     let lean = |time: f64| run.at(time).joints["head"] - run.at(time).joints["hips"];
     assert!(lean(0.72).z > lean(1.9).z + 0.03, "{} and {}", lean(0.72), lean(1.9));
     assert!(lean(2.15).x > 0.08, "{}", lean(2.15));
     let lowest = |height: f32| {
-        let run = Level::flat().newest().player("position", json!([0, height, 0])).run();
+        let run = Level::flat().player("position", json!([0, height, 0])).run();
         run.states.iter().map(|state| state.joints["hips"].y).fold(f32::MAX, f32::min)
     };
     assert!(lowest(3.0) < lowest(0.5) - 0.1 && lowest(0.5) < lowest(0.0) - 0.05);

@@ -2,8 +2,10 @@
 
 use fyrox::graph::SceneGraph;
 use serde_json::json;
-use traceur::{Animator, ClipPlay, Event, Mode, Mover, Outcome, Press, Snapshot, math::Vec3};
+use traceur::{Animator, ClipPlay, Event, Mode, Outcome, Press, Snapshot, math::Vec3};
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::pieces::swinging;
+use traceur_tests::vault_outcome;
 use traceur_tests::{FENCE, Level, Run, character, director, node, play, status};
 
 fn only(events: Vec<(impl Sized, Event)>) -> Vec<Event> {
@@ -30,7 +32,7 @@ fn healing_stops_at_full_health_and_revives() {
 
 #[test]
 fn a_revived_enemy_fights_again_and_stands_up() {
-    let level = Level::yard(8.0).newest().set("seconds", 12).player("health", 1000).enemy("wrath", [0.0, 0.0, 3.0]);
+    let level = Level::yard(8.0).set("seconds", 12).player("health", 1000).enemy("wrath", [0.0, 0.0, 3.0]);
     let run = level
         .at(0.1, "damage", json!({"actor": "enemy", "amount": 1000}))
         .at(4.0, "heal", json!({"actor": "enemy", "amount": 1000}))
@@ -42,11 +44,7 @@ fn a_revived_enemy_fights_again_and_stands_up() {
 #[test]
 fn a_push_throws_in_any_direction_and_never_through_a_wall() {
     let pushed = |velocity: [f32; 3]| {
-        Level::flat()
-            .newest()
-            .wall(3.0, [9.0, 0.05])
-            .at(0.2, "push", json!({"actor": "player", "velocity": velocity}))
-            .run()
+        Level::flat().wall(3.0, [9.0, 0.05]).at(0.2, "push", json!({"actor": "player", "velocity": velocity})).run()
     };
     let up = pushed([0.0, 8.0, 0.0]);
     let top = up.states.iter().map(|state| state.position.y).fold(0.0, f32::max);
@@ -72,7 +70,8 @@ fn any_move_can_be_vetoed() {
     let level = Level::flat().player("mantle", true).slab("deck", [-2.0, 0.0, 0.8], [2.0, 1.8, 5.0]);
     for (name, press) in [("mantle", Press::Vault), ("jump", Press::Move("jump")), ("fire", Press::Fire)] {
         let mut simulation = level.start();
-        let is_done = |event: &Event| *event == Event::ActionStarted(name) || *event == Event::Fired;
+        let is_done =
+            |event: &Event| matches!(*event, Event::ActionStarted(own, _) if own == name) || *event == Event::Fired;
         character(&mut simulation, "player").veto_move(name, "a curse");
         character(&mut simulation, "player").press(press);
         let refused = only(play(&mut simulation, 0.5));
@@ -125,7 +124,7 @@ fn with_the_kits_posing_off_the_bones_are_left_alone_and_blows_still_land() {
 fn with_lift(level: &Level) -> Playthrough {
     level.start_with(|scene| {
         let lift = scene.graph.find_handle_by_name_from_root("lift");
-        scene.graph[lift].add_script(Mover::default());
+        scene.graph[lift].add_script(swinging());
     })
 }
 
@@ -166,7 +165,7 @@ fn one_character_can_be_slowed_frozen_or_hurried() {
     let level = Level::flat().set("seconds", 4).wall(0.8, FENCE).at(0.0, "press", "vault");
     let lasts = |scale: f32| {
         let run = Run::of(&mut level.start(), |simulation| *character(simulation, "player").time_scale = scale);
-        run.events.iter().find(|(_, event)| matches!(event, Event::VaultEnded(_))).map(|(time, _)| *time)
+        run.events.iter().find(|(_, event)| vault_outcome(event).is_some()).map(|(time, _)| *time)
     };
     let usual = lasts(1.0).unwrap();
     assert!((lasts(0.5).unwrap() - 2.0 * usual).abs() < 0.04 && (lasts(4.0).unwrap() - usual / 4.0).abs() < 0.04);

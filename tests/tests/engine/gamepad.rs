@@ -6,12 +6,12 @@ use fyrox::{
 };
 use gilrs::{Axis, Button::*, EventType};
 use proptest::prelude::*;
-use traceur::{Bindings, Button, Device, Event, InputAction, PadButton, Player, internal::feed_gamepad};
+use traceur::{ActionDetails, Bindings, Button, Device, Event, InputAction, PadButton, Player, internal::feed_gamepad};
 use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, character, play, seeded, status};
 
 fn start(level: Level) -> Playthrough {
-    let mut simulation = level.newest().start();
+    let mut simulation = level.start();
     *player(&mut simulation).read_input = true;
     send(0, [EventType::Disconnected]);
     play(&mut simulation, 0.1);
@@ -84,7 +84,7 @@ fn a_tap_that_came_in_one_slow_frame_vaults_and_follows_a_rebinding() {
             play(&mut simulation, 1.0 / 60.0)
         });
         assert_eq!(
-            events.filter(|(_, event)| matches!(event, Event::VaultStarted { .. })).count(),
+            events.filter(|(_, event)| matches!(event, Event::ActionStarted(_, ActionDetails::Vault { .. }))).count(),
             usize::from(vaults)
         );
     }

@@ -5,7 +5,7 @@ use traceur_tests::{Level, node, play, status};
 
 /// A wall hides the player from whoever is further than 3 m along -Z.
 fn hidden() -> Level {
-    Level::yard(40.0).newest().player("health", 100_000).slab("wall", [-6.0, 0.0, -3.3], [6.0, 8.0, -3.0])
+    Level::yard(40.0).player("health", 100_000).slab("wall", [-6.0, 0.0, -3.3], [6.0, 8.0, -3.0])
 }
 
 fn is_roused(level: Level) -> bool {

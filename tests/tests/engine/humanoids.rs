@@ -4,7 +4,7 @@ use fyrox::{graph::SceneGraph, scene::mesh::Mesh};
 use serde_json::json;
 use std::{path::Path, sync::LazyLock};
 use traceur::{
-    VaultOutcome,
+    Outcome,
     math::{Isometry, Quat, Vec3},
 };
 use traceur_authoring::{
@@ -36,7 +36,7 @@ fn assert_like_the_plain_one(case: &str, run: &Run) {
 
 #[track_caller]
 fn assert_alike(case: &str, run: &Run, plain: &Run) {
-    assert_eq!((run.outcomes(), plain.outcomes()), (vec![VaultOutcome::Landed], vec![VaultOutcome::Landed]), "{case}");
+    assert_eq!((run.outcomes(), plain.outcomes()), (vec![Outcome::Completed], vec![Outcome::Completed]), "{case}");
     for (state, plain) in run.states.iter().zip(&plain.states) {
         for (joint, position) in &plain.joints {
             let gap = (state.joints[joint] - position).norm();

@@ -6,7 +6,7 @@ use fyrox::{
 use serde_json::json;
 use std::{fs, path::Path, process::Command};
 use traceur::{
-    Animator, Event, Melee, Motor, VaultOutcome,
+    ActionDetails, Animator, Event, Melee, Motor, Outcome,
     clips::Span,
     internal::{CharacterConfig, ClipCache},
     math::Vec3,
@@ -70,7 +70,7 @@ fn assert_performs(model: &Path) {
     for (gap, size) in [(0.5, FENCE), (1.3, [1.25, 0.4]), (1.3, [1.0, 1.1]), (0.8, [1.1, 4.0]), (0.8, [2.1, 4.0])] {
         let level = wearing(Level::flat().wall(gap, size)).at(0.2, "press", "vault");
         let (run, wall) = (level.run(), &level.0["boxes"][1]);
-        assert_eq!(run.outcomes(), [VaultOutcome::Landed], "{name} at {size:?}: {:?}", run.events);
+        assert_eq!(run.outcomes(), [Outcome::Completed], "{name} at {size:?}: {:?}", run.events);
         assert!(
             run.states.iter().flat_map(|state| state.joints.values()).all(|&joint| distance_to(wall, joint) > -0.02),
             "{name} enters {size:?}"
@@ -98,10 +98,10 @@ fn assert_every_blow_lands(run: &Run, least: usize) {
     let (mut owed, mut ended) = (Vec::new(), 0);
     for (time, event) in &run.events {
         match event {
-            Event::AttackStarted(start) => owed.clone_from(&start.damages),
+            Event::ActionStarted(_, ActionDetails::Attack(start)) => owed.clone_from(&start.damages),
             Event::Hit { damage, .. } => assert_eq!(owed.remove(0), *damage),
-            Event::AttackEnded if owed.is_empty() => ended += 1,
-            Event::AttackEnded => panic!("{owed:?} missed at {time} s"),
+            Event::ActionEnded("attack", _) if owed.is_empty() => ended += 1,
+            Event::ActionEnded("attack", _) => panic!("{owed:?} missed at {time} s"),
             _ => {}
         }
     }
@@ -132,7 +132,7 @@ fn legs_too_short_to_reach_still_land_their_kicks() {
     assert!(
         run.events
             .iter()
-            .any(|(_, event)| matches!(event, Event::AttackStarted(start) if start.attack == "Front kick"))
+            .any(|(_, event)| matches!(event, Event::ActionStarted(_, ActionDetails::Attack(start)) if start.attack == "Front kick"))
     );
     assert_every_blow_lands(&run, 5);
 }
@@ -153,7 +153,7 @@ fn assert_lunges_with(model: &Path, clip: &str, strikes_with: HitBoxes) {
     let mut proposed = Vec::new();
     edit(root, |scene, config| {
         let rig = config.rig.as_ref().unwrap();
-        let sampled = rig.clip(&scene.graph, clip, "", &mut ClipCache::default()).unwrap();
+        let sampled = rig.clips.get(clip, "").unwrap().clone();
         assert!(sampled.stride() > 1.0, "it travels {} m", sampled.stride());
         proposed = propose_attack(rig, &sampled).unwrap().spans;
         let animations = scene.graph[rig.player].cast_mut::<AnimationPlayer>().unwrap().animations_mut();
@@ -218,7 +218,7 @@ fn the_knight_has_its_own_arms_and_an_fbx_run_gets_a_stride() {
     .unwrap();
     edit(project.path(), |scene, config| {
         assert_eq!(*scene.graph[scene.graph.root()].try_get_script::<Animator>().unwrap().clips.run, "own run");
-        let run = config.rig.as_ref().unwrap().clip(&scene.graph, "own run", "", &mut ClipCache::default()).unwrap();
+        let run = config.rig.as_ref().unwrap().clips.get("own run", "").unwrap().clone();
         assert!(run.stride() / run.length > 1.5, "{} m in {} s", run.stride(), run.length);
     });
 }
@@ -227,7 +227,7 @@ fn the_knight_has_its_own_arms_and_an_fbx_run_gets_a_stride() {
 fn proposals_for_the_shipped_clips_are_near_their_authored_spans() {
     let simulation = Level::flat().start();
     let rig = config(&simulation).rig.unwrap();
-    let clip = |name| rig.clip(simulation.graph(), name, "", &mut ClipCache::default()).unwrap();
+    let clip = |name| rig.clips.get(name, "").unwrap().clone();
     let named = |spans: &[Span], name: &str| {
         spans.iter().filter(|span| span.name == name).map(|span| [span.begin, span.end]).collect::<Vec<_>>()
     };

@@ -25,7 +25,7 @@ fn a_scene_of_the_first_release_keeps_its_moves_and_its_prefabs_settings() {
 
 #[test]
 fn one_more_script_costs_an_instance_nothing_when_a_game_loads_it() {
-    let mut simulation = Level::yard(9.0).newest().enemy("wrath", [0.0, 0.0, 5.0]).start_with(|scene: &mut Scene| {
+    let mut simulation = Level::yard(9.0).enemy("wrath", [0.0, 0.0, 5.0]).start_with(|scene: &mut Scene| {
         let wrath = scene.graph.find_handle_by_name_from_root("enemy");
         scene.graph[wrath].add_script(Roll::default());
         *scene.graph[wrath].try_get_script_mut::<Motor>().unwrap().jump_height = 2.0;
@@ -44,7 +44,7 @@ fn one_more_script_costs_an_instance_nothing_when_a_game_loads_it() {
 #[test]
 fn an_instance_whose_script_was_changed_for_another_inherits_as_before() {
     let (project, file) = (traceur_tests::demo_project(), std::path::Path::new("data/scenes/armed.rgs"));
-    Level::yard(9.0).newest().enemy("wanderer", [0.0, 0.0, 5.0]).save(&project.path().join(file), |scene| {
+    Level::yard(9.0).enemy("wanderer", [0.0, 0.0, 5.0]).save(&project.path().join(file), |scene| {
         let wanderer = scene.graph.find_handle_by_name_from_root("enemy");
         let index = scene.graph[wanderer].scripts().position(|own| own.cast::<traceur::Stagger>().is_some()).unwrap();
         scene.graph[wanderer].replace_script(index, Some(fyrox::script::Script::new(Weapon::default())));

@@ -7,7 +7,7 @@ use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, director, node, trace_of};
 
 fn level() -> Level {
-    let level = Level::yard(30.0).newest().wall(16.0, FENCE).player("auto_vault", true);
+    let level = Level::yard(30.0).wall(16.0, FENCE).player("auto_vault", true);
     let level = level.slab("slider", [3.0, 0.0, 0.0], [4.0, 1.0, 1.0]).with("velocity", json!([2, 0, 0]));
     let level = level.slab("crate", [-4.0, 9.0, 0.0], [-3.0, 10.0, 1.0]).with("kind", "dynamic");
     level.enemy("wrath", [0.0, 0.0, -3.0]).at(0.0, "move", json!([0, 1])).at(0.0, "look", json!([10, 0]))

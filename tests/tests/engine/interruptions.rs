@@ -1,7 +1,8 @@
 use fyrox::graph::SceneGraph;
 use serde_json::json;
-use traceur::{Event, Mode, VaultOutcome, math::Vec3};
+use traceur::{Event, Mode, Outcome, math::Vec3};
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::vault_outcome;
 use traceur_tests::{Level, Run, distance_to};
 
 fn vault() -> Level {
@@ -11,7 +12,7 @@ fn vault() -> Level {
 /// The start of every tick in which the vault has control.
 fn ticks() -> Vec<f64> {
     let run = vault().run();
-    let (end, _) = run.events.iter().find(|(_, event)| matches!(event, Event::VaultEnded(_))).unwrap();
+    let (end, _) = run.events.iter().find(|(_, event)| vault_outcome(event).is_some()).unwrap();
     let ticks: Vec<_> = run.states.iter().map(|state| state.time).take_while(|time| time < end).collect();
     assert!(ticks.len() > 30);
     ticks
@@ -44,7 +45,7 @@ fn death_on_any_tick_drops_the_body_in_a_free_place() {
         let run = level.run();
         assert_stands_free(&level, &run, time);
         assert_never_jumps(&run, time);
-        assert_eq!((run.outcomes(), run.count(|event| *event == Event::Died)), (vec![VaultOutcome::Interrupted], 1));
+        assert_eq!((run.outcomes(), run.count(|event| *event == Event::Died)), (vec![Outcome::Interrupted], 1));
     }
 }
 
@@ -81,7 +82,7 @@ fn a_long_tick_anywhere_skips_no_span() {
     for time in ticks() {
         let run = vault().at(time, "hitch", 1.0).run();
         assert_everything_ended(&run, time);
-        assert_eq!((spans(&run), run.outcomes()), (expected, vec![VaultOutcome::Landed]));
+        assert_eq!((spans(&run), run.outcomes()), (expected, vec![Outcome::Completed]));
     }
 }
 

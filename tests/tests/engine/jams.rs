@@ -54,7 +54,8 @@ fn a_queue_does_not_stand_on_the_landing_of_its_own_short_link() {
             scene.graph[start].add_script(link);
             scene.graph[start].add_script(NoLinks::default());
         });
-        let jumps = Run::following("enemy", &mut simulation, |_| {}).time_of(|event| *event == Event::JumpStarted);
+        let jumps = Run::following("enemy", &mut simulation, |_| {})
+            .time_of(|event| matches!(event, Event::ActionStarted("jump", _)));
         assert!(jumps < 1.0, "at {hz} Hz the first jumps after {jumps} s");
     }
 }
@@ -69,7 +70,7 @@ fn one_who_lands_on_a_head_and_has_no_room_to_slide_off_still_gets_down() {
     ];
     let shaft = sides.into_iter().fold(Level::yard(9.0), |level, corners| wall(level, "side", corners));
     for hz in [20, 60, 144] {
-        let level = shaft.clone().player("position", json!([0, 3, 0])).player("team", "enemy").newest();
+        let level = shaft.clone().player("position", json!([0, 3, 0])).player("team", "enemy");
         let run = level.enemy("wrath", [0.0; 3]).set("hz", hz).set("seconds", 4).run();
         assert!(run.at(1.5).position.y > 1.5 && run.last().mode == Mode::Walking, "{:?}", run.last().position);
     }
@@ -78,7 +79,7 @@ fn one_who_lands_on_a_head_and_has_no_room_to_slide_off_still_gets_down() {
 #[test]
 fn those_who_can_crouch_get_out_of_a_pen_that_is_packed_with_those_who_cannot() {
     for (x, hz) in [(-0.9, 20), (0.0, 30), (0.9, 60)] {
-        let pen = Level::yard(12.0).newest().set("player", Value::Null).set("hz", hz).set("seconds", 30);
+        let pen = Level::yard(12.0).set("player", Value::Null).set("hz", hz).set("seconds", 30);
         let pen = pen
             .slab("left", [-9.0, 0.0, -2.8], [-1.4, 9.0, 0.0])
             .slab("right", [1.4, 0.0, -2.8], [9.0, 9.0, 0.0])

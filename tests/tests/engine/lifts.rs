@@ -1,12 +1,13 @@
 use fyrox::graph::SceneGraph;
 use serde_json::json;
-use traceur::{Enemy, Event, Mode, Motor, Mover, Shuttle, math::Vec3};
+use traceur::{Enemy, Event, Mode, Motor, Shuttle, math::Vec3};
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::pieces::swinging;
 use traceur_tests::{Level, Run, pieces::Site, play, status};
 
 /// A terrace that no move gets up or down, with room for a lift before it at z = 2.
 fn terrace(height: f32) -> Level {
-    Level::yard(10.0).newest().slab("terrace", [-10.0, 0.0, 3.55], [10.0, height + 0.2, 10.0]).set("seconds", 30)
+    Level::yard(10.0).slab("terrace", [-10.0, 0.0, 3.55], [10.0, height + 0.2, 10.0]).set("seconds", 30)
 }
 
 /// A fall would kill, or they would hang from the terrace and let go.
@@ -48,7 +49,7 @@ fn an_enemy_rides_a_lift_up_and_down_whenever_it_comes_to_it() {
 
 #[test]
 fn a_mover_is_ridden_across_a_gap_and_up_a_wall_unless_the_links_forbid_it() {
-    let across = Level::empty().newest().set("seconds", 30);
+    let across = Level::empty().set("seconds", 30);
     let across =
         across.slab("near", [-5.0, -1.0, -8.0], [5.0, 0.0, 0.45]).slab("far", [-5.0, -1.0, 15.55], [5.0, 0.0, 22.0]);
     for (level, travel, to) in
@@ -57,8 +58,8 @@ fn a_mover_is_ridden_across_a_gap_and_up_a_wall_unless_the_links_forbid_it() {
         let level = sent(level.slab("raft", [-1.5, -0.3, 0.5], [1.5, 0.0, 3.5]), [3.0, 0.0, -5.0], to, 1.0);
         for may_ride in [true, false] {
             let mut simulation = level.start_with(|scene| {
-                let mut mover = Mover::default();
-                (*mover.travel, *mover.period) = (travel, 10.0);
+                let mut mover = swinging();
+                (*mover.travel, *mover.seconds) = (travel, 5.0);
                 Site(scene).add("raft", mover).set("enemy", |own: &mut Enemy| *own.links.ride = may_ride);
             });
             let run = Run::following("enemy", &mut simulation, |_| {});
@@ -107,7 +108,7 @@ fn a_player_who_stays_on_a_lift_is_fought_there() {
 
 /// The player climbs down off a lift that sinks 4 m to the floor, after waiting for some seconds.
 fn off_a_sinking_lift(level: Level, start: f64, wait: f32) -> Run {
-    let level = level.newest().player("position", json!([0, 4.2, 0.9])).set("seconds", 5).at(start, "crouch", true);
+    let level = level.player("position", json!([0, 4.2, 0.9])).set("seconds", 5).at(start, "crouch", true);
     let mut level = level.at(start, "move", json!([0, 1])).at(start + 0.7, "move", json!([0, 0]));
     level.0["inputs"].as_array_mut().unwrap().sort_by(|a, b| a["t"].as_f64().partial_cmp(&b["t"].as_f64()).unwrap());
     let mut simulation = level.start_with(|scene| {
@@ -125,7 +126,7 @@ fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_taken_into_the_floor() {
         let run = off_a_sinking_lift(Level::yard(9.0), start, 0.1);
         let lowest = run.states.iter().map(|state| state.position.y).fold(0.0, f32::min);
         assert!(lowest > -0.3, "setting off at {start} s, it sinks to {lowest}");
-        hangs += run.count(|event| *event == traceur::Event::ActionStarted("hang"));
+        hangs += run.count(|event| matches!(event, Event::ActionStarted("hang", _)));
     }
     assert!(hangs > 5, "{hangs}");
 }
@@ -142,14 +143,14 @@ fn one_who_climbs_off_a_lift_as_it_comes_down_is_not_left_in_a_thin_wall() {
         let axis = upright.flat_map(|state| [0.4, 0.8].map(|up| state.position + Vec3::y() * up));
         let nearest = axis.map(|point| traceur_tests::distance_to(&wall, point)).fold(f32::MAX, f32::min);
         assert!(nearest > 0.15, "setting off at {start} s, its axis comes within {nearest} m of {wall}");
-        hangs += run.count(|event| *event == traceur::Event::ActionStarted("hang"));
+        hangs += run.count(|event| matches!(event, Event::ActionStarted("hang", _)));
     }
     assert!(hangs > 10, "{hangs}");
 }
 
 /// The player on a deck that sets off along +Z at once, and goes 30 m in some seconds.
 fn on_a_platform(level: Level, seconds: f32) -> Run {
-    let mut simulation = level.newest().player("position", json!([0, 0.2, 0])).start_with(|scene| {
+    let mut simulation = level.player("position", json!([0, 0.2, 0])).start_with(|scene| {
         _ = Site(scene)
             .put("lift", "lift", [0.0; 3])
             .set("lift", |own: &mut Shuttle| (*own.travel, *own.wait, *own.seconds) = (Vec3::z() * 30.0, 0.0, seconds))
@@ -199,7 +200,7 @@ fn a_long_tick_takes_nobody_who_holds_on_to_a_lift_through_the_floor() {
 
 #[test]
 fn a_long_tick_carries_no_rider_through_a_wall() {
-    let level = Level::yard(12.0).newest().slab("wall", [-12.0, 0.5, 3.0], [12.0, 5.0, 3.05]).set("seconds", 4);
+    let level = Level::yard(12.0).slab("wall", [-12.0, 0.5, 3.0], [12.0, 5.0, 3.05]).set("seconds", 4);
     for hitch in (0..8).map(|step| 1.0 + 0.2 * f64::from(step)) {
         let level = level.clone().player("position", json!([0, 0.2, 0])).at(hitch, "hitch", 0.6);
         let mut simulation = level.start_with(|scene| {
@@ -220,8 +221,7 @@ fn one_who_is_squeezed_beside_a_leaning_block_gets_out_without_going_through_it(
     let beam = json!({"name": "beam", "center": [-2.07, 1.2, -6.76], "size": [4.04, 1.07, 0.62], "yaw": 127.5});
     for (x, speed) in [(-1.7, 0.5), (-1.7, 1.0), (-1.8, 0.7), (-1.9, 2.0)] {
         let bar = json!({"name": "bar", "center": [-3, 0.5, -4.6], "size": [6, 1, 0.3], "velocity": [0, 0, -speed]});
-        let level =
-            Level::yard(11.0).newest().push("boxes", block.clone()).push("boxes", beam.clone()).push("boxes", bar);
+        let level = Level::yard(11.0).push("boxes", block.clone()).push("boxes", beam.clone()).push("boxes", bar);
         let run = level.player("position", json!([x, 0, -5.9])).set("seconds", 3).run();
         let axis = run.states[20..].iter().flat_map(|state| [0.4, 0.9, 1.4].map(|up| state.position + Vec3::y() * up));
         let nearest = axis.map(|point| traceur_tests::distance_to(&block, point)).fold(f32::MAX, f32::min);
@@ -232,7 +232,7 @@ fn one_who_is_squeezed_beside_a_leaning_block_gets_out_without_going_through_it(
 
 #[test]
 fn a_lift_that_is_stopped_for_long_turns_back() {
-    let shaft = Level::yard(1.4).newest().set("seconds", 12);
+    let shaft = Level::yard(1.4).set("seconds", 12);
     let mut simulation = shaft.start_with(|scene| {
         _ = Site(scene).put("lift", "lift", [0.0, 4.0, 0.0]).set("lift", |own: &mut Shuttle| own.travel.y = -4.0)
     });
@@ -253,7 +253,7 @@ fn a_lift_that_is_stopped_for_long_turns_back() {
 #[test]
 fn a_long_tick_does_not_make_a_slow_obstacle_seem_to_carry_a_vault_into_a_wall() {
     for hitch in [2.9, 2.95, 2.99, 3.0, 3.02, 3.05, 3.1] {
-        let level = Level::yard(9.0).newest().slab("side", [1.5, 0.0, -9.0], [9.0, 5.0, 9.0]).set("seconds", 6);
+        let level = Level::yard(9.0).slab("side", [1.5, 0.0, -9.0], [9.0, 5.0, 9.0]).set("seconds", 6);
         let mut simulation =
             level.at(3.0, "press", "vault").at(hitch, "hitch", 0.1).set("hz", 240).start_with(|scene| {
                 let mut shuttle = Shuttle::default();
@@ -261,7 +261,7 @@ fn a_long_tick_does_not_make_a_slow_obstacle_seem_to_carry_a_vault_into_a_wall()
                 *shuttle.moves = traceur::Moving::BackAndForth;
                 _ = Site(scene).put("wall", "bar", [-2.0, 0.0, 1.5]).add("bar", shuttle);
             });
-        assert_eq!(Run::of(&mut simulation, |_| {}).outcomes(), [traceur::VaultOutcome::Landed], "at {hitch} s");
+        assert_eq!(Run::of(&mut simulation, |_| {}).outcomes(), [traceur::Outcome::Completed], "at {hitch} s");
     }
 }
 
@@ -270,7 +270,7 @@ fn one_who_tries_to_mantle_from_under_a_lift_that_it_has_stopped_does_not_cut_th
     let ledge = json!({"name": "ledge", "center": [6.175, 0.382, 7.127], "size": [1.843, 0.864, 1.322], "yaw": 94.741});
     let block =
         json!({"name": "block", "center": [3.862, 0.824, 9.168], "size": [3.114, 1.749, 0.865], "yaw": 116.815});
-    let level = Level::yard(11.0).newest().slab("tower", [7.0, 0.0, 7.0], [11.0, 2.8, 11.0]).set("seconds", 5);
+    let level = Level::yard(11.0).slab("tower", [7.0, 0.0, 7.0], [11.0, 2.8, 11.0]).set("seconds", 5);
     let level = level.slab("wall", [-11.0, 0.0, 11.0], [11.0, 9.0, 12.0]);
     let level = level.push("boxes", ledge.clone()).push("boxes", block).player("position", json!([6.568, 0, 8.33]));
     for (yaw, hz) in [(208, 60), (208, 20), (190, 60), (180, 144)] {

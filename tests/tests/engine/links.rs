@@ -1,7 +1,8 @@
 use fyrox::{graph::SceneGraph, scene::Scene};
 use serde_json::json;
 use traceur::{
-    Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Questions, VaultOutcome, internal::Link, math::Vec3,
+    Character, Driver, Enemy, Event, Mode, Motor, NavLink, NoLinks, Outcome, Questions, Shuttle, internal::Link,
+    math::Vec3,
 };
 use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, Run, bake, demo_project, node, pieces::marker, play};
@@ -50,7 +51,7 @@ fn a_target_that_moves_on_every_airborne_tick_is_followed_without_a_break() {
             simulation.script::<Character>(simulation.player()).unwrap().teleport(Vec3::new(3.0 * side, 0.0, 7.0));
         }
     });
-    let landing = run.time_of(|event| *event == Event::JumpLanded);
+    let landing = run.time_of(|event| matches!(event, Event::ActionEnded("jump", _)));
     let airborne = run.states.iter().filter(|state| state.mode == Mode::Falling);
     assert!(
         airborne.clone().count() > 30
@@ -64,8 +65,8 @@ fn a_target_that_moves_on_every_airborne_tick_is_followed_without_a_break() {
 
 #[test]
 fn a_link_placed_by_hand_is_crossed_even_if_it_is_removed_in_mid_jump() {
-    assert!(chase(gap(2.4)).run_enemy().last().position.z < 0.0);
-    let mut simulation = chase(gap(2.4)).start_with(|scene| link_by_hand(scene, 2.4));
+    assert!(chase(gap(2.4)).with_few_moves().run_enemy().last().position.z < 0.0);
+    let mut simulation = chase(gap(2.4)).with_few_moves().start_with(|scene| link_by_hand(scene, 2.4));
     let run = Run::following("enemy", &mut simulation, |simulation| {
         let in_the_air = simulation.graph()[simulation.performers[1].node].global_position().y > 0.5;
         if let Some((link, _)) = simulation.graph().find_by_name_from_root("link").filter(|_| in_the_air) {
@@ -78,7 +79,7 @@ fn a_link_placed_by_hand_is_crossed_even_if_it_is_removed_in_mid_jump() {
 
 #[test]
 fn a_link_can_be_added_moved_and_switched_off_while_the_game_runs() {
-    let mut simulation = chase(gap(2.4)).start();
+    let mut simulation = chase(gap(2.4)).with_few_moves().start();
     let is_crossed = |simulation: &mut Playthrough| {
         play(simulation, 0.3);
         let path = Questions::of(simulation.graph()).unwrap().path(Vec3::z() * -4.0, FAR_SIDE.into()).unwrap();
@@ -115,7 +116,7 @@ fn narrow_places_get_their_links() {
         for (index, level) in
             [pier, stones, window.slab("sill", [x - 0.5, 0.0, 1.0], [x + 0.5, 1.0, 1.3])].into_iter().enumerate()
         {
-            let level = level.newest().set("player", json!(null)).enemy("wrath", [0.0, 0.0, -4.0]).set("seconds", 15);
+            let level = level.set("player", json!(null)).enemy("wrath", [0.0, 0.0, -4.0]).set("seconds", 15);
             let run = level.at(0.0, "order", json!({"actor": "enemy", "go_to": FAR_SIDE})).run();
             assert!(
                 (run.last().position - Vec3::from(FAR_SIDE)).norm() < 0.5,
@@ -149,7 +150,7 @@ fn a_link_that_is_blocked_after_the_bake_gives_way_to_another() {
     let level = Level::yard(6.0).wall(0.0, FENCE).at(0.0, "add", screen).walker([0.0, 0.0, -4.0], [0.0, 0.0, 5.0]);
     let run = level.set("seconds", 30).run();
     run.assert_reaches([0.0, 0.0, 5.0], 0.3);
-    assert_eq!(run.outcomes(), [VaultOutcome::Landed]);
+    assert_eq!(run.outcomes(), [Outcome::Completed]);
 }
 
 /// Sends the enemy from a link's start to its end.
@@ -167,7 +168,7 @@ fn cross(simulation: &mut Playthrough, link: Link) -> Result<(), String> {
             simulation
                 .events
                 .iter()
-                .filter(|heard| matches!(heard.event, Event::ActionStarted(_)))
+                .filter(|heard| matches!(heard.event, Event::ActionStarted(..)))
                 .map(|_| (status.action, status.position)),
         );
         if handed_over && in_control && (simulation.graph()[enemy].global_position() - link.end).norm() < 0.6 {
@@ -181,8 +182,7 @@ fn cross(simulation: &mut Playthrough, link: Link) -> Result<(), String> {
 fn every_link_of_the_demo_scenes_is_crossed() {
     let project = demo_project();
     for scene in ["arena", "course"] {
-        let level =
-            Level::empty().newest().set("scene", project.path().join(format!("data/scenes/{scene}.rgs")).to_str());
+        let level = Level::empty().set("scene", project.path().join(format!("data/scenes/{scene}.rgs")).to_str());
         let mut simulation = level.walker([0.0; 3], [0.0; 3]).start_with(|scene| {
             while let Some((other, _)) =
                 scene.graph.find_from_root(&mut |node| node.has_script::<Character>() && node.name() != "enemy")
@@ -193,7 +193,7 @@ fn every_link_of_the_demo_scenes_is_crossed() {
             scene
                 .graph
                 .linear_iter_mut()
-                .filter(|node| node.name().starts_with("Loose crate") || node.has_script::<traceur::Mover>())
+                .filter(|node| node.name().starts_with("Loose crate") || node.has_script::<Shuttle>())
                 .for_each(|node| _ = node.set_enabled(false));
             let (goal, enemy) =
                 (marker(scene, "goal", Vec3::zeros()), scene.graph.find_handle_by_name_from_root("enemy"));

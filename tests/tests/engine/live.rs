@@ -3,14 +3,15 @@
 use fyrox::scene::{node::Node, rigidbody::RigidBodyType};
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use traceur::{Blocks, Event, LinkKinds, Mover, Questions, Snapshot, internal::path_length, math::Vec3};
+use traceur::{Blocks, Event, LinkKinds, Questions, Shuttle, Snapshot, internal::path_length, math::Vec3};
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::pieces::swinging;
 use traceur_tests::{FENCE, Level, bake, node, play, seeded, status, trace_of};
 
 const FAR_SIDE: [f32; 3] = [0.0, 0.0, 5.0];
 
 fn doorway() -> Level {
-    let level = Level::yard(6.0).newest().set("player", Value::Null).enemy("wrath", [3.0, 0.0, -4.0]);
+    let level = Level::yard(6.0).set("player", Value::Null).enemy("wrath", [3.0, 0.0, -4.0]);
     level.slab("left", [0.7, 0.0, 0.0], [6.0, 5.0, 0.3]).slab("right", [-6.0, 0.0, 0.0], [-0.7, 5.0, 0.3])
 }
 
@@ -52,12 +53,12 @@ fn however_a_door_opens_and_shuts_routes_know_within_half_a_second() {
 #[test]
 fn what_moves_is_in_no_navmesh_until_it_parks() {
     let mut simulation = doorway().push("boxes", door()).start();
-    let (door, mut mover) = (node(&simulation, "door"), Mover::default());
+    let (door, mut mover) = (node(&simulation, "door"), swinging());
     *mover.travel = Vec3::x() * 0.05;
     simulation.graph_mut()[door].add_script(mover);
     play(&mut simulation, 0.5);
     assert!(is_open(&simulation));
-    *simulation.script::<Mover>(door).unwrap().travel = Vec3::zeros();
+    *simulation.script::<Shuttle>(door).unwrap().travel = Vec3::zeros();
     play(&mut simulation, 0.5);
     assert!(!is_open(&simulation));
 }
@@ -65,7 +66,7 @@ fn what_moves_is_in_no_navmesh_until_it_parks() {
 #[test]
 fn links_come_and_go_with_their_obstacle() {
     let fence = json!({"name": "fence", "center": [0, 0.5, 1], "size": [12, 1, 0.3]});
-    let level = Level::yard(6.0).newest().set("player", Value::Null).enemy("wrath", [0.0, 0.0, -4.0]);
+    let level = Level::yard(6.0).set("player", Value::Null).enemy("wrath", [0.0, 0.0, -4.0]);
     let sent =
         |level: Level| level.at(1.0, "order", json!({"actor": "enemy", "go_to": FAR_SIDE})).set("seconds", 7).run();
     for (run, vaults) in
@@ -84,7 +85,7 @@ fn after_any_changes_routes_are_those_of_a_whole_bake() {
     // A crate that shuts the gate makes a link over the fence beside it worth having.
     let place = prop_oneof![Just([0.0, 0.15]), [-3f32..3.0, -3f32..3.0]];
     proptest!(seeded(24), |(crates in prop::collection::vec((place, 0.6f32..3.5, any::<bool>()), 1..5))| {
-        let level = Level::yard(6.0).newest().set("player", Value::Null).enemy("wrath", [5.0, 0.0, -5.0]);
+        let level = Level::yard(6.0).set("player", Value::Null).enemy("wrath", [5.0, 0.0, -5.0]);
         let level = level.slab("fence", [0.6, 0.0, 0.0], [1.8, 1.0, 0.3]).slab("left", [1.8, 0.0, 0.0], [6.0, 5.0, 0.3]);
         let mut level = level.slab("right", [-6.0, 0.0, 0.0], [-0.6, 5.0, 0.3]);
         for (index, ([x, z], height, stays)) in crates.into_iter().enumerate() {
@@ -138,7 +139,7 @@ fn a_snapshot_goes_back_to_before_an_update_has_landed() {
 fn each_size_takes_the_nearest_door_that_it_fits() {
     let walls = [[-12.0, -0.25], [0.25, 3.5], [4.5, 7.8], [10.2, 12.0]].into_iter();
     let level = walls.fold(Level::yard(12.0), |level, [from, to]| level.slab("wall", [from, 0.0, 0.0], [to, 9.0, 0.3]));
-    let mut level = level.newest().set("player", Value::Null);
+    let mut level = level.set("player", Value::Null);
     let sizes = [("enemy", 0.5, 0.0), ("enemy1", 1.0, 4.0), ("enemy2", 2.0, 9.0)];
     for (name, scale, _) in sizes {
         let goal = [-2.0 * scale, 0.0, 6.0];

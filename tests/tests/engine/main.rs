@@ -2,6 +2,7 @@
 
 mod animation;
 mod baking;
+mod beside_the_engine;
 mod builds;
 mod camera;
 mod checking;
@@ -56,11 +57,13 @@ mod rewinding;
 mod rooftops;
 mod rules;
 mod saving;
+mod scenario_settings;
 mod seams;
 mod shipping;
 mod snapshots;
 mod solidity;
 mod sound;
+mod stepping;
 mod structure;
 mod surroundings;
 mod traffic;

@@ -1,5 +1,5 @@
 use serde_json::json;
-use traceur::{Event, Mode, Stance, VaultKind, VaultOutcome, Vaulter, math::Vec3};
+use traceur::{ActionDetails, Event, Mode, Outcome, Stance, VaultKind, Vaulter, math::Vec3};
 use traceur_tests::{Level, Run, distance_to, probe_from};
 
 fn platform(gap: f32, height: f32) -> Level {
@@ -36,7 +36,7 @@ fn a_mantle_rests_its_hands_on_the_top_keeps_out_of_the_wall_and_ends_standing_t
         let level = platform(gap, height).at(0.2, "press", "jump");
         let (run, wall) = (level.run(), &level.0["boxes"][1]);
         assert!(
-            run.outcomes() == [VaultOutcome::Landed]
+            run.outcomes() == [Outcome::Completed]
                 && run.last().mode == Mode::Walking
                 && (run.last().position.y - height).abs() < 0.01
         );
@@ -65,7 +65,7 @@ fn the_move_is_chosen_by_height_depth_and_speed_and_a_gap_in_the_table_is_named(
     for (size, gap, speed, clip) in [
         ([0.6, 0.3], 1.2, 5.0, "hurdle"),
         ([1.0, 0.3], 0.5, 0.0, "standing_vault"),
-        ([1.0, 0.3], 0.8, 5.0, "vault"),
+        ([1.0, 0.3], 0.8, 5.0, "speed_vault"),
         ([1.0, 1.1], 1.2, 5.0, "dive_vault"),
         ([1.0, 3.0], 1.2, 5.0, "low_mantle"),
         ([2.0, 3.0], 1.2, 5.0, "high_mantle"),
@@ -101,5 +101,11 @@ fn an_enemy_mantles_after_its_target() {
         Level::yard(6.0).slab("ledge", [-6.0, 0.0, 1.0], [6.0, 2.0, 6.0]).walker([0.0, 0.0, -2.0], [0.0, 2.0, 4.0]);
     let run = level.set("seconds", 10).run();
     run.assert_reaches([0.0, 2.0, 4.0], 0.3);
-    assert_eq!(run.count(|event| matches!(event, Event::VaultStarted { kind: VaultKind::Mantle, .. })), 1);
+    assert_eq!(
+        run.count(|event| matches!(
+            event,
+            Event::ActionStarted(_, ActionDetails::Vault { kind: VaultKind::Mantle, .. })
+        )),
+        1
+    );
 }

@@ -12,7 +12,7 @@ fn sender(simulation: &Playthrough) -> &ScriptMessageSender {
 
 #[test]
 fn a_piece_and_a_character_that_lose_a_script_still_hear() {
-    let mut simulation = Level::flat().newest().start_with(|scene| {
+    let mut simulation = Level::flat().start_with(|scene| {
         let spare = WeaponSway::default;
         Site(scene).put("door", "door", [0.0, 0.0, 9.0]).add("door", spare()).add("player", spare());
     });

@@ -74,7 +74,7 @@ fn a_bake_refuses_user_data_that_it_cannot_keep_and_a_scene_of_a_later_format() 
 fn a_recording_that_is_damaged_late_is_called_damaged() {
     let (project, scene) = (demo_project(), Path::new("data/scenes/yard.rgs"));
     let (root, file) = (project.path(), project.path().join("play.recording"));
-    Level::yard(20.0).newest().save(&root.join(scene), |_| {});
+    Level::yard(20.0).save(&root.join(scene), |_| {});
     played::play(root, scene, &file, 590, played::restless(1));
     let scenario = json!({"version": 2, "seconds": 9.8, "scene": scene, "recording": "play.recording"});
     fs::write(root.join("replay.json"), scenario.to_string()).unwrap();

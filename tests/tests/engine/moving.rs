@@ -1,10 +1,11 @@
 use fyrox::{graph::SceneGraph, scene::node::Node};
 use serde_json::json;
 use traceur::{
-    Mode, Mover, VaultOutcome,
+    Mode, Outcome,
     math::{Vec3, frame_of, unplace},
 };
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::pieces::swinging;
 use traceur_tests::{FENCE, Level, Run};
 
 fn node<'a>(simulation: &'a Playthrough, name: &str) -> &'a Node {
@@ -13,7 +14,7 @@ fn node<'a>(simulation: &'a Playthrough, name: &str) -> &'a Node {
 
 fn turning(level: &Level, name: &str, turn_rate: f32) -> Playthrough {
     level.start_with(|scene| {
-        let mut mover = Mover::default();
+        let mut mover = swinging();
         (*mover.travel, *mover.turn_rate) = (Vec3::zeros(), turn_rate);
         let node = scene.graph.find_handle_by_name_from_root(name);
         scene.graph[node].add_script(mover);
@@ -70,7 +71,7 @@ fn a_fence_on_a_fast_platform_is_vaulted_as_one_that_stands_still() {
         let run = level.set("hz", hz).at(0.5, "press", "vault").run();
         let past = run.last().position.z - speed * 3.0;
         assert!(
-            run.outcomes() == [VaultOutcome::Landed] && (1.8..3.2).contains(&past),
+            run.outcomes() == [Outcome::Completed] && (1.8..3.2).contains(&past),
             "{past} m at {speed} m/s and {hz} Hz: {:?}",
             run.events
         );
@@ -96,7 +97,7 @@ fn hands_stay_put_on_an_obstacle_that_slides_or_turns() {
             .windows(2)
             .zip(&run.states)
             .filter(|(pair, state)| state.mode == Mode::Flying && (pair[0] - pair[1]).norm() < 0.002);
-        assert!(still.count() >= 3 && run.outcomes() == [VaultOutcome::Landed], "{:?}", run.events);
+        assert!(still.count() >= 3 && run.outcomes() == [Outcome::Completed], "{:?}", run.events);
     }
 }
 
@@ -108,12 +109,13 @@ fn a_loose_crate_is_run_into_vaulted_and_mantled_without_being_launched() {
             .with("kind", "dynamic")
             .player("mantle", true)
             .player("auto_vault", auto_vault);
+        let level = level.player("settings", json!({"Motor": {"push_force": 0}}));
         let mut simulation = level.at(0.3, "move", json!([0, 1])).start();
         let start = node(&simulation, "wall1").global_position();
         let run = Run::of(&mut simulation, |simulation| {
             assert!((node(simulation, "wall1").global_position() - start).norm() < 0.02)
         });
-        assert_eq!(run.outcomes(), vec![VaultOutcome::Landed; outcomes]);
+        assert_eq!(run.outcomes(), vec![Outcome::Completed; outcomes]);
     }
 }
 
@@ -127,11 +129,18 @@ fn a_vault_that_its_obstacle_would_carry_under_a_block_leaves_nobody_in_that() {
     ];
     for (gap, [across, along], [x, y, z, width, depth, yaw], facing, hz) in cases {
         let block = json!({"name": "block", "center": [x, y, z], "size": [width, 2, depth], "yaw": yaw});
-        let level = Level::yard(9.0).newest().wall(gap, [1.0, 0.4]).with("velocity", json!([across, 0, along]));
+        let level = Level::yard(9.0).wall(gap, [1.0, 0.4]).with("velocity", json!([across, 0, along]));
         let run =
             level.push("boxes", block.clone()).player("yaw", facing).set("hz", hz).at(0.1, "press", "vault").run();
-        let heads =
-            run.states.iter().filter(|state| state.mode != Mode::Flying).map(|state| state.position + Vec3::y() * 1.4);
+        // One whose vault is cut short takes a moment to get its whole capsule clear, and its head is tucked meanwhile.
+        let end = run.time_of(|event| traceur_tests::vault_outcome(event).is_some());
+        let standing =
+            run.states.iter().filter(|state| state.mode != Mode::Flying && !(end..end + 0.04).contains(&state.time));
+        let heads = standing.map(|state| state.position + Vec3::y() * 1.4);
+        assert!(
+            run.states.iter().all(|state| traceur_tests::distance_to(&block, state.joints["head"]) > 0.0),
+            "{block}"
+        );
         let nearest = heads.map(|head| traceur_tests::distance_to(&block, head)).fold(f32::MAX, f32::min);
         assert!(nearest > 0.15 && run.outcomes().len() == 1, "{nearest} m from {block}");
     }

@@ -18,7 +18,7 @@ fn hairpin(width: f32) -> Level {
         [[3.0, -half], [3.05, far]],
         [[0.5, far], [3.05, far + 0.05]],
     ];
-    let level = walls.into_iter().fold(Level::yard(8.0).newest(), |level, corners| wall(level, "wall", corners));
+    let level = walls.into_iter().fold(Level::yard(8.0), |level, corners| wall(level, "wall", corners));
     level.set("player", Value::Null).enemy("wrath", [0.0; 3])
 }
 
@@ -54,7 +54,7 @@ fn one_who_is_shut_in_a_slit_has_no_whole_path_until_that_opens() {
 
 #[test]
 fn one_who_is_left_crouched_under_a_roof_comes_out_to_fight() {
-    let level = Level::yard(8.0).newest().slab("roof", [-8.0, 1.4, -1.5], [8.0, 6.0, 1.5]).set("seconds", 12);
+    let level = Level::yard(8.0).slab("roof", [-8.0, 1.4, -1.5], [8.0, 6.0, 1.5]).set("seconds", 12);
     let level = level.player("position", json!([0, 0, 6])).player("health", 10_000).enemy("wrath", [0.0, 0.0, -3.0]);
     let mut simulation =
         level.its("sight_radius", 0).at(0.0, "order", json!({"actor": "enemy", "go_to": [0, 0, 4]})).start();
@@ -74,7 +74,7 @@ fn one_who_is_left_crouched_under_a_roof_comes_out_to_fight() {
 #[test]
 fn one_who_is_pushed_to_and_fro_in_a_closed_duct_turns_back_and_stands_up_at_its_mouth() {
     for (room, interval) in [(1.0, 0.9), (1.4, 0.7), (1.4, 1.0)] {
-        let level = Level::yard(8.0).newest().set("player", Value::Null).set("seconds", 14);
+        let level = Level::yard(8.0).set("player", Value::Null).set("seconds", 14);
         let level = level.slab("roof", [-8.0, room, -2.0], [8.0, 6.0, 4.0]).enemy("wrath", [0.0, 0.0, -4.0]);
         let plug = json!({"name": "plug", "center": [0, 0.5, 1.5], "size": [16, 1, 0.2]});
         let level = level.at(0.0, "order", json!({"actor": "enemy", "go_to": [0, 0, 6]})).at(1.2, "add", plug);
@@ -94,8 +94,7 @@ fn one_who_is_pushed_to_and_fro_in_a_closed_duct_turns_back_and_stands_up_at_its
 fn a_pinch_that_is_just_too_narrow_has_no_jump_through_it() {
     for gap in [0.58, 0.59, 0.595, 0.597, 0.599, 0.6] {
         let block = json!({"name": "block", "center": [-3.85, 1.253, gap - 9.684], "size": [2.501, 2.606, 2.026], "yaw": 15.858});
-        let level =
-            Level::yard(14.0).newest().slab("wall", [-14.0, 0.0, -12.0], [14.0, 9.0, -11.0]).push("boxes", block);
+        let level = Level::yard(14.0).slab("wall", [-14.0, 0.0, -12.0], [14.0, 9.0, -11.0]).push("boxes", block);
         let level = level.set("player", Value::Null).set("seconds", 6).set("hz", 20).enemy("wrath", [-3.6, 0.0, -10.6]);
         let run = level.at(0.0, "order", json!({"actor": "enemy", "go_to": [0, 0, -10]})).run_enemy();
         run.assert_reaches([0.0, 0.0, -10.0], 0.3);

@@ -5,7 +5,7 @@ use traceur::{EnemyState, Event, Order, Questions, math::Vec3};
 use traceur_tests::{FENCE, Level, TALL, character, node, play, status};
 
 fn alone() -> Level {
-    Level::yard(6.0).newest().set("seconds", 10).set("player", Value::Null).enemy("wrath", [0.0, 0.0, -3.0])
+    Level::yard(6.0).set("seconds", 10).set("player", Value::Null).enemy("wrath", [0.0, 0.0, -3.0])
 }
 
 #[test]
@@ -42,8 +42,7 @@ fn an_enemy_follows_stops_attacks_and_resumes() {
 
 #[test]
 fn characters_fight_those_of_other_teams_and_a_team_can_change() {
-    let level =
-        Level::yard(8.0).newest().player("health", 10_000).enemy("wrath", [0.0, 0.0, 3.0]).its("health", 10_000);
+    let level = Level::yard(8.0).player("health", 10_000).enemy("wrath", [0.0, 0.0, 3.0]).its("health", 10_000);
     let mut simulation = level.its("team", "player").enemy("wanderer", [2.0, 0.0, 5.0]).its("health", 10_000).start();
     let victims = |events: Vec<(_, Event)>| {
         let mut victims: Vec<_> = events

@@ -18,7 +18,7 @@ const FAR_SIDE: Vec3 = Vec3::new(0.0, -0.3, 9.0);
 /// Before a wide gap, `enemy` has only the dash and `enemy1` has the moves that are given.
 fn start(width: f32, others: &[&str]) -> (Playthrough, Handle<Node>) {
     Traceur::register_move::<Dash>(&SerializationContext::new(), "Dash");
-    let level = Level::empty().newest().set("seconds", 200).player("position", json!([-14, 0, -40]));
+    let level = Level::empty().set("seconds", 200).player("position", json!([-14, 0, -40]));
     let level = level.slab("near", [-15.0, -1.0, -41.0], [15.0, 0.0, 0.0]);
     let level = level.slab("far", [-15.0, -1.5, width], [15.0, -0.3, 14.0]);
     let level = level.enemy("wrath", [0.0, 0.0, -4.0]).its("moves", json!(["dash"]));

@@ -15,7 +15,9 @@ fn example(name: &str, folder: &Path, arguments: &[&str]) -> (bool, String) {
 
 #[test]
 fn the_examples_hold_what_they_assert() {
-    for name in ["ally", "coward", "dash", "direction", "pickup", "save_and_load", "state_machine"] {
+    for name in
+        ["ally", "coward", "dash", "direction", "launch_pad", "pickup", "rollback", "save_and_load", "state_machine"]
+    {
         let (passes, output) = example(name, &project_root(), &[]);
         assert!(passes && !output.is_empty(), "{name}: {output}");
     }
@@ -31,7 +33,7 @@ fn a_games_own_command_loads_its_move_and_the_plain_one_says_that_it_cannot() {
     let player = scene.graph.pair_iter().find(|(_, node)| node.has_script::<Player>()).unwrap().0;
     scene.graph[player].add_script(Dash::default());
     write_scene(folder, path, &mut scene).unwrap();
-    let level = Level::empty().newest().set("scene", "data/scenes/starter.rgs").player("from_scene", true);
+    let level = Level::empty().set("scene", "data/scenes/starter.rgs").player("from_scene", true);
     let level =
         level.at(0.2, "press", "dash").push("expect", json!({"event": "action_ended", "with": {"action": "dash"}}));
     fs::write(folder.join("dash.json"), level.0.to_string()).unwrap();

@@ -7,6 +7,7 @@ use traceur::{
     math::Vec3,
 };
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::pieces::piece;
 use traceur_tests::{
     Level, character, director, node,
     pieces::{Site, corridor, furnish_gauntlet, gauntlet},
@@ -40,8 +41,8 @@ fn signal(simulation: &Playthrough, name: &str, kind: SignalKind) {
 }
 
 fn kill_wave(simulation: &mut Playthrough) {
-    for &member in script::<Spawner>(simulation, "spawner").members() {
-        simulation.script::<traceur::Character>(member).unwrap().set_health(0);
+    for member in piece::<Spawner>(simulation, "spawner").members().to_vec() {
+        simulation.script::<traceur::Character>(member).into_iter().for_each(|own| own.set_health(0));
     }
 }
 
@@ -98,7 +99,7 @@ fn a_shut_door_stops_the_player_and_an_enemy_until_game_code_opens_it() {
 
 #[test]
 fn a_hinged_door_turns_and_signals_when_it_arrives_and_pause_holds_it() {
-    let mut simulation = start(Level::flat().newest(), |site| {
+    let mut simulation = start(Level::flat(), |site| {
         site.put("door", "door", [0.0, 0.0, 6.0]).wire("door", "On Arrival", "door", Off);
         site.set("door", |own: &mut Shuttle| (*own.travel, *own.turn, *own.seconds) = (Vec3::zeros(), 180.0, 1.0));
     });
@@ -124,7 +125,7 @@ fn a_spawner_sends_each_wave_when_the_last_is_dead_onto_open_ground_and_they_hun
         site.set("spawner", |own: &mut Spawner| (*own.count, *own.radius) = (5, 6.0));
     });
     play(&mut simulation, 1.0);
-    assert!(script::<Spawner>(&simulation, "spawner").members().is_empty());
+    assert!(piece::<Spawner>(&simulation, "spawner").members().is_empty());
     signal(&simulation, "spawner", Switch);
     play(&mut simulation, 0.1);
     for number in 1..=5 {
@@ -138,11 +139,9 @@ fn a_spawner_sends_each_wave_when_the_last_is_dead_onto_open_ground_and_they_hun
     for (members, signals) in [(10, 1), (10, 2), (10, 0)] {
         kill_wave(&mut simulation);
         assert_eq!(events(&mut simulation, 2.5, "signal").len(), signals);
-        assert_eq!(script::<Spawner>(&simulation, "spawner").members().len(), members);
+        assert_eq!(piece::<Spawner>(&simulation, "spawner").members().len(), members);
     }
-    assert!(
-        script::<Spawner>(&simulation, "spawner").has_finished() && script::<Shuttle>(&simulation, "door").is_open()
-    );
+    assert!(piece::<Spawner>(&simulation, "spawner").has_finished() && piece::<Shuttle>(&simulation, "door").is_open());
     signal(&simulation, "spawner", On);
     play(&mut simulation, 0.2);
     assert_eq!(simulation.graph().linear_iter().filter(|node| node.name().starts_with("spawner #")).count(), 5);
@@ -151,7 +150,7 @@ fn a_spawner_sends_each_wave_when_the_last_is_dead_onto_open_ground_and_they_hun
 #[test]
 fn a_hazard_hurts_at_its_interval_at_any_tick_rate_or_kills_and_can_be_switched_off() {
     for hz in [10, 60, 240] {
-        let mut simulation = start(Level::flat().newest().set("hz", hz), |site| {
+        let mut simulation = start(Level::flat().set("hz", hz), |site| {
             site.put("hazard", "fire", [0.0; 3]).set("fire", |own: &mut Hazard| *own.kills = false);
         });
         play(&mut simulation, 1.9);
@@ -174,7 +173,7 @@ fn enemies_go_round_a_hazard_or_jump_it_and_walk_through_one_that_is_off() {
     for (scale, is_on, most_aside) in
         [([2.0, 1.0, 3.0], true, 3.0..5.0), ([8.0, 1.0, 0.4], true, 0.0..1.5), ([2.0, 1.0, 3.0], false, 0.0..0.3)]
     {
-        let level = Level::yard(10.0).newest().walker([0.0, 0.0, -8.0], [0.0, 0.0, 8.0]).set("seconds", 30);
+        let level = Level::yard(10.0).walker([0.0, 0.0, -8.0], [0.0, 0.0, 8.0]).set("seconds", 30);
         let mut simulation = start(level, |site| {
             site.put("hazard", "lava", [0.0; 3])
                 .scale("lava", scale)
@@ -191,9 +190,9 @@ fn enemies_go_round_a_hazard_or_jump_it_and_walk_through_one_that_is_off() {
 fn a_fall_out_of_the_level_kills_and_a_long_one_hurts_only_if_it_is_set_to() {
     let off_the_edge = running(Level::yard(2.0));
     let died = |level: Level| play(&mut level.start(), 4.0).iter().filter(|(_, event)| *event == Event::Died).count();
-    assert_eq!([died(off_the_edge.clone().newest()), died(off_the_edge)], [1, 0]);
+    assert_eq!([died(off_the_edge.clone()), died(off_the_edge.set("version", 1))], [1, 0]);
     for (height, per_metre, lost) in [(10.0, 0.0, 0..1), (4.9, 10.0, 0..1), (10.0, 10.0, 48..52), (40.0, 0.0, 0..1)] {
-        let level = Level::flat().newest().player("position", json!([0, height, 0]));
+        let level = Level::flat().player("position", json!([0, height, 0]));
         let mut simulation = level.start_changing("player", |motor: &mut Motor| *motor.fall_damage = per_metre);
         play(&mut simulation, 4.0);
         let health = status(&mut simulation, "player").health;
@@ -207,14 +206,13 @@ fn a_pickup_heals_only_the_hurt_and_a_gun_is_lacking_until_it_is_taken() {
         start(corridor(20.0), |site| _ = site.put("health", "health", [0.0; 3]).put("gun", "gun", [0.0, 0.0, 5.0]));
     let holds_gun = |simulation: &Playthrough| simulation.graph()[node(simulation, "Gun holder")].is_enabled();
     play(&mut simulation, 0.5);
-    assert!(script::<Pickup>(&simulation, "health").is_there() && !holds_gun(&simulation));
+    assert!(piece::<Pickup>(&simulation, "health").is_there() && !holds_gun(&simulation));
     for expected in [70, 30] {
         character(&mut simulation, "player").set_health(30);
         play(&mut simulation, 0.5);
         assert_eq!(status(&mut simulation, "player").health, expected);
     }
-    let target =
-        Level::flat().newest().enemy("wanderer", [0.0, 0.0, 8.0]).player("view", "first").at(0.2, "press", "fire");
+    let target = Level::flat().enemy("wanderer", [0.0, 0.0, 8.0]).player("view", "first").at(0.2, "press", "fire");
     let target =
         target.at(0.4, "teleport", json!([0, 0, 3])).at(1.2, "press", "fire").its("patrol", json!([[0, 0, 8]]));
     let hits = events(&mut start(target, |site| _ = site.put("gun", "gun", [0.0, 0.0, 3.0])), 2.0, "hit");
@@ -232,24 +230,25 @@ fn the_player_comes_back_at_the_last_checkpoint_and_the_level_is_as_it_was_then(
         place(&mut simulation, 4.0, 0.0);
         play(&mut simulation, 1.0);
         assert!(
-            !script::<Shuttle>(&simulation, "door").is_open()
-                && script::<Spawner>(&simulation, "spawner").members().len() == 2
+            !piece::<Shuttle>(&simulation, "door").is_open()
+                && piece::<Spawner>(&simulation, "spawner").members().len() == 2
         );
         character(&mut simulation, "player").set_health(0);
         assert_eq!(events(&mut simulation, 3.0, "returned").len(), 1);
         let player = status(&mut simulation, "player");
         assert!(player.health == 100 && player.position.norm() < 0.02);
-        assert!(script::<Shuttle>(&simulation, "door").is_open() && script::<Pickup>(&simulation, "gun").is_there());
+        assert!(piece::<Shuttle>(&simulation, "door").is_open() && piece::<Pickup>(&simulation, "gun").is_there());
         assert!(simulation.graph().find_by_name_from_root("spawner #1").is_none());
     }
     place(&mut simulation, 22.0, 4.2);
     play(&mut simulation, 0.2);
     place(&mut simulation, 28.0, 3.0);
-    assert_eq!(events(&mut simulation, 4.0, "died").len(), 1);
+    let deaths = events(&mut simulation, 4.0, "died");
+    assert_eq!(deaths.len(), 1, "{deaths:?}");
     assert!((status(&mut simulation, "player").position - Vec3::new(0.0, 4.2, 22.0)).norm() < 0.02);
     assert!(
-        script::<Checkpoint>(&simulation, "checkpoint").is_last()
-            && !script::<Checkpoint>(&simulation, "first").is_last()
+        piece::<Checkpoint>(&simulation, "checkpoint").state.is_last()
+            && !piece::<Checkpoint>(&simulation, "first").state.is_last()
     );
 }
 

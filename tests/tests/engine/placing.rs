@@ -15,7 +15,7 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{
-    ColliderFit, VaultOutcome,
+    ColliderFit, Outcome,
     internal::{SolidIndex, static_triangles},
     math::{Quat, Vec3, turn_between, turned, yaw_of},
 };
@@ -105,10 +105,10 @@ fn a_wall_is_vaulted_baked_and_met_by_the_engines_rays_where_it_is_drawn() {
             let mut simulation = level
                 .start_with(|scene| _ = add_wall(&mut scene.graph, kind, placement, on_parent, RigidBodyType::Static));
             let run = Run::of(&mut simulation, |_| {});
-            assert_eq!(run.outcomes(), [VaultOutcome::Landed], "{case}: {:?}", run.events);
+            assert_eq!(run.outcomes(), [Outcome::Completed], "{case}: {:?}", run.events);
             let graph = simulation.graph();
             assert!(engine_ray(graph).is_some_and(|z| (z - 0.8).abs() < 0.005), "{case}: {:?}", engine_ray(graph));
-            let baked = static_triangles(SolidIndex::of(graph).solids(graph));
+            let baked = static_triangles(SolidIndex::of(graph).solids());
             let raised: Vec<_> = baked.iter().flatten().filter(|corner| corner.y > 0.1).collect();
             assert!(
                 !raised.is_empty()

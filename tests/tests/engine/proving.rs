@@ -95,7 +95,7 @@ fn the_gauntlet_is_proved_and_each_way_of_breaking_it_is_found() {
 fn the_order_of_switches_is_searched_for() {
     // The nearer trigger shuts the way to the key for good.
     let level = || {
-        Level::yard(20.0).newest().player("mantle", true).slab("vault", [1.5, 0.0, 9.0], [20.0, 9.0, 11.0]).slab(
+        Level::yard(20.0).player("mantle", true).slab("vault", [1.5, 0.0, 9.0], [20.0, 9.0, 11.0]).slab(
             "other",
             [-20.0, 0.0, 9.0],
             [-1.5, 9.0, 11.0],
@@ -258,7 +258,7 @@ fn a_goal_that_must_be_out_of_reach_does_not_pass_when_the_check_gives_up() {
 
 #[test]
 fn ground_that_a_drawn_navmesh_leaves_out_is_named() {
-    let level = || Level::yard(8.3).newest().enemy("wrath", [0.0, 0.0, -4.0]);
+    let level = || Level::yard(8.3).enemy("wrath", [0.0, 0.0, -4.0]);
     assert_finds(level(), |site| draw_navmesh(site.0, [-8.0, 8.0]), &[]);
     assert_finds(level(), |site| draw_navmesh(site.0, [-8.0, 2.0]), &["uncovered_ground: drawn was drawn by hand"]);
 }

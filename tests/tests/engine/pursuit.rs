@@ -5,12 +5,11 @@ use traceur::{Enemy, Event, LinkKinds, math::Vec3};
 use traceur_tests::{Level, Run, bake, moves::assert_stays_clear, play, status};
 
 fn yard() -> Level {
-    Level::empty().newest().slab("floor", [-6.0, -1.0, -9.0], [6.0, 0.0, 12.0]).set("player", json!(null))
+    Level::empty().slab("floor", [-6.0, -1.0, -9.0], [6.0, 0.0, 12.0]).set("player", json!(null))
 }
 
 fn gap(width: f32, rise: f32) -> Level {
-    let banks =
-        Level::empty().newest().across("near", [-30.0, 0.0], [-9.0, 0.0]).across("far", [-30.0, rise], [width, 14.0]);
+    let banks = Level::empty().across("near", [-30.0, 0.0], [-9.0, 0.0]).across("far", [-30.0, rise], [width, 14.0]);
     banks.set("player", json!(null))
 }
 
@@ -34,7 +33,7 @@ fn duct(width: f32, middle: f32) -> Level {
 
 /// A chasm of 10 m between banks of two heights. Along one side is a ledge at 3 m, with a wall just behind its edge.
 fn ledge_over_a_chasm([near, far]: [f32; 2]) -> Level {
-    let mut level = Level::empty().newest().set("player", json!(null));
+    let mut level = Level::empty().set("player", json!(null));
     for (height, [from, to]) in [(near, [-9.0, -3.0]), (far, [7.0, 12.0])] {
         level = level.slab("bank", [if height > 0.0 { 0.0 } else { -4.0 }, -30.0, from], [4.0, height, to]);
     }
@@ -124,7 +123,7 @@ fn a_wrath_shimmies_over_a_chasm_from_a_top_or_the_ground_to_either() {
 #[test]
 fn a_wrath_gets_round_an_inside_corner_of_a_chasm_whatever_its_sides_measure() {
     for [first, second] in [[2.0, 3.0], [2.0, 6.0], [3.0, 5.0], [4.0, 5.0], [5.0, 5.0]] {
-        let level = Level::empty().newest().set("player", json!(null));
+        let level = Level::empty().set("player", json!(null));
         let level = level
             .slab("near", [-4.0, -9.0, 0.0], [first + 2.0, 0.0, 3.0])
             .slab("far", [first, -9.0, -second - 4.0], [first + 2.0, 0.0, 0.0])

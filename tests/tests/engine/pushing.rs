@@ -8,11 +8,12 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{
-    Crusher, Event, Mode, Motor, Mover, Shuttle, WhenBlocked,
+    Crusher, Event, Mode, Motor, Shuttle, WhenBlocked,
     internal::world_frame,
     math::{Quat, Vec3},
 };
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::pieces::swinging;
 use traceur_tests::{Level, Run, character, node, pieces::Site, play, status};
 
 fn body<'a>(simulation: &'a mut Playthrough, name: &str) -> &'a mut Node {
@@ -25,7 +26,7 @@ fn position(simulation: &Playthrough, name: &str) -> Vec3 {
 }
 
 fn with_crate(side: f32) -> Level {
-    let level = Level::flat().newest().player("auto_vault", false);
+    let level = Level::flat().player("auto_vault", false);
     level.slab("crate", [-side / 2.0, 0.0, 2.0], [side / 2.0, side, 2.0 + side]).with("kind", "dynamic")
 }
 
@@ -100,7 +101,7 @@ fn nobody_is_launched_by_a_crate_that_is_flung_at_them_or_from_under_them() {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Driven {
-    Mover,
+    Shuttle,
     Velocity,
     KinematicNode,
     StaticNode,
@@ -123,9 +124,9 @@ fn charge(
         }
         let body = scene.graph[ram].as_rigid_body_mut();
         match driven {
-            Driven::Mover => {
-                let mut mover = Mover::default();
-                (*mover.travel, *mover.period) = (-Vec3::z() * 2.0 * speed, 6.0);
+            Driven::Shuttle => {
+                let mut mover = swinging();
+                (*mover.travel, *mover.seconds) = (-Vec3::z() * 2.0 * speed, 3.0);
                 body.add_script(mover);
             }
             Driven::Velocity => {
@@ -145,7 +146,7 @@ fn charge(
     })
 }
 
-const DRIVES: [Driven; 4] = [Driven::Mover, Driven::Velocity, Driven::KinematicNode, Driven::StaticNode];
+const DRIVES: [Driven; 4] = [Driven::Shuttle, Driven::Velocity, Driven::KinematicNode, Driven::StaticNode];
 
 #[test]
 fn a_mover_of_any_shape_however_driven_pushes_and_never_passes_through() {
@@ -155,8 +156,7 @@ fn a_mover_of_any_shape_however_driven_pushes_and_never_passes_through() {
         for ((shape, half_depth), (speed, hz)) in
             shapes.iter().flat_map(|shape| [(2.0, 60), (11.0, 60), (8.0, 10)].map(|own| (shape, own)))
         {
-            let (mut simulation, mut drive) =
-                charge(Level::flat().newest().set("hz", hz), shape.clone(), driven, speed);
+            let (mut simulation, mut drive) = charge(Level::flat().set("hz", hz), shape.clone(), driven, speed);
             let run = Run::of(&mut simulation, |simulation| {
                 let gap = position(simulation, "ram").z - half_depth - status(simulation, "player").position.z;
                 assert!(
@@ -174,21 +174,24 @@ fn a_mover_of_any_shape_however_driven_pushes_and_never_passes_through() {
 #[test]
 fn a_crusher_however_driven_kills_only_one_who_has_no_room() {
     for driven in DRIVES {
-        let level = Level::flat().newest().slab("anvil", [-6.0, 0.0, -1.5], [6.0, 3.0, -0.5]);
-        let (mut simulation, drive) = charge(level, None, driven, 2.0);
-        let run = Run::of(&mut simulation, drive);
-        let death = run.at(run.time_of(|event| *event == Event::Died) - 0.04);
-        assert!(death.position.z < -0.17, "{driven:?}: {:?}", death.position);
+        let level = Level::flat().slab("anvil", [-6.0, 0.0, -1.5], [6.0, 3.0, -0.5]);
+        let (mut simulation, mut drive) = charge(level, None, driven, 2.0);
+        while status(&mut simulation, "player").health > 0 {
+            assert!(!simulation.is_over(), "{driven:?} never kills");
+            drive(&mut simulation);
+            simulation.tick();
+        }
+        // The ram's node may be a tick behind, and the body is 0.6 m wide.
+        let room = position(&simulation, "ram").z - 0.05 + 0.5;
+        assert!((0.45..0.65).contains(&room), "{driven:?} kills with {room} m of room");
     }
 }
 
 #[test]
 fn a_door_and_a_lift_stop_for_one_who_has_no_room_or_crush_as_set() {
-    let doorway =
-        Level::flat().newest().slab("jamb", [-3.0, 0.0, -2.0], [-1.5, 4.0, 2.0]).player("position", json!([-1, 0, 0]));
-    let under = Level::flat().newest();
-    let roofed =
-        Level::flat().newest().slab("roof", [-5.0, 3.0, -5.0], [5.0, 3.5, 5.0]).player("position", json!([0, 0.2, 0]));
+    let doorway = Level::flat().slab("jamb", [-3.0, 0.0, -2.0], [-1.5, 4.0, 2.0]).player("position", json!([-1, 0, 0]));
+    let under = Level::flat();
+    let roofed = Level::flat().slab("roof", [-5.0, 3.0, -5.0], [5.0, 3.5, 5.0]).player("position", json!([0, 0.2, 0]));
     for (level, prefab, starts_open, stops_at) in [
         (doorway, "door", true, Vec3::x() * 0.61),
         (under, "lift", true, Vec3::y() * 1.8),
@@ -225,11 +228,8 @@ fn a_door_and_a_lift_stop_for_one_who_has_no_room_or_crush_as_set() {
 
 #[test]
 fn a_wall_that_runs_into_one_who_hangs_knocks_them_off() {
-    let level = Level::flat().newest().player("mantle", true).wall(0.6, [2.9, 3.0]).slab(
-        "screen",
-        [-6.0, 2.9, 0.8],
-        [6.0, 6.0, 1.0],
-    );
+    let level =
+        Level::flat().player("mantle", true).wall(0.6, [2.9, 3.0]).slab("screen", [-6.0, 2.9, 0.8], [6.0, 6.0, 1.0]);
     let level = level.slab("ram", [5.0, 0.0, -1.0], [5.1, 4.0, 0.58]).with("velocity", json!([-2, 0, 0]));
     let run = level
         .at(0.1, "move", json!([0, 1]))

@@ -76,7 +76,7 @@ fn a_wrath_gets_wherever_the_player_does_on_boxes_and_on_triangles() {
     proptest!(seeded(60), |(hurdles in hurdles, yaw in yaw, origin in [-300f32..300.0, -20.0..20.0, -300.0..300.0], is_mesh: bool)| {
         let ((boxes, mut jumps, end), origin, turn) = (course(&hurdles), Vec3::from(origin), turned(yaw.to_radians()));
         let block = |[low, high]: &[Vec3; 2]| json!({"name": "part", "center": turn * (low + high) / 2.0 + origin, "size": high - low, "yaw": yaw});
-        let level = Level::empty().newest().set("seconds", 45).set("boxes", boxes.iter().map(block).collect::<Value>());
+        let level = Level::empty().set("seconds", 45).set("boxes", boxes.iter().map(block).collect::<Value>());
         let level = if is_mesh { level.as_triangles(&folder.path().join(format!("{}.glb", origin.x))) } else { level };
         let (goal, ahead) = (turn * end + origin, turn * Vec3::z());
         let mut player = level.clone().set("player", json!({"position": origin, "yaw": yaw, "auto_vault": true})).at(0.0, "move", json!([ahead.x, ahead.z])).start();

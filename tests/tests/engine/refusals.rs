@@ -1,7 +1,7 @@
 use fyrox::graph::SceneGraph;
 use proptest::prelude::*;
 use serde_json::json;
-use traceur::{Character, NoVault, Press, Refusal, Stance, VaultOutcome, math::Vec3};
+use traceur::{Character, NoVault, Outcome, Press, Refusal, Stance, math::Vec3};
 use traceur_tests::{FENCE, Level, Run, TALL, probe_from, seeded};
 
 fn refusal(level: Level) -> Refusal {
@@ -106,7 +106,7 @@ fn no_vault_on_a_parent_forbids_it() {
 #[test]
 fn game_code_can_veto_a_vault_and_lift_the_veto() {
     let mut simulation = Level::flat().wall(0.8, FENCE).at(0.2, "press", "vault").start();
-    simulation.script::<Character>(simulation.player()).unwrap().veto("stamina");
+    simulation.script::<Character>(simulation.player()).unwrap().veto_move("vault", "stamina");
     let run = Run::of(&mut simulation, |simulation| {
         if (0.995..1.005).contains(&simulation.time) {
             let character = simulation.script::<Character>(simulation.player()).unwrap();
@@ -114,7 +114,7 @@ fn game_code_can_veto_a_vault_and_lift_the_veto() {
             character.press(Press::Vault);
         }
     });
-    assert_eq!((run.refusals(), run.outcomes()), (vec!["forbidden"], vec![VaultOutcome::Landed]));
+    assert_eq!((run.refusals(), run.outcomes()), (vec!["forbidden"], vec![Outcome::Completed]));
 }
 
 #[test]

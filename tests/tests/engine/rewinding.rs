@@ -13,7 +13,7 @@ use std::{
 };
 use tempfile::TempDir;
 use traceur::{
-    Character, Enemy, Event, Mover, Press, Questions, SignalKind, Snapshot, Spawner, Vaulter,
+    ActionDetails, Character, Enemy, Event, Press, Questions, SignalKind, Snapshot, Spawner, Vaulter,
     internal::{PlayRecording, PlayRecordingError},
     math::Vec3,
 };
@@ -21,6 +21,7 @@ use traceur_authoring::{
     rewind::{Lane, PipKind, Replay, first_parting, rows},
     scenario::Playthrough,
 };
+use traceur_tests::pieces::swinging;
 use traceur_tests::{
     FENCE, Level, character, demo_project, director, node,
     pieces::Site,
@@ -56,13 +57,13 @@ fn replay(played: &Played) -> Replay {
 }
 
 fn battle() -> Level {
-    let yard = Level::yard(20.0).newest().wall(2.0, FENCE).player("health", 400).enemy("wrath", [3.0, 0.0, 7.0]);
+    let yard = Level::yard(20.0).wall(2.0, FENCE).player("health", 400).enemy("wrath", [3.0, 0.0, 7.0]);
     yard.enemy("wanderer", [-6.0, 0.0, -6.0]).slab("mover", [-9.0, 0.0, -1.0], [-7.0, 1.0, 1.0])
 }
 
 /// Waves come and, at each return to the checkpoint, go.
 fn furnish(site: &mut Site) {
-    let mut mover = Mover::default();
+    let mut mover = swinging();
     *mover.travel = Vec3::x() * 5.0;
     site.add("mover", mover)
         .put("checkpoint", "checkpoint", [-16.0, 0.0, 16.0])
@@ -122,7 +123,7 @@ fn recording_changes_nothing() {
 
 #[test]
 fn the_timeline_has_states_actions_spans_hits_and_refusals_and_a_moment_has_poses_and_casts() {
-    let level = Level::yard(12.0).newest().wall(0.8, FENCE).enemy("wrath", [0.0, 0.0, 7.0]).player("health", 1000);
+    let level = Level::yard(12.0).wall(0.8, FENCE).enemy("wrath", [0.0, 0.0, 7.0]).player("health", 1000);
     let played = Stage::of(&level, |_| {}).play(600, |simulation, tick| {
         if tick == 50 || tick == 140 {
             player(simulation).press(Press::Vault);
@@ -157,7 +158,7 @@ fn an_enemy_says_what_it_senses_and_why_it_does_not_attack() {
         traceur_tests::play(&mut simulation, 0.3);
         why(&simulation)
     };
-    let near = Level::yard(25.0).newest().enemy("wrath", [0.0, 0.0, 6.0]).player("health", 10_000);
+    let near = Level::yard(25.0).enemy("wrath", [0.0, 0.0, 6.0]).player("health", 10_000);
     assert!(
         after(&near, |own| *own.sight_radius = 3.0).contains("player is 6.0 m away, beyond its Sight Radius of 3.0 m")
     );
@@ -175,7 +176,7 @@ fn an_enemy_says_what_it_senses_and_why_it_does_not_attack() {
     for _ in 0..900 {
         simulation.tick();
         for heard in &simulation.events {
-            if let Event::AttackStarted(start) = &heard.event {
+            if let Event::ActionStarted(_, ActionDetails::Attack(start)) = &heard.event {
                 assert!(why(&simulation).contains(&format!("chose {} at", start.attack)));
             }
         }
@@ -197,7 +198,7 @@ fn runs_at_a_fence(simulation: &mut Playthrough, tick: usize) {
 
 #[test]
 fn an_edit_plays_the_same_inputs_to_another_end_and_the_recording_says_where_it_parts() {
-    let level = |height| Level::yard(14.0).newest().wall(5.0, [height, 0.3]).enemy("wanderer", [10.0, 0.0, -10.0]);
+    let level = |height| Level::yard(14.0).wall(5.0, [height, 0.3]).enemy("wanderer", [10.0, 0.0, -10.0]);
     let (stage, edited) = (Stage::of(&level(1.0), |_| {}), Stage::of(&level(4.0), |_| {}));
     let played = stage.play(240, runs_at_a_fence);
     let stretch = replay(&played).stretch(85..230, &|_| true).unwrap();
@@ -221,7 +222,7 @@ fn an_edit_plays_the_same_inputs_to_another_end_and_the_recording_says_where_it_
 
 #[test]
 fn a_what_if_leaves_out_what_the_old_scene_did_and_keeps_what_was_dragged() {
-    let level = Level::yard(14.0).newest();
+    let level = Level::yard(14.0);
     let with = |hazard: f32, door: f32| {
         Stage::of(&level, |site| {
             _ = site.put("hazard", "lava", [hazard, 0.0, 3.0]).put("door", "door", [door, 0.0, 7.0])
@@ -237,7 +238,7 @@ fn a_what_if_leaves_out_what_the_old_scene_did_and_keeps_what_was_dragged() {
 
 #[test]
 fn what_is_in_no_snapshot_is_said_to_part_from_the_build() {
-    let stage = Stage::of(&Level::yard(14.0).newest().wall(3.0, [4.0, 0.3]), |_| {});
+    let stage = Stage::of(&Level::yard(14.0).wall(3.0, [4.0, 0.3]), |_| {});
     let played = stage.play(240, |simulation, tick| {
         runs_at_a_fence(simulation, tick);
         let wall = (tick == 65).then(|| node(simulation, "wall1"));
@@ -305,7 +306,7 @@ fn a_restart_is_a_cut_that_no_stretch_goes_over() {
 
 #[test]
 fn a_snapshot_takes_loose_bodies_back() {
-    let level = Level::yard(12.0).newest().slab("crate", [-0.5, 0.0, 1.0], [0.5, 1.0, 2.0]).with("kind", "dynamic");
+    let level = Level::yard(12.0).slab("crate", [-0.5, 0.0, 1.0], [0.5, 1.0, 2.0]).with("kind", "dynamic");
     let mut simulation = level.at(0.0, "move", json!([0, 1])).start();
     traceur_tests::play(&mut simulation, 1.0);
     let snapshot = Snapshot::take(simulation.graph()).unwrap();
@@ -319,7 +320,7 @@ fn a_snapshot_takes_loose_bodies_back() {
 }
 
 static WHOLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let stage = Stage::of(&Level::yard(9.0).newest().enemy("wrath", [0.0, 0.0, 5.0]), |_| {});
+    let stage = Stage::of(&Level::yard(9.0).enemy("wrath", [0.0, 0.0, 5.0]), |_| {});
     stage.play(200, restless(0));
     fs::read(stage.file()).unwrap()
 });
@@ -332,7 +333,7 @@ fn read(bytes: &[u8]) -> Result<PlayRecording, PlayRecordingError> {
 
 #[test]
 fn a_kill_leaves_all_but_the_last_second_and_other_files_are_named() {
-    let stage = Stage::of(&Level::yard(9.0).newest(), |_| {});
+    let stage = Stage::of(&Level::yard(9.0), |_| {});
     let mut simulation = start_scene(&project_root(), &stage.scene());
     let mut recorder = recorder(&project_root(), &stage.scene(), &stage.file(), &mut simulation);
     for _ in 0..209 {

@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use std::{collections::BTreeSet, fs};
 use traceur::{
     Character, LevelEvent, Look, Pickup, Player, Press, Shuttle, Spawner, Status,
+    internal::has_piece,
     math::{UP, Vec3, flat, turn_between},
 };
 use traceur_authoring::scenario::Playthrough;
 use traceur_generator::{Cue, rooftop_cues};
-use traceur_tests::{Level, character, project_root, status, traceur};
+use traceur_tests::{Level, character, project_root, traceur};
 
 struct Bot {
     simulation: Playthrough,
@@ -24,8 +25,8 @@ impl Bot {
         self.inputs.push(json!({"t": (self.simulation.time * 1e3 + 1e-4).floor() / 1e3, action: value}));
     }
 
-    fn me(&mut self) -> Status {
-        status(&mut self.simulation, "Player")
+    fn me(&self) -> Status {
+        *self.simulation.graph()[self.simulation.player()].try_get_script::<traceur::Character>().unwrap().status()
     }
 
     fn press(&mut self, name: &str, press: Press) {
@@ -64,7 +65,7 @@ impl Bot {
         assert!(me.health > 0 && time < 400.0, "at {time} s: {me:?}");
     }
 
-    fn near(&mut self, reach: f32) -> impl Iterator<Item = &Node> {
+    fn near(&self, reach: f32) -> impl Iterator<Item = &Node> {
         let feet = self.me().position;
         self.simulation
             .graph()
@@ -83,7 +84,8 @@ impl Bot {
         let foe = foes.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let brawl = foe.filter(|foe| foes.len() == 1 && distance(foe) < 2.9);
         let is_hurt = self.me().health < 60;
-        let pickups = self.near(16.0).filter(|node| node.try_get_script().is_some_and(Pickup::is_there));
+        let pickups =
+            self.near(16.0).filter(|node| has_piece::<Pickup>(self.simulation.graph(), node, |own| own.is_there()));
         let cure = pickups
             .map(|node| node.global_position())
             .find(|place| is_hurt && place.z > feet.z - 2.0 && place.z < feet.z + 8.0);
@@ -132,7 +134,9 @@ impl Bot {
             }
             Cue::Ride(top) => self.wait(|bot| bot.me().position.y > top - 0.1),
             Cue::Fight => {
-                while self.near(25.0).filter_map(|node| node.try_get_script::<Spawner>()).any(|own| !own.has_finished())
+                while self
+                    .near(25.0)
+                    .any(|node| has_piece::<Spawner>(self.simulation.graph(), node, |own| !own.has_finished()))
                 {
                     self.fight(place.x + 0.01);
                     self.tick();
@@ -156,7 +160,7 @@ impl Bot {
 }
 
 fn record() -> String {
-    let level = Level(json!({"version": 2, "seconds": 400, "scene": project_root().join("data/scenes/rooftops.rgs")}));
+    let level = Level(json!({"version": 3, "seconds": 400, "scene": project_root().join("data/scenes/rooftops.rgs")}));
     let mut bot = Bot { simulation: level.start(), inputs: Vec::new(), movement: [0.0; 2], look: [0.0; 2], ticks: 0 };
     let mut from = bot.me().position;
     for (place, cue) in rooftop_cues() {
@@ -166,7 +170,7 @@ fn record() -> String {
     let inputs = Vec::from_iter(bot.inputs.iter().map(|input| format!("    {input}"))).join(",\n");
     format!(
         r#"{{
-  "version": 2,
+  "version": 3,
   "seconds": {},
   "scene": "../scenes/rooftops.rgs",
   "expect": [{{"event": "finished", "count": 1}}, {{"actor": "player", "event": "died", "count": 0}}],

@@ -271,7 +271,7 @@ fn a_slide_needs_four_fifths_of_a_run_and_goes_further_downhill() {
         let (seconds, metres) = slide(Level::athletic(), share).unwrap();
         assert!((0.95..1.05).contains(&seconds) && (3.5..3.8).contains(&metres), "{seconds} s and {metres} m");
     }
-    let hill = Level::empty().newest().slab("hill", [-9.0, -1.0, -60.0], [9.0, 0.0, 60.0]).with("pitch", 8);
+    let hill = Level::empty().slab("hill", [-9.0, -1.0, -60.0], [9.0, 0.0, 60.0]).with("pitch", 8);
     assert!(slide(hill.player("position", json!([0, 0.05, 0])), 1.0).unwrap().1 > 5.0);
 }
 
@@ -355,7 +355,7 @@ fn a_dodge_covers_3_m_in_0_6_s_and_cannot_be_hurt_in_its_span() {
     let level = Level::athletic().walks(0.5, [1.0, 0.0]).at(0.5, "press", "dodge").walks(0.6, [0.0, 0.0]);
     let run = level.run();
     let (start, end) = (
-        run.time_of(|event| *event == Event::ActionStarted("roll")),
+        run.time_of(|event| matches!(event, Event::ActionStarted("roll", _))),
         run.time_of(|event| matches!(event, Event::ActionEnded(..))),
     );
     assert!(start < 0.52 && (end - 1.1).abs() < 0.01 && (run.at(end).position.x - 3.0).abs() < 0.03);
@@ -378,7 +378,7 @@ fn only_a_runner_rolls_out_of_a_landing_and_only_out_of_a_hard_one() {
 #[test]
 fn a_key_that_is_pressed_a_moment_early_is_kept() {
     let jumping = Level::athletic().walks(0.1, [0.0, 1.0]).at(0.6, "press", "jump");
-    let lands = jumping.run().time_of(|event| *event == Event::JumpLanded);
+    let lands = jumping.run().time_of(|event| matches!(event, Event::ActionEnded("jump", _)));
     let tap = jumping.clone().at(lands - 0.12, "crouch", true).at(lands - 0.08, "crouch", false);
     assert_eq!(tap.run().actions(), ["jump", "slide"]);
     assert_eq!(jumping.clone().at(lands - 0.12, "press", "dodge").run().actions(), ["jump", "roll"]);
@@ -445,8 +445,8 @@ fn coverage_paints_where_each_move_starts() {
     ] {
         let simulation = level.start();
         let (graph, index) = (simulation.graph(), traceur::internal::SolidIndex::of(simulation.graph()));
-        let mut coverage = Coverage::begin(index.solids(graph), graph.root());
-        assert!(coverage.advance(index.solids(graph), &config(&simulation), || true));
+        let mut coverage = Coverage::begin(index.in_scene(graph), graph.root());
+        assert!(coverage.advance(index.in_scene(graph), &config(&simulation), || true));
         let painted = Vec::from_iter(coverage.edges.iter().filter(|edge| edge.verdict == Verdict::Move(name)));
         assert!(painted.iter().any(|edge| (edge.ends[0].y - height).abs() < 0.01), "{name}");
     }

@@ -86,7 +86,7 @@ fn remove<T: ScriptTrait>(node: &mut Node) {
 }
 
 fn rising() -> Playthrough {
-    let mut simulation = start(&Level::flat().newest().at(0.1, "press", "jump"));
+    let mut simulation = start(&Level::flat().at(0.1, "press", "jump"));
     node_mut(&mut simulation, "player").add_script(Rise { speed: 2.0, is_broken: false });
     play(&mut simulation, 0.6);
     simulation
@@ -172,8 +172,7 @@ fn an_enemy_can_be_possessed() {
 
 #[test]
 fn the_player_can_be_given_melee() {
-    let level =
-        Level::yard(8.0).newest().enemy("wanderer", [0.5, 0.0, 1.3]).its("follow_player", false).its("health", 1000);
+    let level = Level::yard(8.0).enemy("wanderer", [0.5, 0.0, 1.3]).its("follow_player", false).its("health", 1000);
     let mut simulation = (0..8).fold(level, |level, press| level.at(0.5 * f64::from(press), "press", "attack")).start();
     character(&mut simulation, "enemy").order(traceur::Order::Stop);
     node_mut(&mut simulation, "player").add_script(Melee::default());

@@ -108,11 +108,8 @@ fn an_export_never_replaces_what_it_did_not_make() {
 #[test]
 fn a_saved_attempt_happens_again() {
     let (project, scene) = (demo_project(), Path::new("data/scenes/course.rgs"));
-    let course = traceur_tests::Level::empty()
-        .newest()
-        .player("mantle", true)
-        .set("scene", project.path().join(scene).to_str())
-        .start();
+    let course =
+        traceur_tests::Level::empty().player("mantle", true).set("scene", project.path().join(scene).to_str()).start();
     for (x, z, speed) in [(0.3, 5.7, 4.6), (-11.0, 6.0, 0.0), (11.0, -5.9, 2.0)] {
         let record = traceur_tests::probe_from(&course, Stance { feet: Vec3::new(x, 0.0, z), yaw: 0.2, speed }).record;
         let file = save_attempt(project.path(), scene, &record).unwrap();

@@ -4,12 +4,12 @@ use proptest::prelude::*;
 use serde_json::json;
 use traceur::{Event, Motor, Snapshot, SnapshotError};
 use traceur_authoring::scenario::Playthrough;
+use traceur_tests::first_difference;
 use traceur_tests::{FENCE, Level, character, director, node, play, seeded, status, trace_of};
 
 /// A vault, a mantle, a jump, shots, a lift, a sensor, and enemies of each kind who cross links and fight.
 fn busy() -> Level {
     Level::yard(14.0)
-        .newest()
         .set("seconds", 60)
         .wall(0.8, FENCE)
         .slab("deck", [-3.0, 0.0, 5.0], [3.0, 1.6, 9.0])
@@ -36,11 +36,7 @@ fn busy() -> Level {
 
 #[track_caller]
 fn assert_same(one: &str, other: &str) {
-    for (one, other) in one.lines().zip(other.lines()) {
-        let first = one.split("\":").zip(other.split("\":")).enumerate().find(|(_, (one, other))| one != other);
-        assert_eq!(first, None, "in {one}");
-    }
-    assert!(one == other);
+    assert_eq!(first_difference(one, other), None);
 }
 
 fn reloaded_at(level: &Level, times: &[f64], seconds: f64) -> String {
@@ -89,7 +85,7 @@ fn assert_goes_back(simulation: &mut Playthrough, through_bytes: bool) {
 
 #[test]
 fn a_snapshot_goes_back_to_the_middle_of_a_vault_a_jump_or_an_attack() {
-    let yard = Level::yard(12.0).newest().set("seconds", 60).wall(0.8, FENCE).enemy("wrath", [1.0, 0.0, -3.0]);
+    let yard = Level::yard(12.0).set("seconds", 60).wall(0.8, FENCE).enemy("wrath", [1.0, 0.0, -3.0]);
     for (level, who, action) in [
         (yard.clone().at(0.1, "press", "vault"), "player", "vault"),
         (yard.clone().at(0.0, "move", json!([1, -1])).at(0.5, "press", "jump"), "player", "jump"),
@@ -122,7 +118,7 @@ fn a_snapshot_brings_back_the_dead_and_survives_a_despawn() {
 
 #[test]
 fn a_game_that_is_saved_while_paused_goes_on_the_same() {
-    let level = Level::flat().newest().wall(0.8, FENCE).at(0.0, "press", "vault");
+    let level = Level::flat().wall(0.8, FENCE).at(0.0, "press", "vault");
     let [plain, reloaded] = [false, true].map(|reloads| {
         let mut simulation = level.start();
         play(&mut simulation, 0.4);
@@ -151,7 +147,7 @@ fn damaged_bytes_are_refused() {
 #[test]
 fn nothing_that_is_done_to_a_crowd_is_taken_for_a_teleport() {
     let marchers = |count: u8| {
-        (0..count).fold(Level::yard(24.0).newest(), |level, index| {
+        (0..count).fold(Level::yard(24.0), |level, index| {
             let (x, z, name) =
                 (2.0 * f32::from(index % 10) - 10.0, -8.0 - 2.0 * f32::from(index / 10), format!("e{index}"));
             let level = level.enemy("wrath", [x, 0.0, z]).its("sight_radius", 0).its("name", name.clone());

@@ -101,7 +101,7 @@ fn a_terrain_that_collides_elsewhere_is_a_problem_whose_fix_puts_the_ground_unde
         add_body(graph, terrain, ColliderShape::heightfield(GeometrySource(terrain)));
         let listed = |graph: &mut Graph| {
             graph.update_hierarchical_data();
-            problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default())
+            problems(SolidIndex::of(graph).in_scene(graph), graph.root(), &mut ClipCache::default())
         };
         let [problem] = &listed(graph)[..] else { panic!("there is not one problem") };
         let Some(Fix::AlignWithTerrain(middle)) = problem.fix else { panic!("{}", problem.message) };

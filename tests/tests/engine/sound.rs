@@ -57,7 +57,7 @@ impl Mix {
 }
 
 fn yard() -> Level {
-    Level::yard(30.0).newest().player("health", 100_000).set("seconds", 3)
+    Level::yard(30.0).player("health", 100_000).set("seconds", 3)
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn each_kind_sounds_at_its_event_and_only_from_its_own_list() {
             |event| matches!(event, Event::SpanBegan(name) if name.ends_with("Hand")),
         ),
         ("landings", yard().at(0.5, "press", "jump"), |event| matches!(event, Event::Landed(_))),
-        ("slides", running().at(1.5, "crouch", true), |event| *event == Event::ActionStarted("slide")),
+        ("slides", running().at(1.5, "crouch", true), |event| matches!(event, Event::ActionStarted("slide", _))),
         ("swings", yard().at(0.5, "press", "attack"), |event| *event == Event::SpanBegan("Hit".to_owned())),
         ("hits", wrath(), |event| matches!(event, Event::Struck(_))),
         ("shots", yard().at(0.5, "press", "fire"), |event| *event == Event::Fired),
-        ("summons", wrath(), |event| *event == Event::ActionStarted("summon")),
+        ("summons", wrath(), |event| matches!(event, Event::ActionStarted("summon", _))),
     ];
     for (kind, (name, level, is_cause)) in cases.into_iter().enumerate() {
         let mut simulation = level.start_with(|scene| {

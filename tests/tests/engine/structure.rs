@@ -7,6 +7,32 @@ use std::{
 };
 use traceur_tests::project_root;
 
+/// Each uses only those before it.
+const FOLDERS: [&str; 22] = [
+    "sim/collision",
+    "sim/motor",
+    "sim/character",
+    "sim/clips",
+    "sim/moves",
+    "sim/navigation",
+    "sim/ai",
+    "sim/actor",
+    "sim/level",
+    "sim/step",
+    "pose",
+    "model",
+    "engine/nodes",
+    "engine/physics",
+    "engine/clips",
+    "engine/input",
+    "engine/scripts",
+    "engine/view",
+    "engine/reading",
+    "engine/game",
+    "engine/saving",
+    "engine/rewind",
+];
+
 /// Each file's text, by its path below `game/src`.
 fn sources() -> BTreeMap<String, String> {
     let root = project_root().join("game/src");
@@ -51,14 +77,18 @@ fn imported<'a>(path: &str, sources: &'a BTreeMap<String, String>) -> BTreeSet<(
 }
 
 #[test]
-fn no_two_files_import_each_other() {
+fn each_folder_uses_only_those_before_it_and_no_two_files_import_each_other() {
     let sources = sources();
     let uses: BTreeSet<_> = sources
         .keys()
         .flat_map(|path| imported(path, &sources).into_iter().map(move |(_, other)| (path.as_str(), other)))
         .collect();
     assert!(uses.contains(&("sim/moves/vault/run.rs", "sim/moves/framework/traits.rs")), "imports are found");
-    let is_wrong = |&&(one, other): &&(&str, &str)| uses.contains(&(other, one));
+    let rank = |path: &str| FOLDERS.iter().position(|folder| path.starts_with(folder));
+    let is_upward = |one: &str, other: &str| {
+        !one.ends_with("tests.rs") && rank(one).zip(rank(other)).is_some_and(|(one, other)| one < other)
+    };
+    let is_wrong = |&&(one, other): &&(&str, &str)| uses.contains(&(other, one)) || is_upward(one, other);
     assert_eq!(uses.iter().filter(is_wrong).collect::<Vec<_>>(), [&("", ""); 0]);
 }
 
@@ -77,14 +107,54 @@ fn the_kits_moves_controllers_and_pieces_import_only_what_a_game_can() {
         "sim/moves/stagger",
         "sim/moves/play",
         "sim/ai/enemy",
+        "sim/level/checkpoint",
+        "sim/level/finish",
+        "sim/level/hazard",
+        "sim/level/pickup",
+        "sim/level/shuttle",
+        "sim/level/spawner",
+        "sim/level/trigger",
     ] {
         for path in sources.keys().filter(|path| path.starts_with(own)) {
-            let is_hidden =
-                |(item, other): &(&str, &str)| !other.starts_with(own) && *other != "math.rs" && !public.contains(item);
+            let is_hidden = |(item, other): &(&str, &str)| {
+                !other.starts_with(own) && *other != "math.rs" && !public.contains(item) && *item != "StoredState"
+            };
             hidden.extend(
                 imported(path, &sources).into_iter().filter(is_hidden).map(|(item, _)| format!("{path}: {item}")),
             );
         }
     }
     assert_eq!(hidden, [""; 0]);
+}
+
+#[test]
+fn the_simulation_and_the_poses_name_no_scene_graph() {
+    let mut found = Vec::new();
+    for (path, text) in sources().iter().filter(|(path, _)| path.starts_with("sim/") || path.starts_with("pose/")) {
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(words);
+        let forbidden = code.filter(|word| ["Graph", "SceneGraph", "Scene", "ScriptContext"].contains(word));
+        found.extend(
+            forbidden.chain(text.contains("crate::engine").then_some("engine")).map(|word| format!("{path}: {word}")),
+        );
+    }
+    assert_eq!(found, [""; 0]);
+}
+
+#[test]
+fn no_two_types_share_a_name_and_no_folder_has_more_than_about_a_dozen_files() {
+    let (mut homes, mut counts) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, usize>::new());
+    let sources = sources();
+    for (path, text) in &sources {
+        *counts.entry(Path::new(path).parent().unwrap()).or_default() += usize::from(!path.ends_with("mod.rs"));
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        for name in lines.filter_map(|line| {
+            words(line).take(4).skip_while(|word| !["struct", "enum", "trait"].contains(word)).nth(1)
+        }) {
+            homes.entry(name).or_default().push(path);
+        }
+    }
+    homes.retain(|name, paths| paths.len() > 1 && *name != "name");
+    counts.retain(|_, count| *count > 15);
+    assert_eq!(homes, BTreeMap::new());
+    assert_eq!(counts, BTreeMap::new());
 }

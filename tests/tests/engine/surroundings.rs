@@ -16,7 +16,7 @@ fn crossings(run: &Run) -> Vec<bool> {
 
 #[test]
 fn each_entry_into_a_sensor_has_one_exit() {
-    let zone = |low, high| Level::yard(12.0).newest().slab("zone", low, high).with("kind", "sensor");
+    let zone = |low, high| Level::yard(12.0).slab("zone", low, high).with("kind", "sensor");
     let around = zone([-1.0, 0.0, -1.0], [1.0, 2.0, 1.0]);
     for level in [
         zone([-1.0, 0.0, 3.0], [1.0, 2.0, 3.002]).at(0.0, "move", json!([0, 1])).set("hz", 5),
@@ -73,7 +73,7 @@ fn each_thing_that_a_collider_blocks_is_chosen_apart() {
 #[test]
 fn a_characters_own_collision_groups_outlast_a_vault_and_a_save_in_it() {
     let (own, mut collider) = (InteractionGroups::new(BitMask(0b100), BitMask(0b110)), Default::default());
-    let level = Level::flat().newest().wall(0.8, FENCE).at(0.1, "press", "vault").at(0.6, "reload", true);
+    let level = Level::flat().wall(0.8, FENCE).at(0.1, "press", "vault").at(0.6, "reload", true);
     let mut simulation = level.start_with(|scene| {
         collider =
             scene.graph.find_component::<Collider>(scene.graph.find_handle_by_name_from_root("player")).unwrap().0;

@@ -75,7 +75,7 @@ fn a_crowd_that_leaps_loses_nobody() {
     let mut level = objectives(piers(), rows(20, -1.0).chain(rows(10, 1.0))).set("seconds", 60).set("hz", 30);
     level.0["enemies"].as_array_mut().unwrap().iter_mut().for_each(|enemy| enemy["moves"] = Value::Null);
     let traffic = traffic(&level);
-    assert!(traffic.events.iter().any(|(.., event)| *event == Event::ActionStarted("mantle")));
+    assert!(traffic.events.iter().any(|(.., event)| matches!(event, Event::ActionStarted("mantle", _))));
     let ends =
         traffic.last.iter().enumerate().map(|(index, own)| (own.position.y.round(), own.position.z > 0.0, index < 20));
     assert!(ends.clone().all(|(height, side, wanted)| height == 0.0 && side == wanted), "{:?}", Vec::from_iter(ends));
@@ -123,7 +123,12 @@ fn a_jump_waits_while_its_landing_is_taken() {
     let level =
         objectives(piers(), rows(1, -1.0)).its("follow_player", false).set("player", json!({"position": [0, 0, 1.3]}));
     let traffic = traffic(&level.at(8.0, "teleport", json!([5, 0, 5])).set("seconds", 18));
-    let jump = traffic.events.iter().find(|(_, who, event)| *who == 1 && *event == Event::JumpStarted).unwrap().0;
+    let jump = traffic
+        .events
+        .iter()
+        .find(|(_, who, event)| *who == 1 && matches!(event, Event::ActionStarted("jump", _)))
+        .unwrap()
+        .0;
     assert!((8.0..9.5).contains(&jump) && traffic.lowest > -0.2 && traffic.last[1].position.z > 10.0);
 }
 
@@ -145,9 +150,8 @@ fn a_patrol_goes_on_past_a_taken_point_and_a_crowd_settles_round_one() {
 fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is() {
     let place = |index: u8| [f32::from(index % 8) * 3.0 - 10.0, 0.0, -8.0 - f32::from(index / 8) * 3.0];
     let add = |level: Level, index| level.enemy("wrath", place(index)).its("sight_radius", 80);
-    let mut simulation = (0..40)
-        .fold(Level::yard(30.0).newest().player("position", serde_json::json!([0, 0, 28])), add)
-        .start_with(|scene| {
+    let mut simulation =
+        (0..40).fold(Level::yard(30.0).player("position", serde_json::json!([0, 0, 28])), add).start_with(|scene| {
             // The engine's rays are exact against a ball.
             let capsules = scene.graph.linear_iter_mut().filter(|node| node.name() == "Capsule");
             capsules.for_each(|node| {
@@ -186,7 +190,7 @@ fn the_far_ones_of_a_crowd_cast_fewer_shadows_until_they_are_near_again() {
     let add = |level: Level, index: u8| {
         level.enemy("wrath", [0.0, 0.0, 2.0 + 1.5 * f32::from(index)]).its("follow_player", false)
     };
-    let mut simulation = (0..34).fold(Level::yard(60.0).newest(), add).start();
+    let mut simulation = (0..34).fold(Level::yard(60.0), add).start();
     let casting = |simulation: &mut traceur_authoring::scenario::Playthrough| {
         traceur_tests::play(simulation, 0.2);
         ["enemy", "enemy18", "enemy33"].map(|name| {
@@ -202,7 +206,7 @@ fn the_far_ones_of_a_crowd_cast_fewer_shadows_until_they_are_near_again() {
 
 #[test]
 fn one_who_is_kept_from_a_link_does_not_keep_its_turn_at_it() {
-    let alley = Level::yard(9.0).newest().slab("back", [-9.0, 0.0, -0.3], [9.0, 5.0, 0.0]).slab(
+    let alley = Level::yard(9.0).slab("back", [-9.0, 0.0, -0.3], [9.0, 5.0, 0.0]).slab(
         "fence",
         [-0.5, 0.0, 1.0],
         [0.5, 1.0, 1.3],
@@ -219,7 +223,7 @@ fn one_who_is_kept_from_a_link_does_not_keep_its_turn_at_it() {
 #[test]
 fn the_bones_of_a_crowd_are_drawn_where_they_are_posed() {
     let place = |index: usize| [1.5 * (index % 8) as f32 - 5.0, 0.0, 3.0 + 1.5 * (index / 8) as f32];
-    let level = (0..40).fold(Level::yard(14.0).newest(), |level, index| level.enemy("wrath", place(index)));
+    let level = (0..40).fold(Level::yard(14.0), |level, index| level.enemy("wrath", place(index)));
     let mut simulation = level.player("health", 100_000).start();
     traceur_tests::play(&mut simulation, 2.0);
     let drawn = |simulation: &traceur_authoring::scenario::Playthrough| {
@@ -236,7 +240,7 @@ fn the_bones_of_a_crowd_are_drawn_where_they_are_posed() {
 #[test]
 fn a_crowd_gives_the_same_trace_on_any_number_of_threads() {
     let place = |index: usize| [1.5 * (index % 8) as f32 - 5.0, 0.0, 3.0 + 1.5 * (index / 8) as f32];
-    let yard = Level::yard(14.0).newest().wall(1.5, traceur_tests::FENCE).set("seconds", 3);
+    let yard = Level::yard(14.0).wall(1.5, traceur_tests::FENCE).set("seconds", 3);
     let file = tempfile::NamedTempFile::new().unwrap();
     serde_json::to_writer(&file, &(0..40).fold(yard, |level, index| level.enemy("wrath", place(index))).0).unwrap();
     let [one, four] = ["1", "4"].map(|threads| {
@@ -248,7 +252,7 @@ fn a_crowd_gives_the_same_trace_on_any_number_of_threads() {
 
 #[test]
 fn one_who_is_left_lying_under_a_roof_crawls_out() {
-    let level = Level::yard(9.0).newest().slab("lintel", [-9.0, 1.0, 1.0], [9.0, 6.0, 4.0]).set("seconds", 16);
+    let level = Level::yard(9.0).slab("lintel", [-9.0, 1.0, 1.0], [9.0, 6.0, 4.0]).set("seconds", 16);
     let level = level.player("position", json!([-8, 0, -8])).player("team", "enemy").enemy("wrath", [0.0, 0.0, -1.0]);
     let level = level.at(0.1, "order", json!({"actor": "enemy", "go_to": [0, 0, 7]}));
     // Each turns it back, or stops it, somewhere in the duct.
@@ -286,7 +290,7 @@ fn one_who_waits_behind_on_a_low_box_does_not_block_the_drop_from_it() {
 
 #[test]
 fn one_who_crawls_to_a_drop_goes_over_it() {
-    let level = Level::yard(9.0).newest().slab("deck", [-2.0, 0.0, -6.0], [2.0, 1.5, 4.0]).set("seconds", 16);
+    let level = Level::yard(9.0).slab("deck", [-2.0, 0.0, -6.0], [2.0, 1.5, 4.0]).set("seconds", 16);
     let level = level.slab("lintel", [-9.0, 2.5, -2.0], [9.0, 9.0, 1.0]).set("player", Value::Null);
     let level = level.enemy("wrath", [0.0, 1.5, -4.0]).its("moves", json!(["slide"]));
     // It moves, so the navmesh has the deck under it for open ground.
@@ -295,7 +299,7 @@ fn one_who_crawls_to_a_drop_goes_over_it() {
         level.slab("left", [-9.0, 0.0, -9.0], [-2.0, 9.0, 4.0]).slab("right", [2.0, 0.0, -9.0], [9.0, 9.0, 4.0]);
     let level = level.at(0.1, "order", json!({"actor": "enemy", "go_to": [0, 0, 8]})).at(1.0, "add", lid);
     let traffic = traffic(&level);
-    let crawls = traffic.events.iter().filter(|(.., event)| *event == Event::ActionStarted("slide")).count();
+    let crawls = traffic.events.iter().filter(|(.., event)| matches!(event, Event::ActionStarted("slide", _))).count();
     assert!(crawls > 1 && traffic.last[0].position.z > 7.0, "{crawls} crawls, to {}", traffic.last[0].position);
 }
 
@@ -312,7 +316,11 @@ fn a_duct_is_measured_along_its_bends() {
             level.slab("left", [-14.0, 0.0, -2.0], [-1.2, 1.0, 7.0]).slab("right", [1.2, 0.0, -2.0], [14.0, 1.0, 7.0]);
         let events =
             traffic(&objectives(level, [[[-0.7, 0.0, -3.0], [0.7, 0.0, -3.0]]]).its("moves", json!(["slide"]))).events;
-        assert_eq!(events.iter().any(|(.., own)| *own == Event::ActionStarted("slide")), is_taken, "{depth} m deep");
+        assert_eq!(
+            events.iter().any(|(.., own)| matches!(own, Event::ActionStarted("slide", _))),
+            is_taken,
+            "{depth} m deep"
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use serde_json::json;
-use traceur::{Event, Mode, Stance, VaultOutcome, math::Vec3};
+use traceur::{Event, Mode, Outcome, Stance, math::Vec3};
 use traceur_tests::{FENCE, Level, Run, asset, demo_project, distance_to, probe_from, seeded};
 
 #[test]
@@ -77,7 +77,7 @@ fn the_outcome_is_the_same_at_any_tick_rate_and_across_a_hitch() {
     let reference = level.run().last().position;
     for variant in [level.clone().set("hz", 10), level.clone().set("hz", 240), level.at(0.75, "hitch", 0.25)] {
         let run = variant.run();
-        assert_eq!(run.outcomes(), [VaultOutcome::Landed]);
+        assert_eq!(run.outcomes(), [Outcome::Completed]);
         assert!((run.last().position - reference).norm() < 0.15, "{} against {reference}", run.last().position);
     }
 }
@@ -86,13 +86,19 @@ fn the_outcome_is_the_same_at_any_tick_rate_and_across_a_hitch() {
 fn an_early_press_of_the_jump_key_waits_for_the_wall() {
     // At 0.8 s the player is 3.43 m along, which is out of reach by 0.37 m.
     let run = Level::flat().wall(5.3, FENCE).at(0.0, "move", json!([0, 1])).at(0.8, "press", "jump").run();
-    assert_eq!((run.outcomes(), run.count(|event| *event == Event::JumpStarted)), (vec![VaultOutcome::Landed], 0));
+    assert_eq!(
+        (run.outcomes(), run.count(|event| matches!(event, Event::ActionStarted("jump", _)))),
+        (vec![Outcome::Completed], 0)
+    );
 }
 
 #[test]
 fn the_jump_key_jumps_when_a_vault_is_refused() {
-    let run = Level::flat().wall(0.8, [1.5, 0.3]).at(0.2, "press", "jump").run();
-    assert_eq!((run.refusals(), run.count(|event| *event == Event::JumpLanded)), (vec!["too_high"], 1));
+    let run = Level::flat().wall(0.8, [5.0, 0.3]).at(0.2, "press", "jump").run();
+    assert_eq!(
+        (run.refusals(), run.count(|event| matches!(event, Event::ActionEnded("jump", _)))),
+        (vec!["too_high"], 1)
+    );
 }
 
 #[test]
@@ -124,7 +130,7 @@ fn a_vault_works_five_kilometres_from_the_origin() {
         .at(0.0, "move", json!([0, 1]))
         .set("seconds", 1.8)
         .run();
-    assert_eq!((run.outcomes(), run.last().mode), (vec![VaultOutcome::Landed], Mode::Walking));
+    assert_eq!((run.outcomes(), run.last().mode), (vec![Outcome::Completed], Mode::Walking));
 }
 
 #[test]
@@ -163,7 +169,7 @@ fn the_course_has_a_chain_and_an_example_of_each_refusal() {
         );
     }
     let chain = course.player("auto_vault", true).at(0.0, "move", json!([0, 1])).set("seconds", 6).run();
-    assert_eq!(chain.outcomes(), [VaultOutcome::Landed; 4]);
+    assert_eq!(chain.outcomes(), [Outcome::Completed; 4]);
 }
 
 #[test]
@@ -172,7 +178,7 @@ fn other_peoples_props_are_vaulted() {
     for prop in ["barrier.glb", "box_small.glb", "barrel_small.glb"] {
         let model = json!({"path": asset(&format!("props/kaykit-dungeon/{prop}")), "position": [0, 0, 1.3]});
         let run = Level::flat().push("models", model).at(0.2, "press", "vault").run();
-        assert_eq!(run.outcomes(), [VaultOutcome::Landed], "{prop}: {:?}", run.events);
+        assert_eq!(run.outcomes(), [Outcome::Completed], "{prop}: {:?}", run.events);
     }
 }
 
@@ -207,7 +213,7 @@ fn no_accepted_vault_enters_geometry() {
         let level = if running { level.at(0.0, "move", json!([0, 1])) } else { level };
         let mut run = level.run();
         run.states.retain(|state| state.time > 0.6);
-        prop_assert!(!run.outcomes().contains(&VaultOutcome::Interrupted), "nothing moved, yet it was interrupted");
+        prop_assert!(!run.outcomes().contains(&Outcome::Interrupted), "nothing moved, yet it was interrupted");
         vaults.set(vaults.get() + run.outcomes().len());
         let (depth, what) = deepest_entry(&level, &run);
         prop_assert!(depth < 0.01, "{what}");

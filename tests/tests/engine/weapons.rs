@@ -3,7 +3,7 @@ use fyrox::{
     scene::{camera::Camera, node::Node},
 };
 use serde_json::json;
-use traceur::{Event, Player, VaultOutcome, Weapon, WeaponSway, internal::triangles_of_mesh, math::Vec3};
+use traceur::{Event, Outcome, Player, Weapon, WeaponSway, internal::triangles_of_mesh, math::Vec3};
 use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{FENCE, Level, Run, distance_to};
 
@@ -137,5 +137,5 @@ fn in_first_person_the_view_stays_level_and_smooth_and_nothing_enters_a_wall() {
             );
         }
     });
-    assert!(run.outcomes() == [VaultOutcome::Landed] && run.last().position.z > 5.6);
+    assert!(run.outcomes() == [Outcome::Completed] && run.last().position.z > 5.6);
 }

@@ -49,6 +49,9 @@ enum Command {
         /// Print only the number of ticks and their cost
         #[arg(long)]
         stats: bool,
+        /// After every step, go back this many, play them again, and compare the states
+        #[arg(long, value_name = "STEPS", value_parser = clap::value_parser!(u16).range(1..=600))]
+        sync_test: Option<u16>,
     },
     /// Play a scenario in a window; F3 switches the debug view
     Watch {
@@ -126,7 +129,9 @@ pub fn main() -> ExitCode {
 fn execute(command: Command, projects: &mut Projects) -> Result<u8, Failure> {
     let own_project = || enclosing_project(Path::new(".")).ok_or(Failure::NoProject);
     match command {
-        Command::Run { scenarios, joints, stats } => return Ok(run::run(&scenarios, joints, stats, projects)? as u8),
+        Command::Run { scenarios, joints, stats, sync_test } => {
+            return Ok(run::run(&scenarios, joints, stats, sync_test, projects)? as u8);
+        }
         Command::Check { files, json, map } => return Ok(check::check(&files, json, map.as_deref(), projects)? as u8),
         Command::Explore(arguments) => return Ok(explore::explore(arguments, projects)? as u8),
         Command::Play { scene } => return play(scene.as_deref(), projects),

@@ -7,11 +7,20 @@ use std::{
 };
 use traceur_authoring::scenario::{Judge, Looks, Playthrough, write_tick};
 
-pub fn run(files: &[PathBuf], joints: bool, stats: bool, projects: &mut Projects) -> Result<Verdict, Failure> {
+pub fn run(
+    files: &[PathBuf],
+    joints: bool,
+    stats: bool,
+    sync_test: Option<u16>,
+    projects: &mut Projects,
+) -> Result<Verdict, Failure> {
     Verdict::of_each(files, |file| {
         let mut simulation = Playthrough::start(projects.scenario(file)?, Looks::Unseen)?;
         if joints {
             simulation.always_pose();
+        }
+        if let Some(depth) = sync_test {
+            simulation.start_sync_test(depth.into());
         }
         let mut output = BufWriter::new(io::stdout().lock());
         if files.len() > 1 {
@@ -26,6 +35,10 @@ pub fn run(files: &[PathBuf], joints: bool, stats: bool, projects: &mut Projects
                 costs.push(simulation.tick_cost.as_secs_f64() * 1000.0);
             } else {
                 write_tick(&mut simulation, joints, &mut output)?;
+            }
+            if let Some(divergence) = simulation.divergence() {
+                output.flush()?;
+                return Ok(report(file, &[format!("at {:.3} s, {divergence}", simulation.time)]));
             }
         }
         if stats {

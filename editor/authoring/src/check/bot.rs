@@ -9,8 +9,8 @@ use fyrox::{
     script::ScriptTrait,
 };
 use traceur::{
-    Character, Enemy, Event, Hazard, Motor, Mover, Order, Player, Press, Questions, Shuttle, Spawner, Status,
-    internal::{path_length, pieces_of, triangles},
+    Character, Enemy, Event, Hazard, Motor, Order, Player, Press, Questions, Shuttle, Status,
+    internal::{path_length, pieces_of, stages_of, triangles},
     math::{UP, Vec3},
 };
 
@@ -115,8 +115,7 @@ impl<'a> Bot<'a> {
 
     /// Follows a course, and stops as soon as it is at the place.
     pub fn go(&mut self, place: Place, course: Course) -> Result<Ending, CheckError> {
-        let waits = self.scripts::<Shuttle>().map(|own| 4.0 * (*own.seconds + *own.wait));
-        let waits: f32 = waits.chain(self.scripts::<Mover>().map(|own| 2.0 * *own.period)).sum();
+        let waits: f32 = self.scripts::<Shuttle>().map(|own| 4.0 * (*own.seconds + *own.wait)).sum();
         let seconds = 10.0 + 3.0 * course.length / self.motor.run_speed.max(0.5) + waits.min(600.0);
         let (mut end, mut ending) = (self.simulation.time + f64::from(seconds), Ending::GaveUp);
         self.ask(|player| player.order(Order::GoTo(course.end)));
@@ -151,7 +150,7 @@ impl<'a> Bot<'a> {
     /// Each piece's stage, and whether that is changing.
     pub fn standings(&self) -> impl Iterator<Item = (u32, bool)> {
         let nodes = self.pieces.iter().filter_map(|&node| self.simulation.graph().try_get_node(node).ok());
-        nodes.flat_map(pieces_of).map(|piece| piece.standing())
+        nodes.flat_map(|node| stages_of(self.simulation.graph(), node))
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -188,7 +187,7 @@ impl<'a> Bot<'a> {
     }
 
     fn tick(&mut self) -> Result<(), CheckError> {
-        for member in Vec::from_iter(self.scripts::<Spawner>().flat_map(Spawner::members).copied()) {
+        for member in self.simulation.spawned() {
             self.simulation.script::<Character>(member).into_iter().for_each(|own| own.set_health(0));
         }
         self.simulation.tick();

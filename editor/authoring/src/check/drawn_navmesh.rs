@@ -3,8 +3,8 @@
 use super::report::Finding;
 use fyrox::{fxhash::FxHashMap, graph::SceneGraph};
 use traceur::{
-    LinkKinds, NodeName, Solids,
-    internal::{Navmesh, NavmeshPlan, find_navmesh},
+    LinkKinds, NodeName,
+    internal::{Navmesh, NavmeshPlan, SceneSolids, find_navmesh},
     math::Vec3,
 };
 
@@ -17,12 +17,12 @@ const CUBE: f32 = 2.0;
 /// In square metres. A smaller gap is a crate's top or a corner.
 const SMALLEST_GAP: f32 = 4.0;
 
-pub(super) fn check(solids: Solids, plan: &NavmeshPlan, navmeshes: &[Navmesh]) -> Vec<Finding> {
+pub(super) fn check(solids: SceneSolids, plan: &NavmeshPlan, navmeshes: &[Navmesh]) -> Vec<Finding> {
     let graph = solids.graph;
     let (Some(drawn), Some(node)) = (navmeshes.first().filter(|_| plan.is_drawn()), find_navmesh(graph)) else {
         return Vec::new();
     };
-    let plan = NavmeshPlan::baked(plan.settings.clone());
+    let plan = NavmeshPlan::baked((*plan.settings).clone());
     let sources = plan.sources(solids, &plan.profiles(graph, graph.root())).into_iter().next();
     let Some(baked) = sources.and_then(|sources| sources.bake(&|_| true).ok()) else { return Vec::new() };
     let is_drawn = |point: Vec3| drawn.surface.locate(point, SLACK, [SLACK; 2]).is_some();

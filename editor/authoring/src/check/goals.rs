@@ -13,8 +13,9 @@ use fyrox::{
 };
 use std::cell::Cell;
 use traceur::{
-    Character, Finish, Goal, NavmeshBake, NodeName, Solids,
-    internal::{BakeError, CharacterConfig, NavmeshPlan, OnProgress, correct},
+    Character, Finish, Goal, NavmeshBake, NodeName,
+    internal::{BakeError, CharacterConfig, NavmeshPlan, OnProgress, SceneSolids, has_piece},
+    settings::correct,
 };
 
 /// The share of the progress that the player's navmesh takes.
@@ -33,7 +34,7 @@ struct Aim {
 
 pub(super) fn check(
     scenario: &Scenario,
-    solids: Solids,
+    solids: SceneSolids,
     player: Handle<Node>,
     config: &CharacterConfig,
     progress: OnProgress,
@@ -71,7 +72,7 @@ pub(super) fn check(
 }
 
 /// A node that holds the player's navmesh. The player jumps further and drops deeper than enemies are let to.
-fn bake(solids: Solids, config: &CharacterConfig, progress: OnProgress) -> Result<Node, BakeError> {
+fn bake(solids: SceneSolids, config: &CharacterConfig, progress: OnProgress) -> Result<Node, BakeError> {
     let mut settings = NavmeshBake::of(solids.graph);
     (*settings.max_gap, *settings.max_drop, *settings.link_spacing) = (6.0, 20.0, 1.0);
     let plan = NavmeshPlan::baked(settings);
@@ -104,14 +105,14 @@ impl Aim {
         self.nearest.set(self.nearest.get().min(distance));
         let is_there = match self.place {
             Place::Near(_, radius) => distance <= radius,
-            Place::Inside(_) => node.try_get_script().is_some_and(Finish::is_reached),
+            Place::Inside(_) => has_piece::<Finish>(graph, node, |own| own.is_reached()),
         };
         is_there.then(|| self.is_reached.set(true))
     }
 
     fn finding(&self, graph: &Graph, player: Handle<Node>, search: &Search) -> Option<Finding> {
         let (node, planned, nearest) = (&graph[self.node], self.planned.get(), self.nearest.get());
-        let is_hidden = node.try_get_script::<Finish>().is_some_and(|own| !own.is_on());
+        let is_hidden = has_piece::<Finish>(graph, node, |own| !own.is_on());
         let verdict = match (self.must_be_reached, self.is_reached.get()) {
             (false, false) if search.is_cut_short() => {
                 let message = format!(

@@ -25,10 +25,10 @@ use fyrox::{
 use report::{NO_PLAYER, PROBLEM};
 use std::path::Path;
 use traceur::{
-    Enemy, Player, Solids,
+    Enemy, Player,
     internal::{
-        BakeError, CharacterConfig, ClipCache, NavmeshPlan, OnProgress, SolidIndex, bad_link_message, one_line,
-        static_triangles,
+        BakeError, CharacterConfig, ClipCache, NavmeshPlan, OnProgress, SceneSolids, SolidIndex, bad_link_message,
+        one_line, static_triangles,
     },
 };
 
@@ -42,7 +42,8 @@ pub fn check(scenario: &Scenario, progress: OnProgress) -> Result<Report, CheckE
     // Problems are looked for before any script has run, and so corrected itself.
     let simulation = Playthrough::start_with(scenario.clone(), Looks::Unseen, |scene| {
         let graph = &scene.graph;
-        report.findings = listed_problems(SolidIndex::of(graph).solids(graph), graph.root(), &mut ClipCache::default());
+        report.findings =
+            listed_problems(SolidIndex::of(graph).in_scene(graph), graph.root(), &mut ClipCache::default());
         // A scenario that builds its own level may have no player.
         report.findings.retain(|finding| finding.kind != NO_PLAYER || scenario.scene_path().is_some());
         is_level = graph[graph.root()].name() != PREFAB_HOLDER || scenario.builds_a_level();
@@ -51,7 +52,7 @@ pub fn check(scenario: &Scenario, progress: OnProgress) -> Result<Report, CheckE
         pieces::open_every_way(&mut scene.graph);
     })?;
     let (graph, index) = (simulation.graph(), SolidIndex::of(simulation.graph()));
-    let solids = index.solids(graph);
+    let solids = index.in_scene(graph);
     if let Some(path) = scenario.scene_path() {
         let lost = simulation
             .project
@@ -105,7 +106,7 @@ pub fn check(scenario: &Scenario, progress: OnProgress) -> Result<Report, CheckE
             progress(STAGES[1] + (1.0 - STAGES[1]) * share)
         })?);
     }
-    report.level = static_triangles(solids);
+    report.level = static_triangles(*solids);
     report.findings.sort_by_key(|finding| finding.severity);
     Ok(report)
 }
@@ -121,7 +122,7 @@ pub fn missing_files(root: &Path, scene: &Path) -> Option<Finding> {
 }
 
 /// The findings that need no play and no navmesh.
-pub fn listed_problems(solids: Solids, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Finding> {
+pub fn listed_problems(solids: SceneSolids, root: Handle<Node>, clips: &mut ClipCache) -> Vec<Finding> {
     let findings = problems(solids, root, clips).into_iter().map(|problem| {
         let node = solids.graph.try_get_node(problem.node);
         let node = node.map_or(Handle::NONE, |node| if node.is_collider() { node.parent() } else { problem.node });

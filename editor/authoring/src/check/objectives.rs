@@ -11,7 +11,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use std::collections::HashSet;
-use traceur::{Checkpoint, Pickup, Signal, Snapshot, Spawner, Trigger};
+use traceur::{Checkpoint, Pickup, Signal, Snapshot, Spawner, Trigger, internal::has_piece};
 
 /// With many triggers that do not depend on each other, there is no end of orders to take them in.
 pub(super) const MOST_OBJECTIVES: usize = 150;
@@ -124,9 +124,9 @@ fn is_for_others(bot: &Bot, piece: Handle<Node>) -> bool {
 fn objectives(bot: &Bot) -> Vec<Handle<Node>> {
     let graph = bot.simulation.graph();
     let is_ready = |node: &&Node| {
-        node.try_get_script().is_some_and(Trigger::is_armed)
-            || node.try_get_script().is_some_and(Pickup::is_there)
-            || node.try_get_script::<Checkpoint>().is_some_and(|own| !own.is_last())
+        has_piece::<Trigger>(graph, node, |own| own.is_armed())
+            || has_piece::<Pickup>(graph, node, |own| own.is_there())
+            || has_piece::<Checkpoint>(graph, node, |own| !own.state.is_last())
     };
     let ready =
         bot.pieces.iter().filter_map(|&node| graph.try_get_node(node).ok()).filter(is_ready).map(|node| node.handle());

@@ -12,8 +12,8 @@ use fyrox::{
 };
 use std::{collections::HashSet, path::Path};
 use traceur::{
-    Checkpoint, Finish, Hazard, Motor, Moving, NodeName, Pickup, Shuttle, Solids, Spawner, Trigger,
-    internal::one_line,
+    Checkpoint, Finish, Hazard, Motor, Moving, NodeName, Pickup, Shuttle, Spawner, Trigger,
+    internal::{SceneSolids, has_piece, one_line},
     math::{DOWN, UP},
 };
 
@@ -29,11 +29,12 @@ fn wired(graph: &Graph) -> HashSet<Handle<Node>> {
 pub(super) fn idle(graph: &Graph) -> Vec<Finding> {
     let wired = wired(graph);
     let waits = |node: &Node| {
-        node.try_get_script::<Shuttle>().is_some_and(|own| *own.moves != Moving::BackAndForth)
-            || node.try_get_script::<Spawner>().is_some_and(|own| !own.is_busy())
-            || node.try_get_script::<Hazard>().is_some_and(|own| !own.is_on())
-            || node.try_get_script::<Pickup>().is_some_and(|own| !own.is_there())
-            || node.try_get_script::<Trigger>().is_some_and(|own| !own.is_armed())
+        node.try_get_script::<Shuttle>()
+            .is_some_and(|own| matches!(*own.moves, Moving::OnSignal | Moving::BackAndForthOnSignal))
+            || has_piece::<Spawner>(graph, node, |own| !own.is_busy())
+            || has_piece::<Hazard>(graph, node, |own| !own.is_on())
+            || has_piece::<Pickup>(graph, node, |own| !own.is_there())
+            || has_piece::<Trigger>(graph, node, |own| !own.is_armed())
     };
     let gives_nothing = |own: &Pickup| *own.health == 0 && own.weapon.trim().is_empty();
     let findings = enabled(graph).filter_map(|node| {
@@ -55,7 +56,7 @@ pub(super) fn idle(graph: &Graph) -> Vec<Finding> {
 pub(super) fn open_every_way(graph: &mut Graph) {
     for node in wired(graph) {
         if let Some(own) = graph.try_get_node_mut(node).ok().and_then(|node| node.try_get_script_mut::<Shuttle>()) {
-            *own.moves = Moving::BackAndForth;
+            *own.moves = if *own.moves == Moving::Swinging { Moving::Swinging } else { Moving::BackAndForth };
         }
         if let Some(own) = graph.try_get_node_mut(node).ok().and_then(|node| node.try_get_script_mut::<Hazard>()) {
             *own.is_avoided = false;
@@ -64,7 +65,7 @@ pub(super) fn open_every_way(graph: &mut Graph) {
 }
 
 /// `project` is the folder from which scenes are named.
-pub(super) fn check(solids: Solids, project: &Path) -> Vec<Finding> {
+pub(super) fn check(solids: SceneSolids, project: &Path) -> Vec<Finding> {
     let graph = solids.graph;
     let findings = enabled(graph).filter_map(|node| {
         let (name, feet) = (NodeName::of(node), node.global_position());
@@ -80,8 +81,7 @@ pub(super) fn check(solids: Solids, project: &Path) -> Vec<Finding> {
         let (_, who) = who.into_iter().find(|(is_own, _)| *is_own)?;
         let is_deadly = |volume: Handle<Node>| {
             graph
-                .find_up_map(volume, &mut |above| above.try_get_script::<Hazard>())
-                .filter(|own| *own.1.kills && own.1.is_on())
+                .find_up(volume, &mut |above| has_piece::<Hazard>(graph, above, |own| *own.script.kills && own.is_on()))
         };
         let hazard = solids.sensors_at(Motor::default().capsule(feet)).into_iter().find_map(is_deadly);
         let cause = match burier(solids, &Motor::default(), feet) {

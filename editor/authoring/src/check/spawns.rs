@@ -7,15 +7,15 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use traceur::{
-    AtRest, Capsule, Character, Enemy, Journey, LinkKinds, Motor, NodeName, Solids,
-    internal::{CharacterConfig, ClipCache, Navmesh, NavmeshPlan},
+    AtRest, Capsule, Character, Enemy, LinkKinds, Motor, NodeName,
+    internal::{CharacterConfig, ClipCache, Navmesh, NavmeshPlan, SceneSolids, is_platform},
     math::{DOWN, UP, Vec3},
 };
 
 /// A spawn may be this far above the navmesh, and drop to it.
 pub(super) const HIGHEST_DROP: f32 = 2.5;
 
-pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<Node>>, report: &mut Report) {
+pub(super) fn check(solids: SceneSolids, plan: &NavmeshPlan, player: Option<Handle<Node>>, report: &mut Report) {
     let (graph, mut clips) = (solids.graph, ClipCache::default());
     for (handle, node) in
         graph.pair_iter().filter(|(_, node)| node.has_script::<Character>() && node.is_globally_enabled())
@@ -32,7 +32,7 @@ pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<No
                 .into_iter()
                 .find_map(|reach| Some(surface.inset(surface.locate(feet, reach, [reach; 2])?, 0.1).point))
         };
-        let nearest = nearest().map(|point| motor.resting_place(solids, point));
+        let nearest = nearest().map(|point| motor.resting_place(*solids, point));
         if let Some(wall) = burier(solids, &motor, feet) {
             report.findings.push(
                 Finding::error(
@@ -50,8 +50,8 @@ pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<No
                 // Anyone may start on a lift, which no navmesh covers, and a player on any floor.
                 let floor = solids.ray(feet + UP * 0.1, DOWN, 0.5).map(|floor| &graph[graph[floor.collider].parent()]);
                 let has_floor = Some(handle) == player
-                    && motor.resting_place(solids, feet + UP * 0.01).y < feet.y + 0.005
-                    || floor.is_some_and(|floor| floor.try_get_script_component::<Journey>().is_some());
+                    && motor.resting_place(*solids, feet + UP * 0.01).y < feet.y + 0.005
+                    || floor.is_some_and(is_platform);
                 report.findings.push(if has_floor { finding.only_a_warning() } else { finding });
             } else if let Some(enemy) = node.try_get_script::<Enemy>() {
                 report.findings.extend(unreachable(graph, handle, enemy, player, navmesh));
@@ -61,13 +61,13 @@ pub(super) fn check(solids: Solids, plan: &NavmeshPlan, player: Option<Handle<No
 }
 
 /// The body that one who stands at a place is inside.
-pub(super) fn burier(solids: Solids, motor: &Motor, feet: Vec3) -> Option<NodeName> {
+pub(super) fn burier(solids: SceneSolids, motor: &Motor, feet: Vec3) -> Option<NodeName> {
     // The feet are left out, since a slope or a step always cuts into a capsule there.
     let ends = [*motor.step_height + *motor.radius, *motor.height - *motor.radius].map(|height| feet + UP * height);
     let hit = solids
         .overlap(Capsule { ends, radius: *motor.radius - 0.03 })
         .or(solids.overlap(Capsule::sphere(feet + UP * 0.15, 0.05)));
-    hit.map(|hit| NodeName::of_body(solids.graph, hit.collider))
+    hit.map(|hit| solids.name_of(hit.collider))
 }
 
 fn unreachable(

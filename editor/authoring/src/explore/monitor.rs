@@ -15,8 +15,9 @@ use fyrox::{
 use traceur::{
     Character, Checkpoint, Finish, Goal, Hazard, LevelEvent, Mode, Motor, NodeName, Pickup, Player, Questions, Spawner,
     Status, Trigger,
-    internal::{correct, pieces_of},
+    internal::{pieces_of, stages_of},
     math::{DOWN, UP, Vec3},
+    settings::correct,
 };
 
 /// A body is buried if it is this many metres deep in a solid for this many ticks.
@@ -118,12 +119,12 @@ impl Monitor {
 
     /// A number for how the pieces stand, as far as that opens or shuts any way.
     pub fn state(&self, graph: &Graph) -> u64 {
-        self.nodes(graph).flat_map(pieces_of).fold(0, |state, piece| hash64(&(state, piece.standing().0)))
+        self.nodes(graph).flat_map(|node| stages_of(graph, node)).fold(0, |state, (stage, _)| hash64(&(state, stage)))
     }
 
     /// Whether a door is on its way, or a wave is to come.
     pub fn is_changing(&self, graph: &Graph) -> bool {
-        self.nodes(graph).flat_map(pieces_of).any(|piece| piece.standing().1)
+        self.nodes(graph).flat_map(|node| stages_of(graph, node)).any(|(_, is_changing)| is_changing)
     }
 
     /// Those whose sensors the player is in.

@@ -12,12 +12,13 @@ use crate::scenario::Playthrough;
 use fyrox::{
     core::rand::{Rng, SeedableRng, rngs::StdRng, seq::IteratorRandom},
     graph::SceneGraph,
+    scene::node::Node,
 };
 use std::{f32::consts::TAU, sync::Arc};
 use traceur::{
     Catch, Character, ClimbOver, Crouch, Hang, LadderClimb, LevelPiece, Melee, Mode, Move, Questions, Roll, Shuttle,
     Slide, Snapshot, Stagger, Status, VaultDown, Vaulter, Weapon,
-    internal::pieces_of,
+    internal::{has_piece, way_of},
     math::{Isometry, Vec3, flat, forward},
 };
 
@@ -170,8 +171,12 @@ impl<'a> Trip<'a> {
     fn pause(&self, random: &mut StdRng) -> u32 {
         let (graph, feet) = (self.simulation.graph(), self.status.position);
         let nodes = self.monitor.pieces.iter().filter_map(|&node| graph.try_get_node(node).ok());
-        let nodes = nodes.filter(|node| node.try_get_script::<Shuttle>().is_none_or(Shuttle::is_shuttling));
-        let mut ways = nodes.filter_map(|node| pieces_of(node).find_map(|piece| piece.way(graph, node.handle())));
+        let is_running = |node: &&Node| {
+            !has_piece::<Shuttle>(graph, node, |own| {
+                own.script.travel(own.state).is_some_and(|travel| !travel.is_endless)
+            })
+        };
+        let mut ways = nodes.filter(is_running).filter_map(|node| way_of(graph, node));
         let is_near = |([from, to], _): ([Isometry; 2], bool)| {
             let (from, to) = (from.translation.vector, to.translation.vector);
             (0..=4).any(|step| (from.lerp(&to, step as f32 / 4.0) - feet).norm() < 4.0 + (to - from).norm() / 8.0)

@@ -1,5 +1,6 @@
 //! A scene that can be taken to any tick of a recording.
 
+use crate::scenario::VERSION;
 use crate::scenario::{Looks, Playback, Playthrough, Scenario, ScenarioError};
 use fyrox::graph::SceneGraph;
 use serde_json::json;
@@ -44,7 +45,7 @@ pub struct Replay {
 pub(super) fn scenario_of(root: &Path, recording: Arc<PlayRecording>, scene: &Path) -> Result<Scenario, RewindError> {
     let seconds: f64 = recording.ticks.iter().map(|tick| f64::from(tick.dt)).sum();
     let scene = std::path::absolute(scene)?;
-    let text = json!({"version": 2, "seconds": 0, "scene": scene, "alone": recording.setting.is_alone});
+    let text = json!({"version": VERSION, "seconds": 0, "scene": scene, "alone": recording.setting.is_alone});
     let mut scenario = Scenario::parse(&text.to_string(), &root.join("recording"))?;
     (scenario.seconds, scenario.default_project, scenario.played) = (seconds, root.to_owned(), Some(recording));
     Ok(scenario)

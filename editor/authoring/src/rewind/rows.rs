@@ -64,7 +64,7 @@ impl Row {
             Mark::State(state) => self.begin(Lane::State, state.as_ref(), time),
             Mark::Died => self.begin(Lane::State, "dead", time),
             Mark::Revived => self.end(time, |bar| bar.name == "dead"),
-            Mark::Began(name) => self.begin(Lane::Action, name, time),
+            Mark::Began(name) | Mark::BeganAttack(name) => self.begin(Lane::Action, name, time),
             Mark::Attack(name) => {
                 if let Some(bar) = self.bars.iter_mut().rfind(|bar| bar.lane == Lane::Action) {
                     bar.name.clone_from(name);

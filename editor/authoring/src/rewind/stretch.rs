@@ -2,6 +2,7 @@
 //! what-if, and saved beside a scenario it is a test.
 
 use super::{Replay, RewindError, replay::scenario_of};
+use crate::scenario::VERSION;
 use crate::{
     project::Drafts,
     scenario::{Looks, Playthrough, Scenario, ends_near, path_from},
@@ -141,7 +142,7 @@ impl Stretch {
         let ends = named.filter_map(|track| Some(ends_near(&track.name, *track.points.last()?, 0.05)));
         let own = &self.run.recording;
         let scenario = json!({
-            "version": 2,
+            "version": VERSION,
             "seconds": own.ticks.iter().map(|tick| f64::from(tick.dt)).sum::<f64>().min(3600.0),
             "scene": path_from(&self.root.join(folder), &self.root.join(scene)),
             "alone": own.setting.is_alone,

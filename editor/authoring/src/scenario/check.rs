@@ -2,7 +2,7 @@
 
 use super::{
     Scenario,
-    format::{Block, BlockKind, Button, EnemyPrefab, EnemyStart, Input},
+    format::{Block, BlockKind, EnemyStart, Input},
 };
 use std::collections::HashSet;
 use traceur::math::Vec3;
@@ -15,22 +15,16 @@ type Checked = Result<(), String>;
 
 impl Scenario {
     pub(super) fn check(&self) -> Checked {
-        within("version", self.version, 1.0, 2.0)?;
         within("seconds", self.seconds, 0.0, 3600.0)?;
         within("hz", self.hz, 5.0, 1000.0)?;
-        if let Some((field, _)) = [("alone", self.alone), ("recording", self.recording.is_some())]
-            .iter()
-            .find(|own| own.1 && self.version < 2)
-        {
-            return Err(format!("{field}: it needs \"version\": 2"));
-        }
+        within("friction", self.friction.unwrap_or_default(), 0.0, 10.0)?;
         if self.recording.is_some() && self.scene.is_none() {
             return Err("recording: the scenario names no scene to play it in".to_owned());
         }
         let removed: HashSet<_> = self.inputs.iter().filter_map(|input| input.remove.as_ref()).collect();
         let mut names = HashSet::new();
         for (index, block) in self.boxes.iter().enumerate() {
-            block.check(&format!("boxes[{index}]"), self.version)?;
+            block.check(&format!("boxes[{index}]"))?;
             if !names.insert(&block.name) && removed.contains(&block.name) {
                 return Err(format!(
                     "boxes[{index}].name: two boxes are named {:?}, so removing it is ambiguous",
@@ -51,7 +45,6 @@ impl Scenario {
             angle("player.yaw", player.yaw)?;
             within("player.speed", player.speed, 0.0, 30.0)?;
             whole("player.health", player.health.unwrap_or(1.0), 1.0)?;
-            later("player", self.version, &[("team", player.team.is_some()), ("moves", player.moves.is_some())])?;
         }
         let mut actors = HashSet::from(["player"]);
         for (index, enemy) in self.enemies.iter().enumerate() {
@@ -61,7 +54,19 @@ impl Scenario {
                     enemy.name
                 ));
             }
-            enemy.check(&format!("enemies[{index}]"), self.version)?;
+            enemy.check(&format!("enemies[{index}]"))?;
+        }
+        for (index, piece) in self.pieces.iter().enumerate() {
+            let field = format!("pieces[{index}]");
+            if !actors.insert(&piece.name) || names.contains(&piece.name) {
+                return Err(format!("{field}.name: {:?} is taken; each piece needs a name of its own", piece.name));
+            }
+            point(&format!("{field}.position"), piece.position)?;
+            angle(&format!("{field}.yaw"), piece.yaw)?;
+            piece
+                .scale
+                .iter()
+                .try_for_each(|scale| each(&format!("{field}.scale"), scale.factors().as_slice(), 0.001, 1000.0))?;
         }
         if let Some(camera) = self.camera {
             point("camera.position", camera.position)?;
@@ -74,6 +79,7 @@ impl Scenario {
         }
         for (name, count, most) in [
             ("boxes", self.boxes.len(), 20_000),
+            ("pieces", self.pieces.len(), 5000),
             ("models", self.models.len(), 1000),
             ("enemies", self.enemies.len() + self.inputs.iter().filter(|input| input.spawn.is_some()).count(), 5000),
             ("inputs", self.inputs.len(), 100_000),
@@ -83,18 +89,14 @@ impl Scenario {
             }
         }
         self.expect.iter().enumerate().try_for_each(|(index, expectation)| {
-            expectation.check(self.version).map_err(|cause| format!("expect[{index}]{cause}"))
+            expectation.check().map_err(|cause| format!("expect[{index}]{cause}"))
         })?;
-        self.inputs
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, input)| input.check(&format!("inputs[{index}]"), self.version))
+        self.inputs.iter().enumerate().try_for_each(|(index, input)| input.check(&format!("inputs[{index}]")))
     }
 }
 
 impl Block {
-    fn check(&self, field: &str, version: u32) -> Checked {
-        later(field, version, &[("kind", self.kind == BlockKind::Ladder)])?;
+    fn check(&self, field: &str) -> Checked {
         point(&format!("{field}.center"), self.center)?;
         each(&format!("{field}.size"), self.size.as_slice(), 0.001, FARTHEST)?;
         each(&format!("{field}.velocity"), self.velocity.unwrap_or_default().as_slice(), -100.0, 100.0)?;
@@ -107,19 +109,11 @@ impl Block {
 }
 
 impl EnemyStart {
-    fn check(&self, field: &str, version: u32) -> Checked {
+    fn check(&self, field: &str) -> Checked {
         point(&format!("{field}.position"), self.position)?;
         angle(&format!("{field}.yaw"), self.yaw)?;
         whole(&format!("{field}.health"), self.health.unwrap_or(1.0), 1.0)?;
         within(&format!("{field}.sight_radius"), self.sight_radius.unwrap_or(0.0), 0.0, 1000.0)?;
-        if self.weapon.is_some() && !matches!(self.prefab, EnemyPrefab::Wrath) {
-            return Err(format!("{field}.weapon: only a wrath fights"));
-        }
-        later(
-            field,
-            version,
-            &[("team", self.team.is_some()), ("moves", self.moves.is_some()), ("scale", self.scale.is_some())],
-        )?;
         within(&format!("{field}.scale"), self.scale.unwrap_or(1.0), 0.5, 2.0)?;
         self.patrol.iter().try_for_each(|&stop| point(&format!("{field}.patrol"), stop))
     }
@@ -136,20 +130,7 @@ impl Input {
             || self.teleport.is_some()
     }
 
-    fn check(&self, field: &str, version: u32) -> Checked {
-        let added = [
-            ("heal", self.heal.is_some()),
-            ("push", self.push.is_some()),
-            ("spawn", self.spawn.is_some()),
-            ("order", self.order.is_some()),
-            ("reload", self.reload.is_some()),
-            ("crouch", self.crouch.is_some()),
-            ("face", self.face.is_some()),
-        ];
-        later(field, version, &added)?;
-        if version < 2 && matches!(self.press, Some(Button::Attack | Button::Dodge | Button::Move(_))) {
-            return Err(format!("{field}.press: version 1 has only vault, jump and fire"));
-        }
+    fn check(&self, field: &str) -> Checked {
         let actions = [
             self.movement.is_some(),
             self.look.is_some(),
@@ -160,8 +141,15 @@ impl Input {
             self.add.is_some(),
             self.remove.is_some(),
             self.hitch.is_some(),
+            self.heal.is_some(),
+            self.push.is_some(),
+            self.spawn.is_some(),
+            self.order.is_some(),
+            self.reload.is_some(),
+            self.crouch.is_some(),
+            self.face.is_some(),
         ];
-        let count = actions.into_iter().chain(added.map(|(_, present)| present)).filter(|&present| present).count();
+        let count = actions.into_iter().filter(|&present| present).count();
         if count != 1 {
             return Err(format!("{field}: an input has exactly one action beside t, and this has {count}"));
         }
@@ -176,16 +164,10 @@ impl Input {
             .iter()
             .try_for_each(|push| each(&format!("{field}.push.velocity"), push.velocity.as_slice(), -100.0, 100.0))?;
         self.order.iter().try_for_each(|order| point(&format!("{field}.order.go_to"), order.go_to))?;
-        self.spawn.iter().try_for_each(|enemy| enemy.check(&format!("{field}.spawn"), version))?;
+        self.spawn.iter().try_for_each(|enemy| enemy.check(&format!("{field}.spawn")))?;
         within(&format!("{field}.hitch"), self.hitch.unwrap_or(1.0), 0.001, 2.0)?;
-        self.add.as_ref().map_or(Ok(()), |block| block.check(&format!("{field}.add"), version))
+        self.add.as_ref().map_or(Ok(()), |block| block.check(&format!("{field}.add")))
     }
-}
-
-/// Refuses, in version 1, the first field that is given of those that came with version 2.
-fn later(field: &str, version: u32, given: &[(&str, bool)]) -> Checked {
-    let first = given.iter().find(|(_, is_given)| *is_given && version < 2);
-    first.map_or(Ok(()), |(name, _)| Err(format!("{field}.{name}: it needs \"version\": 2")))
 }
 
 fn within<T: Into<f64> + Copy + std::fmt::Display>(field: &str, value: T, low: f64, high: f64) -> Checked {

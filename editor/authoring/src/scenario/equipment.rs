@@ -7,8 +7,8 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use traceur::{
-    Catch, Character, ClimbOver, Crouch, Enemy, Hang, LadderClimb, Melee, Motor, Move, Player, Roll, Slide, Spawner,
-    Stagger, VaultDown, VaultKind, Vaulter, Weapon, internal::MoveType,
+    Catch, Character, ClimbOver, Enemy, Hang, Melee, Move, Player, Spawner, Stagger, VaultDown, VaultKind, Vaulter,
+    Weapon, internal::MoveType,
 };
 
 /// The moves that are chosen by other means than a script of their own.
@@ -66,19 +66,6 @@ pub(super) fn equip(node: &mut Node, team: &Option<String>, moves: &Option<Vec<S
         *enemy.links.vault &= vault || has(ClimbOver::NAME) || has(VaultDown::NAME);
         *enemy.links.mantle &= mantle || has(Catch::NAME) || has(Hang::NAME);
     }
-}
-
-/// A scenario of version 1 has the moves of the first release, so that what it expects goes on holding.
-pub(super) fn keep_to_first_release(node: &mut Node) {
-    macro_rules! switch_off {
-        ($($script:ty),*) => {$(node.try_get_scripts_mut::<$script>().for_each(|script| *script.enabled = false);)*};
-    }
-    switch_off!(ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll, Stagger);
-    node.try_get_scripts_mut::<Melee>().for_each(|melee| *melee.hit_stop = 0.0);
-    node.try_get_scripts_mut::<Vaulter>().for_each(|vaulter| *vaulter.carry_speed = false);
-    node.try_get_scripts_mut::<Motor>().for_each(|motor| (*motor.push_force, *motor.lost_below) = (0.0, 0.0));
-    node.try_get_scripts_mut::<Enemy>()
-        .for_each(|enemy| (*enemy.links.ride, *enemy.has_hearing, *enemy.call_radius) = Default::default());
 }
 
 /// Takes out every character but the player. Spawners send empty nodes, which count as dead at once.

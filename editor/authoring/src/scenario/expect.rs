@@ -1,18 +1,18 @@
 //! A scenario's `expect` list, and what is said when a run falls short of it.
 
 use super::{Playthrough, trace};
-use fyrox::graph::SceneGraph;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
+use std::collections::HashMap;
 use strum::VariantNames;
 use traceur::{
-    AttackSet, Character, EnemyState, Foot, Outcome, Refusal, SignalKind, VaultKind, VaultOutcome,
+    AttackSet, EnemyState, Foot, Outcome, Refusal, SignalKind, VaultKind,
     math::{Vec3, is_finite},
 };
 
 /// Each event, with the fields that can be asked for.
-const EVENTS: [(&str, &[&str]); 10] = [
+const EVENTS: [(&str, &[&str]); 38] = [
     ("vault_started", &["kind"]),
     ("vault_refused", &["reason", "message"]),
     ("vault_ended", &["outcome"]),
@@ -23,9 +23,6 @@ const EVENTS: [(&str, &[&str]); 10] = [
     ("attack_ended", &[]),
     ("hit", &["target", "damage"]),
     ("died", &[]),
-];
-/// Those that came with version 2.
-const LATER_EVENTS: [(&str, &[&str]); 28] = [
     ("action_started", &["action"]),
     ("action_ended", &["action", "outcome"]),
     ("action_refused", &["action", "reason", "message"]),
@@ -78,12 +75,11 @@ struct Region {
 
 impl Expectation {
     /// The error follows the expectation's own field.
-    pub fn check(&self, version: u32) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         match (&self.event, self.ends_in) {
             (Some(event), None) => {
-                let events = || EVENTS.iter().chain(if version > 1 { &LATER_EVENTS[..] } else { &[] });
-                let known = || events().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-                let found = events().find(|(name, _)| name == event);
+                let known = || EVENTS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+                let found = EVENTS.iter().find(|(name, _)| name == event);
                 let (_, fields) = found.ok_or_else(|| format!(".event: {event:?} is none of {}", known()))?;
                 self.with.iter().try_for_each(|(key, value)| {
                     let is_number = ["damage", "amount"].contains(&key.as_str());
@@ -113,13 +109,13 @@ impl Expectation {
         }
     }
 
-    fn failure(&self, simulation: &Playthrough, events: &[Value]) -> Option<String> {
+    fn failure(&self, simulation: &Playthrough, Judge { events, deaths }: &Judge) -> Option<String> {
         let who = self.actor.as_deref().unwrap_or("anyone");
         if let Some(Region { min, max }) = self.ends_in {
-            let named = simulation.performers.iter().filter(|performer| performer.name == who);
-            let mut characters =
-                named.filter_map(|own| simulation.graph().try_get_node(own.node).ok()?.try_get_script::<Character>());
-            let Some(end) = characters.next().map(|character| character.status().position) else {
+            let mut named = simulation.performers.iter().filter(|performer| performer.name == who);
+            let Some(end) =
+                named.find_map(|own| Some(simulation.status(own.node)?.position)).or(deaths.get(who).copied())
+            else {
                 return Some(format!("{who} should end somewhere, but is no character in the scene by then"));
             };
             let show = |point: Vec3| format!("[{:.2}, {:.2}, {:.2}]", point.x, point.y, point.z);
@@ -164,7 +160,7 @@ fn words(event: &str, field: &str) -> Option<Vec<String>> {
     let variants = match (event, field) {
         ("action_ended", "outcome") => Outcome::VARIANTS,
         ("vault_refused", "reason") => Refusal::VARIANTS,
-        (_, "outcome") => VaultOutcome::VARIANTS,
+        (_, "outcome") => &trace::VAULT_OUTCOMES,
         (_, "kind") => VaultKind::VARIANTS,
         (_, "set") => AttackSet::VARIANTS,
         (_, "state") => EnemyState::VARIANTS,
@@ -187,13 +183,20 @@ fn tell(event: &Value) -> String {
 
 /// Watches a run, and holds it to its scenario's expectations.
 #[derive(Default)]
-pub struct Judge(Vec<Value>);
+pub struct Judge {
+    events: Vec<Value>,
+    /// Where each actor last lay dead. Its body may have been removed by the end.
+    deaths: HashMap<String, Vec3>,
+}
 
 impl Judge {
     /// Call this after each tick.
     pub fn watch(&mut self, simulation: &Playthrough) {
         if !simulation.scenario.expect.is_empty() {
-            self.0.extend(trace::events(simulation).filter_map(|event| serde_json::to_value(event).ok()));
+            self.events.extend(trace::events(simulation).filter_map(|event| serde_json::to_value(event).ok()));
+            let statuses = simulation.performers.iter().filter_map(|own| Some((own, simulation.status(own.node)?)));
+            let dead = statuses.filter(|(_, status)| status.health == 0);
+            self.deaths.extend(dead.map(|(performer, status)| (performer.name.clone(), status.position)));
         }
     }
 
@@ -202,7 +205,7 @@ impl Judge {
         let expectations = simulation.scenario.expect.iter().enumerate();
         expectations
             .filter_map(|(index, expectation)| {
-                Some(format!("expect[{index}]: {}", expectation.failure(simulation, &self.0)?))
+                Some(format!("expect[{index}]: {}", expectation.failure(simulation, self)?))
             })
             .collect()
     }

@@ -7,12 +7,13 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
-use traceur::{internal::PlayRecording, math::Vec3};
+use traceur::{SignalKind, internal::PlayRecording, math::Vec3};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
-    pub(super) version: u32,
+    #[serde(rename = "version")]
+    pub(super) _version: u32,
     pub seconds: f64,
     #[serde(default = "sixty")]
     pub hz: f64,
@@ -29,6 +30,13 @@ pub struct Scenario {
     pub(super) player: Option<PlayerStart>,
     #[serde(default)]
     pub(super) enemies: Vec<EnemyStart>,
+    #[serde(default)]
+    pub(super) pieces: Vec<PieceStart>,
+    /// For every node that has those scripts.
+    #[serde(default)]
+    pub(super) settings: Settings,
+    /// Of its boxes and models.
+    pub(super) friction: Option<f32>,
     pub(super) camera: Option<FixedCamera>,
     #[serde(default)]
     pub(super) inputs: Vec<Input>,
@@ -48,6 +56,49 @@ pub struct Scenario {
     /// The file that it was read from.
     #[serde(skip)]
     pub(super) file: PathBuf,
+}
+
+/// Each script's fields, by its name.
+pub(super) type Settings = serde_json::Map<String, serde_json::Value>;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PieceStart {
+    pub name: String,
+    pub prefab: String,
+    pub position: Vec3,
+    #[serde(default)]
+    pub yaw: f32,
+    pub scale: Option<Scale>,
+    #[serde(default)]
+    pub settings: Settings,
+    #[serde(default)]
+    pub wires: Vec<WireTo>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged, expecting = "it must be a number, or a list of three")]
+pub(super) enum Scale {
+    Even(f32),
+    OfEachAxis([f32; 3]),
+}
+
+impl Scale {
+    pub fn factors(self) -> Vec3 {
+        match self {
+            Self::Even(factor) => Vec3::repeat(factor),
+            Self::OfEachAxis(factors) => factors.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WireTo {
+    pub on: String,
+    pub to: String,
+    #[serde(default)]
+    pub signal: SignalKind,
 }
 
 fn sixty() -> f64 {
@@ -110,6 +161,8 @@ pub(super) struct PlayerStart {
     pub model: Option<String>,
     pub team: Option<String>,
     pub moves: Option<Vec<String>>,
+    #[serde(default)]
+    pub settings: Settings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -123,7 +176,7 @@ pub(super) enum View {
 #[serde(deny_unknown_fields)]
 pub(super) struct EnemyStart {
     pub name: String,
-    pub prefab: EnemyPrefab,
+    pub prefab: String,
     pub position: Vec3,
     #[serde(default)]
     pub yaw: f32,
@@ -137,14 +190,10 @@ pub(super) struct EnemyStart {
     pub scale: Option<f32>,
     pub team: Option<String>,
     pub moves: Option<Vec<String>>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum EnemyPrefab {
-    Wanderer,
-    Jumper,
-    Wrath,
+    #[serde(default)]
+    pub settings: Settings,
+    #[serde(default)]
+    pub wires: Vec<WireTo>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -230,16 +279,6 @@ impl Input {
             ("order", self.order.as_ref().map(|order| &order.actor)),
         ];
         actors.into_iter().find_map(|(action, actor)| Some((action, actor?.as_str())))
-    }
-}
-
-impl EnemyPrefab {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wanderer => "wanderer",
-            Self::Jumper => "jumper",
-            Self::Wrath => "wrath",
-        }
     }
 }
 

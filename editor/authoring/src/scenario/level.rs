@@ -1,9 +1,10 @@
 //! Builds a scenario's scene.
 
+use super::settings::Configurer;
 use super::{
     Scenario, ScenarioError,
-    equipment::{equip, keep_to_first_release, leave_alone},
-    format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PlayerStart, StaticModel, View},
+    equipment::{equip, leave_alone},
+    format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PieceStart, PlayerStart, StaticModel, View},
 };
 use crate::{
     import::{ImportError, swap_model},
@@ -27,6 +28,7 @@ use fyrox::{
         rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType},
     },
 };
+use serde_json::Value;
 use std::{collections::BTreeSet, path::Path};
 use traceur::{
     AtRest, Character, Director, Enemy, Ladder, Melee, NoVault, Player, Vaulter, WeaponMode,
@@ -92,35 +94,99 @@ pub(super) fn build(
         let added = add_model(project, &mut scene, scenario, model);
         added.map_err(|error| scenario.error(&format!("models[{index}].path"), error))?;
     }
-    if let Some(player) = &scenario.player {
-        let node = add_player(project, &mut scene, player).map_err(|error| scenario.error("player", error))?;
-        wear(project, &mut scene, scenario, node, &player.model)
-            .map_err(|error| scenario.error("player.model", error))?;
-    }
-    for (index, enemy) in scenario.enemies.iter().enumerate() {
-        add_enemy(project, &mut scene, scenario, enemy, &format!("enemies[{index}]"))?;
-    }
-    // A spawn is rehearsed, so that a bad one never leaves half a trace.
-    for (index, enemy) in
-        scenario.inputs.iter().enumerate().filter_map(|(index, input)| Some((index, input.spawn.as_ref()?)))
-    {
-        add_enemy(project, &mut Scene::new(), scenario, enemy, &format!("inputs[{index}].spawn"))?;
-    }
+    add_prefabs(project, &mut scene, scenario)?;
     if !scenario.bears_lost_scripts {
         require_scripts(project, scenario).map_err(|error| scenario.error("prefab", error))?;
     }
-    // A recording's later spawns draw from the seed that its scene has.
-    let is_played = scenario.recording.is_some() || scenario.played.is_some();
-    seed(&mut scene.graph, Some(scenario.seed).filter(|_| !is_played));
     if let Some(camera) = scenario.camera {
         add_camera(&mut scene.graph, camera);
     }
     for player in scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Player>()) {
         *player.read_input = false;
     }
-    scene.graph.linear_iter_mut().filter(|_| scenario.version < 2).for_each(keep_to_first_release);
     scene.graph.update_hierarchical_data();
     Ok((scene, gliders))
+}
+
+/// The player, the enemies and the pieces, which are configured once all are there to be named.
+fn add_prefabs(project: &Project, scene: &mut Scene, scenario: &Scenario) -> Result<(), ScenarioError> {
+    let mut added = Vec::new();
+    if let Some(player) = &scenario.player {
+        let node = add_player(project, scene, player).map_err(|error| scenario.error("player", error))?;
+        wear(project, scene, scenario, node, &player.model).map_err(|error| scenario.error("player.model", error))?;
+        added.push(("player".to_owned(), node, &player.settings, &[][..]));
+    }
+    for (index, enemy) in scenario.enemies.iter().enumerate() {
+        let field = format!("enemies[{index}]");
+        let node = add_enemy(project, scene, scenario, enemy, &field)?;
+        added.push((field, node, &enemy.settings, &enemy.wires));
+    }
+    for (index, piece) in scenario.pieces.iter().enumerate() {
+        let field = format!("pieces[{index}]");
+        let node =
+            add_piece(project, scene, piece).map_err(|error| scenario.error(&format!("{field}.prefab"), error))?;
+        added.push((field, node, &piece.settings, &piece.wires));
+    }
+    add_director(&mut scene.graph, scenario);
+    let (configurer, root) = (Configurer::new(project, &scene.graph), scene.graph.root());
+    let graph = &mut scene.graph;
+    configurer
+        .apply_where_found(graph, root, &scenario.settings)
+        .map_err(|cause| scenario.error_in("", &cause[1..]))?;
+    for (field, node, settings, wires) in added {
+        configurer.apply(graph, node, settings, wires).map_err(|cause| scenario.error_in(&field, &cause))?;
+    }
+    // A spawn is rehearsed, so that a bad one never leaves half a trace.
+    for (index, input) in scenario.inputs.iter().enumerate() {
+        if let Some(enemy) = &input.spawn {
+            let (mut apart, field) = (Scene::new(), format!("inputs[{index}].spawn"));
+            let node = add_enemy(project, &mut apart, scenario, enemy, &field)?;
+            configurer
+                .apply(&mut apart.graph, node, &enemy.settings, &enemy.wires)
+                .map_err(|cause| scenario.error_in(&field, &cause))?;
+        }
+    }
+    Ok(())
+}
+
+/// Adds one to a running scene.
+pub(super) fn spawn_enemy(
+    project: &Project,
+    scene: &mut Scene,
+    scenario: &Scenario,
+    start: &EnemyStart,
+    field: &str,
+) -> Result<Handle<Node>, ScenarioError> {
+    let node = add_enemy(project, scene, scenario, start, field)?;
+    // A search of the level for each of many spawns would take long, and most name nothing.
+    let is_plain = start.settings.is_empty() && start.wires.is_empty() && !scenario.settings.values().any(has_text);
+    let nothing = Graph::default();
+    let configurer = Configurer::new(project, if is_plain { &nothing } else { &scene.graph });
+    let graph = &mut scene.graph;
+    let applied = configurer.apply_where_found(graph, node, &scenario.settings);
+    applied
+        .and_then(|()| configurer.apply(graph, node, &start.settings, &start.wires))
+        .map_err(|cause| scenario.error_in(field, &cause))?;
+    Ok(node)
+}
+
+fn has_text(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_text),
+        Value::Object(fields) => fields.values().any(has_text),
+        _ => value.is_string(),
+    }
+}
+
+fn add_piece(project: &Project, scene: &mut Scene, start: &PieceStart) -> Result<Handle<Node>, LoadError> {
+    let handle = traceur::spawn(&project.prefab(&start.prefab)?, scene, start.position, start.yaw.to_radians());
+    let node = &mut scene.graph[handle];
+    node.set_name(&start.name);
+    if let Some(scale) = start.scale {
+        let own = **node.local_transform().scale();
+        node.local_transform_mut().set_scale(own.component_mul(&scale.factors()));
+    }
+    Ok(handle)
 }
 
 fn load(project: &Project, scenario: &Scenario, path: &Path) -> Result<Scene, LoadError> {
@@ -156,7 +222,7 @@ pub(super) fn add_block(
     let half = block.size / 2.0;
     let collider = ColliderBuilder::new(BaseBuilder::new())
         .with_shape(ColliderShape::cuboid(half.x, half.y, half.z))
-        .with_friction(friction(scenario))
+        .with_friction(scenario.friction.unwrap_or(stage::FRICTION))
         .with_sensor(block.kind == BlockKind::Sensor)
         .with_density(Some(DYNAMIC_MASS / block.size.product()))
         .build(graph);
@@ -167,11 +233,6 @@ pub(super) fn add_block(
     }
     graph.update_hierarchical_data_for_descendants(body);
     block.velocity.map(|velocity| Glider { body, start: Isometry::from_parts(block.center.into(), rotation), velocity })
-}
-
-/// Nothing had any in the first release.
-fn friction(scenario: &Scenario) -> f32 {
-    if scenario.version < 2 { 0.0 } else { stage::FRICTION }
 }
 
 pub(super) fn material_of(project: &Project, block: &Block, looks: Looks) -> Option<MaterialResource> {
@@ -201,7 +262,7 @@ fn add_model(project: &Project, scene: &mut Scene, scenario: &Scenario, model: &
     }
     let collider = ColliderBuilder::new(BaseBuilder::new())
         .with_shape(ColliderShape::trimesh(meshes))
-        .with_friction(friction(scenario))
+        .with_friction(scenario.friction.unwrap_or(stage::FRICTION))
         .build(graph);
     graph.link_nodes(collider, body);
     Ok(())
@@ -255,20 +316,23 @@ fn wear(
 fn require_scripts(project: &Project, scenario: &Scenario) -> Result<(), LoadError> {
     let enemies = scenario.enemies.iter().chain(scenario.inputs.iter().filter_map(|input| input.spawn.as_ref()));
     let player = scenario.player.as_ref().filter(|player| !player.from_scene).map(|_| "player");
-    let names: BTreeSet<_> = enemies.map(|enemy| enemy.prefab.name()).chain(player).collect();
+    let names: BTreeSet<_> = enemies
+        .map(|enemy| &*enemy.prefab)
+        .chain(scenario.pieces.iter().map(|piece| &*piece.prefab))
+        .chain(player)
+        .collect();
     names.into_iter().try_for_each(|name| project.require_prefab_scripts(name))
 }
 
 /// `field` is where the scenario has it.
-pub(super) fn add_enemy(
+fn add_enemy(
     project: &Project,
     scene: &mut Scene,
     scenario: &Scenario,
     start: &EnemyStart,
     field: &str,
 ) -> Result<Handle<Node>, ScenarioError> {
-    let prefab =
-        project.prefab(start.prefab.name()).map_err(|error| scenario.error(&format!("{field}.prefab"), error))?;
+    let prefab = project.prefab(&start.prefab).map_err(|error| scenario.error(&format!("{field}.prefab"), error))?;
     let handle = traceur::spawn(&prefab, scene, start.position, start.yaw.to_radians());
     let points: Vec<_> = start
         .patrol
@@ -281,6 +345,14 @@ pub(super) fn add_enemy(
         .collect();
     let node = &mut scene.graph[handle];
     node.set_name(&start.name);
+    if !node.has_script::<Character>() {
+        return Err(
+            scenario.error(&format!("{field}.prefab"), format!("{} is no character; list it in pieces", start.prefab))
+        );
+    }
+    if start.weapon.is_some() && !node.has_script::<Melee>() {
+        return Err(scenario.error(&format!("{field}.weapon"), format!("a {} does not fight", start.prefab)));
+    }
     if let Some((character, health)) = node.try_get_script_mut::<Character>().zip(start.health) {
         *character.health = health as u32;
     }
@@ -304,12 +376,19 @@ pub(super) fn add_enemy(
     Ok(handle)
 }
 
-fn seed(graph: &mut Graph, seed: Option<u64>) {
+fn add_director(graph: &mut Graph, scenario: &Scenario) {
     if graph.linear_iter().all(|node| !node.has_script::<Director>()) {
         PivotBuilder::new(BaseBuilder::new().with_script(Director::default())).build(graph);
     }
+    // A recording's later spawns draw from the seed that its scene has.
+    if scenario.recording.is_some() || scenario.played.is_some() {
+        return;
+    }
     for director in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
-        *director.seed = seed.unwrap_or(*director.seed);
+        *director.seed = scenario.seed;
+        if scenario.hz > 60.0 {
+            *director.steps_per_second = scenario.hz as f32;
+        }
     }
 }
 

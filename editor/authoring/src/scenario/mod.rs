@@ -11,7 +11,9 @@ mod playback;
 mod playthrough;
 mod read;
 mod replay;
+mod settings;
 mod trace;
+mod upgrade;
 mod write;
 
 pub use expect::Judge;
@@ -24,4 +26,5 @@ pub use playthrough::Playthrough;
 pub use read::ScenarioError;
 pub use replay::save_attempt;
 pub use trace::write_tick;
+pub use upgrade::VERSION;
 pub use write::{ends_near, path_from};

@@ -33,6 +33,17 @@ impl Performer {
         performers
     }
 
+    /// Adds a character, unless it is there. After going back, its id may be another's, or its bones other nodes.
+    pub(super) fn enlist(all: &mut Vec<Self>, graph: &Graph, node: Handle<Node>, clips: &mut ClipCache) {
+        let has_its_bones =
+            |own: &Self| own.joints.iter().flatten().take(1).all(|(_, joint)| graph.is_valid_handle(joint.node));
+        match all.iter_mut().find(|own| own.node == node) {
+            Some(own) if has_its_bones(own) => {}
+            Some(own) => *own = Self::of(graph, node, clips),
+            None => all.push(Self::of(graph, node, clips)),
+        }
+    }
+
     pub(super) fn of(graph: &Graph, node: Handle<Node>, clips: &mut ClipCache) -> Self {
         let holders = graph.traverse_iter(node).filter(|(_, part)| part.has_script::<WeaponSway>());
         let config = CharacterConfig::read(graph, node, clips);

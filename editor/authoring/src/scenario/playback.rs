@@ -11,9 +11,9 @@ use fyrox::{
 };
 use std::sync::Arc;
 use traceur::{
-    Character, Director, Journey, Player,
-    internal::{Keyframe, Member, Placed, PlayRecording, Renaming, Switch, world_frame},
-    math::{Isometry, Vec3, yaw_of},
+    Character, Director, Player,
+    internal::{Keyframe, Member, Placed, PlayRecording, Renaming, Switch, is_platform},
+    math::{Vec3, yaw_of},
     scene::set_world_frame,
 };
 
@@ -24,10 +24,9 @@ pub struct Playback {
     pub renaming: Renaming,
     /// The nodes that stand for its characters.
     claimed: Vec<Handle<Node>>,
-    /// These three are as this scene has them, whatever a keyframe says.
+    /// These two are as this scene has them, whatever a keyframe says.
     placed: Placed,
     switches: Vec<(Handle<Node>, Switch)>,
-    starts: Vec<(Handle<Node>, Isometry)>,
 }
 
 fn characters(graph: &Graph) -> impl Iterator<Item = (Handle<Node>, &Node)> {
@@ -39,7 +38,6 @@ impl Playback {
     pub(super) fn new(recording: Arc<PlayRecording>, graph: &Graph) -> Self {
         let switches =
             graph.pair_iter().filter_map(|(handle, node)| Some(Switch::all_of(node)?.map(|own| (handle, own))));
-        let driven = graph.pair_iter().filter(|(_, node)| node.try_get_script_component::<Journey>().is_some());
         Self {
             recording,
             tick: 0,
@@ -47,7 +45,6 @@ impl Playback {
             claimed: Vec::new(),
             placed: Placed::of(graph),
             switches: switches.flatten().collect(),
-            starts: driven.map(|(handle, node)| (handle, world_frame(graph, node))).collect(),
         }
     }
 
@@ -137,18 +134,14 @@ impl Playback {
 
     /// Whatever the designer has dragged is where it was dragged to, and not where the keyframe has it.
     fn keep_edits(&self, graph: &mut Graph, was_placed: &Placed) {
-        for &(node, start) in &self.starts {
-            let own = graph.try_get_node_mut(node).ok().and_then(|own| own.try_get_script_component_mut::<Journey>());
-            if let Some(journey) = own.and_then(|own| own.move_to(start).then_some(*own)) {
-                journey.resume(graph, node);
-            }
-        }
         for (handle, frame) in &self.placed.0 {
             let is_dragged = was_placed
                 .get(*handle)
                 .is_some_and(|before| (before.to_homogeneous() - frame.to_homogeneous()).amax() > 0.01);
-            let Some(node) =
-                graph.try_get_node_mut(*handle).ok().filter(|own| is_dragged && !own.has_script::<Player>())
+            let Some(node) = graph
+                .try_get_node_mut(*handle)
+                .ok()
+                .filter(|own| is_dragged && !own.has_script::<Player>() && !is_platform(own))
             else {
                 continue;
             };

@@ -22,9 +22,11 @@ use std::{
     time::{Duration, Instant},
 };
 use traceur::{
-    Character, CharacterEvent, Damage, Director, Event, LevelEvent, NodeName, Order, Player, Press, Signal, Spawner,
+    Character, CharacterEvent, Damage, Director, Event, LevelEvent, NodeName, Order, Player, Press, Signal, Simulation,
+    Status,
     internal::{ClipCache, Keyframe, Placed, PlayRecording},
     math::{Vec3, forward},
+    simulation::Divergence,
 };
 
 const SAME_TIME: f64 = 1e-6;
@@ -54,8 +56,8 @@ pub struct Playthrough {
     looks: Looks,
     inputs: VecDeque<Input>,
     listener: Handle<Node>,
-    spawners: Vec<Handle<Node>>,
     look: [f32; 2],
+    sync_test: Option<usize>,
     /// Each with the time at which it was added.
     gliders: Vec<(level::Glider, f64)>,
 }
@@ -78,8 +80,6 @@ impl Playthrough {
         prepare(&mut scene);
         let mut clips = ClipCache::default();
         let performers = Performer::all_of(&scene.graph, &mut clips);
-        let spawners: Vec<_> =
-            scene.graph.pair_iter().filter(|(_, node)| node.has_script::<Spawner>()).map(|(node, _)| node).collect();
         let named = scenario.recording.as_ref().map(|path| PlayRecording::read(&scenario.locate(path)).map(Arc::new));
         let named = named.transpose().map_err(|error| scenario.error("recording", error))?;
         if let Some(own) = &named
@@ -108,7 +108,6 @@ impl Playthrough {
             events,
             signals: Vec::new(),
             level_events: Vec::new(),
-            spawners,
             tick_cost,
             scenario,
             placed,
@@ -119,6 +118,7 @@ impl Playthrough {
             inputs,
             listener,
             look: [0.0; 2],
+            sync_test: None,
             gliders: gliders.into_iter().map(|glider| (glider, 0.0)).collect(),
         };
         simulation.warm_up();
@@ -164,8 +164,8 @@ impl Playthrough {
         for sighting in &keyframe.present {
             let node = playback.renaming.node(sighting.node);
             let is_character = graph.try_get_node(node).is_ok_and(|node| node.has_script::<Character>());
-            if is_character && self.performers.iter().all(|performer| performer.node != node) {
-                self.performers.push(Performer::of(graph, node, &mut self.clips));
+            if is_character {
+                Performer::enlist(&mut self.performers, graph, node, &mut self.clips);
             }
         }
         self.forget_what_was_heard();
@@ -223,6 +223,7 @@ impl Playthrough {
         if let Some((listener, heard)) = self.script::<Listener>(self.listener).zip(heard) {
             listener.heard = heard;
         }
+        self.sync_test.into_iter().for_each(|depth| self.start_sync_test(depth));
         Ok(())
     }
 
@@ -231,6 +232,18 @@ impl Playthrough {
         for director in self.graph_mut().linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Director>()) {
             *director.always_pose = true;
         }
+    }
+
+    /// From now on, goes back this many steps after each, and plays them again.
+    pub fn start_sync_test(&mut self, depth: usize) {
+        self.sync_test = Some(depth);
+        let director = Director::find(self.graph()).unwrap_or_default();
+        self.script::<Director>(director).into_iter().for_each(|director| director.start_sync_test(depth));
+    }
+
+    /// The first difference that the sync test has found.
+    pub fn divergence(&self) -> Option<&Divergence> {
+        self.graph()[Director::find(self.graph())?].try_get_script::<Director>()?.divergence()
     }
 
     /// Brings global transforms, which are a step old after a tick, up to date.
@@ -249,20 +262,27 @@ impl Playthrough {
         scenes.filter(|own| own.handle == self.scene).for_each(|own| own.message_sender.send_global(signal));
     }
 
+    /// How a character stands, unless it is gone.
+    pub fn status(&self, node: Handle<Node>) -> Option<&Status> {
+        Some(self.graph().try_get_node(node).ok()?.try_get_script::<Character>()?.status())
+    }
+
     /// A script of a node.
     pub fn script<T: ScriptTrait>(&mut self, node: Handle<Node>) -> Option<&mut T> {
         self.graph_mut().try_get_node_mut(node).ok()?.try_get_script_mut()
     }
 
+    /// All that pieces have added, and that is still there.
+    pub fn spawned(&self) -> Vec<Handle<Node>> {
+        Director::simulation(self.graph()).into_iter().flat_map(Simulation::spawned).collect()
+    }
+
     fn enlist_spawned(&mut self) {
-        let graph = &self.project.engine.scenes[self.scene].graph;
-        let spawners =
-            self.spawners.iter().filter_map(|&node| graph.try_get_node(node).ok()?.try_get_script::<Spawner>());
-        for &member in spawners.flat_map(Spawner::members) {
-            let character = graph.try_get_node(member).ok().and_then(|node| node.try_get_script::<Character>());
-            let has_started = character.is_some_and(|character| character.status().height > 0.0);
-            if has_started && self.performers.iter().all(|performer| performer.node != member) {
-                self.performers.push(Performer::of(graph, member, &mut self.clips));
+        for member in self.spawned() {
+            let graph = &self.project.engine.scenes[self.scene].graph;
+            let is_character = graph.try_get_node(member).is_ok_and(|node| node.has_script::<Character>());
+            if is_character {
+                Performer::enlist(&mut self.performers, graph, member, &mut self.clips);
             }
         }
     }
@@ -276,11 +296,7 @@ impl Playthrough {
         let mut kept = Heard::default();
         while self.script::<Listener>(self.listener).is_some_and(|listener| listener.ticks < WARM_UP_TICKS) {
             self.update_engine(1e-6);
-            kept.events.extend(
-                self.events
-                    .drain(..)
-                    .filter(|heard| self.scenario.version > 1 || matches!(heard.event, Event::Entered(_))),
-            );
+            kept.events.append(&mut self.events);
             kept.signals.append(&mut self.signals);
             kept.level_events.append(&mut self.level_events);
             std::thread::yield_now();
@@ -335,7 +351,7 @@ impl Playthrough {
         if let Some(start) = &input.spawn {
             // The project is lent out with the scene, so the scene is lifted out of it meanwhile.
             let mut scene = std::mem::take(&mut self.project.engine.scenes[self.scene]);
-            match level::add_enemy(&self.project, &mut scene, &self.scenario, start, "spawn") {
+            match level::spawn_enemy(&self.project, &mut scene, &self.scenario, start, "spawn") {
                 Ok(node) => self.performers.push(Performer::of(&scene.graph, node, &mut self.clips)),
                 Err(error) => Log::err(error.to_string()),
             }

@@ -1,6 +1,8 @@
 //! Reads a scenario file, however it was saved.
 
 use super::Scenario;
+use super::upgrade::{VERSION, check_version, upgrade};
+use serde::Deserialize;
 use std::{
     borrow::Cow,
     fs::File,
@@ -8,6 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use thiserror::Error;
+use traceur::internal::one_line;
 
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -34,35 +37,38 @@ impl Scenario {
     /// A scenario that only loads a scene.
     pub fn of_scene(file: &Path) -> Result<Self, ScenarioError> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        Self::parse(&serde_json::json!({"version": 2, "seconds": 0, "scene": name}).to_string(), file)
+        Self::parse(&serde_json::json!({"version": VERSION, "seconds": 0, "scene": name}).to_string(), file)
     }
 
     /// `file` names the scenario in messages, and relative paths start from its folder.
     pub fn parse(text: &str, file: &Path) -> Result<Self, ScenarioError> {
         let fail = |cause: String| ScenarioError { file: file.to_owned(), cause };
-        let document: serde_json::Value =
+        let mut document: serde_json::Value =
             serde_json::from_str(text).map_err(|error| fail(format!("it is not JSON: {error}")))?;
-        // A later version may well have unknown fields, and its number is the real cause.
-        if let Some(version) =
-            document.get("version").filter(|version| version.as_u64().is_some_and(|number| !(1..=2).contains(&number)))
-        {
-            return Err(fail(format!("version: this Traceur reads versions 1 and 2, not {version}")));
-        }
+        check_version(&document).map_err(fail)?;
         if !document.is_object() {
             return Err(fail("it must be a JSON object, with version and seconds".to_owned()));
         }
-        let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
+        // The text has the lines for a message, and the upgraded document has what is run.
+        let parsed: Result<Self, _> = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
         // The text is known to be JSON, so the parser can mean nothing else by this.
-        let parsed = parsed
-            .map_err(|error| fail(error.to_string().replace("trailing characters", "the list has too many items")));
-        let scenario = Self { file: file.to_owned(), document: document.into(), ..parsed? };
+        parsed
+            .map_err(|error| fail(error.to_string().replace("trailing characters", "the list has too many items")))?;
+        upgrade(&mut document).map_err(fail)?;
+        let upgraded = Self::deserialize(&document).map_err(|error| fail(error.to_string()))?;
+        let scenario = Self { file: file.to_owned(), document: document.into(), ..upgraded };
         scenario.check().map_err(fail)?;
         Ok(scenario)
     }
 
     /// Whether it has any ground of its own, beside what its scene has.
     pub(crate) fn builds_a_level(&self) -> bool {
-        !self.boxes.is_empty() || !self.models.is_empty()
+        !self.boxes.is_empty() || !self.models.is_empty() || !self.pieces.is_empty()
+    }
+
+    /// `rest` goes on from the name of the field.
+    pub(super) fn error_in(&self, field: &str, rest: &str) -> ScenarioError {
+        ScenarioError { file: self.file.clone(), cause: one_line(format!("{field}{rest}")) }
     }
 
     pub(super) fn error(&self, field: &str, cause: impl std::fmt::Display) -> ScenarioError {

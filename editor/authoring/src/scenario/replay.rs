@@ -1,5 +1,6 @@
 //! Saves an attempt from Play as a scenario that makes it again.
 
+use super::VERSION;
 use crate::project::write_whole;
 use serde_json::json;
 use std::{
@@ -23,7 +24,7 @@ pub fn save_attempt(root: &Path, scene: &Path, record: &ProbeRecord) -> Result<P
         record.kind == VaultKind::Mantle || matches!(record.verdict, Err(Refusal::TooHigh { at_least: true, .. }));
     let short = |value: f32| (f64::from(value) * 1e5).round() / 1e5;
     let scenario = json!({
-        "version": 2,
+        "version": VERSION,
         "seconds": 3,
         "scene": Path::new("../..").join(scene).to_string_lossy().replace('\\', "/"),
         "player": {

@@ -17,11 +17,13 @@ use std::{
     io::{self, Write},
 };
 use traceur::{
-    AttackStart, Blow, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome, Player, Refused,
-    SignalKind, VaultKind, VaultOutcome, VaultTargets,
-    internal::{NO_GROUPS, world_frame},
+    ActionDetails, AttackStart, Blow, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome,
+    Player, Refused, SignalKind, VaultKind, VaultTargets,
+    internal::{NO_GROUPS, VAULTS, world_frame},
     math::{Vec3, frame_of, place, yaw_of},
 };
+
+pub(super) const VAULT_OUTCOMES: [&str; 2] = ["landed", "interrupted"];
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -35,8 +37,7 @@ pub(super) enum Line<'a> {
     Tick {
         t: f64,
         actors: Vec<ActorFields<'a>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        bodies: Option<Vec<BodyFields<'a>>>,
+        bodies: Vec<BodyFields<'a>>,
     },
 }
 
@@ -45,7 +46,7 @@ pub(super) enum Line<'a> {
 pub(super) enum EventFields<'a> {
     VaultStarted { kind: VaultKind, targets: VaultTargets },
     VaultRefused { reason: &'a str, message: &'a str },
-    VaultEnded { outcome: VaultOutcome },
+    VaultEnded { outcome: &'a str },
     JumpStarted,
     JumpLanded,
     WeaponSummoned,
@@ -98,8 +99,8 @@ pub(super) struct ActorFields<'a> {
     mode: Mode,
     collision: bool,
     health: u32,
-    #[serde(flatten)]
-    later: Option<LaterFields>,
+    action: Option<&'static str>,
+    height: f32,
     #[serde(flatten)]
     enemy: Option<EnemyStatus>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,19 +109,12 @@ pub(super) struct ActorFields<'a> {
     joints: Option<BTreeMap<&'static str, Vec3>>,
 }
 
-/// Those that came with version 2.
-#[derive(Serialize)]
-struct LaterFields {
-    action: Option<&'static str>,
-    height: f32,
-}
-
 /// Writes the last tick's events, then its actors.
 pub fn write_tick(simulation: &mut Playthrough, with_joints: bool, output: &mut impl Write) -> io::Result<()> {
     simulation.refresh();
     let (t, events) = (time_of(simulation), events(simulation));
     let actors = simulation.performers.iter().filter_map(|performer| actor_fields(simulation, performer, with_joints));
-    let bodies = (simulation.scenario.version > 1).then(|| loose_bodies(simulation.graph()));
+    let bodies = loose_bodies(simulation.graph());
     for line in events.chain([Line::Tick { t, actors: actors.collect(), bodies }]) {
         serde_json::to_writer(&mut *output, &line)?;
         output.write_all(b"\n")?;
@@ -145,16 +139,13 @@ fn time_of(simulation: &Playthrough) -> f64 {
 
 /// The last tick's events, as the trace has them.
 pub(super) fn events(simulation: &Playthrough) -> impl Iterator<Item = Line<'_>> {
-    let of_characters = simulation.events.iter().filter_map(|heard| {
-        let performer = simulation.performers.iter().find(|performer| performer.node == heard.character)?;
-        Some(Line::Event {
-            t: time_of(simulation),
-            actor: &performer.name,
-            event: event_fields(&heard.event, &simulation.performers)
-                .or_else(|| later_event_fields(&heard.event, simulation))?,
-        })
+    let of_characters = simulation.events.iter().flat_map(move |heard| {
+        let performer = simulation.performers.iter().find(|performer| performer.node == heard.character);
+        let own = event_fields(&heard.event, simulation);
+        let events = [end_of_action(&heard.event), own, start_of_action(&heard.event)].into_iter().flatten();
+        events.filter_map(move |event| Some(Line::Event { t: time_of(simulation), actor: &performer?.name, event }))
     });
-    of_characters.chain(events_of_pieces(simulation).filter(|_| simulation.scenario.version > 1))
+    of_characters.chain(events_of_pieces(simulation))
 }
 
 /// A signal's actor is the piece that sent it.
@@ -172,32 +163,39 @@ fn events_of_pieces(simulation: &Playthrough) -> impl Iterator<Item = Line<'_>> 
     signals.chain(progress.map(|event| ("player", event))).map(move |(actor, event)| Line::Event { t, actor, event })
 }
 
-fn event_fields<'a>(event: &'a Event, performers: &'a [Performer]) -> Option<EventFields<'a>> {
-    Some(match event {
-        &Event::VaultStarted { kind, targets } => EventFields::VaultStarted { kind, targets },
-        Event::VaultRefused { reason, message } => EventFields::VaultRefused { reason, message },
-        &Event::VaultEnded(outcome) => EventFields::VaultEnded { outcome },
-        Event::JumpStarted => EventFields::JumpStarted,
-        Event::JumpLanded => EventFields::JumpLanded,
-        Event::WeaponSummoned => EventFields::WeaponSummoned,
-        Event::AttackStarted(start) => EventFields::AttackStarted(start),
-        Event::AttackEnded => EventFields::AttackEnded,
-        &Event::Hit { target, damage } => {
-            EventFields::Hit { target: &performers.iter().find(|performer| performer.node == target)?.name, damage }
+/// Vaults, jumps and attacks have events of their own, which follow `action_started` and come before `action_ended`.
+fn start_of_action(event: &Event) -> Option<EventFields<'_>> {
+    match event {
+        &Event::ActionStarted(_, ActionDetails::Vault { kind, targets }) => {
+            Some(EventFields::VaultStarted { kind, targets })
         }
-        Event::Died => EventFields::Died,
-        _ => return None,
-    })
+        Event::ActionStarted(_, ActionDetails::Attack(start)) => Some(EventFields::AttackStarted(start)),
+        Event::ActionStarted("jump", _) => Some(EventFields::JumpStarted),
+        _ => None,
+    }
 }
 
-/// The trace of a version 1 scenario stays as it was released.
-fn later_event_fields<'a>(event: &'a Event, simulation: &'a Playthrough) -> Option<EventFields<'a>> {
+fn end_of_action(event: &Event) -> Option<EventFields<'_>> {
+    match *event {
+        Event::ActionEnded(name, outcome) if VAULTS.contains(&name) => {
+            Some(EventFields::VaultEnded { outcome: VAULT_OUTCOMES[usize::from(outcome != Outcome::Completed)] })
+        }
+        Event::ActionEnded("attack", _) => Some(EventFields::AttackEnded),
+        Event::ActionEnded("jump", _) => Some(EventFields::JumpLanded),
+        _ => None,
+    }
+}
+
+fn event_fields<'a>(event: &'a Event, simulation: &'a Playthrough) -> Option<EventFields<'a>> {
     let actor = |node| {
         simulation.performers.iter().find(|performer| performer.node == node).map(|performer| performer.name.as_str())
     };
     Some(match event {
-        _ if simulation.scenario.version < 2 => return None,
-        Event::ActionStarted(action) => EventFields::ActionStarted { action },
+        Event::VaultRefused { reason, message } => EventFields::VaultRefused { reason, message },
+        Event::WeaponSummoned => EventFields::WeaponSummoned,
+        &Event::Hit { target, damage } => EventFields::Hit { target: actor(target)?, damage },
+        Event::Died => EventFields::Died,
+        Event::ActionStarted(action, _) => EventFields::ActionStarted { action },
         &Event::ActionEnded(action, outcome) => EventFields::ActionEnded { action, outcome },
         Event::ActionRefused(action, Refused { reason, message, .. }) => {
             EventFields::ActionRefused { action, reason, message }
@@ -235,7 +233,7 @@ fn actor_fields<'a>(simulation: &Playthrough, performer: &'a Performer, with_joi
     let status = node.try_get_script::<Character>()?.status();
     let mut colliders = node.children().iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
     let joints = performer.joints.filter(|_| with_joints).map(|joints| {
-        let joints = joints.into_iter().filter(|(name, _)| simulation.scenario.version > 1 || !name.ends_with("_toe"));
+        let joints = joints.into_iter();
         joints
             .map(|(name, joint)| (name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset)))
             .collect()
@@ -258,8 +256,8 @@ fn actor_fields<'a>(simulation: &Playthrough, performer: &'a Performer, with_joi
         mode: status.mode,
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,
-        later: (simulation.scenario.version > 1)
-            .then_some(LaterFields { action: status.action, height: status.height }),
+        action: status.action,
+        height: status.height,
         enemy: status.enemy,
         weapon_offset,
         joints,

@@ -1,6 +1,7 @@
 //! For those who write scenarios.
 
 use super::Scenario;
+use super::VERSION;
 use serde_json::{Value, json};
 use std::{
     fs,
@@ -27,9 +28,14 @@ pub fn ends_near(actor: &str, point: Vec3, margin: f32) -> Value {
 impl Scenario {
     /// Its level with only the player in it, as a scenario of the newest version in some folder would have it.
     pub fn level_for_player(&self, folder: &Path) -> Value {
-        let mut level = json!({"version": 2, "seconds": 0, "alone": true});
-        for field in ["seed", "scene", "boxes", "models", "player"] {
+        let mut level = json!({"version": VERSION, "seconds": 0, "alone": true});
+        for field in ["seed", "scene", "boxes", "models", "player", "pieces", "settings", "friction"] {
             self.document.get(field).inspect(|&own| level[field] = own.clone());
+        }
+        for piece in level.get_mut("pieces").and_then(Value::as_array_mut).into_iter().flatten() {
+            if let Some(wires) = piece.get_mut("wires").and_then(Value::as_array_mut) {
+                wires.retain(|wire| self.enemies.iter().all(|enemy| wire["to"] != enemy.name));
+            }
         }
         let models = (0..self.models.len()).map(|index| format!("/models/{index}/path"));
         for field in models.chain(["/scene", "/player/model"].map(str::to_owned)) {

@@ -1,21 +1,25 @@
 //! Lists the attempts that the game recorded in the last Play.
 
 use crate::{
+    job::Job,
     open_scene::OpenScene,
+    scene_copy,
     widgets::{self, Entry, Label, List, Widget},
 };
 use fyrox::graph::SceneGraph;
 use fyrox_ui::{BuildContext, message::UiMessage};
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::SystemTime,
 };
-use traceur::{
-    Player,
-    internal::{RECORDING_PATH, RecordedAttempt, Recording, palette},
+use traceur::{Player, internal::palette};
+use traceur_authoring::{
+    rewind::{Attempts, RecordedAttempt, last_attempts, last_written},
+    scenario::save_attempt,
 };
-use traceur_authoring::scenario::save_attempt;
+
+/// Only this many of the newest attempts are listed.
+const MOST_LISTED: usize = 2000;
 
 /// The recording's time and length, and the scene that was open when it was read.
 type Stamp = (Option<(SystemTime, u64)>, Option<PathBuf>);
@@ -32,6 +36,7 @@ pub struct AttemptsPage {
     list: List<(usize, Action)>,
     attempts: Vec<RecordedAttempt>,
     read: Option<Stamp>,
+    reading: Option<Job<Result<Attempts, String>>>,
 }
 
 impl AttemptsPage {
@@ -43,6 +48,7 @@ impl AttemptsPage {
             list,
             attempts: Vec::new(),
             read: None,
+            reading: None,
         }
     }
 
@@ -60,40 +66,39 @@ impl AttemptsPage {
         Some(attempt.clone())
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.reading.is_some()
+    }
+
     pub fn update(&mut self, open: &mut OpenScene) {
-        let file = fs::metadata(RECORDING_PATH).ok().and_then(|file| Some((file.modified().ok()?, file.len())));
-        let stamp = Some((file, open.path.map(Path::to_owned)));
-        if self.read == stamp {
-            return;
+        if let Some(result) = scene_copy::finish(&mut self.reading) {
+            self.show(open, Some(result));
         }
-        self.read = stamp;
-        self.attempts.clear();
-        let (summary, is_warning) = match file.map(|_| Recording::read(Path::new(RECORDING_PATH))) {
-            None => ("Press Play and try some vaults. They will be listed here.".to_owned(), false),
-            Some(Err(error)) => (error.to_string(), true),
-            Some(Ok(recording)) if Some(&*recording.scene) != open.path => {
-                (format!("The last run was of another scene, {}.", recording.scene.display()), true)
+        let (written, scene) = (last_written(Path::new("")), open.path.map(Path::to_owned));
+        if self.reading.is_none() && self.read.replace((written, scene.clone())) != self.read {
+            match written {
+                Some(_) => self.reading = Some(Job::start(move |_| last_attempts(Path::new(""), scene.as_deref()))),
+                None => self.show(open, None),
             }
-            Some(Ok(recording)) => {
-                let damage =
-                    recording.damaged_at.map(|line| format!(" The recording is cut off or damaged at line {line}."));
-                let loss =
-                    damage.or(recording.is_full().then(|| " That is the limit, so later ones are missing.".to_owned()));
-                self.attempts = recording.attempts;
-                let count = self.attempts.len();
-                (
-                    format!(
-                        "Attempts in the last run: {count}. Click one to draw it.{}",
-                        loss.as_deref().unwrap_or_default()
-                    ),
-                    loss.is_some(),
-                )
+        }
+    }
+
+    fn show(&mut self, open: &mut OpenScene, result: Option<Result<Attempts, String>>) {
+        self.attempts.clear();
+        let (summary, is_warning) = match result {
+            None => ("Press Play and try some vaults. They will be listed here.".to_owned(), false),
+            Some(Err(error)) => (error, true),
+            Some(Ok((attempts, loss))) => {
+                self.attempts = attempts;
+                let cut = (self.attempts.len() > MOST_LISTED).then(|| format!("The last {MOST_LISTED} are listed."));
+                let count = format!("Attempts in the last run: {}. Click one to draw it.", self.attempts.len());
+                (Vec::from_iter([Some(count), cut, loss.clone()].into_iter().flatten()).join(" "), loss.is_some())
             }
         };
         self.summary.set(open.interface, &summary, is_warning.then_some(palette::NEAR_MISS));
         let player =
             open.graph().find(open.root(), &mut |node| node.has_script::<Player>()).map(|(_, node)| node.name());
-        let entries = self.attempts.iter().enumerate().rev().map(|(index, attempt)| Entry {
+        let entries = self.attempts.iter().enumerate().rev().take(MOST_LISTED).map(|(index, attempt)| Entry {
             words: format!("{:.1} s, {}: {}", attempt.time, attempt.character, attempt.record.sentence()),
             color: if attempt.record.verdict.is_ok() { palette::PASS } else { palette::REFUSED },
             choice: (index, Action::Draw),

@@ -18,7 +18,7 @@ use fyroxed_base::message::Message;
 use traceur::{
     Animator, Clip, VaultKind,
     clips::{Rig, Span},
-    internal::{ClipCache, Sketch, palette, world_frame},
+    internal::{Sketch, palette, world_frame},
     math::{Isometry, Vec3, place},
 };
 use traceur_authoring::proposal::{propose_attack, propose_vault};
@@ -157,9 +157,7 @@ impl CharacterPage {
             self.list_clips(open);
         }
         if self.clip.is_none() {
-            self.clip = self
-                .character()
-                .and_then(|(_, rig)| rig.clip(open.graph(), &self.chosen, "", &mut ClipCache::default()).ok());
+            self.clip = self.character().and_then(|(_, rig)| rig.clips.get(&self.chosen, "").ok().cloned());
         }
         let is_editable = character.is_some_and(|node| open.graph()[node].resource().is_none());
         let title = match (&self.clip, character) {

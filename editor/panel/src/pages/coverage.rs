@@ -76,7 +76,7 @@ impl CoveragePage {
     /// Returns the stance of a near miss that was clicked.
     pub fn handle(&mut self, message: &UiMessage, open: &mut OpenScene) -> Option<Stance> {
         if is_clicked(message, self.run) {
-            self.running = Some(Coverage::begin(open.solids(), open.root()));
+            self.running = Some(Coverage::begin(open.with_solids(), open.root()));
         } else if is_clicked(message, self.clear) {
             self.clear();
         }
@@ -93,11 +93,11 @@ impl CoveragePage {
         };
         // The old paint stays until the new is ready, so that it does not flicker.
         if edited && (self.finished.is_some() || self.running.is_some()) {
-            self.running = Some(Coverage::begin(open.solids(), open.root()));
+            self.running = Some(Coverage::begin(open.with_solids(), open.root()));
         }
         if let Some(running) = &mut self.running {
             let started = Instant::now();
-            if running.advance(open.solids(), config, || started.elapsed() < SLICE) {
+            if running.advance(open.with_solids(), config, || started.elapsed() < SLICE) {
                 self.finished = self.running.take();
             }
             self.changed = true;

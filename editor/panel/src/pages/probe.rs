@@ -21,13 +21,11 @@ use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::{
     Move, Player, Refusal, Stance, Trial, Vaulter,
     clips::Span,
-    internal::{
-        Attempt, CharacterConfig, Layer, RecordedAttempt, Sketch, VaultPlan, palette, probe, sketch_attempt,
-        world_frame,
-    },
+    internal::{Attempt, CharacterConfig, Layer, Sketch, VaultPlan, palette, probe, sketch_attempt, world_frame},
     math::{Vec3, forward, yaw_of},
     moves::ProbeRecord,
 };
+use traceur_authoring::rewind::RecordedAttempt;
 
 const LAYERS: [(Layer, &str, Color); 8] = [
     (Layer::Find, "Find casts", palette::IMPACT),
@@ -183,7 +181,7 @@ impl ProbePage {
         let (title, stance) = self.stance(open);
         let config = self.puppet.as_ref().map(|puppet| &puppet.config);
         let live = config.zip(stance).filter(|_| is_open && !matches!(self.subject, Subject::Recorded(_)));
-        let trial = self.moves.update(open.interface, live, open.index.solids(&open.scene.graph));
+        let trial = self.moves.update(open.interface, live, open.index.solids());
         let kit =
             config.and_then(|config| config.vault_of(if live.is_some() { self.moves.chosen } else { Vaulter::NAME }));
         let attempt = match (&self.subject, config.zip(stance), kit) {

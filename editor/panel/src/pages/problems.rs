@@ -123,7 +123,7 @@ impl ProblemsPage {
     /// `is_calm` is whether the last change has reached every transform.
     pub fn update(&mut self, open: &mut OpenScene, edited: bool, is_calm: bool) {
         if edited {
-            self.at_once = listed_problems(open.solids(), open.root(), &mut ClipCache::default());
+            self.at_once = listed_problems(open.with_solids(), open.root(), &mut ClipCache::default());
         }
         if matches!(self.state, State::Due(since) if is_calm && since.elapsed() > PAUSE) {
             let saved = open.path.map(Path::to_owned);

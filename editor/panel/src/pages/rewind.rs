@@ -14,12 +14,12 @@ use fyrox::{core::pool::Handle, scene::graph::Graph};
 use fyrox_ui::{BuildContext, message::UiMessage, widget::WidgetMessage};
 use std::{
     cmp::Ordering,
-    fs,
     path::Path,
     sync::Arc,
     time::{Duration, Instant, SystemTime},
 };
-use traceur::internal::{OnProgress, PLAY_RECORDING_PATH, PlayRecording, Sketch};
+use traceur::internal::{OnProgress, PlayRecording, Sketch};
+use traceur_authoring::rewind::{last_play, last_written};
 
 /// A what-if waits this long after a change, since another usually follows.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -82,10 +82,6 @@ pub struct RewindPage {
     is_seeking: bool,
 }
 
-fn stamp() -> Option<(SystemTime, u64)> {
-    fs::metadata(PLAY_RECORDING_PATH).ok().and_then(|file| Some((file.modified().ok()?, file.len())))
-}
-
 impl RewindPage {
     pub fn new(context: &mut BuildContext) -> Self {
         let [summary, clock, why, outcome] = [(); 4].map(|()| Label::new(context));
@@ -146,7 +142,8 @@ impl RewindPage {
         let mut viewing = Viewing::new(open, recording.clone());
         viewing.go_to(recording.seconds() - 2.0);
         viewing.view.selected = Some(0);
-        (self.read, self.viewing, self.changed, self.is_seeking) = (Some(stamp()), Some(Ok(viewing)), None, true);
+        (self.read, self.viewing, self.changed, self.is_seeking) =
+            (Some(last_written(Path::new(""))), Some(Ok(viewing)), None, true);
     }
 
     pub fn handle(&mut self, message: &UiMessage, open: &OpenScene) {
@@ -228,22 +225,19 @@ impl RewindPage {
     }
 
     fn follow_file(&mut self, open: &mut OpenScene) {
-        let stamp = stamp();
+        let stamp = last_written(Path::new(""));
         if self.read != Some(stamp) {
             self.is_being_written = stamp.is_some_and(|(time, _)| time.elapsed().is_ok_and(|age| age < QUIET));
             if !self.is_being_written {
                 self.leave(Some(&mut open.scene.graph));
-                let read = || PlayRecording::read(Path::new(PLAY_RECORDING_PATH));
-                let read = move |_: OnProgress| read().map_err(|error| format!("{PLAY_RECORDING_PATH}: {error}."));
+                let scene = open.path.map(Path::to_owned);
+                let read = move |_: OnProgress| last_play(Path::new(""), scene.as_deref());
                 (self.read, self.reading) = (Some(stamp), stamp.map(|_| Job::start(read)));
             }
         }
         if let Some(result) = scene_copy::finish(&mut self.reading) {
             self.changed = None;
-            self.viewing = Some(result.and_then(|recording| match &recording.setting.scene {
-                scene if Some(&**scene) == open.path => Ok(Viewing::new(open, recording.into())),
-                scene => Err(format!("The last Play was of another scene, {}.", scene.display())),
-            }));
+            self.viewing = Some(result.map(|recording| Viewing::new(open, recording.into())));
         }
     }
 }

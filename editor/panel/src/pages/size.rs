@@ -81,8 +81,7 @@ impl SizeFields {
                 open.interface.send_sync(field, NumericUpDownMessage::Value(metres));
             }
         }
-        let mut colliders = body.children().iter().filter_map(|&child| open.graph()[child].cast());
-        if !colliders.any(|collider| open.solids().includes(collider)) {
+        if !body.children().iter().any(|&child| open.solids().includes(child)) {
             return self.verdict.set(open.interface, "", None);
         }
         let (foot, height) = bounds.height_from(open.eye(), open.solids());

@@ -1,15 +1,13 @@
-//! The Director: it gives the simulation its inputs, steps it, and writes the result to the scene.
+//! The Director, which runs a scene's game, and what game code and tools can ask it.
 
-mod characters;
-mod director;
-mod driving;
-mod index;
+mod hooks;
+mod inspection;
 mod questions;
-mod saving;
+mod script;
 mod snapshot;
-mod sync;
 
-pub(crate) use characters::Characters;
-pub use director::Director;
+pub use inspection::{SceneSolids, SolidIndex, has_piece, stages_of, way_of};
 pub use questions::{Path, Questions};
+pub use script::Director;
+pub(crate) use snapshot::change_game;
 pub use snapshot::{Snapshot, SnapshotError};

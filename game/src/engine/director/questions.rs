@@ -1,18 +1,26 @@
 //! What game code can ask about a running scene.
 
-use super::{Characters, Director};
+use super::Director;
 use crate::{
-    math::{Isometry, Vec3, place},
+    engine::{game::Game, nodes::world_frame},
+    math::{Isometry, Vec3},
+    pose::Trial,
     sim::{
+        actor::Actor,
         ai::enemy::sees,
+        character::{Character, Target},
         collision::Solids,
+        level::framework::{LevelPiece, PieceRef},
         motor::Surroundings,
         moves::{
-            framework::Move,
-            vault::{ProbeRecord, Stance, Vaulter, attempt},
+            framework::{Move, World},
+            vault::{
+                Vaulter, attempt,
+                probing::{ProbeRecord, Stance},
+            },
         },
         navigation::{crowd::OffMeshRecovery, links::Link, path::Navmesh},
-        step::{Runtime, Trial, world_of},
+        step::Simulation,
     },
 };
 use fyrox::{
@@ -26,7 +34,8 @@ use std::sync::Arc;
 #[derive(Clone, Copy)]
 pub struct Questions<'a> {
     graph: &'a Graph,
-    characters: &'a Characters,
+    game: &'a Game,
+    simulation: &'a Simulation,
 }
 
 /// A way over the navmesh and its links.
@@ -43,46 +52,46 @@ impl<'a> Questions<'a> {
     /// None until the scene's first character has started, and inside a move or a controller, which have a
     /// [`World`](crate::World) instead.
     pub fn of(graph: &'a Graph) -> Option<Self> {
-        Some(Self { graph, characters: Director::characters(graph)? })
+        Director::game(graph).map(|game| Self { graph, game, simulation: &game.simulation })
     }
 
     /// The level, to cast against as characters do.
     pub fn solids(&self) -> Solids<'a> {
-        self.characters.level(self.graph).solids
+        self.simulation.solids()
     }
 
     /// What would come of a character pressing the vault key now, with all that was cast and measured.
     pub fn probe(&self, character: Handle<Node>) -> Option<ProbeRecord> {
-        let (Runtime { config, pawn, .. }, level) = (self.runtime(character)?, self.characters.level(self.graph));
-        Some(attempt(config.moves.get::<Vaulter>(pawn)?, Stance::of(&pawn.body), world_of!(config, level, &[])).record)
+        let actor @ Actor { moves, pawn, .. } = self.actor(character)?;
+        Some(attempt(moves.get::<Vaulter>(pawn)?, Stance::of(&pawn.body), &self.world(actor)).record)
     }
 
     /// What would come of a character being asked for a move by name, from where it stands. None if it has no such move.
     pub fn try_move(&self, character: Handle<Node>, name: &str) -> Option<Trial> {
-        let Runtime { config, pawn, .. } = self.runtime(character)?;
+        let Actor { config, pawn, .. } = self.actor(character)?;
         config.try_move(name, self.solids(), Stance::of(&pawn.body), true)
     }
 
     /// The path between two points for the scene's first enemy, or else its first character, over links of every kind.
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Path> {
-        let running = &self.characters.running;
-        let runtime = running.iter().find(|runtime| runtime.config.navigates()).or(running.first())?;
-        Path::over(&*self.navmesh_of(runtime)?, from, to, &|_| true)
+        let actors = &self.simulation.population.actors;
+        let actor = actors.iter().find(|actor| actor.config.navigates()).or(actors.first())?;
+        Path::over(&*self.navmesh_of(actor)?, from, to, &|_| true)
     }
 
     /// The path from a character to a point, on the navmesh for its size and over the links whose moves it may use.
     /// One who is shut in where there is no navmesh has a path that ends where it stands.
     pub fn path_of(&self, character: Handle<Node>, to: Vec3) -> Option<Path> {
-        let runtime @ Runtime { config, pawn, .. } = self.runtime(character)?;
+        let actor @ Actor { config, pawn, .. } = self.actor(character)?;
         let kinds = config.enemy().map(|enemy| enemy.links.clone()).unwrap_or_default();
-        let (navmesh, feet) = (self.navmesh_of(runtime)?, pawn.body.position);
+        let (navmesh, feet) = (self.navmesh_of(actor)?, pawn.body.position);
         let around = Surroundings::new(&config.motor, self.solids().blocking(config.blocked), &[]);
         let way_out = match OffMeshRecovery::of(&pawn.body, around, &navmesh) {
             Some(OffMeshRecovery::Shut) => return Some(Path { points: vec![feet], is_complete: false }),
             Some(OffMeshRecovery::Open(steps)) => steps,
             None => Vec::new(),
         };
-        let is_able = |link: &Link| link.is_open_to(pawn, &config.moves, &kinds);
+        let is_able = |link: &Link| link.is_open_to(pawn, &actor.moves, &kinds);
         let path = Path::over(&navmesh, way_out.last().copied().unwrap_or(feet), to, &is_able)?;
         Some(Path { points: [way_out, path.points].concat(), ..path })
     }
@@ -90,7 +99,7 @@ impl<'a> Questions<'a> {
     /// What a character's move of a type remembers, such as its stamina.
     /// [`Character::set_move_state`](crate::Character::set_move_state) changes it.
     pub fn move_state<M: Move>(&self, character: Handle<Node>) -> Option<&'a M::State> {
-        Some(&self.runtime(character)?.config.moves.slot::<M>()?.state)
+        Some(&self.actor(character)?.moves.slot::<M>()?.state)
     }
 
     /// The nearest point to `to` that can be reached from `from`.
@@ -100,10 +109,9 @@ impl<'a> Questions<'a> {
 
     /// Whether a character can see a node. An enemy's sight radius and view angle count; anyone else sees all round.
     pub fn can_see(&self, character: Handle<Node>, other: Handle<Node>) -> bool {
-        let Some(Runtime { config, pawn, .. }) = self.runtime(character) else { return false };
-        let level = self.characters.level(self.graph);
-        let world = world_of!(config, level, &[]);
-        world.target(other).is_some_and(|target| match config.enemy() {
+        let Some(actor @ Actor { config, pawn, .. }) = self.actor(character) else { return false };
+        let world = &self.world(actor);
+        world.target(other).or_else(|| self.plain_target(other)).is_some_and(|target| match config.enemy() {
             _ if !pawn.is_alive() => false,
             Some(enemy) => sees(enemy, pawn, world, &target, pawn.commands.target == Some(other)),
             None => world.has_line_of_sight(pawn, &target),
@@ -112,39 +120,64 @@ impl<'a> Questions<'a> {
 
     /// Why a character does what it does, in a sentence, if its [`Controller`](crate::Controller) can say.
     pub fn why(&self, character: Handle<Node>) -> Option<String> {
-        let (Runtime { config, pawn, .. }, level) = (self.runtime(character)?, self.characters.level(self.graph));
-        config.controller.as_ref()?.explain(pawn, &config.moves, world_of!(config, level, &[]))
+        let actor @ Actor { controller, moves, pawn, .. } = self.actor(character)?;
+        controller.as_ref()?.explain(pawn, moves, &self.world(actor))
+    }
+
+    /// A node's piece of a type, with its state.
+    pub fn piece<P: LevelPiece>(&self, node: Handle<Node>) -> Option<PieceRef<'a, P>> {
+        self.simulation.piece(node)
     }
 
     /// The characters that are in a sensor collider, the dead too.
     pub fn inside(&self, sensor: Handle<Node>) -> impl Iterator<Item = Handle<Node>> + use<'a> {
-        let inside = self.characters.running.iter().filter(move |runtime| runtime.volumes.contains(&sensor));
-        inside.map(|runtime| runtime.pawn.node)
+        let inside = self.simulation.population.actors.iter().filter(move |actor| actor.volumes.contains(&sensor));
+        inside.map(|actor| actor.pawn.node)
     }
 
     /// The living characters that would be left with no room if a rigid body made a motion in the world.
     pub fn squeezed_by(&self, body: Handle<Node>, motion: Isometry) -> Vec<Handle<Node>> {
-        let Ok(node) = self.graph.try_get_node(body) else { return Vec::new() };
-        self.solids().after(node, motion, |solids| {
-            let is_squeezed = |Runtime { config, pawn, .. }: &&Runtime| {
-                let (mut own, feet) = (pawn.body, pawn.body.position);
-                own.position = if own.stands_on(self.graph, body) { place(&motion, feet) } else { feet };
-                let around = Surroundings::new(&config.motor, solids.blocking(config.blocked), &[]);
-                own.yield_to_movers(around, own.position - feet).is_some()
-            };
-            let living = self.characters.running.iter().filter(|runtime| runtime.is_enabled && runtime.pawn.is_alive());
-            living.filter(is_squeezed).map(|runtime| runtime.pawn.node).collect()
-        })
+        let (actors, dt) = (&self.simulation.population.actors, self.simulation.rules.step_seconds);
+        self.solids().after(
+            |collider| collider.body == body,
+            motion,
+            |ahead| {
+                let living = actors.iter().filter(|actor| actor.is_enabled() && actor.pawn.is_alive());
+                living.filter(|actor| actor.would_be_squeezed(ahead, dt)).map(Actor::id).collect()
+            },
+        )
     }
 
-    fn navmesh_of(&self, runtime: &Runtime) -> Option<Arc<Navmesh>> {
-        let mut navmeshes = self.characters.navmeshes.borrow_mut();
-        navmeshes.provide(&runtime.config, &self.characters.site(self.graph));
-        Some(navmeshes.of(&runtime.config)?.navmesh().clone())
+    /// Where the game has none of that size, one is kept aside, so that asking changes nothing.
+    fn navmesh_of(&self, actor: &Actor) -> Option<Arc<Navmesh>> {
+        let Simulation { navmeshes, navigation, .. } = self.simulation;
+        if let Some(live) = navmeshes.of(&actor.config, navigation) {
+            return Some(live.navmesh().clone());
+        }
+        let (spare, asked_in) = &mut *self.game.spare_navmeshes.borrow_mut();
+        let step = self.simulation.steps();
+        if asked_in.replace(step) != Some(step) || spare.of(&actor.config, navigation).is_none() {
+            spare.catch_up(&actor.config, self.simulation.navmesh_site());
+        }
+        Some(spare.of(&actor.config, navigation)?.navmesh().clone())
     }
 
-    fn runtime(&self, character: Handle<Node>) -> Option<&'a Runtime> {
-        self.characters.running.iter().find(|runtime| runtime.pawn.node == character)
+    /// The simulation knows only the plain nodes that something names.
+    fn plain_target(&self, node: Handle<Node>) -> Option<Target> {
+        let plain = self
+            .graph
+            .try_get_node(node)
+            .ok()
+            .filter(|own| own.is_globally_enabled() && !own.has_script::<Character>())?;
+        Some(Target::plain(node, world_frame(self.graph, plain).translation.vector))
+    }
+
+    fn actor(&self, character: Handle<Node>) -> Option<&'a Actor> {
+        self.simulation.population.get(character)
+    }
+
+    fn world(&self, actor: &'a Actor) -> World<'a> {
+        actor.config.world(self.solids(), &self.simulation.roster, &[])
     }
 }
 

@@ -1,46 +1,29 @@
 //! A moment of a running scene, to go back to.
 
-use super::{Characters, Director, director::Game, saving::State};
+use super::Director;
 use crate::{
-    data::{Live, Packed, seal, unseal},
+    data::{seal, unseal},
     engine::{
-        nodes::Updater,
-        scripts::{Player, PlayerView, restore_piece, save_pieces},
+        game::Game,
+        saving::{Destination, ExactMoment, SavedMoment, Shortfall},
     },
-    sim::{
-        character::{Character, Intent, Mailbox},
-        collision::{LooseBody, Push},
-    },
+    sim::step::Simulation,
 };
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
-use serde::{Deserialize, Serialize};
+use fyrox::scene::graph::Graph;
 use thiserror::Error;
 
-/// The state of every character and [`LevelPiece`](crate::LevelPiece) of a running scene. Restoring it and going on gives the same bytes as never
-/// having stopped. Loose bodies go back too, but the physics keeps its contacts, so they go on only nearly as they did.
+/// A running scene's [`Simulation`], with its cameras, poses and loose bodies. Restoring it and going on gives the same bytes as
+/// never having stopped: those who have been added since are removed, and those who have been despawned come back. The physics
+/// keeps its contacts, so loose bodies go on only nearly as they did.
 ///
-/// It holds no settings and no nodes: a character that has since been removed stays so, and one that has since been
-/// spawned is left as it is, unless a Spawner added it. To have those too, save the scene with the engine, which includes all this.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Snapshot {
-    state: State,
-    scripts: Vec<(Handle<Node>, ScriptState)>,
-    #[serde(default)]
-    bodies: Vec<LooseBody>,
-    #[serde(default)]
-    pushes: Vec<Push>,
-}
+/// It holds no settings, and none of the level's own nodes. To have those too, save the scene with the engine.
+#[derive(Clone, Debug)]
+pub struct Snapshot(SnapshotContent);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum ScriptState {
-    Character(Intent, Mailbox),
-    Player(PlayerView),
-    /// With the place of its script.
-    Piece(usize, Packed),
+#[derive(Clone, Debug)]
+enum SnapshotContent {
+    Exact(Box<ExactMoment>),
+    Saved(Box<SavedMoment>),
 }
 
 /// Why a snapshot cannot be taken or restored.
@@ -53,108 +36,70 @@ pub enum SnapshotError {
     /// Some state cannot be written or read. All the rest has been restored.
     #[error("the snapshot cannot be used: {0}")]
     Data(String),
+    /// The nodes of these characters are gone for good. All the rest has been restored.
+    #[error("{} cannot be brought back: only Character::despawn keeps a node, and only while a Snapshot has it", .0.join(", "))]
+    Lost(Vec<String>),
 }
 
 impl Snapshot {
     /// Takes one.
     pub fn take(graph: &Graph) -> Result<Self, SnapshotError> {
-        let director = Director::find(graph).and_then(|node| graph[node].try_get_script::<Director>());
-        let game = &director.filter(|director| director.game.loaded.is_empty()).ok_or(SnapshotError::NotRunning)?.game;
-        let mut scripts = Vec::new();
-        for (handle, node) in graph.pair_iter().filter(|(_, node)| node.script_count() > 0) {
-            let character =
-                node.try_get_script::<Character>().map(|own| ScriptState::Character(own.intent, own.mailbox.0.clone()));
-            let player = node.try_get_script::<Player>().map(|own| ScriptState::Player(own.view.0));
-            scripts.extend([character, player].into_iter().flatten().map(|state| (handle, state)));
-            for piece in save_pieces(node) {
-                let (index, state) = piece.map_err(SnapshotError::Data)?;
-                scripts.push((handle, ScriptState::Piece(index, state)));
-            }
-        }
-        let (bodies, pushes) = (game.characters.loose_bodies(graph), game.characters.pushes.clone());
-        Ok(Self { state: State::of(&game.characters).map_err(SnapshotError::Data)?, scripts, bodies, pushes })
+        let game = Director::game(graph).filter(|game| game.loaded.is_empty()).ok_or(SnapshotError::NotRunning)?;
+        Ok(Self(SnapshotContent::Exact(ExactMoment::of(game, Some(graph)).into())))
     }
 
     /// Takes the scene that it was taken of back to that moment. Bones and cameras follow in the next tick.
     pub fn restore(&self, graph: &mut Graph) -> Result<(), SnapshotError> {
-        self.restore_after(graph, |_, _| {})
-    }
-
-    /// The same for another run of the scene, which may have been edited, and whose characters may have only just been added.
-    pub(crate) fn transplant(mut self, graph: &mut Graph) -> Result<(), SnapshotError> {
-        self.state.index.search_again();
-        self.restore_after(graph, |characters, graph| self.state.enlist(characters, graph))
-    }
-
-    /// It leaves out what only smooths the poses of those who have no camera, which is most of its size.
-    pub(crate) fn without_looks(mut self) -> Self {
-        self.state.forget_blends();
-        self
-    }
-
-    fn restore_after(
-        &self,
-        graph: &mut Graph,
-        prepare: impl FnOnce(&mut Characters, &mut Graph),
-    ) -> Result<(), SnapshotError> {
-        let director = Director::find(graph).ok_or(SnapshotError::NotRunning)?;
-        let swap = |graph: &mut Graph, game: &mut Game| {
-            graph[director]
-                .try_get_script_mut::<Director>()
-                .into_iter()
-                .for_each(|own| std::mem::swap(&mut own.game, game));
-        };
-        let mut game = Game::default();
-        swap(graph, &mut game);
-        game.restore_loaded(graph);
-        prepare(&mut game.characters, graph);
-        self.bodies.iter().for_each(|body| body.restore(graph));
-        let stale = std::mem::replace(&mut game.characters.pushes, self.pushes.clone());
-        stale.into_iter().map(Push::undone).chain(self.pushes.iter().copied()).for_each(|push| push.apply(graph));
-        let result = self.state.clone().restore(&mut game.characters, graph);
-        for runtime in game
-            .characters
-            .running
-            .iter_mut()
-            .filter(|runtime| graph.is_valid_handle(runtime.pawn.node))
-            .collect::<Vec<_>>()
-        {
-            runtime.nodes.place(graph, runtime.pawn.node, &runtime.pawn.body, Updater::Engine);
-        }
-        swap(graph, &mut game);
-        let restored = self.scripts.iter().filter_map(|(node, state)| state.restore(graph, *node));
-        let result = restored.fold(result, |before, own| own.and(before));
-        // Those whom a piece has just removed were never there, and so must not take their leave.
-        swap(graph, &mut game);
-        game.characters.running.retain(|runtime| graph.is_valid_handle(runtime.pawn.node));
-        game.characters.refill_roster();
-        swap(graph, &mut game);
-        result.map_err(SnapshotError::Data)
+        change_game(graph, |game, graph| match &self.0 {
+            SnapshotContent::Exact(moment) => game.restore_exact(graph, moment),
+            SnapshotContent::Saved(moment) => game.restore_saved(graph, moment, Destination::SameScene),
+        })
     }
 
     /// Its bytes, which later releases can read too.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SnapshotError> {
-        seal(self).map_err(SnapshotError::Data)
+        let bytes = match &self.0 {
+            SnapshotContent::Exact(moment) => moment.save(false).and_then(|moment| seal(&moment)),
+            SnapshotContent::Saved(moment) => seal(moment),
+        };
+        bytes.map_err(SnapshotError::Data)
     }
 
     /// Reads what [`Self::to_bytes`] gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        unseal(bytes).map_err(SnapshotError::Data)
+        let moment = unseal(bytes).and_then(SavedMoment::read).map_err(SnapshotError::Data)?;
+        Ok(Self(SnapshotContent::Saved(moment.into())))
     }
 }
 
-impl ScriptState {
-    /// None if the script is gone.
-    fn restore(&self, graph: &mut Graph, handle: Handle<Node>) -> Option<Result<(), String>> {
-        let node = graph.try_get_node_mut(handle).ok()?;
-        match self {
-            Self::Character(intent, mailbox) => {
-                let character = node.try_get_script_mut::<Character>()?;
-                (character.intent, character.mailbox) = (*intent, Live(mailbox.clone()));
-            }
-            Self::Player(view) => node.try_get_script_mut::<Player>()?.view = Live(*view),
-            Self::Piece(index, state) => return Some(restore_piece(graph, handle, *index, state)),
-        }
-        Some(Ok(()))
+impl Director {
+    /// Has a scene go on from a simulation that began as a clone of its own, such as one that has gone back and played some
+    /// steps again. Nodes are added, removed and placed to match, and bones and cameras follow in the next tick.
+    pub fn set_simulation(graph: &mut Graph, simulation: &Simulation) -> Result<(), SnapshotError> {
+        change_game(graph, |game, graph| {
+            game.views.all.iter_mut().for_each(|view| view.state.has_settled = false);
+            game.adopt(graph, simulation)
+        })
     }
+}
+
+/// The game is lifted out of its Director meanwhile.
+pub(crate) fn change_game(
+    graph: &mut Graph,
+    change: impl FnOnce(&mut Game, &mut Graph) -> Result<(), Shortfall>,
+) -> Result<(), SnapshotError> {
+    let director = Director::find(graph).ok_or(SnapshotError::NotRunning)?;
+    Director::undo_drawing(graph);
+    let own = graph[director].try_get_script_mut::<Director>().ok_or(SnapshotError::NotRunning)?;
+    let mut game = std::mem::take(&mut own.game);
+    game.director = director;
+    game.restore_loaded(graph);
+    let result = change(&mut game, graph);
+    if let Some(own) = graph[director].try_get_script_mut::<Director>() {
+        own.game = game;
+    }
+    result.map_err(|shortfall| match shortfall {
+        Shortfall::Lost(names) => SnapshotError::Lost(names),
+        Shortfall::Data(cause) => SnapshotError::Data(cause),
+    })
 }

@@ -1,9 +1,6 @@
 //! Where nodes, bodies and colliders are in the world.
 
-use crate::{
-    math::{Isometry, Quat, frame_of},
-    sim::level::Journey,
-};
+use crate::math::{Isometry, Quat, frame_of};
 use fyrox::{
     core::algebra::Matrix4,
     graph::SceneGraph,
@@ -15,6 +12,11 @@ use fyrox::{
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
+
+/// A node, and all that are above it.
+pub(crate) fn ancestors<'a>(graph: &'a Graph, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+    std::iter::successors(Some(node), |node| graph.try_get_node(node.parent()).ok())
+}
 
 /// A node's transform as it is now. Its own global transform is a step old if anything has moved it.
 pub fn world_transform(graph: &Graph, node: &Node) -> Matrix4<f32> {
@@ -47,13 +49,11 @@ pub(crate) fn drawn_transform(graph: &Graph, body: &Node, node: &Node) -> Matrix
     next_frame(graph, body).map_or(now, |next| (next * world_frame(graph, body).inverse()).to_homogeneous() * now)
 }
 
-/// Physics runs after scripts, so the node of a driven body is not yet where it has been sent, or where its velocity takes it.
+/// Physics runs after scripts, so the node of a kinematic body is not yet where its velocity takes it.
 fn next_frame(graph: &Graph, node: &Node) -> Option<Isometry> {
-    node.try_get_script_component::<Journey>().and_then(|journey| journey.next).or_else(|| {
-        let dt = graph.physics.integration_parameters.dt.filter(|_| *graph.physics.enabled)?;
-        let body = node.cast::<RigidBody>().filter(|body| body.body_type() == RigidBodyType::KinematicVelocityBased)?;
-        let now = world_frame(graph, node);
-        let position = now.translation.vector + body.lin_vel() * dt;
-        Some(Isometry::from_parts(position.into(), Quat::new(body.ang_vel() * dt) * now.rotation))
-    })
+    let dt = graph.physics.integration_parameters.dt.filter(|_| *graph.physics.enabled)?;
+    let body = node.cast::<RigidBody>().filter(|body| body.body_type() == RigidBodyType::KinematicVelocityBased)?;
+    let now = world_frame(graph, node);
+    let position = now.translation.vector + body.lin_vel() * dt;
+    Some(Isometry::from_parts(position.into(), Quat::new(body.ang_vel() * dt) * now.rotation))
 }

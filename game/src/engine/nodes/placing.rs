@@ -8,12 +8,6 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
-pub(crate) fn world_position(graph: &Graph, node: Handle<Node>) -> Vec3 {
-    let local = **graph[node].local_transform().position();
-    let parent = graph.try_get_node(graph[node].parent());
-    parent.map_or(local, |parent| parent.global_transform().transform_point(&local.into()).coords)
-}
-
 pub(crate) fn placement(graph: &Graph, node: Handle<Node>) -> Option<(Vec3, f32)> {
     let frame = world_frame(graph, &graph[node]);
     let (position, facing) = (frame.translation.vector, frame.rotation * Vec3::z());

@@ -4,15 +4,17 @@
 //! its physics private, so it is told through the hooks by which nodes report their changes.
 
 use super::{
-    Deformation,
+    angle_between,
     collider_fit::fit_to_box,
+    deformation::Deformation,
     drawn_box,
-    rounding::{SAME_TURN, as_engine_reads, error, matrix_for},
+    rounding::{SAME_TURN, as_engine_reads, matrix_for},
     source_meshes, steady, triangles,
 };
 use crate::{
     engine::nodes::{NewNodeTracker, collider_frame, world_frame, world_transform},
     math::{Isometry, Quat, Vec3, frame_of, unplace},
+    sim::character::Character,
 };
 use fyrox::{
     core::{
@@ -37,9 +39,8 @@ use fyrox::{
 };
 
 /// A scene's rigid bodies, characters aside.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct EngineBodies {
-    is_character: fn(&Node) -> bool,
     tracker: NewNodeTracker,
     bodies: Vec<WatchedBody>,
 }
@@ -56,10 +57,6 @@ struct WatchedBody {
 }
 
 impl EngineBodies {
-    pub(crate) fn new(is_character: fn(&Node) -> bool) -> Self {
-        Self { is_character, tracker: NewNodeTracker::default(), bodies: Vec::new() }
-    }
-
     /// Call it once in each tick of a game, before the physics. It may turn a moving body by a hair,
     /// and resize a cuboid to follow its scale.
     pub fn update(&mut self, graph: &mut Graph) {
@@ -71,12 +68,13 @@ impl EngineBodies {
         self.correct(graph, false);
     }
 
-    pub(crate) fn all(&self) -> impl Iterator<Item = Handle<Node>> {
-        self.bodies.iter().map(|watched| watched.body)
-    }
-
     pub(crate) fn moving(&self) -> impl Iterator<Item = Handle<Node>> {
         self.bodies.iter().filter(|watched| watched.is_moving).map(|watched| watched.body)
+    }
+
+    /// Those that the physics moves.
+    pub(crate) fn loose(&self, graph: &Graph) -> impl Iterator<Item = Handle<Node>> {
+        self.bodies.iter().map(|watched| watched.body).filter(|&body| is_moved_by_physics(graph, body))
     }
 
     /// Whether the physics moves any body by its velocity alone.
@@ -86,7 +84,8 @@ impl EngineBodies {
     }
 
     fn correct(&mut self, graph: &mut Graph, is_running: bool) {
-        let newcomers = self.tracker.newcomers(graph).filter(|node| node.is_rigid_body() && !(self.is_character)(node));
+        let newcomers =
+            self.tracker.newcomers(graph).filter(|node| node.is_rigid_body() && !node.has_script::<Character>());
         self.bodies.extend(newcomers.map(|node| WatchedBody {
             body: node.handle(),
             seen: None,
@@ -126,7 +125,7 @@ impl EngineBodies {
                     }
                 }
             }
-            if error(&as_engine_reads(&transform), &frame.rotation) > SAME_TURN {
+            if angle_between(&as_engine_reads(&transform), &frame.rotation) > SAME_TURN {
                 misplaced.push((watched.body, frame));
                 is_any_new |= is_new;
             }
@@ -144,6 +143,12 @@ fn look(graph: &Graph, body: Handle<Node>) -> Option<(Matrix4<f32>, Matrix4<f32>
     Some((node.global_transform(), node.local_transform().matrix(), node.children().len()))
 }
 
+/// Whether it is dynamic, or kinematic with a velocity.
+pub(crate) fn is_moved_by_physics(graph: &Graph, body: Handle<Node>) -> bool {
+    let body_type = graph.try_get_of_type::<RigidBody>(body).map(RigidBody::body_type);
+    matches!(body_type, Ok(RigidBodyType::Dynamic | RigidBodyType::KinematicVelocityBased))
+}
+
 fn is_static(graph: &Graph, body: Handle<Node>) -> bool {
     graph.try_get_of_type::<RigidBody>(body).ok().is_none_or(|body| body.body_type() == RigidBodyType::Static)
 }
@@ -159,16 +164,18 @@ fn keep_turn(graph: &mut Graph, handle: Handle<Node>, is_new: bool) {
     // If physics got there first, the global transform, being a step old, still has the turn.
     let (drawn, unmirror) = (node.global_transform(), node.local_transform().scale().map(f32::signum));
     let placed = frame_of(&drawn.prepend_nonuniform_scaling(&unmirror)).rotation;
-    let is_lost = is_new && error(&placed, &frame.rotation) > LOST && {
+    let is_lost = is_new && angle_between(&placed, &frame.rotation) > LOST && {
         let misread = as_engine_reads(&drawn);
-        [misread, as_engine_reads(&misread.to_homogeneous())].iter().any(|turn| error(turn, &frame.rotation) < LOST)
+        [misread, as_engine_reads(&misread.to_homogeneous())]
+            .iter()
+            .any(|turn| angle_between(turn, &frame.rotation) < LOST)
     };
     if is_lost {
         frame.rotation = placed;
     }
     let held = steady(graph, handle, frame).rotation;
     let change = world_frame(graph, node).rotation.inverse() * held;
-    if error(&change, &Quat::identity()) > 2e-4 {
+    if angle_between(&change, &Quat::identity()) > 2e-4 {
         let local = graph[handle].local_transform_mut();
         local.set_rotation(**local.rotation() * change);
     }

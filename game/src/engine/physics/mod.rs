@@ -1,17 +1,25 @@
 //! Reads the engine's colliders and bodies, and keeps its physics true to the simulation.
 
 mod bodies;
+mod clock;
 mod collider_fit;
+mod collider_traits;
 mod deformation;
+mod loose;
+mod reader;
 mod rounding;
-mod solids;
+mod shapes;
 mod triangles;
+mod written_pose;
 
 pub use bodies::EngineBodies;
-pub(crate) use bodies::{create_in_physics, place_bodies};
+pub(crate) use bodies::{create_in_physics, is_moved_by_physics, place_bodies};
+pub(crate) use clock::{PhysicsClock, step_physics};
 pub use collider_fit::{ColliderFit, drawn_box, fit_collider, fitted_cuboid, is_fitted};
-pub(crate) use collider_fit::{half_size_of, is_sheared};
-pub(crate) use deformation::Deformation;
-pub(crate) use rounding::steady;
-pub(crate) use triangles::{local_triangles, of_box, of_shape, of_terrain};
+pub(crate) use collider_traits::owner_of;
+pub use collider_traits::{CHARACTER_GROUPS, NO_GROUPS};
+pub(crate) use loose::BodyState;
+pub(crate) use reader::ColliderReader;
+pub(crate) use rounding::{angle_between, steady};
 pub use triangles::{source_meshes, triangles, triangles_of_mesh};
+pub(crate) use written_pose::{Displacement, WrittenPose};

@@ -23,7 +23,7 @@ pub(super) fn as_engine_reads(matrix: &Matrix4<f32>) -> Quat {
 }
 
 /// The angle between two rotations that are near, which an arc cosine would round away.
-pub(super) fn error(a: &Quat, b: &Quat) -> f32 {
+pub(crate) fn angle_between(a: &Quat, b: &Quat) -> f32 {
     2.0 * (a.inverse() * b).imag().norm()
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn steady(graph: &Graph, body: Handle<Node>, frame: Isometry) -> Isom
     let eased = easings.map(|easing| Quat::from_axis_angle(&axis, -easing) * local);
     // What comes back is used, since the engine would take even its rounding for a change.
     let comes_back =
-        |turn: Quat| Some(as_engine_reads(&turn.to_homogeneous())).filter(|back| error(&turn, back) < HELD);
+        |turn: Quat| Some(as_engine_reads(&turn.to_homogeneous())).filter(|back| angle_between(&turn, back) < HELD);
     // Near half a turn that rounding leads the steps another way, so what came back must survive too.
     let mut survivors = eased.filter_map(comes_back).filter(|&back| comes_back(back).is_some());
     let held =
@@ -86,7 +86,7 @@ mod tests {
             (0..360_000).map(|step| (step as f32 / 1000.0).to_radians()).chain(near_half).flat_map(|yaw| [yaw, -yaw])
         {
             let held = steady(&graph, Handle::NONE, standing(Vec3::zeros(), yaw));
-            let miss = error(&as_engine_reads(&held.to_homogeneous()), &turned(yaw));
+            let miss = angle_between(&as_engine_reads(&held.to_homogeneous()), &turned(yaw));
             assert!(miss < 5e-3, "{yaw} is {miss} off");
         }
     }
@@ -98,7 +98,10 @@ mod tests {
         for axis in axes.chain([Vec3::x(), Vec3::y(), Vec3::z()]) {
             for degrees in (0..=180).map(|degrees| degrees as f32).chain([0.01, 179.9, 179.99, 179.999]) {
                 let turn = Quat::new(axis * degrees.to_radians());
-                let miss = error(&as_engine_reads(&matrix_for(&Isometry::from_parts(Default::default(), turn))), &turn);
+                let miss = angle_between(
+                    &as_engine_reads(&matrix_for(&Isometry::from_parts(Default::default(), turn))),
+                    &turn,
+                );
                 assert!(miss < 2.0 * SAME_TURN, "{degrees}° about {axis:?} is {miss} off");
             }
         }

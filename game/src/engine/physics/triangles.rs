@@ -1,13 +1,13 @@
 //! The surface of any kind of collider. The engine keeps its own shapes private.
 
-use super::{Deformation, drawn_box};
+use super::{deformation::Deformation, drawn_box};
 use crate::{
     engine::nodes::{collider_frame, world_transform},
-    math::{Isometry, Vec3, is_finite, place},
-    sim::collision::shapes::Convex,
+    math::{Vec3, is_finite, place},
+    sim::collision::shapes::{Convex, Cuboid, of_box, of_shape},
 };
 use fyrox::{
-    core::{algebra::Matrix4, pool::Handle},
+    core::pool::Handle,
     graph::SceneGraph,
     scene::{
         collider::{Collider, ColliderShape},
@@ -20,12 +20,7 @@ use fyrox::{
         terrain::Terrain,
     },
 };
-use parry3d::{
-    math::Vector,
-    shape::{Cuboid, Shape, TypedShape},
-};
-
-const ROUNDNESS: u32 = 16;
+use parry3d::shape::SharedShape;
 
 /// A collider's triangles in the world, wound so that their normals point out.
 pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
@@ -44,7 +39,7 @@ pub fn triangles(graph: &Graph, collider: &Collider) -> Vec<[Vec3; 3]> {
             let local = terrain.and_then(|node| of_terrain(node.cast()?)).unwrap_or_default();
             local.into_iter().map(|triangle| triangle.map(|corner| place(&frame, corner))).collect()
         }
-        shape => Convex::of(shape).map(|convex| convex.with_shape(|shape| of_shape(shape, &frame))).unwrap_or_default(),
+        shape => convex_of(shape).map(|convex| convex.with_shape(|shape| of_shape(shape, &frame))).unwrap_or_default(),
     };
     triangles.retain(|triangle| triangle.iter().all(|&corner| is_finite(corner)));
     triangles
@@ -90,31 +85,6 @@ pub(crate) fn local_triangles(graph: &Graph, mesh: &Mesh) -> Vec<[Vec3; 3]> {
     triangles
 }
 
-/// The box that a transform makes of the cube from -1 to 1.
-pub(crate) fn of_box(transform: &Matrix4<f32>) -> Vec<[Vec3; 3]> {
-    of_convex(Cuboid::new(Vector::ONE).to_trimesh(), |corner| transform.transform_point(&corner.into()).coords)
-}
-
-pub(crate) fn of_shape(shape: &dyn Shape, frame: &Isometry) -> Vec<[Vec3; 3]> {
-    let mesh = match shape.as_typed_shape() {
-        TypedShape::Cuboid(shape) => shape.to_trimesh(),
-        TypedShape::Ball(shape) => shape.to_trimesh(ROUNDNESS, ROUNDNESS),
-        TypedShape::Cylinder(shape) => shape.to_trimesh(ROUNDNESS),
-        TypedShape::Cone(shape) => shape.to_trimesh(ROUNDNESS),
-        TypedShape::Capsule(shape) => shape.to_trimesh(ROUNDNESS, ROUNDNESS),
-        _ => return Vec::new(),
-    };
-    of_convex(mesh, |point| place(frame, point))
-}
-
-fn of_convex((points, faces): (Vec<Vector>, Vec<[u32; 3]>), place: impl Fn(Vec3) -> Vec3) -> Vec<[Vec3; 3]> {
-    let points: Vec<_> = points.into_iter().map(|point| place(point.into())).collect();
-    let inside = points[0] + points.iter().map(|point| point - points[0]).sum::<Vec3>() / points.len() as f32;
-    let outward =
-        |[a, b, c]: [Vec3; 3]| if (b - a).cross(&(c - a)).dot(&(a - inside)) < 0.0 { [a, c, b] } else { [a, b, c] };
-    faces.into_iter().map(|face| outward(face.map(|index| points[index as usize]))).collect()
-}
-
 /// As in the engine's height field, the chunks are centred on the collider, and each height map
 /// has a margin of one sample.
 pub(crate) fn of_terrain(terrain: &Terrain) -> Option<Vec<[Vec3; 3]>> {
@@ -142,4 +112,17 @@ pub(crate) fn of_terrain(terrain: &Terrain) -> Option<Vec<[Vec3; 3]>> {
         }
     }
     Some(triangles)
+}
+
+/// None if the shape is made of triangles.
+pub(super) fn convex_of(shape: &ColliderShape) -> Option<Convex> {
+    Some(Convex::Round(match shape {
+        ColliderShape::Cuboid(shape) => return Some(Convex::Cuboid(Cuboid { half_size: shape.half_extents.abs() })),
+        ColliderShape::Ball(shape) => SharedShape::ball(shape.radius.abs()),
+        ColliderShape::Cylinder(shape) => SharedShape::cylinder(shape.half_height.abs(), shape.radius.abs()),
+        ColliderShape::Cone(shape) => SharedShape::cone(shape.half_height.abs(), shape.radius.abs()),
+        ColliderShape::Capsule(shape) => SharedShape::capsule(shape.begin.into(), shape.end.into(), shape.radius.abs()),
+        ColliderShape::Segment(shape) => SharedShape::segment(shape.begin.into(), shape.end.into()),
+        _ => return None,
+    }))
 }

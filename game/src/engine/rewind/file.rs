@@ -15,11 +15,11 @@ use std::{
 };
 use thiserror::Error;
 
-/// Where Play records, from the project's root.
+/// Where Play records its first scene, from the project's root.
 pub const PLAY_RECORDING_PATH: &str = ".traceur/play.recording";
 const TITLE: &str = "Traceur recording ";
 /// A field that is added to any part needs `#[serde(default)]`, so that older recordings still open.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 pub(super) const MOST_BYTES: u64 = 512 << 20;
 /// An hour at 60 a second.
 pub(super) const MOST_TICKS: usize = 216_000;
@@ -87,6 +87,12 @@ pub enum PlayRecordingError {
     Empty,
 }
 
+/// The file of the scene that Play came to after some others.
+pub(super) fn play_file(others: usize) -> PathBuf {
+    let first = Path::new(PLAY_RECORDING_PATH);
+    if others == 0 { first.to_owned() } else { first.with_extension(format!("{}.recording", others + 1)) }
+}
+
 pub(super) fn write_title(file: &mut impl Write) -> io::Result<()> {
     writeln!(file, "{TITLE}{VERSION}")
 }
@@ -102,6 +108,11 @@ pub(super) fn write_part(file: &mut impl Write, part: Part, content: &[u8]) -> i
 }
 
 impl PlayRecording {
+    /// The files of the last Play in a project, one for each scene.
+    pub fn files_of_play(root: &Path) -> Vec<PathBuf> {
+        (0..).map(|others| root.join(play_file(others))).take_while(|file| file.is_file()).collect()
+    }
+
     /// Reads a file.
     pub fn read(path: &Path) -> Result<Self, PlayRecordingError> {
         let (file, mut bytes) = (File::open(path)?, Vec::new());
@@ -112,7 +123,7 @@ impl PlayRecording {
         file.take(2 * MOST_BYTES).read_to_end(&mut bytes)?;
         let title = bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
         let version = str::from_utf8(title).ok().and_then(|title| title.strip_prefix(TITLE)?.trim().parse().ok());
-        if let version @ 2.. = version.ok_or(PlayRecordingError::Foreign)? {
+        if let version @ 3.. = version.ok_or(PlayRecordingError::Foreign)? {
             return Err(PlayRecordingError::Version(version));
         }
         let (mut recording, mut rest, mut snapshot) = (Self::default(), &bytes[title.len()..], &[][..]);

@@ -2,12 +2,16 @@
 
 use super::{Renaming, Switch};
 use crate::{
-    engine::{director::Snapshot, nodes::world_frame},
+    engine::{
+        director::change_game,
+        nodes::world_frame,
+        physics::is_moved_by_physics,
+        saving::{Destination, SavedMoment},
+    },
     math::{Isometry, Vec3},
     sim::{
+        actor::Actor,
         character::{Character, EnemyState},
-        collision::LooseBody,
-        step::Runtime,
     },
 };
 use flate2::read::ZlibDecoder;
@@ -75,7 +79,7 @@ impl Placed {
     pub fn of(graph: &Graph) -> Self {
         let nodes = graph
             .pair_iter()
-            .filter(|(handle, node)| node.has_script::<Character>() || LooseBody::of(graph, *handle).is_some());
+            .filter(|(handle, node)| node.has_script::<Character>() || is_moved_by_physics(graph, *handle));
         Self(nodes.map(|(handle, node)| (handle, world_frame(graph, node))).collect())
     }
 
@@ -99,10 +103,10 @@ impl Member {
 }
 
 impl Sighting {
-    pub(super) fn of(runtime: &Runtime) -> Self {
-        let status = runtime.status();
+    pub(super) fn of(actor: &Actor) -> Self {
+        let status = actor.status();
         Self {
-            node: runtime.pawn.node,
+            node: actor.pawn.node,
             position: status.position,
             health: status.health,
             state: status.enemy.map(|enemy| enemy.state),
@@ -114,11 +118,12 @@ impl Sighting {
 impl Keyframe {
     /// Puts a running scene, which has all its characters, into this state.
     pub fn restore(&self, graph: &mut Graph, renaming: &Renaming) -> Result<(), String> {
-        let snapshot: Snapshot = renaming.read(&unpack(&self.snapshot)?)?;
+        let moment = SavedMoment::read(&renaming.rename(unpack(&self.snapshot)?)?)?;
         for &(player, switch) in &self.switches {
             graph.try_get_node_mut(renaming.node(player)).map(|player| switch.set(player)).ok();
         }
-        snapshot.transplant(graph).map_err(|error| error.to_string())
+        change_game(graph, |game, graph| game.restore_saved(graph, &moment, Destination::OtherRun))
+            .map_err(|error| error.to_string())
     }
 }
 

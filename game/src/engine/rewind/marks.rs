@@ -1,8 +1,8 @@
 //! What a timeline shows of a character.
 
 use crate::sim::{
-    character::{EnemyState, Event, Refused},
-    moves::vault::{ProbeRecord, Stage},
+    character::{ActionDetails, EnemyState, Event},
+    moves::vault::probing::{ProbeRecord, Stage},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 pub enum Mark {
     State(EnemyState),
     Began(String),
-    /// The action that has just begun is this attack.
+    BeganAttack(String),
+    /// In a recording of version 1: the action that has just begun is this attack.
     Attack(String),
     Ended,
     SpanBegan(String),
@@ -33,8 +34,8 @@ impl Mark {
     pub(crate) fn of(event: &Event) -> Option<Self> {
         Some(match event {
             &Event::StateEntered(state) => Self::State(state),
-            &Event::ActionStarted(name) => Self::Began(name.to_owned()),
-            Event::AttackStarted(start) => Self::Attack(start.attack.clone()),
+            Event::ActionStarted(_, ActionDetails::Attack(start)) => Self::BeganAttack(start.attack.clone()),
+            &Event::ActionStarted(name, _) => Self::Began(name.to_owned()),
             Event::ActionEnded(..) => Self::Ended,
             Event::SpanBegan(name) => Self::SpanBegan(name.clone()),
             Event::SpanEnded(name) => Self::SpanEnded(name.clone()),

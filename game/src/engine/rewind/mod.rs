@@ -13,7 +13,7 @@ pub use file::{PLAY_RECORDING_PATH, PlayRecording, PlayRecordingError, Setting};
 pub use inputs::{Given, Switch, Tick};
 pub use keyframe::{Keyframe, Member, Placed, Sighting};
 pub use marks::Mark;
-pub(crate) use play::PlayRecorder;
+pub(crate) use play::{PlayRecorder, name_scene};
 pub use recorder::Recorder;
 pub use renaming::Renaming;
 pub use tap::Tap;

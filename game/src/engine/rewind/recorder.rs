@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     data::encode,
-    engine::director::{Characters, Director, Snapshot},
+    engine::{director::Director, game::Game, reading::WARM_UP_TICKS, saving::ExactMoment},
 };
 use fyrox::{
     core::pool::Handle,
@@ -92,11 +92,11 @@ impl Recorder {
 
     /// The same, with the tick to record.
     pub fn add(&mut self, graph: &Graph, tick: Option<Tick>) {
-        let Some(characters) = Director::characters(graph) else { return };
+        let Some(game) = Director::game(graph) else { return };
         let Some(since_keyframe) = self.since_keyframe else {
             // A scene's first ticks only set its characters up.
-            if characters.running.iter().any(|runtime| runtime.is_ready() && runtime.age > 2) {
-                self.add_keyframe(graph, characters);
+            if game.views.all.iter().any(|view| view.state.age > WARM_UP_TICKS) {
+                self.add_keyframe(graph, game);
             }
             return;
         };
@@ -108,11 +108,9 @@ impl Recorder {
         (self.since_keyframe, self.since_sending) = (Some(since_keyframe + tick.dt), self.since_sending + tick.dt);
         self.unsent.push(tick);
         self.count += 1;
-        self.introduce(graph, characters);
-        // A snapshot would wait for an update of the navmesh.
-        let patience = if characters.navmeshes.borrow().is_updating() { 1.5 } else { 1.0 };
-        if self.since_keyframe >= Some(patience * KEYFRAME_INTERVAL) {
-            self.add_keyframe(graph, characters);
+        self.introduce(graph, game);
+        if self.since_keyframe >= Some(KEYFRAME_INTERVAL) {
+            self.add_keyframe(graph, game);
         } else if self.since_sending >= SENDING_INTERVAL {
             self.send_ticks();
         }
@@ -142,22 +140,29 @@ impl Recorder {
         limit.map_or(Ok(()), |limit| Err(reached(&limit)))
     }
 
-    fn introduce(&mut self, graph: &Graph, characters: &Characters) {
+    fn introduce(&mut self, graph: &Graph, game: &Game) {
         // Newcomers are at the end.
-        let count =
-            characters.running.iter().rev().take_while(|runtime| !self.known.contains(&runtime.pawn.node)).count();
-        for runtime in &characters.running[characters.running.len() - count..] {
-            let Ok(node) = graph.try_get_node(runtime.pawn.node) else { continue };
-            self.known.insert(runtime.pawn.node);
+        let count = game
+            .simulation
+            .population
+            .actors
+            .iter()
+            .rev()
+            .take_while(|actor| !self.known.contains(&actor.pawn.node))
+            .count();
+        for actor in &game.simulation.population.actors[game.simulation.population.actors.len() - count..] {
+            let Ok(node) = graph.try_get_node(actor.pawn.node) else { continue };
+            self.known.insert(actor.pawn.node);
             self.first_switches.extend(Switch::all_of(node).into_iter().flatten().map(|own| (node.handle(), own)));
             self.send(Part::Member, Member::of(graph, node, self.count));
         }
     }
 
-    fn add_keyframe(&mut self, graph: &Graph, characters: &Characters) {
+    fn add_keyframe(&mut self, graph: &Graph, game: &Game) {
         self.send_ticks();
-        self.introduce(graph, characters);
-        let players = characters.running.iter().filter_map(|runtime| graph.try_get_node(runtime.pawn.node).ok());
+        self.introduce(graph, game);
+        let players =
+            game.simulation.population.actors.iter().filter_map(|actor| graph.try_get_node(actor.pawn.node).ok());
         let switches =
             players.flat_map(|node| Switch::all_of(node).into_iter().flatten().map(|own| (node.handle(), own)));
         let is_kept = |own: &(Handle<Node>, Switch)| {
@@ -167,12 +172,20 @@ impl Recorder {
             tick: self.count,
             is_cut: self.since_keyframe.is_none(),
             placed: std::mem::take(&mut self.placed),
-            present: characters.running.iter().map(Sighting::of).collect(),
+            present: game.simulation.population.actors.iter().map(Sighting::of).collect(),
             switches: switches.filter(is_kept).collect(),
             snapshot: Vec::new(),
         };
-        let snapshot = Snapshot::take(graph).map_err(|error| error.to_string());
-        let content = Box::new(move || encode(&snapshot?.without_looks()));
+        let mut moment = ExactMoment::of(game, Some(graph));
+        let content = Box::new(move || {
+            // What only smooths the poses of those who have no camera is most of its size.
+            moment
+                .views
+                .iter_mut()
+                .filter(|(_, camera)| camera.is_none())
+                .for_each(|(state, _)| state.poser.forget_blend());
+            encode(&moment.save(false)?)
+        });
         self.is_stopped |= self.parts.send((Part::Snapshot, content)).is_err();
         self.send(Part::Keyframe, keyframe);
         self.since_keyframe = Some(0.0);

@@ -26,11 +26,12 @@ impl Renaming {
 
     /// A copy with every handle changed.
     pub fn of<T: Clone + Serialize + DeserializeOwned>(&self, value: &T) -> Result<T, String> {
-        if self.0.is_empty() { Ok(value.clone()) } else { self.read(&encode(value)?) }
+        if self.0.is_empty() { Ok(value.clone()) } else { decode(&self.rename(encode(value)?)?) }
     }
 
-    pub(super) fn read<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, String> {
-        if self.0.is_empty() { decode(bytes) } else { decode(&self.rewrite(bytes, 0)?) }
+    /// The same for a value's bytes.
+    pub(super) fn rename(&self, bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+        if self.0.is_empty() { Ok(bytes) } else { self.rewrite(&bytes, 0) }
     }
 
     fn rewrite(&self, bytes: &[u8], depth: u8) -> Result<Vec<u8>, String> {

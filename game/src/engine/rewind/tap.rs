@@ -1,7 +1,7 @@
 //! The place in the Director's tick at which inputs are recorded, and fed in again.
 
 use super::{Given, Mark, Switch, Tick};
-use crate::sim::step::Runtime;
+use crate::sim::actor::Actor;
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashMap,
@@ -38,23 +38,23 @@ impl Tap {
         self.fed = Some(given);
     }
 
-    pub(crate) fn pass(&mut self, graph: &mut Graph, running: &[Runtime], dt: f32, rate: f32) {
+    pub(crate) fn pass(&mut self, graph: &mut Graph, actors: &[Actor], dt: f32, rate: f32) {
         let is_listening = std::mem::take(&mut self.is_listening);
         // In a pause the requests stay where they are.
-        let running = || running.iter().filter(|runtime| is_listening && rate > 0.0 && runtime.is_enabled);
+        let actors = || actors.iter().filter(|actor| is_listening && rate > 0.0 && actor.is_enabled());
         if let Some(fed) = self.fed.take() {
-            self.own = running().filter_map(|runtime| Some((runtime.pawn.node, given_to(runtime, graph)?))).collect();
+            self.own = actors().filter_map(|actor| Some((actor.pawn.node, given_to(actor, graph)?))).collect();
             for (node, given) in fed {
                 graph.try_get_node_mut(node).map(|node| given.give(node)).ok();
             }
         }
         self.heard = is_listening.then(|| {
-            let given = running().filter_map(|runtime| {
-                let mut given = given_to(runtime, graph)?;
+            let given = actors().filter_map(|actor| {
+                let mut given = given_to(actor, graph)?;
                 given.switches.extend(
-                    runtime.is_player().then(|| self.switched(&graph[runtime.pawn.node])).into_iter().flatten(),
+                    actor.config.is_player().then(|| self.switched(&graph[actor.pawn.node])).into_iter().flatten(),
                 );
-                (!given.is_empty()).then_some((runtime.pawn.node, given))
+                (!given.is_empty()).then_some((actor.pawn.node, given))
             });
             Tick { dt, rate, given: given.collect(), marks: Vec::new() }
         });
@@ -73,6 +73,6 @@ impl Tap {
     }
 }
 
-fn given_to(runtime: &Runtime, graph: &Graph) -> Option<Given> {
-    Some(Given::to(graph.try_get_node(runtime.pawn.node).ok()?, &runtime.pawn, runtime.time_scale, runtime.is_player()))
+fn given_to(actor: &Actor, graph: &Graph) -> Option<Given> {
+    Some(Given::to(graph.try_get_node(actor.pawn.node).ok()?, &actor.pawn, actor.time_scale, actor.config.is_player()))
 }

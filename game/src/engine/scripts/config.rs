@@ -1,22 +1,23 @@
 //! Reads a character's scripts and model, and finds what is wrong with them.
 
-use super::{MoveType, Player, Role, ScriptType, entry_of, implied::add_implied_moves};
+use super::{
+    MoveType, OrbitCamera, Player, Role, ScriptType, WeaponSway, implied::add_implied_moves, registry::entry_of,
+};
 use crate::{
     data::{Name, hash_of_lengths, intern},
-    engine::view::camera::{OrbitCamera, WeaponSway},
-    settings::{add_numbers, correct},
+    engine::{clips::ClipCache, physics::owner_of},
+    settings::{add_numbers, correct, each_value},
     sim::{
         Fault,
-        ai::{AnyController, enemy::Enemy},
+        actor::CharacterConfig,
+        ai::enemy::Enemy,
         character::{Character, PLAYER_TEAM},
-        clips::{Animator, ClipCache, Rig, Skeleton},
+        clips::{Animator, Rig, Skeleton},
         collision::Blocked,
         motor::Motor,
         moves::{
-            framework::{Loader, Move, Moves},
+            framework::{Loader, Moves},
             gun::Weapon,
-            melee::{Melee, MeleeAssets},
-            vault::{ClimbOver, VaultAssets, VaultDown, Vaulter},
         },
     },
 };
@@ -36,53 +37,43 @@ use fyrox::{
 const ANIMATED: [&str; 9] =
     ["Vaulter", "Melee", "Climb Over", "Vault Down", "Catch", "Hang", "Ladder Climb", "Slide", "Roll"];
 
-/// A character's settings, in range, with the bones and clips that they name. The game and the
-/// editor both get theirs from here.
-#[derive(Clone, Debug)]
-pub struct CharacterConfig {
-    /// The motor's settings.
-    pub motor: Motor,
-    /// The model, unless it cannot be posed.
-    pub rig: Option<Rig>,
-    /// What is wrong with it.
-    pub faults: Vec<Fault>,
-    /// What stops it.
-    pub blocked: Blocked,
-    pub(crate) moves: Moves,
-    /// The places of the moves that make links, each with a hash of its settings.
-    pub(super) link_moves: Vec<(usize, u64)>,
-    pub(crate) controller: Option<Box<dyn AnyController>>,
-    pub(crate) health: u32,
-    pub(crate) team: Option<Name>,
-    pub(crate) colliders: Vec<Handle<Node>>,
-    pub(crate) camera: Option<(Handle<Node>, OrbitCamera)>,
-}
-
 /// A node's scripts that make up a character.
 pub(crate) fn own_scripts(node: &Node) -> impl Iterator<Item = (&Script, ScriptType)> {
-    node.scripts().filter_map(|script| Some((script, entry_of(script)?)))
+    node.scripts()
+        .filter_map(|script| Some((script, entry_of(script)?)))
+        .filter(|(_, entry)| !matches!(entry.role, Role::Piece(_)))
+}
+
+/// The solid colliders of a character's own body.
+pub(crate) fn own_colliders(graph: &Graph, node: &Node) -> Vec<Handle<Node>> {
+    let is_solid = |child: &Handle<Node>| graph.try_get_of_type::<Collider>(*child).is_ok_and(|own| !own.is_sensor());
+    node.children().iter().copied().filter(is_solid).collect()
+}
+
+/// As [`Character::team`] says.
+pub(crate) fn team_of(node: &Node, character: &Character) -> Option<Name> {
+    match character.team.trim() {
+        "" if node.has_script::<Enemy>() => Some("enemy"),
+        "" => node.has_script::<Player>().then_some(PLAYER_TEAM),
+        team => Some(intern(team)),
+    }
 }
 
 impl CharacterConfig {
     /// Reads a node, if it has any of a character's scripts.
     pub fn read(graph: &Graph, handle: Handle<Node>, clips: &mut ClipCache) -> Option<Self> {
-        Self::read_running(graph, handle, 0, None, clips)
+        Self::read_running(graph, handle, None, clips)
     }
 
     /// `skeleton` is the one that was read before the character was first posed.
     pub(crate) fn read_running(
         graph: &Graph,
         handle: Handle<Node>,
-        seed: u64,
         skeleton: Option<&Skeleton>,
         clips: &mut ClipCache,
     ) -> Option<Self> {
         let node = graph.try_get_node(handle).ok().filter(|node| Self::describes(node))?;
-        let is_solid = |child: &Handle<Node>| {
-            graph.try_get_of_type::<Collider>(*child).is_ok_and(|collider| !collider.is_sensor())
-        };
-        let colliders: Vec<_> = node.children().iter().copied().filter(is_solid).collect();
-        let mut faults = Vec::from_iter(body_fault(node, &colliders));
+        let mut faults = Vec::from_iter(body_fault(node, &own_colliders(graph, node)));
         let mut scripts: Vec<_> = own_scripts(node).map(|(script, entry)| (script.clone(), entry)).collect();
         scripts.iter_mut().for_each(|(script, entry)| (entry.correct)(script, entry.name, &mut faults));
         faults.extend(missing_scripts(node, scripts.first()?.1.name));
@@ -96,30 +87,33 @@ impl CharacterConfig {
         let camera = read_camera(graph, handle, &mut faults).filter(|_| is_player);
 
         let (mut moves, mut controller, mut hashes) = (Moves::default(), None, Vec::new());
-        let loader = &mut Loader { graph, node: handle, motor: &motor, rig: rig.as_ref(), clips, faults: &mut faults };
+        let others = Vec::from_iter(scripts.iter().filter_map(|(script, entry)| (entry.as_any)(script)));
+        let loader = &mut Loader {
+            motor: &motor,
+            rig: rig.as_ref(),
+            scripts: &others,
+            has_node: &|other| graph.is_valid_handle(other),
+            faults: &mut faults,
+            shared: Vec::new(),
+        };
         for (script, entry) in &scripts {
             match entry.role {
-                Role::Settings => {}
+                Role::Settings | Role::Piece(_) => {}
                 Role::Move(MoveType { load, .. }) => {
                     let mut numbers = Vec::new();
                     script.as_reflect(&mut |script| add_numbers(script, &mut numbers));
                     moves.slots.extend(load(script, loader));
                     hashes.resize(moves.slots.len(), hash_of_lengths(numbers.into_iter()));
                 }
-                Role::Controller(start) => controller = start(script, seed, loader),
+                Role::Controller(start) => controller = start(script, loader),
             }
         }
-        add_implied_moves(&mut moves, camera.is_some(), loader);
+        let uses_holders = add_implied_moves(&mut moves, camera.is_some(), loader);
         let link_moves = (0..moves.slots.len()).filter(|&index| moves.slots[index].makes_links());
         let link_moves = link_moves.map(|index| (index, hashes.get(index).copied().unwrap_or(0))).collect();
-        let team = match character.team.trim() {
-            "" if node.has_script::<Enemy>() => Some("enemy"),
-            "" => is_player.then_some(PLAYER_TEAM),
-            team => Some(intern(team)),
-        };
         let blocked = if is_player { Blocked::Player } else { Blocked::Enemies };
         Some(Self {
-            motor,
+            motor: motor.into(),
             rig,
             faults,
             blocked,
@@ -127,51 +121,19 @@ impl CharacterConfig {
             link_moves,
             controller,
             health: *character.health,
-            team,
-            colliders,
-            camera,
+            team: team_of(node, &character),
+            remove_after: Some(*character.remove_after).filter(|&seconds| seconds > 0.0 && !is_player),
+            uses_holders,
+            landmarks: nodes_named_by(&scripts, graph, handle),
         })
-    }
-
-    /// The vault's settings and clips, unless it cannot vault.
-    pub fn vault(&self) -> Option<&VaultAssets> {
-        self.moves.slot::<Vaulter>()?.assets.as_ref()
-    }
-
-    /// The same for any move of the vault key, by its name.
-    pub fn vault_of(&self, name: &str) -> Option<&VaultAssets> {
-        match name {
-            Vaulter::NAME => self.vault(),
-            ClimbOver::NAME => self.moves.slot::<ClimbOver>()?.assets.as_ref(),
-            VaultDown::NAME => self.moves.slot::<VaultDown>()?.assets.as_ref(),
-            _ => None,
-        }
-    }
-
-    /// Its attacks, if it fights.
-    pub fn melee(&self) -> Option<&MeleeAssets> {
-        self.moves.slot::<Melee>()?.assets.as_ref()
-    }
-
-    /// Its mind, if that is an enemy's.
-    pub fn enemy(&self) -> Option<&Enemy> {
-        Some(&self.controller.as_ref()?.of_type::<Enemy>()?.script)
-    }
-
-    /// The names of its moves, in the order in which they are asked.
-    pub fn move_names(&self) -> impl Iterator<Item = &'static str> {
-        self.moves.slots.iter().map(|slot| slot.name())
-    }
-
-    /// Whether its controller needs the navmesh.
-    pub fn navigates(&self) -> bool {
-        self.controller.as_ref().is_some_and(|controller| controller.navigates())
     }
 
     /// Brings the settings on a node into range.
     pub fn correct_scripts(node: &mut Node) {
         for script in node.scripts_mut() {
-            entry_of(script).inspect(|entry| (entry.correct)(script, entry.name, &mut Vec::new()));
+            if let Some(entry) = entry_of(script) {
+                (entry.correct)(script, entry.name, &mut Vec::new());
+            }
             script.cast_mut::<OrbitCamera>().map(correct);
             script.cast_mut::<WeaponSway>().map(correct);
         }
@@ -181,6 +143,19 @@ impl CharacterConfig {
     pub fn describes(node: &Node) -> bool {
         own_scripts(node).any(|(script, _)| script.cast::<Weapon>().is_none() || !node.has_script::<WeaponSway>())
     }
+}
+
+/// Those that are no part of the character itself.
+fn nodes_named_by(scripts: &[(Script, ScriptType)], graph: &Graph, character: Handle<Node>) -> Vec<Handle<Node>> {
+    let mut nodes = Vec::new();
+    // The kit's moves name only parts of their own character, and have long tables.
+    for (script, _) in scripts.iter().filter(|(_, entry)| !ANIMATED.contains(&entry.name)) {
+        script.as_reflect(&mut |script| {
+            each_value(script, &mut |value| value.as_any(&mut |any| nodes.extend(any.downcast_ref::<Handle<Node>>())));
+        });
+    }
+    nodes.retain(|&node| graph.try_get_node(node).is_ok_and(|node| owner_of(graph, node) != Some(character)));
+    nodes
 }
 
 fn first<T: ScriptTrait + Clone>(scripts: &[(Script, ScriptType)]) -> Option<T> {
@@ -202,7 +177,11 @@ fn missing_scripts(node: &Node, first: &'static str) -> impl Iterator<Item = Fau
         .map(|(_, script, needs)| Fault::MissingScript { script, needs })
 }
 
-fn read_camera(graph: &Graph, body: Handle<Node>, faults: &mut Vec<Fault>) -> Option<(Handle<Node>, OrbitCamera)> {
+pub(crate) fn read_camera(
+    graph: &Graph,
+    body: Handle<Node>,
+    faults: &mut Vec<Fault>,
+) -> Option<(Handle<Node>, OrbitCamera)> {
     let camera = graph
         .traverse_iter(body)
         .find_map(|(camera, node)| Some((camera, corrected(node, "Orbit Camera", faults)?)))?;

@@ -1,27 +1,33 @@
 //! Which scripts are the kit's, their hooks into the engine, and how they are read.
 
 mod config;
-mod expected;
-mod hooks;
 mod implied;
+mod inheritance;
 mod navmesh_node;
 mod navmesh_plan;
+mod orbit_camera;
 mod pieces;
 mod player;
+mod prefabs;
 mod registry;
+mod skins;
+mod spawning;
 mod subscriptions;
+mod weapon_sway;
 
-pub use config::CharacterConfig;
-pub(crate) use config::own_scripts;
-pub(crate) use expected::Expected;
-pub(crate) use implied::hold_weapon;
-pub use navmesh_node::find_navmesh;
-pub(crate) use navmesh_plan::Layout;
-pub use navmesh_plan::NavmeshPlan;
-pub use pieces::{AnyPiece, LevelPiece, as_piece, pieces_of};
-pub(crate) use pieces::{add_piece, restore_piece, save_pieces};
+pub(crate) use config::{own_colliders, own_scripts, read_camera};
+pub use inheritance::restore_all_inheritance;
+pub(crate) use inheritance::restore_inheritance;
+pub use navmesh_node::{bad_link_message, find_navmesh};
+pub(crate) use navmesh_node::{is_marker, read_markers};
+pub use orbit_camera::OrbitCamera;
+pub use pieces::{PieceScript, as_piece, is_platform, pieces_of};
 pub use player::Player;
 pub(crate) use player::PlayerView;
+pub(crate) use prefabs::Prefabs;
 pub use registry::{MoveType, Registrable};
-pub(crate) use registry::{Role, ScriptType, add_controller, add_move, add_settings, entry_of};
+pub(crate) use registry::{Role, ScriptType, add_controller, add_move, add_piece, add_settings};
+pub(crate) use spawning::first_status;
+pub use spawning::spawn;
 pub(crate) use subscriptions::Subscriptions;
+pub use weapon_sway::{SwayAxis, WeaponSway};

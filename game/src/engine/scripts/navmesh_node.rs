@@ -2,17 +2,21 @@
 
 use crate::{
     data::Live,
-    math::Vec3,
+    engine::nodes::world_frame,
+    math::{Vec3, is_finite},
     settings::correct,
-    sim::navigation::{
-        bake::Size,
-        links::LinkLimits,
-        path::{Navmesh, NavmeshBake, SavedNavmesh},
+    sim::{
+        collision::NodeName,
+        navigation::{
+            links::{Markers, NavLink, NoLinks},
+            path::{Navmesh, NavmeshBake, SavedNavmesh},
+        },
     },
 };
 use fyrox::{
     core::math::TriangleDefinition,
     fxhash::FxHashMap,
+    graph::SceneGraph,
     scene::{
         base::BaseBuilder,
         graph::Graph,
@@ -76,13 +80,11 @@ impl NavmeshBake {
         Self { cell_size, link_spacing, max_gap, max_drop, stored: Live::default() }
     }
 
-    pub(crate) fn limits(&self) -> LinkLimits {
-        LinkLimits { spacing: *self.link_spacing, max_gap: *self.max_gap, max_drop: *self.max_drop }
-    }
-
-    pub(crate) fn stored(graph: &Graph, size: Size) -> Option<&SavedNavmesh> {
-        let (version, navmeshes) = &*find_navmesh(graph)?.try_get_script::<Self>()?.stored;
-        navmeshes.iter().find(|navmesh| *version == VERSION && navmesh.size() == size)
+    pub(crate) fn stored(graph: &Graph) -> &[SavedNavmesh] {
+        match find_navmesh(graph).and_then(|node| node.try_get_script::<Self>()).map(|own| &*own.stored) {
+            Some((VERSION, navmeshes)) => navmeshes,
+            _ => &[],
+        }
     }
 
     /// A stock node with these settings that stores some navmeshes, and has the triangles of the first for other code.
@@ -103,4 +105,29 @@ impl NavmeshBake {
             .with_navmesh(navmesh::Navmesh::new(triangles, vertices))
             .build_node()
     }
+}
+
+/// Whether a node places, removes or limits links.
+pub(crate) fn is_marker(node: &Node) -> bool {
+    node.has_script::<NavLink>() || node.has_script::<NoLinks>() || node.has_script::<NavmeshBake>()
+}
+
+pub(crate) fn read_markers<'a>(graph: &'a Graph, nodes: impl Iterator<Item = &'a Node>) -> Markers {
+    let place_of = |node: &Node| Some(world_frame(graph, node).translation.vector).filter(|&place| is_finite(place));
+    let mut markers = Markers::default();
+    for node in nodes.filter(|node| node.is_globally_enabled()) {
+        if let Some(place) = place_of(node) {
+            node.try_get_scripts::<NoLinks>().for_each(|script| markers.add_remover(place, script));
+        }
+        for script in node.try_get_scripts::<NavLink>() {
+            let ends = place_of(node).zip(graph.try_get_node(*script.end).ok().and_then(place_of));
+            markers.add_link(node.handle(), script, ends.map(Into::into));
+        }
+    }
+    markers
+}
+
+/// What is wrong with a node that is among a navmesh's bad links.
+pub fn bad_link_message(node: &Node) -> String {
+    format!("{}: its Nav Link needs an End, and both nodes within 1 m of the navmesh", NodeName::of(node))
 }

@@ -65,13 +65,10 @@ pub struct Player {
     #[visit(skip)]
     #[reflect(hidden)]
     input: InputReader,
-    /// Whether the input, and not game code, last wrote these parts of the intent.
+    /// What the input last asked for.
     #[visit(skip)]
     #[reflect(hidden)]
-    was_moving: bool,
-    #[visit(skip)]
-    #[reflect(hidden)]
-    was_aiming: bool,
+    written: Intent,
     #[visit(skip)]
     #[reflect(hidden)]
     cursor_freed: bool,
@@ -128,8 +125,7 @@ impl Default for Player {
             view: Live::default(),
             bindings: Bindings::default(),
             input: InputReader::default(),
-            was_moving: false,
-            was_aiming: false,
+            written: Intent::default(),
             cursor_freed: false,
         }
     }
@@ -183,7 +179,7 @@ impl Player {
         if was_reading != *self.read_input {
             self.hold_cursor(*self.read_input, context);
             if let Some(character) = character(context).filter(|_| was_reading) {
-                (character.intent, self.was_moving, self.was_aiming) = (Intent::default(), false, false);
+                self.let_go(&mut character.intent);
             }
         }
         if !was_reading || !*self.read_input {
@@ -193,11 +189,20 @@ impl Player {
         presses.into_iter().for_each(|button| self.press(button, context));
         // A slight tilt turns by its square, which leaves room for fine aim.
         let [_, stick] = Gamepad::now().sticks(*self.stick_dead_zone);
-        let speed = *self.stick_speed * if self.was_aiming { AIMING_SHARE } else { 1.0 };
+        let speed = *self.stick_speed * if self.written.aim { AIMING_SHARE } else { 1.0 };
         if stick != Vector2::zeros() {
             self.steer(stick.component_mul(&Vector2::new(1.0, PITCH_SHARE)) * stick.norm() * speed * context.dt);
         }
         self.write_intent(context);
+    }
+
+    /// Takes back what the input has asked for. Whatever game code has written since then stays.
+    fn let_go(&mut self, intent: &mut Intent) {
+        let written = std::mem::take(&mut self.written);
+        if intent.movement == written.movement {
+            intent.movement = Vec3::zeros();
+        }
+        (intent.crouch, intent.aim) = (intent.crouch && !written.crouch, intent.aim && !written.aim);
     }
 
     fn steer(&mut self, degrees: Vector2<f32>) {
@@ -215,12 +220,12 @@ impl Player {
         let [stick, _] = Gamepad::now().sticks(*self.stick_dead_zone);
         let wish = (keys + stick).cap_magnitude(1.0) * (1.0 - held(InputAction::Walk) * (1.0 - WALK_SHARE));
         let (crouches, aims) = (held(InputAction::Crouch) > 0.0, held(InputAction::Aim) > 0.0);
-        let is_moving = crouches || wish != Vector2::zeros();
-        if std::mem::replace(&mut self.was_moving, is_moving) || is_moving {
-            character.intent.movement = turned(self.view.look.yaw) * Vec3::new(-wish.x, 0.0, wish.y);
-            character.intent.crouch = crouches;
+        let movement = turned(self.view.look.yaw) * Vec3::new(-wish.x, 0.0, wish.y);
+        let before = std::mem::replace(&mut self.written, Intent { movement, aim: aims, crouch: crouches });
+        if [before, self.written].iter().any(|own| own.crouch || own.movement != Vec3::zeros()) {
+            (character.intent.movement, character.intent.crouch) = (movement, crouches);
         }
-        if std::mem::replace(&mut self.was_aiming, aims) != aims {
+        if before.aim != aims {
             character.intent.aim = aims;
         }
     }

@@ -1,21 +1,25 @@
-//! Which scripts are moves and controllers. The engine cannot ask a script for a trait, so each type is listed here.
+//! Which scripts are moves, controllers and pieces. The engine cannot ask a script for a trait, so each type is listed here.
 
 use crate::{
+    data::Name,
     settings::correct,
     sim::{
         Fault,
+        actor::Prefab,
         ai::{AnyController, Controller, ControllerSlot},
+        level::framework::{AnyPiece, LevelPiece, PieceSetup, PieceSlot},
         moves::framework::{AnyMove, Loader, Move, MoveSlot},
     },
 };
 use fyrox::{
     core::{TypeUuidProvider, Uuid, parking_lot::RwLock},
+    resource::model::ModelResource,
     scene::node::Node,
     script::{Script, ScriptTrait},
 };
-use std::{any::Any, collections::BTreeMap};
+use std::{any::Any, collections::BTreeMap, sync::Arc};
 
-/// A script that can be a move or a controller. A number outside the `min_value` and `max_value` of its
+/// A script that can be a move, a controller or a piece. A number outside the `min_value` and `max_value` of its
 /// `reflect` attribute is reported, and the default is used. `PartialEq` tells when game code has changed it.
 pub trait Registrable: ScriptTrait + TypeUuidProvider + Clone + Default + PartialEq {}
 
@@ -29,6 +33,7 @@ pub(crate) struct ScriptType {
     /// Brings a script into range, and adds a fault for each number that was not.
     pub correct: fn(&mut Script, &'static str, &mut Vec<Fault>),
     pub is_same: fn(&Script, &Script) -> bool,
+    pub as_any: fn(&Script) -> Option<&dyn Any>,
     pub role: Role,
 }
 
@@ -36,7 +41,21 @@ pub(crate) struct ScriptType {
 pub(crate) enum Role {
     Settings,
     Move(MoveType),
-    Controller(fn(&Script, u64, &mut Loader) -> Option<Box<dyn AnyController>>),
+    Controller(fn(&Script, &mut Loader) -> Option<Box<dyn AnyController>>),
+    Piece(PieceType),
+}
+
+type StartPiece = fn(&Script, Name, Option<Arc<Prefab>>) -> Option<Box<dyn AnyPiece>>;
+
+/// A type of script that is a piece.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PieceType {
+    pub heeds_signals: bool,
+    pub slot: StartPiece,
+    /// Whether a running piece has these settings.
+    pub is_run_by: fn(&Script, &dyn AnyPiece) -> bool,
+    pub prefab: fn(&Script) -> Option<ModelResource>,
+    pub faults: fn(&Script, &PieceSetup) -> Vec<String>,
 }
 
 /// A type of script that is a move.
@@ -82,15 +101,29 @@ pub(crate) fn add_move<M: Move + Registrable>(name: &'static str) {
 }
 
 pub(crate) fn add_controller<C: Controller + Registrable>(name: &'static str) {
-    let role = Role::Controller(|script, seed, loader| {
+    let role = Role::Controller(|script, loader| {
         let script = script.cast::<C>()?.clone();
-        script.fault(loader.graph).into_iter().for_each(|fault| loader.report(fault));
-        Some(Box::new(ControllerSlot { state: script.start(seed), script }))
+        script.fault(loader).into_iter().for_each(|fault| loader.report(fault));
+        Some(Box::new(ControllerSlot { state: script.start(0), script: script.into() }))
     });
     add::<C>(name, role);
 }
 
-/// A script of a character that is neither.
+pub(crate) fn add_piece<P: LevelPiece + Registrable>(name: &'static str) {
+    let own = PieceType {
+        heeds_signals: P::HEEDS_SIGNALS,
+        slot: |script, name, prefab| {
+            let (script, state, kept) = (script.cast::<P>()?.clone().into(), Default::default(), Default::default());
+            Some(Box::new(PieceSlot::<P> { name, script, prefab, state, kept }))
+        },
+        is_run_by: |script, slot| script.cast::<P>().is_some_and(|own| slot.script().downcast_ref() == Some(own)),
+        prefab: |script| Some(script.cast::<P>()?.spawns()?.0),
+        faults: |script, setup| script.cast::<P>().map(|own| own.faults(setup)).unwrap_or_default(),
+    };
+    add::<P>(name, Role::Piece(own));
+}
+
+/// A script of a character that is neither a move nor a controller.
 pub(crate) fn add_settings<T: Registrable>(name: &'static str) {
     add::<T>(name, Role::Settings);
 }
@@ -103,6 +136,7 @@ fn add<T: Registrable + Any>(name: &'static str, role: Role) {
             faults.extend(corrections.into_iter().map(|correction| Fault::OutOfRange { script: name, correction }));
         },
         is_same: |one, other| one.cast::<T>() == other.cast::<T>(),
+        as_any: |script| Some(script.cast::<T>()?),
         role,
     };
     ENTRIES.write().insert(T::type_uuid(), entry);

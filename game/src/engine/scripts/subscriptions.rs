@@ -1,8 +1,8 @@
 //! Keeps characters and pieces hearing messages. When any script is removed, the engine unsubscribes its whole node.
 
 use crate::sim::{
+    LevelEvent, Signal,
     character::{Alert, CharacterEvent, Damage},
-    level::{LevelEvent, Signal},
 };
 use fyrox::{
     core::pool::Handle,

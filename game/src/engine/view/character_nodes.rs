@@ -1,23 +1,24 @@
 //! What the Director changes in a character's nodes, and how it puts that back.
 
-use super::Shadows;
+use super::detail::Shadows;
 use crate::{
     engine::{
-        nodes::{Updater, set_world_frame_for},
-        physics::steady,
-        scripts::CharacterConfig,
+        nodes::{Updater, local_frame, set_world_frame_for},
+        physics::{NO_GROUPS, WrittenPose, steady},
     },
-    math::{Isometry, UP, Vec3, standing, turned},
-    sim::{character::Mode, collision::NO_GROUPS, motor::Body},
+    math::{Isometry, UP, Vec3, standing, unplace},
+    sim::{
+        actor::CharacterConfig,
+        collision::shapes::Capsule,
+        motor::{Body, Mode},
+    },
 };
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    resource::model::{ModelResource, ModelResourceExtension},
     scene::{
-        Scene,
         animation::AnimationPlayer,
-        collider::{BitMask, Collider, InteractionGroups},
+        collider::{BitMask, Collider, ColliderShape, InteractionGroups},
         graph::Graph,
         mesh::Mesh,
         node::Node,
@@ -25,15 +26,6 @@ use fyrox::{
     },
 };
 use serde::{Deserialize, Serialize};
-
-/// Adds an instance of a prefab to a scene, with its origin at `position` and facing `yaw` radians left of +Z. The
-/// engine's `instantiate_at` leaves the place marked as the prefab's own, so that a save would drop it.
-pub fn spawn(prefab: &ModelResource, scene: &mut Scene, position: Vec3, yaw: f32) -> Handle<Node> {
-    let node = prefab.instantiate(scene);
-    scene.graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
-    scene.graph.update_hierarchical_data_for_descendants(node);
-    node
-}
 
 /// The engine does not tell its physics of a move of a node by less than about this, in metres.
 const UNNOTICED: f32 = 0.002;
@@ -46,6 +38,8 @@ type Groups = Vec<(Handle<Node>, [u32; 2])>;
 pub(crate) struct NodeState {
     /// Where its node was last put.
     pub placed: Vec3,
+    /// The same in full, to notice when game code moves it.
+    pub written: Option<WrittenPose>,
     /// Where its body is in the physics, which may be ahead of that.
     #[serde(skip)]
     in_physics: Vec3,
@@ -55,6 +49,12 @@ pub(crate) struct NodeState {
     /// Its collision groups, while they are switched off.
     collision_groups: Groups,
     solver_groups: Groups,
+    /// The restitution of its colliders, while they have another.
+    restitutions: Vec<(Handle<Node>, f32)>,
+    /// The ends and the radius of its capsule, while that has others.
+    standing_capsule: Option<(Handle<Node>, [Vec3; 2], f32)>,
+    /// The sword's node, with the scale that it had before it was ever shrunk.
+    pub sword_scale: Option<(Handle<Node>, Vec3)>,
     /// The Animation Player whose own playback was switched off.
     stopped_player: Option<Handle<Node>>,
     /// With the meshes whose shadows were switched off for that.
@@ -63,20 +63,28 @@ pub(crate) struct NodeState {
 
 impl NodeState {
     /// Takes over a character's body and its animation.
-    pub fn take_over(&mut self, graph: &mut Graph, node: Handle<Node>, config: &CharacterConfig) {
+    pub fn take_over(
+        &mut self,
+        graph: &mut Graph,
+        node: Handle<Node>,
+        config: &CharacterConfig,
+        colliders: &[Handle<Node>],
+    ) {
         self.put_back(graph);
         self.may_trail = false;
         if let Some(body) = graph[node].cast_mut::<RigidBody>() {
             body.set_body_type(RigidBodyType::KinematicPositionBased);
         }
         // A kinematic body is infinitely heavy, and would launch any loose thing that it brushed.
-        self.solver_groups = switch_off(graph, &config.colliders, Collider::set_solver_groups);
+        self.solver_groups = switch_off(graph, colliders, Collider::set_solver_groups);
         let posed = config.rig.as_ref().filter(|rig| *rig.settings.pose_bones);
         self.stopped_player = posed.map(|rig| rig.player).filter(|&player| set_playback(graph, player, false));
     }
 
     pub fn put_back(&mut self, graph: &mut Graph) {
         self.cast(graph, Handle::NONE, Shadows::All);
+        self.set_bounce(graph, &[], None);
+        self.set_capsule(graph, &[], None);
         switch_on(graph, &mut self.solver_groups, Collider::set_solver_groups);
         switch_on(graph, &mut self.collision_groups, Collider::set_collision_groups);
         self.stopped_player.take().inspect(|&player| _ = set_playback(graph, player, true));
@@ -109,6 +117,55 @@ impl NodeState {
         }
     }
 
+    /// While loose bodies are running into it, the physics throws them back with some share of their speed.
+    pub fn follow_collisions(&mut self, graph: &mut Graph, colliders: &[Handle<Node>], bounce: Option<f32>) {
+        self.set_bounce(graph, colliders, bounce);
+        if bounce.is_some() {
+            switch_on(graph, &mut self.solver_groups, Collider::set_solver_groups);
+        } else if self.solver_groups.is_empty() {
+            self.solver_groups = switch_off(graph, colliders, Collider::set_solver_groups);
+        }
+    }
+
+    /// Gives its capsule collider another shape, as seen from its node, or else its own.
+    pub fn set_capsule(&mut self, graph: &mut Graph, colliders: &[Handle<Node>], wanted: Option<Capsule>) {
+        let capsule_of = |collider: Handle<Node>| match graph.try_get_of_type::<Collider>(collider).ok()?.shape() {
+            ColliderShape::Capsule(own) => Some((collider, [own.begin, own.end], own.radius)),
+            _ => None,
+        };
+        let (collider, ends, radius) = match wanted {
+            None if let Some(standing) = self.standing_capsule.take() => standing,
+            Some(wanted) if let Some(now) = colliders.iter().copied().find_map(capsule_of) => {
+                let ends = wanted.ends.map(|end| unplace(&local_frame(&graph[now.0]), end));
+                self.standing_capsule.get_or_insert(now);
+                // Each change has the physics make a new shape.
+                if (ends[0] - now.1[0]).norm() + (ends[1] - now.1[1]).norm() < 0.01 {
+                    return;
+                }
+                (now.0, ends, wanted.radius)
+            }
+            _ => return,
+        };
+        if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider) {
+            collider.set_shape(ColliderShape::capsule(ends[0], ends[1], radius));
+        }
+    }
+
+    /// The physics takes the mean of two colliders' restitutions, and most have none.
+    fn set_bounce(&mut self, graph: &mut Graph, colliders: &[Handle<Node>], bounce: Option<f32>) {
+        for (collider, own) in self.restitutions.drain(..) {
+            graph.try_get_mut_of_type::<Collider>(collider).map(|collider| collider.set_restitution(own)).ok();
+        }
+        let Some(bounce) = bounce else { return };
+        for &handle in colliders {
+            if let Some(collider) =
+                graph.try_get_mut_of_type::<Collider>(handle).ok().filter(|own| own.restitution() == 0.0)
+            {
+                self.restitutions.push((handle, collider.set_restitution(2.0 * bounce)));
+            }
+        }
+    }
+
     /// Where its body is to be put in the physics, if its node has not taken that there.
     pub fn body_due(&mut self, body: &Body) -> Option<Isometry> {
         let is_due = (body.position - self.in_physics).norm() > UNNOTICED;
@@ -132,6 +189,7 @@ impl NodeState {
         // The node is set so that it is drawn with this tick's pose, and the body as well because
         // moves of a millimetre or less never reach it from the node.
         set_world_frame_for(updater, graph, node, &frame);
+        self.written = WrittenPose::of(graph, node);
         let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) else { return };
         let body_type = if is_static { RigidBodyType::Static } else { RigidBodyType::KinematicPositionBased };
         if body.body_type() != body_type {

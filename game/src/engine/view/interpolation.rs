@@ -1,7 +1,7 @@
 //! Draws what moves between where two ticks have it.
 //!
-//! Only the engine's global transforms, which it draws from and makes anew in the next tick, are left changed. So
-//! nothing that is decided in a tick depends on how often it was drawn, but for the last digit of where a loose body is.
+//! Only the engine's global transforms, which it draws from, are left changed, and the next tick begins by putting those
+//! back as they were. So nothing in a tick depends on how often it was drawn.
 
 use crate::{
     engine::nodes::{local_frame, set_world_frame, world_frame},
@@ -27,6 +27,10 @@ pub(crate) struct Interpolation {
     ticks: (u64, u64),
     /// For each node, its frame in those two.
     frames: FxHashMap<Handle<Node>, [Isometry; 2]>,
+    /// The nodes that the last tick left to be drawn so, each with its frame then. The physics may have moved it since, but
+    /// its global transform is still made from that frame.
+    movers: Vec<(Handle<Node>, Isometry)>,
+    is_drawn: bool,
     /// It stands in for the scene's, which would take the drawn places for real ones.
     physics: Option<Box<PhysicsWorld>>,
 }
@@ -38,9 +42,36 @@ impl Clone for Interpolation {
 }
 
 impl Interpolation {
-    /// `movers` are the nodes that are drawn so, with all below them. `share` is how much of the next tick has passed.
-    pub fn draw(&mut self, graph: &mut Graph, movers: &[Handle<Node>], tick: u64, share: f32, screen: Vector2<f32>) {
-        let movers = Vec::from_iter(movers.iter().copied().filter(|&mover| graph.is_valid_handle(mover)));
+    /// Call it at the end of a tick, with the nodes that are to be drawn so, with all below them.
+    pub fn note(&mut self, graph: &Graph, movers: impl Iterator<Item = Handle<Node>>) {
+        self.movers.clear();
+        self.movers.extend(movers.filter_map(|mover| Some((mover, local_frame(graph.try_get_node(mover).ok()?)))));
+    }
+
+    /// Call it at the start of a tick.
+    pub fn undo(&mut self, graph: &mut Graph) {
+        if !std::mem::take(&mut self.is_drawn) {
+            return;
+        }
+        self.movers.retain(|&(mover, _)| graph.is_valid_handle(mover));
+        let now = Vec::from_iter(self.movers.iter().map(|&(mover, _)| (mover, local_frame(&graph[mover]))));
+        self.movers.iter().for_each(|(mover, frame)| set_local_frame(&mut graph[*mover], frame));
+        self.update_global_transforms(graph, now.iter().map(|&(mover, _)| mover));
+        now.iter().for_each(|(mover, frame)| set_local_frame(&mut graph[*mover], frame));
+    }
+
+    fn update_global_transforms(&mut self, graph: &mut Graph, movers: impl Iterator<Item = Handle<Node>>) {
+        let stand_in = self.physics.get_or_insert_default();
+        std::mem::swap(&mut graph.physics, stand_in);
+        movers.for_each(|mover| graph.update_hierarchical_data_for_descendants(mover));
+        std::mem::swap(&mut graph.physics, stand_in);
+    }
+
+    /// `tick` counts those in which the game went on, and `share` is how much of the time to the next has passed.
+    pub fn draw(&mut self, graph: &mut Graph, tick: u64, share: f32, screen: Vector2<f32>) {
+        let movers =
+            Vec::from_iter(self.movers.iter().map(|&(mover, _)| mover).filter(|&mover| graph.is_valid_handle(mover)));
+        self.is_drawn = true;
         if tick != self.ticks.0 {
             self.ticks = (tick, tick.abs_diff(self.ticks.0));
             let nodes = movers.iter().flat_map(|&mover| graph.traverse_iter(mover));
@@ -68,10 +99,7 @@ impl Interpolation {
             }
         }
         cameras.iter().for_each(|(camera, frame)| set_world_frame(graph, *camera, frame));
-        let stand_in = self.physics.get_or_insert_default();
-        std::mem::swap(&mut graph.physics, stand_in);
-        movers.iter().for_each(|&mover| graph.update_hierarchical_data_for_descendants(mover));
-        std::mem::swap(&mut graph.physics, stand_in);
+        self.update_global_transforms(graph, movers.into_iter());
         for (camera, _) in cameras {
             graph[camera].cast_mut::<Camera>().into_iter().for_each(|camera| camera.calculate_matrices(screen));
         }

@@ -1,23 +1,16 @@
 //! Poses a scene's characters, on several threads if they are many.
 //!
-//! No pose depends on another, so the threads change nothing. The scene cannot be shared, so this thread alone calls the
-//! moves' own hooks and writes the bones, while the others work ahead.
+//! No pose depends on another, so the threads change nothing. The scene cannot be shared, so this thread alone writes the
+//! bones, while the others work ahead.
 
+use super::CharacterView;
 use crate::{
     engine::nodes::Updater,
-    sim::{
-        character::{Look, Roster},
-        clips::{ClipCache, Skeleton},
-        collision::SolidIndex,
-        step::{Level, Runtime, world_of},
-    },
+    sim::{actor::Actor, clips::Skeleton, step::Simulation},
 };
 use fyrox::{core::parking_lot::Mutex, scene::graph::Graph};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::{
-    cell::RefCell,
-    sync::{LazyLock, mpsc},
-};
+use std::sync::{LazyLock, mpsc};
 
 /// Characters are handed out this many at a time. Fewer than three such are not worth waking a thread for.
 const BATCH: usize = 4;
@@ -30,86 +23,49 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 });
 
 /// A character that is to be posed.
-pub(crate) struct PoseJob<'a> {
-    runtime: &'a mut Runtime,
-    /// Its own seconds since it last was.
-    elapsed: f32,
-    interest: Option<Look>,
-    updater: Updater,
+pub(super) struct PoseJob<'a> {
+    pub view: &'a mut CharacterView,
+    pub actor: &'a Actor,
+    pub updater: Updater,
 }
 
-impl<'a> PoseJob<'a> {
-    pub fn new(updater: Updater, runtime: &'a mut Runtime, level: Level) -> Self {
-        let elapsed = std::mem::take(&mut runtime.poser.unposed_for) * runtime.time_scale;
-        Self { interest: runtime.interest(level), elapsed, runtime, updater }
-    }
-
+impl PoseJob<'_> {
     fn skeleton(&self) -> Option<&Skeleton> {
-        Some(&self.runtime.config.rig.as_ref()?.skeleton)
+        Some(&self.view.config.rig.as_ref()?.skeleton)
     }
 
     /// All that needs no scene.
-    fn begin(&mut self, solids: &SolidIndex) {
-        let Runtime { config, poser, stride, pawn, .. } = &mut *self.runtime;
-        let Some(rig) = &config.rig else { return };
-        solids.without_scene(config.blocked, |solids| {
-            poser.update(
-                (rig, stride, &pawn.body),
-                solids,
-                config.moves.performance(pawn),
-                self.interest,
-                self.elapsed,
-            );
-            if pawn.action().is_none() {
-                poser.finish(rig, solids, self.elapsed);
-            }
-        });
-    }
-
-    fn end(&mut self, level: Level, dt: f32) {
-        let Runtime { config, poser, pawn, camera, .. } = &mut *self.runtime;
-        let (world, moves) = (world_of!(config, level, &[]), &config.moves);
-        if let Some(rig) = world.rig {
-            if pawn.action().is_some() {
-                moves.pose_action(pawn, world, &mut poser.posed);
-                poser.finish(rig, world.around.solids, self.elapsed);
-            }
-            moves.pose(pawn, world, &mut poser.posed);
-        }
-        if let Some(camera) = camera {
-            pawn.viewpoint = Some(camera.follow(pawn, moves.get(pawn), world, &poser.posed, dt));
+    fn pose(&mut self, simulation: &Simulation, dt: f32) {
+        let (Actor { config, moves, pawn, stride, time_scale, .. }, poser) = (self.actor, &mut self.view.state.poser);
+        let (world, elapsed) =
+            (config.world(simulation.solids(), &simulation.roster, &[]), std::mem::take(&mut poser.unposed_for));
+        poser.pose(stride, moves, pawn, &world, elapsed * time_scale);
+        if let Some(camera) = &mut self.view.camera {
+            camera.follow(pawn, moves.get(pawn), &world, &poser.posed, dt);
         }
     }
 }
 
 /// Puts each one's node in its place too.
-pub(crate) fn pose_all(
-    jobs: &mut [PoseJob],
-    graph: &mut Graph,
-    (solids, roster, clips): (&SolidIndex, &Roster, &RefCell<ClipCache>),
-    dt: f32,
-) {
+pub(super) fn pose_all(jobs: &mut [PoseJob], graph: &mut Graph, simulation: &Simulation, dt: f32) {
     let helpers = (jobs.len() >= 3 * BATCH).then(|| HELPERS.as_ref()).flatten();
     let batches = Mutex::new(jobs.chunks_mut(BATCH));
     let begin_next = || {
         let batch = batches.lock().next()?;
-        batch.iter_mut().for_each(|job| job.begin(solids));
+        batch.iter_mut().for_each(|job| job.pose(simulation, dt));
         Some(batch)
     };
     let mut end = |batch: &mut [PoseJob]| {
         batch[0].skeleton().inspect(|own| own.prefetch(graph));
         for index in 0..batch.len() {
             batch.get(index + 1).and_then(PoseJob::skeleton).inspect(|next| next.prefetch(graph));
-            let job = &mut batch[index];
-            let (updater, Runtime { nodes, pawn, .. }) = (job.updater, &mut *job.runtime);
-            nodes.place(graph, pawn.node, &pawn.body, updater);
-            job.skeleton().inspect(|own| own.prefetch_children(graph));
-            job.end(Level { solids: solids.solids(graph), roster, clips }, dt);
-            let Runtime { config, poser, pawn, .. } = &*job.runtime;
-            if let Some(rig) = config.rig.as_ref().filter(|rig| *rig.settings.pose_bones) {
-                rig.skeleton.apply_for(updater, &poser.posed.pose, graph);
+            let PoseJob { view, actor, updater } = &mut batch[index];
+            view.nodes.place(graph, view.node, &actor.pawn.body, *updater);
+            if let Some(rig) = view.config.rig.as_ref().filter(|rig| *rig.settings.pose_bones) {
+                rig.skeleton.prefetch_children(graph);
+                rig.skeleton.apply_for(*updater, &view.state.poser.posed.pose, graph);
             }
-            updater.finish(graph, pawn.node);
+            updater.finish(graph, view.node);
         }
     };
     let Some(helpers) = helpers else { return std::iter::from_fn(begin_next).for_each(end) };

@@ -4,6 +4,7 @@ use super::AttackTurns;
 use crate::{
     math::Vec3,
     sim::{
+        Id,
         character::{Commands, Event, Pawn, Press},
         moves::{
             Jump,
@@ -16,7 +17,6 @@ use crate::{
         },
     },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 
 /// What a controller knows in one step.
 pub struct ControlContext<'a> {
@@ -83,18 +83,18 @@ impl ControlContext<'_> {
 
     /// Asks for a turn to attack a target, or keeps one, and says whether it has it. A turn must be asked for in
     /// every step. The one that has `waited` for the most seconds is next.
-    pub fn request_turn(&mut self, target: Handle<Node>, waited: f32) -> bool {
+    pub fn request_turn(&mut self, target: Id, waited: f32) -> bool {
         self.turns.request(self.pawn.node, target, waited)
     }
 
     /// Tells the others at which yaw from a target it stands, and returns the angles to the nearest of them, with a higher yaw
     /// and with a lower. It must be called in every step.
-    pub fn take_place_round(&mut self, target: Handle<Node>, yaw: f32) -> [f32; 2] {
+    pub fn take_place_round(&mut self, target: Id, yaw: f32) -> [f32; 2] {
         self.turns.take_place(self.pawn.node, target, yaw)
     }
 
     /// Whether as many are attacking a target as the Director allows.
-    pub fn are_turns_taken(&self, target: Handle<Node>) -> bool {
+    pub fn are_turns_taken(&self, target: Id) -> bool {
         self.turns.is_full(target)
     }
 

@@ -3,6 +3,7 @@
 use super::{ControlContext, Controller};
 use crate::{
     data::Packed,
+    shared::Shared,
     sim::{
         character::{Commands, EnemyStatus, Event, Pawn},
         moves::framework::{Moves, World},
@@ -12,12 +13,14 @@ use std::{any::Any, fmt::Debug};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ControllerSlot<C: Controller> {
-    pub script: C,
+    pub script: Shared<C>,
     pub state: C::State,
 }
 
-pub(crate) trait AnyController: Any + Debug + Send {
+pub(crate) trait AnyController: Any + Debug + Send + Sync {
     fn clone_box(&self) -> Box<dyn AnyController>;
+    /// A copy that is as it would be on taking over a character with this seed.
+    fn started(&self, seed: u64) -> Box<dyn AnyController>;
     fn navigates(&self) -> bool;
     /// Takes the state of a slot of the same type.
     fn take_over(&mut self, other: &dyn AnyController);
@@ -45,6 +48,10 @@ impl dyn AnyController {
 impl<C: Controller> AnyController for ControllerSlot<C> {
     fn clone_box(&self) -> Box<dyn AnyController> {
         Box::new(self.clone())
+    }
+
+    fn started(&self, seed: u64) -> Box<dyn AnyController> {
+        Box::new(Self { script: self.script.clone(), state: self.script.start(seed) })
     }
 
     fn navigates(&self) -> bool {

@@ -6,10 +6,9 @@ use crate::{
     sim::{
         Fault,
         character::{Commands, EnemyStatus, Event, Pawn},
-        moves::framework::{Moves, World},
+        moves::framework::{Loader, Moves, World},
     },
 };
-use fyrox::scene::graph::Graph;
 use std::fmt::Debug;
 
 /// Decides what a character wants: the keys, an enemy's brain, your own AI.
@@ -43,7 +42,7 @@ pub trait Controller: Clone + Debug + Send + 'static {
     }
 
     /// What is wrong with its settings, for Problems, the check and the log.
-    fn fault(&self, _graph: &Graph) -> Option<Fault> {
+    fn fault(&self, _loader: &Loader) -> Option<Fault> {
         None
     }
 }

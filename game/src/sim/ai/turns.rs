@@ -1,14 +1,14 @@
 //! Decides who may attack each target. A turn must be asked for in every step, so that nobody who
 //! dies or is removed can keep one.
 
-use fyrox::{core::pool::Handle, scene::node::Node};
+use crate::sim::Id;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Pair {
-    attacker: Handle<Node>,
-    target: Handle<Node>,
+    attacker: Id,
+    target: Id,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -24,20 +24,20 @@ pub(crate) struct AttackTurns {
 
 impl AttackTurns {
     /// Asks for a turn or keeps one, and says whether the attacker has it.
-    pub fn request(&mut self, attacker: Handle<Node>, target: Handle<Node>, waited: f32) -> bool {
+    pub fn request(&mut self, attacker: Id, target: Id, waited: f32) -> bool {
         let pair = Pair { attacker, target };
         self.requests.push((pair, waited));
         self.granted.contains(&pair)
     }
 
-    pub fn take_place(&mut self, attacker: Handle<Node>, target: Handle<Node>, yaw: f32) -> [f32; 2] {
+    pub fn take_place(&mut self, attacker: Id, target: Id, yaw: f32) -> [f32; 2] {
         self.places[1].push((Pair { attacker, target }, yaw));
         let others = self.places[0].iter().filter(|(pair, _)| pair.target == target && pair.attacker != attacker);
         let turns = others.map(|(_, other)| (other - yaw).rem_euclid(TAU));
         turns.fold([TAU; 2], |[higher, lower], turn| [higher.min(turn), lower.min(TAU - turn)])
     }
 
-    pub fn is_full(&self, target: Handle<Node>) -> bool {
+    pub fn is_full(&self, target: Id) -> bool {
         self.granted.iter().filter(|pair| pair.target == target).count() >= self.limit
     }
 

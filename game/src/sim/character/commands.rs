@@ -3,11 +3,9 @@
 use crate::{
     data::{Name, read_name, visit_live},
     math::{Quat, Vec3, flat, flat_direction, is_finite, turned, yaw_of},
+    sim::Id,
 };
-use fyrox::{
-    core::{pool::Handle, visitor::prelude::*},
-    scene::node::Node,
-};
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// What a character is asked to keep doing.
@@ -54,9 +52,9 @@ pub enum Order {
     /// Run to a point whoever is in sight, and stay there until it has a target.
     GoTo(Vec3),
     /// Stay near a node, and come back to it after each fight.
-    Follow(Handle<Node>),
+    Follow(Id),
     /// Pursue and fight a node, seen or not, until that is dead or gone.
-    Attack(Handle<Node>),
+    Attack(Id),
     /// Stand still, and take no target.
     Stop,
     /// Go back to its own settings.
@@ -137,7 +135,7 @@ pub struct Commands {
     /// The buttons that are pressed in this step.
     pub presses: Vec<Press>,
     /// Whom it is fighting.
-    pub target: Option<Handle<Node>>,
+    pub target: Option<Id>,
     /// Which of Melee's attacks [`Press::Attack`] starts, if Melee is not to choose.
     pub attack: Option<usize>,
     /// A clip to start.

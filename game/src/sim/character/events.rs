@@ -4,9 +4,12 @@ use super::{EnemyState, Order};
 use crate::{
     math::{Vec3, flat_direction},
     settings::prelude::*,
-    sim::collision::{NodeName, shapes::Hit},
+    sim::{
+        Id,
+        collision::{NodeName, shapes::Hit},
+    },
 };
-use fyrox::{core::pool::Handle, scene::node::Node, script::ScriptMessagePayload};
+use fyrox::script::ScriptMessagePayload;
 use serde::{Deserialize, Serialize};
 
 /// Sent to every script that subscribes to it when something happens to a character.
@@ -14,7 +17,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct CharacterEvent {
     /// The character's node.
-    pub character: Handle<Node>,
+    pub character: Id,
     /// What happened.
     pub event: Event,
 }
@@ -23,13 +26,6 @@ pub struct CharacterEvent {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A vault took control.
-    VaultStarted {
-        /// Over the obstacle or onto it.
-        kind: VaultKind,
-        /// Where it goes.
-        targets: VaultTargets,
-    },
     /// A press did not lead to a vault.
     VaultRefused {
         /// A word to match on, such as `too_high`.
@@ -37,16 +33,10 @@ pub enum Event {
         /// The reason as a sentence, with the node, the measurement and the limit.
         message: String,
     },
-    /// A vault gave control back. Every start has exactly one end.
-    VaultEnded(VaultOutcome),
     /// A clip entered the notify span of this name.
     SpanBegan(String),
     /// A clip left a notify span, or was cut short in it. Every begin has exactly one end.
     SpanEnded(String),
-    /// It jumped.
-    JumpStarted,
-    /// It came down from a jump.
-    JumpLanded,
     /// It lost health.
     Damaged(Damage),
     /// Its health reached 0.
@@ -55,21 +45,19 @@ pub enum Event {
     StateEntered(EnemyState),
     /// Its sword appeared in its hand.
     WeaponSummoned,
-    /// It began an attack.
-    AttackStarted(AttackStart),
-    /// Its attack is over. Every start has exactly one end.
-    AttackEnded,
     /// It used the weapon that it holds.
     Fired,
     /// Its blow or shot hit someone, who also gets [`Event::Damaged`].
     Hit {
         /// The victim's node.
-        target: Handle<Node>,
+        target: Id,
         /// Points of health.
         damage: u32,
     },
-    /// It began the action of this name. The kit's own moves also have events of their own.
-    ActionStarted(&'static str),
+    /// Its shot hit the level.
+    HitLevel(Hit),
+    /// It began the action of this name.
+    ActionStarted(&'static str, ActionDetails),
     /// The action of this name is over. Every start has exactly one end.
     ActionEnded(&'static str, Outcome),
     /// The move of this name did not start. A vault has [`Event::VaultRefused`] instead.
@@ -81,7 +69,7 @@ pub enum Event {
     /// It was put somewhere else.
     Teleported,
     /// It was sent an [`Alert`] about this node.
-    Alerted(Handle<Node>),
+    Alerted(Id),
     /// It was given an order.
     Ordered(Order),
     /// It got to the point that it was sent to.
@@ -89,13 +77,13 @@ pub enum Event {
     /// It has gone as near as it can to the point that it was sent to, and is not there.
     CannotArrive,
     /// It came into this sensor collider.
-    Entered(Handle<Node>),
+    Entered(Id),
     /// It left this sensor collider, or one of the two is gone. Every entry has exactly one.
-    Left(Handle<Node>),
+    Left(Id),
     /// This foot came down. It does not depend on whether the character is seen or posed.
     Footstep(Foot),
     /// This moving collider has left it no room, and it is on its way out by the nearest way.
-    Squeezed(Handle<Node>),
+    Squeezed(Id),
     /// A blow or a shot met it. [`Event::Damaged`] follows.
     Struck(Blow),
     /// It came down from a jump or a fall, at this many metres a second.
@@ -111,6 +99,23 @@ pub enum Event {
     },
     /// It heard an opponent's noise, or a call from its team.
     Heard(Clue),
+}
+
+/// What there is to know of an action as it starts.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ActionDetails {
+    /// Only its name.
+    None,
+    /// It is a `vault`, a `mantle`, a `climb_over` or a `vault_down`.
+    Vault {
+        /// Over the obstacle or onto it.
+        kind: VaultKind,
+        /// Where it goes.
+        targets: VaultTargets,
+    },
+    /// It is an `attack`.
+    Attack(AttackStart),
 }
 
 /// Where and how hard a character is hit.
@@ -139,7 +144,7 @@ impl Blow {
 #[non_exhaustive]
 pub struct Clue {
     /// Whom it is about.
-    pub node: Handle<Node>,
+    pub node: Id,
     /// Where its feet were.
     pub place: Vec3,
     /// Whether it comes from a call, and not at first hand.
@@ -148,7 +153,7 @@ pub struct Clue {
 
 impl Clue {
     /// One at first hand.
-    pub fn new(node: Handle<Node>, place: Vec3) -> Self {
+    pub fn new(node: Id, place: Vec3) -> Self {
         Self { node, place, is_hearsay: false }
     }
 }
@@ -249,18 +254,6 @@ choices! {
     }
 }
 
-/// How a vault ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum_macros::VariantNames)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum VaultOutcome {
-    /// It reached its landing.
-    Landed,
-    /// Something cut it short.
-    Interrupted,
-}
-
 /// The three warp targets of a vault, as points on the surfaces.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct VaultTargets {
@@ -282,12 +275,12 @@ pub struct Damage {
     /// Points of health.
     pub amount: u32,
     /// The node that dealt it, or none.
-    pub source: Handle<Node>,
+    pub source: Id,
 }
 
 impl Damage {
-    /// Damage from `source`, which may be `Handle::NONE`.
-    pub fn new(amount: u32, source: Handle<Node>) -> Self {
+    /// Damage from `source`, which may be `Id::NONE`.
+    pub fn new(amount: u32, source: Id) -> Self {
         Self { amount, source }
     }
 }
@@ -296,5 +289,5 @@ impl Damage {
 #[derive(Clone, Copy, Debug, PartialEq, ScriptMessagePayload, Serialize, Deserialize)]
 pub struct Alert {
     /// The node to pursue. It needs no tag.
-    pub target: Handle<Node>,
+    pub target: Id,
 }

@@ -3,19 +3,21 @@
 mod commands;
 mod events;
 mod pawn;
+mod request;
 mod roster;
 mod script;
 mod status;
 
 pub use commands::{ClipPlay, Commands, Intent, Look, Order, Press, WarpPoint};
 pub use events::{
-    Alert, AttackSet, AttackStart, Blow, CharacterEvent, Clue, Damage, Event, Foot, Outcome, Refused, VaultKind,
-    VaultOutcome, VaultTargets,
+    ActionDetails, Alert, AttackSet, AttackStart, Blow, CharacterEvent, Clue, Damage, Event, Foot, Outcome, Refused,
+    VaultKind, VaultTargets,
 };
 pub(crate) use pawn::Doing;
 pub use pawn::{Pawn, Viewpoint};
+pub use request::Request;
 pub use roster::Target;
-pub(crate) use roster::{PLAYER_TEAM, Roster};
+pub(crate) use roster::{Landmark, PLAYER_TEAM, Roster};
 pub use script::Character;
-pub(crate) use script::{Mailbox, Request, Veto};
-pub use status::{Driver, EnemyState, EnemyStatus, Mode, Status};
+pub(crate) use script::{Mailbox, Veto};
+pub use status::{Driver, EnemyState, EnemyStatus, Status};

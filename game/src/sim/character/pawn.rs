@@ -4,16 +4,18 @@ use super::{Blow, Commands, Damage, Event, Foot, Intent, Look, Target, Veto};
 use crate::{
     data::{Name, read_name},
     math::{Isometry, Vec3, is_finite},
-    sim::motor::{Body, Drive, Surroundings},
+    sim::{
+        Id,
+        motor::{Body, Drive, Surroundings},
+    },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// A running character, as its moves and its controller see it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pawn {
     /// Its node.
-    pub node: Handle<Node>,
+    pub node: Id,
     /// Where it is and how it is moving.
     pub body: Body,
     /// What its controller last asked for.
@@ -24,6 +26,7 @@ pub struct Pawn {
     #[serde(skip)]
     pub events: Vec<Event>,
     /// Its camera, if it has one.
+    #[serde(skip)]
     pub viewpoint: Option<Viewpoint>,
     /// A number of its own to start random choices from. It follows from the Director's seed and its name.
     pub seed: u64,
@@ -50,7 +53,7 @@ pub struct Pawn {
     pub(crate) vetoes: Vec<Veto>,
     /// Whom it has just hit, and how hard.
     #[serde(skip)]
-    pub(crate) hits: Vec<(Handle<Node>, u32, Option<Blow>)>,
+    pub(crate) hits: Vec<(Id, u32, Option<Blow>)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -75,7 +78,7 @@ pub struct Viewpoint {
 }
 
 impl Pawn {
-    pub(crate) fn new(node: Handle<Node>, body: Body, health: u32, seed: u64) -> Self {
+    pub(crate) fn new(node: Id, body: Body, health: u32, seed: u64) -> Self {
         let (commands, look, events, intent, vetoes, hits) = Default::default();
         let (viewpoint, doing, team) = (None, None, None);
         Self {
@@ -160,12 +163,12 @@ impl Pawn {
     }
 
     /// Deals damage to another character, as soon as this step is over.
-    pub fn hit(&mut self, victim: Handle<Node>, damage: u32) {
+    pub fn hit(&mut self, victim: Id, damage: u32) {
         self.hits.push((victim, damage, None));
     }
 
     /// The same with a blow, to which the victim reacts.
-    pub fn strike(&mut self, victim: Handle<Node>, damage: u32, blow: Blow) {
+    pub fn strike(&mut self, victim: Id, damage: u32, blow: Blow) {
         self.hits.push((victim, damage, Some(blow)));
     }
 

@@ -1,12 +1,15 @@
 //! Who is in the scene, as the others see them.
 
-use crate::{data::Name, engine::nodes::world_frame, math::Vec3, sim::collision::shapes::Capsule};
-use fyrox::{
-    core::pool::Handle,
-    fxhash::FxHashMap,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+use crate::{
+    data::Name,
+    math::Vec3,
+    sim::{
+        Id,
+        collision::{Solids, shapes::Capsule},
+    },
 };
+use fyrox::fxhash::FxHashMap;
+use std::sync::Arc;
 
 pub(crate) const PLAYER_TEAM: Name = "player";
 
@@ -15,7 +18,7 @@ pub(crate) const PLAYER_TEAM: Name = "player";
 #[non_exhaustive]
 pub struct Target {
     /// Its node.
-    pub node: Handle<Node>,
+    pub node: Id,
     /// Its feet, or a plain node's origin.
     pub feet: Vec3,
     /// How fast it moves, if it is a character.
@@ -32,23 +35,49 @@ pub struct Target {
     pub is_evading: bool,
 }
 
+impl Target {
+    pub(crate) fn plain(node: Id, feet: Vec3) -> Self {
+        Self {
+            node,
+            feet,
+            velocity: Vec3::zeros(),
+            body: None,
+            height: 0.0,
+            team: None,
+            is_player: false,
+            is_evading: false,
+        }
+    }
+}
+
+/// A node that has a tag, or that a setting or an order names.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Landmark {
+    pub id: Id,
+    pub name: String,
+    pub tag: String,
+    /// None for a character.
+    pub position: Option<Vec3>,
+    pub is_enabled: bool,
+}
+
 /// Everyone, as they were at the start of a step.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roster {
-    /// A character that is dead or disabled is none.
-    characters: FxHashMap<Handle<Node>, Option<Target>>,
+    /// With its name. One that is dead or disabled is no target.
+    characters: FxHashMap<Id, (Arc<str>, Option<Target>)>,
     /// By team, so that nobody in a crowd has to look through its own.
     teams: Vec<(Option<Name>, Vec<Target>)>,
-    /// The nodes that have a tag.
-    pub tagged: Vec<Handle<Node>>,
+    /// In the order of their ids.
+    pub landmarks: Arc<[Landmark]>,
 }
 
 impl Roster {
-    pub fn refill(&mut self, characters: impl Iterator<Item = (Handle<Node>, Option<Target>)>) {
+    pub fn refill(&mut self, characters: impl Iterator<Item = (Id, Arc<str>, Option<Target>)>) {
         self.characters.clear();
         self.teams.iter_mut().for_each(|(_, members)| members.clear());
-        for (node, target) in characters {
-            self.characters.insert(node, target);
+        for (id, name, target) in characters {
+            self.characters.insert(id, (name, target));
             let Some(target) = target else { continue };
             match self.teams.iter_mut().find(|(team, _)| *team == target.team) {
                 Some((_, members)) => members.push(target),
@@ -58,21 +87,24 @@ impl Roster {
         self.teams.sort_by_key(|(team, _)| *team);
     }
 
-    pub fn target(&self, graph: &Graph, node: Handle<Node>) -> Option<Target> {
-        self.characters.get(&node).copied().unwrap_or_else(|| {
-            let plain = graph.try_get_node(node).ok().filter(|plain| plain.is_globally_enabled())?;
-            let feet = world_frame(graph, plain).translation.vector;
-            Some(Target {
-                node,
-                feet,
-                velocity: Vec3::zeros(),
-                body: None,
-                height: 0.0,
-                team: None,
-                is_player: false,
-                is_evading: false,
-            })
-        })
+    pub fn landmark(&self, id: Id) -> Option<&Landmark> {
+        let place = self.landmarks.binary_search_by_key(&id.index(), |own| own.id.index()).ok()?;
+        Some(&self.landmarks[place]).filter(|own| own.id == id)
+    }
+
+    pub fn name(&self, id: Id) -> Option<&str> {
+        self.characters.get(&id).map(|(name, _)| &**name).or_else(|| Some(&self.landmark(id)?.name))
+    }
+
+    pub fn target(&self, solids: Solids, node: Id) -> Option<Target> {
+        if let Some((_, character)) = self.characters.get(&node) {
+            return *character;
+        }
+        let feet = match self.landmark(node) {
+            Some(landmark) => landmark.position.filter(|_| landmark.is_enabled)?,
+            None => solids.pose_of(node)?.translation.vector,
+        };
+        Some(Target::plain(node, feet))
     }
 
     /// The living characters that are not on a team, or all of them for no team.

@@ -1,11 +1,7 @@
 //! The script through which game code drives a character and reads its state.
 
-use super::{Alert, Blow, ClipPlay, Damage, Intent, Order, Press, Status};
-use crate::{
-    data::{Live, Packed},
-    math::Vec3,
-    settings::prelude::*,
-};
+use super::{Blow, ClipPlay, Damage, Intent, Order, Press, Request, Status};
+use crate::{data::Live, math::Vec3, settings::prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// Makes a kinematic rigid body a character. It needs a Motor beside it, and a capsule collider
@@ -23,11 +19,18 @@ pub struct Character {
     /// How fast its time runs, on top of the Director's. At 0 it is frozen.
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
     pub time_scale: InheritableVariable<f32>,
+    /// Its node is removed when it has been dead for this many seconds. At 0 it stays, as a player always does.
+    #[reflect(min_value = 0.0, max_value = 100000.0, step = 1.0)]
+    pub remove_after: InheritableVariable<f32>,
     /// What the character wants to do. The Player script writes it from the keys.
     #[reflect(hidden)]
     pub intent: Intent,
     #[reflect(hidden)]
     pub(crate) mailbox: Live<Mailbox>,
+    /// What its status is until the Director has written one.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub(crate) first_status: Status,
 }
 
 /// What passes between game code and the Director.
@@ -37,27 +40,6 @@ pub(crate) struct Mailbox {
     pub status: Status,
     pub requests: Vec<Request>,
     pub vetoes: Vec<Veto>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Request {
-    Press(Press),
-    Teleport(Vec3),
-    Face(f32),
-    Push(Vec3),
-    AddVelocity(Vec3),
-    Damage(Damage),
-    Heal(u32),
-    SetHealth(u32),
-    Alert(Alert),
-    Order(Order),
-    Play(ClipPlay),
-    /// The name of a move, and its state or why that could not be written.
-    MoveState(String, Result<Packed, String>),
-    Interrupt,
-    Despawn,
-    Strike(Blow),
-    MakeNoise(f32),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,8 +55,10 @@ impl Default for Character {
             health: 100.into(),
             team: String::new().into(),
             time_scale: 1.0.into(),
+            remove_after: 10.0.into(),
             intent: Intent::default(),
             mailbox: Live::default(),
+            first_status: Status::default(),
         }
     }
 }
@@ -82,15 +66,15 @@ impl Default for Character {
 /// Two are equal if the settings that make up a character are.
 impl PartialEq for Character {
     fn eq(&self, other: &Self) -> bool {
-        self.health == other.health && self.team == other.team
+        self.health == other.health && self.team == other.team && self.remove_after == other.remove_after
     }
 }
 
 /// Each request takes effect in the Director's next tick.
 impl Character {
-    /// The character's state after the last tick.
+    /// The character's state after the last tick, or as it will start.
     pub fn status(&self) -> &Status {
-        &self.mailbox.status
+        if self.mailbox.status == Status::default() { &self.first_status } else { &self.mailbox.status }
     }
 
     /// Presses a button for it.
@@ -164,13 +148,8 @@ impl Character {
         self.ask(Request::Despawn);
     }
 
-    /// Forbids vaults until [`Self::lift_veto`] is called with the same cause, such as
-    /// "stamina". The cause appears in the refusal.
-    pub fn veto(&mut self, cause: &str) {
-        self.veto_move("vault", cause);
-    }
-
-    /// Likewise forbids the move or action of any name: `jump`, `mantle`, `attack`, `fire`, or one of your own.
+    /// Forbids the move or action of a name, such as `vault`, `jump`, `fire` or one of your own, until [`Self::lift_veto`] is
+    /// called with the same cause, such as "stamina". The cause appears in the refusal.
     pub fn veto_move(&mut self, name: &str, cause: &str) {
         self.mailbox.vetoes.retain(|veto| veto.name != name || veto.cause != cause);
         self.mailbox.vetoes.push(Veto { name: name.to_owned(), cause: cause.to_owned() });
@@ -181,7 +160,8 @@ impl Character {
         self.mailbox.vetoes.retain(|veto| veto.cause != cause);
     }
 
-    pub(crate) fn ask(&mut self, request: Request) {
+    /// Asks anything that the functions above do.
+    pub fn ask(&mut self, request: Request) {
         self.mailbox.requests.push(request);
     }
 }

@@ -3,24 +3,9 @@
 use crate::{
     data::{Name, read_optional_name},
     math::Vec3,
+    sim::motor::Mode,
 };
 use serde::{Deserialize, Serialize};
-
-/// How the motor is moving a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Mode {
-    /// On the ground.
-    #[default]
-    Walking,
-    /// In the air under gravity.
-    Falling,
-    /// Carried by an animation, with collision off.
-    Flying,
-    /// Holding on to a ledge or a ladder, with collision on.
-    Climbing,
-}
 
 /// A character's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,8 +22,6 @@ pub struct Status {
     pub yaw: f32,
     /// Its velocity in the world, in metres a second.
     pub velocity: Vec3,
-    /// Whether a vault has control of it.
-    pub vaulting: bool,
     /// What it is up to, if it is an enemy.
     pub enemy: Option<EnemyStatus>,
     /// The name of the action under way, such as `vault`, `jump` or `attack`.

@@ -23,7 +23,7 @@ pub struct Limb {
 
 impl Limb {
     /// Each bone must be below the one before it, perhaps with twist bones between.
-    pub(super) fn of(skeleton: &Skeleton, [upper, middle, end]: [usize; 3], tip_offset: f32) -> Option<Self> {
+    pub(crate) fn of(skeleton: &Skeleton, [upper, middle, end]: [usize; 3], tip_offset: f32) -> Option<Self> {
         (upper != 0 && skeleton.is_below(middle, upper) && skeleton.is_below(end, middle)).then_some(())?;
         let rest = &skeleton.rest.0;
         // A hand points at its fingers, or failing those straight on from the forearm.

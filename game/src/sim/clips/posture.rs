@@ -1,4 +1,4 @@
-use super::{Clip, Gaits, gait::Gait};
+use super::{Clip, Gait, Gaits};
 use std::sync::Arc;
 
 /// Another way to stand and to stride than the Animator's, such as a crouch or a limp.

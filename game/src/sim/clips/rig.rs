@@ -1,24 +1,15 @@
-//! A character's skeleton, limbs and clips, found by the names in its Animator.
+//! A character's skeleton, limbs and clips.
 
-use super::{
-    Animator, CLEARANCE, Clip, ClipCache, ClipNames, Gaits, LONGEST_CLIP, Limb, Posed, Skeleton, Sole, gait::Gait,
-    limbs::stopped_short,
-};
+use super::{Animator, CLEARANCE, Clip, Gaits, Limb, Posed, Skeleton, Sole, limbs::stopped_short};
 use crate::{
-    engine::clips::ImportedClips,
     math::{Isometry, Quat, UP, Vec3, flat},
+    shared::Shared,
     sim::{
-        Fault,
+        Fault, Id,
         collision::{Solids, shapes::Capsule},
     },
 };
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{animation::AnimationPlayer, graph::Graph, node::Node},
-};
-
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// How near a solid the joint of a head may come, in metres.
 const HEAD_ROOM: f32 = 0.11;
@@ -27,19 +18,34 @@ const HEAD_ROOM: f32 = 0.11;
 #[derive(Clone, Copy, Debug)]
 pub struct Joint {
     /// The bone's node.
-    pub node: Handle<Node>,
+    pub node: Id,
     /// The point, in metres, in the bone's frame.
     pub offset: Vec3,
+}
+
+/// All the clips of a model, by name.
+#[derive(Clone, Debug, Default)]
+pub struct ClipSet(pub(crate) Arc<BTreeMap<String, Result<Clip, Fault>>>);
+
+impl ClipSet {
+    /// A clip, or what is wrong with it. `setting` is where the designer named it.
+    pub fn get(&self, name: &str, setting: &str) -> Result<&Clip, Fault> {
+        let missing = || Fault::MissingClip { name: name.to_owned(), setting: setting.to_owned() };
+        self.0.get(name).ok_or_else(missing)?.as_ref().map_err(Clone::clone)
+    }
 }
 
 /// Everything needed to pose one character.
 #[derive(Clone, Debug)]
 pub struct Rig {
     /// The Animation Player's node.
-    pub player: Handle<Node>,
+    pub player: Id,
     /// The bones.
     pub skeleton: Skeleton,
-    pub(crate) settings: Animator,
+    pub(crate) settings: Shared<Animator>,
+    /// Its clips.
+    pub clips: ClipSet,
+    pub(crate) bone_names: Vec<String>,
     /// The pelvis.
     pub hips: usize,
     /// The bone above the hips, from which the upper body hangs.
@@ -61,116 +67,9 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// Reads the model below `body`. A missing clip is added to `faults` and leaves the rest usable.
-    /// A skeleton that is `known` is not read again from nodes that have since been posed.
-    pub(crate) fn read(
-        graph: &Graph,
-        body: Handle<Node>,
-        settings: &Animator,
-        known: Option<&Skeleton>,
-        cache: &mut ClipCache,
-        faults: &mut Vec<Fault>,
-    ) -> Result<Self, Fault> {
-        let (player, _) = graph.find_component::<AnimationPlayer>(body).ok_or(Fault::NoAnimationPlayer)?;
-        let names = &*settings.bones;
-        let missing = |name: &str, setting| Fault::MissingBone { name: name.to_owned(), setting };
-        let root = graph.find_by_name(body, &names.root).filter(|(root, _)| *root != body);
-        let (root, _) = root.ok_or_else(|| missing(&names.root, "Root"))?;
-        let known = known.filter(|known| known.is_whole(graph) && known.node(0) == root);
-        let skeleton = known.cloned().unwrap_or_else(|| Skeleton::read(graph, body, root));
-        let bone = |name: &str, setting| {
-            // A mesh may have the same name.
-            let found = skeleton.bones.iter().position(|bone| graph[bone.node].name() == name);
-            found.ok_or_else(|| missing(name, setting))
-        };
-        let limb = |[upper, middle, end]: [(&str, &'static str); 3], tip| {
-            let bones = [bone(upper.0, upper.1)?, bone(middle.0, middle.1)?, bone(end.0, end.1)?];
-            Limb::of(&skeleton, bones, tip).ok_or_else(|| Fault::NotALimb { name: end.0.to_owned(), setting: end.1 })
-        };
-        let palm = *settings.palm_offset;
-        let arms = [
-            limb(
-                [
-                    (&names.left_upper_arm, "Left Upper Arm"),
-                    (&names.left_forearm, "Left Forearm"),
-                    (&names.left_hand, "Left Hand"),
-                ],
-                palm,
-            )?,
-            limb(
-                [
-                    (&names.right_upper_arm, "Right Upper Arm"),
-                    (&names.right_forearm, "Right Forearm"),
-                    (&names.right_hand, "Right Hand"),
-                ],
-                palm,
-            )?,
-        ];
-        let legs = [
-            limb(
-                [(&names.left_thigh, "Left Thigh"), (&names.left_shin, "Left Shin"), (&names.left_foot, "Left Foot")],
-                0.0,
-            )?,
-            limb(
-                [
-                    (&names.right_thigh, "Right Thigh"),
-                    (&names.right_shin, "Right Shin"),
-                    (&names.right_foot, "Right Foot"),
-                ],
-                0.0,
-            )?,
-        ];
-        let (hips, head) = (bone(&names.hips, "Hips")?, bone(&names.head, "Head")?);
-        let below_head = std::iter::successors(Some(head), |&bone| skeleton.bones[bone].parent);
-        let spine = below_head
-            .take_while(|&bone| !(bone..skeleton.bones[bone].end).contains(&legs[0].upper))
-            .last()
-            .unwrap_or(head);
-        let toes = [&names.left_toes, &names.right_toes].map(|name| bone(name, "").ok());
-        let soles = [0, 1].map(|side| Sole::of(&skeleton, legs[side], toes[side]));
-        let mut read = |name: &str, slot: &str, is_needed: bool| {
-            let clip =
-                read_clip(graph, player, (&skeleton, &soles), name, &format!("Animator > Clips > {slot}"), cache);
-            clip.map_err(|fault| faults.extend(is_needed.then_some(fault))).ok()
-        };
-        let (clips, shipped) = (&*settings.clips, ClipNames::default());
-        // A model need not have these, unless they have been given names of a designer's own.
-        let [left, back, right] = [0, 1, 2].map(|heading| {
-            let slots = clips.side_gaits()[heading].into_iter().zip(shipped.side_gaits()[heading]);
-            let found =
-                slots.filter_map(|((name, slot), (usual, _))| read(name, slot, !name.is_empty() && name != usual));
-            Vec::from_iter(found.map(|clip| Gait::new(clip, false)))
-        });
-        let mut clip =
-            |name: &str, slot: &str| read(name, slot, true).unwrap_or_else(|| Clip::still(&skeleton, &soles));
-        let idle = clip(&clips.idle, "Idle");
-        let forward = [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")];
-        let played = |is_reversed| Vec::from(forward.clone().map(|clip| Gait::new(clip, is_reversed)));
-        let gaits = Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]);
-        Ok(Self {
-            idle,
-            jump: clip(&clips.jump, "Jump"),
-            fall: clip(&clips.fall, "Fall"),
-            land: clip(&clips.land, "Land"),
-            flinch: clip(&clips.flinch, "Flinch"),
-            death: clip(&clips.death, "Death"),
-            gaits: gaits.shared(),
-            settings: settings.clone(),
-            player,
-            skeleton,
-            hips,
-            spine,
-            head,
-            arms,
-            legs: soles.map(|sole| sole.leg),
-            soles,
-        })
-    }
-
-    /// Reads one more clip. `setting` is where the designer named it.
-    #[doc(hidden)]
-    pub fn clip(&self, graph: &Graph, name: &str, setting: &str, cache: &mut ClipCache) -> Result<Clip, Fault> {
-        read_clip(graph, self.player, (&self.skeleton, &self.soles), name, setting, cache)
+    /// The first bone of a name.
+    pub fn bone(&self, name: &str) -> Option<usize> {
+        self.bone_names.iter().position(|own| own == name)
     }
 
     /// The legs, each with the ball of its foot for a tip.
@@ -293,22 +192,4 @@ impl Rig {
 
 fn on_axis(Capsule { ends: [low, high], .. }: Capsule, point: Vec3) -> Vec3 {
     Vec3::new(low.x, point.y.clamp(low.y, high.y), low.z)
-}
-
-fn read_clip(
-    graph: &Graph,
-    player: Handle<Node>,
-    (skeleton, soles): (&Skeleton, &[Sole; 2]),
-    name: &str,
-    setting: &str,
-    cache: &mut ClipCache,
-) -> Result<Clip, Fault> {
-    let player = graph.try_get_of_type::<AnimationPlayer>(player).map_err(|_| Fault::NoAnimationPlayer)?;
-    let missing = || Fault::MissingClip { name: name.to_owned(), setting: setting.to_owned() };
-    let (_, animation) = player.animations().find_by_name_ref(name).ok_or_else(missing)?;
-    if animation.length() > LONGEST_CLIP {
-        return Err(Fault::LongClip { clip: name.to_owned(), seconds: animation.length(), limit: LONGEST_CLIP });
-    }
-    let filled = ImportedClips::filled(graph, player.handle(), animation)?;
-    Ok(Clip::read(filled.as_ref().unwrap_or(animation), skeleton, soles, cache))
 }

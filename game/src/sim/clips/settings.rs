@@ -114,7 +114,7 @@ settings! {
 
 impl ClipNames {
     /// The gaits to the left, back and right, each with the name of its setting.
-    pub(super) fn side_gaits(&self) -> [[(&str, &'static str); 2]; 3] {
+    pub(crate) fn side_gaits(&self) -> [[(&str, &'static str); 2]; 3] {
         [
             [(&self.walk_left, "Walk Left"), (&self.jog_left, "Jog Left")],
             [(&self.walk_back, "Walk Back"), (&self.jog_back, "Jog Back")],

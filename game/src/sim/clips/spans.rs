@@ -1,7 +1,6 @@
 //! Notify spans: pairs of animation signals named `Name.begin` and `Name.end`.
 
 use crate::sim::character::Event;
-use fyrox::generic_animation::AnimationSignal;
 use serde::{Deserialize, Serialize};
 
 /// A named stretch of a clip.
@@ -13,22 +12,6 @@ pub struct Span {
     pub begin: f32,
     /// Clip time at which it ends.
     pub end: f32,
-}
-
-/// Pairs each begin with the next end of its name, in order of time.
-pub fn spans_of_signals(signals: &[AnimationSignal], start: f32, length: f32) -> Vec<Span> {
-    let live = || signals.iter().filter(|signal| signal.enabled && signal.time.is_finite());
-    let clip_time = |time: f32| (time - start).clamp(0.0, length);
-    let mut spans: Vec<Span> = live()
-        .filter_map(|begin| {
-            let name = begin.name.strip_suffix(".begin")?;
-            let ends = live().filter(|end| end.name.strip_suffix(".end") == Some(name) && end.time > begin.time);
-            let end = ends.map(|end| end.time).min_by(f32::total_cmp)?;
-            Some(Span { name: name.to_owned(), begin: clip_time(begin.time), end: clip_time(end) })
-        })
-        .collect();
-    spans.sort_by(|a, b| a.begin.total_cmp(&b.begin));
-    spans
 }
 
 /// Announces a playing clip's spans. They come from clip time, so no tick can skip one.

@@ -1,25 +1,14 @@
-//! Knows where every solid collider of a scene is.
+//! The table of a level's colliders.
 //!
 //! The engine's own list cannot serve. It has a body in the wrong place if that is turned half round,
 //! mirrored or under a scaled parent, and it learns of a new or moved one a tick or two late.
 
-use super::{
-    Bits, Blocks, KEEPS_OUT, KeepOut, Ladder,
-    blocks::{LADDER, LOOSE, SENSES},
-};
+use super::{Bits, ColliderData, KEEPS_OUT, LOOSE, SENSES, collider::PlacedCollider};
 use crate::{
-    engine::nodes::{NewNodeTracker, collider_frame},
     math::{Isometry, Vec3},
-    sim::collision::shapes::{CollisionShape, Corridor, Meshes, is_over, revision},
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{
-        collider::{BitMask, Collider, ColliderShape, InteractionGroups},
-        graph::Graph,
-        node::Node,
-        rigidbody::{RigidBody, RigidBodyType},
+    sim::{
+        Id,
+        collision::shapes::{CollisionShape, Corridor, is_over},
     },
 };
 use parry3d::{
@@ -28,49 +17,32 @@ use parry3d::{
 };
 use std::{cell::Cell, sync::Arc};
 
-const CHARACTER_BIT: u32 = 1 << 31;
-/// A static body that moves further than this many metres in a tick has been put somewhere else, and pushes nobody.
+/// A move further than this many metres at once is a teleport, which takes no passengers and pushes nobody.
+pub(super) const FARTHEST: f32 = 10.0;
+/// The same for a static body.
 const FARTHEST_STATIC: f32 = 1.0;
 
-/// The groups of a character's collider.
-pub const CHARACTER_GROUPS: InteractionGroups =
-    InteractionGroups { memberships: BitMask(CHARACTER_BIT), filter: BitMask(u32::MAX) };
-
-/// The groups of a collider that is switched off. Disabling its node would destroy it.
-pub const NO_GROUPS: InteractionGroups = InteractionGroups { memberships: BitMask(0), filter: BitMask(0) };
-
-/// The colliders of one scene, but for those of characters' bodies.
-#[derive(Clone, Debug)]
-pub struct SolidIndex {
-    is_character: fn(&Node) -> bool,
-    tracker: NewNodeTracker,
-    entries: Vec<TrackedCollider>,
-    meshes: Meshes,
-    /// What has never moved, and the rest. Each tree is built anew when anything in it changes.
-    trees: [Tree; 2],
-    /// The colliders that were driven somewhere in the last update.
+/// Every collider of a level, but for those of characters. A copy shares all that neither has changed since.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Colliders {
+    /// What has never moved, and the rest.
+    layers: [Arc<ColliderLayer>; 2],
+    /// Those that have been driven somewhere in this step.
     pub(super) moved: Vec<Moved>,
-    /// Where colliders were when a snapshot was taken, until the next update.
-    recalled: Vec<(Handle<Node>, Isometry)>,
-    /// In a copy with no scene, the colliders that may not be vaulted, in order.
-    pub(super) unvaulted: Vec<Handle<Node>>,
+    /// See [`Motion`](super::Motion).
+    pub(super) engine_paces: Option<[f32; 2]>,
 }
 
 #[derive(Clone, Debug)]
-struct TrackedCollider {
-    collider: Handle<Node>,
-    /// None while it stops nobody.
-    state: Option<ColliderState>,
-    has_moved: bool,
-}
-
-#[derive(Clone, Debug)]
-struct ColliderState {
-    shape: ColliderShape,
-    revision: u64,
-    blocks: Bits,
-    frame: Isometry,
-    shapes: Arc<[CollisionShape]>,
+pub(crate) enum ColliderEdit {
+    /// It is new, or the engine has changed or moved it.
+    Put(Arc<ColliderData>),
+    Remove(Id),
+    /// It goes there, and pushes whoever is in the way.
+    Drive(Id, Isometry),
+    /// It is there, as if it always had been.
+    Place(Id, Isometry),
+    KeepOut(Id, bool),
 }
 
 #[derive(Clone, Debug)]
@@ -81,198 +53,191 @@ pub(super) struct Moved {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Tree {
+struct ColliderLayer {
+    /// In the order of their ids.
+    colliders: Vec<PlacedCollider>,
+    /// It is built anew when any of them changes.
+    tree: Arc<ShapeTree>,
+}
+
+#[derive(Debug, Default)]
+struct ShapeTree {
     shapes: Vec<CollisionShape>,
     bounds: Bvh,
     /// Every bit that any of its shapes has.
     kinds: Bits,
     /// The height of the lowest of its shapes that is not loose.
     bottom: Option<f32>,
+    /// The places of the colliders that have a Keep Out script.
+    switchable: Vec<usize>,
 }
 
-impl SolidIndex {
-    pub(crate) fn new(is_character: fn(&Node) -> bool) -> Self {
-        let (tracker, entries, meshes, trees, moved, recalled) = Default::default();
-        Self { is_character, tracker, entries, meshes, trees, moved, recalled, unvaulted: Vec::new() }
+impl ColliderEdit {
+    /// The collider that it is about.
+    pub fn id(&self) -> Id {
+        match *self {
+            Self::Put(ref data) => data.id,
+            Self::Remove(id) | Self::Drive(id, _) | Self::Place(id, _) | Self::KeepOut(id, _) => id,
+        }
+    }
+}
+
+impl Colliders {
+    /// A level in which nothing moves. The colliders are in the order of their ids.
+    pub(super) fn of_still(colliders: Vec<PlacedCollider>) -> Self {
+        let colliders = Vec::from_iter(colliders.into_iter().map(|own| PlacedCollider { can_move: false, ..own }));
+        let layer = ColliderLayer { tree: ShapeTree::of(&colliders).into(), colliders };
+        Self { layers: [layer.into(), Arc::default()], ..Self::default() }
     }
 
-    pub(super) fn of_shapes(shapes: Vec<CollisionShape>, unvaulted: Vec<Handle<Node>>) -> Self {
-        Self { trees: [Tree::of(shapes), Tree::default()], unvaulted, ..Self::new(|_| false) }
+    pub fn get(&self, id: Id) -> Option<&PlacedCollider> {
+        let (layer, place) = self.find(id)?;
+        Some(&self.layers[layer].colliders[place]).filter(|collider| collider.id() == id)
     }
 
-    /// Each collider with its shapes, and where it is if it can move.
-    pub(super) fn colliders(&self) -> impl Iterator<Item = (Handle<Node>, &Arc<[CollisionShape]>, Option<Isometry>)> {
-        self.entries.iter().filter_map(|entry| {
-            entry.state.as_ref().map(|state| (entry.collider, &state.shapes, entry.has_moved.then_some(state.frame)))
-        })
+    pub fn all(&self) -> impl Iterator<Item = &PlacedCollider> {
+        self.layers.iter().flat_map(|layer| &layer.colliders)
+    }
+
+    /// Those that have moved, or can.
+    pub fn movable(&self) -> &[PlacedCollider] {
+        &self.layers[1].colliders
+    }
+
+    /// Those that have a Keep Out script.
+    pub fn switchable(&self) -> impl Iterator<Item = &PlacedCollider> {
+        self.layers.iter().flat_map(|layer| layer.tree.switchable.iter().map(|&place| &layer.colliders[place]))
+    }
+
+    /// Forgets the last step's motions.
+    pub fn begin_step(&mut self, engine_paces: Option<[f32; 2]>) {
+        self.moved.clear();
+        self.engine_paces = engine_paces;
+    }
+
+    pub fn edit<'a>(&mut self, edits: impl IntoIterator<Item = &'a ColliderEdit>) {
+        let mut is_stale = [false; 2];
+        for edit in edits {
+            let (id, after) = (edit.id(), self.edited(edit));
+            if after.is_some() || self.get(id).is_some() {
+                self.replace(id, after, &mut is_stale);
+            }
+        }
+        for (layer, _) in self.layers.iter_mut().zip(is_stale).filter(|(_, is_stale)| *is_stale) {
+            let layer = Arc::make_mut(layer);
+            layer.tree = ShapeTree::of(&layer.colliders).into();
+        }
+    }
+
+    /// Where a collider would set out from, if putting this in its place is a drive and not a teleport.
+    pub fn start_of_drive(&self, data: &ColliderData) -> Option<Isometry> {
+        let before = self.get(data.id)?.pose;
+        let farthest = if data.traits.is_static { FARTHEST_STATIC } else { FARTHEST };
+        let is_near = (data.pose.translation.vector - before.translation.vector).norm() <= farthest;
+        let is_driven = data.traits.bits & LOOSE == 0 && data.traits.platform.is_none();
+        (before != data.pose && is_near && is_driven).then_some(before)
+    }
+
+    pub fn has_sensors(&self) -> bool {
+        self.has(SENSES)
+    }
+
+    pub(super) fn has(&self, bits: Bits) -> bool {
+        self.trees().any(|tree| tree.kinds & bits != 0)
+    }
+
+    pub(super) fn bottom(&self) -> Option<f32> {
+        self.trees().filter_map(|tree| tree.bottom).reduce(f32::min)
     }
 
     /// The shapes whose bounds are over or under a rectangle, in the order of their colliders.
     pub(super) fn shapes_over(&self, bounds: [Vec3; 2]) -> Vec<&CollisionShape> {
         let is_met = |node: &BvhNode| is_over((node.aabb().center().into(), node.aabb().half_extents().into()), bounds);
-        let trees = self.trees.iter().filter(|tree| !tree.shapes.is_empty());
-        let mut found: Vec<_> = trees
+        let mut found: Vec<_> = self
+            .trees()
             .flat_map(|tree| tree.bounds.leaves(is_met).map(|index| (index, &tree.shapes[index as usize])))
             .collect();
         found.sort_by_key(|(index, _)| *index);
         found.into_iter().map(|(_, shape)| shape).collect()
     }
 
-    /// Catches up with the scene, and says whether anything has changed. Call it once in each tick.
-    pub fn update(&mut self, graph: &Graph) -> bool {
-        let newcomers = self.tracker.newcomers(graph).filter(|node| node.is_collider());
-        self.entries.extend(newcomers.map(|node| TrackedCollider {
-            collider: node.handle(),
-            state: None,
-            has_moved: false,
-        }));
-        self.moved.clear();
-        let mut is_stale = [false; 2];
-        let mut entries = std::mem::take(&mut self.entries);
-        entries.retain_mut(|entry| {
-            let was_in = entry.tree();
-            if self.follow(graph, entry) {
-                was_in.into_iter().chain(entry.tree()).for_each(|tree| is_stale[tree] = true);
-            }
-            self.tracker.is_present(entry.collider)
-        });
-        self.entries = entries;
-        self.recalled.clear();
-        for tree in (0..2).filter(|&tree| is_stale[tree]) {
-            let states = self.entries.iter().filter(|entry| entry.tree() == Some(tree)).flat_map(|entry| &entry.state);
-            self.trees[tree] = Tree::of(states.flat_map(|state| state.shapes.iter()).cloned().collect());
-            self.meshes.forget_unused();
-        }
-        is_stale.contains(&true)
-    }
-
-    pub(crate) fn has_sensors(&self) -> bool {
-        self.has(SENSES)
-    }
-
-    pub(super) fn has_ever_moved(&self, collider: Handle<Node>) -> bool {
-        self.entries.iter().any(|entry| entry.collider == collider && entry.has_moved)
-    }
-
-    pub(super) fn has(&self, bits: Bits) -> bool {
-        self.trees.iter().any(|tree| tree.kinds & bits != 0)
-    }
-
-    pub(super) fn bottom(&self) -> Option<f32> {
-        self.trees.iter().filter_map(|tree| tree.bottom).reduce(f32::min)
-    }
-
-    /// The shapes of each solid collider of a body, and where that collider was then.
-    pub(super) fn of_body<'a>(
-        &'a self,
-        body: &'a Node,
-    ) -> impl Iterator<Item = (Handle<Node>, &'a Arc<[CollisionShape]>, Isometry)> {
-        self.entries.iter().filter(|entry| body.children().contains(&entry.collider)).filter_map(|entry| {
-            let state = entry.state.as_ref().filter(|state| state.blocks & SENSES == 0)?;
-            Some((entry.collider, &state.shapes, state.frame))
-        })
-    }
-
-    pub(super) fn has_ladders(&self) -> bool {
-        self.has(LADDER)
-    }
-
-    /// Where each collider that moves was at the last update.
-    pub(crate) fn moving_frames(&self) -> Vec<(Handle<Node>, Isometry)> {
-        let moving = self.entries.iter().filter(|entry| entry.has_moved);
-        moving.filter_map(|entry| Some((entry.collider, entry.state.as_ref()?.frame))).collect()
-    }
-
-    /// Has the next update measure motion from these frames.
-    pub(crate) fn recall(&mut self, frames: Vec<(Handle<Node>, Isometry)>) {
-        self.recalled = frames;
-    }
-
-    /// What a collider is in the way of, as bits.
-    pub(super) fn blocks(&self, graph: &Graph, collider: &Collider) -> Bits {
-        // Groups are the game's own, and say nothing of characters. Only an empty filter plainly means nobody.
-        let meets_characters = collider.collision_groups().filter.0 != 0;
-        let body = graph.try_get_node(collider.parent()).ok().filter(|body| body.is_rigid_body());
-        let bit = |is_set: bool, bit: Bits| if is_set { bit } else { 0 };
-        match body.filter(|_| meets_characters && collider.is_globally_enabled()) {
-            Some(body) if collider.is_sensor() => {
-                let script = collider.try_get_script::<KeepOut>().or(body.try_get_script());
-                SENSES | bit(script.is_some_and(|script| *script.enabled), KEEPS_OUT)
-            }
-            Some(body) if !(self.is_character)(body) => {
-                let is_ladder = collider.has_script::<Ladder>() || body.has_script::<Ladder>();
-                Blocks::bits(collider.try_get_script().or(body.try_get_script()))
-                    | bit(is_ladder, LADDER)
-                    | bit(body.as_rigid_body().body_type() == RigidBodyType::Dynamic, LOOSE)
-            }
-            _ => 0,
-        }
-    }
-
     /// The shapes that a sweep may meet. It may be cut short on the way.
-    pub(super) fn along<'a>(
-        &'a self,
-        corridor: &'a Corridor,
-        length: &'a Cell<f32>,
-        mut meet: impl FnMut(&CollisionShape),
-    ) {
+    pub(super) fn along(&self, corridor: &Corridor, length: &Cell<f32>, mut meet: impl FnMut(&CollisionShape)) {
         let is_met = |node: &BvhNode| corridor.meets_bounds(&node.aabb(), length.get());
-        for tree in self.trees.iter().filter(|tree| !tree.shapes.is_empty()) {
+        for tree in self.trees() {
             tree.bounds.leaves(is_met).for_each(|index| meet(&tree.shapes[index as usize]));
         }
     }
 
-    /// Brings an entry up to date, and says whether that changed it.
-    fn follow(&mut self, graph: &Graph, entry: &mut TrackedCollider) -> bool {
-        let collider = graph.try_get_of_type::<Collider>(entry.collider).ok();
-        let collider = collider.map(|collider| (collider, self.blocks(graph, collider)));
-        let Some((collider, blocks)) = collider.filter(|(_, blocks)| *blocks != 0) else {
-            return entry.state.take().is_some();
-        };
-        let body_type = graph.try_get_of_type::<RigidBody>(collider.parent()).map(RigidBody::body_type).ok();
-        let revision = revision(graph, collider);
-        let is_current = |state: &ColliderState| {
-            state.revision == revision
-                && state.blocks == blocks
-                && state.shape == *collider.shape()
-                && (body_type == Some(RigidBodyType::Static) && !entry.has_moved
-                    || state.frame == collider_frame(graph, collider))
-        };
-        let recalled = self.recalled.iter().find(|(own, _)| *own == entry.collider).map(|(_, frame)| *frame);
-        if recalled.is_none() && entry.state.as_ref().is_some_and(is_current) {
-            return false;
-        }
-        let (frame, shapes): (_, Arc<[_]>) =
-            (collider_frame(graph, collider), CollisionShape::all_of(graph, collider, blocks, &mut self.meshes).into());
-        entry.has_moved |= recalled.is_some();
-        if let Some(before) =
-            recalled.or(entry.state.as_ref().map(|state| state.frame)).filter(|before| *before != frame)
-        {
-            entry.has_moved = true;
-            let is_put = body_type == Some(RigidBodyType::Static)
-                && (frame.translation.vector - before.translation.vector).norm() > FARTHEST_STATIC;
-            if !is_put && blocks & LOOSE == 0 {
-                self.moved.push(Moved { shapes: shapes.clone(), motion: frame * before.inverse() });
+    fn trees(&self) -> impl Iterator<Item = &ShapeTree> {
+        self.layers.iter().map(|layer| &*layer.tree).filter(|tree| !tree.shapes.is_empty())
+    }
+
+    /// The layer and the place of the collider that has an id's index.
+    fn find(&self, id: Id) -> Option<(usize, usize)> {
+        (0..2).find_map(|layer| Some((layer, self.layers[layer].search(id).ok()?)))
+    }
+
+    /// What becomes of the collider that an edit is about. A drive is noted.
+    fn edited(&mut self, edit: &ColliderEdit) -> Option<PlacedCollider> {
+        let at =
+            |own: &PlacedCollider, pose: Isometry| PlacedCollider { pose, ..own.moved(pose * own.data.pose.inverse()) };
+        let (after, start) = match *edit {
+            ColliderEdit::Put(ref data) => {
+                let mut after = PlacedCollider::new(data.clone());
+                after.can_move |= self.get(data.id).is_some_and(|before| before.can_move || before.pose != data.pose);
+                (Some(after), self.start_of_drive(data))
             }
+            ColliderEdit::Remove(_) => (None, None),
+            ColliderEdit::Drive(id, pose) => (self.get(id).map(|own| at(own, pose)), self.get(id).map(|own| own.pose)),
+            ColliderEdit::Place(id, pose) => (self.get(id).map(|own| at(own, pose)), None),
+            ColliderEdit::KeepOut(id, is_on) => {
+                let bit = if is_on { KEEPS_OUT } else { 0 };
+                (self.get(id).map(|own| own.with_bits(own.bits & !KEEPS_OUT | bit)), None)
+            }
+        };
+        if let Some((after, start)) = after.as_ref().zip(start) {
+            self.moved.push(Moved { shapes: after.shapes.clone(), motion: after.pose * start.inverse() });
         }
-        entry.has_moved |= body_type != Some(RigidBodyType::Static);
-        entry.state = Some(ColliderState { shape: collider.shape().clone(), revision, blocks, frame, shapes });
-        true
+        after
+    }
+
+    fn replace(&mut self, id: Id, collider: Option<PlacedCollider>, is_stale: &mut [bool; 2]) {
+        let wanted = collider.as_ref().map(|collider| usize::from(collider.can_move));
+        if let Some((layer, place)) = self.find(id).filter(|(layer, _)| Some(*layer) != wanted) {
+            Arc::make_mut(&mut self.layers[layer]).colliders.remove(place);
+            is_stale[layer] = true;
+        }
+        let Some((collider, layer)) = collider.zip(wanted) else { return };
+        is_stale[layer] = true;
+        let layer = Arc::make_mut(&mut self.layers[layer]);
+        match layer.search(id) {
+            Ok(place) => layer.colliders[place] = collider,
+            Err(place) => layer.colliders.insert(place, collider),
+        }
     }
 }
 
-impl TrackedCollider {
-    fn tree(&self) -> Option<usize> {
-        self.state.as_ref().map(|_| usize::from(self.has_moved))
+impl ColliderLayer {
+    fn search(&self, id: Id) -> Result<usize, usize> {
+        self.colliders.binary_search_by_key(&id.index(), |collider| collider.id().index())
     }
 }
 
-impl Tree {
-    fn of(shapes: Vec<CollisionShape>) -> Self {
+impl ShapeTree {
+    fn of(colliders: &[PlacedCollider]) -> Self {
+        let shapes = Vec::from_iter(colliders.iter().flat_map(|collider| collider.shapes.iter().cloned()));
         let bounds = shapes.iter().map(|shape| Aabb::from_half_extents(shape.bounds.0.into(), shape.bounds.1.into()));
         let kinds = shapes.iter().fold(0, |kinds, shape| kinds | shape.blocks);
         let firm = shapes.iter().filter(|shape| shape.blocks & LOOSE == 0);
         let bottom = firm.map(|shape| shape.bounds.0.y - shape.bounds.1.y).reduce(f32::min);
-        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), shapes, kinds, bottom }
+        let switchable = (0..colliders.len()).filter(|&place| colliders[place].data.traits.has_keep_out).collect();
+        Self { switchable, bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), shapes, kinds, bottom }
+    }
+}
+
+impl Moved {
+    pub fn is_of(&self, collider: Id) -> bool {
+        self.shapes.first().is_some_and(|shape| shape.collider == collider)
     }
 }

@@ -1,20 +1,9 @@
-//! Pushes a dynamic body, which a character's own kinematic body must never touch.
+//! Loose bodies, which the engine's physics moves: what they weigh, how a character pushes one, and when one is jammed.
 
-use super::Solids;
+use super::{Dynamics, LOOSE, Solids, collider::PlacedCollider};
 use crate::{
-    engine::nodes::local_frame,
-    math::{Isometry, Vec3, flat_direction},
-    sim::collision::shapes::Capsule,
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{
-        collider::Collider,
-        graph::Graph,
-        node::Node,
-        rigidbody::{RigidBody, RigidBodyType},
-    },
+    math::{Vec3, approach, flat_direction},
+    sim::{Id, collision::shapes::Capsule},
 };
 use serde::{Deserialize, Serialize};
 
@@ -22,73 +11,121 @@ use serde::{Deserialize, Serialize};
 const REACH: f32 = 0.05;
 /// Pushed at a corner, a body gives way as if it had about this share of its mass. More would kick light things away.
 const MASS_AT_A_CORNER: f32 = 1.0 / 3.0;
+/// Only capsules can be cast, so a loose body is cast as this many of its edges, each this many metres inside it.
+const MOST_EDGES: usize = 48;
+const EDGE_RADIUS: f32 = 0.01;
+/// A platform that pushes a longer row of loose bodies than this does not look beyond them.
+const LONGEST_ROW: usize = 4;
 
-/// The state of a body that the physics moves.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// A loose body as a whole.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct LooseBody {
-    body: Handle<Node>,
-    frame: Isometry,
-    velocity: Vec3,
+    pub id: Id,
+    /// In kilograms.
+    pub mass: f32,
+    pub middle: Vec3,
+    /// How far it reaches from there.
+    pub radius: f32,
+    pub velocity: Vec3,
     spin: Vec3,
 }
 
 impl LooseBody {
-    pub fn of(graph: &Graph, body: Handle<Node>) -> Option<Self> {
-        let own = graph.try_get_of_type::<RigidBody>(body).ok()?;
-        let is_loose = matches!(own.body_type(), RigidBodyType::Dynamic | RigidBodyType::KinematicVelocityBased);
-        is_loose.then(|| Self { body, frame: local_frame(own), velocity: own.lin_vel(), spin: own.ang_vel() })
+    /// The one that a collider belongs to.
+    pub fn of(solids: Solids, collider: Id) -> Option<Self> {
+        let data = &solids.collider(collider)?.data;
+        let Dynamics { body_mass: mut mass, velocity, spin, .. } = data.traits.dynamics?;
+        let (mut moment, mut volume) = (Vec3::zeros(), 0.0);
+        for own in solids.of_body(data.body) {
+            for shape in own.shapes.iter() {
+                mass += shape.volume() * own.data.traits.dynamics?.density;
+                (moment, volume) = (moment + shape.bounds.0 * shape.volume(), volume + shape.volume());
+            }
+        }
+        let middle = (volume > 0.0).then(|| moment / volume)?;
+        let shapes = solids.of_body(data.body).flat_map(|own| own.shapes.iter());
+        let radius = shapes.map(|shape| (shape.bounds.0 - middle).norm() + shape.bounds.1.norm()).fold(0.0, f32::max);
+        Some(Self { id: data.body, mass, middle, radius, velocity, spin })
     }
 
-    pub fn restore(&self, graph: &mut Graph) {
-        let is_still_loose = Self::of(graph, self.body).is_some();
-        let Some(body) = graph.try_get_mut_of_type::<RigidBody>(self.body).ok().filter(|_| is_still_loose) else {
-            return;
-        };
-        body.local_transform_mut().set_position(self.frame.translation.vector).set_rotation(self.frame.rotation);
-        body.set_lin_vel(self.velocity);
-        body.set_ang_vel(self.spin);
-        body.wake_up();
+    /// All that are not at rest.
+    pub fn all_moving(solids: Solids) -> Vec<Self> {
+        let mut moving: Vec<Self> = Vec::new();
+        for collider in solids.colliders.movable().iter().filter(|collider| collider.is_flying_loose()) {
+            if moving.iter().all(|body| body.id != collider.data.body) {
+                moving.extend(Self::of(solids, collider.id()));
+            }
+        }
+        moving
+    }
+
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(&(point - self.middle))
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// An impulse for the engine's physics to give to a loose body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Push {
-    body: Handle<Node>,
-    point: Vec3,
-    impulse: Vec3,
+    pub body: Id,
+    pub point: Vec3,
+    pub impulse: Vec3,
 }
 
 impl Push {
     /// What a capsule that wants to go at a velocity does to the loose body beside it, with at most some impulse.
     pub fn by(capsule: Capsule, wanted: Vec3, most: f32, solids: Solids) -> Option<Self> {
-        let (graph, hit) = (solids.graph, solids.loose()?.overlap(capsule.shrunk(-REACH))?);
+        let hit = solids.loose()?.overlap(capsule.shrunk(-REACH))?;
         let direction = flat_direction(-hit.normal).filter(|_| hit.normal.y.abs() < 0.7)?;
-        let node = graph.try_get_node(graph.try_get_node(hit.collider).ok()?.parent()).ok()?;
-        let (body, mut moment, mut volume) = (node.cast::<RigidBody>()?, Vec3::zeros(), 0.0);
-        let mut mass = body.mass();
-        for shape in solids.index.of_body(node).flat_map(|(_, shapes, _)| shapes.iter()) {
-            let density = graph.try_get_of_type::<Collider>(shape.collider).ok().and_then(Collider::density);
-            mass += shape.volume() * density.unwrap_or(1.0);
-            (moment, volume) = (moment + shape.bounds.0 * shape.volume(), volume + shape.volume());
-        }
+        let body = LooseBody::of(solids, hit.collider)?;
         // Level with its middle, a push turns it and does not tip it.
-        let middle = moment / volume;
-        let point = Vec3::new(hit.point.x, middle.y, hit.point.z);
-        let own = body.lin_vel() + body.ang_vel().cross(&(point - middle));
-        let lacking = wanted.dot(&direction).max(0.0) - own.dot(&direction);
-        let impulse = direction * (lacking * mass * MASS_AT_A_CORNER).min(most);
-        (lacking > 0.01).then_some(Self { body: node.handle(), point, impulse })
+        let point = Vec3::new(hit.point.x, body.middle.y, hit.point.z);
+        let lacking = wanted.dot(&direction).max(0.0) - body.velocity_at(point).dot(&direction);
+        let impulse = direction * (lacking * body.mass * MASS_AT_A_CORNER).min(most);
+        (lacking > 0.01).then_some(Self { body: body.id, point, impulse })
+    }
+}
+
+impl Solids<'_> {
+    /// Whether what has just moved runs into a loose body that has no room to give way.
+    pub(crate) fn jams_a_loose_body(&self) -> bool {
+        let mut loose = self.colliders.movable().iter().filter(|collider| collider.bits & LOOSE != 0);
+        loose.any(|collider| {
+            if !collider.shapes.iter().any(|shape| self.is_near_a_mover(shape.bounds)) {
+                return false;
+            }
+            let shoves =
+                edges_of(collider).into_iter().flat_map(|edge| Vec::from_iter(self.shoves(edge, Vec3::zeros())));
+            let deepest = shoves.max_by(|a, b| a.depth.total_cmp(&b.depth)).filter(|shove| shove.depth > 1e-4);
+            deepest
+                .is_some_and(|shove| self.is_jammed(collider, shove.normal * (shove.depth + EDGE_RADIUS), LONGEST_ROW))
+        })
     }
 
-    /// The engine's queue of impulses cannot be emptied, but they can be cancelled.
-    pub fn undone(self) -> Self {
-        Self { impulse: -self.impulse, ..self }
+    fn is_jammed(&self, collider: &PlacedCollider, offset: Vec3, row: usize) -> bool {
+        let others = self.without(collider.id());
+        let hits = edges_of(collider).into_iter().filter_map(|edge| others.slide_among_still(edge, offset));
+        // What it only brushes, such as the floor, turns it aside and does not hold it.
+        let holders = hits.filter(|hit| hit.normal.dot(&offset.normalize()) < -0.7).map(|hit| hit.collider);
+        let mut holders = Vec::from_iter(holders);
+        holders.sort_by_key(|holder| holder.index());
+        holders.dedup();
+        holders.into_iter().filter_map(|holder| self.collider(holder)).any(|holder| match holder.bits & LOOSE {
+            0 => true,
+            _ => holder.data.body != collider.data.body && row > 0 && self.is_jammed(holder, offset, row - 1),
+        })
     }
+}
 
-    pub fn apply(self, graph: &mut Graph) {
-        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.body) {
-            body.wake_up();
-            body.apply_impulse_at_point(self.impulse, self.point);
-        }
+fn edges_of(collider: &PlacedCollider) -> Vec<Capsule> {
+    let mut edges = Vec::new();
+    for shape in collider.shapes.iter() {
+        let (triangles, _) = shape.triangles_over([Vec3::repeat(f32::MIN), Vec3::repeat(f32::MAX)]);
+        // The physics lets a body at rest sink a little into what it lies on.
+        let inset = |corner: Vec3| approach(corner, shape.bounds.0, 3.0 * EDGE_RADIUS);
+        let all = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let some = all.step_by((3 * triangles.len()).div_ceil(MOST_EDGES).max(1));
+        edges.extend(some.map(|ends| Capsule { ends: ends.map(inset), radius: EDGE_RADIUS }));
     }
+    edges
 }

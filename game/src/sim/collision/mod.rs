@@ -1,10 +1,10 @@
 //! The level as characters meet it: a table of colliders, exact casts against it, and who is near whom.
 
 mod anchor;
-mod blocks;
+mod collider;
 mod colliders;
-mod ladder;
 mod loose;
+mod marks;
 mod moving_platform;
 mod names;
 mod neighbours;
@@ -12,13 +12,15 @@ mod rungs;
 pub(crate) mod shapes;
 mod solids;
 mod still;
+#[cfg(test)]
+pub(crate) mod testing;
 
 pub use anchor::{Anchor, Motion};
-pub(crate) use blocks::{Bits, KEEPS_OUT};
-pub use blocks::{Blocked, Blocks, KeepOut};
-pub use colliders::{CHARACTER_GROUPS, NO_GROUPS, SolidIndex};
-pub use ladder::Ladder;
+pub(crate) use collider::{ColliderData, ColliderTraits, Dynamics};
+pub(crate) use colliders::{ColliderEdit, Colliders};
 pub(crate) use loose::{LooseBody, Push};
+pub(crate) use marks::{Bits, KEEPS_OUT, LADDER, LOOSE, SENSES};
+pub use marks::{Blocked, Blocks, KeepOut, Ladder, NoVault};
 pub(crate) use moving_platform::{BoardingPoint, MovingPlatform};
 pub use names::NodeName;
 pub use neighbours::Neighbour;
@@ -28,3 +30,5 @@ pub use solids::Solids;
 pub(crate) use solids::{CastLog, Shove};
 pub use still::static_triangles;
 pub(crate) use still::{Resting, Restless, StillLevel};
+#[cfg(test)]
+pub(crate) use testing::Boxes;

@@ -1,15 +1,12 @@
 //! A body that goes to and fro by itself, as something to ride on.
 
-use super::Solids;
+use super::{Solids, collider::PlacedCollider};
 use crate::{
-    engine::nodes::{local_frame, world_frame},
     math::{DOWN, Isometry, UP, Vec3, flat, flat_direction, left_of, standing, yaw_of},
-    sim::collision::shapes::{Capsule, CollisionShape},
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    sim::{
+        Id,
+        collision::shapes::{Capsule, CollisionShape},
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +20,7 @@ const HEADROOM: f32 = 2.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct MovingPlatform {
-    pub body: Handle<Node>,
+    pub body: Id,
     /// The middle of its deck, from its origin.
     deck: Vec3,
     /// The direction of the deck's length, and half its length and its width.
@@ -46,11 +43,11 @@ pub(crate) struct BoardingPoint {
 
 impl MovingPlatform {
     /// For a body whose origin goes between two points. Its deck is the top of its widest solid.
-    pub fn of(solids: Solids, body: &Node, ends: [Vec3; 2]) -> Option<Self> {
-        let along = steadied(flat_direction(world_frame(solids.graph, body).rotation * Vec3::z())?).normalize();
-        let axes = [along, UP, left_of(along)];
-        let boxes = solids.index.of_body(body).filter_map(|(collider, shapes, frame)| {
-            let origin = (frame * local_frame(&solids.graph[collider]).inverse()).translation.vector;
+    pub fn of(solids: Solids, body: Id, ends: [Vec3; 2]) -> Option<Self> {
+        let body_pose = solids.of_body(body).next()?.body_pose();
+        let along = steadied(flat_direction(body_pose.rotation * Vec3::z())?).normalize();
+        let (axes, origin) = ([along, UP, left_of(along)], body_pose.translation.vector);
+        let boxes = solids.of_body(body).filter_map(|PlacedCollider { shapes, .. }| {
             let everywhere = [Vec3::repeat(f32::MIN), Vec3::repeat(f32::MAX)];
             let corners = shapes.iter().flat_map(|shape| shape.triangles_over(everywhere).0).flatten();
             let local = corners.map(|corner| [steadied(axes.map(|axis| axis.dot(&(corner - origin))).into()); 2]);
@@ -62,8 +59,7 @@ impl MovingPlatform {
         (size.xz().min() >= NARROWEST).then_some(())?;
         let deck = axes[0] * middle.x + UP * high.y + axes[2] * middle.z;
         let (stops, half_size) = (ends.map(|end| end + deck), [size.x / 2.0, size.z / 2.0]);
-        let platform =
-            Self { body: body.handle(), deck, along, half_size, thickness: size.y, stops, boarding_points: Vec::new() };
+        let platform = Self { body, deck, along, half_size, thickness: size.y, stops, boarding_points: Vec::new() };
         Some(Self {
             boarding_points: (0..2).flat_map(|stop| platform.boarding_points_at(stop, solids)).collect(),
             ..platform
@@ -71,8 +67,8 @@ impl MovingPlatform {
     }
 
     /// Where the middle of its deck is now.
-    pub fn place(&self, graph: &Graph) -> Option<Vec3> {
-        Some(world_frame(graph, graph.try_get_node(self.body).ok()?).translation.vector + self.deck)
+    pub fn place(&self, solids: Solids) -> Option<Vec3> {
+        Some(solids.of_body(self.body).next()?.body_pose().translation.vector + self.deck)
     }
 
     /// How far inside the deck's rim a level offset from its middle is.
@@ -109,21 +105,24 @@ impl MovingPlatform {
 
     /// The level is tried at the stop, and the body's own rails wherever it happens to be.
     fn is_open(&self, boarding_point: &BoardingPoint, solids: Solids) -> bool {
-        let graph = solids.graph;
-        let away = self.place(graph).unwrap_or_default() - self.stops[boarding_point.stop];
+        let away = self.place(solids).unwrap_or_default() - self.stops[boarding_point.stop];
         let start = Capsule::sphere(boarding_point.point - boarding_point.outward * 0.5 + UP * 0.7, 0.25);
         let own_rail = solids.cast(start.moved(away), boarding_point.outward, 0.6);
-        let is_railed = own_rail.is_some_and(|hit| graph[hit.collider].parent() == self.body);
-        solids.after(&graph[self.body], Isometry::from(UP * 1e5), |level| {
-            let ground = level.ray(
-                boarding_point.point + flat(boarding_point.outward) * WIDEST_GAP + UP * HIGHEST_STEP,
-                DOWN,
-                2.0 * HIGHEST_STEP,
-            );
-            !is_railed
-                && ground.is_some_and(|hit| hit.depth.is_none())
-                && level.cast(start, boarding_point.outward, 1.0).is_none()
-        })
+        let is_railed = own_rail.is_some_and(|hit| solids.of_body(self.body).any(|own| own.id() == hit.collider));
+        solids.after(
+            |collider| collider.body == self.body,
+            Isometry::from(UP * 1e5),
+            |level| {
+                let ground = level.ray(
+                    boarding_point.point + flat(boarding_point.outward) * WIDEST_GAP + UP * HIGHEST_STEP,
+                    DOWN,
+                    2.0 * HIGHEST_STEP,
+                );
+                !is_railed
+                    && ground.is_some_and(|hit| hit.depth.is_none())
+                    && level.cast(start, boarding_point.outward, 1.0).is_none()
+            },
+        )
     }
 }
 

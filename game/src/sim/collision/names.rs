@@ -1,11 +1,7 @@
 //! Nodes in messages.
 
-use crate::text::one_line;
-use fyrox::{
-    core::pool::{ErasedHandle, Handle},
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
+use crate::{sim::Id, text::one_line};
+use fyrox::core::pool::ErasedHandle;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -21,20 +17,8 @@ pub struct NodeName {
 }
 
 impl NodeName {
-    /// Names a node.
-    pub fn of(node: &Node) -> Self {
-        Self { name: node.name_owned(), handle: node.handle().into() }
-    }
-
-    /// The node, if a scene still has it under this name.
-    pub fn find(&self, graph: &Graph) -> Option<Handle<Node>> {
-        Some(self.handle.into()).filter(|&handle| graph.try_get_node(handle).is_ok_and(|node| node.name() == self.name))
-    }
-
-    /// Names the body of a collider, which is what a designer calls the obstacle.
-    pub fn of_body(graph: &Graph, collider: Handle<Node>) -> Self {
-        let body = graph.try_get_node(collider).and_then(|collider| graph.try_get_node(collider.parent()));
-        body.map(Self::of).unwrap_or_default()
+    pub(crate) fn new(name: &str, id: Id) -> Self {
+        Self { name: name.to_owned(), handle: id.into() }
     }
 }
 

@@ -1,11 +1,10 @@
 //! Measures a ladder from its shape.
 
-use super::{Ladder, Motion, Solids, blocks::LADDER};
+use super::{LADDER, Ladder, Motion, Solids};
 use crate::{
     math::{Vec3, flat, flat_direction, left_of, turned},
-    sim::collision::shapes::CollisionShape,
+    sim::{Id, collision::shapes::CollisionShape},
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// Parts that are nearer to each other than this, in metres, are one ladder.
@@ -18,7 +17,7 @@ const MOST_FACES: usize = 64;
 #[non_exhaustive]
 pub struct Rungs {
     /// The collider that it was found by.
-    pub collider: Handle<Node>,
+    pub collider: Id,
     /// The middles of its foot and of its top.
     pub ends: [Vec3; 2],
     /// The level direction out of one of its wide faces.
@@ -52,16 +51,16 @@ impl Rungs {
 impl Solids<'_> {
     /// Whether there is any ladder.
     pub fn has_ladders(&self) -> bool {
-        self.index.has_ladders()
+        self.colliders.has(LADDER)
     }
 
     /// The ladder of a collider that was touched at a point, if it is one.
-    pub fn ladder(&self, collider: Handle<Node>, point: Vec3) -> Option<Rungs> {
+    pub fn ladder(&self, collider: Id, point: Vec3) -> Option<Rungs> {
         let (mut parts, mut next): (Vec<&CollisionShape>, _) = (Vec::new(), 0);
         let mut around = (point, Vec3::zeros());
         loop {
             let (center, half_size) = (around.0, around.1.add_scalar(JOINT));
-            for shape in self.index.shapes_over([center - half_size, center + half_size]) {
+            for shape in self.colliders.shapes_over([center - half_size, center + half_size]) {
                 let touches = (shape.bounds.0.y - center.y).abs() < shape.bounds.1.y + half_size.y;
                 let is_new = !parts.iter().any(|part| std::ptr::eq(*part, shape));
                 if shape.blocks & LADDER != 0 && touches && is_new && (next > 0 || shape.collider == collider) {
@@ -73,7 +72,7 @@ impl Solids<'_> {
         }
         let everywhere = [Vec3::repeat(f32::MIN), Vec3::repeat(f32::MAX)];
         let triangles = Vec::from_iter(parts.iter().flat_map(|part| part.triangles_over(everywhere).0));
-        let spacing = Ladder::on(self.graph, collider).map(|script| *script.rung_spacing);
+        let spacing = self.collider(collider).and_then(|own| own.data.traits.rung_spacing);
         let spacing =
             spacing.filter(|spacing| (0.1..=0.6).contains(spacing)).unwrap_or(*Ladder::default().rung_spacing);
         measure(&triangles, collider, spacing)
@@ -85,7 +84,7 @@ fn extent(values: impl Iterator<Item = f32>) -> [f32; 2] {
     values.fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }
 
-fn measure(triangles: &[[Vec3; 3]], collider: Handle<Node>, spacing: f32) -> Option<Rungs> {
+fn measure(triangles: &[[Vec3; 3]], collider: Id, spacing: f32) -> Option<Rungs> {
     let corners = triangles.as_flattened();
     let [low, high] = extent(corners.iter().map(|corner| corner.y));
     (high - low > 2.0 * spacing).then_some(())?;

@@ -1,18 +1,16 @@
 //! Casts against everything that a character cannot pass through.
 
 use super::{
-    Bits, Blocked, KEEPS_OUT, SolidIndex,
-    anchor::FARTHEST,
-    blocks::{LADDER, LOOSE, SENSES},
-    colliders::Moved,
+    Bits, Blocked, ColliderData, Colliders, KEEPS_OUT, LADDER, LOOSE, NodeName, SENSES,
+    collider::PlacedCollider,
+    colliders::{FARTHEST, Moved},
 };
 use crate::{
     math::{DOWN, Isometry, Vec3, is_finite, place},
-    sim::collision::shapes::{Capsule, CollisionShape, Hit, Sweep, keep_first},
-};
-use fyrox::{
-    core::pool::Handle,
-    scene::{collider::Collider, graph::Graph, node::Node},
+    sim::{
+        Id,
+        collision::shapes::{Capsule, CollisionShape, Hit, Sweep, keep_first},
+    },
 };
 use std::cell::{Cell, RefCell};
 
@@ -22,12 +20,10 @@ pub(crate) type CastLog = RefCell<Vec<(Capsule, Vec3, Option<Vec3>)>>;
 /// The solid colliders of a scene: all but sensors and characters.
 #[derive(Clone, Copy)]
 pub struct Solids<'a> {
-    /// The scene that they are in.
-    pub graph: &'a Graph,
     /// Those that have any of these count.
     bits: Bits,
-    pub(super) index: &'a SolidIndex,
-    left_out: Handle<Node>,
+    pub(super) colliders: &'a Colliders,
+    left_out: Id,
     viewer: Option<Vec3>,
     /// Those count only if they have all of the first, and none of the second.
     marks: [Bits; 2],
@@ -38,23 +34,16 @@ pub struct Solids<'a> {
 
 /// What a moving solid does to a body that is in its way.
 pub(crate) struct Shove {
-    pub collider: Handle<Node>,
+    pub collider: Id,
     pub normal: Vec3,
     /// How far along the normal the body must go to stay clear.
     pub depth: f32,
 }
 
-impl SolidIndex {
-    /// A scene cannot be shared between threads, so these solids are in an empty one.
-    pub(crate) fn without_scene<T>(&self, blocked: Blocked, work: impl FnOnce(Solids) -> T) -> T {
-        thread_local!(static EMPTY: Graph = Graph::new());
-        EMPTY.with(|graph| work(self.solids(graph).blocking(blocked)))
-    }
-
-    /// The solids as they were at the last update.
-    pub fn solids<'a>(&'a self, graph: &'a Graph) -> Solids<'a> {
-        let (bits, left_out) = (Blocked::Player.bit(), Handle::NONE);
-        Solids { graph, index: self, bits, left_out, viewer: None, marks: [0; 2], ahead: &[], log: None }
+impl Colliders {
+    pub fn solids(&self) -> Solids<'_> {
+        let (bits, left_out) = (Blocked::Player.bit(), Id::NONE);
+        Solids { colliders: self, bits, left_out, viewer: None, marks: [0; 2], ahead: &[], log: None }
     }
 }
 
@@ -76,23 +65,54 @@ impl<'a> Solids<'a> {
 
     /// Only the loose bodies, if there are any.
     pub(crate) fn loose(self) -> Option<Self> {
-        self.index.has(LOOSE).then_some(Self { marks: [LOOSE, 0], ..self })
+        self.colliders.has(LOOSE).then_some(Self { marks: [LOOSE, 0], ..self })
     }
 
     /// In their place, the volumes that no navmesh covers, if there are any.
     pub(crate) fn kept_out(self) -> Option<Self> {
-        self.index.has(KEEPS_OUT).then_some(Self { bits: KEEPS_OUT, marks: [0; 2], ..self })
+        self.colliders.has(KEEPS_OUT).then_some(Self { bits: KEEPS_OUT, marks: [0; 2], ..self })
     }
 
-    /// Looks at them as they would be if a body had just moved, and nothing else had.
-    pub(crate) fn after<T>(self, body: &Node, motion: Isometry, look: impl FnOnce(Solids) -> T) -> T {
-        let moved = self.index.of_body(body).map(|(_, shapes, _)| Moved { shapes: shapes.clone(), motion });
+    /// Looks at them as they would be if some colliders had just made a motion, and nothing else had.
+    pub(crate) fn after<T>(
+        self,
+        moves: impl Fn(&ColliderData) -> bool,
+        motion: Isometry,
+        look: impl FnOnce(Solids) -> T,
+    ) -> T {
+        let movers = self.colliders.movable().iter().filter(|collider| moves(&collider.data));
+        let moved = movers.map(|collider| Moved { shapes: collider.shapes.clone(), motion });
         look(Solids { ahead: &Vec::from_iter(moved), ..self })
+    }
+
+    pub(crate) fn collider(&self, collider: Id) -> Option<&'a PlacedCollider> {
+        self.colliders.get(collider)
+    }
+
+    /// The solid colliders of a body that can move.
+    pub(crate) fn of_body(&self, body: Id) -> impl Iterator<Item = &'a PlacedCollider> + Clone + use<'a> {
+        self.colliders.movable().iter().filter(move |own| own.data.body == body && own.bits & SENSES == 0)
+    }
+
+    /// Where a collider is, unless it is gone.
+    pub fn pose_of(&self, collider: Id) -> Option<Isometry> {
+        let pose = self.collider(collider)?.pose;
+        Some(self.ahead.iter().find(|moved| moved.is_of(collider)).map_or(pose, |moved| moved.motion * pose))
+    }
+
+    /// A collider's rigid body, which is what a designer calls the obstacle.
+    pub fn name_of(&self, collider: Id) -> NodeName {
+        self.collider(collider).map(|own| NodeName::new(&own.data.name, own.data.body)).unwrap_or_default()
+    }
+
+    /// The node whose No Vault script forbids vaulting a collider, mantling it or hanging from it, if one does.
+    pub fn no_vault(&self, collider: Id) -> Option<&'a NodeName> {
+        self.collider(collider)?.data.traits.no_vault.as_ref()
     }
 
     /// The height of the lowest point of the level, sensors included and loose bodies left out.
     pub fn bottom(&self) -> Option<f32> {
-        self.index.bottom()
+        self.colliders.bottom()
     }
 
     /// The solids that are in the way of something else.
@@ -101,13 +121,13 @@ impl<'a> Solids<'a> {
     }
 
     /// All but one collider.
-    pub fn without(self, collider: Handle<Node>) -> Self {
+    pub fn without(self, collider: Id) -> Self {
         Self { left_out: collider, ..self }
     }
 
     /// Whether a collider has moved since it was added, or is of a body that can.
-    pub(crate) fn has_ever_moved(&self, collider: Handle<Node>) -> bool {
-        self.index.has_ever_moved(collider)
+    pub(crate) fn has_ever_moved(&self, collider: Id) -> bool {
+        self.collider(collider).is_some_and(|own| own.can_move)
     }
 
     /// Whether [`Self::without`] has been used.
@@ -127,8 +147,8 @@ impl<'a> Solids<'a> {
     }
 
     /// Whether a collider stops characters.
-    pub fn includes(&self, collider: &Collider) -> bool {
-        collider.handle() != self.left_out && self.index.blocks(self.graph, collider) & self.bit() != 0
+    pub fn includes(&self, collider: Id) -> bool {
+        collider != self.left_out && self.collider(collider).is_some_and(|own| own.bits & self.bits != 0)
     }
 
     /// Sweeps a capsule, and stops at once if it starts inside something.
@@ -141,13 +161,19 @@ impl<'a> Solids<'a> {
         self.sweep(Sweep { capsule, direction, length, stop_inside: false })
     }
 
+    /// Slides a capsule at one movable body alone.
+    pub(crate) fn slide_at_body(&self, body: Id, capsule: Capsule, direction: Vec3, length: f32) -> Option<Hit> {
+        let (sweep, mut first) = (Sweep { capsule, direction, length, stop_inside: false }, None);
+        for shape in self.of_body(body).flat_map(|own| own.shapes.iter()).filter(|shape| self.counts(shape)) {
+            keep_first(&mut first, shape.sweep(&sweep, None));
+        }
+        first
+    }
+
     /// Slides a capsule by an offset, among the solids that have not just moved.
     pub(crate) fn slide_among_still(&self, capsule: Capsule, offset: Vec3) -> Option<Hit> {
         let length = Some(offset.norm()).filter(|length| (1e-4..FARTHEST).contains(length))?;
-        self.sweep_without(
-            &self.index.moved,
-            &Sweep { capsule, direction: offset / length, length, stop_inside: false },
-        )
+        self.sweep_without(self.movers(), &Sweep { capsule, direction: offset / length, length, stop_inside: false })
     }
 
     /// The solid that a capsule is deepest inside.
@@ -169,7 +195,7 @@ impl<'a> Solids<'a> {
     /// met in its own frame, so that no speed takes it through.
     pub(crate) fn shoves(&self, body: Capsule, carried: Vec3) -> impl Iterator<Item = Shove> {
         let is_foreseen = !self.ahead.is_empty();
-        (if is_foreseen { self.ahead } else { &self.index.moved }).iter().filter_map(move |moved| {
+        self.movers().iter().filter_map(move |moved| {
             let path = body.center() - place(&moved.motion, body.center() - carried);
             let length = Some(path.norm()).filter(|length| (1e-4..FARTHEST).contains(length))?;
             let sweep = Sweep { capsule: body.moved(-path), direction: path / length, length, stop_inside: false };
@@ -179,18 +205,26 @@ impl<'a> Solids<'a> {
         })
     }
 
+    /// Whether a box, by its centre and half size, is within reach of anything that has just moved.
+    pub(super) fn is_near_a_mover(&self, (center, half_size): (Vec3, Vec3)) -> bool {
+        self.movers().iter().any(|moved| {
+            let reach = half_size.add_scalar((place(&moved.motion, center) - center).norm() + 0.05);
+            moved.shapes.iter().any(|shape| ((shape.bounds.0 - center).abs() - shape.bounds.1 - reach).max() < 0.0)
+        })
+    }
+
     /// The sensor colliders that a capsule touches.
-    pub fn sensors_at(&self, capsule: Capsule) -> Vec<Handle<Node>> {
+    pub fn sensors_at(&self, capsule: Capsule) -> Vec<Id> {
         let mut sensors = Vec::new();
         self.add_sensors(capsule, Vec3::zeros(), &mut sensors);
         sensors
     }
 
     /// Adds the sensors that a capsule touches on its way by `offset`, and which are not in the list yet.
-    pub(crate) fn add_sensors(&self, capsule: Capsule, offset: Vec3, sensors: &mut Vec<Handle<Node>>) {
+    pub(crate) fn add_sensors(&self, capsule: Capsule, offset: Vec3, sensors: &mut Vec<Id>) {
         let direction = offset.try_normalize(1e-6).unwrap_or(DOWN);
         let sweep = Sweep { capsule, direction, length: offset.norm(), stop_inside: true };
-        self.index.along(&sweep.corridor(), &Cell::new(sweep.length), |shape| {
+        self.colliders.along(&sweep.corridor(), &Cell::new(sweep.length), |shape| {
             let outside = shape.bounds.0 + 2.0 * shape.bounds.1;
             if shape.blocks & SENSES != 0
                 && !sensors.contains(&shape.collider)
@@ -203,6 +237,10 @@ impl<'a> Solids<'a> {
 
     pub(super) fn bit(&self) -> Bits {
         self.bits
+    }
+
+    fn movers(&self) -> &'a [Moved] {
+        if self.ahead.is_empty() { &self.colliders.moved } else { self.ahead }
     }
 
     fn counts(&self, shape: &CollisionShape) -> bool {
@@ -229,9 +267,8 @@ impl<'a> Solids<'a> {
 
     fn sweep_without(&self, gone: &[Moved], sweep: &Sweep) -> Option<Hit> {
         let (mut first, length) = (None, Cell::new(sweep.length));
-        self.index.along(&sweep.corridor(), &length, |shape| {
-            let has_gone = |moved: &Moved| moved.shapes.first().is_some_and(|own| own.collider == shape.collider);
-            if self.counts(shape) && !gone.iter().any(has_gone) {
+        self.colliders.along(&sweep.corridor(), &length, |shape| {
+            if self.counts(shape) && !gone.iter().any(|moved| moved.is_of(shape.collider)) {
                 keep_first(&mut first, shape.sweep(sweep, self.viewer));
                 length.set(first.map_or(sweep.length, |hit| hit.distance));
             }

@@ -1,11 +1,10 @@
 //! The solids that are standing still, as a copy that other threads can cast against.
 
-use super::{Blocked, KEEPS_OUT, MovingPlatform, SolidIndex, Solids};
+use super::{Blocked, ColliderData, Colliders, KEEPS_OUT, MovingPlatform, Solids, collider::PlacedCollider};
 use crate::{
     math::{Isometry, Vec3},
-    sim::{collision::shapes::CollisionShape, level::Mover},
+    sim::{Id, collision::shapes::CollisionShape},
 };
-use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
@@ -14,20 +13,18 @@ const AT_REST: f32 = 0.002;
 
 /// Where the colliders that can move were at the last look, in order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Resting(Vec<(Handle<Node>, Isometry)>);
+pub(crate) struct Resting(Vec<(Id, Isometry)>);
 
 #[derive(Debug)]
 pub(crate) struct StillLevel {
     /// In the order of their colliders.
     parts: Vec<StillCollider>,
-    index: OnceLock<SolidIndex>,
+    table: OnceLock<Colliders>,
 }
 
 #[derive(Debug)]
 struct StillCollider {
-    collider: Handle<Node>,
-    shapes: Arc<[CollisionShape]>,
-    is_vaulted: bool,
+    collider: PlacedCollider,
     /// It is a lift's, which is made anew at each look.
     is_shaft: bool,
 }
@@ -35,15 +32,17 @@ struct StillCollider {
 /// The bodies that go to and fro by themselves, and so never count as standing still.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Restless {
-    pub bodies: Vec<Handle<Node>>,
+    pub bodies: Vec<Id>,
     /// Those that can be ridden.
     pub platforms: Vec<MovingPlatform>,
 }
 
 impl PartialEq for StillCollider {
     fn eq(&self, other: &Self) -> bool {
-        let is_same_shaft = || self.is_shaft && other.is_shaft && self.shapes[0].bounds == other.shapes[0].bounds;
-        (Arc::ptr_eq(&self.shapes, &other.shapes) || is_same_shaft()) && self.is_vaulted == other.is_vaulted
+        let [own, others] = [self, other].map(|part| &part.collider);
+        let is_same_shaft = || self.is_shaft && other.is_shaft && own.shapes[0].bounds == others.shapes[0].bounds;
+        (Arc::ptr_eq(&own.shapes, &others.shapes) || is_same_shaft())
+            && own.data.traits.no_vault.is_some() == others.data.traits.no_vault.is_some()
     }
 }
 
@@ -54,49 +53,30 @@ impl PartialEq for StillLevel {
 }
 
 impl StillLevel {
-    /// What has not moved since the last look. Anything new is taken to be at rest, unless a Mover drives it.
-    pub fn of(
-        solids: Solids,
-        resting: &mut Resting,
-        restless: &Restless,
-        is_vaulted: impl Fn(Handle<Node>) -> bool,
-    ) -> Self {
-        let (graph, before, mut parts) = (solids.graph, std::mem::take(&mut resting.0), Vec::new());
-        for (collider, shapes, frame) in solids.index.colliders() {
-            resting.0.extend(frame.map(|frame| (collider, frame)));
-            let last =
-                before.binary_search_by_key(&collider.index(), |(own, _)| own.index()).ok().map(|index| before[index]);
-            let has_moved = frame.zip(last).is_some_and(|(now, (own, then))| {
+    /// What has not moved since the last look. Anything new is taken to be at rest, unless it is restless.
+    pub fn of(solids: Solids, resting: &mut Resting, restless: &Restless) -> Self {
+        let (before, mut parts) = (std::mem::take(&mut resting.0), Vec::new());
+        for collider in solids.colliders.all() {
+            let (id, now) = (collider.id(), collider.pose);
+            resting.0.extend(collider.can_move.then_some((id, now)));
+            let last = before.binary_search_by_key(&id.index(), |(own, _)| own.index()).ok().map(|index| before[index]);
+            let has_moved = last.is_some_and(|(own, then)| {
                 let shift = (now.translation.vector - then.translation.vector).norm();
-                own == collider && shift.max(2.0 * (now.rotation.inverse() * then.rotation).imag().norm()) > AT_REST
+                own == id && shift.max(2.0 * (now.rotation.inverse() * then.rotation).imag().norm()) > AT_REST
             });
-            let body = graph.try_get_node(collider).and_then(|collider| graph.try_get_node(collider.parent()));
-            let is_driven = body.is_ok_and(|body| {
-                let turns = |mover: &Mover| *mover.travel != Vec3::zeros() || *mover.turn_rate != 0.0;
-                body.try_get_script().is_some_and(turns) || restless.bodies.contains(&body.handle())
-            });
-            let matters = |shape: &CollisionShape| {
-                shape.blocks & (Blocked::Player.bit() | Blocked::Enemies.bit() | KEEPS_OUT) != 0
-            };
-            if shapes.iter().any(matters) && !has_moved && !is_driven {
-                parts.push(StillCollider {
-                    collider,
-                    shapes: shapes.clone(),
-                    is_vaulted: is_vaulted(collider),
-                    is_shaft: false,
-                });
+            let is_restless = restless.bodies.contains(&collider.data.traits.platform);
+            let matters = collider.bits & (Blocked::Player.bit() | Blocked::Enemies.bit() | KEEPS_OUT) != 0;
+            if matters && !collider.shapes.is_empty() && !has_moved && !is_restless {
+                parts.push(StillCollider { collider: collider.clone(), is_shaft: false });
             }
         }
-        let shafts = restless.platforms.iter().filter_map(MovingPlatform::shaft);
-        parts.extend(shafts.map(|shaft| StillCollider {
-            collider: shaft.collider,
-            shapes: [shaft].into(),
-            is_vaulted: true,
-            is_shaft: true,
-        }));
+        for shaft in restless.platforms.iter().filter_map(MovingPlatform::shaft) {
+            let data = ColliderData { id: shaft.collider, shapes: [shaft].into(), ..ColliderData::default() };
+            parts.push(StillCollider { collider: PlacedCollider::new(data.into()), is_shaft: true });
+        }
         resting.0.sort_by_key(|(collider, _)| collider.index());
-        parts.sort_by_key(|part| part.collider.index());
-        Self { parts, index: OnceLock::new() }
+        parts.sort_by_key(|part| part.collider.id().index());
+        Self { parts, table: OnceLock::new() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -104,14 +84,8 @@ impl StillLevel {
     }
 
     pub fn with_solids<T>(&self, blocked: Blocked, work: impl FnOnce(Solids) -> T) -> T {
-        let index = self.index.get_or_init(|| {
-            let unvaulted = self.parts.iter().filter(|part| !part.is_vaulted).map(|part| part.collider);
-            SolidIndex::of_shapes(
-                self.parts.iter().flat_map(|part| part.shapes.iter().cloned()).collect(),
-                unvaulted.collect(),
-            )
-        });
-        index.without_scene(blocked, work)
+        let colliders = || Colliders::of_still(self.parts.iter().map(|part| part.collider.clone()).collect());
+        work(self.table.get_or_init(colliders).solids().blocking(blocked))
     }
 
     /// Each triangle comes with whether it is known to face out.
@@ -135,30 +109,25 @@ impl StillLevel {
     fn missing_from(&self, other: Option<&Self>) -> impl Iterator<Item = &CollisionShape> {
         let others = other.map_or(&[][..], |other| &other.parts);
         let is_missing = move |part: &&StillCollider| {
-            let found = others.binary_search_by_key(&part.collider.index(), |other| other.collider.index());
+            let found = others.binary_search_by_key(&part.collider.id().index(), |other| other.collider.id().index());
             !found.is_ok_and(|index| others[index] == **part)
         };
-        self.parts.iter().filter(is_missing).flat_map(|part| part.shapes.iter())
+        self.parts.iter().filter(is_missing).flat_map(|part| part.collider.shapes.iter())
     }
 }
 
-/// The triangles of all that stops enemies in a scene that is not running, but for Movers.
+/// The triangles of all that stops enemies in a scene that is not running.
 pub fn static_triangles(solids: Solids) -> Vec<[Vec3; 3]> {
-    let level = StillLevel::of(solids, &mut Resting::default(), &Restless::default(), |_| true);
+    let level = StillLevel::of(solids, &mut Resting::default(), &Restless::default());
     level.triangles_added_since(None, Blocked::Enemies).map(|(triangle, _)| triangle).collect()
 }
 
 impl Solids<'_> {
     /// Gives the triangles of each shape near a rectangle, whether they are known to face out, and whether it may be vaulted.
     pub(crate) fn each_shape_over(&self, bounds: [Vec3; 2], mut meet: impl FnMut(&[[Vec3; 3]], bool, bool)) {
-        for shape in self.index.shapes_over(bounds).into_iter().filter(|shape| shape.blocks & self.bit() != 0) {
+        for shape in self.colliders.shapes_over(bounds).into_iter().filter(|shape| shape.blocks & self.bit() != 0) {
             let (triangles, faces_out) = shape.triangles_over(bounds);
-            meet(&triangles, faces_out, self.is_vaulted(shape.collider));
+            meet(&triangles, faces_out, self.no_vault(shape.collider).is_none());
         }
-    }
-
-    /// In a copy there is no scene to look for a No Vault script in.
-    pub(crate) fn is_vaulted(&self, collider: Handle<Node>) -> bool {
-        self.index.unvaulted.binary_search_by_key(&collider.index(), |own| own.index()).is_err()
     }
 }

@@ -1,21 +1,13 @@
 //! Where the player comes back.
 
-use super::{
-    LevelEvent, Wire,
-    memory::Memory,
-    script::{Behaviour, piece_script},
-    volume,
-};
+use super::StoredState;
 use crate::{
-    data::Live,
-    engine::{nodes::show, scripts::LevelPiece},
-    math::yaw_of,
     settings::prelude::*,
-};
-use fyrox::{
-    core::pool::Handle,
-    scene::{graph::Graph, node::Node},
-    script::{ScriptContext, ScriptMessageContext},
+    sim::{
+        Id, LevelEvent, Wire,
+        character::Request,
+        level::framework::{LevelPiece, PieceContext, PieceOutputs, PieceSetup},
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -29,83 +21,70 @@ settings! {
         #[reflect(min_value = 0.0, max_value = 60.0, step = 0.1)]
         delay: f32 = 1.5,
         /// A node that shows only while this is the last one.
-        light: Handle<Node> = Handle::NONE,
+        light: Id = Id::NONE,
     }
     keeps {
-        memory: Live<Memory<Vigil>>,
+        #[component(include)]
+        stored: StoredState,
     }
 }
 
+/// What a Checkpoint remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Vigil {
-    /// Whom it will bring back.
-    player: Option<Handle<Node>>,
+#[serde(default)]
+pub struct CheckpointState {
+    /// Whom it will bring back, unless another has been reached since.
+    player: Option<Id>,
+    is_passed: bool,
     dead_for: f32,
     is_occupied: bool,
     has_signalled: bool,
 }
 
-impl Checkpoint {
+impl CheckpointState {
     /// Whether it is the last one that the player came into.
     pub fn is_last(&self) -> bool {
-        self.memory.now.player.is_some()
-    }
-}
-
-impl Behaviour for Checkpoint {
-    type Own = Vigil;
-
-    fn memory(&mut self) -> &mut Memory<Vigil> {
-        &mut self.memory
-    }
-
-    /// Where two are reached in one tick, each hears of both, and the later one holds.
-    fn notice(&mut self, event: LevelEvent, context: &ScriptMessageContext) {
-        if let LevelEvent::CheckpointReached(reached) = event {
-            let own = (reached == context.handle)
-                .then(|| volume::visiting_player(&context.scene.graph, reached, &mut Vec::new()));
-            self.memory.now.player = own.and_then(|inside| inside.or(self.memory.now.player));
-        }
-    }
-
-    fn tick(&mut self, context: &mut ScriptContext, dt: f32, _: Option<Vigil>) {
-        let (graph, node) = (&mut context.scene.graph, context.handle);
-        let visitor = volume::visiting_player(graph, node, &mut self.memory.arrivals);
-        show(graph, *self.light, self.is_last());
-        let (vigil, place, facing) = (&mut self.memory.now, graph[node].global_position(), graph[node].look_vector());
-        let player = vigil.player.and_then(|player| volume::character_mut(graph, player));
-        let dead = player.filter(|player| player.status().health == 0);
-        vigil.dead_for = if dead.is_some() { vigil.dead_for + dt } else { 0.0 };
-        if let Some(player) = dead.filter(|_| vigil.dead_for > *self.delay) {
-            player.teleport(place);
-            player.face(yaw_of(facing));
-            player.heal(u32::MAX);
-            context.message_sender.send_global(LevelEvent::Returned(node));
-        }
-        if !std::mem::replace(&mut vigil.is_occupied, visitor.is_some()) && visitor.is_some() {
-            vigil.player = visitor;
-            context.message_sender.send_global(LevelEvent::CheckpointReached(node));
-            if !std::mem::replace(&mut vigil.has_signalled, true) {
-                Wire::send_all(&self.on_reach, context);
-            }
-        }
+        self.player.is_some() && !self.is_passed
     }
 }
 
 impl LevelPiece for Checkpoint {
-    type State = Memory<Vigil>;
+    type State = CheckpointState;
 
-    fn state(&self) -> Self::State {
-        self.memory.0.clone()
+    fn step(&self, state: &mut CheckpointState, context: &mut PieceContext) {
+        let visitor = context.visiting_player();
+        let is_dead = |&player: &Id| context.character(player).is_some_and(|own| !own.is_alive());
+        let dead = state.player.filter(|_| state.is_last()).filter(is_dead);
+        state.dead_for = if dead.is_some() { state.dead_for + context.dt } else { 0.0 };
+        if let Some(player) = dead.filter(|_| state.dead_for > *self.delay) {
+            for request in
+                [Request::Teleport(context.position()), Request::Face(context.yaw()), Request::Heal(u32::MAX)]
+            {
+                context.ask(player, request);
+            }
+            context.announce(LevelEvent::Returned(context.node));
+        }
+        if !std::mem::replace(&mut state.is_occupied, visitor.is_some()) && visitor.is_some() {
+            state.player = visitor;
+            context.announce(LevelEvent::CheckpointReached(context.node));
+            if !std::mem::replace(&mut state.has_signalled, true) {
+                context.send(&self.on_reach);
+            }
+        }
     }
 
-    fn restore(&mut self, state: Self::State, _: &mut Graph, _: Handle<Node>) {
-        *self.memory = state;
+    /// Where two are reached in one step, each hears of both, and the later one holds.
+    fn on_level_event(&self, state: &mut CheckpointState, event: LevelEvent, context: &PieceContext) {
+        if let LevelEvent::CheckpointReached(reached) = event {
+            state.is_passed = reached != context.node;
+        }
     }
 
-    fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
-        volume::faults(graph, node)
+    fn outputs(&self, state: &CheckpointState, outputs: &mut PieceOutputs) {
+        outputs.show_node(*self.light, state.is_last());
+    }
+
+    fn faults(&self, setup: &PieceSetup) -> Vec<String> {
+        setup.need_sensor()
     }
 }
-
-piece_script!(Checkpoint);

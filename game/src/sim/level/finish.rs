@@ -1,21 +1,13 @@
 //! The end of a level.
 
-use super::{
-    LevelEvent, SignalKind,
-    memory::Memory,
-    script::{Behaviour, piece_script},
-    volume,
-};
+use super::StoredState;
 use crate::{
-    data::Live,
-    engine::{nodes::show, scripts::LevelPiece},
     settings::prelude::*,
+    sim::{
+        LevelEvent, SignalKind,
+        level::framework::{LevelPiece, PieceContext, PieceOutputs, PieceRef, PieceSetup, Switchable},
+    },
     text::project_path,
-};
-use fyrox::{
-    core::pool::Handle,
-    scene::{graph::Graph, node::Node},
-    script::ScriptContext,
 };
 use std::path::PathBuf;
 
@@ -28,71 +20,55 @@ settings! {
         starts_on: bool = true,
     }
     keeps {
-        memory: Live<Memory<bool>>,
+        #[component(include)]
+        stored: StoredState,
     }
 }
 
 impl Finish {
-    /// Whether the player has come to it.
-    pub fn is_reached(&self) -> bool {
-        self.memory.now
-    }
-
-    /// Whether it is there.
-    pub fn is_on(&self) -> bool {
-        self.memory.is_on(*self.starts_on)
-    }
-
     /// The path of the next scene from the project's root, if it names one. Either slash will do.
     pub fn next(&self) -> Option<PathBuf> {
         Some(project_path(&self.next_scene)).filter(|path| !path.as_os_str().is_empty())
     }
 }
 
-impl Behaviour for Finish {
-    type Own = bool;
-
-    fn memory(&mut self) -> &mut Memory<bool> {
-        &mut self.memory
+impl PieceRef<'_, Finish> {
+    /// Whether the player has come to it.
+    pub fn is_reached(&self) -> bool {
+        self.state.own
     }
 
-    fn heed(&mut self, signal: SignalKind) {
-        self.memory.switch(signal, *self.starts_on);
-    }
-
-    fn tick(&mut self, context: &mut ScriptContext, _: f32, _: Option<bool>) {
-        let (graph, node) = (&mut context.scene.graph, context.handle);
-        show(graph, node, self.is_on());
-        if self.is_on()
-            && !self.is_reached()
-            && volume::visiting_player(graph, node, &mut self.memory.arrivals).is_some()
-        {
-            self.memory.now = true;
-            context.message_sender.send_global(LevelEvent::Finished(node));
-        }
+    /// Whether it is there.
+    pub fn is_on(&self) -> bool {
+        self.state.is_on(*self.script.starts_on)
     }
 }
 
 impl LevelPiece for Finish {
     const HEEDS_SIGNALS: bool = true;
+    /// With whether it has been reached.
+    type State = Switchable<bool>;
 
-    type State = Memory<bool>;
-
-    fn state(&self) -> Self::State {
-        self.memory.0.clone()
+    fn step(&self, state: &mut Self::State, context: &mut PieceContext) {
+        if state.is_on(*self.starts_on) && !state.own && context.visiting_player().is_some() {
+            state.own = true;
+            context.announce(LevelEvent::Finished(context.node));
+        }
     }
 
-    fn restore(&mut self, state: Self::State, _: &mut Graph, _: Handle<Node>) {
-        *self.memory = state;
+    fn on_signal(&self, state: &mut Self::State, signal: SignalKind) {
+        state.switch(signal, *self.starts_on);
     }
 
-    fn stage(&self) -> u32 {
-        u32::from(self.is_on())
+    fn outputs(&self, state: &Self::State, outputs: &mut PieceOutputs) {
+        outputs.show(state.is_on(*self.starts_on));
     }
 
-    fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
-        volume::faults(graph, node)
+    fn stage(&self, state: &Self::State) -> u32 {
+        u32::from(state.is_on(*self.starts_on))
+    }
+
+    fn faults(&self, setup: &PieceSetup) -> Vec<String> {
+        setup.need_sensor()
     }
 }
-
-piece_script!(Finish);

@@ -1,21 +1,13 @@
 //! A volume that hurts or kills.
 
-use super::{
-    SignalKind,
-    memory::Memory,
-    script::{Behaviour, piece_script},
-    volume,
-};
+use super::StoredState;
 use crate::{
-    data::Live,
-    engine::{nodes::show, scripts::LevelPiece},
     settings::prelude::*,
-    sim::{character::Damage, collision::KeepOut},
-};
-use fyrox::{
-    core::pool::Handle,
-    scene::{graph::Graph, node::Node},
-    script::ScriptContext,
+    sim::{
+        Id, SignalKind,
+        character::{Damage, Request, Target},
+        level::framework::{LevelPiece, PieceContext, PieceOutputs, PieceRef, PieceSetup, Switchable},
+    },
 };
 
 settings! {
@@ -37,74 +29,55 @@ settings! {
         starts_on: bool = true,
     }
     keeps {
-        memory: Live<Memory<Respites>>,
+        #[component(include)]
+        stored: StoredState,
     }
 }
 
-/// Those whom it has hurt, each with the seconds until it may again.
-type Respites = Vec<(Handle<Node>, f32)>;
-
-impl Hazard {
+impl PieceRef<'_, Hazard> {
     /// Whether it is there.
     pub fn is_on(&self) -> bool {
-        self.memory.is_on(*self.starts_on)
-    }
-}
-
-impl Behaviour for Hazard {
-    type Own = Respites;
-
-    fn memory(&mut self) -> &mut Memory<Respites> {
-        &mut self.memory
-    }
-
-    fn heed(&mut self, signal: SignalKind) {
-        self.memory.switch(signal, *self.starts_on);
-    }
-
-    fn tick(&mut self, context: &mut ScriptContext, dt: f32, _: Option<Respites>) {
-        let (graph, node, is_on) = (&mut context.scene.graph, context.handle, self.is_on());
-        show(graph, node, is_on);
-        for sensor in Vec::from_iter(volume::sensors(graph, node)) {
-            graph[sensor].try_get_scripts_mut::<KeepOut>().for_each(|own| *own.enabled = is_on && *self.is_avoided);
-        }
-        let victims = volume::visitors(graph, node, &mut self.memory.arrivals, &self.team);
-        let respites = &mut self.memory.now;
-        respites.iter_mut().for_each(|(_, seconds)| *seconds -= dt);
-        // A whole number of ticks that makes an interval may fall a hair short of it.
-        respites.retain(|(_, seconds)| *seconds > 1e-4);
-        for victim in victims.into_iter().filter(|_| is_on) {
-            let Some(character) = volume::character_mut(graph, victim) else { continue };
-            if *self.kills {
-                character.set_health(0);
-            } else if respites.iter().all(|(spared, _)| *spared != victim) {
-                character.damage(Damage::new(*self.damage, Handle::NONE));
-                respites.push((victim, *self.interval));
-            }
-        }
+        self.state.is_on(*self.script.starts_on)
     }
 }
 
 impl LevelPiece for Hazard {
     const HEEDS_SIGNALS: bool = true;
+    /// With those whom it has hurt, each with the seconds until it may again.
+    type State = Switchable<Vec<(Id, f32)>>;
 
-    type State = Memory<Respites>;
-
-    fn state(&self) -> Self::State {
-        self.memory.0.clone()
+    fn step(&self, state: &mut Self::State, context: &mut PieceContext) {
+        state.own.iter_mut().for_each(|(_, seconds)| *seconds -= context.dt);
+        // A whole number of steps that makes an interval may fall a hair short of it.
+        state.own.retain(|(_, seconds)| *seconds > 1e-4);
+        if !state.is_on(*self.starts_on) {
+            return;
+        }
+        for Target { node: victim, .. } in context.visitors(&self.team) {
+            if *self.kills {
+                context.ask(victim, Request::SetHealth(0));
+            } else if state.own.iter().all(|(spared, _)| *spared != victim) {
+                context.ask(victim, Request::Damage(Damage::new(*self.damage, Id::NONE)));
+                state.own.push((victim, *self.interval));
+            }
+        }
     }
 
-    fn restore(&mut self, state: Self::State, _: &mut Graph, _: Handle<Node>) {
-        *self.memory = state;
+    fn on_signal(&self, state: &mut Self::State, signal: SignalKind) {
+        state.switch(signal, *self.starts_on);
     }
 
-    fn stage(&self) -> u32 {
-        u32::from(self.is_on())
+    fn outputs(&self, state: &Self::State, outputs: &mut PieceOutputs) {
+        let is_on = state.is_on(*self.starts_on);
+        outputs.show(is_on);
+        outputs.keep_out(is_on && *self.is_avoided);
     }
 
-    fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
-        volume::faults(graph, node)
+    fn stage(&self, state: &Self::State) -> u32 {
+        u32::from(state.is_on(*self.starts_on))
+    }
+
+    fn faults(&self, setup: &PieceSetup) -> Vec<String> {
+        setup.need_sensor()
     }
 }
-
-piece_script!(Hazard);

@@ -1,20 +1,12 @@
 //! A volume that signals when it is entered and left.
 
-use super::{
-    SignalKind, Wire,
-    memory::Memory,
-    script::{Behaviour, piece_script},
-    volume,
-};
+use super::StoredState;
 use crate::{
-    data::Live,
-    engine::{nodes::show, scripts::LevelPiece},
     settings::prelude::*,
-};
-use fyrox::{
-    core::pool::Handle,
-    scene::{graph::Graph, node::Node},
-    script::ScriptContext,
+    sim::{
+        SignalKind, Wire,
+        level::framework::{LevelPiece, PieceContext, PieceOutputs, PieceRef, PieceSetup, Switchable},
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -35,73 +27,55 @@ settings! {
         hidden_in_game: bool = true,
     }
     keeps {
-        memory: Live<Memory<Visits>>,
+        #[component(include)]
+        stored: StoredState,
     }
 }
 
+/// What a Trigger remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Visits {
+pub struct Occupancy {
     is_occupied: bool,
     has_been_left: bool,
 }
 
-impl Trigger {
+impl PieceRef<'_, Trigger> {
     /// Whether it will signal when it is next entered.
     pub fn is_armed(&self) -> bool {
-        let Visits { is_occupied, has_been_left } = self.memory.now;
-        self.memory.is_on(*self.starts_on) && !(*self.once && (is_occupied || has_been_left))
-    }
-}
-
-impl Behaviour for Trigger {
-    type Own = Visits;
-
-    fn memory(&mut self) -> &mut Memory<Visits> {
-        &mut self.memory
-    }
-
-    fn start(&mut self, context: &mut ScriptContext) {
-        show(&mut context.scene.graph, context.handle, !*self.hidden_in_game);
-    }
-
-    fn heed(&mut self, signal: SignalKind) {
-        self.memory.switch(signal, *self.starts_on);
-    }
-
-    fn tick(&mut self, context: &mut ScriptContext, _: f32, _: Option<Visits>) {
-        if !self.memory.is_on(*self.starts_on) || *self.once && self.memory.now.has_been_left {
-            self.memory.now.is_occupied = false;
-            return;
-        }
-        let visitors = volume::visitors(&context.scene.graph, context.handle, &mut self.memory.arrivals, &self.team);
-        let (visits, is_occupied) = (&mut self.memory.now, !visitors.is_empty());
-        if std::mem::replace(&mut visits.is_occupied, is_occupied) != is_occupied {
-            visits.has_been_left |= !is_occupied;
-            Wire::send_all(if is_occupied { &self.on_enter } else { &self.on_leave }, context);
-        }
+        self.script.stage(self.state) == 1
     }
 }
 
 impl LevelPiece for Trigger {
     const HEEDS_SIGNALS: bool = true;
+    type State = Switchable<Occupancy>;
 
-    type State = Memory<Visits>;
-
-    fn state(&self) -> Self::State {
-        self.memory.0.clone()
+    fn step(&self, state: &mut Self::State, context: &mut PieceContext) {
+        if !state.is_on(*self.starts_on) || *self.once && state.own.has_been_left {
+            state.own.is_occupied = false;
+            return;
+        }
+        let is_occupied = !context.visitors(&self.team).is_empty();
+        if std::mem::replace(&mut state.own.is_occupied, is_occupied) != is_occupied {
+            state.own.has_been_left |= !is_occupied;
+            context.send(if is_occupied { &self.on_enter } else { &self.on_leave });
+        }
     }
 
-    fn restore(&mut self, state: Self::State, _: &mut Graph, _: Handle<Node>) {
-        *self.memory = state;
+    fn on_signal(&self, state: &mut Self::State, signal: SignalKind) {
+        state.switch(signal, *self.starts_on);
     }
 
-    fn stage(&self) -> u32 {
-        u32::from(self.is_armed())
+    fn outputs(&self, _: &Self::State, outputs: &mut PieceOutputs) {
+        outputs.show(!*self.hidden_in_game);
     }
 
-    fn faults(&self, graph: &Graph, node: Handle<Node>) -> Vec<String> {
-        volume::faults(graph, node)
+    fn stage(&self, state: &Self::State) -> u32 {
+        let is_spent = *self.once && (state.own.is_occupied || state.own.has_been_left);
+        u32::from(state.is_on(*self.starts_on) && !is_spent)
+    }
+
+    fn faults(&self, setup: &PieceSetup) -> Vec<String> {
+        setup.need_sensor()
     }
 }
-
-piece_script!(Trigger);

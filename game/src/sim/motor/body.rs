@@ -1,21 +1,11 @@
 //! A body's state, and one step of its motion.
 
-use super::{
-    Motor, Surroundings, escape,
-    fall::{self, fall},
-    ground, jump,
-    settings::SKIN,
-    spacing,
-    walk::{self, walk},
-};
+use super::{Mode, Motor, Surroundings, escape, fall, ground, jump, settings::SKIN, spacing, walk};
 use crate::{
     math::{DOWN, UP, Vec3, approach, flat, turn_between},
-    sim::{
-        character::Mode,
-        collision::{
-            Anchor,
-            shapes::{Capsule, Hit},
-        },
+    sim::collision::{
+        Anchor,
+        shapes::{Capsule, Hit},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -258,7 +248,7 @@ impl Body {
 
     fn stand(&mut self, around: Surroundings, footing: ground::Footing) {
         if self.mode != Mode::Walking || self.floor.is_none_or(|floor| floor.collider != footing.collider) {
-            self.floor = Anchor::on(around.solids.graph, footing.collider);
+            self.floor = Anchor::on(around.solids, footing.collider);
         }
         self.position = footing.feet;
         self.support = footing.support;

@@ -3,12 +3,14 @@
 use super::{Surroundings, settings::SKIN};
 use crate::{
     math::{UP, Vec3, forward},
-    sim::collision::{
-        Solids,
-        shapes::{Capsule, Hit},
+    sim::{
+        Id,
+        collision::{
+            Solids,
+            shapes::{Capsule, Hit},
+        },
     },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use std::f32::consts::TAU;
 
 /// How fast a body leaves an overlap, in metres a second.
@@ -30,8 +32,14 @@ pub(super) fn crush_contact(around: Surroundings, feet: Vec3) -> Option<Hit> {
     overlap(around, feet).filter(|&hit| pushed_out(around, feet, hit).is_none())
 }
 
+/// A loose body that has flown into it is for the physics to throw back.
 fn overlap(around: Surroundings, feet: Vec3) -> Option<Hit> {
-    around.solids.overlap(around.capsule(feet).shrunk(0.003))
+    let (solids, capsule) = (around.solids, around.capsule(feet).shrunk(0.003));
+    let hit = solids.overlap(capsule)?;
+    match solids.collider(hit.collider) {
+        Some(collider) if collider.is_flying_loose() => solids.without(hit.collider).overlap(capsule),
+        _ => Some(hit),
+    }
 }
 
 fn pushed_out(around: Surroundings, start: Vec3, mut hit: Hit) -> Option<Vec3> {
@@ -47,7 +55,7 @@ fn pushed_out(around: Surroundings, start: Vec3, mut hit: Hit) -> Option<Vec3> {
 }
 
 /// Pushing fails between two solids, such as a crate and the floor, so rings are tried outward.
-fn searched(around: Surroundings, feet: Vec3, squeezer: Handle<Node>) -> Option<Vec3> {
+fn searched(around: Surroundings, feet: Vec3, squeezer: Id) -> Option<Vec3> {
     let level = (0..DIRECTIONS).map(|index| forward(index as f32 * TAU / DIRECTIONS as f32));
     let raised = level.clone().map(|direction| (direction + UP).normalize());
     let lowered = level.clone().map(|direction| (direction - UP).normalize());
@@ -89,6 +97,6 @@ fn is_open(solids: Solids, point: Vec3, depenetration_target: Vec3) -> bool {
     solids.between(depenetration_target, point).is_none_or(|seen| Some(seen.collider) == holder(solids, point))
 }
 
-fn holder(solids: Solids, point: Vec3) -> Option<Handle<Node>> {
+fn holder(solids: Solids, point: Vec3) -> Option<Id> {
     Some(solids.overlap(Capsule::sphere(point, 0.01))?.collider)
 }

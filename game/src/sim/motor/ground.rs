@@ -1,15 +1,13 @@
 //! Finds what a body stands on.
 
-use super::{
-    Motor, Surroundings,
-    fall::{self, fall},
-    settings::SKIN,
-};
+use super::{Motor, Surroundings, fall, settings::SKIN};
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction},
-    sim::collision::{Solids, shapes::Hit},
+    sim::{
+        Id,
+        collision::{Solids, shapes::Hit},
+    },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 
 /// A place where a body stands.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +15,7 @@ pub(super) struct Footing {
     pub feet: Vec3,
     /// The height of the point of contact.
     pub support: f32,
-    pub collider: Handle<Node>,
+    pub collider: Id,
 }
 
 impl Motor {

@@ -1,42 +1,62 @@
 //! What moving solids do to a body: they carry it, and push it.
 
-use super::{
-    Body, Surroundings, escape,
-    fall::{self, fall},
-    settings::SKIN,
-};
+use super::{Body, Mode, Surroundings, escape, fall, ground, settings::SKIN};
 use crate::{
-    math::{UP, Vec3, flat, flat_direction, turned},
+    math::{UP, Vec3, flat, flat_direction, turn_between, turned},
     sim::{
-        character::Mode,
-        collision::{Motion, Shove},
+        Id,
+        collision::{Anchor, Motion, Shove, Solids},
     },
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
 };
 
 /// A loose body that goes faster than this, in metres a second, leaves whoever stands on it behind.
 const FASTEST_LOOSE_FLOOR: f32 = 4.0;
 
 impl Body {
-    /// Moves with its floor, as far as that has moved since the last tick, and returns the turn.
-    pub(crate) fn ride(&mut self, graph: &Graph, dt: f32) -> f32 {
+    /// Moves with its floor, as far as that has moved since the last step, and returns the turn.
+    pub(crate) fn ride(&mut self, solids: Solids, dt: f32) -> f32 {
         if self.mode == Mode::Falling {
             self.position += self.carried * dt;
             return 0.0;
         }
-        self.carried = Vec3::zeros();
         let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
-        let Some(motion) = floor.follow(graph, self.position) else { return 0.0 };
+        let Some(motion) = floor.follow(solids, self.position) else { return 0.0 };
         let offset = motion.apply(self.position) - self.position;
-        if (flat(offset) + UP * offset.y.max(0.0)).norm() > FASTEST_LOOSE_FLOOR * dt && floor.is_loose(graph) {
+        let is_loose = solids.collider(floor.collider).is_some_and(|own| own.data.traits.dynamics.is_some());
+        if is_loose && (flat(offset) + UP * offset.y.max(0.0)).norm() > FASTEST_LOOSE_FLOOR * dt {
             return 0.0;
         }
         self.carry(&motion, dt);
         motion.turn
+    }
+
+    /// Takes hold of the ground that it has been put on, so that this carries it from its very first step.
+    pub(crate) fn find_floor(&mut self, around: Surroundings) {
+        const NEAR: f32 = 0.02;
+        if self.mode == Mode::Walking && self.floor.is_none() {
+            let footing = ground::footing(self.at_own_height(around), self.position + UP * NEAR, 2.0 * NEAR);
+            self.floor = footing.and_then(|footing| Anchor::on(around.solids, footing.collider));
+        }
+    }
+
+    /// Nothing has carried it in this step, so it has no velocity from that to keep in the air.
+    pub(crate) fn be_left_standing(&mut self) {
+        if self.mode != Mode::Falling {
+            self.carried = Vec3::zeros();
+        }
+    }
+
+    /// Whether its floor or its hold is taking it along, or it has jumped from one that was.
+    pub(crate) fn is_carried(&self) -> bool {
+        self.carried != Vec3::zeros()
+    }
+
+    /// Is put a little way off, and goes on as it was.
+    pub(crate) fn shift(&mut self, offset: Vec3, turn: f32) {
+        self.position += offset;
+        self.support += offset.y;
+        self.yaw = turn_between(0.0, self.yaw + turn);
+        self.depenetration_target = None;
     }
 
     /// Takes back as much of being carried from a place as leads into solids that stand still, and that part of the
@@ -79,27 +99,18 @@ impl Body {
         is_stopped
     }
 
-    /// What moves after the Director is seen a tick late, so the move may be that of a tick of another length. Of the two
-    /// velocities that it could stand for, this keeps the nearer to the one that the body had.
-    pub(crate) fn allow_for_lateness(&mut self, before: &Self, [last_dt, dt]: [f32; 2]) {
-        let late = self.carried * (dt / last_dt);
-        if self.mode != Mode::Falling && (late - before.carried).norm() < (self.carried - before.carried).norm() {
-            self.carried = late;
-        }
-    }
-
     /// The collider that it stands on.
-    pub(crate) fn floor(&self) -> Option<Handle<Node>> {
+    pub(crate) fn floor(&self) -> Option<Id> {
         self.floor.filter(|_| self.mode == Mode::Walking).map(|floor| floor.collider)
     }
 
     /// Whether it stands on a collider of a rigid body.
-    pub(crate) fn stands_on(&self, graph: &Graph, body: Handle<Node>) -> bool {
-        self.floor().is_some_and(|floor| graph.try_get_node(floor).is_ok_and(|floor| floor.parent() == body))
+    pub(crate) fn stands_on(&self, solids: Solids, body: Id) -> bool {
+        self.floor().is_some_and(|floor| solids.collider(floor).is_some_and(|floor| floor.data.body == body))
     }
 
     /// Goes where moving solids push it, having been `carried` meanwhile. It returns the one that leaves it no room.
-    pub(crate) fn yield_to_movers(&mut self, around: Surroundings, carried: Vec3) -> Option<Handle<Node>> {
+    pub(crate) fn yield_to_movers(&mut self, around: Surroundings, carried: Vec3) -> Option<Id> {
         // A shove would take it off the line that was found clear.
         if self.depenetration_target.is_some() {
             return None;
@@ -116,13 +127,13 @@ impl Body {
     /// Moves with something else, whatever is in the way. The next step frees it from that.
     pub fn carry(&mut self, motion: &Motion, dt: f32) {
         let offset = motion.apply(self.position) - self.position;
+        self.carried = motion.velocity(self.position, self.carried, dt);
         self.position += offset;
         self.support += offset.y;
         self.yaw += motion.turn;
         self.velocity = turned(motion.turn) * self.velocity;
         self.depenetration_target =
             self.depenetration_target.map(|depenetration_target| motion.apply(depenetration_target));
-        self.carried = offset / dt;
     }
 
     /// Goes where a moving solid pushes it, as far as other solids allow.

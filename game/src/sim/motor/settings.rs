@@ -58,6 +58,9 @@ settings! {
         /// Enemies who have hearing hear it within this many metres when it lands from higher than 2 m.
         #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
         landing_noise: f32 = 6.0,
+        /// Its weight, in kilograms. The heavier it is, the less a loose body that hits it drives it back.
+        #[reflect(min_value = 0.1, max_value = 100000.0, step = 1.0)]
+        mass: f32 = 80.0,
     }
 }
 

@@ -3,8 +3,9 @@
 use crate::{
     math::{UP, flat},
     sim::{
-        character::{Event, Mode, Outcome, Press},
+        character::Press,
         clips::Performance,
+        motor::Mode,
         moves::framework::{Action, Cue, Gap, Move, MoveMut, MoveRef, Passage, Progress, Start, World},
     },
 };
@@ -58,16 +59,11 @@ impl Action<Jump> for Jumping {
 
     fn begin(&mut self, me: MoveMut<Jump>, world: &World) {
         me.pawn.body.jump(world.around);
-        me.pawn.events.push(Event::JumpStarted);
     }
 
     fn step(&mut self, me: MoveMut<Jump>, world: &World, dt: f32) -> Progress {
         me.pawn.move_as_commanded(world.around, dt);
         if me.pawn.body.mode == Mode::Walking { Progress::Done } else { Progress::Going }
-    }
-
-    fn finish(self, me: MoveMut<Jump>, _: Outcome) {
-        me.pawn.events.push(Event::JumpLanded);
     }
 
     fn performance<'a>(&'a self, me: MoveRef<'a, Jump>) -> Option<Performance<'a>> {

@@ -4,10 +4,10 @@ use crate::{
     math::{flat, is_finite, turned},
     sim::{
         Fault,
-        character::{ClipPlay, Mode, Outcome, Press, Refused},
-        clips::{Clip, OpenSpans, Performance, Span, Warp, WarpTarget},
-        motor::{Body, Drive},
-        moves::framework::{Action, Cue, Move, MoveMut, MoveRef, Progress, Start, World},
+        character::{ClipPlay, Outcome, Press, Refused},
+        clips::{Clip, ClipSet, OpenSpans, Performance, Span, Warp, WarpTarget},
+        motor::{Body, Drive, Mode},
+        moves::framework::{Action, Cue, Loader, Move, MoveMut, MoveRef, Passive, Progress, Start, World},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -18,8 +18,6 @@ pub(crate) struct ClipPlayer;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Playing {
     name: String,
-    #[serde(skip)]
-    clip: Option<Clip>,
     warp: Warp,
     time: f32,
     spans: OpenSpans,
@@ -27,28 +25,36 @@ pub(crate) struct Playing {
 
 impl Move for ClipPlayer {
     const NAME: &'static str = "play";
-    type Assets = ();
+    type Assets = Option<ClipSet>;
     type State = ();
     type Action = Playing;
 
+    fn load(&self, loader: &mut Loader) -> Self::Assets {
+        Some(loader.rig?.clips.clone())
+    }
+
+    fn try_start(&self, me: MoveRef<Self>, cue: Cue, _: &World) -> Start<Playing> {
+        let Some(play) = me.pawn.commands.play.as_ref().filter(|_| cue.asks_for::<Self>()) else { return Start::Pass };
+        match clip_of(me.assets, &play.clip).and_then(|clip| warp(play, clip, &me.pawn.body)) {
+            Ok(warp) => Start::Begin(Playing { name: play.clip.clone(), warp, time: 0.0, spans: OpenSpans::default() }),
+            Err(fault) => Start::Refuse(Refused::new("no_move", format!("{:?} cannot be played: {fault}", play.clip))),
+        }
+    }
+
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        Some(self)
+    }
+}
+
+impl Passive<Self> for ClipPlayer {
     fn amend(&self, me: MoveMut<Self>, _: &World, _: f32) {
         let commands = &mut me.pawn.commands;
         commands.presses.extend(commands.play.is_some().then_some(Press::Move(Self::NAME)));
     }
+}
 
-    fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Playing> {
-        let Some(play) = me.pawn.commands.play.as_ref().filter(|_| cue.asks_for::<Self>()) else { return Start::Pass };
-        match world.clip(&play.clip).and_then(|clip| Ok((warp(play, &clip, &me.pawn.body)?, clip))) {
-            Ok((warp, clip)) => Start::Begin(Playing {
-                name: play.clip.clone(),
-                clip: Some(clip),
-                warp,
-                time: 0.0,
-                spans: OpenSpans::default(),
-            }),
-            Err(fault) => Start::Refuse(Refused::new("no_move", format!("{:?} cannot be played: {fault}", play.clip))),
-        }
-    }
+fn clip_of<'a>(clips: &'a Option<ClipSet>, name: &str) -> Result<&'a Clip, Fault> {
+    clips.as_ref().ok_or(Fault::NoAnimationPlayer)?.get(name, "the name")
 }
 
 fn warp(play: &ClipPlay, clip: &Clip, body: &Body) -> Result<Warp, Fault> {
@@ -75,7 +81,7 @@ fn warp(play: &ClipPlay, clip: &Clip, body: &Body) -> Result<Warp, Fault> {
 
 impl Action<ClipPlayer> for Playing {
     fn step(&mut self, me: MoveMut<ClipPlayer>, world: &World, dt: f32) -> Progress {
-        let (Some(clip), body) = (&self.clip, &mut me.pawn.body) else { return Progress::Failed };
+        let (Ok(clip), body) = (clip_of(me.assets, &self.name), &mut me.pawn.body) else { return Progress::Failed };
         let (before, _) = self.warp.root(clip, self.time);
         self.time = (self.time + dt).min(clip.length);
         self.spans.advance(&clip.spans, self.time, &mut me.pawn.events);
@@ -95,17 +101,12 @@ impl Action<ClipPlayer> for Playing {
     }
 
     fn finish(mut self, me: MoveMut<ClipPlayer>, _: Outcome) {
-        self.spans.close(self.clip.as_ref().map_or(&[], |clip| &clip.spans), &mut me.pawn.events);
+        self.spans.close(clip_of(me.assets, &self.name).map_or(&[], |clip| &clip.spans), &mut me.pawn.events);
     }
 
     fn performance<'a>(&'a self, me: MoveRef<'a, ClipPlayer>) -> Option<Performance<'a>> {
-        let clip = self.clip.as_ref()?;
+        let clip = clip_of(me.assets, &self.name).ok()?;
         let is_grounded = me.pawn.body.mode == Mode::Walking;
         Some(if is_grounded { Performance::GroundedClip(clip, self.time) } else { Performance::Clip(clip, self.time) })
-    }
-
-    fn resume(&mut self, _: &(), world: &World) -> bool {
-        self.clip = world.clip(&self.name).ok();
-        self.clip.is_some()
     }
 }

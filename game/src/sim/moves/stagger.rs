@@ -7,7 +7,7 @@ use crate::{
         character::{Blow, Pawn, Press},
         clips::{Clip, Performance, Posed},
         motor::Drive,
-        moves::framework::{Action, Cue, Loader, Move, MoveMut, MoveRef, Progress, Start, World},
+        moves::framework::{Action, Cue, Loader, Move, MoveMut, MoveRef, Passive, Progress, Start, World},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -92,17 +92,6 @@ impl Move for Stagger {
         [&self.back_clip, &self.forward_clip].map(|name| loader.optional_clip(name))
     }
 
-    fn amend(&self, me: MoveMut<Self>, world: &World, dt: f32) {
-        let (state, pawn) = (me.state, me.pawn);
-        state.steady_for = if me.is_running { self.steady_for.max(dt) } else { (state.steady_for - dt).max(0.0) };
-        let earlier =
-            state.flinch.map(|(direction, age)| (direction, age + dt)).filter(|(_, age)| *age < FLINCH_SECONDS);
-        state.flinch = pawn.blow.map(|blow| (blow.direction, 0.0)).or(earlier);
-        if self.felling_blow(state, pawn, world).is_some() {
-            pawn.commands.presses.insert(0, Press::Move(Self::NAME));
-        }
-    }
-
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Reeling> {
         let Some(blow) = self.felling_blow(me.state, me.pawn, world).filter(|_| cue.asks_for::<Self>()) else {
             return Start::Pass;
@@ -117,6 +106,23 @@ impl Move for Stagger {
             held_for: blow.hit_stop.clamp(0.0, 1.0),
             share: 0.0,
         })
+    }
+
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        Some(self)
+    }
+}
+
+impl Passive<Self> for Stagger {
+    fn amend(&self, me: MoveMut<Self>, world: &World, dt: f32) {
+        let (state, pawn) = (me.state, me.pawn);
+        state.steady_for = if me.is_running { self.steady_for.max(dt) } else { (state.steady_for - dt).max(0.0) };
+        let earlier =
+            state.flinch.map(|(direction, age)| (direction, age + dt)).filter(|(_, age)| *age < FLINCH_SECONDS);
+        state.flinch = pawn.blow.map(|blow| (blow.direction, 0.0)).or(earlier);
+        if self.felling_blow(state, pawn, world).is_some() {
+            pawn.commands.presses.insert(0, Press::Move(Self::NAME));
+        }
     }
 
     /// The flinch clip throws the chest straight back, so only the difference from that is added.

@@ -1,16 +1,22 @@
 //! The simulation: its state, its inputs and its step.
 
-mod actor;
-mod contact;
+mod checksum;
+mod inputs;
+mod navmesh_plan;
 mod navmeshes;
-mod requests;
-mod trial;
-mod volumes;
+mod pieces;
+mod saved;
+mod simulation;
+mod sync_test;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use actor::{Level, Runtime, world_of};
-pub(crate) use contact::{deal_hits, spread_news};
-pub use navmeshes::bad_link_message;
-pub(crate) use navmeshes::{Navmeshes, SavedNavmeshes, Site};
-pub(crate) use requests::take_requests;
-pub use trial::{Moment, Trial};
-pub(crate) use volumes::{leave_all, sense};
+pub use inputs::Inputs;
+pub(crate) use inputs::{CharacterChange, Rules, SceneChange};
+pub use navmesh_plan::NavmeshPlan;
+pub(crate) use navmesh_plan::{Layout, NavigationSetup};
+pub(crate) use navmeshes::Navmeshes;
+pub(crate) use pieces::Pieces;
+pub(crate) use saved::{Details, SavedCharacter, SavedPiece, SavedSimulation, restore_piece};
+pub use simulation::Simulation;
+pub use sync_test::{Divergence, SyncTest};

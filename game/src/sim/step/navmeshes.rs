@@ -3,18 +3,19 @@
 //! On each beat of the game's own clock, the updates of the last beat land and new ones begin. So a change always lands on
 //! the same tick, however long the threads took.
 
+use super::{Layout, NavigationSetup};
 use crate::{
-    engine::scripts::{CharacterConfig, Layout, NavmeshPlan},
     sim::{
-        collision::{NodeName, Resting, Solids},
-        navigation::path::{LiveNavmesh, NavmeshBake, SavedLiveNavmesh},
+        Id,
+        actor::{Actor, CharacterConfig, Notice},
+        collision::{Resting, Solids},
+        level::framework::Piece,
+        navigation::{
+            bake::Size,
+            path::{LiveNavmesh, SavedLiveNavmesh, Sources},
+        },
     },
     text::one_line,
-};
-use fyrox::{
-    core::{log::Log, pool::Handle},
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
 };
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +26,6 @@ const BEAT: f64 = 0.125;
 pub(crate) struct Navmeshes {
     /// One for each size of body that has needed one.
     live: Vec<LiveNavmesh>,
-    plan: Option<NavmeshPlan>,
     resting: Resting,
     beat: u64,
     /// The first error of an update.
@@ -39,73 +39,104 @@ pub(crate) struct SavedNavmeshes {
     beat: u64,
 }
 
-/// The scene, as the navmeshes need it.
+/// The level, as the navmeshes need it.
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'a, I> {
+pub(crate) struct NavmeshSite<'a> {
     pub solids: Solids<'a>,
-    pub configs: I,
-    /// The nodes that have a Nav Link, No Links or Navmesh Bake script.
-    pub markers: &'a [Handle<Node>],
-    pub pieces: &'a [Handle<Node>],
+    pub setup: &'a NavigationSetup,
+    pub pieces: &'a [Piece],
+    pub actors: &'a [Actor],
 }
 
-impl<'a, I: Iterator<Item = &'a CharacterConfig> + Clone> Site<'a, I> {
-    fn marked(&self) -> impl Iterator<Item = &'a Node> {
-        let graph = self.solids.graph;
-        self.markers.iter().filter_map(move |&node| graph.try_get_node(node).ok())
+impl<'a> NavmeshSite<'a> {
+    /// The characters that pieces will add. Their navmeshes are made at the start, and not in the middle of play.
+    fn expected(self) -> impl Iterator<Item = &'a CharacterConfig> {
+        let slots = self.pieces.iter().flat_map(|piece| &piece.slots);
+        slots.filter_map(|slot| slot.prefab()?.config.as_deref()).filter(|config| config.navigates())
     }
 
-    fn layout(&self, resting: &mut Resting) -> Layout {
-        let pieces = self.pieces.iter().filter_map(|&node| self.solids.graph.try_get_node(node).ok());
-        Layout::of(self.solids, resting, self.marked(), pieces)
+    fn sources(self, layout: &Layout, size: Size) -> Option<Sources> {
+        let configs = self.actors.iter().map(|actor| &*actor.config).chain(self.expected());
+        Some(self.setup.plan.source(layout, size, self.setup.plan.profile(size, configs)?))
+    }
+
+    fn layout(self, resting: &mut Resting) -> Layout {
+        Layout::of(self.solids, resting, self.setup.markers.clone(), self.pieces)
     }
 }
 
 impl Navmeshes {
-    pub fn of(&self, config: &CharacterConfig) -> Option<&LiveNavmesh> {
-        let size = self.plan.as_ref()?.size_of(config);
+    pub fn of(&self, config: &CharacterConfig, setup: &NavigationSetup) -> Option<&LiveNavmesh> {
+        let size = setup.plan.size_of(config);
         self.live.iter().find(|live| live.navmesh().size() == size)
     }
 
-    pub fn is_updating(&self) -> bool {
-        self.live.iter().any(|live| live.progress().is_some() && !live.is_ready())
+    pub fn is_empty(&self) -> bool {
+        self.live.is_empty()
+    }
+
+    /// How often each has changed.
+    pub fn revisions(&self) -> Vec<u32> {
+        self.live.iter().map(LiveNavmesh::revision).collect()
+    }
+
+    pub fn follow(&mut self, time: f64, site: NavmeshSite, notices: &mut Vec<Notice>) {
+        // A step that should end on a beat may end a hair before it.
+        let beat = (time / BEAT + 1e-3) as u64;
+        if std::mem::replace(&mut self.beat, beat) != beat && !self.live.is_empty() {
+            self.land(notices);
+            self.begin(site);
+        }
     }
 
     /// The first character of a size waits for its navmesh.
-    pub fn provide<'a>(
-        &mut self,
-        config: &CharacterConfig,
-        scene: &Site<'a, impl Iterator<Item = &'a CharacterConfig> + Clone>,
-    ) {
-        if self.of(config).is_some() {
+    pub fn provide_all(&mut self, site: NavmeshSite, notices: &mut Vec<Notice>) {
+        let active = site.actors.iter().filter(|actor| actor.is_active());
+        let expected = site.expected().filter(|_| site.actors.iter().any(Actor::is_active));
+        for config in active.map(|actor| &*actor.config).filter(|config| config.navigates()).chain(expected) {
+            self.provide(config, site, notices);
+        }
+    }
+
+    /// For navmeshes that are no part of the game: has one for a character be of the level as it is now.
+    pub fn catch_up(&mut self, config: &CharacterConfig, site: NavmeshSite) {
+        self.resting = Resting::default();
+        self.begin(site);
+        self.land(&mut Vec::new());
+        self.provide(config, site, &mut Vec::new());
+    }
+
+    fn provide(&mut self, config: &CharacterConfig, site: NavmeshSite, notices: &mut Vec<Notice>) {
+        if self.of(config, site.setup).is_some() {
             return;
         }
-        let graph = scene.solids.graph;
-        let plan = self.plan.get_or_insert_with(|| NavmeshPlan::of(graph));
-        let size = plan.size_of(config);
-        let Some(profile) = plan.profile(size, scene.configs.clone()) else { return };
-        let level = scene.layout(&mut self.resting.clone());
-        let mut live = LiveNavmesh::start(graph, plan.source(&level, size, profile));
-        land(&mut live, &[], graph, &mut self.failure);
+        let Some(sources) = site.sources(&site.layout(&mut self.resting.clone()), site.setup.plan.size_of(config))
+        else {
+            return;
+        };
+        let mut live = LiveNavmesh::start(sources, &site.setup.stored);
+        land(&mut live, &[], &mut self.failure, notices);
         if live.navmesh().surface.count() == 0 {
-            Log::warn("There is no ground for enemies to walk on, so they stand still until there is.");
+            notices.push(Notice::Warning(
+                "There is no ground for enemies to walk on, so they stand still until there is.",
+            ));
         }
         live.rebase();
         self.live.push(live);
     }
 
-    pub fn follow<'a>(&mut self, time: f64, scene: &Site<'a, impl Iterator<Item = &'a CharacterConfig> + Clone>) {
-        // A tick that should end on a beat may end a hair before it.
-        let beat = (time / BEAT + 1e-3) as u64;
-        let is_due = std::mem::replace(&mut self.beat, beat) != beat;
-        let Some(plan) = self.plan.as_mut().filter(|_| is_due) else { return };
-        plan.settings = NavmeshBake::among(scene.marked());
-        let level = scene.layout(&mut self.resting);
+    fn land(&mut self, notices: &mut Vec<Notice>) {
         for live in &mut self.live {
-            let (size, known) = (live.navmesh().size(), live.navmesh().bad_links.clone());
-            land(live, &known, scene.solids.graph, &mut self.failure);
-            if let Some(profile) = plan.profile(size, scene.configs.clone()) {
-                live.begin(plan.source(&level, size, profile));
+            let known = live.navmesh().bad_links.clone();
+            land(live, &known, &mut self.failure, notices);
+        }
+    }
+
+    fn begin(&mut self, site: NavmeshSite) {
+        let layout = site.layout(&mut self.resting);
+        for live in &mut self.live {
+            if let Some(sources) = site.sources(&layout, live.navmesh().size()) {
+                live.begin(sources);
             }
         }
     }
@@ -116,11 +147,9 @@ impl Navmeshes {
         SavedNavmeshes { live, resting: self.resting.clone(), beat: self.beat }
     }
 
-    pub fn load(saved: SavedNavmeshes, graph: &Graph) -> Self {
-        let plan = (!saved.live.is_empty()).then(|| NavmeshPlan::of(graph));
+    pub fn load(saved: SavedNavmeshes) -> Self {
         Self {
             live: saved.live.iter().map(LiveNavmesh::load).collect(),
-            plan,
             resting: saved.resting,
             beat: saved.beat,
             failure: None,
@@ -135,16 +164,12 @@ impl Navmeshes {
     }
 }
 
-/// What is wrong with a node that is among a navmesh's bad links.
-pub fn bad_link_message(node: &Node) -> String {
-    format!("{}: its Nav Link needs an End, and both nodes within 1 m of the navmesh", NodeName::of(node))
-}
-
-fn land(live: &mut LiveNavmesh, known: &[Handle<Node>], graph: &Graph, failure: &mut Option<String>) {
+fn land(live: &mut LiveNavmesh, known: &[Id], failure: &mut Option<String>, notices: &mut Vec<Notice>) {
     if let Err(error) = live.land() {
         failure.get_or_insert_with(|| error.to_string());
-        Log::err(one_line(format!("The navmesh cannot follow the level. {error}")));
+        notices.push(Notice::Error(one_line(format!("The navmesh cannot follow the level. {error}"))));
     }
-    let bad = live.navmesh().bad_links.iter().filter(|node| !known.contains(node));
-    bad.filter_map(|&node| graph.try_get_node(node).ok()).for_each(|node| Log::err(bad_link_message(node)));
+    notices.extend(
+        live.navmesh().bad_links.iter().filter(|node| !known.contains(node)).map(|&node| Notice::BadLink(node)),
+    );
 }

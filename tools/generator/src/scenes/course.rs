@@ -12,7 +12,7 @@ use fyrox::{
     scene::rigidbody::RigidBodyType,
 };
 use traceur::{
-    Mover, NoVault,
+    Moving, NoVault, Shuttle, WhenBlocked,
     math::{Quat, Vec3},
 };
 
@@ -97,8 +97,9 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         let node =
             level.block(&title(sign), position.into(), size, if motion.is_some() { "timber" } else { "vaultable" })?;
         if let Some((travel, period, turn_rate)) = motion {
-            let mut mover = Mover::default();
-            (*mover.travel, *mover.period, *mover.turn_rate) = (travel.into(), period, turn_rate);
+            let mut mover = Shuttle::default();
+            (*mover.moves, *mover.when_blocked) = (Moving::Swinging, WhenBlocked::SqueezeOut);
+            (*mover.travel, *mover.seconds, *mover.turn_rate) = (travel.into(), period / 2.0, turn_rate);
             level.scene.graph[node].as_rigid_body_mut().set_body_type(RigidBodyType::KinematicPositionBased);
             level.scene.graph[node].add_script(mover);
         }

@@ -1,9 +1,10 @@
 //! What moves the holder's child: roll, bob, the landing dip, the aim pose, lowering and kick.
 
-use super::{WeaponSway, sway::Sway};
+use super::sway::Sway;
 use crate::{
+    engine::scripts::WeaponSway,
     math::{Isometry, Quat, UP, Vec3, easing, flat, is_finite, progress, pulse, smooth_progress},
-    sim::{character::Mode, motor::Body},
+    sim::motor::{Body, Mode},
 };
 use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;

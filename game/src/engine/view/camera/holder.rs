@@ -1,7 +1,8 @@
 //! A holder's nodes, and the rest positions that they had before the game moved them.
 
-use super::{WeaponSway, sway::Sway};
+use super::sway::Sway;
 use crate::{
+    engine::scripts::WeaponSway,
     math::{Isometry, Vec3},
     settings::correct,
     sim::moves::gun::Weapon,

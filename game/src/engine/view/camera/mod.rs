@@ -5,10 +5,6 @@ mod eye;
 mod holder;
 mod orbit;
 mod rig;
-mod settings;
 mod sway;
-mod sway_settings;
 
 pub(crate) use rig::{CameraNodes, CameraRig, CameraState};
-pub use settings::OrbitCamera;
-pub use sway_settings::{SwayAxis, WeaponSway};

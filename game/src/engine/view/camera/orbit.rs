@@ -1,15 +1,15 @@
 //! Places a third-person camera. It sees walls coming and eases in before them, and lets posts pass.
 
-use super::OrbitCamera;
 use crate::{
+    engine::scripts::OrbitCamera,
     math::{Isometry, UP, Vec3, flat, flat_direction, left_of, mix},
     sim::{
-        character::{Look, Mode},
+        character::Look,
         collision::{
             Solids,
             shapes::{Capsule, Hit},
         },
-        motor::Body,
+        motor::{Body, Mode},
     },
     spring::Spring,
 };

@@ -1,7 +1,6 @@
 //! A player's camera, and the weapon holders below it.
 
 use super::{
-    OrbitCamera, WeaponSway,
     carry::{Carry, Handling},
     eye::Eye,
     holder::Holder,
@@ -11,10 +10,11 @@ use super::{
 use crate::{
     engine::{
         nodes::{set_world_frame, show},
-        scripts::Player,
+        scripts::{OrbitCamera, Player, WeaponSway},
     },
-    math::{Isometry, UP, mix, smooth_progress},
+    math::{Isometry, UP, mix, smooth_progress, unplace},
     sim::{
+        actor::{Aim, HeldWeapon, WeaponLocks},
         character::{Look, Pawn, Viewpoint},
         clips::Posed,
         collision::{Blocked, Solids},
@@ -46,9 +46,9 @@ pub(crate) struct CameraRig {
     pub nodes: CameraNodes,
     pub state: CameraState,
     pub settings: OrbitCamera,
-    /// The scripts of the holder in use.
+    /// That of the holder in use.
     sway: Option<WeaponSway>,
-    pub weapon: Option<Weapon>,
+    viewpoint: Option<Viewpoint>,
     /// Degrees that the view has turned right and up in this tick.
     turned: [f32; 2],
     sway_strength: f32,
@@ -77,6 +77,7 @@ pub(crate) struct CameraState {
     eye: Eye,
     sway: Sway,
     carry: Carry,
+    pub aim: Option<Aim>,
 }
 
 impl CameraNodes {
@@ -120,31 +121,50 @@ impl CameraRig {
             state: CameraState::default(),
             settings,
             sway: None,
-            weapon: None,
+            viewpoint: None,
             turned: [0.0; 2],
             sway_strength: 1.0,
             view_scale: 1.0,
         }
     }
 
-    /// Catches up with the Player script, and says whether another weapon has been drawn.
-    pub fn read(&mut self, graph: &Graph, player: &Player, turned: [f32; 2]) -> bool {
-        let is_held =
-            |&index: &usize| graph.try_get_node(self.nodes.holders[index].node).is_ok_and(|node| node.is_enabled());
-        let held = || (0..self.nodes.holders.len()).filter(is_held);
-        let active = held().nth(*player.weapon as usize % held().count().max(1)).unwrap_or(self.nodes.holders.len());
-        let has_drawn = std::mem::replace(&mut self.state.active, active) != active;
-        if has_drawn {
+    /// Its holders' weapons, in range.
+    pub fn weapons(&self, graph: &Graph) -> Vec<HeldWeapon> {
+        let held = |holder: &Holder| {
+            let node = graph.try_get_node(holder.node).ok();
+            HeldWeapon {
+                name: node.map(|node| node.name_owned()).unwrap_or_default(),
+                is_enabled: node.is_some_and(|node| node.is_enabled()),
+                weapon: holder.settings(graph).map_or_else(Weapon::none, |(_, weapon)| weapon).into(),
+            }
+        };
+        self.nodes.holders.iter().map(held).collect()
+    }
+
+    /// Disables the holders of the weapons that have yet to be picked up, and enables those that have been.
+    pub fn follow_locks(&self, graph: &mut Graph, locks: &WeaponLocks) {
+        for holder in &self.nodes.holders {
+            let Ok(node) = graph.try_get_node_mut(holder.node) else { continue };
+            if let Some(&(_, is_taken)) =
+                locks.iter().find(|(name, is_taken)| *name == node.name() && *is_taken != node.is_enabled())
+            {
+                node.set_enabled(is_taken);
+            }
+        }
+    }
+
+    /// Catches up with the Player script, and with the place of the holder in use.
+    pub fn read(&mut self, graph: &Graph, player: &Player, active: usize) {
+        if std::mem::replace(&mut self.state.active, active) != active {
             self.state.carry = Carry::drawn();
         }
         if std::mem::replace(&mut self.state.first_person, *player.first_person) != *player.first_person {
             self.cut();
         }
-        self.turned = turned;
+        self.turned = player.view.turned;
         self.view_scale = if player.view_scale.is_nan() { 1.0 } else { player.view_scale.clamp(0.5, 1.5) };
         self.sway_strength = if player.sway_strength.is_nan() { 1.0 } else { player.sway_strength.clamp(0.0, 4.0) };
-        (self.sway, self.weapon) = self.nodes.holders.get(active).and_then(|holder| holder.settings(graph)).unzip();
-        has_drawn
+        self.sway = self.nodes.holders.get(active).and_then(|holder| Some(holder.settings(graph)?.0));
     }
 
     /// Forgets where the camera was, so that it does not glide from there.
@@ -153,7 +173,13 @@ impl CameraRig {
     }
 
     /// Moves the camera after the posed body.
-    pub fn follow(
+    pub fn follow(&mut self, pawn: &Pawn, gun: Option<MoveRef<Weapon>>, world: &World, posed: &Posed, dt: f32) {
+        let viewpoint = self.find_viewpoint(pawn, gun, world, posed, dt);
+        let Viewpoint { frame, eyes, is_first_person } = *self.viewpoint.insert(viewpoint);
+        self.state.aim = Some(Aim { eyes: eyes - pawn.body.position, boom: -unplace(&frame, eyes), is_first_person });
+    }
+
+    fn find_viewpoint(
         &mut self,
         pawn: &Pawn,
         gun: Option<MoveRef<Weapon>>,
@@ -196,14 +222,15 @@ impl CameraRig {
     }
 
     /// The share of a weapon's room that is free round the eye.
-    pub fn room(&self, solids: Solids, pawn: &Pawn) -> f32 {
-        let eye = pawn.viewpoint.filter(|viewpoint| viewpoint.is_first_person);
+    fn room(&self, solids: Solids) -> f32 {
+        let eye = self.viewpoint.filter(|viewpoint| viewpoint.is_first_person);
         eye.map_or(1.0, |eye| Eye::room(solids.blocking(Blocked::Camera), eye.eyes))
     }
 
-    pub fn write(&mut self, graph: &mut Graph, pawn: &Pawn, gun: Option<MoveRef<Weapon>>, room: f32, dt: f32) {
+    pub fn write(&mut self, graph: &mut Graph, pawn: &Pawn, gun: Option<MoveRef<Weapon>>, solids: Solids, dt: f32) {
+        let room = self.room(solids);
         let (nodes, state) = (&self.nodes, &mut self.state);
-        let Some(viewpoint) = pawn.viewpoint else { return };
+        let Some(viewpoint) = self.viewpoint else { return };
         set_world_frame(graph, nodes.camera, &viewpoint.frame);
         let (aim, kick) =
             gun.map_or((0.0, 0.0), |gun| (gun.state.aim(), *gun.script.kick * gun.state.jolt(gun.script)));

@@ -1,7 +1,9 @@
 //! The holder's offset from its rest position.
 
-use super::WeaponSway;
-use crate::math::{Vec3, easing, mix};
+use crate::{
+    engine::scripts::WeaponSway,
+    math::{Vec3, easing, mix},
+};
 use serde::{Deserialize, Serialize};
 
 /// Metres to the right and up.

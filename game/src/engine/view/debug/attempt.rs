@@ -3,7 +3,7 @@
 use super::Sketch;
 use crate::{
     math::forward,
-    sim::moves::vault::{Cast, ProbeRecord, Stage},
+    sim::moves::vault::probing::{Cast, ProbeRecord, Stage},
 };
 
 /// The colours of the debug view and the panel.

@@ -1,7 +1,7 @@
 //! The view that F3 switches.
 
 use super::{Layer, Overlay, Sketch, palette, sketch_attempt};
-use crate::sim::moves::vault::ProbeRecord;
+use crate::sim::moves::vault::probing::ProbeRecord;
 use fyrox::{
     core::{algebra::Vector2, pool::Handle},
     event::{Event, WindowEvent},

@@ -3,32 +3,27 @@
 use super::{
     AtRest, Enemy,
     engagement::{Decision, Engagement, place_below, shoot_at},
-    reasons::{Cause, Choice, name_of, why_it_shoots, why_no_attack, why_unaware},
+    reasons::{Cause, Choice, why_it_shoots, why_no_attack, why_unaware},
     sees,
     senses::nearest,
 };
 use crate::{
     math::{Vec3, flat, forward},
     sim::{
-        Fault,
+        Fault, Id,
         ai::{ControlContext, Controller},
-        character::{Clue, Commands, Driver, EnemyState, EnemyStatus, Event, Order, Pawn, Press, Target},
+        character::{
+            ActionDetails, Clue, Commands, Driver, EnemyState, EnemyStatus, Event, Order, Pawn, Press, Target,
+        },
         moves::{
-            framework::{Move, Moves, World},
+            framework::{Loader, Move, Moves, World},
             gun::Weapon,
             melee::Melee,
         },
         navigation::crowd::NavAgent,
     },
 };
-use fyrox::{
-    core::{
-        pool::Handle,
-        rand::{Rng, SeedableRng},
-    },
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
+use fyrox::core::rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
@@ -44,8 +39,8 @@ enum BrainState {
     Wander { next_in: f32 },
     Patrol,
     Ordered,
-    Targeting { target: Handle<Node>, last_seen: Vec3, in_sight: bool, waited: f32 },
-    Attack { target: Handle<Node>, last_seen: Vec3 },
+    Targeting { target: Id, last_seen: Vec3, in_sight: bool, waited: f32 },
+    Attack { target: Id, last_seen: Vec3 },
     Dead,
 }
 
@@ -54,7 +49,7 @@ enum BrainState {
 pub struct Brain {
     pub(crate) agent: NavAgent,
     /// Whom it has been hurt by or told about. A handle of none means whoever is nearest.
-    provoked_by: Option<Handle<Node>>,
+    provoked_by: Option<Id>,
     #[serde(default)]
     heard: Option<Clue>,
     order: Option<Order>,
@@ -142,11 +137,11 @@ impl Controller for Enemy {
             (Event::Damaged(damage), _) => brain.provoke(damage.source, Cause::Hurt),
             (&Event::Heard(clue), _) if *self.has_hearing => brain.heard = Some(clue),
             (&Event::Alerted(target), _) => brain.provoke(target, Cause::Alerted),
-            (Event::AttackStarted(_), BrainState::Targeting { target, last_seen, .. }) => {
+            (Event::ActionStarted(_, ActionDetails::Attack(_)), BrainState::Targeting { target, last_seen, .. }) => {
                 brain.change_to(BrainState::Attack { target, last_seen }, &mut pawn.events);
                 brain.agent.go_to(Some(last_seen), 0.0, 0.0);
             }
-            (Event::AttackEnded, BrainState::Attack { target, last_seen }) => {
+            (Event::ActionEnded(Melee::NAME, _), BrainState::Attack { target, last_seen }) => {
                 brain.start_afresh(
                     BrainState::Targeting { target, last_seen, in_sight: true, waited: 0.0 },
                     &mut pawn.events,
@@ -162,7 +157,7 @@ impl Controller for Enemy {
 
     fn explain(&self, brain: &Brain, pawn: &Pawn, moves: &Moves, world: &World) -> Option<String> {
         let (melee, unaware) = (moves.get::<Melee>(pawn), || why_unaware(self, pawn, world));
-        let cause = brain.target().map(|target| brain.cause.words(&name_of(world, target))).unwrap_or_default();
+        let cause = brain.target().map(|target| brain.cause.words(&world.name_of_node(target))).unwrap_or_default();
         let words = match brain.state {
             BrainState::Dead => "is dead".to_owned(),
             BrainState::Idle => format!("stands idle: {}", unaware()),
@@ -170,7 +165,7 @@ impl Controller for Enemy {
             BrainState::Patrol => format!("is on its way to patrol point {}: {}", brain.patrol_point + 1, unaware()),
             BrainState::Ordered => match brain.order {
                 Some(Order::Follow(leader)) => {
-                    format!("was ordered to follow {}: {}", name_of(world, leader), unaware())
+                    format!("was ordered to follow {}: {}", world.name_of_node(leader), unaware())
                 }
                 Some(Order::Stop) => "was ordered to stop, and takes no target".to_owned(),
                 _ => "was ordered to a point, and takes no target until it is there".to_owned(),
@@ -185,7 +180,7 @@ impl Controller for Enemy {
             BrainState::Targeting { last_seen, .. } => {
                 let distance = (last_seen - pawn.body.position).norm();
                 if let Some(words) = why_it_shoots(pawn, moves, distance) {
-                    return Some(format!("{} {cause} and {words}.", name_of(world, pawn.node)));
+                    return Some(format!("{} {cause} and {words}.", world.name_of_node(pawn.node)));
                 }
                 let hindrance = match (pawn.action().filter(|_| pawn.is_busy()), melee) {
                     (Some(action), _) => Some(format!("it is busy with {action}")),
@@ -206,11 +201,11 @@ impl Controller for Enemy {
                 format!("{cause} and {way}{}", hindrance.map_or(String::new(), |words| format!(": {words}")))
             }
         };
-        Some(format!("{} {words}.", name_of(world, pawn.node)))
+        Some(format!("{} {words}.", world.name_of_node(pawn.node)))
     }
 
-    fn fault(&self, graph: &Graph) -> Option<Fault> {
-        self.contradiction(graph)
+    fn fault(&self, loader: &Loader) -> Option<Fault> {
+        self.contradiction(loader)
     }
 }
 
@@ -227,12 +222,12 @@ impl Brain {
         }
     }
 
-    fn provoke(&mut self, node: Handle<Node>, cause: Cause) {
+    fn provoke(&mut self, node: Id, cause: Cause) {
         self.provoked_by = Some(node);
         self.cause = if self.target() == Some(node) { self.cause } else { cause };
     }
 
-    fn target(&self) -> Option<Handle<Node>> {
+    fn target(&self) -> Option<Id> {
         if let BrainState::Targeting { target, .. } | BrainState::Attack { target, .. } = self.state {
             Some(target)
         } else {
@@ -396,9 +391,8 @@ impl Brain {
     }
 
     fn patrol(&mut self, settings: &Enemy, now: &ControlContext) {
-        let (points, graph) = (&settings.patrol_points, now.world.graph());
-        let point =
-            |index: usize| graph.try_get_node(points[index % points.len()]).ok().map(|node| node.global_position());
+        let points = &settings.patrol_points;
+        let point = |index: usize| now.world.place_of(points[index % points.len()]);
         if self.agent.has_arrived() && self.agent.destination().is_some() || point(self.patrol_point).is_none() {
             self.patrol_point = (self.patrol_point + 1) % points.len();
         }

@@ -143,15 +143,19 @@ pub(super) fn place_below(now: &ControlContext, target: &Target) -> Option<Vec3>
         || now.straight_walk(flat(offset)).is_some_and(|end| (end.y - target.feet.y).abs() < *motor.step_height);
     let toward = flat_direction(offset).filter(|_| offset.norm() < *melee.script.far_range && !is_walked_to())?;
     let level = now.pawn.body.position + flat(offset);
-    let place_at = |outward: Vec3| {
+    // It stops a little off its place, so the best are those that it reaches from with some slack.
+    let place_at = |outward: Vec3, slack: f32| {
         let mut places = [0.55, 0.62, 0.75, 0.85]
             .into_iter()
             .filter_map(|share| now.navmesh_near(level + outward * share * *motor.height));
-        places.find(|&place| reaches_perch(now, place, target))
+        places.find(|&place| [-slack, slack].iter().all(|&off| reaches_perch(now, place + outward * off, target)))
     };
     let distance = |place: &Vec3| (place - now.pawn.body.position).norm();
-    let round = (0..8).filter_map(|eighth: u8| place_at(forward(f32::from(eighth) * std::f32::consts::FRAC_PI_4)));
-    place_at(-toward).or_else(|| round.min_by(|a, b| distance(a).total_cmp(&distance(b))))
+    [0.08, 0.0].into_iter().find_map(|slack| {
+        let round =
+            (0..8).filter_map(|eighth: u8| place_at(forward(f32::from(eighth) * std::f32::consts::FRAC_PI_4), slack));
+        place_at(-toward, slack).or_else(|| round.min_by(|a, b| distance(a).total_cmp(&distance(b))))
+    })
 }
 
 /// From where its melee attacks end to where its shots do.

@@ -14,7 +14,6 @@ use crate::sim::{
         melee::Melee,
     },
 };
-use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// How it came by its target.
@@ -38,10 +37,6 @@ pub(super) struct Choice {
     distance: f32,
     /// Attacks, each with the seconds that it had left to cool down.
     cooling: Vec<(usize, f32)>,
-}
-
-pub(super) fn name_of(world: &World, node: Handle<Node>) -> NodeName {
-    world.graph().try_get_node(node).map(NodeName::of).unwrap_or_default()
 }
 
 impl Cause {
@@ -101,7 +96,7 @@ fn listed(names: &[&str]) -> String {
 /// Why it has no target.
 pub(super) fn why_unaware(settings: &Enemy, pawn: &Pawn, world: &World) -> String {
     let Some(foe) = nearest(settings, pawn, world, |_| true) else { return "it has no living opponent".to_owned() };
-    let (name, distance) = (name_of(world, foe.node), (foe.feet - pawn.body.position).norm());
+    let (name, distance) = (world.name_of_node(foe.node), (foe.feet - pawn.body.position).norm());
     if !*settings.follow_player {
         "Follow Player is off".to_owned()
     } else if distance > *settings.sight_radius {

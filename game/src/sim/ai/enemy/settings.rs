@@ -1,11 +1,6 @@
 use crate::{
     settings::prelude::*,
-    sim::{Fault, navigation::links::LinkKinds},
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    sim::{Fault, Id, moves::framework::Loader, navigation::links::LinkKinds},
 };
 
 choices! {
@@ -36,7 +31,7 @@ settings! {
         #[reflect(min_value = 0.1, max_value = 600.0, step = 0.1)]
         wander_interval: f32 = 3.0,
         /// The nodes that it patrols between, in order.
-        patrol_points: Vec<Handle<Node>> = Vec::new(),
+        patrol_points: Vec<Id> = Vec::new(),
         /// It jumps this long after each landing, in seconds. At 0 it jumps only over links.
         #[reflect(min_value = 0.0, max_value = 600.0, step = 0.1)]
         jump_interval: f32 = 0.0,
@@ -74,8 +69,8 @@ settings! {
 pub const LOST_PATROL_POINT: &str = "Enemy > Patrol Points has an entry that names no node; set it or remove it";
 
 impl Enemy {
-    pub(crate) fn contradiction(&self, graph: &Graph) -> Option<Fault> {
-        let unset = self.patrol_points.iter().any(|&point| !graph.is_valid_handle(point));
+    pub(crate) fn contradiction(&self, loader: &Loader) -> Option<Fault> {
+        let unset = self.patrol_points.iter().any(|&point| !loader.has_node(point));
         (*self.at_rest == AtRest::Patrol && unset).then_some(Fault::Contradiction(LOST_PATROL_POINT))
     }
 }

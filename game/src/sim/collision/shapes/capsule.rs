@@ -1,7 +1,6 @@
 //! What is cast, and what a cast finds.
 
-use crate::math::Vec3;
-use fyrox::{core::pool::Handle, scene::node::Node};
+use crate::{math::Vec3, sim::Id};
 use parry3d::{
     math::Pose,
     query::{Ray, RayCast, intersection_test},
@@ -60,7 +59,7 @@ impl Capsule {
 #[non_exhaustive]
 pub struct Hit {
     /// The collider's node.
-    pub collider: Handle<Node>,
+    pub collider: Id,
     /// How far the cast travelled.
     pub distance: f32,
     /// The point of contact, on the solid.

@@ -4,8 +4,10 @@ use super::{
     Capsule, Hit, Sweep,
     sweep::{Nearest, TOUCHING},
 };
-use crate::math::{Isometry, UP, Vec3, place, unplace};
-use fyrox::{core::pool::Handle, scene::collider::ColliderShape};
+use crate::{
+    math::{Isometry, UP, Vec3, place, unplace},
+    sim::Id,
+};
 use parry3d::{
     query::Ray,
     shape::{self, Shape, SharedShape},
@@ -24,21 +26,6 @@ pub(crate) struct Cuboid {
 }
 
 impl Convex {
-    /// None if the shape is made of triangles.
-    pub fn of(shape: &ColliderShape) -> Option<Self> {
-        Some(Self::Round(match shape {
-            ColliderShape::Cuboid(shape) => return Some(Self::Cuboid(Cuboid { half_size: shape.half_extents.abs() })),
-            ColliderShape::Ball(shape) => SharedShape::ball(shape.radius.abs()),
-            ColliderShape::Cylinder(shape) => SharedShape::cylinder(shape.half_height.abs(), shape.radius.abs()),
-            ColliderShape::Cone(shape) => SharedShape::cone(shape.half_height.abs(), shape.radius.abs()),
-            ColliderShape::Capsule(shape) => {
-                SharedShape::capsule(shape.begin.into(), shape.end.into(), shape.radius.abs())
-            }
-            ColliderShape::Segment(shape) => SharedShape::segment(shape.begin.into(), shape.end.into()),
-            _ => return None,
-        }))
-    }
-
     pub fn with_shape<T>(&self, look: impl FnOnce(&dyn Shape) -> T) -> T {
         match self {
             Self::Cuboid(cuboid) => look(&shape::Cuboid::new(cuboid.half_size.into())),
@@ -66,7 +53,7 @@ fn ray(shape: &dyn Shape, ray: &Sweep) -> Option<Hit> {
         shape.cast_local_ray_and_get_normal(&Ray::new(origin.into(), ray.direction.into()), ray.length, true)?;
     let (distance, normal) = (found.time_of_impact, Vec3::from(found.normal));
     Some(Hit {
-        collider: Handle::NONE,
+        collider: Id::NONE,
         distance,
         point: origin + ray.direction * distance,
         normal: normal * -normal.dot(&ray.direction).signum(),
@@ -154,19 +141,19 @@ mod tests {
     use crate::math::DOWN;
 
     /// Sweeps against a floor whose top is at height 0.
-    fn sweep(floor: ColliderShape, capsule: Capsule, direction: Vec3, stop_inside: bool) -> Option<Hit> {
+    fn sweep(floor: Convex, capsule: Capsule, direction: Vec3, stop_inside: bool) -> Option<Hit> {
         let sweep = Sweep { capsule, direction, length: 2.0, stop_inside };
-        Convex::of(&floor).unwrap().sweep(&Isometry::translation(0.0, -0.5, 0.0), &sweep)
+        floor.sweep(&Isometry::translation(0.0, -0.5, 0.0), &sweep)
     }
 
-    fn slab(half_width: f32) -> ColliderShape {
-        ColliderShape::cuboid(half_width, 0.5, half_width)
+    fn slab(half_width: f32) -> Convex {
+        Convex::Cuboid(Cuboid { half_size: Vec3::new(half_width, 0.5, half_width) })
     }
 
     #[test]
     fn a_drop_onto_a_kilometre_of_floor_is_exact() {
         let ball = Capsule::sphere(Vec3::new(312.0, 0.32, -77.0), 0.3);
-        for floor in [slab(500.0), ColliderShape::cylinder(0.5, 500.0)] {
+        for floor in [slab(500.0), Convex::Round(SharedShape::cylinder(0.5, 500.0))] {
             let hit = sweep(floor, ball, DOWN, true).unwrap();
             assert!((hit.distance - 0.02).abs() < 1e-5);
             assert_eq!(hit.normal, UP);
@@ -176,7 +163,7 @@ mod tests {
     #[test]
     fn a_slanted_capsule_meets_an_edge_with_its_side() {
         let ends = [Vec3::new(0.0, 2.0, 0.0), Vec3::new(2.0, 0.0, 0.0)];
-        for floor in [slab(1.0), ColliderShape::cylinder(0.5, 1.0)] {
+        for floor in [slab(1.0), Convex::Round(SharedShape::cylinder(0.5, 1.0))] {
             let hit = sweep(floor, Capsule { ends, radius: 0.1 }, DOWN, true).unwrap();
             assert!((hit.point - Vec3::x()).norm() < 1e-4);
             assert!((hit.distance - (1.0 - 0.1 * 2f32.sqrt())).abs() < 1e-3);

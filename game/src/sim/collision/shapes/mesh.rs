@@ -5,7 +5,7 @@ use super::{
     Capsule, Hit, Sweep, keep_first,
     triangle::{Exact, Triangle},
 };
-use crate::math::Vec3;
+use crate::math::{Isometry, Vec3, place};
 use fyrox::{
     asset::untyped::UntypedResource,
     core::algebra::{Matrix3, Matrix4},
@@ -30,7 +30,7 @@ const WAYS_OUT: [[f32; 3]; 5] = [
 ];
 
 #[derive(Debug)]
-pub(super) struct TriangleMesh {
+pub(crate) struct TriangleMesh {
     triangles: Vec<[Vec3; 3]>,
     tree: Bvh,
     /// For each triangle, a number that it shares with all that it is joined to.
@@ -41,7 +41,7 @@ pub(super) struct TriangleMesh {
 
 /// A mesh where it is drawn.
 #[derive(Clone, Debug)]
-pub(super) struct PlacedMesh {
+pub(crate) struct PlacedMesh {
     mesh: Arc<TriangleMesh>,
     basis: Matrix3<f32>,
     /// None if it is scaled flat.
@@ -95,6 +95,12 @@ impl PlacedMesh {
         let (basis, origin) = (transform.fixed_view::<3, 3>(0, 0).into_owned(), transform.column(3).xyz());
         let inverse = basis.try_inverse().filter(|inverse| inverse.iter().all(|value| value.abs() < 1e9));
         (!mesh.triangles.is_empty()).then_some(Self { mesh, basis, inverse, origin })
+    }
+
+    pub fn moved(&self, motion: &Isometry) -> Self {
+        let turn = motion.rotation.to_rotation_matrix().into_inner();
+        let inverse = self.inverse.map(|inverse| inverse * turn.transpose());
+        Self { mesh: self.mesh.clone(), basis: turn * self.basis, inverse, origin: place(motion, self.origin) }
     }
 
     /// The centre and half size of the box round it.

@@ -5,10 +5,12 @@ mod convex;
 mod mesh;
 mod shape;
 mod sweep;
+mod tessellation;
 mod triangle;
 
 pub use capsule::{Capsule, Hit};
-pub(crate) use convex::Convex;
-pub(crate) use mesh::is_over;
-pub(crate) use shape::{CollisionShape, Meshes, revision};
+pub(crate) use convex::{Convex, Cuboid};
+pub(crate) use mesh::{PlacedMesh, TriangleMesh, is_over};
+pub(crate) use shape::{CollisionShape, Form};
 pub(crate) use sweep::{Corridor, Sweep, keep_first};
+pub(crate) use tessellation::{of_box, of_shape};

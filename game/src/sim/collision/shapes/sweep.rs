@@ -5,8 +5,8 @@
 //! false footing, and a probe as a wrong verdict.
 
 use super::{Capsule, Hit};
-use crate::math::Vec3;
-use fyrox::core::{algebra::Matrix3, pool::Handle};
+use crate::{math::Vec3, sim::Id};
+use fyrox::core::algebra::Matrix3;
 use glam::Vec3A;
 use parry3d::bounding_volume::Aabb;
 
@@ -52,7 +52,7 @@ impl Sweep {
                 return None;
             }
             if gap <= precision || step + 1 == MOST_STEPS {
-                return Some(Hit { collider: Handle::NONE, distance, point, normal, depth: inside.then_some(-gap) });
+                return Some(Hit { collider: Id::NONE, distance, point, normal, depth: inside.then_some(-gap) });
             }
             distance += gap / closing;
             if distance > self.length {

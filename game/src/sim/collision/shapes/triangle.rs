@@ -2,7 +2,8 @@
 //! may be a kilometre from where a body touches it.
 
 use super::{Hit, Sweep, sweep::Nearest};
-use fyrox::core::{algebra::Vector3, pool::Handle};
+use crate::sim::Id;
+use fyrox::core::algebra::Vector3;
 
 pub(super) type Exact = Vector3<f64>;
 
@@ -28,7 +29,7 @@ impl Triangle {
             let (distance, leaves) = self.crossing(ends[0], direction).filter(|at| at.0 <= sweep.length.into())?;
             let (point, normal) = (ends[0] + direction * distance, if leaves { -self.normal } else { self.normal });
             let (point, normal) = (point.cast(), normal.cast());
-            return Some(Hit { collider: Handle::NONE, distance: distance as f32, point, normal, depth: None });
+            return Some(Hit { collider: Id::NONE, distance: distance as f32, point, normal, depth: None });
         }
         let axis_at = |distance: f32| ends.map(|end| end + direction * f64::from(distance));
         let heights = [ends, axis_at(sweep.length)].map(|axis| axis.map(|end| self.height_of(end)));

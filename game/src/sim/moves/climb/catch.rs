@@ -6,12 +6,15 @@ use crate::{
     settings::prelude::*,
     sim::{
         Fault,
-        character::{Mode, Pawn, Refused, VaultKind},
+        character::{Pawn, Refused, VaultKind},
         collision::shapes::Capsule,
-        motor::Body,
+        motor::{Body, Mode},
         moves::{
             framework::{Cue, Gap, Loader, Move, MoveRef, Passage, Start, World},
-            vault::{Refusal, Stance, VaultAssets, VaultMove, VaultRun},
+            vault::{
+                VaultAssets, VaultMove, VaultRun,
+                probing::{Refusal, Stance},
+            },
         },
     },
 };

@@ -3,8 +3,7 @@
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction, yaw_of},
     sim::{
-        character::Mode,
-        motor::{Body, Drive},
+        motor::{Body, Drive, Mode},
         moves::framework::{Progress, World},
     },
 };

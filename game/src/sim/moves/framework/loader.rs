@@ -1,39 +1,51 @@
 //! What a move reads its assets with.
 
+use super::Asset;
 use crate::sim::{
-    Fault,
-    clips::{Clip, ClipCache, Rig},
+    Fault, Id,
+    clips::{Clip, Rig},
     motor::Motor,
 };
-use fyrox::{
-    core::pool::Handle,
-    scene::{graph::Graph, node::Node},
-};
+use std::{any::Any, sync::Arc};
 
 /// What a move reads its assets with, and reports what is wrong with its settings to.
 pub struct Loader<'a> {
-    /// The scene.
-    pub graph: &'a Graph,
-    /// The character's node.
-    pub node: Handle<Node>,
-    /// Its motor.
+    /// The character's motor.
     pub motor: &'a Motor,
     /// Its model, unless it has none that can be posed.
     pub rig: Option<&'a Rig>,
-    pub(crate) clips: &'a mut ClipCache,
+    pub(crate) scripts: &'a [&'a dyn Any],
+    pub(crate) has_node: &'a dyn Fn(Id) -> bool,
     pub(crate) faults: &'a mut Vec<Fault>,
+    /// What the move that is being loaded has shared.
+    pub(crate) shared: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
     /// A clip of the character's model. If there is none, that is reported against `setting`, which is
     /// where the designer typed the name, such as "Dash > Clip".
     pub fn clip(&mut self, name: &str, setting: &str) -> Option<Clip> {
-        self.rig?.clip(self.graph, name, setting, self.clips).map_err(|fault| self.report(fault)).ok()
+        self.rig?.clips.get(name, setting).map(Clip::sampled).map_err(|fault| self.report(fault)).ok()
     }
 
     /// A clip that the model need not have.
     pub fn optional_clip(&mut self, name: &str) -> Option<Clip> {
-        self.rig?.clip(self.graph, name, "", self.clips).ok()
+        self.rig?.clips.get(name, "").map(Clip::sampled).ok()
+    }
+
+    /// Makes an asset of a value, so that an action can keep it through snapshots and saves.
+    pub fn share<T: Send + Sync + 'static>(&mut self, value: T) -> Asset<T> {
+        Asset::add(value, &mut self.shared)
+    }
+
+    /// Another of the character's moves, or its controller, with its settings in range.
+    pub fn script<T: Any>(&self) -> Option<&'a T> {
+        self.scripts.iter().find_map(|script| script.downcast_ref())
+    }
+
+    /// Whether a setting names a node that the scene has.
+    pub fn has_node(&self, node: Id) -> bool {
+        (self.has_node)(node)
     }
 
     /// Has Problems, the check and the log say something about this character.

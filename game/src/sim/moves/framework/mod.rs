@@ -1,5 +1,6 @@
 //! The traits that every move is built on, and the rule for which move starts.
 
+mod asset;
 mod loader;
 mod moves;
 mod passage;
@@ -7,11 +8,12 @@ mod slot;
 mod traits;
 mod world;
 
+pub use asset::Asset;
 pub use loader::Loader;
 pub use moves::Moves;
 pub(crate) use moves::SavedMoves;
 pub(crate) use passage::Launch;
 pub use passage::{Gap, Passage};
 pub(crate) use slot::{AnyMove, MoveSlot};
-pub use traits::{Action, Answer, Cue, Move, MoveMut, MoveRef, NoAction, Progress, Start};
+pub use traits::{Action, Answer, Cue, Move, MoveMut, MoveRef, NoAction, Passive, Progress, Start};
 pub use world::World;

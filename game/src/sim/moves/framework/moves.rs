@@ -5,8 +5,9 @@ use crate::{
     data::Packed,
     math::{Vec3, is_finite},
     sim::{
-        character::{Event, Mode, Outcome, Pawn, Press, Refused},
+        character::{Event, Outcome, Pawn, Press, Refused},
         clips::{Performance, Posed},
+        motor::Mode,
     },
 };
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,8 @@ use std::any::Any;
 
 /// No press is kept for longer than this, in seconds.
 const LONGEST_WAIT: f32 = 1.0;
+/// The moves of the vault key, whose refusals have an event of their own.
+const VAULT_FAMILY: &str = "vault";
 /// The step after a vault, or over a crack, is too short a fall to show.
 const UNSEEN_FALL: f32 = 0.08;
 
@@ -26,7 +29,7 @@ pub struct Moves {
     waiting: Vec<(Press, f32)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedMoves {
     /// By name, so that a save outlasts a move being added.
     slots: Vec<(String, Packed)>,
@@ -61,6 +64,11 @@ impl Moves {
     /// A fresh copy of one move, or of none, to rehearse with.
     pub(crate) fn only(&self, index: Option<usize>) -> Self {
         Self { slots: Vec::from_iter(index.map(|index| self.slots[index].fresh())), ..Self::default() }
+    }
+
+    /// Copies that remember nothing.
+    pub(crate) fn fresh(&self) -> Self {
+        Self { slots: self.slots.iter().map(|slot| slot.fresh()).collect(), ..Self::default() }
     }
 
     /// Fresh copies of all that make links.
@@ -128,6 +136,10 @@ impl Moves {
         }
     }
 
+    pub(crate) fn after_step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+        self.slots.iter_mut().for_each(|slot| slot.after_step(pawn, world, dt));
+    }
+
     /// Cuts short the action under way, unless it is a light one.
     pub(crate) fn interrupt(&mut self, pawn: &mut Pawn) {
         if pawn.is_busy() {
@@ -180,12 +192,12 @@ impl Moves {
     }
 
     /// A move whose state cannot be read starts afresh, and the error is about the last such.
-    pub(crate) fn restore(&mut self, mut saved: SavedMoves, pawn: &mut Pawn, world: &World) -> Result<(), String> {
+    pub(crate) fn restore(&mut self, mut saved: SavedMoves, pawn: &mut Pawn) -> Result<(), String> {
         let mut result = Ok(());
         for slot in &mut self.slots {
             let own =
                 saved.slots.iter().position(|(name, _)| name == slot.name()).map(|index| saved.slots.remove(index).1);
-            result = slot.restore(own.as_ref(), world).map_err(|cause| format!("{}: {cause}", slot.name())).and(result);
+            result = slot.restore(own.as_ref()).map_err(|cause| format!("{}: {cause}", slot.name())).and(result);
         }
         (self.waiting, self.running) = (saved.waiting, self.slots.iter().position(|slot| slot.is_running()));
         self.tidy_up(pawn);
@@ -226,7 +238,10 @@ impl Moves {
             let refused = Refused::new("no_such_move", format!("The character has no move {name:?}"));
             pawn.events.push(Event::ActionRefused(name, refused));
         }
-        pawn.events.extend(refusals.into_iter().map(|(index, refused)| self.slots[index].refusal_event(refused)));
+        pawn.events.extend(refusals.into_iter().map(|(index, refused)| match self.slots[index].family() {
+            VAULT_FAMILY => Event::VaultRefused { reason: refused.reason, message: refused.message },
+            _ => Event::ActionRefused(self.slots[index].name(), refused),
+        }));
         if let Some((index, false)) = taker {
             self.begin(index, pawn, world);
         }

@@ -1,22 +1,27 @@
 //! One move of one character, with its type hidden.
 
-use super::{Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World};
+use super::{
+    Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World,
+    asset::{SharedAssets, with_assets},
+};
 use crate::{
     data::{Name, Packed},
     math::Vec3,
     prefetch::prefetch,
+    shared::Shared,
     sim::{
         character::{Doing, Event, Outcome, Pawn, Press, Refused},
         clips::{Clip, Performance, Posed, Posture},
     },
 };
-use fyrox::scene::Scene;
 use std::{any::Any, fmt::Debug};
 
 #[derive(Clone, Debug)]
 pub(crate) struct MoveSlot<M: Move> {
-    pub script: M,
-    pub assets: M::Assets,
+    pub script: Shared<M>,
+    /// These, like its script, are shared with every snapshot.
+    pub assets: Shared<M::Assets>,
+    shared: SharedAssets,
     pub state: M::State,
     pub action: Option<M::Action>,
     /// What it has offered to begin, while the action before it is being finished.
@@ -24,7 +29,7 @@ pub(crate) struct MoveSlot<M: Move> {
 }
 
 /// The calls of [`Move`] and [`Action`], for a list of slots.
-pub(crate) trait AnyMove: Any + Debug + Send {
+pub(crate) trait AnyMove: Any + Debug + Send + Sync {
     fn name(&self) -> Name;
     fn family(&self) -> Name;
     fn prefetch(&self);
@@ -43,25 +48,22 @@ pub(crate) trait AnyMove: Any + Debug + Send {
     fn update(&mut self, pawn: &mut Pawn, dt: f32);
     fn amend(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
     fn offer(&mut self, pawn: &Pawn, cue: Cue, world: &World) -> Start<Name>;
-    fn refusal_event(&self, refused: Refused) -> Event;
     fn answer(&mut self, pawn: &mut Pawn, press: Press, world: &World) -> Answer;
     fn begin(&mut self, pawn: &mut Pawn, world: &World);
     fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
     fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) -> Progress;
     fn finish(&mut self, pawn: &mut Pawn, outcome: Outcome);
     fn is_running(&self) -> bool;
-    fn tick(&mut self, pawn: &mut Pawn, dt: f32);
     fn performance<'a>(&'a self, pawn: &'a Pawn) -> Option<Performance<'a>>;
     fn stance<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Clip>;
     fn posture<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Posture>;
     fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
     fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
-    fn late_tick(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
-    fn show(&mut self, pawn: &mut Pawn, posed: &Posed, scene: &mut Scene);
+    fn after_step(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
     fn set_state(&mut self, state: &Packed) -> Result<(), String>;
     fn save(&self) -> Result<Packed, String>;
     /// With nothing saved, it starts afresh.
-    fn restore(&mut self, saved: Option<&Packed>, world: &World) -> Result<(), String>;
+    fn restore(&mut self, saved: Option<&Packed>) -> Result<(), String>;
 }
 
 impl Clone for Box<dyn AnyMove> {
@@ -72,12 +74,13 @@ impl Clone for Box<dyn AnyMove> {
 
 impl<M: Move> MoveSlot<M> {
     pub fn new(script: M, assets: M::Assets) -> Self {
-        Self { script, assets, state: Default::default(), action: None, offered: None }
+        let (script, assets) = (script.into(), assets.into());
+        Self { script, assets, shared: SharedAssets::default(), state: Default::default(), action: None, offered: None }
     }
 
     pub fn load(script: M, loader: &mut Loader) -> Box<dyn AnyMove> {
         let assets = script.load(loader);
-        Box::new(Self::new(script, assets))
+        Box::new(Self { shared: std::mem::take(&mut loader.shared).into(), ..Self::new(script, assets) })
     }
 
     pub fn view<'a>(&'a self, pawn: &'a Pawn) -> MoveRef<'a, M> {
@@ -85,7 +88,7 @@ impl<M: Move> MoveSlot<M> {
     }
 
     fn parts<'a>(&'a mut self, pawn: &'a mut Pawn) -> (MoveMut<'a, M>, Option<&'a mut M::Action>) {
-        let (script, assets, is_running) = (&self.script, &self.assets, self.action.is_some());
+        let (script, assets, is_running) = (&*self.script, &*self.assets, self.action.is_some());
         (MoveMut { script, assets, state: &mut self.state, pawn, is_running }, self.action.as_mut())
     }
 }
@@ -101,7 +104,7 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn prefetch(&self) {
         prefetch(&self.state);
-        prefetch(&self.script);
+        prefetch(&*self.script);
     }
 
     fn starts_in_the_air(&self) -> bool {
@@ -121,7 +124,8 @@ impl<M: Move> AnyMove for MoveSlot<M> {
     }
 
     fn fresh(&self) -> Box<dyn AnyMove> {
-        Box::new(Self::new(self.script.clone(), self.assets.clone()))
+        let (script, assets, shared) = (self.script.clone(), self.assets.clone(), self.shared.clone());
+        Box::new(Self { script, assets, shared, state: Default::default(), action: None, offered: None })
     }
 
     fn makes_links(&self) -> bool {
@@ -150,7 +154,9 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn amend(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
         let (me, _) = self.parts(pawn);
-        me.script.amend(me, world, dt);
+        if let Some(passive) = me.script.passive() {
+            passive.amend(me, world, dt);
+        }
     }
 
     fn offer(&mut self, pawn: &Pawn, cue: Cue, world: &World) -> Start<Name> {
@@ -173,8 +179,9 @@ impl<M: Move> AnyMove for MoveSlot<M> {
         Start::Begin(self.offered.insert(action).name())
     }
 
-    fn refusal_event(&self, refused: Refused) -> Event {
-        M::refusal_event(refused)
+    fn answer(&mut self, pawn: &mut Pawn, press: Press, world: &World) -> Answer {
+        let (me, action) = self.parts(pawn);
+        action.map_or(Answer::Ignore, |action| action.answer(me, press, world))
     }
 
     fn begin(&mut self, pawn: &mut Pawn, world: &World) {
@@ -186,14 +193,9 @@ impl<M: Move> AnyMove for MoveSlot<M> {
             }
             me.pawn.doing =
                 Some(Doing { name: action.name(), is_light: action.is_light(), is_steered: action.is_steered() });
-            me.pawn.events.push(Event::ActionStarted(action.name()));
+            me.pawn.events.push(Event::ActionStarted(action.name(), action.details()));
             action.begin(me, world);
         }
-    }
-
-    fn answer(&mut self, pawn: &mut Pawn, press: Press, world: &World) -> Answer {
-        let (me, action) = self.parts(pawn);
-        action.map_or(Answer::Ignore, |action| action.answer(me, press, world))
     }
 
     fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
@@ -220,21 +222,16 @@ impl<M: Move> AnyMove for MoveSlot<M> {
         self.action.is_some()
     }
 
-    fn tick(&mut self, pawn: &mut Pawn, dt: f32) {
-        let (me, _) = self.parts(pawn);
-        me.script.tick(me, dt);
-    }
-
     fn performance<'a>(&'a self, pawn: &'a Pawn) -> Option<Performance<'a>> {
         self.action.as_ref()?.performance(self.view(pawn))
     }
 
     fn stance<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Clip> {
-        self.script.stance(self.view(pawn))
+        self.script.passive()?.stance(self.view(pawn))
     }
 
     fn posture<'a>(&'a self, pawn: &'a Pawn) -> Option<&'a Posture> {
-        self.script.posture(self.view(pawn))
+        self.script.passive()?.posture(self.view(pawn))
     }
 
     fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
@@ -244,21 +241,20 @@ impl<M: Move> AnyMove for MoveSlot<M> {
     }
 
     fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed) {
-        self.script.pose(self.view(pawn), world, posed);
+        if let Some(passive) = self.script.passive() {
+            passive.pose(self.view(pawn), world, posed);
+        }
     }
 
-    fn late_tick(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+    fn after_step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
         let (me, _) = self.parts(pawn);
-        me.script.late_tick(me, world, dt);
-    }
-
-    fn show(&mut self, pawn: &mut Pawn, posed: &Posed, scene: &mut Scene) {
-        let (me, _) = self.parts(pawn);
-        me.script.show(me, posed, scene);
+        if let Some(passive) = me.script.passive() {
+            passive.after_step(me, world, dt);
+        }
     }
 
     fn set_state(&mut self, state: &Packed) -> Result<(), String> {
-        state.unpack().map(|state| self.state = state)
+        with_assets(&self.shared, || state.unpack()).map(|state| self.state = state)
     }
 
     fn save(&self) -> Result<Packed, String> {
@@ -266,10 +262,11 @@ impl<M: Move> AnyMove for MoveSlot<M> {
         Packed::of(&(&self.state, self.action.as_slice()))
     }
 
-    fn restore(&mut self, saved: Option<&Packed>, world: &World) -> Result<(), String> {
+    fn restore(&mut self, saved: Option<&Packed>) -> Result<(), String> {
         (self.state, self.action) = Default::default();
-        let (state, mut action): (_, Vec<M::Action>) = saved.map(Packed::unpack).transpose()?.unwrap_or_default();
-        (self.state, self.action) = (state, action.pop().take_if(|action| action.resume(&self.assets, world)));
+        let saved = with_assets(&self.shared, || saved.map(Packed::unpack).transpose())?;
+        let (state, mut action): (_, Vec<M::Action>) = saved.unwrap_or_default();
+        (self.state, self.action) = (state, action.pop());
         Ok(())
     }
 }

@@ -4,13 +4,11 @@ use super::{Gap, Loader, Passage, World};
 use crate::{
     data::Data,
     math::Vec3,
-    settings::correct,
     sim::{
-        character::{Event, Outcome, Pawn, Press, Refused},
+        character::{ActionDetails, Outcome, Pawn, Press, Refused},
         clips::{Clip, Performance, Posed, Posture},
     },
 };
-use fyrox::{scene::Scene, script::ScriptTrait};
 use serde::{Deserialize, Serialize};
 use std::fmt::Debug;
 
@@ -18,7 +16,7 @@ use std::fmt::Debug;
 ///
 /// A move is a script on the character's node, added to the engine with
 /// [`Traceur::register_move`](crate::Traceur::register_move). The order of the scripts is the order in which they are
-/// asked. Only [`Self::try_start`] must be written; the rest are in the order in which a tick calls them.
+/// asked. Only [`Self::try_start`] must be written.
 pub trait Move: Clone + Debug + Send + 'static {
     /// Its name in [`Press::Move`], in vetoes, in events and in traces.
     const NAME: &'static str;
@@ -41,16 +39,6 @@ pub trait Move: Clone + Debug + Send + 'static {
         true
     }
 
-    /// Its settings, in range, if the character that another move is being loaded for has it.
-    fn beside(loader: &Loader) -> Option<Self>
-    where
-        Self: ScriptTrait + Default,
-    {
-        let mut script = loader.graph[loader.node].try_get_script::<Self>().filter(|own| own.is_enabled())?.clone();
-        correct(&mut script);
-        Some(script)
-    }
-
     /// Reads its assets: at the start, and whenever the character's settings change.
     fn load(&self, _loader: &mut Loader) -> Self::Assets {
         Default::default()
@@ -58,9 +46,6 @@ pub trait Move: Clone + Debug + Send + 'static {
 
     /// Lets time pass in each step, before the controller decides.
     fn update(&self, _me: MoveMut<Self>, _dt: f32) {}
-
-    /// Changes the pawn's commands in each step, after the controller has decided.
-    fn amend(&self, _me: MoveMut<Self>, _world: &World, _dt: f32) {}
 
     /// Looks, and changes nothing. It is asked about each press, and once more with none in each step in which the
     /// character is alive and not busy. If it begins while another action is under way, that one is interrupted.
@@ -78,7 +63,7 @@ pub trait Move: Clone + Debug + Send + 'static {
     }
 
     /// How it would cross a gap from where the pawn is, if at all. It is then started with [`Press::Move`]. Links are found
-    /// on other threads, in a world that has the solids which stand still, and no nodes or characters.
+    /// on other threads, in a world that has the solids which stand still, and no characters.
     ///
     /// The default is [`Passage::running`], which is rehearsed with the default [`Self::State`]. An enemy whose own state
     /// does not let the move begin waits at the link for five seconds, and then looks for another way.
@@ -86,33 +71,33 @@ pub trait Move: Clone + Debug + Send + 'static {
         Some(Passage::running(Self::NAME, gap))
     }
 
-    /// The event that tells of a refusal.
-    fn refusal_event(refused: Refused) -> Event {
-        Event::ActionRefused(Self::NAME, refused)
+    /// Return `Some(self)` here if it implements [`Passive`].
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        None
     }
+}
 
-    /// Runs once in each tick, after every body has moved and before any is posed.
-    fn tick(&self, _me: MoveMut<Self>, _dt: f32) {}
+/// What a move does to its character whether or not its action is under way, as a gun or a crouch does. Few moves need this.
+/// One that does also returns itself from [`Move::passive`].
+pub trait Passive<M: Move> {
+    /// Changes the pawn's commands in each step, after the controller has decided.
+    fn amend(&self, _me: MoveMut<M>, _world: &World, _dt: f32) {}
+
+    /// Runs in each step, after every body has moved.
+    fn after_step(&self, _me: MoveMut<M>, _world: &World, _dt: f32) {}
 
     /// A clip to stand in, in place of the idle.
-    fn stance<'a>(&self, _me: MoveRef<'a, Self>) -> Option<&'a Clip> {
+    fn stance<'a>(&self, _me: MoveRef<'a, M>) -> Option<&'a Clip> {
         None
     }
 
     /// Another way to stand and stride, while no action has a clip. It comes before any stance.
-    fn posture<'a>(&self, _me: MoveRef<'a, Self>) -> Option<&'a Posture> {
+    fn posture<'a>(&self, _me: MoveRef<'a, M>) -> Option<&'a Posture> {
         None
     }
 
-    /// Changes the finished pose, whatever action is under way. A distant character is not posed in every tick, so
-    /// nothing but looks may depend on this.
-    fn pose(&self, _me: MoveRef<Self>, _world: &World, _posed: &mut Posed) {}
-
-    /// Runs once in each tick, after the cameras have moved.
-    fn late_tick(&self, _me: MoveMut<Self>, _world: &World, _dt: f32) {}
-
-    /// Changes the scene, such as to show a sword, in each tick in which the character is posed.
-    fn show(&self, _me: MoveMut<Self>, _posed: &Posed, _scene: &mut Scene) {}
+    /// Changes the finished pose. A distant character is not posed in every tick, so nothing but looks may depend on this.
+    fn pose(&self, _me: MoveRef<M>, _world: &World, _posed: &mut Posed) {}
 }
 
 /// A move under way. Each that begins is finished exactly once. Only [`Self::step`] must be written.
@@ -139,10 +124,15 @@ pub trait Action<M: Move>: Data {
         false
     }
 
+    /// What [`Event::ActionStarted`](crate::Event::ActionStarted) is to say of it beside its name.
+    fn details(&self) -> ActionDetails {
+        ActionDetails::None
+    }
+
     /// It has been chosen. Its first step follows at once.
     fn begin(&mut self, _me: MoveMut<M>, _world: &World) {}
 
-    /// Moves with whatever it holds on to. It runs once in each tick, before the steps.
+    /// Moves with whatever it holds on to. It runs before each step, when the platforms have moved.
     fn ride(&mut self, _me: MoveMut<M>, _world: &World, _dt: f32) {}
 
     /// It is told of each press before any move is asked.
@@ -150,7 +140,7 @@ pub trait Action<M: Move>: Data {
         Answer::Ignore
     }
 
-    /// Moves `me.pawn.body` for `dt` seconds, which are at most 1/59. Nothing else moves it meanwhile.
+    /// Moves `me.pawn.body` for `dt` seconds, which are at most one step. Nothing else moves it meanwhile.
     fn step(&mut self, me: MoveMut<M>, world: &World, dt: f32) -> Progress;
 
     /// It is over, by its own word or because of a death, a teleport, another move or game code.
@@ -163,11 +153,6 @@ pub trait Action<M: Move>: Data {
 
     /// Changes the pose, such as to set a hand on a ledge. Nothing but looks may depend on this.
     fn pose(&self, _me: MoveRef<M>, _world: &World, _posed: &mut Posed) {}
-
-    /// A snapshot has been restored. It finds whatever it does not save, and says whether it can go on.
-    fn resume(&mut self, _assets: &M::Assets, _world: &World) -> bool {
-        true
-    }
 }
 
 /// A move's own parts and its character, to read.

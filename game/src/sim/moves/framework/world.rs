@@ -3,19 +3,13 @@
 use crate::{
     math::{UP, Vec3},
     sim::{
-        Fault,
+        Id,
         character::{Pawn, Roster, Target},
-        clips::{Clip, ClipCache, Rig},
+        clips::Rig,
         collision::{Blocked, NodeName, shapes::Hit},
         motor::Surroundings,
     },
 };
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
-use std::cell::RefCell;
 
 const EYES_BELOW_TOP: f32 = 0.15;
 
@@ -27,25 +21,28 @@ pub struct World<'a> {
     /// Its model, unless it has none that can be posed.
     pub rig: Option<&'a Rig>,
     pub(crate) roster: &'a Roster,
-    pub(crate) clips: &'a RefCell<ClipCache>,
-    /// For a move that rides: the length of the tick before, to which the motion of a solid may belong.
-    pub(crate) last_dt: f32,
 }
 
 impl<'a> World<'a> {
-    /// The scene.
-    pub fn graph(&self) -> &'a Graph {
-        self.around.solids.graph
-    }
-
     /// What a designer calls the solid that a cast has hit.
     pub fn name_of(&self, hit: &Hit) -> NodeName {
-        NodeName::of_body(self.graph(), hit.collider)
+        self.around.solids.name_of(hit.collider)
     }
 
-    /// A node as a target, unless it is dead, disabled or gone.
-    pub fn target(&self, node: Handle<Node>) -> Option<Target> {
-        self.roster.target(self.graph(), node)
+    /// What a designer calls a node that could be a [target](Self::target).
+    pub fn name_of_node(&self, node: Id) -> NodeName {
+        self.roster.name(node).map_or_else(|| self.around.solids.name_of(node), |name| NodeName::new(name, node))
+    }
+
+    /// A node as a target, unless it is dead, disabled or gone. It may be a character, a collider, a node that has a tag, or
+    /// one that an order or a character's settings name.
+    pub fn target(&self, node: Id) -> Option<Target> {
+        self.roster.target(self.around.solids, node)
+    }
+
+    /// Where such a node is, even if it is disabled.
+    pub fn place_of(&self, node: Id) -> Option<Vec3> {
+        self.roster.landmark(node).and_then(|landmark| landmark.position).or_else(|| Some(self.target(node)?.feet))
     }
 
     /// The living characters that a pawn can hurt.
@@ -56,8 +53,11 @@ impl<'a> World<'a> {
 
     /// The nodes that have a tag. A new one is found within half a second.
     pub fn tagged(&self, tag: &str) -> impl Iterator<Item = Target> {
-        let has_tag = move |node: &&Handle<Node>| self.graph().try_get_node(**node).is_ok_and(|node| node.tag() == tag);
-        self.roster.tagged.iter().filter(has_tag).filter_map(|&node| self.target(node))
+        self.roster
+            .landmarks
+            .iter()
+            .filter(move |own| !tag.is_empty() && own.tag == tag)
+            .filter_map(|own| self.target(own.id))
     }
 
     /// Where the character's eyes are when its feet are at a place.
@@ -71,11 +71,6 @@ impl<'a> World<'a> {
         solids
             .between(eyes(pawn.body.position, pawn.body.height(self.around.motor)), eyes(target.feet, target.height))
             .is_none()
-    }
-
-    /// A clip of the character's model whose name was not known in [`Move::load`](crate::Move::load).
-    pub fn clip(&self, name: &str) -> Result<Clip, Fault> {
-        self.rig.ok_or(Fault::NoAnimationPlayer)?.clip(self.graph(), name, "the name", &mut self.clips.borrow_mut())
     }
 }
 

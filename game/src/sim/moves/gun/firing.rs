@@ -2,26 +2,24 @@
 
 use super::{
     Weapon,
-    shot::{Struck, leave_mark, scatter, shoot},
+    shot::{Struck, scatter, shoot},
 };
 use crate::{
-    engine::nodes::{set_world_frame, show},
     math::{Isometry, UP, Vec3, forward, left_of, pulse, smooth_progress},
     sim::{
         character::{Blow, Event, Look, Pawn, Press, Refused},
-        clips::{Limb, Posed},
-        collision::{Blocked, shapes::Hit},
-        moves::framework::{Cue, Loader, Move, MoveMut, MoveRef, NoAction, Start, World},
+        clips::Posed,
+        collision::Blocked,
+        moves::framework::{Cue, Move, MoveMut, MoveRef, NoAction, Passive, Start, World},
     },
 };
-use fyrox::{core::rand::SeedableRng, scene::Scene};
+use fyrox::core::rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-/// Seconds to bring a weapon up, to keep it up after a shot, and to show its flash.
+/// Seconds to bring a weapon up, and to keep it up after a shot.
 const RAISING: f32 = 0.15;
 const KEPT_UP: f32 = 1.2;
-const FLASH: f32 = 0.05;
 /// How long a press of the trigger waits for the weapon to be ready, in seconds.
 const TRIGGER_MEMORY: f32 = 0.15;
 
@@ -34,21 +32,11 @@ pub struct GunState {
     since_shot: f32,
     since_trigger: f32,
     random: Option<Pcg32>,
-    /// Where the last shot hit the level, until its mark has been left.
-    #[serde(skip)]
-    mark: Option<Hit>,
 }
 
 impl Default for GunState {
     fn default() -> Self {
-        Self {
-            aim: 0.0,
-            raised: 0.0,
-            since_shot: f32::INFINITY,
-            since_trigger: f32::INFINITY,
-            random: None,
-            mark: None,
-        }
+        Self { aim: 0.0, raised: 0.0, since_shot: f32::INFINITY, since_trigger: f32::INFINITY, random: None }
     }
 }
 
@@ -56,6 +44,16 @@ impl GunState {
     /// How far the weapon is aimed, from 0 to 1.
     pub fn aim(&self) -> f32 {
         self.aim
+    }
+
+    /// How far it is brought up, from 0 to 1.
+    pub fn raised(&self) -> f32 {
+        self.raised
+    }
+
+    /// The seconds since the last shot.
+    pub fn since_shot(&self) -> f32 {
+        self.since_shot
     }
 
     /// The share of the last shot's kick and recoil that shows now.
@@ -79,20 +77,27 @@ fn is_first_person(pawn: &Pawn) -> bool {
 
 impl Move for Weapon {
     const NAME: &'static str = "fire";
-    /// The arm that holds it.
-    type Assets = Option<Limb>;
+    type Assets = ();
     type State = GunState;
     type Action = NoAction;
 
-    fn load(&self, loader: &mut Loader) -> Option<Limb> {
-        Some(loader.rig?.arms[1])
+    fn try_start(&self, _: MoveRef<Self>, _: Cue, _: &World) -> Start<NoAction> {
+        Start::Pass
     }
 
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        Some(self)
+    }
+}
+
+impl Passive<Self> for Weapon {
     fn amend(&self, me: MoveMut<Self>, _: &World, _: f32) {
         let pawn = me.pawn;
         if pawn.commands.take(Press::Fire) | pawn.commands.take(Press::Move(Self::NAME)) {
             match pawn.veto_on(Self::NAME) {
-                Some(cause) => pawn.events.push(Self::refusal_event(Refused::forbidden(Self::NAME, cause))),
+                Some(cause) => {
+                    pawn.events.push(Event::ActionRefused(Self::NAME, Refused::forbidden(Self::NAME, cause)))
+                }
                 None => me.state.since_trigger = 0.0,
             }
         }
@@ -101,17 +106,36 @@ impl Move for Weapon {
         }
     }
 
-    fn try_start(&self, _: MoveRef<Self>, _: Cue, _: &World) -> Start<NoAction> {
-        Start::Pass
-    }
-
-    fn tick(&self, me: MoveMut<Self>, dt: f32) {
-        let (state, is_free) = (me.state, is_free(me.pawn));
+    fn after_step(&self, me: MoveMut<Self>, world: &World, dt: f32) {
+        let (state, pawn) = (me.state, me.pawn);
         let ease = |value: f32, on: bool| (value + if on { dt } else { -dt } / RAISING).clamp(0.0, 1.0);
-        let aims = is_free && me.pawn.commands.aim;
+        let aims = is_free(pawn) && pawn.commands.aim;
         state.since_shot += dt;
         state.aim = ease(state.aim, aims);
-        state.raised = ease(state.raised, aims || is_free && state.since_shot < KEPT_UP);
+        state.raised = ease(state.raised, aims || is_free(pawn) && state.since_shot < KEPT_UP);
+
+        let is_pulled = state.since_trigger <= TRIGGER_MEMORY;
+        state.since_trigger += dt;
+        if !(is_pulled && is_free(pawn) && *self.range > 0.0 && state.since_shot >= *self.interval - 1e-4) {
+            return;
+        }
+        let recoil = pawn.viewpoint.map_or(0.0, |_| self.recoil.to_radians() * state.jolt(self));
+        (state.since_shot, state.since_trigger, state.raised) = (0.0, f32::INFINITY, state.raised.max(0.6));
+        pawn.events.push(Event::Fired);
+        pawn.events.extend((*self.noise > 0.0).then_some(Event::MadeNoise(*self.noise)));
+        let eyes = pawn.viewpoint.map_or(world.eyes(pawn.body.position), |viewpoint| viewpoint.eyes);
+        let camera = pawn.viewpoint.map_or(eyes, |viewpoint| viewpoint.frame.translation.vector);
+        let view =
+            Isometry::from_parts(camera.into(), Look { pitch: pawn.look.pitch + recoil, ..pawn.look }.rotation());
+        let random = state.random.get_or_insert_with(|| Pcg32::seed_from_u64(pawn.seed));
+        let sight = (view.translation.vector, scatter(&view, *self.spread, random));
+        match shoot(world.around.solids.blocking(Blocked::Shots), sight, eyes, *self.range, world.opponents(pawn)) {
+            Some(Struck::Character(victim, point)) => {
+                pawn.strike(victim, *self.damage, Blow::new(point, sight.1, *self.force))
+            }
+            Some(Struck::Level(hit)) => pawn.events.push(Event::HitLevel(hit)),
+            None => {}
+        }
     }
 
     /// Brings both hands up before the chest, along the look.
@@ -126,47 +150,6 @@ impl Move for Weapon {
         for ((arm, hold), kicked) in rig.arms.into_iter().zip(holds).zip([is_armed, true]) {
             let hold = hold - direction * (*self.kick * me.state.jolt(self)) * f32::from(kicked);
             posed.reach_freely(&rig.skeleton, arm, posed.tip(arm).lerp(&hold, share));
-        }
-    }
-
-    /// A shot goes along the view as it is drawn, so it waits for the camera.
-    fn late_tick(&self, me: MoveMut<Self>, world: &World, dt: f32) {
-        let (state, pawn) = (me.state, me.pawn);
-        let is_pulled = state.since_trigger <= TRIGGER_MEMORY;
-        state.since_trigger += dt;
-        if !(is_pulled && is_free(pawn) && *self.range > 0.0 && state.since_shot >= *self.interval - 1e-4) {
-            return;
-        }
-        (state.since_shot, state.since_trigger, state.raised) = (0.0, f32::INFINITY, state.raised.max(0.6));
-        pawn.events.push(Event::Fired);
-        pawn.events.extend((*self.noise > 0.0).then_some(Event::MadeNoise(*self.noise)));
-        let eyes = pawn.viewpoint.map_or(world.eyes(pawn.body.position), |viewpoint| viewpoint.eyes);
-        let view =
-            pawn.viewpoint.map_or(Isometry::from_parts(eyes.into(), pawn.look.rotation()), |viewpoint| viewpoint.frame);
-        let random = state.random.get_or_insert_with(|| Pcg32::seed_from_u64(pawn.seed));
-        let sight = (view.translation.vector, scatter(&view, *self.spread, random));
-        match shoot(world.around.solids.blocking(Blocked::Shots), sight, eyes, *self.range, world.opponents(pawn)) {
-            Some(Struck::Character(victim, point)) => {
-                pawn.strike(victim, *self.damage, Blow::new(point, sight.1, *self.force))
-            }
-            Some(Struck::Level(hit)) => state.mark = Some(hit),
-            None => {}
-        }
-    }
-
-    fn show(&self, me: MoveMut<Self>, posed: &Posed, scene: &mut Scene) {
-        let state = me.state;
-        if let Some((hit, prefab)) = state.mark.take().zip(self.impact_mark.as_ref()) {
-            leave_mark(scene, prefab, hit);
-        }
-        let graph = &mut scene.graph;
-        self.flashes.iter().for_each(|&flash| show(graph, flash, state.since_shot < FLASH));
-        let arm = me.assets.filter(|_| !is_first_person(me.pawn) && state.raised > 0.4);
-        show(graph, *self.held_model, arm.is_some());
-        if let Some(arm) = arm {
-            let pitch = me.pawn.look.pitch + 2.5 * *self.kick * state.jolt(self) - (1.0 - state.raised);
-            let grip = Isometry::from_parts(posed.tip(arm).into(), Look { pitch, ..me.pawn.look }.rotation());
-            set_world_frame(graph, *self.held_model, &grip);
         }
     }
 }

@@ -1,5 +1,5 @@
-use crate::settings::prelude::*;
-use fyrox::{core::pool::Handle, resource::model::ModelResource, scene::node::Node, script::ScriptTrait};
+use crate::{settings::prelude::*, sim::Id};
+use fyrox::resource::model::ModelResource;
 
 settings! {
     /// Put on a holder below the player's camera, or on any character, to hit what it looks at. With a
@@ -27,9 +27,9 @@ settings! {
         #[reflect(min_value = 1.0, max_value = 20.0, step = 0.05)]
         aim_zoom: f32 = 1.35,
         /// The model that is put in the character's right hand while it aims or fires in third person.
-        held_model: Handle<Node> = Handle::NONE,
+        held_model: Id = Id::NONE,
         /// Nodes that show for a moment at each shot.
-        flashes: Vec<Handle<Node>> = Vec::new(),
+        flashes: Vec<Id> = Vec::new(),
         /// The prefab left where a shot hits the level, with its +Z out of the surface.
         impact_mark: Option<ModelResource> = None,
         /// A hit staggers a victim whose Stagger > Poise is no more than this.
@@ -40,8 +40,6 @@ settings! {
         noise: f32 = 20.0,
     }
 }
-
-impl ScriptTrait for Weapon {}
 
 impl Weapon {
     /// What an empty hand holds. It has no range, and so never fires.

@@ -1,29 +1,19 @@
-//! Where a shot goes, and the mark that it leaves.
+//! Where a shot goes.
 
 use crate::{
-    math::{Isometry, Quat, Vec3},
+    math::{Isometry, Vec3},
     sim::{
+        Id,
         character::Target,
         collision::{Solids, shapes::Hit},
     },
 };
-use fyrox::{
-    core::{pool::Handle, rand::Rng},
-    graph::SceneGraph,
-    resource::model::{ModelResource, ModelResourceExtension},
-    scene::{
-        Scene,
-        node::Node,
-        rigidbody::{RigidBody, RigidBodyType},
-    },
-};
+use fyrox::core::rand::Rng;
 use std::f32::consts::TAU;
-
-const MARK_SECONDS: f32 = 12.0;
 
 pub(super) enum Struck {
     /// With the point of the hit.
-    Character(Handle<Node>, Vec3),
+    Character(Id, Vec3),
     Level(Hit),
 }
 
@@ -52,20 +42,4 @@ pub(super) fn shoot<'a>(
         .map(Struck::Level)
         .or(victim.map(|hit| Struck::Character(hit.0, origin + direction * hit.1)))
         .or(wall.map(Struck::Level))
-}
-
-pub(super) fn leave_mark(scene: &mut Scene, prefab: &ModelResource, hit: Hit) {
-    if !prefab.is_ok() {
-        return;
-    }
-    let mark = prefab.instantiate(scene);
-    let graph = &mut scene.graph;
-    let side = if hit.normal.y.abs() < 0.9 { Vec3::y() } else { Vec3::x() };
-    graph[mark].local_transform_mut().set_position(hit.point).set_rotation(Quat::face_towards(&hit.normal, &side));
-    graph[mark].set_lifetime(Some(MARK_SECONDS));
-    graph.update_hierarchical_data_for_descendants(mark);
-    let body = graph.try_get_node(hit.collider).map(|collider| collider.parent()).unwrap_or_default();
-    if graph.try_get_of_type::<RigidBody>(body).is_ok_and(|body| body.body_type() != RigidBodyType::Static) {
-        graph.link_nodes_keep_global_transform(mark, body);
-    }
 }

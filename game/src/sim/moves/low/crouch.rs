@@ -5,9 +5,12 @@ use crate::{
     math::{Vec3, yaw_of},
     settings::prelude::*,
     sim::{
-        character::{Mode, Refused},
+        character::Refused,
         clips::{Performance, Posed, Posture},
-        moves::framework::{Action, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World},
+        motor::Mode,
+        moves::framework::{
+            Action, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Passive, Progress, Start, World,
+        },
     },
 };
 use serde::{Deserialize, Serialize};
@@ -51,22 +54,6 @@ impl Move for Crouch {
         Some(Posture::new(still?, walk?))
     }
 
-    fn amend(&self, me: MoveMut<Self>, world: &World, dt: f32) {
-        let (pawn, around) = (me.pawn, world.around);
-        *me.state = if pawn.body.is_lowered() { *me.state + dt } else { 0.0 };
-        let is_on_foot = pawn.body.mode == Mode::Walking || pawn.body.is_lowered() && pawn.body.air_time < 0.2;
-        let is_held =
-            pawn.commands.crouch && is_on_foot && pawn.action().is_none() && pawn.veto_on(Self::NAME).is_none();
-        if !pawn.is_busy() && (is_held || pawn.body.is_kept_low(around)) {
-            pawn.commands.height = Some(*self.height);
-            pawn.commands.velocity = pawn.commands.velocity.cap_magnitude(*self.speed);
-            // A slide starts from the speed that it has, and minds its own head.
-            if *me.state > 0.0 {
-                pawn.body.velocity = in_time(pawn.body.velocity, *me.state, &pawn.body, around);
-            }
-        }
-    }
-
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Creeping> {
         match me.pawn {
             _ if !cue.asks_for::<Self>() => Start::Pass,
@@ -89,6 +76,28 @@ impl Move for Crouch {
 
     fn passage(&self, me: MoveRef<Self>, gap: &Gap, world: &World) -> Option<Passage> {
         Duct::passage(Self::NAME, &me.pawn.body, *self.height, gap, world)
+    }
+
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        Some(self)
+    }
+}
+
+impl Passive<Self> for Crouch {
+    fn amend(&self, me: MoveMut<Self>, world: &World, dt: f32) {
+        let (pawn, around) = (me.pawn, world.around);
+        *me.state = if pawn.body.is_lowered() { *me.state + dt } else { 0.0 };
+        let is_on_foot = pawn.body.mode == Mode::Walking || pawn.body.is_lowered() && pawn.body.air_time < 0.2;
+        let is_held =
+            pawn.commands.crouch && is_on_foot && pawn.action().is_none() && pawn.veto_on(Self::NAME).is_none();
+        if !pawn.is_busy() && (is_held || pawn.body.is_kept_low(around)) {
+            pawn.commands.height = Some(*self.height);
+            pawn.commands.velocity = pawn.commands.velocity.cap_magnitude(*self.speed);
+            // A slide starts from the speed that it has, and minds its own head.
+            if *me.state > 0.0 {
+                pawn.body.velocity = in_time(pawn.body.velocity, *me.state, &pawn.body, around);
+            }
+        }
     }
 
     fn posture<'a>(&self, me: MoveRef<'a, Self>) -> Option<&'a Posture> {

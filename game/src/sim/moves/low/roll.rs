@@ -5,9 +5,9 @@ use crate::{
     math::{UP, flat, flat_direction, forward, turn_between, yaw_of},
     settings::prelude::*,
     sim::{
-        character::{Mode, Outcome, Press, Refused},
+        character::{Outcome, Press, Refused},
         clips::{Clip, OpenSpans, Performance, Posed},
-        motor::Drive,
+        motor::{Drive, Mode},
         moves::framework::{Action, Cue, Loader, Move, MoveMut, MoveRef, Progress, Start, World},
     },
 };

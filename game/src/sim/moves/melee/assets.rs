@@ -5,10 +5,8 @@ use crate::sim::{
     Fault,
     character::AttackSet,
     clips::{Clip, Rig, Span},
-    moves::framework::Loader,
+    moves::framework::{Asset, Loader},
 };
-use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
-use std::sync::Arc;
 
 /// A character's melee settings with the clips that they name.
 #[derive(Clone, Debug)]
@@ -16,9 +14,9 @@ pub struct MeleeAssets {
     /// The settings.
     pub settings: Melee,
     /// The attacks that can be used, list after list.
-    pub strikes: Vec<Arc<Strike>>,
-    /// The bone that holds the sword, and its node.
-    pub(super) socket: Option<(usize, Handle<Node>)>,
+    pub strikes: Vec<Asset<Strike>>,
+    /// The bone that holds the sword.
+    pub socket: Option<usize>,
     pub(super) summon: Option<Clip>,
     /// With the sword, then without.
     guards: [Option<Clip>; 2],
@@ -53,10 +51,8 @@ pub struct Strike {
 impl MeleeAssets {
     /// What cannot be used is left out, and reported.
     pub(super) fn read(settings: &Melee, rig: &Rig, loader: &mut Loader) -> Self {
-        let (graph, radius) = (loader.graph, *loader.motor.radius);
+        let (socket, radius) = (rig.bone(&settings.socket), *loader.motor.radius);
         let has_sword = *settings.weapon == WeaponMode::Sword;
-        let socket = graph.find_by_name(rig.skeleton.node(0), &settings.socket);
-        let socket = socket.and_then(|(node, _)| Some((rig.skeleton.index_of(node)?, node)));
         if has_sword && socket.is_none() {
             loader.report(Fault::MissingSocket((*settings.socket).clone()));
         }
@@ -89,7 +85,7 @@ impl MeleeAssets {
         let sword_guard = sword_clip(&settings.sword_guard_clip, "Melee > Sword Guard Clip");
         let guards = [sword_guard, loader.clip(&settings.fist_guard_clip, "Melee > Fist Guard Clip")];
         let kit = Self { settings: settings.clone(), strikes: Vec::new(), socket, summon, guards };
-        let fitted = |strike: Strike| Arc::new(Strike { shortfall: kit.shortfall(rig, &strike, radius), ..strike });
+        let fitted = |strike: Strike| loader.share(Strike { shortfall: kit.shortfall(rig, &strike, radius), ..strike });
         Self { strikes: strikes.into_iter().map(fitted).collect(), ..kit }
     }
 

@@ -8,14 +8,14 @@ use super::{
 use crate::{
     math::{Vec3, flat_direction, smooth_progress, standing, yaw_of},
     sim::{
-        character::{AttackStart, Event, Outcome, Press, Target},
+        Id,
+        character::{ActionDetails, AttackStart, Outcome, Press, Target},
         clips::{Clip, OpenSpans, Performance, Posed, Rig},
         collision::shapes::Capsule,
         motor::Drive,
         moves::framework::{Action, Answer, MoveMut, MoveRef, Progress, World},
     },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// For how many seconds after an attack a combo goes on to the next.
@@ -28,7 +28,7 @@ const FOLLOW_THROUGH: [f32; 2] = [0.04, 0.3];
 pub struct Fighting {
     /// None for a summon.
     attack: Option<Box<AttackRun>>,
-    target: Option<Handle<Node>>,
+    target: Option<Id>,
     time: f32,
     spans: OpenSpans,
 }
@@ -74,17 +74,19 @@ impl Action<Melee> for Fighting {
     }
 
     fn begin(&mut self, me: MoveMut<Melee>, _: &World) {
-        let strike = self.attack.as_ref().map(|run| &run.strike);
-        me.state.begin(strike, me.pawn);
-        me.pawn.events.extend(strike.map(|strike| {
-            Event::AttackStarted(AttackStart {
-                attack: strike.name.clone(),
-                set: strike.set,
-                damages: strike.damages.clone(),
-                cooldown: strike.cooldown,
-                rest: strike.rest,
-            })
-        }));
+        me.state.begin(self.attack.as_ref().map(|run| &run.strike), me.pawn);
+    }
+
+    fn details(&self) -> ActionDetails {
+        let Some(AttackRun { strike, .. }) = self.attack.as_deref() else { return ActionDetails::None };
+        let Strike { set, cooldown, rest, .. } = **strike;
+        ActionDetails::Attack(AttackStart {
+            attack: strike.name.clone(),
+            set,
+            damages: strike.damages.clone(),
+            cooldown,
+            rest,
+        })
     }
 
     fn ride(&mut self, me: MoveMut<Melee>, _: &World, _: f32) {
@@ -135,7 +137,6 @@ impl Action<Melee> for Fighting {
         if let Some(run) = self.attack {
             me.state.rest = run.strike.rest;
             me.state.combo = (run.strike.index() + 1, if *me.script.combo { COMBO_PAUSE } else { 0.0 });
-            me.pawn.events.push(Event::AttackEnded);
         }
     }
 
@@ -148,9 +149,5 @@ impl Action<Melee> for Fighting {
             let body = &me.pawn.body;
             run.strike.raise(rig, &standing(body.position, body.yaw), run.pitch(body, self.time), posed);
         }
-    }
-
-    fn resume(&mut self, assets: &Option<MeleeAssets>, _: &World) -> bool {
-        assets.as_ref().is_some_and(|assets| self.attack.as_mut().is_none_or(|run| run.strike.find_in(&assets.strikes)))
     }
 }

@@ -23,7 +23,7 @@ impl MeleeAssets {
     /// The hit boxes of an attack on a posed body.
     pub fn hit_boxes(&self, rig: &Rig, strike: &Strike, posed: &Posed) -> impl Iterator<Item = Capsule> + use<> {
         let settings = &self.settings;
-        let blade = self.socket.filter(|_| strike.strikes_with == HitBoxes::Blade).map(|(socket, _)| Capsule {
+        let blade = self.socket.filter(|_| strike.strikes_with == HitBoxes::Blade).map(|socket| Capsule {
             ends: [0.0, *settings.blade_length].map(|along| place(posed.frame(socket), Vec3::z() * along)),
             radius: *settings.blade_radius + strike.shortfall,
         });

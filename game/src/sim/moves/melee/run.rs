@@ -6,17 +6,16 @@ use super::{
     path::ground_at,
 };
 use crate::{
-    data::Asset,
     math::{UP, Vec3, easing, flat, flat_direction, forward, smooth_progress, standing, turn_between, turned, yaw_of},
     sim::{
+        Id,
         character::{AttackSet, Blow, Pawn, Target},
         clips::{Posed, Rig, Warp, WarpTarget},
         collision::shapes::Capsule,
         motor::{Body, Drive},
-        moves::framework::World,
+        moves::framework::{Asset, World},
     },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// How much further than it first was a target is followed, by a close attack and by a lunge.
@@ -60,7 +59,7 @@ pub(super) struct AttackRun {
     #[serde(default)]
     stood: Option<(Vec3, f32)>,
     /// Who has been hit, and in which window.
-    struck: Vec<(Handle<Node>, usize)>,
+    struck: Vec<(Id, usize)>,
     #[serde(skip)]
     posed: Posed,
 }

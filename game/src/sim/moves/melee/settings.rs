@@ -1,5 +1,7 @@
-use crate::{settings::prelude::*, sim::character::AttackSet};
-use fyrox::{core::pool::Handle, scene::node::Node};
+use crate::{
+    settings::prelude::*,
+    sim::{Id, character::AttackSet},
+};
 
 choices! {
     /// What a character fights with.
@@ -90,7 +92,7 @@ settings! {
         /// The clip for standing ready without it; it loops.
         fist_guard_clip: String = "fist_guard".into(),
         /// The sword's model. It is hidden until it is summoned.
-        sword: Handle<Node> = Handle::NONE,
+        sword: Id = Id::NONE,
         /// The name of the node on the hand that holds the sword. The blade lies along its +Z.
         socket: String = "sword_socket".into(),
         /// Distance from the socket to the blade's tip, in metres.

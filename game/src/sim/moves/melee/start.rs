@@ -6,16 +6,13 @@ use super::{
     run::{AttackRun, mark_of},
 };
 use crate::{
-    data::Asset,
-    engine::nodes::show,
     math::{Vec3, flat, flat_direction, forward},
     sim::{
         character::{Pawn, Press, Refused, Target},
-        clips::{Clip, Posed},
-        moves::framework::{Cue, Loader, Move, MoveMut, MoveRef, Start, World},
+        clips::Clip,
+        moves::framework::{Cue, Loader, Move, MoveMut, MoveRef, Passive, Start, World},
     },
 };
-use fyrox::{graph::SceneGraph, scene::Scene};
 
 /// How long a press waits for an attack to be ready, in seconds.
 const PRESS_MEMORY: f32 = 0.3;
@@ -68,7 +65,7 @@ impl Move for Melee {
         let mut ready = state.ready_at(assets, (aim - pawn.body.position).norm());
         let next = ready.clone().find(|&index| index >= state.combo.0 && state.combo.1 > 0.0);
         let chosen = pawn.commands.attack.or(next).or_else(|| ready.next());
-        match chosen.and_then(|index| Asset::of(&assets.strikes, index)) {
+        match chosen.and_then(|index| assets.strikes.get(index).cloned()) {
             Some(strike) => {
                 let aim = target.map_or(aim, |target| mark_of(&target, world));
                 Start::Begin(Fighting::attack(AttackRun::start(strike, assets, rig, &pawn.body, aim), target))
@@ -77,29 +74,14 @@ impl Move for Melee {
         }
     }
 
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        Some(self)
+    }
+}
+
+impl Passive<Self> for Melee {
     fn stance<'a>(&self, me: MoveRef<'a, Self>) -> Option<&'a Clip> {
         me.assets.as_ref().filter(|_| me.state.is_armed() && me.state.is_in_combat(me.pawn))?.guard(me.state.weapon())
-    }
-
-    fn show(&self, me: MoveMut<Self>, _: &Posed, scene: &mut Scene) {
-        let (graph, sword, size) = (&mut scene.graph, *self.sword, me.state.sword_size);
-        let (Some(assets), Ok(node)) = (me.assets, graph.try_get_node(sword)) else { return };
-        let (parent, shown) = (node.parent(), **node.local_transform().scale());
-        let full = me.state.sword_scale.filter(|(own, _)| *own == sword).map_or(shown, |(_, scale)| scale);
-        me.state.sword_scale = Some((sword, full));
-        show(graph, sword, size > 0.0);
-        let Some((_, socket)) = assets.socket.filter(|_| size > 0.0) else { return };
-        if parent != socket
-            && graph.is_valid_handle(socket)
-            && graph.find_up(socket, &mut |above| above.handle() == sword).is_none()
-        {
-            graph.link_nodes(sword, socket);
-            graph[sword].local_transform_mut().set_position(Vec3::zeros()).set_rotation(Default::default());
-        }
-        let scale = Vec3::new(size.sqrt(), size.sqrt(), size).component_mul(&full);
-        if shown != scale {
-            graph[sword].set_scale(scale);
-        }
     }
 }
 

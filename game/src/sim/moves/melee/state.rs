@@ -1,12 +1,10 @@
 //! A fighter's weapon, cooldowns and rest.
 
 use super::{MeleeAssets, Strike, WeaponMode};
-use crate::{
-    data::Asset,
-    math::Vec3,
-    sim::character::{Event, Pawn},
+use crate::sim::{
+    character::{Event, Pawn},
+    moves::framework::Asset,
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// How long a sword takes to vanish, and to appear if its clip has no Summon span, in seconds.
@@ -21,9 +19,7 @@ pub struct MeleeState {
     uses_fists: bool,
     has_sword: bool,
     /// How much of the sword shows, from 0 to 1.
-    pub(super) sword_size: f32,
-    /// The sword's node, with the scale that it had before it was ever shrunk.
-    pub(super) sword_scale: Option<(Handle<Node>, Vec3)>,
+    pub sword_size: f32,
     /// Seconds left until each strike is ready.
     cooldowns: Vec<f32>,
     /// Seconds left in which no attack starts.

@@ -1,43 +1,50 @@
 //! Decides when a press, or an obstacle ahead, becomes a vault of any kind.
 
-use super::{
-    Attempt, Busy, ProbeRecord, Refusal, Stance, VAULTS, VaultAssets, VaultRun, probe, settings::PRESS_MEMORY,
-    trigger::touches_obstacle,
-};
+use super::{VAULTS, VaultAssets, VaultRun, settings::PRESS_MEMORY, trigger::touches_obstacle};
 use crate::{
     math::{UP, flat, forward},
     sim::{
         character::{Foot, Pawn, Press},
         collision::shapes::Capsule,
-        moves::framework::{Cue, Gap, Move, MoveRef, Passage, Start, World},
+        moves::{
+            framework::{Cue, Gap, Move, MoveRef, Passage, Start, World},
+            vault::probing::{Attempt, Busy, ProbeRecord, Refusal, Stance, probe},
+        },
     },
 };
+use fyrox::core::parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use std::cell::{Cell, RefCell};
 
 /// A move of the vault key.
-pub(crate) trait Vaults: Move<Assets = Option<VaultAssets>, State = AttemptLog> {}
+pub(crate) trait Vaults: Move<Assets = Option<VaultAssets>, State = RecentProbes> {}
 
-impl<M: Move<Assets = Option<VaultAssets>, State = AttemptLog>> Vaults for M {}
+impl<M: Move<Assets = Option<VaultAssets>, State = RecentProbes>> Vaults for M {}
 
-/// The attempts that the debug view and the recording are yet to take. Nothing depends on them.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct AttemptLog {
+/// The probes of this step, for the debug view and the recording. Nothing depends on them.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RecentProbes {
     #[serde(skip)]
-    records: RefCell<Vec<ProbeRecord>>,
+    records: Mutex<Vec<ProbeRecord>>,
     /// Auto vault probes in every step, and only a new reason is worth showing.
     #[serde(skip)]
-    last_auto_refusal: Cell<Option<&'static str>>,
+    last_auto_refusal: Mutex<Option<&'static str>>,
 }
 
-impl AttemptLog {
-    pub(crate) fn take(&self) -> Vec<ProbeRecord> {
-        self.records.take()
+/// Each step takes the records, so there are none to copy.
+impl Clone for RecentProbes {
+    fn clone(&self) -> Self {
+        Self { records: Mutex::default(), last_auto_refusal: Mutex::new(*self.last_auto_refusal.lock()) }
+    }
+}
+
+impl RecentProbes {
+    pub(crate) fn take(&mut self) -> Vec<ProbeRecord> {
+        std::mem::take(self.records.get_mut())
     }
 
     fn note(&self, attempt: Attempt, world: &World) -> Start<VaultRun> {
-        self.records.borrow_mut().push(attempt.record);
-        attempt.plan.map_or(Start::Pass, |plan| Start::Begin(VaultRun::new(plan, world.graph())))
+        self.records.lock().push(attempt.record);
+        attempt.plan.map_or(Start::Pass, |plan| Start::Begin(VaultRun::new(plan, world.around.solids)))
     }
 }
 
@@ -94,12 +101,12 @@ pub(super) fn by_itself<M: Vaults>(
     // One who crouches means to go under.
     let is_free = busy(me.pawn).is_none() && !me.pawn.commands.crouch && !me.pawn.body.is_lowered();
     if !heads_there || !is_free || !touches_obstacle(world.around.solids, &assets.settings, stance) {
-        me.state.last_auto_refusal.set(None);
+        *me.state.last_auto_refusal.lock() = None;
         return Start::Pass;
     }
     let attempt = attempt(me, stance, world);
     let refusal = attempt.record.verdict.as_ref().err().map(Refusal::reason);
-    let is_repeated = me.state.last_auto_refusal.replace(refusal) == refusal;
+    let is_repeated = std::mem::replace(&mut *me.state.last_auto_refusal.lock(), refusal) == refusal;
     if refusal.is_some() && (is_repeated || refusal == Some("no_obstacle")) || !is_own(&attempt.record) {
         Start::Pass
     } else {

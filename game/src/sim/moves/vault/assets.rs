@@ -3,21 +3,20 @@
 use super::{
     Demand, VaultMove, Vaulter,
     fit::{Fit, Profile},
-    mantle::LANDING_INSET,
-    purpose::Purpose,
 };
 use crate::{
-    data::Asset,
     math::{Vec3, mix},
     sim::{
         Fault,
         character::VaultKind,
         clips::{Clip, Rig, Span},
         collision::shapes::Capsule,
-        moves::framework::Loader,
+        moves::{
+            framework::{Asset, Loader},
+            vault::probing::{LANDING_INSET, Purpose},
+        },
     },
 };
-use std::sync::Arc;
 
 /// The parts of the tucked body. Lower legs and arms give way to solids instead.
 pub(super) const PARTS: [&str; 4] = ["head", "shoulders", "hips", "knees"];
@@ -35,7 +34,7 @@ pub struct VaultAssets {
     /// For each clip that can be used, its row in the table.
     rows: Vec<usize>,
     /// After those of the rows come the mirror images of some.
-    pub(super) clips: Vec<Arc<VaultClip>>,
+    pub(super) clips: Vec<Asset<VaultClip>>,
     /// The places of each clip that has a mirror image, and of that image.
     mirrors: Vec<[usize; 2]>,
 }
@@ -93,7 +92,8 @@ impl VaultAssets {
             let is_optional = shipped.iter().any(|usual| usual.is_for_running() && usual.clip == row.clip);
             let setting = format!("{table} {index} > Clip");
             let clip = if is_optional { loader.optional_clip(&row.clip) } else { loader.clip(&row.clip, &setting) }?;
-            Some((index, Arc::new(VaultClip::new(row, clip, rig).map_err(|fault| loader.report(fault)).ok()?)))
+            let clip = VaultClip::new(row, clip, rig).map_err(|fault| loader.report(fault)).ok()?;
+            Some((index, loader.share(clip)))
         });
         let (rows, clips) = moves.unzip();
         let mut assets = Self { settings: settings.clone(), purpose, action, rows, clips, mirrors: Vec::new() };
@@ -102,7 +102,7 @@ impl VaultAssets {
             let mirror =
                 clip.and_then(|clip| VaultClip::new(row, clip, rig).map_err(|fault| loader.report(fault)).ok());
             assets.mirrors.extend(mirror.as_ref().map(|_| [index, assets.clips.len()]));
-            assets.clips.extend(mirror.map(Arc::new));
+            assets.clips.extend(mirror.map(|mirror| loader.share(mirror)));
         }
         Some(assets)
     }
@@ -113,19 +113,23 @@ impl VaultAssets {
             let row = &self.settings.moves[self.rows[index]];
             row.suits(demand) && row.is_for_running() == for_running
         };
-        (0..self.rows.len()).filter(suits).filter_map(|index| Asset::of(&self.clips, index))
+        (0..self.rows.len()).filter(suits).map(|index| self.clips[index].clone())
     }
 
     pub(super) fn mirror_of(&self, clip: &Asset<VaultClip>) -> Option<Asset<VaultClip>> {
-        let [_, mirror] = self.mirrors.iter().find(|[own, _]| *own == clip.index() && *self.settings.carry_speed)?;
-        Asset::of(&self.clips, *mirror)
+        let [_, mirror] = self
+            .mirrors
+            .iter()
+            .find(|[own, _]| self.clips[*own].index() == clip.index() && *self.settings.carry_speed)?;
+        self.clips.get(*mirror).cloned()
     }
 
     /// The place in the table of the first usable move that suits a demand.
     #[doc(hidden)]
     pub fn first_for(&self, demand: Demand) -> Option<usize> {
         let running = self.suitable(demand, true).filter(|_| *self.settings.carry_speed);
-        Some(self.rows[running.chain(self.suitable(demand, false)).next()?.index()])
+        let first = running.chain(self.suitable(demand, false)).next()?;
+        Some(self.rows[first.index() - self.clips[0].index()])
     }
 
     /// The lowest landing that it takes, in metres below the feet.

@@ -1,17 +1,18 @@
 //! Over a wall that is too high to vault and too narrow to stand on.
 
 use super::{
-    ProbeRecord, VaultAssets, VaultMove, VaultRun, Vaulter,
-    asking::{self, AttemptLog},
-    mantle::LANDING_INSET,
-    purpose::Purpose,
+    VaultAssets, VaultMove, VaultRun, Vaulter,
+    asking::{self, RecentProbes},
 };
 use crate::{
     settings::prelude::*,
     sim::{
         Fault,
-        character::{Event, Refused, VaultKind},
-        moves::framework::{Cue, Gap, Loader, Move, MoveRef, Passage, Start, World},
+        character::VaultKind,
+        moves::{
+            framework::{Cue, Gap, Loader, Move, MoveRef, Passage, Start, World},
+            vault::probing::{LANDING_INSET, ProbeRecord, Purpose},
+        },
     },
 };
 
@@ -39,7 +40,7 @@ impl Move for ClimbOver {
     const NAME: &'static str = "climb_over";
     const FAMILY: &'static str = Vaulter::NAME;
     type Assets = Option<VaultAssets>;
-    type State = AttemptLog;
+    type State = RecentProbes;
     type Action = VaultRun;
 
     fn is_enabled(&self) -> bool {
@@ -72,9 +73,5 @@ impl Move for ClimbOver {
 
     fn passage(&self, me: MoveRef<Self>, gap: &Gap, world: &World) -> Option<Passage> {
         asking::passage(me, world, gap.brink.is_none() && asking::meets_wall(gap, *self.min_height, world))
-    }
-
-    fn refusal_event(refused: Refused) -> Event {
-        Vaulter::refusal_event(refused)
     }
 }

@@ -2,10 +2,10 @@
 
 use super::VaultPlan;
 use crate::{
-    math::{DOWN, UP, Vec3, approach, flat, forward, left_of, smooth_progress, turned},
+    math::{DOWN, Quat, UP, Vec3, approach, flat, forward, left_of, smooth_progress, turned},
     sim::{
         character::VaultKind,
-        clips::{Posed, Rig, Span},
+        clips::{Limb, Posed, Rig, Span},
         collision::{Solids, shapes::Capsule},
     },
 };
@@ -29,15 +29,51 @@ impl VaultPlan {
                 let target = self.guide_hand(posed.tip(arm), hold, span, time);
                 posed.reach(&rig.skeleton, arm, target);
             }
+            // Pushing alone would free a hand on the far side of something thin beside the landing, beyond the arm's reach.
+            if time > self.windows()[1].end {
+                posed.keep_short(
+                    &rig.skeleton,
+                    arm,
+                    solids.without(self.obstacle),
+                    posed.position(arm.upper),
+                    PALM_RADIUS,
+                );
+            }
             posed.keep_out(&rig.skeleton, arm, solids, 0.9 * PALM_RADIUS);
         }
         if self.kind() == VaultKind::Vault && time > self.windows()[1].end {
             rig.keep_soles_over(self.targets.land.y, posed);
         }
         for (leg, to_toes) in rig.legs.into_iter().zip(rig.legs_to_toes()) {
+            if self.kind() == VaultKind::Vault && self.pace.is_some() {
+                self.lift_knee(rig, leg, time, posed);
+            }
             posed.keep_out(&rig.skeleton, to_toes, solids, 0.02);
             posed.keep_out(&rig.skeleton, leg, solids, 0.07);
         }
+    }
+
+    /// Keeps a knee above a ramp that leads over the top. One that was only pushed out of the obstacle would be held at
+    /// its face, and then leap onto it.
+    fn lift_knee(&self, rig: &Rig, leg: Limb, time: f32, posed: &mut Posed) {
+        const RAMP_SLOPE: f32 = 0.8;
+        const KNEE_RADIUS: f32 = 0.07;
+        let (hip, knee, flying) = (posed.position(leg.upper), posed.position(leg.middle), self.flying());
+        let share = smooth_progress(flying.begin, self.windows()[0].end, time)
+            - smooth_progress(self.windows()[1].end, flying.end, time);
+        let outward = left_of(self.along_face);
+        let beside = (knee - self.targets.start).dot(&outward).max((self.targets.over - knee).dot(&outward));
+        let ramp = self.targets.start.y + KNEE_RADIUS - RAMP_SLOPE * (beside - KNEE_RADIUS).max(0.0);
+        if knee.y >= ramp {
+            return;
+        }
+        // It goes out to the side that the legs are on, since a swing forward would only bring it to the face sooner.
+        let knees: Vec3 = rig.legs.iter().map(|leg| posed.position(leg.middle) - posed.position(leg.upper)).sum();
+        let side = self.along_face * knees.dot(&self.along_face).signum();
+        let [across, down] = [side, DOWN].map(|axis| (knee - hip).dot(&axis));
+        let lowest = ((hip.y - ramp) / libm::hypotf(across, down).max(1e-3)).clamp(0.0, 1.0);
+        let turn = (libm::acosf(lowest) - libm::atan2f(across, down)).max(0.0) * share;
+        posed.turn(&rig.skeleton, leg.upper, Quat::new(DOWN.cross(&side) * turn));
     }
 
     /// Bends a palm's path onto its hold. A wall may be higher than the clip's, so the palm is

@@ -1,26 +1,28 @@
 //! A vault that is ready to play: a clip, warped onto an obstacle.
 
 use super::{
-    Stance, VaultAssets,
+    VaultAssets,
     assets::{PARTS, VaultClip},
     pace::{Pace, solve},
-    purpose::Purpose,
 };
 use crate::{
-    data::Asset,
     math::{UP, Vec3, flat, forward, mix, place, standing, turned},
     sim::{
+        Id,
         character::{VaultKind, VaultTargets},
         clips::{Clip, Span, Warp, WarpTarget},
         collision::{Motion, Solids, shapes::Capsule},
+        moves::{
+            framework::Asset,
+            vault::probing::{Purpose, Stance},
+        },
     },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The names of the actions that go over an obstacle or onto it.
-pub(crate) const VAULTS: [&str; 4] = ["vault", "mantle", "climb_over", "vault_down"];
+pub const VAULTS: [&str; 4] = ["vault", "mantle", "climb_over", "vault_down"];
 /// A run is not carried through if that would play a stretch of the clip faster than this.
 const MOST_HASTE: f32 = 2.1;
 /// With the run carried through, the least seconds from the start of a mantle or a slow vault to the top, so that it
@@ -35,7 +37,7 @@ pub struct VaultPlan {
     /// The clip time at which it starts. A near obstacle skips part of the run-up.
     pub start: f32,
     pub(super) stance: Stance,
-    pub(crate) obstacle: Handle<Node>,
+    pub(crate) obstacle: Id,
     pub(super) chosen: Asset<VaultClip>,
     warp: Warp,
     /// The play rate up to the end of each window.
@@ -70,7 +72,7 @@ impl VaultPlan {
         kit: &VaultAssets,
         chosen: Asset<VaultClip>,
         stance: Stance,
-        (obstacle, along_face): (Handle<Node>, Vec3),
+        (obstacle, along_face): (Id, Vec3),
         targets: VaultTargets,
         margin: f32,
     ) -> Self {

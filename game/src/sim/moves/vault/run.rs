@@ -1,19 +1,20 @@
 //! A vault being played.
 
-use super::{Refusal, Stance, VaultAssets, VaultPlan, clear, descent, probe};
+use super::{VaultAssets, VaultPlan};
 use crate::{
     math::{DOWN, UP, Vec3, flat, forward, smooth_progress, turn_between},
     sim::{
-        character::{Event, Mode, Outcome, Pawn, VaultKind, VaultOutcome, VaultTargets},
+        character::{ActionDetails, Outcome, Pawn, VaultKind, VaultTargets},
         clips::{OpenSpans, Performance, Posed},
-        collision::Anchor,
-        motor::{Body, Drive, Surroundings},
-        moves::framework::{Action, Move, MoveMut, MoveRef, Progress, World},
+        collision::{Anchor, Solids},
+        motor::{Body, Drive, Mode, Surroundings},
+        moves::{
+            framework::{Action, Move, MoveMut, MoveRef, Progress, World},
+            vault::probing::{FIRST_FALLING_SPEED, Refusal, Stance, fall_to_landing, probe, standing_room},
+        },
     },
 };
-use fyrox::{graph::SceneGraph, scene::graph::Graph};
 use serde::{Deserialize, Serialize};
-use std::borrow::Borrow;
 
 /// Even a vault from a standstill ends with a step forward, at this speed.
 const LEAST_EXIT_SPEED: f32 = 1.5;
@@ -25,8 +26,7 @@ const TURNING_ABOUT: f32 = 0.4;
 /// A fall that has not reached the ground after this many seconds is the motor's.
 const LONGEST_FALL: f32 = 1.5;
 
-/// A vault or a mantle under way. It is the action of any move whose assets can be borrowed as its [`VaultAssets`], and
-/// another action can pass its calls on to it. Only one that is told to [begin](Action::begin) sends a vault's events.
+/// A vault or a mantle under way. It can be the action of any move, and another action can pass its calls on to it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VaultRun {
     plan: VaultPlan,
@@ -38,7 +38,6 @@ pub struct VaultRun {
     turn: f32,
     obstacle: Option<Anchor>,
     course: Course,
-    is_announced: bool,
     /// Its obstacle is taking its path into something.
     #[serde(default)]
     is_doomed: bool,
@@ -52,27 +51,25 @@ enum Course {
     Backward,
 }
 
-impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
+impl<M: Move> Action<M> for VaultRun {
     fn name(&self) -> &'static str {
         self.plan.name()
     }
 
-    fn begin(&mut self, me: MoveMut<M>, _: &World) {
-        self.is_announced = true;
-        me.pawn.events.push(Event::VaultStarted { kind: self.plan.kind(), targets: self.plan.targets });
+    fn details(&self) -> ActionDetails {
+        ActionDetails::Vault { kind: self.plan.kind(), targets: self.plan.targets }
     }
 
     fn ride(&mut self, me: MoveMut<M>, world: &World, dt: f32) {
-        // What moves after the Director is seen a tick late, so the move may be that of the longer tick.
-        let longest = dt.max(world.last_dt);
-        let motion = self.obstacle.as_mut().and_then(|anchor| anchor.follow(world.graph(), self.plan.targets.start));
+        let motion =
+            self.obstacle.as_mut().and_then(|anchor| anchor.follow(world.around.solids, self.plan.targets.start));
         let Some(motion) = motion else { return };
         self.plan.carry(&motion);
         if me.pawn.body.mode == Mode::Flying {
             me.pawn.body.carry(&motion, dt);
         } else if self.course == Course::Forward {
             // Once it is tucked under something, there may be no room to stand. Now it can still simply stay.
-            let velocity = flat(motion.apply(self.plan.targets.start) - self.plan.targets.start) / longest;
+            let velocity = flat(motion.velocity(self.plan.targets.start, Vec3::zeros(), dt));
             self.is_doomed = self.plan.is_bound_for_a_solid(world.around.solids, self.clip_time(), velocity);
         }
     }
@@ -86,7 +83,7 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
             Course::Forward => self.go_forward(me.pawn, world.around, dt),
             Course::Backward => self.go_backward(&mut me.pawn.body, world.around, dt),
             Course::Falling(since) => {
-                descent::fall(&mut me.pawn.body, world.around, self.plan.targets.land, dt);
+                fall_to_landing(&mut me.pawn.body, world.around, self.plan.targets.land, dt);
                 let is_down = me.pawn.body.mode == Mode::Walking || self.elapsed - since > LONGEST_FALL;
                 if is_down { Progress::Done } else { Progress::Going }
             }
@@ -107,8 +104,6 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
         } else if body.mode == Mode::Flying {
             body.release(flat(body.velocity).cap_magnitude(LEAST_EXIT_SPEED) + UP * body.velocity.y.min(0.0));
         }
-        let outcome = if outcome == Outcome::Completed { VaultOutcome::Landed } else { VaultOutcome::Interrupted };
-        events.extend(self.is_announced.then_some(Event::VaultEnded(outcome)));
     }
 
     fn performance<'a>(&'a self, _: MoveRef<'a, M>) -> Option<Performance<'a>> {
@@ -136,10 +131,6 @@ impl<M: Move<Assets: Borrow<Option<VaultAssets>>>> Action<M> for VaultRun {
             (None, _) => {}
         }
     }
-
-    fn resume(&mut self, assets: &M::Assets, _: &World) -> bool {
-        assets.borrow().as_ref().is_some_and(|assets| self.plan.chosen.find_in(&assets.clips))
-    }
 }
 
 impl VaultRun {
@@ -147,7 +138,7 @@ impl VaultRun {
     pub fn probed(assets: &VaultAssets, stance: Stance, body: &Body, world: &World) -> Result<Self, Refusal> {
         let attempt = probe(world.around.solids, world.around.motor, assets, stance);
         let plan = attempt.record.verdict.and(attempt.plan.ok_or(Refusal::Unable))?;
-        Ok(Self { turn: turn_between(stance.yaw, body.yaw), ..Self::new(plan, world.graph()) })
+        Ok(Self { turn: turn_between(stance.yaw, body.yaw), ..Self::new(plan, world.around.solids) })
     }
 
     /// The same mantle the other way, for a body that stands on the top: it turns about, and lowers itself to the
@@ -162,19 +153,9 @@ impl VaultRun {
         self.plan.targets
     }
 
-    pub(super) fn new(plan: VaultPlan, graph: &Graph) -> Self {
-        let (obstacle, spans, course) = (Anchor::on(graph, plan.obstacle), OpenSpans::default(), Course::Forward);
-        Self {
-            obstacle,
-            plan,
-            elapsed: 0.0,
-            spans,
-            drift: Vec3::zeros(),
-            turn: 0.0,
-            course,
-            is_announced: false,
-            is_doomed: false,
-        }
+    pub(super) fn new(plan: VaultPlan, solids: Solids) -> Self {
+        let (obstacle, spans, course) = (Anchor::on(solids, plan.obstacle), OpenSpans::default(), Course::Forward);
+        Self { obstacle, plan, elapsed: 0.0, spans, drift: Vec3::zeros(), turn: 0.0, course, is_doomed: false }
     }
 
     fn go_forward(&mut self, pawn: &mut Pawn, around: Surroundings, dt: f32) -> Progress {
@@ -197,8 +178,8 @@ impl VaultRun {
         let whole = plan.pace.map_or_else(|| plan.seconds_to(time), |pace| pace.seconds);
         let left = (self.elapsed - whole).clamp(1e-4, dt);
         if plan.drops {
-            body.release(flat(before.velocity) + UP * before.velocity.y.min(-descent::FIRST_SPEED));
-            descent::fall(body, around, plan.targets.land, left);
+            body.release(flat(before.velocity) + UP * before.velocity.y.min(-FIRST_FALLING_SPEED));
+            fall_to_landing(body, around, plan.targets.land, left);
             self.course = Course::Falling(self.elapsed);
             return if body.mode == Mode::Walking { Progress::Done } else { Progress::Going };
         }
@@ -238,9 +219,7 @@ impl VaultRun {
 
     fn is_obstructed(&self, around: Surroundings) -> bool {
         let (plan, solids, time) = (&self.plan, around.solids, self.clip_time());
-        // A rehearsal has no nodes, and so no anchor.
-        let is_there = solids.graph.try_get_node(plan.obstacle).is_ok_and(|node| node.is_globally_enabled());
-        let obstacle_gone = self.obstacle.is_some() && !is_there;
+        let obstacle_gone = solids.pose_of(plan.obstacle).is_none();
         if self.course == Course::Backward {
             // Only the tucked body is swept along the path, and a lift may take the end of that anywhere.
             let end = around.motor.capsule(plan.root(plan.start).0).shrunk(*around.motor.radius / 3.0);
@@ -248,7 +227,7 @@ impl VaultRun {
             return obstacle_gone || is_taken() || plan.is_blocked(solids, time - LOOK_AHEAD..time);
         }
         (obstacle_gone && time < plan.windows()[1].end)
-            || solids.overlap(clear::standing_room(around.motor, plan.targets.land)).is_some()
+            || solids.overlap(standing_room(around.motor, plan.targets.land)).is_some()
             || plan.is_blocked(solids, time..time + LOOK_AHEAD)
     }
 }

@@ -1,21 +1,11 @@
 use super::VaultMove;
 use crate::{
     settings::prelude::*,
-    sim::{
-        Fault,
-        collision::Solids,
-        moves::framework::{Loader, Move},
-    },
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-    script::ScriptTrait,
+    sim::{Fault, moves::framework::Loader},
 };
 
 /// A measurement this near its limit counts as on it, so that a wall built to the limit passes.
-pub(super) const TOLERANCE: f32 = 0.002;
+pub(crate) const TOLERANCE: f32 = 0.002;
 pub(super) const PRESS_MEMORY: f32 = 0.15;
 
 settings! {
@@ -134,7 +124,7 @@ settings! {
 impl Vaulter {
     /// The character's own Vaulter with another table, for tops between two heights, and with casts enough for those.
     pub(super) fn like(loader: &Loader, moves: &[VaultMove], [lowest, highest]: [f32; 2]) -> Self {
-        let mut own = Self::beside(loader).unwrap_or_default();
+        let mut own = loader.script::<Self>().cloned().unwrap_or_default();
         (*own.moves, *own.mantle, *own.limits.min_height, *own.limits.max_height) =
             (moves.to_vec(), false, lowest, highest);
         let needed = ((highest - *loader.motor.step_height) / *own.find.spacing).ceil() as u32 + 1;
@@ -163,28 +153,5 @@ impl Vaulter {
             (self.moves.is_empty(), "Vaulter > Moves is empty; add a move"),
         ];
         rules.into_iter().filter(|(broken, _)| *broken).map(|(_, advice)| Fault::Contradiction(advice))
-    }
-}
-
-settings! {
-    /// Forbids vaulting this node's colliders and those of everything below it.
-    pub struct NoVault("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b70c") {
-        /// Clear this to allow vaults for a while without removing the script.
-        active: bool = true,
-    }
-}
-
-impl ScriptTrait for NoVault {}
-
-impl NoVault {
-    /// Whether a collider may be vaulted, mantled or hung from.
-    pub fn allows(solids: Solids, collider: Handle<Node>) -> bool {
-        solids.is_vaulted(collider) && Self::above(solids.graph, collider).is_none()
-    }
-
-    /// The node that forbids vaulting a collider, if one does.
-    pub(crate) fn above(graph: &Graph, collider: Handle<Node>) -> Option<&Node> {
-        let mut forbids = |node: &Node| node.try_get_script::<Self>().is_some_and(|script| *script.active);
-        graph.find_up(collider, &mut forbids).map(|(_, node)| node)
     }
 }

@@ -2,32 +2,23 @@
 
 use super::{
     VaultAssets, VaultRun, Vaulter,
-    asking::{self, AttemptLog},
-    purpose::Purpose,
+    asking::{self, RecentProbes},
     trigger::kerb_ahead,
 };
-use crate::sim::{
-    character::{Event, Refused},
-    moves::framework::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Start, World},
+use crate::sim::moves::{
+    framework::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Passive, Start, World},
+    vault::probing::Purpose,
 };
 
 impl Move for Vaulter {
     const NAME: &'static str = "vault";
     type Assets = Option<VaultAssets>;
-    type State = AttemptLog;
+    type State = RecentProbes;
     type Action = VaultRun;
 
     fn load(&self, loader: &mut Loader) -> Self::Assets {
         self.contradictions(*loader.motor.step_height).for_each(|fault| loader.report(fault));
         VaultAssets::read(self, Purpose::Vault, (Self::NAME, "Vaulter > Moves"), loader)
-    }
-
-    fn amend(&self, me: MoveMut<Self>, world: &World, dt: f32) {
-        let pawn = me.pawn;
-        if me.assets.is_some() && pawn.body.is_standing() && !pawn.is_busy() && pawn.veto_on(Self::NAME).is_none() {
-            let kerb = kerb_ahead(world.around, self, pawn.body.position, pawn.commands.velocity * dt);
-            pawn.commands.kerb = kerb.unwrap_or(pawn.commands.kerb);
-        }
     }
 
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<VaultRun> {
@@ -46,7 +37,17 @@ impl Move for Vaulter {
         asking::passage(me, world, gap.brink.is_none() || gap.to.y > gap.from.y + *self.limits.min_height)
     }
 
-    fn refusal_event(Refused { reason, message, .. }: Refused) -> Event {
-        Event::VaultRefused { reason, message }
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        Some(self)
+    }
+}
+
+impl Passive<Self> for Vaulter {
+    fn amend(&self, me: MoveMut<Self>, world: &World, dt: f32) {
+        let pawn = me.pawn;
+        if me.assets.is_some() && pawn.body.is_standing() && !pawn.is_busy() && pawn.veto_on(Self::NAME).is_none() {
+            let kerb = kerb_ahead(world.around, self, pawn.body.position, pawn.commands.velocity * dt);
+            pawn.commands.kerb = kerb.unwrap_or(pawn.commands.kerb);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A row of the table of moves.
 
-use super::settings::TOLERANCE;
+use super::TOLERANCE;
 use crate::{settings::prelude::*, sim::character::VaultKind};
 
 settings! {

@@ -1,11 +1,12 @@
 //! What auto vault feels for: an obstacle to probe, and a kerb to stride up.
 
-use super::{NoVault, Stance, Vaulter};
+use super::Vaulter;
 use crate::{
     math::{UP, Vec3, forward},
     sim::{
         collision::{Solids, shapes::Capsule},
         motor::Surroundings,
+        moves::vault::probing::Stance,
     },
 };
 
@@ -23,5 +24,5 @@ pub(super) fn kerb_ahead(around: Surroundings, settings: &Vaulter, feet: Vec3, s
     const MARGIN: f32 = 0.05;
     let heading = stride.try_normalize(1e-6).filter(|_| *settings.auto_vault && *settings.stride_kerbs)?;
     let hit = around.solids.slide(around.motor.capsule(feet), heading, stride.norm() + MARGIN)?;
-    NoVault::above(around.solids.graph, hit.collider).is_none().then_some(*settings.limits.min_height)
+    around.solids.no_vault(hit.collider).is_none().then_some(*settings.limits.min_height)
 }

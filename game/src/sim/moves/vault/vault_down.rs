@@ -1,15 +1,17 @@
 //! Over a parapet, and down to lower ground.
 
 use super::{
-    ProbeRecord, VaultAssets, VaultMove, VaultRun, Vaulter,
-    asking::{self, AttemptLog},
-    purpose::Purpose,
+    VaultAssets, VaultMove, VaultRun, Vaulter,
+    asking::{self, RecentProbes},
 };
 use crate::{
     settings::prelude::*,
     sim::{
-        character::{Event, Refused, VaultKind},
-        moves::framework::{Cue, Gap, Loader, Move, MoveRef, Passage, Start, World},
+        character::VaultKind,
+        moves::{
+            framework::{Cue, Gap, Loader, Move, MoveRef, Passage, Start, World},
+            vault::probing::{ProbeRecord, Purpose},
+        },
     },
 };
 
@@ -41,7 +43,7 @@ impl Move for VaultDown {
     const NAME: &'static str = "vault_down";
     const FAMILY: &'static str = Vaulter::NAME;
     type Assets = Option<VaultAssets>;
-    type State = AttemptLog;
+    type State = RecentProbes;
     type Action = VaultRun;
 
     fn is_enabled(&self) -> bool {
@@ -49,7 +51,7 @@ impl Move for VaultDown {
     }
 
     fn load(&self, loader: &mut Loader) -> Self::Assets {
-        let limits = Vaulter::beside(loader).unwrap_or_default().limits;
+        let limits = loader.script::<Vaulter>().cloned().unwrap_or_default().limits;
         let settings = Vaulter::like(loader, &self.moves, [*limits.min_height, *limits.max_height]);
         VaultAssets::read(&settings, Purpose::Down(*self.max_drop), (Self::NAME, "Vault Down > Moves"), loader)
     }
@@ -66,10 +68,6 @@ impl Move for VaultDown {
 
     fn passage(&self, me: MoveRef<Self>, gap: &Gap, world: &World) -> Option<Passage> {
         asking::passage(me, world, gap.brink.is_none() && is_a_drop(me, gap.to.y - gap.from.y))
-    }
-
-    fn refusal_event(refused: Refused) -> Event {
-        Vaulter::refusal_event(refused)
     }
 }
 

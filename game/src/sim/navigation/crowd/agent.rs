@@ -11,8 +11,8 @@ use super::{
 use crate::{
     math::{Vec3, flat},
     sim::{
-        character::{Commands, Driver, Mode, Pawn},
-        motor::{Body, Drive},
+        character::{Commands, Driver, Pawn},
+        motor::{Body, Drive, Mode},
         moves::framework::{Moves, World},
         navigation::{
             links::{Crossing, Link, LinkKinds, SHORTEST_FLIGHT, can_walk_on},

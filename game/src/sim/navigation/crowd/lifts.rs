@@ -34,7 +34,7 @@ impl NavAgent {
         let (body, motor) = (&now.pawn.body, now.world.around.motor);
         let platform_link = *now.navmesh.platform_links.iter().find(|own| own.link == link)?;
         let platform = now.platform(&platform_link)?;
-        let (deck, distance) = (platform.place(now.world.graph())?, (link.start - body.position).norm());
+        let (deck, distance) = (platform.place(now.world.around.solids)?, (link.start - body.position).norm());
         let gap = (deck - platform.stops[platform_link.boarding_points[0].stop]).norm();
         let is_staying = gap <= std::mem::replace(&mut self.lift_gap, gap);
         let riders = || now.world.roster.outside(None).filter(|other| is_over(platform, deck, other.feet)).count();
@@ -57,16 +57,16 @@ impl NavAgent {
 
     /// The commands of one step of a ride, if it is on one or finds itself on a lift.
     pub(super) fn ride(&mut self, now: &TravelContext) -> Option<Commands> {
-        let (graph, body) = (now.world.graph(), &now.pawn.body);
+        let (solids, body) = (now.world.around.solids, &now.pawn.body);
         if let (Control::Agent, Some(destination)) = (self.control, self.destination) {
-            let is_own = |own: &&PlatformLink| body.stands_on(graph, own.body);
+            let is_own = |own: &&PlatformLink| body.stands_on(solids, own.body);
             let miss = |own: &&PlatformLink| (own.link.end - destination).norm().to_bits();
             let platform_link = *now.navmesh.platform_links.iter().filter(is_own).min_by_key(miss)?;
             self.control = Control::Riding(Ride { platform_link, has_boarded: true });
         }
         let Control::Riding(ride) = &mut self.control else { return None };
         let commands = now.platform(&ride.platform_link).and_then(|platform| {
-            let deck = platform.place(graph)?;
+            let deck = platform.place(solids)?;
             let aboard = self.destination.filter(|&point| is_over(platform, deck, point));
             self.arrived = aboard.is_some_and(|point| flat(point - body.position).norm() < self.keep_distance + 0.5);
             if let Some(point) = aboard {
@@ -91,7 +91,8 @@ impl TravelContext<'_> {
     /// A point on a lift is reached by setting out for the far end of its way.
     pub(super) fn by_way_of_lifts(&self, destination: Vec3) -> Vec3 {
         let carries_it = |own: &&PlatformLink| {
-            let deck = self.platform(own).and_then(|platform| Some((platform, platform.place(self.world.graph())?)));
+            let deck =
+                self.platform(own).and_then(|platform| Some((platform, platform.place(self.world.around.solids)?)));
             deck.is_some_and(|(platform, deck)| is_over(platform, deck, destination))
         };
         let distance = |own: &&PlatformLink| (own.link.start - self.pawn.body.position).norm().to_bits();

@@ -3,8 +3,7 @@
 use crate::{
     math::{Vec3, flat, forward},
     sim::{
-        character::Mode,
-        motor::{Body, Surroundings},
+        motor::{Body, Mode, Surroundings},
         navigation::path::Navmesh,
     },
 };

@@ -36,12 +36,12 @@ impl Ride {
         world: &World,
         quarry: Quarry,
     ) -> Option<Commands> {
-        let (body, motor, deck) = (&pawn.body, world.around.motor, platform.place(world.graph())?);
+        let (body, motor, deck) = (&pawn.body, world.around.motor, platform.place(world.around.solids)?);
         let [entry, exit] = self.platform_link.boarding_points;
         let [is_at_entry, is_at_exit] =
             [entry, exit].map(|boarding_point| (deck - platform.stops[boarding_point.stop]).norm() < IN_REACH);
         let (depth, is_aboard) =
-            (platform.depth_of(body.position - deck), body.stands_on(world.graph(), platform.body));
+            (platform.depth_of(body.position - deck), body.stands_on(world.around.solids, platform.body));
         self.has_boarded |= is_aboard;
         let go = |point: Vec3, arrival_speed: f32, has_right_of_way: bool| {
             let speed = motor.run_speed.max(SLOWEST);

@@ -2,7 +2,9 @@
 
 use crate::{
     data::Name,
+    shared::Shared,
     sim::{
+        Id,
         character::{Pawn, Roster},
         clips::Rig,
         collision::Solids,
@@ -10,14 +12,12 @@ use crate::{
         moves::framework::{Moves, World},
     },
 };
-use fyrox::core::pool::Handle;
 use serde::{Deserialize, Serialize};
-use std::cell::RefCell;
 
 /// A stand-in for all the characters of one size: the fastest one's motor, and everyone's moves that make links.
 #[derive(Clone, Debug)]
 pub struct AgentProfile {
-    pub(crate) motor: Motor,
+    pub(crate) motor: Shared<Motor>,
     pub(crate) rig: Option<Rig>,
     pub(crate) moves: Moves,
     pub(crate) abilities: Abilities,
@@ -50,13 +50,7 @@ impl AgentProfile {
     /// Lends it a body and a world in which it is alone.
     pub(super) fn alone<T>(&self, solids: Solids, work: impl FnOnce(&mut Pawn, &World) -> T) -> T {
         let around = Surroundings::new(&self.motor, solids, &[]);
-        let world = World {
-            around,
-            rig: self.rig.as_ref(),
-            roster: &Roster::default(),
-            clips: &RefCell::default(),
-            last_dt: 0.0,
-        };
-        work(&mut Pawn::new(Handle::NONE, Body::at(Default::default(), 0.0), 1, 0), &world)
+        let world = World { around, rig: self.rig.as_ref(), roster: &Roster::default() };
+        work(&mut Pawn::new(Id::NONE, Body::at(Default::default(), 0.0), 1, 0), &world)
     }
 }

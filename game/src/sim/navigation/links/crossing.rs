@@ -4,8 +4,8 @@ use super::Link;
 use crate::{
     math::{Vec3, flat, flat_direction, yaw_of},
     sim::{
-        character::{Commands, Mode, Pawn, Press},
-        motor::{Body, Drive, Motor, Surroundings},
+        character::{Commands, Pawn, Press},
+        motor::{Body, Drive, Mode, Motor, Surroundings},
         moves::{
             Jump,
             framework::{Launch, Move, Moves, World},

@@ -3,18 +3,9 @@
 use super::{DROP, Link, LinkKind};
 use crate::{
     data::intern,
-    engine::nodes::world_frame,
-    math::{Vec3, is_finite},
+    math::Vec3,
     settings::prelude::*,
-    sim::{
-        collision::MovingPlatform,
-        navigation::{mesh::Surface, path::NavmeshBake},
-    },
-};
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    sim::{Id, collision::MovingPlatform, navigation::mesh::Surface},
 };
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +13,7 @@ settings! {
     /// A link placed by hand, from this node to another. Both must be on or beside the navmesh.
     pub struct NavLink("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b721") {
         /// The node at which the link ends.
-        end: Handle<Node> = Handle::NONE,
+        end: Id = Id::NONE,
         /// The move that crosses it.
         kind: LinkKind = LinkKind::Jump,
         /// It can also be crossed from its end to its start.
@@ -55,7 +46,7 @@ pub(crate) struct Markers {
 /// One way of a Nav Link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct PlacedLink {
-    node: Handle<Node>,
+    node: Id,
     action: String,
     by: String,
     /// None if it has no End.
@@ -76,27 +67,16 @@ impl NavLink {
 }
 
 impl Markers {
-    pub fn is_one(node: &Node) -> bool {
-        node.has_script::<NavLink>() || node.has_script::<NoLinks>() || node.has_script::<NavmeshBake>()
+    /// `ends` is none if it has no End.
+    pub fn add_link(&mut self, node: Id, script: &NavLink, ends: Option<[Vec3; 2]>) {
+        let back = ends.filter(|_| *script.both_ways).map(|[start, end]| Some([end, start]));
+        let [action, by] = script.crossed_by();
+        let placed = |ends| PlacedLink { node, action: action.to_owned(), by: by.to_owned(), ends };
+        self.links.extend([ends].into_iter().chain(back).map(placed));
     }
 
-    pub fn read<'a>(graph: &'a Graph, nodes: impl Iterator<Item = &'a Node>) -> Self {
-        let place = |node: &Node| Some(world_frame(graph, node).translation.vector).filter(|&place| is_finite(place));
-        let mut markers = Self::default();
-        for node in nodes.filter(|node| node.is_globally_enabled()) {
-            let radii = node.try_get_scripts::<NoLinks>().map(|script| script.radius.max(0.0));
-            markers.removers.extend(radii.filter_map(|radius| Some((place(node)?, radius))));
-            for script in node.try_get_scripts::<NavLink>() {
-                let ends = place(node).zip(graph.try_get_node(*script.end).ok().and_then(place));
-                let back = ends.filter(|_| *script.both_ways).map(|(start, end)| Some([end, start]));
-                let ways = [ends.map(Into::into)].into_iter().chain(back);
-                let [action, by] = script.crossed_by();
-                let placed =
-                    |ends| PlacedLink { node: node.handle(), action: action.to_owned(), by: by.to_owned(), ends };
-                markers.links.extend(ways.map(placed));
-            }
-        }
-        markers
+    pub fn add_remover(&mut self, place: Vec3, script: &NoLinks) {
+        self.removers.push((place, script.radius.max(0.0)));
     }
 
     pub(crate) fn removes(&self, link: &Link) -> bool {
@@ -106,7 +86,7 @@ impl Markers {
     }
 
     /// The links, and the nodes that give none.
-    pub(crate) fn links_on(&self, surface: &Surface) -> (Vec<Link>, Vec<Handle<Node>>) {
+    pub(crate) fn links_on(&self, surface: &Surface) -> (Vec<Link>, Vec<Id>) {
         let (mut links, mut bad) = (Vec::new(), Vec::new());
         for PlacedLink { node, action, by, ends } in &self.links {
             let (action, by) = (intern(action), intern(by));

@@ -4,11 +4,11 @@ use super::{Link, RIDE};
 use crate::{
     math::Vec3,
     sim::{
+        Id,
         collision::{BoardingPoint, MovingPlatform},
         navigation::mesh::Surface,
     },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// How far a body waits from the rim, in metres.
@@ -19,7 +19,7 @@ const STANDS_BACK: f32 = 0.5;
 pub(crate) struct PlatformLink {
     pub link: Link,
     /// The body of its platform.
-    pub body: Handle<Node>,
+    pub body: Id,
     pub boarding_points: [BoardingPoint; 2],
 }
 

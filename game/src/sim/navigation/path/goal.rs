@@ -1,5 +1,4 @@
 use crate::settings::prelude::*;
-use fyrox::script::ScriptTrait;
 
 settings! {
     /// Marks a place that the player must, or must not, be able to get to. `traceur check` finds out.
@@ -11,5 +10,3 @@ settings! {
         radius: f32 = 1.0,
     }
 }
-
-impl ScriptTrait for Goal {}

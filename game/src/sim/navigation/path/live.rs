@@ -43,9 +43,12 @@ pub(crate) struct SavedLiveNavmesh {
 }
 
 impl LiveNavmesh {
-    /// What was stored in the scene is only a head start, and may be for a level that has since changed.
-    pub(crate) fn new(sources: &Sources, stored: Option<&SavedNavmesh>) -> Self {
-        Self::of(stored.map_or_else(|| sources.empty(), |stored| stored.load(None)))
+    /// Begins its first update. What was stored in the scene is only a head start, and may be for a level that has since changed.
+    pub(crate) fn start(sources: Sources, stored: &[SavedNavmesh]) -> Self {
+        let stored = stored.iter().find(|navmesh| navmesh.size() == sources.size);
+        let mut live = Self::of(stored.map_or_else(|| sources.empty(), |stored| stored.load(None)));
+        live.begin(sources);
+        live
     }
 
     fn of(navmesh: Navmesh) -> Self {

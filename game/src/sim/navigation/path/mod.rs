@@ -7,6 +7,8 @@ mod navmesh;
 mod route;
 mod search;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod update;
 
 pub use goal::Goal;

@@ -3,13 +3,16 @@
 use super::{Route, Search, Step, search::Exit};
 use crate::{
     math::{Vec3, flat},
-    sim::navigation::{
-        bake::{Size, Tile},
-        links::{Abilities, Link, LinkKinds, LinkLimits, Markers, PlatformLink},
-        mesh::{Spot, Surface},
+    sim::{
+        Id,
+        navigation::{
+            bake::{Size, Tile},
+            links::{Abilities, Link, LinkKinds, LinkLimits, Markers, PlatformLink},
+            mesh::{Spot, Surface},
+        },
     },
 };
-use fyrox::{core::pool::Handle, fxhash::FxHashSet, scene::node::Node};
+use fyrox::fxhash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -19,7 +22,7 @@ pub struct Navmesh {
     /// The ground.
     pub surface: Surface,
     /// The nodes whose Nav Link has no usable end.
-    pub bad_links: Vec<Handle<Node>>,
+    pub bad_links: Vec<Id>,
     pub(crate) terms: Terms,
     pub(crate) platform_links: Vec<PlatformLink>,
     exits: Vec<Exit>,

@@ -1,5 +1,5 @@
 use super::SavedNavmesh;
-use crate::{data::Live, settings::prelude::*};
+use crate::{data::Live, settings::prelude::*, sim::navigation::links::LinkLimits};
 
 /// Marks a Navigational Mesh as baked. It holds the settings, and a bake for the game to start from.
 #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
@@ -32,5 +32,11 @@ impl Default for NavmeshBake {
             max_drop: 3.0.into(),
             stored: Live::default(),
         }
+    }
+}
+
+impl NavmeshBake {
+    pub(crate) fn limits(&self) -> LinkLimits {
+        LinkLimits { spacing: *self.link_spacing, max_gap: *self.max_gap, max_drop: *self.max_drop }
     }
 }

@@ -1,15 +1,12 @@
 //! Brings a navmesh up to date with a level, on all cores. A whole bake is an update of nothing.
 
 use super::{Navmesh, navmesh::Terms};
-use crate::{
-    math::progress,
-    sim::{
-        collision::StillLevel,
-        navigation::{
-            bake::{BakeError, Change, Drawing, Size, Tile, TileKey, keys_of_ground},
-            links::{AgentProfile, LinkGenerator, LinkLimits, Markers},
-            mesh::Surface,
-        },
+use crate::sim::{
+    collision::StillLevel,
+    navigation::{
+        bake::{BakeError, Change, Drawing, Size, Tile, TileKey, keys_of_ground},
+        links::{AgentProfile, LinkGenerator, LinkLimits, Markers},
+        mesh::Surface,
     },
 };
 use fyrox::{core::parking_lot::Mutex, fxhash::FxHashMap};

@@ -4,6 +4,7 @@ use super::settings::HangAssets;
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction, turned, yaw_of},
     sim::{
+        Id,
         character::Refused,
         collision::{
             Motion,
@@ -13,11 +14,13 @@ use crate::{
         moves::{
             climb::{SQUARE_ENOUGH, stand_off},
             framework::World,
-            vault::{NoVault, Refusal, Stance, VaultRun},
+            vault::{
+                VaultRun,
+                probing::{Refusal, Stance},
+            },
         },
     },
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
 use serde::{Deserialize, Serialize};
 
 /// A face is felt this many metres below where its top is expected, and the top within this many of there.
@@ -33,7 +36,7 @@ const TOLERANCE: f32 = 0.01;
 /// A point of an edge.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Ledge {
-    pub collider: Handle<Node>,
+    pub collider: Id,
     pub edge: Vec3,
     /// The level direction out of its face.
     pub normal: Vec3,
@@ -52,7 +55,7 @@ impl Ledge {
             is_open.then(|| solids.ray(above, DOWN, 2.0 * UNEVEN))?.filter(is_a_top)
         })?;
         let ledge = Self { collider: top.collider, edge: flat(face.point) + UP * top.point.y, normal };
-        NoVault::allows(solids, top.collider).then_some(ledge)
+        solids.no_vault(top.collider).is_none().then_some(ledge)
     }
 
     /// The edge that a body reaches for, between two heights above its feet.
@@ -144,7 +147,7 @@ fn is_a_top(hit: &Hit) -> bool {
 }
 
 fn no_hold(hit: &Hit, world: &World) -> Refused {
-    if NoVault::allows(world.around.solids, hit.collider) {
+    if world.around.solids.no_vault(hit.collider).is_none() {
         let limit = libm::acosf(FLAT_ENOUGH).to_degrees();
         let rest =
             format_args!("has no top to hold; that needs {UNEVEN:.2} m of room, and a slope of up to {limit:.0}°");

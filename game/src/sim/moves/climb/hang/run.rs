@@ -4,16 +4,17 @@ use super::{
     Hang,
     ledge::{Ledge, way_up},
     limbs,
-    settings::{HangAssets, HangClips},
+    settings::HangClips,
     shimmy::Shimmy,
     traverse::Traverse,
 };
 use crate::{
     math::{UP, Vec3, easing, flat},
     sim::{
-        character::{Event, Mode, Outcome, Pawn, Press},
+        character::{Event, Outcome, Pawn, Press},
         clips::{Performance, Posed},
         collision::Anchor,
+        motor::Mode,
         moves::{
             climb::{Grip, RunUp, SQUARE_ENOUGH, heading, let_go, stand_off},
             framework::{Action, Answer, Move, MoveMut, MoveRef, Progress, World},
@@ -51,7 +52,7 @@ pub struct Hanging {
 impl Hanging {
     pub(super) fn new(ledge: Ledge, way_in: Result<Grip, VaultRun>, world: &World) -> Self {
         let (grip, climb) = way_in.map_or_else(|climb| (None, Some(climb)), |grip| (Some(grip), None));
-        let (anchor, shimmy) = (Anchor::on(world.graph(), ledge.collider), Shimmy::default());
+        let (anchor, shimmy) = (Anchor::on(world.around.solids, ledge.collider), Shimmy::default());
         let (run_up, traverse) = (None, None);
         Self {
             ledge,
@@ -121,7 +122,7 @@ impl Hanging {
         let (moved, most) = (next.place(clips.depth, world) - place, 1.5 * self.shimmy.speed.abs() * dt);
         grip.absorb(moved - moved.cap_magnitude(most));
         if std::mem::replace(&mut self.ledge, next).collider != next.collider {
-            self.anchor = Anchor::on(world.graph(), next.collider);
+            self.anchor = Anchor::on(world.around.solids, next.collider);
         }
         self.feel_for_wall(pawn, world, dt);
         let fits = self.climb.is_some() || grip.hold(&mut pawn.body, (place + moved, next.normal), world, dt);
@@ -141,7 +142,7 @@ impl Hanging {
 impl Action<Hang> for Hanging {
     fn ride(&mut self, mut me: MoveMut<Hang>, world: &World, dt: f32) {
         self.climb.iter_mut().for_each(|climb| climb.ride(me.reborrow(), world, dt));
-        let motion = self.anchor.as_mut().and_then(|anchor| anchor.follow(world.graph(), self.ledge.edge));
+        let motion = self.anchor.as_mut().and_then(|anchor| anchor.follow(world.around.solids, self.ledge.edge));
         let Some(motion) = motion else { return };
         self.ledge.carry(&motion);
         self.traverse.iter_mut().for_each(|traverse| traverse.carry(&motion));
@@ -209,9 +210,5 @@ impl Action<Hang> for Hanging {
         limbs::set_feet(rig, body, (self.wall.0, self.wall.1 + clips.toes_short), posed);
         rig.keep_clear(body.capsule(world.around.motor), solids, false, posed);
         limbs::set_hands(rig, body, &self.ledge, [clips.depth, grip.time], world, posed);
-    }
-
-    fn resume(&mut self, assets: &HangAssets, world: &World) -> bool {
-        self.climb.as_mut().is_none_or(|climb| Action::<Hang>::resume(climb, assets, world))
     }
 }

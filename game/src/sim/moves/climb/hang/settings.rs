@@ -5,7 +5,7 @@ use crate::{
         clips::Clip,
         moves::{
             climb::{Catch, stand_off},
-            framework::{Loader, Move},
+            framework::Loader,
             vault::{VaultAssets, VaultMove},
         },
     },
@@ -90,7 +90,7 @@ impl HangAssets {
         Some(Self {
             clips: Some(HangClips { still, shimmies, depth, toes_short }),
             climbs,
-            catch: Catch::beside(loader),
+            catch: loader.script::<Catch>().filter(|own| *own.enabled).cloned(),
         })
     }
 }

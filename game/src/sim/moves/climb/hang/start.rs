@@ -10,7 +10,8 @@ use super::{
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction, forward, left_of},
     sim::{
-        character::{Mode, Refused},
+        character::Refused,
+        motor::Mode,
         moves::{
             climb::{Catch, Grip, RunUp, check_room, heading},
             framework::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Start, World},

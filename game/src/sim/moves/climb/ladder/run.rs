@@ -2,16 +2,15 @@
 
 use super::{
     LadderClimb,
-    settings::LadderAssets,
     way::{LadderExit, LadderPath},
 };
 use crate::{
     math::{easing, flat, smooth_progress, yaw_of},
     sim::{
-        character::{Event, Mode, Outcome, Pawn, Press},
+        character::{Event, Outcome, Pawn, Press},
         clips::{Performance, Posed},
         collision::{Anchor, Neighbour, shapes::Capsule},
-        motor::Drive,
+        motor::{Drive, Mode},
         moves::{
             climb::{Grip, RunUp, heading, let_go},
             framework::{Action, Answer, Move, MoveMut, MoveRef, Progress, World},
@@ -51,7 +50,7 @@ pub struct OnLadder {
 impl OnLadder {
     /// `height` is that of its feet in the world.
     pub(super) fn new(way: LadderPath, height: f32, entry: Option<LadderExit>, world: &World) -> Self {
-        let (anchor, height) = (Anchor::on(world.graph(), way.rungs.collider), height - way.rungs.ends[0].y);
+        let (anchor, height) = (Anchor::on(world.around.solids, way.rungs.collider), height - way.rungs.ends[0].y);
         Self { way, anchor, grip: None, run_up: None, exit: entry, height, speed: 0.0, stalled: 0.0, stillness: 0.0 }
     }
 
@@ -151,7 +150,9 @@ impl Action<LadderClimb> for OnLadder {
     fn ride(&mut self, mut me: MoveMut<LadderClimb>, world: &World, dt: f32) {
         self.exit.iter_mut().for_each(|exit| exit.run.ride(me.reborrow(), world, dt));
         let point = self.way.rungs.middle(self.feet_height());
-        let Some(motion) = self.anchor.as_mut().and_then(|anchor| anchor.follow(world.graph(), point)) else { return };
+        let Some(motion) = self.anchor.as_mut().and_then(|anchor| anchor.follow(world.around.solids, point)) else {
+            return;
+        };
         self.way.rungs.carry(&motion);
         self.grip.iter_mut().for_each(|grip| grip.carry(&motion));
         if me.pawn.body.mode == Mode::Climbing {
@@ -224,9 +225,5 @@ impl Action<LadderClimb> for OnLadder {
         let shares = [self.stillness, smooth_progress(0.0, 0.25, grip.time)];
         cycle.set_limbs(rig, &me.pawn.body, &self.way.rungs, shares, posed);
         rig.legs.into_iter().for_each(|leg| posed.keep_out(&rig.skeleton, leg, world.around.solids, 0.04));
-    }
-
-    fn resume(&mut self, assets: &LadderAssets, world: &World) -> bool {
-        self.exit.as_mut().is_none_or(|exit| Action::<LadderClimb>::resume(&mut exit.run, assets, world))
     }
 }

@@ -4,7 +4,8 @@ use super::{LadderClimb, run::OnLadder, settings::LadderAssets, way::LadderPath}
 use crate::{
     math::{DOWN, UP, Vec3, forward},
     sim::{
-        character::{Mode, Refused},
+        character::Refused,
+        motor::Mode,
         moves::{
             climb::{RunUp, check_room, heading},
             framework::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Start, World},

@@ -5,12 +5,15 @@ use crate::{
     math::{DOWN, UP, Vec3, flat, left_of, yaw_of},
     sim::{
         character::Refused,
-        collision::{NodeName, Rungs, shapes::Capsule},
+        collision::{Rungs, shapes::Capsule},
         motor::Body,
         moves::{
             climb::{SQUARE_ENOUGH, check_room, stand_off},
             framework::World,
-            vault::{Refusal, Stance, VaultRun},
+            vault::{
+                VaultRun,
+                probing::{Refusal, Stance},
+            },
         },
     },
 };
@@ -128,7 +131,7 @@ impl LadderPath {
         exit.map_err(|refusal| match refusal {
             Refusal::NoObstacle { .. } | Refusal::TooNarrow { .. } | Refusal::TooHigh { .. } => {
                 let rest = format_args!("leads to no ground within {:.2} m of its top", DECK[1]);
-                Refused::by(NodeName::of_body(world.graph(), self.rungs.collider), "no_landing", rest)
+                Refused::by(world.around.solids.name_of(self.rungs.collider), "no_landing", rest)
             }
             refusal => refusal.into(),
         })

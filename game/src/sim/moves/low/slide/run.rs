@@ -4,9 +4,9 @@ use super::{Slide, settings::SlideAssets};
 use crate::{
     math::{Quat, UP, easing, flat, flat_direction, forward, left_of, turn_between, yaw_of},
     sim::{
-        character::{Mode, Outcome, Pawn, Press},
+        character::{Outcome, Pawn, Press},
         clips::{OpenSpans, Performance, Posed},
-        motor::{Body, Drive},
+        motor::{Body, Drive, Mode},
         moves::{
             framework::{Action, Answer, MoveMut, MoveRef, Progress, World},
             low::{DUCKING, Duct, in_time, short_of_walls},

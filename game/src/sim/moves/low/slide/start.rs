@@ -6,7 +6,7 @@ use crate::{
     sim::{
         character::{Pawn, Refused},
         moves::{
-            framework::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Start, World},
+            framework::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Passive, Start, World},
             low::{Crouch, Duct, LONGEST},
         },
     },
@@ -31,14 +31,11 @@ impl Move for Slide {
 
     fn load(&self, loader: &mut Loader) -> Self::Assets {
         let (slide, crawl) = (loader.clip(&self.clip, "Slide > Clip"), loader.clip(&self.crawl, "Slide > Crawl"));
-        let way_out = Crouch::beside(loader).map_or(*loader.motor.height, |crouch| *crouch.height);
+        let way_out = loader
+            .script::<Crouch>()
+            .filter(|own| own.is_enabled())
+            .map_or(*loader.motor.height, |crouch| *crouch.height);
         Some(SlideAssets { slide: slide?, crawl: crawl?, way_out })
-    }
-
-    fn amend(&self, me: MoveMut<Self>, _: &World, dt: f32) {
-        // One who gets up from a crouch and runs has not asked for a slide.
-        let left = if me.pawn.commands.crouch { PRESS_MEMORY } else { (*me.state - dt).max(0.0) };
-        *me.state = if me.pawn.body.is_lowered() { 0.0 } else { left };
     }
 
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Sliding> {
@@ -67,6 +64,18 @@ impl Move for Slide {
 
     fn passage(&self, me: MoveRef<Self>, gap: &Gap, world: &World) -> Option<Passage> {
         Duct::passage(Self::NAME, &me.pawn.body, *self.height, gap, world)
+    }
+
+    fn passive(&self) -> Option<&dyn Passive<Self>> {
+        Some(self)
+    }
+}
+
+impl Passive<Self> for Slide {
+    fn amend(&self, me: MoveMut<Self>, _: &World, dt: f32) {
+        // One who gets up from a crouch and runs has not asked for a slide.
+        let left = if me.pawn.commands.crouch { PRESS_MEMORY } else { (*me.state - dt).max(0.0) };
+        *me.state = if me.pawn.body.is_lowered() { 0.0 } else { left };
     }
 }
 

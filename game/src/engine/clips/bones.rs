@@ -1,0 +1,82 @@
+//! Reads a skeleton from a model's nodes, and writes a pose to them.
+
+use crate::{
+    engine::nodes::Updater,
+    math::{Isometry, frame_of},
+    prefetch::prefetch,
+    sim::clips::{Bone, Pose, Skeleton},
+};
+use fyrox::{
+    core::{algebra::Matrix4, pool::Handle},
+    graph::SceneGraph,
+    scene::{base::Base, graph::Graph, node::Node},
+};
+
+impl Skeleton {
+    pub(super) fn read(graph: &Graph, body: Handle<Node>, root: Handle<Node>) -> Self {
+        let mut mount = Matrix4::identity();
+        let mut ancestor = graph[root].parent();
+        while ancestor != body && ancestor.is_some() {
+            mount = graph[ancestor].local_transform().matrix() * mount;
+            ancestor = graph[ancestor].parent();
+        }
+        let mut skeleton = Self { bones: Vec::new(), mount: frame_of(&mount), rest: Pose::default() };
+        skeleton.add(graph, root, None, mount.column(0).xyz().norm().max(1e-6));
+        skeleton
+    }
+
+    fn add(&mut self, graph: &Graph, node: Handle<Node>, parent: Option<usize>, scale: f32) {
+        let index = self.bones.len();
+        let local = graph[node].local_transform();
+        self.bones.push(Bone { node, parent, end: 0, scale });
+        self.rest.0.push(Isometry::from_parts((**local.position() * scale).into(), **local.rotation()));
+        // Some exporters hang the bones from the mesh.
+        let is_bone = |node: &Node| node.is_pivot() || node.is_mesh() && !node.children().is_empty();
+        let below = scale * local.scale().x.abs() * if local.scale().max() < 0.0 { -1.0 } else { 1.0 };
+        for &child in graph[node].children().iter().filter(|&&child| is_bone(&graph[child])) {
+            self.add(graph, child, Some(index), below.abs().max(1e-6).copysign(below));
+        }
+        self.bones[index].end = self.bones.len();
+    }
+
+    /// Whether all its nodes are still there, and it is in order, as one from a damaged save may not be.
+    pub(super) fn is_whole(&self, graph: &Graph) -> bool {
+        let is_sound = |(index, bone): (usize, &Bone)| {
+            graph.is_valid_handle(bone.node)
+                && bone.parent < Some(index)
+                && (index + 1..=self.bones.len()).contains(&bone.end)
+        };
+        !self.bones.is_empty() && self.rest.0.len() == self.bones.len() && self.bones.iter().enumerate().all(is_sound)
+    }
+
+    /// Call it a little before its nodes are written or updated.
+    pub(crate) fn prefetch(&self, graph: &Graph) {
+        self.nodes(graph).for_each(prefetch::<Base>);
+    }
+
+    /// Call it a little after [`Self::prefetch`], which fetches where these lists are.
+    pub(crate) fn prefetch_children(&self, graph: &Graph) {
+        self.nodes(graph).for_each(|node| prefetch(node.children()));
+    }
+
+    fn nodes<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = &'a Base> {
+        self.bones.iter().filter_map(|bone| Some(&***graph.try_get_node(bone.node).ok()?))
+    }
+
+    /// Writes a pose to the scene's nodes.
+    pub fn apply(&self, pose: &Pose, graph: &mut Graph) {
+        self.apply_for(Updater::Engine, pose, graph);
+    }
+
+    pub(crate) fn apply_for(&self, updater: Updater, pose: &Pose, graph: &mut Graph) {
+        for (node, position, rotation) in self.transforms(pose) {
+            let Ok(node) = graph.try_get_node_mut(node) else { continue };
+            // Each write costs the engine a message and a matrix, and fingers and toes are mostly still.
+            let own = node.local_transform();
+            if own.rotation().coords != rotation.coords || **own.position() != position {
+                // The engine would work the matrix out later, when the node has left the cache.
+                updater.transform(node).set_position(position).set_rotation(rotation).matrix();
+            }
+        }
+    }
+}

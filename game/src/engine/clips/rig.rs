@@ -1,0 +1,122 @@
+//! Finds a character's skeleton, limbs and clips by the names in its Animator.
+
+use super::{ClipCache, sampling::read_clips};
+use crate::sim::{
+    Fault,
+    clips::{Animator, Clip, ClipNames, Gait, Gaits, Limb, Rig, Skeleton, Sole},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{animation::AnimationPlayer, graph::Graph, node::Node},
+};
+
+impl Rig {
+    /// Reads the model below `body`. A missing clip is added to `faults` and leaves the rest usable.
+    /// A skeleton that is `known` is not read again from nodes that have since been posed.
+    pub(crate) fn read(
+        graph: &Graph,
+        body: Handle<Node>,
+        settings: &Animator,
+        known: Option<&Skeleton>,
+        cache: &mut ClipCache,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Self, Fault> {
+        let (player, _) = graph.find_component::<AnimationPlayer>(body).ok_or(Fault::NoAnimationPlayer)?;
+        let names = &*settings.bones;
+        let missing = |name: &str, setting| Fault::MissingBone { name: name.to_owned(), setting };
+        let root = graph.find_by_name(body, &names.root).filter(|(root, _)| *root != body);
+        let (root, _) = root.ok_or_else(|| missing(&names.root, "Root"))?;
+        let known = known.filter(|known| known.is_whole(graph) && known.node(0) == root);
+        let skeleton = known.cloned().unwrap_or_else(|| Skeleton::read(graph, body, root));
+        let bone = |name: &str, setting| {
+            // A mesh may have the same name.
+            let found = skeleton.bones.iter().position(|bone| graph[bone.node].name() == name);
+            found.ok_or_else(|| missing(name, setting))
+        };
+        let limb = |[upper, middle, end]: [(&str, &'static str); 3], tip| {
+            let bones = [bone(upper.0, upper.1)?, bone(middle.0, middle.1)?, bone(end.0, end.1)?];
+            Limb::of(&skeleton, bones, tip).ok_or_else(|| Fault::NotALimb { name: end.0.to_owned(), setting: end.1 })
+        };
+        let palm = *settings.palm_offset;
+        let arms = [
+            limb(
+                [
+                    (&names.left_upper_arm, "Left Upper Arm"),
+                    (&names.left_forearm, "Left Forearm"),
+                    (&names.left_hand, "Left Hand"),
+                ],
+                palm,
+            )?,
+            limb(
+                [
+                    (&names.right_upper_arm, "Right Upper Arm"),
+                    (&names.right_forearm, "Right Forearm"),
+                    (&names.right_hand, "Right Hand"),
+                ],
+                palm,
+            )?,
+        ];
+        let legs = [
+            limb(
+                [(&names.left_thigh, "Left Thigh"), (&names.left_shin, "Left Shin"), (&names.left_foot, "Left Foot")],
+                0.0,
+            )?,
+            limb(
+                [
+                    (&names.right_thigh, "Right Thigh"),
+                    (&names.right_shin, "Right Shin"),
+                    (&names.right_foot, "Right Foot"),
+                ],
+                0.0,
+            )?,
+        ];
+        let (hips, head) = (bone(&names.hips, "Hips")?, bone(&names.head, "Head")?);
+        let below_head = std::iter::successors(Some(head), |&bone| skeleton.bones[bone].parent);
+        let spine = below_head
+            .take_while(|&bone| !(bone..skeleton.bones[bone].end).contains(&legs[0].upper))
+            .last()
+            .unwrap_or(head);
+        let toes = [&names.left_toes, &names.right_toes].map(|name| bone(name, "").ok());
+        let soles = [0, 1].map(|side| Sole::of(&skeleton, legs[side], toes[side]));
+        let all_clips = read_clips(graph, player, &skeleton, &soles, cache);
+        let mut read = |name: &str, slot: &str, is_needed: bool| {
+            let clip = all_clips.get(name, &format!("Animator > Clips > {slot}")).map(Clip::sampled);
+            clip.map_err(|fault| faults.extend(is_needed.then_some(fault))).ok()
+        };
+        let (clips, shipped) = (&*settings.clips, ClipNames::default());
+        // A model need not have these, unless they have been given names of a designer's own.
+        let [left, back, right] = [0, 1, 2].map(|heading| {
+            let slots = clips.side_gaits()[heading].into_iter().zip(shipped.side_gaits()[heading]);
+            let found =
+                slots.filter_map(|((name, slot), (usual, _))| read(name, slot, !name.is_empty() && name != usual));
+            Vec::from_iter(found.map(|clip| Gait::new(clip, false)))
+        });
+        let mut clip =
+            |name: &str, slot: &str| read(name, slot, true).unwrap_or_else(|| Clip::still(&skeleton, &soles));
+        let idle = clip(&clips.idle, "Idle");
+        let forward = [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")];
+        let played = |is_reversed| Vec::from(forward.clone().map(|clip| Gait::new(clip, is_reversed)));
+        let gaits = Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]);
+        Ok(Self {
+            idle,
+            jump: clip(&clips.jump, "Jump"),
+            fall: clip(&clips.fall, "Fall"),
+            land: clip(&clips.land, "Land"),
+            flinch: clip(&clips.flinch, "Flinch"),
+            death: clip(&clips.death, "Death"),
+            gaits: gaits.shared(),
+            settings: settings.clone().into(),
+            player,
+            clips: all_clips,
+            bone_names: skeleton.bones.iter().map(|bone| graph[bone.node].name_owned()).collect(),
+            skeleton,
+            hips,
+            spine,
+            head,
+            arms,
+            legs: soles.map(|sole| sole.leg),
+            soles,
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! The kit's scripts' hooks into the engine. They are here, and not beside their settings,
+//! because each hands its node to the director.
+
+use super::Director;
+use crate::{
+    engine::scripts::{Player, first_status},
+    sim::{
+        Signal, Wire,
+        ai::enemy::Enemy,
+        character::{Alert, Character, Damage, Request},
+        clips::Animator,
+        collision::{Blocks, KeepOut, Ladder, NoVault},
+        level::{Checkpoint, Crusher, Finish, Hazard, Pickup, Shuttle, Spawner, Trigger},
+        motor::Motor,
+        moves::{
+            Stagger,
+            climb::{Catch, hang::Hang, ladder::LadderClimb},
+            gun::Weapon,
+            low::{Crouch, Roll, slide::Slide},
+            melee::Melee,
+            vault::{ClimbOver, VaultDown, Vaulter},
+        },
+        navigation::{
+            links::{NavLink, NoLinks},
+            path::{Goal, NavmeshBake},
+        },
+    },
+};
+use fyrox::{
+    event::Event,
+    plugin::error::GameResult,
+    scene::{base::BaseBuilder, pivot::PivotBuilder},
+    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
+};
+
+impl Director {
+    /// Tells the scene's Director of a node's scripts at once, and adds a Director if there is none. Call it in the `on_start`
+    /// of a piece of your own. Without that, one that is added in play is found within half a second.
+    pub fn announce(context: &mut ScriptContext) {
+        let graph = &mut context.scene.graph;
+        let director = Self::find(graph).unwrap_or_else(|| {
+            PivotBuilder::new(BaseBuilder::new().with_name("Director").with_script(Self::default()))
+                .build(graph)
+                .to_base()
+        });
+        if let Some(Self { game, .. }) = graph[director].try_get_script_mut() {
+            game.newcomers.push(context.handle);
+        }
+    }
+}
+
+impl Wire {
+    /// Sends a signal from a script's node along each of some wires. A piece does that with
+    /// [`PieceContext::send`](crate::PieceContext::send).
+    pub fn send_all(wires: &[Self], context: &ScriptContext) {
+        for wire in wires {
+            context.message_sender.send_global(Signal::new(context.handle, *wire.target, *wire.signal));
+        }
+    }
+}
+
+/// The Character script speaks for its node. Without one the Director still has faults to report.
+fn register_if_alone(context: &mut ScriptContext) {
+    if !context.scene.graph[context.handle].has_script::<Character>() {
+        Director::announce(context);
+    }
+}
+
+impl ScriptTrait for Character {
+    fn on_init(&mut self, context: &mut ScriptContext) -> GameResult {
+        self.first_status = first_status(&context.scene.graph, context.handle, self);
+        Ok(())
+    }
+
+    fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+        context.message_dispatcher.subscribe_to::<Damage>(context.handle);
+        context.message_dispatcher.subscribe_to::<Alert>(context.handle);
+        Director::announce(context);
+        Ok(())
+    }
+
+    fn on_message(&mut self, message: &mut dyn ScriptMessagePayload, _: &mut ScriptMessageContext) -> GameResult {
+        if let Some(&damage) = message.downcast_ref::<Damage>() {
+            self.damage(damage);
+        } else if let Some(&alert) = message.downcast_ref::<Alert>() {
+            self.ask(Request::Alert(alert));
+        }
+        Ok(())
+    }
+}
+
+impl ScriptTrait for Player {
+    fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+        register_if_alone(context);
+        Ok(())
+    }
+
+    fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        self.update_input(context);
+        Ok(())
+    }
+
+    fn on_os_event(&mut self, event: &Event<()>, context: &mut ScriptContext) -> GameResult {
+        self.read_event(event, context);
+        Ok(())
+    }
+}
+
+/// One that is added while the game runs need not wait to be found.
+fn note_marker(context: &mut ScriptContext) {
+    let graph = &mut context.scene.graph;
+    if let Some(Director { game, .. }) = Director::find(graph).and_then(|director| graph[director].try_get_script_mut())
+    {
+        game.index.note_marker(context.handle);
+    }
+}
+
+macro_rules! on_start {
+    ($start:path: $($script:ty),*) => {$(
+        impl ScriptTrait for $script {
+            fn on_start(&mut self, context: &mut ScriptContext) -> GameResult {
+                $start(context);
+                Ok(())
+            }
+        }
+    )*};
+}
+on_start!(register_if_alone: Motor, Animator, Vaulter, Enemy, Melee);
+on_start!(register_if_alone: ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll, Stagger);
+on_start!(note_marker: NavLink, NavmeshBake, NoLinks);
+on_start!(Director::announce: Checkpoint, Finish, Hazard, Pickup, Shuttle, Spawner, Trigger);
+
+impl ScriptTrait for Blocks {}
+impl ScriptTrait for Crusher {}
+impl ScriptTrait for Goal {}
+impl ScriptTrait for KeepOut {}
+impl ScriptTrait for Ladder {}
+impl ScriptTrait for NoVault {}
+impl ScriptTrait for Weapon {}

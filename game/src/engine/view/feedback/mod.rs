@@ -1,0 +1,12 @@
+//! Sounds, effects and the weapons that are drawn. Nothing in the game depends on them.
+
+mod dispatch;
+mod effects;
+mod sounds;
+mod voices;
+mod weapons;
+
+pub(crate) use dispatch::Feedback;
+pub use effects::Effects;
+pub use sounds::Sounds;
+pub(crate) use weapons::{show_gun, show_sword};

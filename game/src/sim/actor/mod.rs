@@ -1,0 +1,20 @@
+//! A running character: its settings, its state, and what it does in each phase of a step.
+
+mod config;
+mod contact;
+mod events;
+mod loadout;
+mod population;
+mod requests;
+mod riding;
+mod state;
+mod volumes;
+
+pub use config::CharacterConfig;
+pub(crate) use contact::{deal_hits, spread_news};
+pub use events::Events;
+pub(crate) use events::Notice;
+pub use loadout::Aim;
+pub(crate) use loadout::{HeldWeapon, WeaponLocks};
+pub(crate) use population::{Population, Prefab, Spawned};
+pub(crate) use state::{Actor, Carried, Presence};

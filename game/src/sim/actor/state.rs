@@ -1,0 +1,325 @@
+//! One running character. It knows no move and no controller by name.
+
+use super::{CharacterConfig, loadout::Loadout};
+use crate::{
+    math::Vec3,
+    prefetch::prefetch,
+    sim::{
+        Id,
+        ai::{AnyController, AttackTurns, ControlContext},
+        character::{Commands, Damage, Event, Look, Pawn, Roster, Status, Target},
+        clips::{Guidance, Stride},
+        collision::{Neighbour, Solids},
+        motor::{Body, Mode},
+        moves::framework::Moves,
+        navigation::{
+            crowd::{Traffic, Way},
+            path::LiveNavmesh,
+        },
+    },
+};
+use std::sync::Arc;
+
+/// A fall from this many metres ends in a landing, and from this many in a hard one.
+const LEAST_FALL: f32 = 0.25;
+const HARD_FALL: f32 = 2.0;
+/// A corpse may come to rest after this many seconds.
+const SETTLING: f32 = 0.5;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub name: Arc<str>,
+    pub config: Arc<CharacterConfig>,
+    pub presence: Presence,
+    pub moves: Moves,
+    pub controller: Option<Box<dyn AnyController>>,
+    pub pawn: Pawn,
+    /// What game code has asked of its next step, on top of what its controller decides.
+    pub asked: Commands,
+    /// What other agents know of it.
+    pub way: Option<Way>,
+    pub stride: Stride,
+    pub loadout: Loadout,
+    /// The sensors that it is in, and those that it came into in the last step, though it may be out again.
+    pub volumes: Vec<Id>,
+    pub entered: Vec<Id>,
+    pub collisions: Vec<Collision>,
+    /// How far the engine has moved and turned its node's parent since its last step.
+    pub parents_motion: Option<(Vec3, f32)>,
+    pub time_scale: f32,
+    pub dead_for: f32,
+    /// What has carried it in this step.
+    pub carried: Carried,
+    /// How many of the pawn's events its controller has heard.
+    pub heard: usize,
+    /// Every copy has it, which tells the engine that its node may be needed again.
+    pub token: Arc<()>,
+}
+
+/// Whether a character takes part.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Presence {
+    Disabled,
+    /// It is there, but stands still while the scripts that started with it build its level.
+    Waiting,
+    Active,
+}
+
+/// A loose body that has just run into a character.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Collision {
+    pub body: Id,
+    /// The share of its speed with which it comes back.
+    pub bounce: f32,
+    /// For how much longer the physics is to keep the two apart.
+    pub seconds: f32,
+}
+
+/// How a character has been moved by other means than its own legs, which its view must follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Carried {
+    pub turn: f32,
+    pub rise: f32,
+}
+
+impl Actor {
+    pub fn new(id: Id, name: Arc<str>, config: Arc<CharacterConfig>, body: Body, seed: u64) -> Self {
+        let pawn = Pawn { team: config.team, ..Pawn::new(id, body, config.health, seed) };
+        Self {
+            name,
+            presence: Presence::Active,
+            moves: config.moves.fresh(),
+            controller: config.controller.as_ref().map(|controller| controller.started(seed)),
+            config,
+            pawn,
+            asked: Commands::default(),
+            way: None,
+            stride: Stride::default(),
+            loadout: Loadout::default(),
+            volumes: Vec::new(),
+            entered: Vec::new(),
+            collisions: Vec::new(),
+            parents_motion: None,
+            time_scale: 1.0,
+            dead_for: 0.0,
+            carried: Carried::default(),
+            heard: 0,
+            token: Arc::default(),
+        }
+    }
+
+    /// Goes on with other settings, and remembers all that they leave room for.
+    pub fn reconfigure(&mut self, config: Arc<CharacterConfig>) {
+        let bones = |config: &CharacterConfig| config.rig.as_ref().map(|rig| rig.skeleton.rest.0.len());
+        if bones(&config) != bones(&self.config) {
+            self.interrupt();
+        }
+        let moves = std::mem::replace(&mut self.moves, config.moves.fresh());
+        self.moves.take_over(moves, &mut self.pawn);
+        let controller = config.controller.as_ref().map(|controller| controller.started(self.pawn.seed));
+        let before = std::mem::replace(&mut self.controller, controller);
+        if let Some((controller, before)) = self.controller.as_mut().zip(before) {
+            controller.take_over(&*before);
+        }
+        (self.pawn.max_health, self.pawn.team, self.config) = (config.health, config.team, config);
+        self.tell_controller();
+    }
+
+    pub fn id(&self) -> Id {
+        self.pawn.node
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.presence != Presence::Disabled
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.presence == Presence::Active
+    }
+
+    /// Whether it is a corpse that lies still on still ground, and so needs no steps.
+    pub fn is_at_rest(&self, solids: Solids) -> bool {
+        let body = &self.pawn.body;
+        self.dead_for > SETTLING
+            && !self.pawn.is_alive()
+            && self.pawn.action().is_none()
+            && body.is_standing()
+            && body.velocity == Vec3::zeros()
+            && body.floor().and_then(|floor| solids.collider(floor)).is_some_and(|floor| !floor.can_move)
+    }
+
+    pub fn as_neighbour(&self, index: usize) -> Option<Neighbour> {
+        let (Body { position, velocity, mode, .. }, motor) = (self.pawn.body, &self.config.motor);
+        let blocks = self.is_enabled() && self.pawn.is_alive() && mode != Mode::Flying;
+        blocks.then(|| Neighbour {
+            position,
+            velocity,
+            radius: *motor.radius,
+            height: self.pawn.body.height(motor),
+            index,
+        })
+    }
+
+    pub fn as_target(&self) -> Option<Target> {
+        let (feet, motor, node) = (self.pawn.body.position, &self.config.motor, self.pawn.node);
+        let (body, team, is_player) = (Some(self.pawn.body.capsule(motor)), self.pawn.team, self.config.is_player());
+        (self.is_enabled() && self.pawn.is_alive()).then_some(Target {
+            node,
+            feet,
+            velocity: self.pawn.body.velocity,
+            body,
+            height: self.pawn.body.height(motor),
+            team,
+            is_player,
+            is_evading: self.pawn.is_evading,
+        })
+    }
+
+    pub fn status(&self) -> Status {
+        let Pawn { body, health, .. } = self.pawn;
+        Status {
+            health,
+            mode: body.mode,
+            position: body.position,
+            yaw: body.yaw,
+            velocity: body.velocity,
+            enemy: self.controller.as_ref().and_then(|controller| controller.status()),
+            action: self.pawn.action(),
+            clip_time: self.pawn.doing.map_or(0.0, |_| self.moves.clip_time(&self.pawn)),
+            height: body.height(&self.config.motor),
+            team: self.pawn.team,
+        }
+    }
+
+    /// Its controller says what it wants.
+    pub fn decide(
+        &mut self,
+        (solids, roster): (Solids, &Roster),
+        neighbours: &[Neighbour],
+        (navmesh, traffic): (Option<&LiveNavmesh>, &mut Traffic),
+        turns: &mut AttackTurns,
+        dt: f32,
+    ) {
+        let is_player = self.config.is_player();
+        self.follow_aim();
+        let (world, pawn, moves) = (&self.config.world(solids, roster, neighbours), &mut self.pawn, &mut self.moves);
+        moves.update(pawn, dt);
+        let mut events = std::mem::take(&mut pawn.events);
+        let context =
+            &mut ControlContext { pawn, moves, world, dt, events: &mut events, navmesh, traffic, way: None, turns };
+        let mut commands = match &mut self.controller {
+            _ if !context.pawn.is_alive() => Commands::default(),
+            Some(controller) => controller.decide(context),
+            None => context.intended(),
+        };
+        self.way = context.way;
+        commands.drop_what_is_not_finite();
+        if !self.asked.presses.is_empty() {
+            commands.presses.splice(..0, self.asked.presses.drain(..));
+        }
+        commands.play = self.asked.play.take().or(commands.play);
+        pawn.look =
+            commands.look.unwrap_or(if is_player { pawn.look } else { Look { yaw: pawn.body.yaw, pitch: 0.0 } });
+        (pawn.commands, pawn.events) = (commands, events);
+    }
+
+    /// A move may start, and the body moves.
+    pub fn act(&mut self, (solids, roster): (Solids, &Roster), neighbours: &[Neighbour], dt: f32) {
+        let (world, pawn, moves) = (&self.config.world(solids, roster, neighbours), &mut self.pawn, &mut self.moves);
+        let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
+        moves.step(pawn, world, dt);
+        pawn.blow = None;
+        if let Some(rig) = world.rig {
+            let guidance = Guidance::of(rig, moves.performance(pawn));
+            self.stride.advance(rig, pawn, &guidance, dt);
+        }
+        self.suffer_fall(solids, falling_speed);
+        self.tell_controller();
+    }
+
+    /// `speed` is how fast it was falling a step ago.
+    fn suffer_fall(&mut self, solids: Solids, speed: f32) {
+        let (body, motor) = (&self.pawn.body, &self.config.motor);
+        let is_lost = |bottom: f32| *motor.lost_below > 0.0 && body.position.y < bottom - *motor.lost_below;
+        match body.mode {
+            _ if speed == 0.0 => {}
+            Mode::Walking => {
+                let height = speed * speed / (2.0 * *motor.gravity);
+                let is_heard = height > HARD_FALL && *motor.landing_noise > 0.0;
+                self.pawn.events.extend((height > LEAST_FALL).then_some(Event::Landed(speed)));
+                self.pawn.events.extend(is_heard.then_some(Event::MadeNoise(*motor.landing_noise)));
+                self.hurt(Damage::new(motor.damage_of_fall(height), Id::NONE));
+            }
+            _ if solids.bottom().is_some_and(is_lost) => self.set_health(0),
+            _ => {}
+        }
+    }
+
+    /// No roll evades this.
+    pub fn set_health(&mut self, health: u32) {
+        let was_evading = std::mem::take(&mut self.pawn.is_evading);
+        self.hurt(Damage::new(self.pawn.health.saturating_sub(health), Id::NONE));
+        self.pawn.is_evading = was_evading && self.pawn.is_alive();
+        self.pawn.heal(health.saturating_sub(self.pawn.health));
+    }
+
+    /// Call it a little before its step.
+    pub fn prefetch(&self) {
+        self.moves.slots.iter().for_each(|slot| slot.prefetch());
+        self.controller.as_ref().inspect(|controller| prefetch(&***controller));
+    }
+
+    /// Every body has moved, so a shot can be aimed.
+    pub fn after_step(&mut self, (solids, roster): (Solids, &Roster), dt: f32) {
+        self.follow_aim();
+        self.moves.after_step(&mut self.pawn, &self.config.world(solids, roster, &[]), dt);
+    }
+
+    fn follow_aim(&mut self) {
+        self.pawn.viewpoint = self.loadout.aim.map(|aim| aim.viewpoint(&self.pawn));
+    }
+
+    /// Turns a player's view along with its body.
+    pub fn turn_view(&mut self, turn: f32) {
+        self.pawn.look.yaw += turn;
+        self.carried.turn += turn;
+    }
+
+    pub fn interrupt(&mut self) {
+        self.moves.interrupt(&mut self.pawn);
+        self.tell_controller();
+    }
+
+    pub fn teleport(&mut self, position: Vec3, yaw: f32) {
+        self.interrupt();
+        self.pawn.body = Body::at(position, yaw);
+        self.stride = Stride::default();
+        self.entered.clear();
+        self.announce(Event::Teleported);
+    }
+
+    pub fn hurt(&mut self, damage: Damage) {
+        if self.pawn.lose_health(damage) {
+            if !self.pawn.is_alive() {
+                self.interrupt();
+                self.pawn.events.push(Event::Died);
+            }
+            self.tell_controller();
+        }
+    }
+
+    pub fn announce(&mut self, event: Event) {
+        self.pawn.events.push(event);
+        self.tell_controller();
+    }
+
+    /// It does not hear what it announces in answer, so that it cannot answer itself for ever.
+    pub fn tell_controller(&mut self) {
+        if let Some(controller) = &mut self.controller {
+            for index in self.heard..self.pawn.events.len() {
+                self.pawn.events.get(index).cloned().inspect(|event| controller.hear(event, &mut self.pawn));
+            }
+        }
+        self.heard = self.pawn.events.len();
+    }
+}

@@ -1,0 +1,219 @@
+//! The whole game as one value, and its step.
+
+use super::{Inputs, NavigationSetup, Navmeshes, Pieces, Rules, SceneChange, navmeshes::NavmeshSite};
+use crate::sim::{
+    Id,
+    actor::{Actor, Aim, Events, Population, Presence, deal_hits, spread_news},
+    ai::AttackTurns,
+    character::{Event, Roster, Status},
+    collision::{Colliders, LooseBody, NeighbourGrid, Solids},
+    level::framework::{LevelPiece, PieceRef},
+    motor::Body,
+    navigation::crowd::Traffic,
+};
+use std::sync::Arc;
+
+/// A running level as plain data: its colliders and navmeshes, and every character and piece.
+///
+/// [`Director::simulation`](crate::Director::simulation) gives a scene's. A clone is an exact snapshot, and is cheap, since
+/// it shares all that does not change. It can be stepped on any thread, with no engine. The same steps give the same
+/// [`checksum`](Self::checksum) on every platform.
+#[derive(Clone, Debug, Default)]
+pub struct Simulation {
+    pub(crate) rules: Rules,
+    pub(crate) colliders: Colliders,
+    pub(crate) navigation: Arc<NavigationSetup>,
+    pub(crate) navmeshes: Navmeshes,
+    pub(crate) population: Population,
+    pub(crate) pieces: Pieces,
+    pub(crate) turns: AttackTurns,
+    /// Everyone as the others see them.
+    pub(crate) roster: Roster,
+    pub(crate) time: f64,
+    pub(crate) steps: u64,
+    /// These two are filled anew in each step.
+    neighbours: NeighbourGrid,
+    traffic: Traffic,
+}
+
+impl Simulation {
+    /// Takes one step.
+    pub fn step(&mut self, inputs: &Inputs) -> Events {
+        let mut events = Events::default();
+        let dt = self.rules.step_seconds * if inputs.time_scale > 0.0 { inputs.time_scale.min(1.0) } else { 0.0 };
+        self.take_inputs(inputs, &mut events);
+        self.pieces.step(inputs, &mut self.colliders, &mut self.population, &self.roster, dt, &mut events);
+        self.follow_level(dt, &mut events);
+        if dt > 0.0 {
+            self.ride(dt);
+            self.move_characters(dt);
+            self.resolve_hits(dt);
+            self.push_loose_bodies(dt, &mut events);
+            self.population.retire_the_dead(dt, &mut events);
+            (self.time, self.steps) = (self.time + f64::from(dt), self.steps + 1);
+        } else {
+            for Actor { config, pawn, .. } in
+                self.population.actors.iter_mut().filter(|actor| actor.presence == Presence::Waiting)
+            {
+                pawn.body.find_floor(config.world(self.colliders.solids(), &self.roster, &[]).around);
+            }
+        }
+        spread_news(&mut self.population.actors);
+        self.population.actors.iter_mut().for_each(|actor| events.collect_from(actor));
+        self.refill_roster();
+        events
+    }
+
+    /// The seconds of the game so far.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// How many steps it has taken in which time passed.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Its characters, each with its name and its state, in the order in which they came.
+    pub fn characters(&self) -> impl Iterator<Item = (Id, &str, Status)> {
+        self.population.actors.iter().map(|actor| (actor.id(), &*actor.name, actor.status()))
+    }
+
+    /// A character's state.
+    pub fn status(&self, character: Id) -> Option<Status> {
+        self.population.get(character).map(Actor::status)
+    }
+
+    /// What a player's last step was aimed from.
+    pub fn aim(&self, player: Id) -> Option<Aim> {
+        self.population.get(player)?.loadout.aim
+    }
+
+    /// All that pieces have added, and that is still there.
+    pub fn spawned(&self) -> impl Iterator<Item = Id> {
+        self.population.spawned.iter().map(|own| own.id)
+    }
+
+    /// A node's piece of a type.
+    pub fn piece<P: LevelPiece>(&self, node: Id) -> Option<PieceRef<'_, P>> {
+        self.pieces.get(node)?.get()
+    }
+
+    /// The level, to cast against as a player does.
+    pub fn solids(&self) -> Solids<'_> {
+        self.colliders.solids()
+    }
+
+    pub(crate) fn navmesh_site(&self) -> NavmeshSite<'_> {
+        NavmeshSite {
+            solids: self.solids(),
+            setup: &self.navigation,
+            pieces: &self.pieces.all,
+            actors: &self.population.actors,
+        }
+    }
+
+    pub(crate) fn refill_roster(&mut self) {
+        self.roster
+            .refill(self.population.actors.iter().map(|actor| (actor.id(), actor.name.clone(), actor.as_target())));
+    }
+
+    fn take_inputs(&mut self, inputs: &Inputs, events: &mut Events) {
+        self.colliders.begin_step(inputs.engine_paces);
+        self.colliders.edit(&inputs.colliders);
+        for change in &inputs.changes {
+            match *change {
+                SceneChange::Rules(rules) => (self.rules, self.population.seed) = (rules, rules.seed),
+                SceneChange::Navigation(ref setup) => self.navigation = setup.clone(),
+                SceneChange::Landmarks(ref landmarks) => self.roster.landmarks = landmarks.clone(),
+                SceneChange::SpareIds(ref ids) => self.population.spare_ids.clone_from(ids),
+                SceneChange::Piece(ref piece) => self.pieces.put((**piece).clone()),
+                SceneChange::PieceGone(id) => self.pieces.all.retain(|piece| piece.id != id),
+                SceneChange::Join { id, ref name, ref config, position, yaw } => {
+                    self.population.join(id, name.clone(), config.clone(), Body::at(position, yaw)).presence =
+                        Presence::Waiting;
+                }
+                SceneChange::Gone(id) => self.population.forget(id, events),
+                SceneChange::Character(id, ref change) => {
+                    if let Some(actor) = self.population.get_mut(id) {
+                        change.apply(actor);
+                    }
+                }
+            }
+        }
+        inputs.requests.iter().for_each(|(id, request)| self.population.ask(*id, request, events));
+    }
+
+    fn follow_level(&mut self, dt: f32, events: &mut Events) {
+        let mut navmeshes = std::mem::take(&mut self.navmeshes);
+        if dt > 0.0 {
+            navmeshes.follow(self.time, self.navmesh_site(), &mut events.notices);
+        }
+        navmeshes.provide_all(self.navmesh_site(), &mut events.notices);
+        self.navmeshes = navmeshes;
+    }
+
+    fn ride(&mut self, dt: f32) {
+        let solids = self.colliders.solids();
+        let loose = LooseBody::all_moving(solids);
+        for actor in self.population.actors.iter_mut().filter(|actor| actor.is_enabled()) {
+            let told = actor.pawn.events.len();
+            actor.ride((solids, &self.roster), dt);
+            let crushes = |event: &Event| match *event {
+                Event::Squeezed(by) => solids.collider(by).is_some_and(|own| own.data.traits.crushes),
+                _ => false,
+            };
+            if actor.pawn.events[told..].iter().any(crushes) {
+                actor.set_health(0);
+            }
+            actor.meet_loose_bodies(solids, &loose, dt);
+        }
+    }
+
+    fn move_characters(&mut self, dt: f32) {
+        self.refill_roster();
+        let actors = &mut self.population.actors;
+        self.traffic.refill(actors.iter().map(|actor| actor.way.filter(|_| actor.is_enabled())), self.time, dt);
+        self.neighbours.refill(actors.iter().enumerate().map(|(index, actor)| actor.as_neighbour(index)));
+        let level = (self.colliders.solids(), &self.roster);
+        for index in 0..actors.len() {
+            actors.get(index + 1).inspect(|next| next.prefetch());
+            actors[index].entered.clear();
+            let is_moving = actors[index].is_active() && !actors[index].is_at_rest(level.0);
+            let parts = if is_moving { actors[index].time_scale.ceil() } else { 0.0 };
+            for _ in 0..parts as usize {
+                let actor = &mut actors[index];
+                let (from, own_dt) = (actor.pawn.body.position, dt * actor.time_scale / parts);
+                let ways = (self.navmeshes.of(&actor.config, &self.navigation), &mut self.traffic);
+                let neighbours = self.neighbours.around(index, from);
+                actor.decide(level, neighbours, ways, &mut self.turns, own_dt);
+                actor.act(level, neighbours, own_dt);
+                if self.colliders.has_sensors() || !actor.volumes.is_empty() {
+                    actor.sense(level.0, from);
+                }
+                self.traffic.update(index, actor.way);
+                self.neighbours.update(index, actor.as_neighbour(index));
+                deal_hits(actors, index);
+            }
+        }
+        self.turns.settle(self.rules.attackers);
+    }
+
+    fn resolve_hits(&mut self, dt: f32) {
+        self.refill_roster();
+        let (actors, level) = (&mut self.population.actors, (self.colliders.solids(), &self.roster));
+        for index in 0..actors.len() {
+            let actor = &mut actors[index];
+            if actor.is_active() && actor.time_scale > 0.0 {
+                actor.after_step(level, dt * actor.time_scale);
+                deal_hits(actors, index);
+            }
+        }
+    }
+
+    fn push_loose_bodies(&self, dt: f32, events: &mut Events) {
+        if let Some(solids) = self.solids().loose() {
+            events.pushes.extend(self.population.actors.iter().filter_map(|actor| actor.push(solids, dt)));
+        }
+    }
+}
