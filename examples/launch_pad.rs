@@ -3,12 +3,25 @@
 use fyrox::script::ScriptTrait;
 use traceur::{
     Event, LevelPiece, PieceContext, PieceOutputs, PieceSetup, Request, SignalKind, Switchable, Traceur, Wire,
-    math::Vec3, settings::prelude::*,
+    math::{Vec3, forward},
+    settings::prelude::*,
 };
 
+choices! {
+    /// Which way a pad throws.
+    pub enum Throw("0b6f1c52-93d4-4f0e-8a57-6c2e9d1b7a47") {
+        #[default]
+        Upward,
+        /// Up, and the way that it faces.
+        Forward,
+    }
+}
+
 settings! {
-    /// Throws whoever is in its sensor upward.
+    /// Throws whoever is in its sensor.
     pub struct LaunchPad("0b6f1c52-93d4-4f0e-8a57-6c2e9d1b7a46") {
+        /// Which way.
+        throws: Throw = Throw::Upward,
         /// In metres a second.
         #[reflect(min_value = 1.0, max_value = 50.0)]
         speed: f32 = 10.0,
@@ -33,7 +46,8 @@ impl LevelPiece for LaunchPad {
             return;
         }
         if let Some(visitor) = context.visitors("").first() {
-            context.ask(visitor.node, Request::AddVelocity(Vec3::y() * *self.speed));
+            let lean = if *self.throws == Throw::Forward { forward(context.yaw()) } else { Vec3::zeros() };
+            context.ask(visitor.node, Request::AddVelocity((Vec3::y() + lean).normalize() * *self.speed));
             context.send(&self.on_launch);
             state.own = *self.cooldown;
         }

@@ -38,7 +38,21 @@ macro_rules! settings {
     };
 }
 
-/// Declares a choice for the Inspector. Choices are saved by their order, so new ones go last.
+/// Declares a choice for the Inspector. Choices are saved by their order, so new ones go last. Like any enum, it needs
+/// `editors.register_inheritable_enum::<Aiming, _>()` in your plugin's `register_property_editors`.
+///
+/// ```
+/// use traceur::settings::prelude::*;
+///
+/// choices! {
+///     /// The text after the name is a UUID of your own.
+///     pub enum Aiming("3f0c8a1e-6d52-4b7a-9c34-8e1f5a2d7b60") {
+///         #[default]
+///         Upward,
+///         Forward,
+///     }
+/// }
+/// ```
 #[macro_export]
 macro_rules! choices {
     ($(#[$($outer:tt)*])* pub enum $name:ident($id:tt) { $($variants:tt)* }) => {

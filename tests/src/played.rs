@@ -1,12 +1,15 @@
 //! Plays a scene as the editor's Play does, with a recorder.
 
 use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
+use fyrox::graph::SceneGraph;
+use fyrox::scene::node::Node;
 use std::{path::Path, sync::Arc};
 use traceur::{
-    Character, Player, Press, Status,
+    Character, Director, Player, Press, Status,
     internal::{PlayRecording, Recorder, Setting},
     math::forward,
 };
+use traceur_authoring::project::write_scene;
 use traceur_authoring::scenario::{Looks, Playthrough, Scenario};
 
 pub struct Played {
@@ -78,4 +81,14 @@ pub fn restless(seed: u64) -> impl FnMut(&mut Playthrough, usize) {
             player.press([Press::Jump, Press::Attack, Press::Fire, Press::Dodge][random.gen_range(0..4)]);
         }
     }
+}
+
+/// Saves a running scene as a game would. The path is from the project's root.
+pub fn save_game(simulation: &mut Playthrough, path: &Path) {
+    // A game has no node that listens for the trace.
+    let mut listens = |node: &Node| node.name().is_empty() && node.script_count() > 0 && !node.has_script::<Director>();
+    let listener = simulation.graph().find_from_root(&mut listens).unwrap().0;
+    simulation.graph_mut().remove_node(listener);
+    let root = simulation.project.root.clone();
+    write_scene(&root, path, &mut simulation.project.engine.scenes[simulation.scene]).unwrap();
 }

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use serde_json::json;
+use std::path::PathBuf;
 use std::{
     fs,
     io::{BufRead, BufReader},
@@ -11,15 +12,21 @@ use std::{
     time::{Duration, Instant},
 };
 use traceur::{
+    Traceur,
     internal::{PLAY_RECORDING_PATH, PlayRecording},
     math::{Quat, Vec3},
 };
 use traceur_authoring::rewind::last_attempts;
+use traceur_authoring::rewind::last_play;
 use traceur_authoring::rewind::{first_parting, rows};
 use traceur_tests::{
     FENCE, Level, demo_project,
     gltf::{Gltf, box_triangles, png},
     program,
+};
+use traceur_tests::{
+    play,
+    played::{save_game, start_scene},
 };
 
 /// A process that ends with the test, pass or fail.
@@ -91,6 +98,43 @@ fn real_keys_make_the_game_vault() {
     drop(game);
     let (recording, scene) = (read().unwrap().into(), project.path().join("data/scenes/course.rgs"));
     assert_eq!(first_parting(project.path(), &recording, &scene, &|_| true).unwrap(), None);
+}
+
+#[test]
+fn rewind_follows_play_into_another_scene_and_into_a_saved_game() {
+    let ((_server, display), project) = (display(), demo_project());
+    let (root, scenes) =
+        (project.path(), ["first", "second", "third"].map(|name| PathBuf::from(format!("data/scenes/{name}.rgs"))));
+    let yard = Level::yard(9.0).player("health", 100_000).enemy("wrath", [0.0, 0.0, 7.0]);
+    for (scene, next) in scenes.iter().zip(["data/scenes/second.rgs", "data/saved.rgs"]) {
+        let level = yard
+            .clone()
+            .piece("finish", "finish", [0.0; 3])
+            .configure("finish", json!({"Finish": {"next_scene": next}}));
+        level.save(&root.join(scene), |_| {});
+    }
+    let waves =
+        yard.piece("gate", "spawner", [-5.0, 0.0, -5.0]).configure("gate", json!({"Spawner": {"starts_on": true}}));
+    waves.save(&root.join(&scenes[2]), |_| {});
+    let mut simulation = start_scene(root, &scenes[2]);
+    Traceur::name_scene(&mut simulation.project.engine.scenes[simulation.scene], &scenes[2]);
+    play(&mut simulation, 1.0);
+    save_game(&mut simulation, Path::new("data/saved.rgs"));
+
+    let mut game = on(&display, program("executor"));
+    game.current_dir(root).env("CARGO_MANIFEST_DIR", root).arg("--override-scene").arg(&scenes[0]);
+    let (game, deadline) = (Running(game.spawn().unwrap()), Instant::now() + Duration::from_secs(240));
+    while !last_play(root, Some(&scenes[2])).is_ok_and(|recording| recording.seconds() > 2.5) {
+        assert!(Instant::now() < deadline, "{:?}", last_play(root, Some(&scenes[2])).err());
+        sleep(Duration::from_millis(300));
+    }
+    drop(game);
+    for (scene, members) in scenes.iter().zip([2, 2, 4]) {
+        let recording = last_play(root, Some(scene)).unwrap();
+        assert_eq!(rows(&recording).len(), members, "{scene:?}");
+        assert!(recording.seconds() > 1.5, "{scene:?}");
+        assert_eq!(first_parting(root, &recording.into(), &root.join(scene), &|_| true).unwrap(), None, "{scene:?}");
+    }
 }
 
 #[test]

@@ -55,12 +55,12 @@ fn a_character_is_imported_and_its_spans_are_proposed_dragged_undone_and_kept() 
     let end = proposed[1].end / 1.2;
     driver.act(move |editor| {
         let interface = editor.engine.user_interfaces.first();
-        let timeline = widget(interface, "Timeline of the clip");
-        let (bounds, button) = (interface[timeline].screen_bounds(), MouseButton::Left);
+        let span_editor = widget(interface, "Timeline of the clip");
+        let (bounds, button) = (interface[span_editor].screen_bounds(), MouseButton::Left);
         let [from, to] = [end - 0.005, 0.9].map(|share| bounds.position + Vector2::new(share * bounds.w(), 36.0));
-        interface.post(timeline, WidgetMessage::MouseDown { pos: from, button });
-        interface.post(timeline, WidgetMessage::MouseMove { pos: to, state: Default::default() });
-        interface.post(timeline, WidgetMessage::MouseUp { pos: to, button });
+        interface.post(span_editor, WidgetMessage::MouseDown { pos: from, button });
+        interface.post(span_editor, WidgetMessage::MouseMove { pos: to, state: Default::default() });
+        interface.post(span_editor, WidgetMessage::MouseUp { pos: to, button });
     });
     let dragged = spans(&driver);
     assert!((dragged[1].end - 1.08).abs() < 0.01, "{dragged:?}");

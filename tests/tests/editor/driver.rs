@@ -127,10 +127,12 @@ impl Driver {
     pub fn click(&self, words: &'static str) {
         self.act(move |editor| {
             let interface = editor.engine.user_interfaces.first();
-            let find = |fits: &dyn Fn(&str) -> bool| {
-                interface.find(panel(interface), &mut |node| node.has_component::<Button>() && fits(node.name()))
+            let find = |fits: &dyn Fn(&UiNode) -> bool| {
+                interface.find(panel(interface), &mut |node| node.has_component::<Button>() && fits(node))
             };
-            let button = find(&|name| name == words).or_else(|| find(&|name| name.contains(words)));
+            let button = find(&|node| node.name() == words && node.is_globally_visible())
+                .or_else(|| find(&|node| node.name() == words))
+                .or_else(|| find(&|node| node.name().contains(words)));
             interface.post(button.unwrap_or_else(|| panic!("no button has {words:?}")).0, ButtonMessage::Click);
         });
     }
@@ -139,11 +141,11 @@ impl Driver {
     pub fn scrub(&self, subject: &'static str, share: f32) {
         self.act(move |editor| {
             let interface = editor.engine.user_interfaces.first();
-            let timeline = widget(interface, &format!("Timeline of the {subject}"));
-            let bounds = interface[timeline].screen_bounds();
+            let span_editor = widget(interface, &format!("Timeline of the {subject}"));
+            let bounds = interface[span_editor].screen_bounds();
             let (pos, button) = (bounds.position + Vector2::new(share * bounds.w(), 5.0), MouseButton::Left);
-            interface.post(timeline, WidgetMessage::MouseDown { pos, button });
-            interface.post(timeline, WidgetMessage::MouseUp { pos, button });
+            interface.post(span_editor, WidgetMessage::MouseDown { pos, button });
+            interface.post(span_editor, WidgetMessage::MouseUp { pos, button });
         });
     }
 

@@ -31,6 +31,9 @@ fn a_fight_is_scrubbed_explained_played_again_and_saved_and_the_scene_is_untouch
             player(simulation).press(Press::Vault);
         }
     });
+    driver.click("Attempts tab");
+    driver.wait_for("Attempts in the last run: ");
+    driver.assert_says("0.5 s, player: ");
     driver.click("Rewind tab");
     driver.wait_for("Recorded: 8.0 s. It plays again just as it did.");
     driver.select(driver.node("enemy"));

@@ -1,17 +1,17 @@
 //! Each folder of `tests/fixtures` was saved by one release, and is never changed.
 
-use fyrox::{core::visitor::Visitor, graph::SceneGraph, scene::node::Node};
+use fyrox::{core::visitor::Visitor, graph::SceneGraph};
 use serde_json::json;
 use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
-use traceur::{Director, Event, Moving, Outcome, Press, Shuttle, internal::PlayRecording};
+use traceur::{Event, Moving, Outcome, Press, Shuttle, internal::PlayRecording};
 use traceur_authoring::rewind::last_attempts;
 use traceur_authoring::{
     import::{Request, Role, import},
-    project::{Project, write_scene},
+    project::Project,
     rewind::{Replay, rows},
 };
 use traceur_tests::{
@@ -80,11 +80,7 @@ fn write(folder: &Path) {
     let mut simulation = start_scene(root, duel);
     played::player(&mut simulation).press(Press::Vault);
     play(&mut simulation, 0.3);
-    // A game has no node that listens for the trace.
-    let mut listens = |node: &Node| node.name().is_empty() && node.script_count() > 0 && !node.has_script::<Director>();
-    let listener = simulation.graph().find_from_root(&mut listens).unwrap().0;
-    simulation.graph_mut().remove_node(listener);
-    write_scene(root, Path::new("data/saved.rgs"), &mut simulation.project.engine.scenes[simulation.scene]).unwrap();
+    played::save_game(&mut simulation, Path::new("data/saved.rgs"));
     let is_added = |file: &PathBuf| {
         !before.contains(file) && file.extension().is_some_and(|own| own != "registry" && own != "log")
     };

@@ -1,11 +1,13 @@
 //! A scenario's `settings`, `pieces` and `wires`, and what earlier versions become.
 
 use fyrox::graph::SceneGraph;
+use fyrox::scene::Scene;
 use serde_json::{Value, json};
 use traceur::{
     AtRest, Enemy, Hang, Melee, Motor, OrbitCamera, Shuttle, Spawner, Vaulter,
     settings::{correct, prelude::*},
 };
+use traceur_authoring::project::{Project, write_scene};
 use traceur_authoring::scenario::{Looks, Playthrough, Scenario};
 use traceur_tests::{Level, node, pieces::piece, play, project_root, status, trace_of};
 
@@ -69,6 +71,39 @@ fn a_wire_sets_a_piece_off_and_a_scaled_piece_is_as_large_as_it_says() {
 }
 
 #[test]
+fn every_shipped_piece_can_be_scaled() {
+    let prefabs =
+        "block checkpoint crate door fence finish gun hazard health key ladder lift rail spawner trigger wall window"
+            .split(' ');
+    let scaled = |prefab| json!({"name": prefab, "prefab": prefab, "position": [0, 0, 9], "scale": [2, 1, 1.5]});
+    let level = prefabs.fold(Level::flat(), |level, prefab| level.push("pieces", scaled(prefab)));
+    assert_eq!(Playthrough::start(level.scenario(), Looks::Unseen).err().map(|error| error.cause), None);
+}
+
+#[test]
+fn a_piece_below_the_root_of_its_prefab_has_the_name_and_gets_the_signals() {
+    let project = traceur_tests::demo_project();
+    let mut scene = Scene::new();
+    let door = traceur::spawn(
+        &Project::open(project.path()).unwrap().prefab("door").unwrap(),
+        &mut scene,
+        Default::default(),
+        0.0,
+    );
+    scene.graph[door].set_name("Leaf");
+    write_scene(project.path(), "data/prefabs/gateway.rgs".as_ref(), &mut scene).unwrap();
+    let level = Level::flat().piece("gate", "gateway.rgs", [0.0, 0.0, 5.0]).at(
+        0.1,
+        "signal",
+        json!({"to": "gate", "signal": "on"}),
+    );
+    let scenario = Scenario::parse(&level.0.to_string(), &project.path().join("test.json")).unwrap();
+    let mut simulation = Playthrough::start(scenario, Looks::Unseen).unwrap();
+    play(&mut simulation, 0.5);
+    assert!(piece::<Shuttle>(&simulation, "gate").is_open());
+}
+
+#[test]
 fn each_mistake_is_refused_by_its_field() {
     let own = |settings: Value| Level::flat().player("settings", settings);
     let late = json!({"name": "late", "prefab": "wrath", "position": [0, 0, 5], "settings": {"Enemy": {"sight": 1}}});
@@ -81,7 +116,7 @@ fn each_mistake_is_refused_by_its_field() {
         (own(json!({"Enemy": {}})), "player.settings: it has no script \"Enemy\""),
         (own(json!({"Motor": 2})), "player.settings.Motor: it cannot be 2"),
         (own(json!({"Motor": {"jump_height": -1}})), "player.settings.Motor.jump_height: -1 is not between 0 and"),
-        (own(json!({"Motor": {"jump_height": "2"}})), "player.settings.Motor.jump_height: invalid type: string"),
+        (own(json!({"Motor": {"jump_height": "2"}})), "player.settings.Motor.jump_height: \"2\" is not a number"),
         (own(json!({"Character": {"health": 1.5}})), "player.settings.Character.health: 1.5 is not a whole number"),
         (
             own(json!({"Vaulter": {"limits": {"max_height": 99}}})),
@@ -97,6 +132,19 @@ fn each_mistake_is_refused_by_its_field() {
         ),
         (Level::flat().at(1.0, "spawn", late), "inputs[0].spawn.settings.Enemy: it has no setting \"sight\""),
         (wired("on_entry", "door"), "pieces[0].wires[0].on: it has no \"on_entry\"; it has on_enter, on_leave"),
+        (wired("on_enter", "floor"), "pieces[0].wires[0].to: \"floor\" takes no signals"),
+        (
+            wired("on_enter", "door").at(1.0, "signal", json!({"to": "floor"})),
+            "inputs[0].signal.to: nothing that takes signals",
+        ),
+        (
+            Level::flat().push("expect", json!({"event": "hit", "with": {"target": "nobody"}, "count": 0})),
+            "expect[0].with.target: no actor",
+        ),
+        (
+            Level::flat().push("pieces", json!({"name": "it", "prefab": "wrath", "position": [0, 0, 3], "scale": 2})),
+            "pieces[0].scale: a collider of wrath ignores scale",
+        ),
         (wired("on_enter", "dor"), "pieces[0].wires[0].to: nothing is named \"dor\""),
         (wired("on_enter", "door").piece("door", "lift", [0.0; 3]), "pieces[2].name: \"door\" is taken"),
         (wired("on_enter", "door").set("version", 2), "pieces: it needs \"version\": 3"),

@@ -151,6 +151,23 @@ fn the_sync_test_finds_nothing_in_the_kit_and_changes_nothing() {
     assert_eq!(tested.divergence(), None);
 }
 
+#[test]
+fn two_who_strike_each_other_in_one_step_both_fall() {
+    let fighter = |level: Level, z: f32, team: &str| {
+        let settings = json!({"Melee": {"fist": [{"damages": [50]}]}});
+        level
+            .enemy("wrath", [0.0, 0.0, z])
+            .its("yaw", 90.0 + 90.0 * z.signum())
+            .its("team", team)
+            .its("health", 1)
+            .its("weapon", "fist")
+            .its("settings", settings)
+    };
+    let level = fighter(fighter(Level::yard(6.0).set("player", json!(null)), -0.6, "red"), 0.6, "blue");
+    let events = play(&mut level.start(), 4.0);
+    assert_eq!(events.iter().filter(|(_, event)| *event == Event::Died).count(), 2, "{events:?}");
+}
+
 settings! {
     /// Rises by an asset's worth in each step.
     pub struct Levitation("7a1d3c55-0b0e-4f43-9a55-1d6f0e2b8c01") {

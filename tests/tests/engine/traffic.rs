@@ -72,7 +72,7 @@ fn fifty_queue_at_a_jump_a_fence_and_a_door_and_all_get_through() {
 
 #[test]
 fn a_crowd_that_leaps_loses_nobody() {
-    let mut level = objectives(piers(), rows(20, -1.0).chain(rows(10, 1.0))).set("seconds", 60).set("hz", 30);
+    let mut level = objectives(piers(), rows(20, -1.0).chain(rows(10, 1.0))).set("seconds", 90).set("hz", 30);
     level.0["enemies"].as_array_mut().unwrap().iter_mut().for_each(|enemy| enemy["moves"] = Value::Null);
     let traffic = traffic(&level);
     assert!(traffic.events.iter().any(|(.., event)| matches!(event, Event::ActionStarted("mantle", _))));

@@ -183,7 +183,7 @@ pub fn import_with(root: &Path, request: &Request, progress: OnProgress) -> Resu
     Ok(Imported { prefab, clips: dressed.clips, library, notes })
 }
 
-/// The scene to swap_model.
+/// The scene whose model is to be swapped.
 fn starting_point(project: &Project, root: &Path, prefab: &Path, request: &Request) -> Result<Scene, ImportError> {
     if !root.join(prefab).exists() {
         return Ok(project.whole_scene(&prefab_path(&request.role.unwrap_or(Role::Player).name()))?);

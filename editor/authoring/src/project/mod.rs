@@ -52,7 +52,7 @@ impl LoadError {
 
 /// The path of a shipped prefab, from the project's root.
 pub fn prefab_path(name: &str) -> PathBuf {
-    format!("data/prefabs/{name}.rgs").into()
+    format!("data/prefabs/{}.rgs", name.strip_suffix(".rgs").unwrap_or(name)).into()
 }
 
 /// The nearest folder, at or above a path, that has the kit's prefabs.

@@ -148,6 +148,7 @@ impl Input {
             self.reload.is_some(),
             self.crouch.is_some(),
             self.face.is_some(),
+            self.signal.is_some(),
         ];
         let count = actions.into_iter().filter(|&present| present).count();
         if count != 1 {

@@ -57,7 +57,7 @@ const MOST_TOLD: usize = 4;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Expectation {
-    pub actor: Option<String>,
+    actor: Option<String>,
     event: Option<String>,
     #[serde(default)]
     with: Map<String, Value>,
@@ -74,6 +74,13 @@ struct Region {
 }
 
 impl Expectation {
+    /// Each actor or piece that it names, with its field. A misspelt one would make `"count": 0` always hold.
+    pub fn names(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let fields = ["with.target", "with.source", "with.about", "with.piece"].into_iter();
+        let named = fields.filter_map(|field| Some((field, self.with.get(field.strip_prefix("with.")?)?.as_str()?)));
+        self.actor.as_deref().map(|actor| ("actor", actor)).into_iter().chain(named)
+    }
+
     /// The error follows the expectation's own field.
     pub fn check(&self) -> Result<(), String> {
         match (&self.event, self.ends_in) {

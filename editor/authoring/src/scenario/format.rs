@@ -101,6 +101,14 @@ pub(super) struct WireTo {
     pub signal: SignalKind,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SignalTo {
+    pub to: String,
+    #[serde(default)]
+    pub signal: SignalKind,
+}
+
 fn sixty() -> f64 {
     60.0
 }
@@ -226,6 +234,7 @@ pub(super) struct Input {
     pub reload: Option<bool>,
     pub crouch: Option<bool>,
     pub face: Option<f32>,
+    pub signal: Option<SignalTo>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -4,7 +4,7 @@ use super::settings::Configurer;
 use super::{
     Scenario, ScenarioError,
     equipment::{equip, leave_alone},
-    format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PieceStart, PlayerStart, StaticModel, View},
+    format::{Armament, Block, BlockKind, EnemyStart, FixedCamera, PieceStart, PlayerStart, Scale, StaticModel, View},
 };
 use crate::{
     import::{ImportError, swap_model},
@@ -12,6 +12,7 @@ use crate::{
     project::{LoadError, Project},
     stage,
 };
+use fyrox::scene::collider::Collider;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -31,7 +32,8 @@ use fyrox::{
 use serde_json::Value;
 use std::{collections::BTreeSet, path::Path};
 use traceur::{
-    AtRest, Character, Director, Enemy, Ladder, Melee, NoVault, Player, Vaulter, WeaponMode,
+    AtRest, Character, ColliderFit, Director, Enemy, Ladder, Melee, NoVault, Player, Vaulter, WeaponMode,
+    internal::{pieces_of, source_meshes},
     math::{Isometry, Quat, UP, Vec3, turned},
 };
 
@@ -123,8 +125,7 @@ fn add_prefabs(project: &Project, scene: &mut Scene, scenario: &Scenario) -> Res
     }
     for (index, piece) in scenario.pieces.iter().enumerate() {
         let field = format!("pieces[{index}]");
-        let node =
-            add_piece(project, scene, piece).map_err(|error| scenario.error(&format!("{field}.prefab"), error))?;
+        let node = add_piece(project, scene, scenario, piece, &field)?;
         added.push((field, node, &piece.settings, &piece.wires));
     }
     add_director(&mut scene.graph, scenario);
@@ -178,15 +179,32 @@ fn has_text(value: &Value) -> bool {
     }
 }
 
-fn add_piece(project: &Project, scene: &mut Scene, start: &PieceStart) -> Result<Handle<Node>, LoadError> {
-    let handle = traceur::spawn(&project.prefab(&start.prefab)?, scene, start.position, start.yaw.to_radians());
-    let node = &mut scene.graph[handle];
-    node.set_name(&start.name);
-    if let Some(scale) = start.scale {
-        let own = **node.local_transform().scale();
-        node.local_transform_mut().set_scale(own.component_mul(&scale.factors()));
+fn add_piece(
+    project: &Project,
+    scene: &mut Scene,
+    scenario: &Scenario,
+    start: &PieceStart,
+    field: &str,
+) -> Result<Handle<Node>, ScenarioError> {
+    let prefab = project.prefab(&start.prefab).map_err(|error| scenario.error(&format!("{field}.prefab"), error))?;
+    let root = traceur::spawn(&prefab, scene, start.position, start.yaw.to_radians());
+    let graph = &mut scene.graph;
+    // Wires, expectations and the trace know a piece by the node that has its script, which need not be the root.
+    let named = graph.find(root, &mut |node| pieces_of(node).next().is_some()).map_or(root, |(piece, _)| piece);
+    graph[root].set_name(format!("Root of {}", start.name));
+    graph[named].set_name(&start.name);
+    if let Some(factors) = start.scale.map(Scale::factors).filter(|factors| *factors != Vec3::repeat(1.0)) {
+        let follows_scale =
+            |collider: &Collider| collider.has_script::<ColliderFit>() || source_meshes(collider).next().is_some();
+        if graph.traverse_iter(root).filter_map(|(_, node)| node.cast()).any(|collider| !follows_scale(collider)) {
+            let cause =
+                format!("a collider of {} ignores scale; give it a mesh and a Collider Fit script", start.prefab);
+            return Err(scenario.error(&format!("{field}.scale"), cause));
+        }
+        let own = **graph[root].local_transform().scale();
+        graph[root].local_transform_mut().set_scale(own.component_mul(&factors));
     }
-    Ok(handle)
+    Ok(root)
 }
 
 fn load(project: &Project, scenario: &Scenario, path: &Path) -> Result<Scene, LoadError> {

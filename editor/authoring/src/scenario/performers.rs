@@ -1,6 +1,7 @@
 //! A scenario's characters, and the names that it gives to them and to other things.
 
 use super::{Scenario, ScenarioError, equipment::check_moves, format::Button};
+use crate::wiring::heeds_signals;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -66,6 +67,11 @@ fn is_of_a_piece(graph: &Graph, name: &str) -> bool {
     })
 }
 
+/// The first node of a name that takes signals.
+pub(super) fn find_receiver(graph: &Graph, name: &str) -> Option<Handle<Node>> {
+    graph.pair_iter().find(|(_, node)| node.name() == name && heeds_signals(node)).map(|(handle, _)| handle)
+}
+
 /// Names are checked before the first tick, so that a mistake never leaves half a trace.
 pub(super) fn check_names(
     scenario: &Scenario,
@@ -101,6 +107,9 @@ pub(super) fn check_names(
         {
             return fail(".spawn.name", format!("{:?} is taken; each actor needs a name of its own", enemy.name));
         }
+        if let Some(signal) = input.signal.as_ref().filter(|signal| find_receiver(graph, &signal.to).is_none()) {
+            return fail(".signal.to", format!("nothing that takes signals is named {:?}", signal.to));
+        }
         present.extend(input.add.as_ref().map(|block| block.name.as_str()));
         if let Some(name) = &input.remove {
             match present.iter().position(|present| present == name) {
@@ -110,10 +119,10 @@ pub(super) fn check_names(
         }
     }
     for (index, expectation) in scenario.expect.iter().enumerate() {
-        if let Some(actor) =
-            expectation.actor.as_ref().filter(|actor| !actors.contains(actor.as_str()) && !is_of_a_piece(graph, actor))
-        {
-            return Err(scenario.error(&format!("expect[{index}].actor"), format!("no actor is named {actor:?}")));
+        let is_known =
+            |name: &str| actors.contains(name) || is_of_a_piece(graph, name) || find_receiver(graph, name).is_some();
+        if let Some((field, name)) = expectation.names().find(|(_, name)| !is_known(name)) {
+            return Err(scenario.error(&format!("expect[{index}].{field}"), format!("no actor is named {name:?}")));
         }
     }
     Ok(())

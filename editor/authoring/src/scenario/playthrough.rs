@@ -1,5 +1,6 @@
 //! Steps the engine through a scenario.
 
+use super::performers::find_receiver;
 use super::{
     Looks, Performer, Playback, Scenario, ScenarioError,
     format::{Button, Input},
@@ -347,6 +348,13 @@ impl Playthrough {
             input.heal.inspect(|heal| character.heal(heal.amount as u32));
             input.push.inspect(|push| character.add_velocity(push.velocity));
             input.order.inspect(|order| character.order(Order::GoTo(order.go_to)));
+        }
+        if let Some(signal) = &input.signal {
+            self.send(Signal::new(
+                Handle::NONE,
+                find_receiver(self.graph(), &signal.to).unwrap_or_default(),
+                signal.signal,
+            ));
         }
         if let Some(start) = &input.spawn {
             // The project is lent out with the scene, so the scene is lifted out of it meanwhile.

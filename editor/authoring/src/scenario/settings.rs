@@ -10,7 +10,7 @@ use fyrox::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use traceur::{
     Attack, VaultMove, Wire,
     math::Vec3,
@@ -24,6 +24,8 @@ pub(super) struct Configurer<'a> {
     project: &'a Project,
     /// Each name's node, and how far below the root that is. There is no node if several are equally near the root.
     nodes: HashMap<String, (Option<Handle<Node>>, usize)>,
+    /// Those that a signal can do anything to.
+    receivers: HashSet<Handle<Node>>,
 }
 
 /// Names are the same with or without spaces, underscores and capitals.
@@ -48,7 +50,9 @@ impl<'a> Configurer<'a> {
                 *known = ((depth < known.1).then_some(handle), depth);
             }
         }
-        Self { project, nodes }
+        let receivers =
+            level.pair_iter().filter(|(_, node)| wiring::heeds_signals(node)).map(|(handle, _)| handle).collect();
+        Self { project, nodes, receivers }
     }
 
     /// For the scripts of a node and of all below it. It need not have them.
@@ -76,7 +80,8 @@ impl<'a> Configurer<'a> {
         present.sort_unstable();
         present.dedup();
         if let Some(name) = settings.keys().find(|name| !present.iter().any(|own| is_same_name(own, name))) {
-            return Err(format!(".settings: it has no script {name:?}; it has {}", listed(present)));
+            let hint = "A move that it lacks is added by listing it in moves";
+            return Err(format!(".settings: it has no script {name:?}; it has {}. {hint}", listed(present)));
         }
         drop(constructors);
         self.apply_where_found(graph, top, settings)?;
@@ -88,6 +93,9 @@ impl<'a> Configurer<'a> {
 
     fn connect(&self, graph: &mut Graph, top: Handle<Node>, wire: &WireTo) -> Applied {
         let target = self.node(&wire.to).map_err(|cause| format!(".to{cause}"))?;
+        if !self.receivers.contains(&target) {
+            return Err(format!(".to: {:?} takes no signals", wire.to));
+        }
         let outputs = graph
             .traverse_iter(top)
             .flat_map(|(handle, node)| wiring::outputs(node).into_iter().map(move |own| (handle, own)));
@@ -144,7 +152,7 @@ impl<'a> Configurer<'a> {
     fn set_field(&self, group: &mut dyn Reflect, name: &str, value: &Value) -> Applied {
         let mut result = Ok(());
         group.fields_mut(&mut |fields| {
-            let Some(field) = fields.iter_mut().find(|field| field.metadata.name == name) else {
+            let Some(field) = fields.iter_mut().find(|field| is_same_name(field.metadata.name, name)) else {
                 let known = listed(fields.iter().map(|field| field.metadata.name));
                 return result = Err(format!(": it has no setting {name:?}; it has {known}"));
             };
@@ -224,7 +232,7 @@ fn replace(setting: &mut dyn Reflect, value: Box<dyn Reflect>) -> Applied {
 }
 
 fn set_to_number(setting: &mut dyn Reflect, value: &Value) -> Applied {
-    let wanted: f64 = parse(value)?;
+    let wanted = value.as_f64().ok_or_else(|| format!(": {value} is not a number"))?;
     set_number(setting, wanted);
     match number(setting) {
         Some(held) if held.is_finite() && held as f32 == wanted as f32 => Ok(()),

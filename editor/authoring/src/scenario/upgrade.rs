@@ -14,7 +14,7 @@ const LATER_FIELDS: [(u64, &str); 2] = [
     ),
     (
         3,
-        "settings friction pieces player.settings enemies.*.settings enemies.*.wires inputs.*.spawn.settings inputs.*.spawn.wires",
+        "settings friction pieces player.settings enemies.*.settings enemies.*.wires inputs.*.spawn.settings inputs.*.spawn.wires inputs.*.signal",
     ),
 ];
 

@@ -5,7 +5,7 @@ use crate::{
     commands,
     open_scene::OpenScene,
     puppet::Puppet,
-    timeline::Bar,
+    span_editor::Bar,
     widgets::{self, Entry, Label, List, Widget, is_clicked},
 };
 use fyrox::{
@@ -167,8 +167,8 @@ impl CharacterPage {
             (None, None) => "Select a character.".to_owned(),
         };
         self.title.set(open.interface, &title, None);
-        open.interface[self.scrubber.timeline].editable = is_editable;
-        let dropped = open.interface[self.scrubber.timeline].dropped.take();
+        open.interface[self.scrubber.span_editor].editable = is_editable;
+        let dropped = open.interface[self.scrubber.span_editor].dropped.take();
         if let Some(((edge, clip), (node, rig))) = dropped.zip(self.clip.as_ref()).zip(self.character()) {
             let mut spans = clip.spans.clone();
             if let Some(span) = spans.get_mut(edge.bar) {

@@ -4,7 +4,7 @@ use super::scrubber::Scrubber;
 use crate::{
     open_scene::OpenScene,
     puppet::Puppet,
-    timeline::Bar,
+    span_editor::Bar,
     widgets::{self, Entry, Label, List, Widget},
 };
 use fyrox::{

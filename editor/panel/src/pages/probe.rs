@@ -9,7 +9,7 @@ use crate::{
     ghost,
     open_scene::OpenScene,
     puppet::Puppet,
-    timeline::Bar,
+    span_editor::Bar,
     widgets::{self, Label, Switch, Widget, is_clicked},
 };
 use fyrox::{

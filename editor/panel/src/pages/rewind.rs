@@ -4,9 +4,9 @@ use super::viewing::Viewing;
 use crate::{
     job::Job,
     open_scene::OpenScene,
-    reel::{Reel, View},
     scene_copy,
     stand_ins::StandIns,
+    timeline::{Timeline, View},
     tools::Picker,
     widgets::{self, Label, Switch, Widget, is_clicked},
 };
@@ -68,7 +68,7 @@ pub struct RewindPage {
     outcome: Label,
     buttons: [Widget; 11],
     poses_what_if: Switch,
-    reel: Handle<Reel>,
+    timeline: Handle<Timeline>,
     /// The time and length of Play's file when it was last read.
     read: Option<Option<(SystemTime, u64)>>,
     is_being_written: bool,
@@ -87,11 +87,12 @@ impl RewindPage {
         let [summary, clock, why, outcome] = [(); 4].map(|()| Label::new(context));
         let buttons = CONTROLS.map(|(_, words, tooltip)| widgets::button(context, words, tooltip));
         let words = widgets::paragraph(context, "Pose the what-if, and not the recording");
-        let (poses_what_if, reel) = (Switch::new(context, "Pose the what-if", words, true), Reel::build(context));
+        let (poses_what_if, timeline) =
+            (Switch::new(context, "Pose the what-if", words, true), Timeline::build(context));
         // What changes its height is below the timeline, which must not move under the mouse.
         let rows = [
             widgets::even_columns(context, 4, &[&buttons[..7], &[clock.widget]].concat()),
-            widgets::scroller(context, reel.to_base(), Reel::height_for(8) + 8.0),
+            widgets::scroller(context, timeline.to_base(), Timeline::height_for(8) + 8.0),
             why.widget,
             widgets::heading(context, "What if"),
             widgets::even_columns(context, 3, &buttons[7..10]),
@@ -109,7 +110,7 @@ impl RewindPage {
             outcome,
             buttons,
             poses_what_if,
-            reel,
+            timeline,
             read: None,
             is_being_written: false,
             reading: None,
@@ -193,8 +194,8 @@ impl RewindPage {
             viewing.check_fit(open);
             viewing.view.playhead.inspect(|_| viewing.play_again(open, false));
         }
-        let reel = &mut open.interface[self.reel];
-        let (dragged_to, picked) = (reel.dragged_to.take(), reel.picked.take());
+        let timeline = &mut open.interface[self.timeline];
+        let (dragged_to, picked) = (timeline.dragged_to.take(), timeline.picked.take());
         if let Some(time) = dragged_to {
             viewing.playing_since = None;
             viewing.go_to(time);
@@ -221,7 +222,7 @@ impl RewindPage {
         self.why.tell(open.interface, &viewing.why());
         self.outcome.tell(open.interface, &viewing.what_if.news(open.is_unsaved));
         self.clock.set(open.interface, &viewing.clock(), None);
-        show_view(open, self.reel, &viewing.view);
+        show_view(open, self.timeline, &viewing.view);
     }
 
     fn follow_file(&mut self, open: &mut OpenScene) {
@@ -242,15 +243,15 @@ impl RewindPage {
     }
 }
 
-fn show_view(open: &mut OpenScene, reel: Handle<Reel>, view: &View) {
-    let height = Reel::height_for(view.rows.len());
-    if open.interface[reel].height() != height {
-        open.interface.send(reel, WidgetMessage::Height(height));
+fn show_view(open: &mut OpenScene, timeline: Handle<Timeline>, view: &View) {
+    let height = Timeline::height_for(view.rows.len());
+    if open.interface[timeline].height() != height {
+        open.interface.send(timeline, WidgetMessage::Height(height));
     }
-    let reel = &mut open.interface[reel];
+    let timeline = &mut open.interface[timeline];
     let numbers = |view: &View| (view.window, view.playhead, view.stretch, view.selected);
-    if numbers(&reel.view) != numbers(view) || !Arc::ptr_eq(&reel.view.rows, &view.rows) {
-        reel.view = view.clone();
-        reel.invalidate_visual();
+    if numbers(&timeline.view) != numbers(view) || !Arc::ptr_eq(&timeline.view.rows, &view.rows) {
+        timeline.view = view.clone();
+        timeline.invalidate_visual();
     }
 }

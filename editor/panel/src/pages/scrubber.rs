@@ -1,7 +1,7 @@
 //! Plays or scrubs a vault or an attack.
 
 use crate::{
-    timeline::{Bar, Timeline},
+    span_editor::{Bar, SpanEditor},
     widgets::{self, Label, Widget, is_clicked},
 };
 use fyrox::core::pool::Handle;
@@ -20,7 +20,7 @@ enum Transport {
 
 pub struct Scrubber {
     pub widget: Widget,
-    pub timeline: Handle<Timeline>,
+    pub span_editor: Handle<SpanEditor>,
     play: Widget,
     stop: Widget,
     clock: Label,
@@ -33,7 +33,7 @@ pub struct Scrubber {
 impl Scrubber {
     /// `subject` is what it plays, such as "vault".
     pub fn new(context: &mut BuildContext, subject: &'static str, lanes: u8) -> Self {
-        let timeline = Timeline::build(context, &format!("Timeline of the {subject}"), lanes);
+        let span_editor = SpanEditor::build(context, &format!("Timeline of the {subject}"), lanes);
         let play = widgets::button(
             context,
             "Play / pause",
@@ -44,8 +44,8 @@ impl Scrubber {
         context[stop].set_name(format!("Stop the {subject}"));
         let clock = Label::new(context);
         let buttons = widgets::even_columns(context, 3, &[play, stop, clock.widget]);
-        let widget = widgets::stack(context, [timeline.to_base(), buttons]);
-        Self { widget, timeline, play, stop, clock, subject, transport: Transport::Stopped, elapsed: 0.0 }
+        let widget = widgets::stack(context, [span_editor.to_base(), buttons]);
+        Self { widget, span_editor, play, stop, clock, subject, transport: Transport::Stopped, elapsed: 0.0 }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -72,8 +72,8 @@ impl Scrubber {
     pub fn update(&mut self, interface: &mut UserInterface, subject: Option<(f32, Vec<Bar>)>) -> Option<f32> {
         let (known, bars) = subject.unzip();
         let length = known.map_or(1.0, |length| length.max(1e-3));
-        let timeline = &mut interface[self.timeline];
-        if let Some(share) = timeline.dragged_to.take() {
+        let span_editor = &mut interface[self.span_editor];
+        if let Some(share) = span_editor.dragged_to.take() {
             (self.transport, self.elapsed) = (Transport::Paused, share * length);
         }
         match &mut self.transport {
@@ -86,10 +86,10 @@ impl Scrubber {
         }
         let shown = known.filter(|_| self.transport != Transport::Stopped);
         let elapsed = self.elapsed.min(length);
-        timeline.playhead = shown.map(|_| elapsed / length);
-        timeline.bars =
+        span_editor.playhead = shown.map(|_| elapsed / length);
+        span_editor.bars =
             bars.into_iter().flatten().map(|bar| Bar { ends: bar.ends.map(|end| end / length), ..bar }).collect();
-        timeline.invalidate_visual();
+        span_editor.invalidate_visual();
         let clock = known.map_or(format!("No {}", self.subject), |_| format!("{elapsed:.2} / {length:.2} s"));
         self.clock.set(interface, &clock, None);
         shown.map(|_| elapsed)

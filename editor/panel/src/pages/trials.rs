@@ -1,7 +1,7 @@
 //! Lists a character's moves with whether each would start, and draws the one that is chosen.
 
 use crate::{
-    timeline::Bar,
+    span_editor::Bar,
     widgets::{Entry, List, Widget},
 };
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};

@@ -2,7 +2,7 @@
 
 use super::what_if::WhatIf;
 use crate::{
-    job::Job, open_scene::OpenScene, reel::View, replay_worker::ReplayWorker, scene_copy, stand_ins::StandIns,
+    job::Job, open_scene::OpenScene, replay_worker::ReplayWorker, scene_copy, stand_ins::StandIns, timeline::View,
 };
 use fyrox::{
     core::{algebra::Vector2, math::ray::Ray, pool::Handle},

@@ -1,6 +1,6 @@
 //! Plays a stretch of a recording again in the scene as it has been edited, and saves one as a scenario.
 
-use crate::{job::Job, open_scene::OpenScene, reel::STRETCH, replay_worker::ReplayWorker, scene_copy};
+use crate::{job::Job, open_scene::OpenScene, replay_worker::ReplayWorker, scene_copy, timeline::STRETCH};
 use fyrox::core::color::Color;
 use std::{ops::Range, path::PathBuf, sync::Arc};
 use traceur::{

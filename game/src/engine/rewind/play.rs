@@ -39,7 +39,11 @@ struct RecordedScene {
     recorder: Option<Recorder>,
 }
 
+/// A saved game keeps the name of the scene that it began in.
 pub(crate) fn name_scene(graph: &mut Graph, path: &Path) {
+    if is_saved_game(graph) && path_of(graph).is_some() {
+        return;
+    }
     let root = graph.root();
     graph[root].properties.retain(|property| property.name != SCENE_PATH);
     let value = PropertyValue::String(path.to_string_lossy().into_owned());
@@ -51,6 +55,10 @@ fn path_of(graph: &Graph) -> Option<PathBuf> {
         PropertyValue::String(path) => Some(path.into()),
         _ => None,
     }
+}
+
+fn is_saved_game(graph: &Graph) -> bool {
+    Director::game(graph).is_some_and(|game| !game.loaded.is_empty())
 }
 
 fn node_names(graph: &Graph) -> Vec<String> {
@@ -116,8 +124,7 @@ impl RecordedScene {
     fn start(path: PathBuf, place: usize, scene: Handle<Scene>, context: &PluginContext) -> Self {
         let graph = &context.scenes[scene].graph;
         // A saved game is played again in the scene that it began in.
-        let is_saved_game = Director::game(graph).is_some_and(|game| !game.loaded.is_empty());
-        let original = if is_saved_game { load(&path, context) } else { None };
+        let original = if is_saved_game(graph) { load(&path, context) } else { None };
         let graph = original.as_ref().map_or(graph, |scene| &scene.graph);
         let setting = Setting { scene: path.clone(), is_alone: false };
         let recorder =

@@ -17,4 +17,4 @@ pub(crate) use events::Notice;
 pub use loadout::Aim;
 pub(crate) use loadout::{HeldWeapon, WeaponLocks};
 pub(crate) use population::{Population, Prefab, Spawned};
-pub(crate) use state::{Actor, Carried, Presence};
+pub(crate) use state::{Actor, Carried, Presence, StepShare};

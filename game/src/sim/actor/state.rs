@@ -3,7 +3,6 @@
 use super::{CharacterConfig, loadout::Loadout};
 use crate::{
     math::Vec3,
-    prefetch::prefetch,
     sim::{
         Id,
         ai::{AnyController, AttackTurns, ControlContext},
@@ -48,6 +47,7 @@ pub(crate) struct Actor {
     pub parents_motion: Option<(Vec3, f32)>,
     pub time_scale: f32,
     pub dead_for: f32,
+    pub share: StepShare,
     /// What has carried it in this step.
     pub carried: Carried,
     /// How many of the pawn's events its controller has heard.
@@ -63,6 +63,16 @@ pub(crate) enum Presence {
     /// It is there, but stands still while the scripts that started with it build its level.
     Waiting,
     Active,
+}
+
+/// How a character takes part in the step that is under way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct StepShare {
+    /// How often it decides and moves, and for how many of its own seconds each time.
+    pub rounds: u8,
+    pub dt: f32,
+    /// Its feet before that.
+    pub from: Vec3,
 }
 
 /// A loose body that has just run into a character.
@@ -102,6 +112,7 @@ impl Actor {
             parents_motion: None,
             time_scale: 1.0,
             dead_for: 0.0,
+            share: StepShare::default(),
             carried: Carried::default(),
             heard: 0,
             token: Arc::default(),
@@ -261,12 +272,6 @@ impl Actor {
         self.hurt(Damage::new(self.pawn.health.saturating_sub(health), Id::NONE));
         self.pawn.is_evading = was_evading && self.pawn.is_alive();
         self.pawn.heal(health.saturating_sub(self.pawn.health));
-    }
-
-    /// Call it a little before its step.
-    pub fn prefetch(&self) {
-        self.moves.slots.iter().for_each(|slot| slot.prefetch());
-        self.controller.as_ref().inspect(|controller| prefetch(&***controller));
     }
 
     /// Every body has moved, so a shot can be aimed.

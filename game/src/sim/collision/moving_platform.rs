@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 /// A deck with a shorter side than this, in metres, is only the top of a wall.
 const NARROWEST: f32 = 0.9;
-/// The ground at a boarding_point is within this many metres of the deck: over the ground, and up or down.
+/// The ground at a boarding point is within this many metres of the deck: over the ground, and up or down.
 const WIDEST_GAP: f32 = 0.25;
 const HIGHEST_STEP: f32 = 0.36;
 /// The room under a lift's lower stop in which it would come down on a head.

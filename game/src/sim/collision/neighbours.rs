@@ -1,6 +1,7 @@
 //! Finds each body's nearest neighbours, through a grid that is refilled in every step.
 
 use crate::math::Vec3;
+use std::ops::Range;
 
 /// Bodies further apart than this ignore each other.
 const REACH: f32 = 2.5;
@@ -31,7 +32,9 @@ pub(crate) struct NeighbourGrid {
     sorted: Vec<([i32; 2], usize)>,
     /// `REACH`, and more for very wide bodies.
     cell_size: f32,
+    /// Everyone's neighbours, and by character where its own are.
     found: Vec<Neighbour>,
+    ranges: Vec<Range<usize>>,
 }
 
 impl NeighbourGrid {
@@ -43,16 +46,15 @@ impl NeighbourGrid {
         let size = self.cell_size;
         self.sorted.extend(self.bodies.iter().flatten().map(|body| (cell(body.position, size), body.index)));
         self.sorted.sort_unstable();
-    }
-
-    /// Notes where a body has moved to in this step, for those that move after it.
-    pub fn update(&mut self, index: usize, body: Option<Neighbour>) {
-        self.bodies[index] = body;
-    }
-
-    pub fn around(&mut self, index: usize, position: Vec3) -> &[Neighbour] {
-        let ([x, z], size) = (cell(position, self.cell_size), self.cell_size);
         self.found.clear();
+        self.ranges.clear();
+        self.ranges.resize(self.bodies.len(), 0..0);
+    }
+
+    /// The nearest comes first.
+    pub fn find(&mut self, index: usize, position: Vec3) -> &[Neighbour] {
+        let ([x, z], size) = (cell(position, self.cell_size), self.cell_size);
+        let start = self.found.len();
         for row in x - 1..=x + 1 {
             let first = self.sorted.partition_point(|(cell, _)| *cell < [row, z - 1]);
             let others = self.sorted[first..]
@@ -65,12 +67,19 @@ impl NeighbourGrid {
             };
             self.found.extend(others.filter_map(|(_, other)| self.bodies[*other]).filter(is_near));
         }
-        if self.found.len() > MOST_NEIGHBOURS {
-            let distance = |body: &Neighbour| ((body.position - position).norm_squared().to_bits(), body.index);
-            self.found.select_nth_unstable_by_key(MOST_NEIGHBOURS, distance);
-            self.found.truncate(MOST_NEIGHBOURS);
+        let distance = |body: &Neighbour| ((body.position - position).norm_squared().to_bits(), body.index);
+        if self.found.len() > start + MOST_NEIGHBOURS {
+            self.found[start..].select_nth_unstable_by_key(MOST_NEIGHBOURS, distance);
+            self.found.truncate(start + MOST_NEIGHBOURS);
         }
-        &self.found
+        self.found[start..].sort_unstable_by_key(distance);
+        self.ranges[index] = start..self.found.len();
+        self.found(index)
+    }
+
+    /// What [`Self::find`] last gave for a character.
+    pub fn found(&self, index: usize) -> &[Neighbour] {
+        &self.found[self.ranges[index].clone()]
     }
 }
 

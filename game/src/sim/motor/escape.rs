@@ -92,7 +92,7 @@ fn searched(around: Surroundings, feet: Vec3, squeezer: Id) -> Option<Vec3> {
     past_movers.or(clear).or(open)
 }
 
-/// Looking back from a depenetration_target, the first solid must be one that a point of the body is inside.
+/// Looking back from a depenetration target, the first solid must be one that a point of the body is inside.
 fn is_open(solids: Solids, point: Vec3, depenetration_target: Vec3) -> bool {
     solids.between(depenetration_target, point).is_none_or(|seen| Some(seen.collider) == holder(solids, point))
 }

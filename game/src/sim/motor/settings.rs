@@ -46,7 +46,7 @@ settings! {
         /// The most force with which it pushes a loose body, in newtons.
         #[reflect(min_value = 0.0, max_value = 100000.0, step = 10.0)]
         push_force: f32 = 300.0,
-        /// The longest fall that does no harm, in metres.
+        /// The longest fall that does no harm, in metres. Any landing counts as the fall that has its speed.
         #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
         safe_fall: f32 = 5.0,
         /// Points of health that it loses for each metre beyond that.

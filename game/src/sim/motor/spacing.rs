@@ -1,4 +1,4 @@
-//! Keeps bodies out of each other. Their colliders are a tick old, so casts cannot do it.
+//! Keeps bodies out of each other.
 
 use super::Surroundings;
 use crate::math::{Vec3, flat, flat_direction, forward};
@@ -23,7 +23,10 @@ pub(super) fn keep_apart(around: Surroundings, feet: Vec3, wanted: Vec3, dt: f32
     // A second pass settles a body that is squeezed between two.
     for other in beside.clone().chain(beside) {
         let from_other = flat(feet - other.position);
-        let room = (*motor.radius + other.radius).min(from_other.norm() + parting);
+        let (touching, apart) = (*motor.radius + other.radius, from_other.norm());
+        // The other moves in this step too, so as much of the gap as it is closing is left to it, up to a half.
+        let closing = other.velocity.dot(&from_other) / apart.max(1e-6) * dt;
+        let room = touching.min(apart + parting) + closing.min((apart - touching) / 2.0).max(0.0);
         let end = from_other + offset;
         if end.norm() < room {
             offset = flat_direction(end).unwrap_or_else(|| forward(other.index as f32)) * room - from_other;

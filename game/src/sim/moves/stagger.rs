@@ -148,10 +148,10 @@ impl Action<Stagger> for Reeling {
         let (held, before) = (self.held_for.min(dt), self.share);
         (self.held_for, self.share) = (self.held_for - held, (before + (dt - held) / *me.script.seconds).min(1.0));
         let offset = self.shove * (gone(self.share) - gone(before));
-        let lookout = body.position + offset + self.shove.cap_magnitude(0.7 * *around.motor.radius);
+        let look_ahead = body.position + offset + self.shove.cap_magnitude(0.7 * *around.motor.radius);
         let step = *around.motor.step_height;
         let is_at_brink =
-            *me.script.holds_at_brinks && around.solids.ray(lookout + UP * step, DOWN, 3.0 * step).is_none();
+            *me.script.holds_at_brinks && around.solids.ray(look_ahead + UP * step, DOWN, 3.0 * step).is_none();
         if body.is_standing() {
             body.velocity = if is_at_brink { Vec3::zeros() } else { offset / dt };
         }

@@ -1,5 +1,6 @@
 //! The simulation: its state, its inputs and its step.
 
+mod characters;
 mod checksum;
 mod inputs;
 mod navmesh_plan;

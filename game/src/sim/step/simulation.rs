@@ -3,10 +3,10 @@
 use super::{Inputs, NavigationSetup, Navmeshes, Pieces, Rules, SceneChange, navmeshes::NavmeshSite};
 use crate::sim::{
     Id,
-    actor::{Actor, Aim, Events, Population, Presence, deal_hits, spread_news},
+    actor::{Actor, Aim, Events, Population, Presence, spread_news},
     ai::AttackTurns,
-    character::{Event, Roster, Status},
-    collision::{Colliders, LooseBody, NeighbourGrid, Solids},
+    character::{Roster, Status},
+    collision::{Colliders, NeighbourGrid, Solids},
     level::framework::{LevelPiece, PieceRef},
     motor::Body,
     navigation::crowd::Traffic,
@@ -31,9 +31,9 @@ pub struct Simulation {
     pub(crate) roster: Roster,
     pub(crate) time: f64,
     pub(crate) steps: u64,
-    /// These two are filled anew in each step.
-    neighbours: NeighbourGrid,
-    traffic: Traffic,
+    /// These are filled anew in each step.
+    pub(super) neighbours: NeighbourGrid,
+    pub(super) traffic: Traffic,
 }
 
 impl Simulation {
@@ -48,6 +48,7 @@ impl Simulation {
             self.ride(dt);
             self.move_characters(dt);
             self.resolve_hits(dt);
+            self.sense_volumes();
             self.push_loose_bodies(dt, &mut events);
             self.population.retire_the_dead(dt, &mut events);
             (self.time, self.steps) = (self.time + f64::from(dt), self.steps + 1);
@@ -151,69 +152,5 @@ impl Simulation {
         }
         navmeshes.provide_all(self.navmesh_site(), &mut events.notices);
         self.navmeshes = navmeshes;
-    }
-
-    fn ride(&mut self, dt: f32) {
-        let solids = self.colliders.solids();
-        let loose = LooseBody::all_moving(solids);
-        for actor in self.population.actors.iter_mut().filter(|actor| actor.is_enabled()) {
-            let told = actor.pawn.events.len();
-            actor.ride((solids, &self.roster), dt);
-            let crushes = |event: &Event| match *event {
-                Event::Squeezed(by) => solids.collider(by).is_some_and(|own| own.data.traits.crushes),
-                _ => false,
-            };
-            if actor.pawn.events[told..].iter().any(crushes) {
-                actor.set_health(0);
-            }
-            actor.meet_loose_bodies(solids, &loose, dt);
-        }
-    }
-
-    fn move_characters(&mut self, dt: f32) {
-        self.refill_roster();
-        let actors = &mut self.population.actors;
-        self.traffic.refill(actors.iter().map(|actor| actor.way.filter(|_| actor.is_enabled())), self.time, dt);
-        self.neighbours.refill(actors.iter().enumerate().map(|(index, actor)| actor.as_neighbour(index)));
-        let level = (self.colliders.solids(), &self.roster);
-        for index in 0..actors.len() {
-            actors.get(index + 1).inspect(|next| next.prefetch());
-            actors[index].entered.clear();
-            let is_moving = actors[index].is_active() && !actors[index].is_at_rest(level.0);
-            let parts = if is_moving { actors[index].time_scale.ceil() } else { 0.0 };
-            for _ in 0..parts as usize {
-                let actor = &mut actors[index];
-                let (from, own_dt) = (actor.pawn.body.position, dt * actor.time_scale / parts);
-                let ways = (self.navmeshes.of(&actor.config, &self.navigation), &mut self.traffic);
-                let neighbours = self.neighbours.around(index, from);
-                actor.decide(level, neighbours, ways, &mut self.turns, own_dt);
-                actor.act(level, neighbours, own_dt);
-                if self.colliders.has_sensors() || !actor.volumes.is_empty() {
-                    actor.sense(level.0, from);
-                }
-                self.traffic.update(index, actor.way);
-                self.neighbours.update(index, actor.as_neighbour(index));
-                deal_hits(actors, index);
-            }
-        }
-        self.turns.settle(self.rules.attackers);
-    }
-
-    fn resolve_hits(&mut self, dt: f32) {
-        self.refill_roster();
-        let (actors, level) = (&mut self.population.actors, (self.colliders.solids(), &self.roster));
-        for index in 0..actors.len() {
-            let actor = &mut actors[index];
-            if actor.is_active() && actor.time_scale > 0.0 {
-                actor.after_step(level, dt * actor.time_scale);
-                deal_hits(actors, index);
-            }
-        }
-    }
-
-    fn push_loose_bodies(&self, dt: f32, events: &mut Events) {
-        if let Some(solids) = self.solids().loose() {
-            events.pushes.extend(self.population.actors.iter().filter_map(|actor| actor.push(solids, dt)));
-        }
     }
 }

@@ -15,7 +15,7 @@ use crate::sim::{
 };
 use std::sync::Arc;
 
-type Errand = [[f32; 3]; 2];
+type StartAndGoal = [[f32; 3]; 2];
 
 /// One who walks and jumps, and has no model.
 fn walker() -> Arc<CharacterConfig> {
@@ -37,12 +37,12 @@ fn walker() -> Arc<CharacterConfig> {
     })
 }
 
-/// Each is known by its place in the list of errands, whatever the order in which they join.
-fn start(level: &Boxes, errands: &[Errand], order: impl Iterator<Item = usize>) -> Simulation {
+/// Each is known by its place in the list of trips, whatever the order in which they join.
+fn start(level: &Boxes, trips: &[StartAndGoal], order: impl Iterator<Item = usize>) -> Simulation {
     let (mut simulation, mut inputs, config) = (Simulation::default(), Inputs::instant(), walker());
     inputs.colliders.clone_from(&level.0);
     for place in order {
-        let (id, [from, to]) = (Id::new(100 + place as u32, 1), errands[place]);
+        let (id, [from, to]) = (Id::new(100 + place as u32, 1), trips[place]);
         let name = format!("walker {place}").into();
         inputs.changes.push(SceneChange::Join { id, name, config: config.clone(), position: from.into(), yaw: 0.0 });
         inputs.change(id, CharacterChange::Presence(Presence::Active));
@@ -54,9 +54,9 @@ fn start(level: &Boxes, errands: &[Errand], order: impl Iterator<Item = usize>) 
 
 /// Holds that all arrive in time, that none falls, and that no two on the ground overlap by more than a brush.
 #[track_caller]
-fn assert_all_arrive(level: &Boxes, errands: &[Errand], seconds: u32) {
-    let (mut simulation, mut arrived) = (start(level, errands, 0..errands.len()), 0);
-    while arrived < errands.len() {
+fn assert_all_arrive(level: &Boxes, trips: &[StartAndGoal], seconds: u32) {
+    let (mut simulation, mut arrived) = (start(level, trips, 0..trips.len()), 0);
+    while arrived < trips.len() {
         assert!(simulation.time() < seconds.into(), "only {arrived} have arrived");
         arrived +=
             simulation.step(&Inputs::default()).characters.iter().filter(|told| told.event == Event::Arrived).count();
@@ -75,7 +75,7 @@ fn doorway() -> Boxes {
     Boxes::flat().slab([-10.0, 0.0, -0.1], [-0.5, 4.0, 0.1]).slab([0.5, 0.0, -0.1], [10.0, 4.0, 0.1])
 }
 
-fn abreast(count: u8, from: f32, to: f32) -> Vec<Errand> {
+fn abreast(count: u8, from: f32, to: f32) -> Vec<StartAndGoal> {
     (0..count).map(|place| [from, to].map(|z| [1.5 * f32::from(place) - 4.0, 0.0, z])).collect()
 }
 
@@ -98,8 +98,8 @@ fn a_group_takes_turns_at_a_jump_between_two_piers() {
 
 #[test]
 fn the_order_of_the_characters_does_not_change_where_they_go() {
-    let errands = [abreast(3, -4.0, 7.0), abreast(3, 4.3, -7.0)].concat();
-    let [mut one, mut other] = [start(&doorway(), &errands, 0..6), start(&doorway(), &errands, (0..6).rev())];
+    let trips = [abreast(3, -4.0, 7.0), abreast(3, 4.3, -7.0)].concat();
+    let [mut one, mut other] = [start(&doorway(), &trips, 0..6), start(&doorway(), &trips, (0..6).rev())];
     for _ in 0..300 {
         one.step(&Inputs::default());
         other.step(&Inputs::default());

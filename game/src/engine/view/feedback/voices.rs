@@ -33,7 +33,7 @@ const FAINTEST: f32 = 0.025;
 const MOST_ALIKE: usize = 4;
 
 /// All that is playing is together no louder than this, so that a brawl does not clip. Their peaks never all meet.
-const LOUDEST_SUM: f32 = 1.6;
+const LOUDEST_SUM: f32 = 1.1;
 
 #[derive(Clone, Debug)]
 struct Voice {

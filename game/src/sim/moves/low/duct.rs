@@ -23,7 +23,7 @@ const MOST_CELLS: usize = 900;
 /// Two ways out are one if they are nearer than this, in metres.
 const SAME_EXIT: f32 = 1.5;
 /// It pushes past other bodies after getting nowhere for this many seconds, and turns back after twice as many.
-const PATIENCE: f32 = 1.0;
+const LONGEST_STALL: f32 = 1.0;
 /// Coming this many metres nearer than ever is getting somewhere. Being pushed to and fro is not.
 const HEADWAY: f32 = 0.05;
 
@@ -237,19 +237,19 @@ impl Duct {
         self.nearest = if is_nearer { Some(distance) } else { self.nearest };
         self.stalled = match self.stalled {
             stalled if !is_nearer => stalled + dt,
-            stalled if stalled >= PATIENCE => PATIENCE,
+            stalled if stalled >= LONGEST_STALL => LONGEST_STALL,
             _ => 0.0,
         };
-        if let Some(trail) = self.trail.take_if(|_| self.stalled >= 2.0 * PATIENCE) {
+        if let Some(trail) = self.trail.take_if(|_| self.stalled >= 2.0 * LONGEST_STALL) {
             (self.corners, self.stalled, self.nearest) = (trail.into_iter().rev().collect(), 0.0, None);
         }
         let is_out = self.trail.is_none() && !body.is_kept_low(world.around);
-        flat_direction(self.corners.front()? - body.position).filter(|_| self.stalled < 2.0 * PATIENCE && !is_out)
+        flat_direction(self.corners.front()? - body.position).filter(|_| self.stalled < 2.0 * LONGEST_STALL && !is_out)
     }
 
     /// Moves a body for one step.
     pub fn go(&self, body: &mut Body, velocity: Vec3, world: &World, dt: f32) {
-        let around = if self.stalled >= PATIENCE { world.around.alone() } else { world.around };
+        let around = if self.stalled >= LONGEST_STALL { world.around.alone() } else { world.around };
         body.step(around, Drive::new(velocity, flat_direction(velocity).map(yaw_of)), dt);
     }
 }

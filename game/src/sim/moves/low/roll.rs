@@ -14,7 +14,7 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 /// How long a press waits for a roll to become possible, in seconds.
-const PRESS_MEMORY: f32 = 0.2;
+const INPUT_BUFFER: f32 = 0.2;
 /// How fast the body comes round to the way that it rolls, and how fast that can be steered, in radians a second.
 const TURNING: f32 = 22.0;
 const STEERING: f32 = 1.5;
@@ -81,7 +81,7 @@ impl Move for Roll {
         } else if body.is_standing() && !me.pawn.is_busy() {
             let yaw = flat_direction(commands.velocity).map_or(body.yaw, yaw_of);
             Start::Begin(Rolling { yaw, time: 0.0, spans: OpenSpans::default() })
-        } else if cue.waited < PRESS_MEMORY && is_asked {
+        } else if cue.waited < INPUT_BUFFER && is_asked {
             Start::Wait
         } else {
             Start::Refuse(Refused::new("busy", "The character is busy or in the air"))

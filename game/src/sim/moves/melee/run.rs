@@ -160,8 +160,8 @@ impl AttackRun {
             - CLOSEST * *motor.radius)
             .max(0.0);
         offset -= forward(yaw) * (offset.dot(&forward(yaw)) - room).max(0.0);
-        let lookout = flat_direction(offset).unwrap_or_default() * 0.7 * *motor.radius;
-        if ground_at(now.world.around, body.position + offset + lookout).is_none() {
+        let look_ahead = flat_direction(offset).unwrap_or_default() * 0.7 * *motor.radius;
+        if ground_at(now.world.around, body.position + offset + look_ahead).is_none() {
             offset = Vec3::zeros();
         }
         let most_turn = 2.0 * motor.turn_rate.to_radians() * dt;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// How long a press waits for an attack to be ready, in seconds.
-const PRESS_MEMORY: f32 = 0.3;
+const INPUT_BUFFER: f32 = 0.3;
 /// The same during an attack of a combo.
 const COMBO_MEMORY: f32 = 0.45;
 /// With nobody to strike, it strikes at a point this far ahead, in metres.
@@ -42,7 +42,7 @@ impl Move for Melee {
         let Some((assets, rig)) = me.assets.as_ref().zip(world.rig).filter(|_| is_asked) else { return Start::Pass };
         let (pawn, state) = (me.pawn, me.state);
         let not_yet =
-            |why: &str| if cue.waited < PRESS_MEMORY { Start::Wait } else { Start::Refuse(Refused::new("busy", why)) };
+            |why: &str| if cue.waited < INPUT_BUFFER { Start::Wait } else { Start::Refuse(Refused::new("busy", why)) };
         if *self.combo && pawn.action() == Some(Self::NAME) {
             return if cue.waited < COMBO_MEMORY { Start::Wait } else { Start::Pass };
         }

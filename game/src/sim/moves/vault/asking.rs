@@ -1,6 +1,6 @@
 //! Decides when a press, or an obstacle ahead, becomes a vault of any kind.
 
-use super::{VAULTS, VaultAssets, VaultRun, settings::PRESS_MEMORY, trigger::touches_obstacle};
+use super::{VAULTS, VaultAssets, VaultRun, settings::INPUT_BUFFER, trigger::touches_obstacle};
 use crate::{
     math::{UP, flat, forward},
     sim::{
@@ -72,7 +72,7 @@ pub(super) fn on_press<M: Vaults>(
     };
     let (is_busy, is_nothing_there) =
         (matches!(refusal, Refusal::Busy(_)), matches!(refusal, Refusal::NoObstacle { .. }));
-    let memory = me.assets.as_ref().map_or(PRESS_MEMORY, |assets| *assets.settings.press_memory);
+    let memory = me.assets.as_ref().map_or(INPUT_BUFFER, |assets| *assets.settings.press_memory);
     let patience = memory - cue.waited;
     let comes_in_reach = || {
         let ahead = Stance { feet: stance.feet + flat(pawn.body.velocity) * patience, ..stance };

@@ -6,7 +6,7 @@ use crate::{
 
 /// A measurement this near its limit counts as on it, so that a wall built to the limit passes.
 pub(crate) const TOLERANCE: f32 = 0.002;
-pub(super) const PRESS_MEMORY: f32 = 0.15;
+pub(super) const INPUT_BUFFER: f32 = 0.15;
 
 settings! {
     /// Lets a character vault any solid collider that fits its limits. It needs an Animator.
@@ -22,7 +22,7 @@ settings! {
         mantle: bool = true,
         /// How long a press waits for a vault or jump to become possible, in seconds.
         #[reflect(display_name = "Input Buffer", min_value = 0.0, max_value = 1.0, step = 0.01)]
-        press_memory: f32 = PRESS_MEMORY,
+        press_memory: f32 = INPUT_BUFFER,
         /// Which obstacles can be vaulted.
         limits: VaultLimits = VaultLimits::default(),
         /// The forward casts that find an obstacle.

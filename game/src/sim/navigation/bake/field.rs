@@ -126,7 +126,7 @@ fn drop_ladders(cells: &mut CompactHeightfield, most: u16) {
     });
 }
 
-/// Cells place a wall only to within one of them, which would close portals that the body passes. So erosion leaves its
+/// Cells place a wall only to within one of them, which would close doorways that the body passes. So erosion leaves its
 /// last ring, and there the body itself is tried.
 fn erode(cells: &mut CompactHeightfield, size: &Size, fits: &dyn Fn(Vec3) -> bool) {
     cells.erode_walkable_area((size.radius_in_cells() - 1).max(1));

@@ -4,7 +4,7 @@ use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// After this many seconds in which nobody nearby has got anywhere, it pushes through for the second number of them.
-const PATIENCE: f32 = 4.0;
+const GRIDLOCK_SECONDS: f32 = 4.0;
 const PUSHING: f32 = 2.0;
 /// While others do get somewhere, it has this many times the patience.
 const AMONG_MOVERS: f32 = 4.0;
@@ -42,7 +42,7 @@ impl Gridlock {
             false => -1.0,
         };
         self.waited = (self.waited + rate * dt).max(0.0);
-        if self.waited > PATIENCE {
+        if self.waited > GRIDLOCK_SECONDS {
             (self.waited, self.pushes_for) = (0.0, PUSHING);
         }
     }

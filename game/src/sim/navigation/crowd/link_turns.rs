@@ -3,7 +3,7 @@
 use super::{
     NavAgent, TravelContext, Way,
     agent::{BlockedLink, Control},
-    right_of_way::{Meeting, PATIENCE},
+    right_of_way::{Meeting, RIGHT_OF_WAY_DELAY},
     traffic::{Claim, ClaimStage},
     walking::NEARLY_THERE,
 };
@@ -54,7 +54,7 @@ impl NavAgent {
         }
         let mut claim = Claim { ends: [link.start, link.end], radius: *motor.radius, stage: ClaimStage::Ready };
         if self.stage != Some(ClaimStage::Going) {
-            self.held_up = self.held_up.min(PATIENCE);
+            self.held_up = self.held_up.min(RIGHT_OF_WAY_DELAY);
         }
         self.stage = self.next_stage(now, way, &link, &claim, dt).filter(|_| self.held_up < LONGEST_TURN);
         way.claim = self.stage.map(|stage| {
@@ -71,7 +71,7 @@ impl NavAgent {
         let facing = yaw_of(link.direction());
         let off_course = turn_between(body.yaw, facing).abs();
         // One who is hemmed in, or past the start already, tries from where it is.
-        let stays = self.held_up >= PATIENCE || distance >= AT_LINK && link.lead_of(body.position).is_some();
+        let stays = self.held_up >= RIGHT_OF_WAY_DELAY || distance >= AT_LINK && link.lead_of(body.position).is_some();
         // One who crawls can only fall.
         let is_able = body.is_standing() && (!now.pawn.is_busy() || link.by == DROP);
         let is_worth_trying = (off_course < 0.6 || stays) && distance < 1.0 && is_able;
@@ -114,6 +114,7 @@ impl NavAgent {
         {
             return Some(ClaimStage::Blocked(blocked));
         }
+        let has_asked = matches!(self.stage, Some(ClaimStage::Ready | ClaimStage::Going));
         let beyond = [link.end - link.direction() * claim.radius * 2.0, link.end];
         let in_the_way = now.world.roster.outside(None).filter(|other| {
             let is_near = |point: &Vec3| {
@@ -126,7 +127,7 @@ impl NavAgent {
             other.node != now.pawn.node && off_end < 1.0 && !is_behind && beyond.iter().any(is_near)
         });
         for other in in_the_way {
-            let has_waited = self.stage == Some(ClaimStage::Going) || blocked > LONGEST_COURTESY;
+            let has_waited = has_asked || blocked > LONGEST_COURTESY;
             let (attacks, pushes) = (has_waited && now.pawn.can_hurt(other), is_pushing && !other.is_player);
             let goes_at = || {
                 let gap = Gap::between(around, link.start, link.end);
@@ -148,7 +149,8 @@ impl NavAgent {
                 (its.stage == ClaimStage::Going || its.stage == ClaimStage::Ready && other.rank < way.rank)
                     && its.crosses(claim)
             });
-        Some(if must_wait { ClaimStage::Ready } else { ClaimStage::Going })
+        // The others see its claim only in the next step, and two who went at once could meet.
+        Some(if must_wait || !has_asked { ClaimStage::Ready } else { ClaimStage::Going })
     }
 }
 

@@ -13,7 +13,7 @@ use std::f32::consts::FRAC_PI_4;
 /// It tries steps of this many metres, and places that share a cell of the second size are one.
 const STRIDE: f32 = 0.2;
 const CELL: f32 = 0.12;
-/// Anywhere with more places than this is no nook.
+/// Anywhere with more places than this is too large to search.
 const MOST_PLACES: usize = 400;
 
 /// A place off the navmesh, from which a solid is in the way of the straight walk onto it.

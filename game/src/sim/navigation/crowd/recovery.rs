@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// How long it may fail to get anywhere, in seconds.
-const PATIENCE: f32 = 0.7;
+const STUCK_SECONDS: f32 = 0.7;
 const MOST_TRIES: u32 = 6;
 /// A step of a trail is taken once it is this near, in metres.
 const STEP_TAKEN: f32 = 0.12;
@@ -19,7 +19,7 @@ pub(super) struct Recovery {
     stuck: (Vec3, u32),
     /// The velocity of a detour, and the seconds left of it.
     detour: (Vec3, f32),
-    /// The steps out of a nook, and the seconds left to take the next.
+    /// The steps back onto the navmesh, and the seconds left to take the next.
     #[serde(default)]
     trail: (VecDeque<Vec3>, f32),
 }
@@ -32,14 +32,14 @@ impl Recovery {
     }
 
     pub fn take_trail(&mut self, steps: Vec<Vec3>) {
-        (self.trail, self.detour.1) = ((steps.into(), PATIENCE), 0.0);
+        (self.trail, self.detour.1) = ((steps.into(), STUCK_SECONDS), 0.0);
     }
 
     /// The way to go, while it follows a trail and gets on.
     pub fn along_trail(&mut self, feet: Vec3, dt: f32) -> Option<Vec3> {
         let (steps, left) = &mut self.trail;
         while steps.pop_front_if(|step| flat(*step - feet).norm() < STEP_TAKEN).is_some() {
-            *left = PATIENCE;
+            *left = STUCK_SECONDS;
         }
         let heading = flat_direction(steps.front()? - feet);
         *left -= dt;
@@ -54,7 +54,7 @@ impl Recovery {
         let (from, meant) = self.watch.get_or_insert((feet, 0.0));
         *meant += wanted.norm() * dt;
         self.watched_for += dt;
-        if self.watched_for < PATIENCE {
+        if self.watched_for < STUCK_SECONDS {
             return false;
         }
         let stuck = *meant > 0.3 && flat(feet - *from).norm() < 0.12 * *meant;

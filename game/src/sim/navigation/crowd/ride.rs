@@ -49,7 +49,7 @@ impl Ride {
             Some(Commands { velocity, facing, has_right_of_way, kerb: 2.0 * IN_REACH, ..Commands::default() })
         };
         let stand = |toward: Vec3| Some(Commands { facing: Some(yaw_of(toward)), ..Commands::default() });
-        // Those at the boarding_point would otherwise hold it on the rim, and it would be left there.
+        // Those at the boarding point would otherwise hold it on the rim, and it would be left there.
         match quarry {
             Some((point, distance)) if is_aboard && depth > *motor.radius + MARGIN => {
                 let offset = flat(point - body.position);

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Most meetings sort themselves out, so it is only after this many seconds that it claims its right of way.
-pub(super) const PATIENCE: f32 = 0.25;
+pub(super) const RIGHT_OF_WAY_DELAY: f32 = 0.25;
 /// The gap that a queue keeps, and that is left beside a lane, in metres.
 const GAP: f32 = 0.2;
 /// Goals this near to each other are one place.

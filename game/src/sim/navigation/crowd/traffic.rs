@@ -64,7 +64,7 @@ pub(super) struct Claim {
 pub(super) enum ClaimStage {
     /// It is first in the queue, and the landing has been taken for this many seconds.
     Blocked(f32),
-    /// It is first, and waits for somebody on a link that crosses its own.
+    /// It is first, and has asked for its turn. Somebody on a link that crosses its own may come before it.
     Ready,
     /// It is its turn.
     Going,
@@ -75,7 +75,7 @@ pub(super) enum ClaimStage {
 pub(crate) struct Traffic {
     /// By character.
     ways: Vec<Option<Way>>,
-    /// The characters that have, or in this step had, a claim.
+    /// The characters that have a claim.
     claimants: Vec<usize>,
     /// By the bits of a goal, how many are near it, and for how long its landing has been taken.
     queues: FxHashMap<[u32; 3], (u32, f32)>,
@@ -107,14 +107,6 @@ impl Traffic {
         }
         self.allowance = [ROUTES_PER_SECOND, self.ways.len() as f32 / RENEWAL].map(|rate| (rate * dt).ceil() as u32);
         self.time = time;
-    }
-
-    /// Shows a character's new way to those that move after it.
-    pub fn update(&mut self, index: usize, way: Option<Way>) {
-        if way.is_some_and(|way| way.claim.is_some()) && !self.claimants.contains(&index) {
-            self.claimants.push(index);
-        }
-        self.ways[index] = way;
     }
 
     pub(super) fn way(&self, index: usize) -> Option<&Way> {

@@ -4,7 +4,7 @@ use super::{
     NavAgent, OffMeshRecovery, TravelContext, Way,
     agent::Control,
     avoidance::{avoid, confine},
-    right_of_way::{Meeting, PATIENCE, Yielding},
+    right_of_way::{Meeting, RIGHT_OF_WAY_DELAY, Yielding},
     traffic::{ClaimStage, Rank},
 };
 use crate::{
@@ -199,7 +199,7 @@ impl NavAgent {
         let since = self.set_out.filter(|_| !is_idle).unwrap_or(f64::INFINITY);
         let own_rank = Rank { lacks_turn: true, since, origin: way.who, remove: 0 };
         let leaves = flat_direction(wanted.velocity)
-            .filter(|_| self.retreat.is_none() && self.held_up < PATIENCE && body.velocity.norm() > 0.2);
+            .filter(|_| self.retreat.is_none() && self.held_up < RIGHT_OF_WAY_DELAY && body.velocity.norm() > 0.2);
         let own = &Way { rank: own_rank, goal: way.goal.filter(|_| self.retreat.is_none()), ..*way };
         let found = Meeting { body, around, traffic: now.traffic, own }.yielding(&now.navmesh.surface, spot, leaves);
         way.rank = found.as_ref().map_or(own_rank, |(_, rank)| *rank);
@@ -228,12 +228,14 @@ impl NavAgent {
         let body = &now.pawn.body;
         let meeting = Meeting { body, around: now.world.around, traffic: now.traffic, own: way };
         let heading = flat_direction(wanted).filter(|_| wanted.norm() > 0.2);
-        let is_held = heading.is_some_and(|heading| match self.held_up >= PATIENCE {
+        let is_held = heading.is_some_and(|heading| match self.held_up >= RIGHT_OF_WAY_DELAY {
             true => meeting.ahead(heading, LANE - 0.8).next().is_some(),
             false => body.velocity.dot(&heading) < 0.4 * wanted.norm() && meeting.ahead(heading, 0.6).next().is_some(),
         });
         self.held_up = if is_held { self.held_up + dt } else { 0.0 };
-        let Some(heading) = heading.filter(|_| self.held_up >= PATIENCE && way.rank.since.is_finite()) else { return };
+        let Some(heading) = heading.filter(|_| self.held_up >= RIGHT_OF_WAY_DELAY && way.rank.since.is_finite()) else {
+            return;
+        };
         let mut points =
             self.route.points().take_while(|_| self.route.drive(body, 1.0, 1.0).velocity.dot(&heading) > 0.8);
         let ahead = points.next().map_or(heading * LANE / 2.0, |corner| corner - body.position);

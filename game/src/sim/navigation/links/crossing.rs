@@ -82,6 +82,11 @@ impl Crossing {
                 Launch::Leap([run_up, _]) => run >= run_up || !grounded && body.air_time + 2.0 * dt >= *motor.late_jump,
                 Launch::Fall => false,
             };
+        // One whom others have held to a creep in its run-up would fall short.
+        let free_speed = (2.0 * *motor.acceleration * run.max(0.0)).sqrt().min(*motor.run_speed).min(2.0);
+        if presses && grounded && self.launch != Launch::Planned && body.velocity.norm() < 0.5 * free_speed {
+            return None;
+        }
         if self.took_off.is_none() && (presses || !grounded && !is_leaping) {
             self.took_off = Some(self.elapsed);
         }

@@ -48,7 +48,7 @@ struct Outlook {
 }
 
 impl LinkGenerator<'_> {
-    /// A linked_tile's links. It keeps those that no change can bear on.
+    /// A tile's links. It keeps those that no change can bear on.
     pub fn links(&self, slot: u32, profile: &Mutex<AgentProfile>) -> Vec<Link> {
         let old = &self.surface.linked_tiles[slot as usize].tile.links;
         let (lost, mut links): (Vec<Link>, _) = old.iter().partition(|link| self.is_stale(link.start, link.end));

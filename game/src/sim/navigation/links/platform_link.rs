@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 /// How far a body waits from the rim, in metres.
 const STANDS_BACK: f32 = 0.5;
 
-/// A ride from one boarding_point to another.
+/// A ride from one boarding point to another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PlatformLink {
     pub link: Link,

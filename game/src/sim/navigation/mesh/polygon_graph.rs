@@ -23,13 +23,13 @@ pub(crate) struct Portal {
 /// The polygons of a surface. Their numbers depend on the order of its tiles, and the order of each one's portals does not.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PolygonGraph {
-    /// Where each linked_tile's triangles begin in `of`.
+    /// Where each tile's triangles begin in `of`.
     first_triangles: Vec<u32>,
     of: Vec<u32>,
     portals: Vec<Portal>,
     /// Where each polygon's portals begin, and then where the last one's end.
     first_doors: Vec<u32>,
-    /// PolygonGraph that can be walked between are on one island.
+    /// Polygons that can be walked between are on one island.
     islands: Vec<u32>,
 }
 

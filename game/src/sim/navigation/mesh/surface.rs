@@ -81,7 +81,7 @@ impl Surface {
         slots.flat_map(|slot| self.linked_tiles[slot as usize].edges()).map(|(ends, _, is_border)| (ends, is_border))
     }
 
-    /// The linked_tiles under a box, in the order of their keys.
+    /// The tiles under a box, in the order of their keys.
     pub(crate) fn slots_over(&self, [low, high]: [Vec3; 2]) -> impl Iterator<Item = u32> + use<'_> {
         let (low, high) = (key_of(low), key_of(high));
         let is_vast = i64::from(high[0] - low[0]) * i64::from(high[1] - low[1]) > self.linked_tiles.len() as i64;

@@ -1,11 +1,11 @@
-//! Pulls a walk taut through the portals that the search has chosen.
+//! The funnel algorithm: straightens a walk through the portals that the search has chosen.
 
 use crate::{
     math::{Vec3, flat_direction, turn},
     sim::navigation::mesh::{Portal, Spot, Surface},
 };
 
-/// How far a path keeps off a corner where there is polygon, in metres. The border itself has none to spare.
+/// How far a path keeps off a corner where there is room, in metres. The border itself has none to spare.
 const ELBOW_ROOM: f32 = 0.12;
 /// A bend with ground this many metres inside it is at no corner of the border.
 const PROBE: f32 = 0.05;
@@ -32,7 +32,7 @@ pub(super) fn corners_through(
                 continue;
             }
             let place = bend.point + outward * ELBOW_ROOM;
-            // PolygonGraph are convex, so a line through their portals needs no walk over their triangles.
+            // Polygons are convex, so a line through their portals needs no walk over their triangles.
             let through_doors = surface.walk_to(bend, place).filter(|&spot| {
                 let is_through = |(first, middle): (usize, usize)| {
                     passes(portals.get(first..middle), last.point, place)

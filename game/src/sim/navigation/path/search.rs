@@ -13,10 +13,10 @@ use crate::{
 };
 use std::{cell::RefCell, cmp::Reverse, collections::BinaryHeap};
 
-/// The search leans this much toward the goal. It visits far fewer polygons so, and pulling the path
-/// taut wins back nearly all that it loses.
+/// The search leans this much toward the goal. It visits far fewer polygons so, and the funnel
+/// wins back nearly all that it loses.
 const EAGERNESS: f32 = 1.15;
-/// The search measures a walk before it is pulled taut, when it is up to this much longer.
+/// The search measures a walk before the funnel has straightened it, when it is up to this much longer.
 const SLACK: f32 = 1.15;
 const CLOSED: f32 = -1.0;
 

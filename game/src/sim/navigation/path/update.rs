@@ -118,7 +118,7 @@ impl Sources {
     }
 }
 
-/// The linked_tiles whose links must be found again, each with the changes near it, or none for all its links.
+/// The tiles whose links must be found again, each with the changes near it, or none for all its links.
 fn stale_links(surface: &Surface, changes: Option<Vec<Change>>, reach: f32) -> Vec<(u32, Option<Vec<Change>>)> {
     let Some(changes) = changes else {
         return (0..surface.linked_tiles.len() as u32).map(|slot| (slot, None)).collect();

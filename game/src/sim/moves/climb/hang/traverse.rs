@@ -22,7 +22,7 @@ const SLOWEST: f32 = 30.0;
 /// It gets off this many of the shimmy's steps past the stretch, which leaves room to be a little out.
 const RUN_OUT: u32 = 3;
 /// It goes past other bodies after getting nowhere for this many seconds, and turns back after three times as many.
-const PATIENCE: f32 = 0.5;
+const LONGEST_STALL: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Traverse {
@@ -93,8 +93,9 @@ impl Traverse {
 
     /// Notes how fast it has just gone, and says whether it keeps trying.
     pub fn persists(&mut self, speed: f32, dt: f32) -> bool {
-        self.stalled = if speed == 0.0 { self.stalled + dt } else { PATIENCE * f32::from(self.has_right_of_way()) };
-        self.stalled < 3.0 * PATIENCE || self.turn_back()
+        self.stalled =
+            if speed == 0.0 { self.stalled + dt } else { LONGEST_STALL * f32::from(self.has_right_of_way()) };
+        self.stalled < 3.0 * LONGEST_STALL || self.turn_back()
     }
 
     /// Says whether there is still a way back to try.
@@ -105,7 +106,7 @@ impl Traverse {
     }
 
     pub fn has_right_of_way(&self) -> bool {
-        self.stalled >= PATIENCE
+        self.stalled >= LONGEST_STALL
     }
 
     pub fn carry(&mut self, motion: &Motion) {

@@ -25,7 +25,7 @@ const ACCELERATION: f32 = 12.0;
 const NEAR_ENOUGH: f32 = 0.2;
 const LONGEST_WALK: f32 = 1.0;
 /// One who is on a route lets go after getting nowhere for this many seconds.
-const PATIENCE: f32 = 3.0;
+const LONGEST_STALL: f32 = 3.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OnLadder {
@@ -87,7 +87,7 @@ impl OnLadder {
     fn climb(&mut self, me: MoveMut<LadderClimb>, world: &World, dt: f32) -> Progress {
         let (pawn, from, [lowest, highest]) = (me.pawn, self.feet_height(), self.way.range(me.assets, world));
         let mut grip = self.grip.unwrap_or_else(|| Grip::new(pawn, self.way.place(from, world)));
-        if !self.is_there(world) || self.stalled > PATIENCE && pawn.commands.bound_for.is_some() {
+        if !self.is_there(world) || self.stalled > LONGEST_STALL && pawn.commands.bound_for.is_some() {
             return Progress::Failed;
         } else if grip.is_released(&pawn.commands) {
             return Progress::Done;

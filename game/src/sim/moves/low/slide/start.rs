@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Crouch counts for this many seconds after it is let go, so that a tap just before a landing is kept.
-const PRESS_MEMORY: f32 = 0.15;
+const INPUT_BUFFER: f32 = 0.15;
 /// One who is sent through a duct at less than this many metres a second crawls in.
 const SLOWEST_ENTRY: f32 = 1.5;
 
@@ -74,7 +74,7 @@ impl Move for Slide {
 impl Passive<Self> for Slide {
     fn amend(&self, me: MoveMut<Self>, _: &World, dt: f32) {
         // One who gets up from a crouch and runs has not asked for a slide.
-        let left = if me.pawn.commands.crouch { PRESS_MEMORY } else { (*me.state - dt).max(0.0) };
+        let left = if me.pawn.commands.crouch { INPUT_BUFFER } else { (*me.state - dt).max(0.0) };
         *me.state = if me.pawn.body.is_lowered() { 0.0 } else { left };
     }
 }
