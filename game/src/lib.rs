@@ -19,6 +19,8 @@
 // The macro `choices!` names the crate.
 extern crate self as traceur;
 
+#[doc(hidden)]
+pub mod changes;
 mod data;
 mod engine;
 pub mod math;

@@ -27,6 +27,16 @@ macro_rules! settings {
             $($($(#[$($marks)*])* #[reflect(hidden)] pub(crate) $state: $data,)*)?
         }
 
+        impl $crate::changes::Watched for $name {
+            fn seems_as(&self, before: &Self, addresses: &mut usize) -> bool {
+                #[allow(unused_imports)]
+                use $crate::changes::{ByMark as _, ByValue as _};
+                true $(& (&$crate::changes::Versions(&self.$field, &before.$field)).seems_same(addresses))*
+            }
+        }
+
+        $crate::settings::prelude::inventory::submit!($crate::changes::WatchedType::of::<$name>());
+
         impl Default for $name {
             fn default() -> Self {
                 Self {

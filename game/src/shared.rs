@@ -1,23 +1,39 @@
 //! Lets threads share settings, which the engine does not.
 
 use fyrox::core::parking_lot::Mutex;
-use std::{fmt, ops::Deref, sync::Arc};
+use std::{
+    fmt,
+    ops::Deref,
+    sync::Arc,
+    thread::{self, ThreadId},
+};
 use thread_local::ThreadLocal;
 
 /// A value that never changes, which any snapshot and any thread can have.
 ///
 /// Each of a script's settings keeps its flags in a `Cell`, so an `Arc` of it could not leave its thread. Here each thread
 /// reads a copy of its own, which is made when it first looks.
-pub struct Shared<T: Send>(Arc<Copies<T>>);
-
-struct Copies<T: Send> {
-    of_threads: ThreadLocal<T>,
-    original: Mutex<T>,
+pub struct Shared<T: Send> {
+    /// The thread that made it, which nearly all reads are from.
+    maker: ThreadId,
+    copies: Arc<Copies<T>>,
 }
 
-impl<T: Send> From<T> for Shared<T> {
+struct Copies<T: Send> {
+    /// The maker's.
+    own: T,
+    others: Box<(Mutex<T>, ThreadLocal<T>)>,
+}
+
+// SAFETY: `own` is only ever lent to one thread, and all else is `Sync`.
+unsafe impl<T: Send> Sync for Copies<T> {}
+
+thread_local!(static THREAD: ThreadId = thread::current().id());
+
+impl<T: Clone + Send> From<T> for Shared<T> {
     fn from(value: T) -> Self {
-        Self(Arc::new(Copies { of_threads: ThreadLocal::new(), original: Mutex::new(value) }))
+        let others = Box::new((Mutex::new(value.clone()), ThreadLocal::new()));
+        Self { maker: THREAD.with(|id| *id), copies: Arc::new(Copies { own: value, others }) }
     }
 }
 
@@ -26,17 +42,18 @@ impl<T: Clone + Send> Deref for Shared<T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        self.0.of_threads.get_or(|| self.0.original.lock().clone())
+        let Copies { own, others } = &*self.copies;
+        if THREAD.with(|id| *id == self.maker) { own } else { others.1.get_or(|| others.0.lock().clone()) }
     }
 }
 
 impl<T: Send> Clone for Shared<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { maker: self.maker, copies: self.copies.clone() }
     }
 }
 
-impl<T: Default + Send> Default for Shared<T> {
+impl<T: Clone + Default + Send> Default for Shared<T> {
     fn default() -> Self {
         T::default().into()
     }
@@ -44,7 +61,7 @@ impl<T: Default + Send> Default for Shared<T> {
 
 impl<T: Clone + Send + PartialEq> PartialEq for Shared<T> {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || **self == **other
+        Arc::ptr_eq(&self.copies, &other.copies) || **self == **other
     }
 }
 

@@ -7,9 +7,13 @@ use traceur_tests::{FENCE, Level, play, side_by_side};
 fn main() {
     let yard = Level::yard(20.0).set("seconds", 60).wall(3.0, FENCE).player("health", 1_000_000);
     let place = |index: u8| [f32::from(index % 7) * 2.0 - 6.0, 0.0, f32::from(index / 7) * 2.0 + 5.0];
-    let mut simulation =
-        (0..49).fold(yard, |level, index| level.enemy("wrath", place(index)).its("sight_radius", 50)).start();
-    play(&mut simulation, 4.0);
+    let level = (0..49).fold(yard, |level, index| level.enemy("wrath", place(index)).its("sight_radius", 50));
+    // Going back has everyone posed anew, so the tick is timed in a twin that is left alone.
+    let [simulation, mut twin] = [(); 2].map(|()| {
+        let mut simulation = level.start();
+        play(&mut simulation, 4.0);
+        simulation
+    });
     let snapshot = Snapshot::take(simulation.graph()).unwrap();
     let earlier = Director::simulation(simulation.graph()).unwrap().clone();
     let mut alone = earlier.clone();
@@ -17,7 +21,7 @@ fn main() {
     let [tick, take, restore, write, roll_back, step] = side_by_side(
         301,
         [
-            &mut || simulation.borrow_mut().tick(),
+            &mut || twin.tick(),
             &mut || drop(Snapshot::take(simulation.borrow().graph())),
             &mut || snapshot.restore(simulation.borrow_mut().graph_mut()).unwrap(),
             &mut || drop(snapshot.to_bytes()),

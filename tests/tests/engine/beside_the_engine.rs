@@ -13,7 +13,7 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{
-    Character, Director, Event, Mode, Player, Questions, Signal, SignalKind,
+    Character, Director, Event, Mode, Player, Press, Questions, Signal, SignalKind, VaultKind, Vaulter,
     internal::world_frame,
     math::{Vec3, turned},
 };
@@ -144,6 +144,27 @@ fn a_setting_and_a_request_in_one_frame_both_count_whatever_the_head_count() {
         }
         simulation.tick();
         assert!(simulation.performers.iter().all(|own| simulation.status(own.node).unwrap().health == 500), "{count}");
+    }
+}
+
+#[test]
+fn a_list_of_settings_counts_in_the_next_tick_however_it_is_changed() {
+    let changes: [fn(&mut Vaulter); 4] = [
+        |own| own.moves.clear(),
+        |own| own.moves.iter_mut().for_each(|row| *row.kind = VaultKind::Mantle),
+        |own| own.moves = Vec::from_iter(own.moves.iter().map(|_| own.moves.last().unwrap().clone())).into(),
+        |own| *own.limits.max_height = 0.6,
+    ];
+    for (index, change) in changes.into_iter().enumerate() {
+        let mut simulation = Level::flat().with_few_moves().wall(0.8, traceur_tests::FENCE).start();
+        play(&mut simulation, 0.1);
+        change(simulation.script(simulation.player()).unwrap());
+        character(&mut simulation, "player").press(Press::Vault);
+        let events = play(&mut simulation, 0.3);
+        assert!(
+            events.iter().any(|(_, event)| matches!(event, Event::VaultRefused { .. })),
+            "change {index}: {events:?}"
+        );
     }
 }
 

@@ -38,6 +38,9 @@ pub(super) fn traits_of(graph: &Graph, collider: &Collider, platforms: &[Handle<
     if collider.collision_groups().filter.0 == 0 || !collider.is_globally_enabled() {
         return None;
     }
+    if !collider.is_sensor() && node.has_script::<Character>() {
+        return None;
+    }
     let mut traits = ColliderTraits { is_static: body.body_type() == RigidBodyType::Static, ..Default::default() };
     for above in ancestors(graph, &graph[collider.handle()]).filter(|above| above.script_count() > 0) {
         if traits.no_vault.is_none() && above.try_get_script::<NoVault>().is_some_and(|own| *own.active) {

@@ -1,8 +1,6 @@
 //! Reads a character's scripts and model, and finds what is wrong with them.
 
-use super::{
-    MoveType, OrbitCamera, Player, Role, ScriptType, WeaponSway, implied::add_implied_moves, registry::entry_of,
-};
+use super::{MoveType, OrbitCamera, Player, Role, ScriptType, WeaponSway, entry_of, implied::add_implied_moves};
 use crate::{
     data::{Name, hash_of_lengths, intern},
     engine::{clips::ClipCache, physics::owner_of},

@@ -4,7 +4,7 @@
 //! been given one more, or whose prefab has, would otherwise fall back to the default of every setting. Where one has been
 //! changed for another, the engine gives up there, and the node loses the rest of its own fields too.
 
-use super::{registry::entry_of, skins::rebind_skins};
+use super::{entry_of, skins::rebind_skins};
 use crate::sim::{clips::Animator, level::Shuttle};
 use fyrox::{
     asset::untyped::UntypedResource,

@@ -15,7 +15,7 @@ mod spawning;
 mod subscriptions;
 mod weapon_sway;
 
-pub(crate) use config::{own_colliders, own_scripts, read_camera};
+pub(crate) use config::{own_colliders, read_camera};
 pub use inheritance::restore_all_inheritance;
 pub(crate) use inheritance::restore_inheritance;
 pub use navmesh_node::{bad_link_message, find_navmesh};
@@ -26,7 +26,7 @@ pub use player::Player;
 pub(crate) use player::PlayerView;
 pub(crate) use prefabs::Prefabs;
 pub use registry::{MoveType, Registrable};
-pub(crate) use registry::{Role, ScriptType, add_controller, add_move, add_piece, add_settings};
+pub(crate) use registry::{Role, ScriptType, add_controller, add_move, add_piece, add_settings, entry_of};
 pub(crate) use spawning::first_status;
 pub use spawning::spawn;
 pub(crate) use subscriptions::Subscriptions;

@@ -1,9 +1,6 @@
 //! A node's scripts that are pieces, as the simulation and the tools read them.
 
-use super::{
-    Player, Role, ScriptType, WeaponSway,
-    registry::{PieceType, entry_of},
-};
+use super::{Player, Role, ScriptType, WeaponSway, entry_of, registry::PieceType};
 use crate::{
     engine::nodes::world_frame,
     sim::{

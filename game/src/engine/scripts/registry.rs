@@ -1,6 +1,7 @@
 //! Which scripts are moves, controllers and pieces. The engine cannot ask a script for a trait, so each type is listed here.
 
 use crate::{
+    changes::{Glance, WatchedType},
     data::Name,
     settings::correct,
     sim::{
@@ -33,6 +34,7 @@ pub(crate) struct ScriptType {
     /// Brings a script into range, and adds a fault for each number that was not.
     pub correct: fn(&mut Script, &'static str, &mut Vec<Fault>),
     pub is_same: fn(&Script, &Script) -> bool,
+    pub glance: Option<Glance>,
     pub as_any: fn(&Script) -> Option<&dyn Any>,
     pub role: Role,
 }
@@ -136,6 +138,7 @@ fn add<T: Registrable + Any>(name: &'static str, role: Role) {
             faults.extend(corrections.into_iter().map(|correction| Fault::OutOfRange { script: name, correction }));
         },
         is_same: |one, other| one.cast::<T>() == other.cast::<T>(),
+        glance: WatchedType::glance_at::<T>(),
         as_any: |script| Some(script.cast::<T>()?),
         role,
     };

@@ -17,10 +17,10 @@ use fyrox::{
 const TICKS_AT_RISK: u8 = 3;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Subscriptions(FxHashMap<Handle<Node>, Watched>);
+pub(crate) struct Subscriptions(FxHashMap<Handle<Node>, Subscriber>);
 
 #[derive(Clone, Copy, Debug)]
-struct Watched {
+struct Subscriber {
     /// A sum over the addresses of its scripts.
     scripts: usize,
     has_changed: bool,
@@ -40,22 +40,22 @@ impl Subscriptions {
         for (node, is_character) in characters.map(|node| (node, true)).chain(pieces.iter().map(|&node| (node, false)))
         {
             let Ok(scripts) = graph.try_get_node(node).map(fingerprint) else { continue };
-            let watched =
-                self.0.entry(node).or_insert(Watched { scripts, has_changed: false, ticks_at_risk: TICKS_AT_RISK });
-            if watched.scripts != scripts {
-                *watched = Watched { scripts, has_changed: true, ticks_at_risk: TICKS_AT_RISK };
+            let subscriber =
+                self.0.entry(node).or_insert(Subscriber { scripts, has_changed: false, ticks_at_risk: TICKS_AT_RISK });
+            if subscriber.scripts != scripts {
+                *subscriber = Subscriber { scripts, has_changed: true, ticks_at_risk: TICKS_AT_RISK };
             }
             count += 1;
-            if watched.ticks_at_risk == 0 {
+            if subscriber.ticks_at_risk == 0 {
                 continue;
             }
-            watched.ticks_at_risk -= 1;
+            subscriber.ticks_at_risk -= 1;
             if is_character {
                 dispatcher.subscribe_to::<Damage>(node);
                 dispatcher.subscribe_to::<Alert>(node);
             }
             // The engine does not tell what a game's own scripts on the node had subscribed to.
-            if !is_character || watched.has_changed {
+            if !is_character || subscriber.has_changed {
                 dispatcher.subscribe_to::<CharacterEvent>(node);
                 dispatcher.subscribe_to::<Signal>(node);
                 dispatcher.subscribe_to::<LevelEvent>(node);

@@ -1,14 +1,12 @@
 //! The nodes that show one character.
 
-use super::character_nodes::NodeState;
+use super::{character_nodes::NodeState, sources::ScriptSources};
 use crate::{
     engine::{
         clips::ClipCache,
         nodes::placement,
         physics::WrittenPose,
-        scripts::{
-            OrbitCamera, Player, Role, ScriptType, own_colliders, own_scripts, read_camera, restore_inheritance,
-        },
+        scripts::{OrbitCamera, Player, own_colliders, read_camera, restore_inheritance},
         view::camera::{CameraNodes, CameraRig, CameraState},
     },
     math::{Vec3, standing, unplace},
@@ -26,7 +24,6 @@ use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
-    script::Script,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Weak};
@@ -39,8 +36,7 @@ pub(crate) struct CharacterView {
     pub node: Handle<Node>,
     /// As it was read from this node.
     pub config: Arc<CharacterConfig>,
-    /// Its scripts as they were then, to notice when game code changes one.
-    pub sources: Vec<(Script, ScriptType)>,
+    sources: ScriptSources,
     /// See [`Actor::token`].
     pub token: Weak<()>,
     pub colliders: Vec<Handle<Node>>,
@@ -79,7 +75,7 @@ impl CharacterView {
         let mut view = Self {
             node,
             config: config.into(),
-            sources: Vec::new(),
+            sources: ScriptSources::default(),
             token: Weak::new(),
             colliders: Vec::new(),
             nodes: past.nodes.unwrap_or_default(),
@@ -96,21 +92,15 @@ impl CharacterView {
     }
 
     /// Whether game code has changed its scripts since they were read.
-    pub fn has_changed(&self, node: &Node) -> bool {
-        let mut now = own_scripts(node);
-        let mut sources = self.sources.iter();
-        let is_same =
-            sources.all(|(before, entry)| now.next().is_some_and(|(script, _)| (entry.is_same)(script, before)));
-        !is_same || now.next().is_some()
+    pub fn has_changed(&mut self, node: &Node) -> bool {
+        const THOROUGH_EVERY: u32 = 30;
+        self.sources.differ_from(node, self.state.age.wrapping_add(self.node.index()).is_multiple_of(THOROUGH_EVERY))
     }
 
     pub fn read_again(&mut self, graph: &mut Graph, clips: &mut ClipCache) {
         let (node, before) = (self.node, self.config.clone());
         // New bone names, or a new move, may want bones that were not there before.
-        let moves =
-            |scripts: &mut dyn Iterator<Item = Role>| scripts.filter(|role| matches!(role, Role::Move(_))).count();
-        let has_same_moves = moves(&mut own_scripts(&graph[node]).map(|(_, entry)| entry.role))
-            == moves(&mut self.sources.iter().map(|(_, entry)| entry.role));
+        let has_same_moves = ScriptSources::of(&graph[node]).move_count() == self.sources.move_count();
         let has_same_bones =
             before.rig.as_ref().zip(graph[node].try_get_script::<Animator>()).is_some_and(|(rig, animator)| {
                 rig.settings.bones == animator.bones && rig.settings.pose_bones == animator.pose_bones
@@ -222,7 +212,7 @@ impl CharacterView {
         let camera = read_camera(graph, node, &mut Vec::new()).filter(|_| self.config.is_player());
         // With the running scripts in range too, each mistake is reported once.
         CharacterConfig::correct_scripts(&mut graph[node]);
-        self.sources = own_scripts(&graph[node]).map(|(script, entry)| (script.clone(), entry)).collect();
+        self.sources = ScriptSources::of(&graph[node]);
         self.colliders = own_colliders(graph, &graph[node]);
         self.nodes.take_over(graph, node, &self.config, &self.colliders);
         let wanted = camera.as_ref().map(|(camera, _)| *camera);

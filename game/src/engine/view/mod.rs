@@ -10,6 +10,7 @@ pub(crate) mod feedback;
 mod interpolation;
 mod pieces;
 mod posing;
+mod sources;
 
 pub(crate) use character::{CharacterView, Past, ViewState, log_faults};
 pub(crate) use characters::CharacterViews;

@@ -3,6 +3,7 @@
 use super::{CharacterConfig, loadout::Loadout};
 use crate::{
     math::Vec3,
+    prefetch::prefetch,
     sim::{
         Id,
         ai::{AnyController, AttackTurns, ControlContext},
@@ -272,6 +273,13 @@ impl Actor {
         self.hurt(Damage::new(self.pawn.health.saturating_sub(health), Id::NONE));
         self.pawn.is_evading = was_evading && self.pawn.is_alive();
         self.pawn.heal(health.saturating_sub(self.pawn.health));
+    }
+
+    /// Call it a little before it decides.
+    pub fn prefetch(&self) {
+        prefetch(&*self.config.motor);
+        self.moves.slots.iter().for_each(|slot| slot.prefetch());
+        self.controller.iter().for_each(|controller| prefetch(&**controller));
     }
 
     /// Every body has moved, so a shot can be aimed.

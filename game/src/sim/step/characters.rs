@@ -4,7 +4,7 @@
 
 use super::Simulation;
 use crate::sim::{
-    actor::{Events, StepShare, deal_hits},
+    actor::{Actor, Events, StepShare, deal_hits},
     character::Event,
     collision::LooseBody,
 };
@@ -41,7 +41,9 @@ impl Simulation {
         let level = (solids, &self.roster);
         for round in 0..actors.iter().map(|actor| actor.share.rounds).max().unwrap_or(0) {
             self.neighbours.refill(actors.iter().enumerate().map(|(index, actor)| actor.as_neighbour(index)));
-            for (index, actor) in actors.iter_mut().enumerate().filter(|(_, actor)| round < actor.share.rounds) {
+            for index in 0..actors.len() {
+                actors.get(index + 1).into_iter().for_each(Actor::prefetch);
+                let Some(actor) = actors.get_mut(index).filter(|actor| round < actor.share.rounds) else { continue };
                 let ways = (self.navmeshes.of(&actor.config, &self.navigation), &mut self.traffic);
                 let neighbours = self.neighbours.find(index, actor.pawn.body.position);
                 actor.decide(level, neighbours, ways, &mut self.turns, actor.share.dt);

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     data::{Name, Packed},
     math::Vec3,
+    prefetch::prefetch,
     shared::Shared,
     sim::{
         character::{Doing, Event, Outcome, Pawn, Press, Refused},
@@ -31,6 +32,7 @@ pub(crate) struct MoveSlot<M: Move> {
 pub(crate) trait AnyMove: Any + Debug + Send + Sync {
     fn name(&self) -> Name;
     fn family(&self) -> Name;
+    fn prefetch(&self);
     fn starts_in_the_air(&self) -> bool;
     fn link_reach(&self) -> f32;
     fn far_landings(&self, pawn: &Pawn, world: &World) -> Vec<Vec3>;
@@ -98,6 +100,10 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn family(&self) -> Name {
         M::FAMILY
+    }
+
+    fn prefetch(&self) {
+        prefetch(&*self.script);
     }
 
     fn starts_in_the_air(&self) -> bool {
