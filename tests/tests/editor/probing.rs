@@ -64,7 +64,9 @@ fn the_panel_is_docked_and_reopens_from_the_menu() {
 
 #[test]
 fn the_panels_targets_equal_the_games() {
-    let level = Level::flat().wall(0.9, [1.15, 0.6]).with("yaw", 12).player("yaw", -20).at(0.2, "press", "vault");
+    let level = Level::flat().wall(0.9, [1.15, 0.6]).with("yaw", 12).player("yaw", -20);
+    // The panel probes at a run.
+    let level = level.player("speed", 5).at(0.0, "press", "vault");
     let run = level.run();
     let Event::ActionStarted(_, ActionDetails::Vault { targets, .. }) = run.events[0].1 else {
         panic!("{:?}", run.events)

@@ -13,7 +13,7 @@ use fyrox::{
 };
 use serde_json::json;
 use traceur::{
-    Character, Director, Event, Mode, Player, Press, Questions, Signal, SignalKind, VaultKind, Vaulter,
+    Character, Director, Event, Mode, Motor, Player, Press, Questions, Signal, SignalKind, VaultKind, Vaulter,
     internal::world_frame,
     math::{Vec3, turned},
 };
@@ -62,9 +62,7 @@ fn a_solid_body_that_hangs_from_a_bone_does_not_shove_its_owner() {
 
 #[test]
 fn a_thrown_ball_bounces_with_a_contact_and_pushes_by_its_momentum() {
-    for (kilograms, speed, pushed) in
-        [(0.01, 20.0, 0.0..0.002), (0.01, 60.0, 0.0..0.002), (0.01, 3.0, 0.0..0.002), (10.0, 20.0, 0.08..0.4)]
-    {
+    for (kilograms, speed) in [(0.01, 20.0), (0.01, 60.0), (0.01, 3.0), (5.0, 60.0), (10.0, 20.0)] {
         let mut simulation = with_sentry([0.0, 0.0, 5.0]).player("position", json!([8, 0, 0])).start();
         let ball = add_ball(simulation.graph_mut(), RigidBodyType::Dynamic, 0.05, kilograms);
         let body = simulation.graph_mut()[ball].as_rigid_body_mut();
@@ -89,7 +87,11 @@ fn a_thrown_ball_bounces_with_a_contact_and_pushes_by_its_momentum() {
         assert!(furthest < 5.0, "{case} gets to {furthest}");
         assert!(has_touched, "{case}");
         assert!(simulation.graph()[ball].as_rigid_body().lin_vel().z < 0.0, "{case}");
-        assert!(pushed.contains(&moved), "{case} moves it {moved} m");
+        // It is given the velocity of a collision with a restitution of 0.3, and brakes as usual.
+        let motor = simulation.script::<Motor>(node(&simulation, "enemy")).unwrap();
+        let given = 1.3 * speed * kilograms / (kilograms + *motor.mass);
+        let expected = given * given / (2.0 * *motor.acceleration);
+        assert!((moved - expected).abs() < 0.001 + 0.03 * expected, "{case} moves it {moved} m, and not {expected}");
     }
 }
 

@@ -7,7 +7,11 @@ use std::{
     fs,
     path::{Path, PathBuf},
 };
-use traceur::{Event, Moving, Outcome, Press, Shuttle, internal::PlayRecording};
+use traceur::{
+    Event, Moving, Outcome, Pickup, Press, Shuttle, Snapshot, SnapshotError,
+    internal::{PlayRecording, world_frame},
+    math::Vec3,
+};
 use traceur_authoring::rewind::last_attempts;
 use traceur_authoring::{
     import::{Request, Role, import},
@@ -24,6 +28,7 @@ use traceur_tests::{
     settings::{change_every_setting, scene_with_every_script, values},
     traceur,
 };
+use traceur_tests::{node, pieces::piece};
 use walkdir::WalkDir;
 
 const NEWEST: &str = "2";
@@ -116,6 +121,40 @@ fn a_mover_of_version_2_swings_as_a_shuttle() {
     let scene = Project::open(&project_root()).unwrap().whole_scene(&folder("2").join("settings.rgs")).unwrap();
     let mover = scene.graph.find_by_name_from_root("Mover").unwrap().1.try_get_script::<Shuttle>().unwrap();
     assert_eq!((*mover.moves, *mover.seconds, *mover.turn_rate), (Moving::Swinging, 6.125 / 2.0, 0.125));
+}
+
+/// A gauntlet in which a door is shutting, a wave has come, a gun has been taken, and a lift and a Mover are under way. The places
+/// are those that version 2 had a second later.
+#[test]
+fn the_pieces_of_a_save_and_of_a_snapshot_of_version_2_go_on_and_go_back() {
+    let (project, files) = (demo_project(), folder("2").join("pieces"));
+    copy(["gauntlet.rgs", "gauntlet_saved.rgs"].map(PathBuf::from), &files, &project.path().join("data"));
+    let loaded = start_scene(project.path(), Path::new("data/gauntlet_saved.rgs"));
+    let mut restored = start_scene(project.path(), Path::new("data/gauntlet.rgs"));
+    let snapshot = Snapshot::from_bytes(&fs::read(files.join("gauntlet.snapshot")).unwrap()).unwrap();
+    let result = snapshot.restore(restored.graph_mut());
+    assert!(matches!(&result, Err(SnapshotError::Lost(wave)) if wave.len() == 2), "{result:?}");
+    for (mut simulation, has_its_wave) in [(loaded, true), (restored, false)] {
+        play(&mut simulation, 1.0);
+        let frame = |name| world_frame(simulation.graph(), &simulation.graph()[node(&simulation, name)]);
+        for (name, place) in [
+            ("door", [0.0, 0.0, 14.0]),
+            ("lift", [0.0, 3.584, 18.0]),
+            ("bar", [14.996, 0.0, 0.0]),
+            ("player", [0.0, 0.0, 4.5]),
+        ] {
+            let found = frame(name).translation.vector;
+            assert!((found - Vec3::from(place)).norm() < 0.04, "{name} is at {found:?}, with its wave: {has_its_wave}");
+        }
+        assert!((frame("bar").rotation.angle() - 1.92).abs() < 0.01);
+        assert!(!piece::<Pickup>(&simulation, "gun").is_there());
+        assert_eq!(statuses(&simulation).len(), if has_its_wave { 3 } else { 1 });
+        played::player(&mut simulation).set_health(0);
+        play(&mut simulation, 2.0);
+        assert!(piece::<Shuttle>(&simulation, "door").is_open());
+        assert!(piece::<Pickup>(&simulation, "gun").is_there());
+        assert_eq!(Vec::from_iter(statuses(&simulation).into_iter().map(|(_, own)| own.health)), [5000]);
+    }
 }
 
 #[test]

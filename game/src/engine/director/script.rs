@@ -252,6 +252,7 @@ impl Director {
         let parts = if due.count > 1 && game.has_loose_bodies(graph) { due.count } else { 1 };
         self.physics.follow(graph, dt / rate, rate, parts, dt == LONGEST_TICK || game.bodies.has_any_gliding(graph));
         let events = game.play(graph, rules, due, dt);
+        self.physics.stop_at_impacts(graph, !game.swept.is_empty());
         game.write_scripts(graph);
         if due.count > 0 || game.views.all.iter().any(|view| view.state.age <= WARM_UP_TICKS) {
             let full_detail = (!*self.always_pose).then(|| self.full_detail_distance.max(0.0));

@@ -15,6 +15,8 @@ pub(crate) struct PhysicsClock {
     has_stopped: bool,
     has_scaled: bool,
     own_step: Option<f32>,
+    #[serde(default)]
+    own_substeps: Option<u32>,
 }
 
 impl PhysicsClock {
@@ -32,6 +34,16 @@ impl PhysicsClock {
             (self.has_scaled, self.own_step) = (true, physics.integration_parameters.dt);
             let step = self.own_step.map_or(dt * rate / parts.max(1) as f32, |own| own * rate.min(1.0));
             physics.integration_parameters.dt = Some(step);
+        }
+    }
+
+    /// While a loose body is running into a character, a step of the physics ends at the impact. For a fast one it would
+    /// otherwise go on past the bounce, and game code would never see the contact.
+    pub fn stop_at_impacts(&mut self, graph: &mut Graph, is_on: bool) {
+        if is_on != self.own_substeps.is_some() {
+            let substeps = &mut graph.physics.integration_parameters.max_ccd_substeps;
+            let before = std::mem::replace(substeps, self.own_substeps.take().unwrap_or(1));
+            self.own_substeps = is_on.then_some(before);
         }
     }
 }

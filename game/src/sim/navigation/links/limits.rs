@@ -34,7 +34,7 @@ settings! {
         duck: bool = true,
         /// It climbs ladders. This needs Ladder Climb.
         ladder: bool = true,
-        /// It rides lifts and Movers that go to and fro by themselves.
+        /// It rides lifts and platforms that go to and fro by themselves.
         ride: bool = true,
     }
 }
