@@ -287,3 +287,24 @@ fn one_who_tries_to_mantle_from_under_a_lift_that_it_has_stopped_does_not_cut_th
         assert!(nearest > 0.15, "facing {yaw} at {hz} Hz, it comes within {nearest} m");
     }
 }
+
+#[test]
+fn a_lift_leaves_one_who_mantles_under_it_the_room_to_stand_up() {
+    let edge = 1.55;
+    let shaft = Level::empty()
+        .slab("floor", [-9.0, -2.0, -9.0], [9.0, -1.05, 9.0])
+        .slab("plinth", [-2.0, -1.05, -0.5], [2.0, -0.05, edge])
+        .slab("west", [-2.0, -1.05, -2.0], [-edge, 9.0, 2.0])
+        .slab("east", [edge, -1.05, -2.0], [2.0, 9.0, 2.0])
+        .slab("south", [-2.0, -1.05, -2.0], [2.0, 9.0, -edge])
+        .slab("north", [-2.0, -1.05, edge], [2.0, 9.0, 2.0])
+        .piece("lift", "lift", [0.0; 3])
+        .set("player", json!({"position": [5, -1.05, 5]}))
+        .set("seconds", 12)
+        .at(6.0, "teleport", json!([0, -1.05, -1.15]));
+    for press in (0..24).map(|index| 7.4 + 0.05 * f64::from(index)) {
+        let run = shaft.clone().at(press, "press", "vault").run();
+        let highest = run.states.iter().map(|state| state.position.y).fold(f32::MIN, f32::max);
+        assert!(highest < 0.1, "with a press at {press} s it gets to {highest} m");
+    }
+}

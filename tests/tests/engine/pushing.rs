@@ -240,3 +240,12 @@ fn a_wall_that_runs_into_one_who_hangs_knocks_them_off() {
     assert_eq!(run.at(2.0).mode, Mode::Climbing);
     assert!(run.states.iter().all(|state| state.position.x < 5.0 - 2.0 * state.time as f32 - 0.2), "{:?}", run.last());
 }
+
+#[test]
+fn a_box_with_a_velocity_carries_a_crate() {
+    let level = Level::flat().slab("deck", [2.0, 0.0, -3.0], [14.0, 0.3, 3.0]).with("velocity", json!([1, 0, 0]));
+    let mut simulation = level.slab("crate", [7.6, 0.3, -0.4], [8.4, 1.1, 0.4]).with("kind", "dynamic").start();
+    play(&mut simulation, 3.0);
+    let carried = simulation.graph()[node(&simulation, "crate")].global_position().x - 8.0;
+    assert!((2.7..3.01).contains(&carried), "it goes {carried} m");
+}

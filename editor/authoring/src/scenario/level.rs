@@ -62,6 +62,10 @@ impl Glider {
         if let Ok(body) = graph.try_get_mut(self.body) {
             body.set_position(self.start.translation.vector + self.velocity * age);
             body.set_next_kinematic_position(Isometry::from(self.velocity * age) * self.start);
+            // If the physics heard of the node's move, the body would be there already, with no velocity to give a crate.
+            let physics = std::mem::take(&mut graph.physics);
+            graph.update_hierarchical_data_for_descendants(self.body);
+            graph.physics = physics;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Actor, state::Collision};
 use crate::{
-    math::{Vec3, flat},
+    math::{UP, Vec3, flat},
     sim::{
         character::{Event, Pawn, Roster},
         collision::{LooseBody, Push, Solids, shapes::Capsule},
@@ -138,8 +138,11 @@ fn is_run_into(body: &Body, around: Surroundings, carried: Vec3) -> bool {
     let [low, high] = capsule.ends;
     let filled = match body.mode {
         Mode::Climbing => capsule.shrunk(GRAZE),
-        // Its legs are drawn up, and it may be about to land on what moves.
-        Mode::Flying => Capsule { ends: [low.lerp(&high, 0.25), high], ..capsule.shrunk(capsule.radius / 3.0) },
+        // Its legs are drawn up, and it may be about to land on what moves. It needs its full height, to stand up at the end.
+        Mode::Flying => {
+            let slack = capsule.radius / 3.0;
+            Capsule { ends: [low.lerp(&high, 0.25), high + UP * slack], radius: capsule.radius - slack }
+        }
         Mode::Walking | Mode::Falling => return false,
     };
     around.solids.shoves(filled, carried).next().is_some()
