@@ -10,8 +10,12 @@ use std::any::{Any, TypeId};
 pub trait Watched {
     /// False if it may differ from `before`. What is not compared has its address mixed into `addresses`.
     fn seems_as(&self, before: &Self, addresses: &mut usize) -> bool;
+
+    /// The address of any list or text in it, which tells whether it has been replaced as a whole.
+    fn address(&self) -> Option<usize>;
 }
 
+#[inline]
 fn mix(addresses: &mut usize, address: usize, length: usize) -> bool {
     *addresses = addresses.rotate_left(5) ^ address.wrapping_add(length).wrapping_mul(0x9e37_79b9);
     true
@@ -21,11 +25,21 @@ impl<T> Watched for Vec<T> {
     fn seems_as(&self, _: &Self, addresses: &mut usize) -> bool {
         mix(addresses, self.as_ptr().addr(), self.len())
     }
+
+    fn address(&self) -> Option<usize> {
+        (!self.is_empty()).then(|| self.as_ptr().addr())
+    }
 }
 
 impl Watched for String {
+    #[inline]
     fn seems_as(&self, _: &Self, addresses: &mut usize) -> bool {
         mix(addresses, self.as_ptr().addr(), self.len())
+    }
+
+    #[inline]
+    fn address(&self) -> Option<usize> {
+        (!self.is_empty()).then(|| self.as_ptr().addr())
     }
 }
 
@@ -34,17 +48,32 @@ pub struct Versions<'a, T>(pub &'a InheritableVariable<T>, pub &'a InheritableVa
 
 #[allow(missing_docs)]
 pub trait ByMark {
+    fn any_address(&self) -> Option<usize>;
     fn seems_same(&self, addresses: &mut usize) -> bool;
 }
 
 #[allow(missing_docs)]
 pub trait ByValue {
+    fn any_address(&self) -> Option<usize> {
+        None
+    }
+
     fn seems_same(&self, addresses: &mut usize) -> bool;
 }
 
 impl<T: Watched + Clone> ByMark for Versions<'_, T> {
+    #[inline]
+    fn any_address(&self) -> Option<usize> {
+        self.0.address()
+    }
+
+    #[inline]
     fn seems_same(&self, addresses: &mut usize) -> bool {
-        !self.0.try_sync_model(drop) & self.0.seems_as(self.1, addresses)
+        let is_unreplaced = match self.0.address() {
+            Some(address) => mix(addresses, address, 0),
+            None => self.0.seems_as(self.1, addresses),
+        };
+        !self.0.try_sync_model(drop) & is_unreplaced
     }
 }
 

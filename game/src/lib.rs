@@ -26,12 +26,12 @@ mod engine;
 pub mod math;
 mod model;
 mod pose;
-mod prefetch;
 pub mod settings;
 mod shared;
 mod sim;
 mod spring;
 mod text;
+mod workers;
 
 #[doc(no_inline)]
 pub use prelude::*;
@@ -60,8 +60,8 @@ pub mod prelude {
         },
         navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks, Path},
         scene::{
-            ColliderFit, Director, Effects, Live, OrbitCamera, Questions, Snapshot, SnapshotError, Sounds, Traceur,
-            Trial, WeaponSway, spawn,
+            ColliderFit, Director, Effects, Live, OrbitCamera, Questions, Snapshot, SnapshotError, Socket, Sounds,
+            Traceur, Trial, WeaponSway, spawn,
         },
         simulation::{Events, Id, Inputs, Simulation},
     };
@@ -184,10 +184,10 @@ pub mod scene {
         data::Live,
         engine::{
             Traceur,
-            director::{Director, Questions, Snapshot, SnapshotError},
+            director::{Director, Questions, Snapshot, SnapshotError, spawn},
             nodes::{set_world_frame, show},
             physics::ColliderFit,
-            scripts::{OrbitCamera, Registrable, SwayAxis, WeaponSway, spawn},
+            scripts::{OrbitCamera, Registrable, Socket, SwayAxis, WeaponSway},
             view::feedback::{Effects, Sounds},
         },
         pose::{Moment, Trial},
@@ -201,9 +201,11 @@ pub mod internal {
     pub use crate::{
         data::Packed,
         engine::{
+            archetypes::Archetypes,
             clips::spans_of_signals,
             director::{SceneSolids, has_piece, stages_of, way_of},
             scripts::{PieceScript, is_platform},
+            skinning::{ModelPart, SkinnedModel},
         },
         sim::moves::vault::VAULTS,
     };

@@ -78,7 +78,18 @@ pub fn frame_of(transform: &Matrix4<f32>) -> Isometry {
 
 /// The signed turn from one yaw to another, the short way round.
 pub fn turn_between(from: f32, to: f32) -> f32 {
-    (to - from + PI).rem_euclid(TAU) - PI
+    wrapped(to - from + PI, TAU) - PI
+}
+
+/// `rem_euclid`, to the last bit. Most values are at most one period out, and need no division.
+#[inline]
+pub(crate) fn wrapped(value: f32, period: f32) -> f32 {
+    match value {
+        0.0.. if value < period => value,
+        0.0.. if value < 2.0 * period => value - period,
+        ..0.0 if value > -period => value + period,
+        _ => value.rem_euclid(period),
+    }
 }
 
 /// Moves a vector toward another by at most `step`.
@@ -108,12 +119,14 @@ pub fn mix(from: f32, to: f32, share: f32) -> f32 {
 }
 
 /// Blends two rotations the short way round.
+#[inline]
 pub fn mix_rotations(from: &Quat, to: &Quat, share: f32) -> Quat {
     let signed_share = share.copysign(from.coords.dot(&to.coords));
     Quat::new_normalize((from.coords * (1.0 - share) + to.coords * signed_share).into())
 }
 
 /// Blends two frames.
+#[inline]
 pub(crate) fn mix_frames(from: &Isometry, to: &Isometry, share: f32) -> Isometry {
     let position = from.translation.vector.lerp(&to.translation.vector, share);
     Isometry::from_parts(position.into(), mix_rotations(&from.rotation, &to.rotation, share))

@@ -33,6 +33,12 @@ macro_rules! settings {
                 use $crate::changes::{ByMark as _, ByValue as _};
                 true $(& (&$crate::changes::Versions(&self.$field, &before.$field)).seems_same(addresses))*
             }
+
+            fn address(&self) -> Option<usize> {
+                #[allow(unused_imports)]
+                use $crate::changes::{ByMark as _, ByValue as _};
+                None$(.or_else(|| (&$crate::changes::Versions(&self.$field, &self.$field)).any_address()))*
+            }
         }
 
         $crate::settings::prelude::inventory::submit!($crate::changes::WatchedType::of::<$name>());

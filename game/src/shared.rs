@@ -1,9 +1,9 @@
-//! Lets threads share settings, which the engine does not.
+//! Values that threads share.
 
 use fyrox::core::parking_lot::Mutex;
 use std::{
     fmt,
-    ops::Deref,
+    ops::{Deref, DerefMut},
     sync::Arc,
     thread::{self, ThreadId},
 };
@@ -68,5 +68,23 @@ impl<T: Clone + Send + PartialEq> PartialEq for Shared<T> {
 impl<T: Clone + Send + fmt::Debug> fmt::Debug for Shared<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         (**self).fmt(formatter)
+    }
+}
+
+/// A value that other threads can be given as it is now. Changing it while one still has it changes a copy.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CopyOnWrite<T>(pub Arc<T>);
+
+impl<T> Deref for CopyOnWrite<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Clone> DerefMut for CopyOnWrite<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        Arc::make_mut(&mut self.0)
     }
 }

@@ -15,7 +15,7 @@ use fyrox::{
     scene::{camera::Camera, collider::BitMask, graph::Graph},
 };
 use serde_json::json;
-use traceur::math::Vec3;
+use traceur::{internal::SkinnedModel, math::Vec3};
 use traceur_authoring::scenario::{Looks, Playthrough};
 use traceur_tests::{Level, play, side_by_side};
 
@@ -72,6 +72,7 @@ fn main() {
         play(&mut simulation, 1.8);
         let cameras = simulation.graph_mut().linear_iter_mut().filter_map(|node| node.cast_mut::<Camera>());
         cameras.for_each(|camera| camera.calculate_matrices(SCREEN));
+        simulation.graph().linear_iter().filter_map(SkinnedModel::of).for_each(|model| model.prepare_for_drawing());
         simulation
     });
     let times = side_by_side(41, [&mut || _ = draw_calls(whole.graph()), &mut || _ = draw_calls(detailed.graph())]);

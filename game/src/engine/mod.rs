@@ -1,5 +1,6 @@
 //! Fyrox: the scripts, and all that reads the scene into the simulation or shows the result.
 
+pub(crate) mod archetypes;
 pub(crate) mod clips;
 pub(crate) mod director;
 pub(crate) mod game;
@@ -11,6 +12,7 @@ pub(crate) mod reading;
 pub(crate) mod rewind;
 pub(crate) mod saving;
 pub(crate) mod scripts;
+pub(crate) mod skinning;
 pub(crate) mod view;
 
 pub use plugin::Traceur;

@@ -3,12 +3,13 @@
 use crate::{
     engine::{
         clips::{ClipLibrary, ImportedClips},
-        director::Director,
+        director::{CrowdMesh, Director},
         input::{Cursor, Gamepad},
         physics::ColliderFit,
         rewind::{PlayRecorder, name_scene},
         scripts::{
-            OrbitCamera, Player, Registrable, SwayAxis, WeaponSway, add_controller, add_move, add_piece, add_settings,
+            OrbitCamera, Player, Registrable, Socket, SwayAxis, WeaponSway, add_controller, add_move, add_piece,
+            add_settings,
         },
         view::{
             debug::{DebugView, PlayStart},
@@ -157,6 +158,8 @@ impl Traceur {
         scripts.add::<NoLinks>("No Links");
         scripts.add::<WeaponSway>("Weapon Sway");
         scripts.add::<ImportedClips>("Imported Clips");
+        scripts.add::<Socket>("Socket");
+        context.node_constructors.add::<CrowdMesh>();
     }
 
     /// Gives such an engine Traceur's readers of models and clips. Call it before loading any.

@@ -75,7 +75,7 @@ impl<'a> Materials<'a> {
             AlphaMode::Mask => source.alpha_cutoff().unwrap_or(0.5),
             AlphaMode::Blend => shader::DITHERED,
         };
-        let mut material = Material::from_shader(shader::with_sides(two_sided));
+        let mut material = Material::from_shader(shader::model_shader(two_sided));
         material.set_property("diffuseColor", from_linear(color));
         material.set_property("metallicFactor", metallic);
         material.set_property("roughnessFactor", roughness);

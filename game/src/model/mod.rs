@@ -28,3 +28,4 @@ pub use formats::{Container, Format};
 pub use loader::check_scene_version;
 pub(crate) use loader::install;
 pub use nodes::{HUMANOID_PART, is_bind_proxy, omissions};
+pub(crate) use shader::{SELF_LIGHT, SHADE_ATTRIBUTE, model_shader};

@@ -6,12 +6,20 @@ use fyrox::{
     core::{Uuid, uuid},
     material::shader::{Shader, ShaderResource},
     resource::gltf::material::GLTF_SHADER,
+    scene::mesh::buffer::{VertexAttributeDataType, VertexAttributeDescriptor, VertexAttributeUsage},
 };
 use std::sync::LazyLock;
 
 /// Vertices hold how far their colour is from white, and then their alpha, since an attribute that a mesh lacks reads as
 /// (0, 0, 0, 1).
-pub(super) const SHADE_LOCATION: u8 = 7;
+pub(crate) const SHADE_ATTRIBUTE: VertexAttributeDescriptor = VertexAttributeDescriptor {
+    usage: VertexAttributeUsage::Color,
+    data_type: VertexAttributeDataType::U8,
+    size: 4,
+    divisor: 0,
+    shader_location: 7,
+    normalized: true,
+};
 /// The property below which a texel is not drawn.
 pub(super) const ALPHA_CUTOFF: &str = "alphaCutoff";
 /// With this cutoff, alpha is the share of pixels that are drawn, which is all that deferred shading allows.
@@ -21,7 +29,7 @@ pub(super) const SECOND_TEXEL_LOCATION: u8 = 8;
 /// The property with a bit for each picture that lies on the second coordinates.
 pub(super) const ON_SECOND_TEXELS: &str = "onSecondTexels";
 /// The property for the share of its own colour that a surface gives off.
-pub(super) const SELF_LIGHT: &str = "selfLight";
+pub(crate) const SELF_LIGHT: &str = "selfLight";
 
 /// Each is a piece of the engine's text, and what goes before it.
 const ADDITIONS: [(&str, &str); 6] = [
@@ -91,7 +99,7 @@ pub(super) fn all() -> &'static [BuiltInResource<Shader>] {
     &*SHADERS
 }
 
-pub(super) fn with_sides(two_sided: bool) -> ShaderResource {
+pub(crate) fn model_shader(two_sided: bool) -> ShaderResource {
     SHADERS[usize::from(two_sided)].resource()
 }
 

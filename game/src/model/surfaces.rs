@@ -5,7 +5,7 @@ use super::{
     color::from_linear,
     file::File,
     geometry::{Geometry, Vertex},
-    shader::{SECOND_TEXEL_LOCATION, SHADE_LOCATION},
+    shader::{SECOND_TEXEL_LOCATION, SHADE_ATTRIBUTE},
 };
 use fyrox::{
     asset::untyped::ResourceKind,
@@ -125,14 +125,7 @@ fn vertex_buffer(geometry: &Geometry, joints: &[usize]) -> Result<VertexBuffer, 
         shader_location: SECOND_TEXEL_LOCATION,
         normalized: false,
     }));
-    layout.extend(geometry.has_colors.then_some(VertexAttributeDescriptor {
-        usage: VertexAttributeUsage::Color,
-        data_type: VertexAttributeDataType::U8,
-        size: 4,
-        divisor: 0,
-        shader_location: SHADE_LOCATION,
-        normalized: true,
-    }));
+    layout.extend(geometry.has_colors.then_some(SHADE_ATTRIBUTE));
     let mut bytes = Vec::new();
     for vertex in &geometry.vertices {
         let numbers = [vertex.position.as_slice(), vertex.texel.as_slice(), vertex.normal.as_slice(), &vertex.tangent];

@@ -41,8 +41,6 @@ pub(crate) struct Poser {
     /// The finished pose.
     #[serde(skip)]
     pub posed: Posed,
-    /// Seconds since it was last updated.
-    pub unposed_for: f32,
     state: Option<PoseState>,
     /// The name of the clip that an action or a stance has chosen, and its time.
     clip: (String, f32),

@@ -124,8 +124,12 @@ impl PreviewCharacter<'_> {
             Start::Refuse(refused) => Err(refused),
             Start::Wait | Start::Pass => Err(Refused::new("no_move", format!("The move {name} does not start here"))),
         };
-        let casts =
-            log.take().into_iter().map(|(shape, travel, contact)| Cast { stage: Stage::Find, shape, travel, contact });
+        let casts = log.into_inner().into_iter().map(|(shape, travel, contact)| Cast {
+            stage: Stage::Find,
+            shape,
+            travel,
+            contact,
+        });
         Trial { casts: casts.collect(), verdict, moments: Vec::new() }
     }
 

@@ -8,7 +8,7 @@ use std::{
 use traceur_tests::project_root;
 
 /// Each uses only those before it.
-const FOLDERS: [&str; 22] = [
+const FOLDERS: [&str; 24] = [
     "sim/collision",
     "sim/motor",
     "sim/character",
@@ -24,8 +24,10 @@ const FOLDERS: [&str; 22] = [
     "engine/nodes",
     "engine/physics",
     "engine/clips",
+    "engine/skinning",
     "engine/input",
     "engine/scripts",
+    "engine/archetypes",
     "engine/view",
     "engine/reading",
     "engine/game",

@@ -6,7 +6,10 @@ use fyrox::{
     graph::SceneGraph,
     scene::{
         graph::Graph,
-        mesh::{Mesh, surface::Surface},
+        mesh::{
+            Mesh,
+            surface::{Surface, SurfaceBuilder},
+        },
         node::Node,
         rigidbody::{RigidBody, RigidBodyType},
     },
@@ -14,7 +17,7 @@ use fyrox::{
 use std::collections::HashSet;
 use traceur::{
     Character, Director, NodeName, Player, Questions,
-    internal::{Layer, Mark, Sketch, palette, pieces_of, sketch_attempt},
+    internal::{Layer, Mark, Sketch, SkinnedModel, palette, pieces_of, sketch_attempt},
     math::Vec3,
     moves::ProbeRecord,
 };
@@ -102,6 +105,9 @@ impl Replay {
 }
 
 fn add_parts(graph: &Graph, figure: &Node, parts: &mut Vec<Part>, seen: &mut HashSet<Handle<Node>>) {
+    if figure.has_script::<Character>() && figure.global_visibility() {
+        parts.extend(parts_of_model(graph, figure).into_iter().flatten());
+    }
     for (handle, node) in graph.traverse_iter(figure.handle()) {
         let Some(mesh) = node.cast::<Mesh>() else { continue };
         let bones = || mesh.surfaces().iter().flat_map(|surface| surface.bones()).copied();
@@ -114,4 +120,32 @@ fn add_parts(graph: &Graph, figure: &Node, parts: &mut Vec<Part>, seen: &mut Has
             parts.push(Part::of(node, mesh.surfaces().to_vec()));
         }
     }
+}
+
+/// Those of a character whose bones are no nodes.
+fn parts_of_model(graph: &Graph, character: &Node) -> Option<Vec<Part>> {
+    const NO_NODES_GENERATION: u32 = 1 << 31;
+    let (model, matrices) = (SkinnedModel::of(character)?, Questions::of(graph)?.matrices(character.handle())?);
+    let (index, generation) = (character.handle().index(), character.handle().generation());
+    let handle = |number: usize| Handle::new(index, NO_NODES_GENERATION | generation << 16 | number as u32);
+    let part = |number, name: &str, transform, surfaces| Part {
+        node: handle(number),
+        name: name.to_owned(),
+        transform,
+        unbound: Matrix4::identity(),
+        surfaces,
+    };
+    let bones = matrices.iter().enumerate().map(|(number, matrix)| part(number, "bone", *matrix, Vec::new()));
+    let meshes = model.parts.iter().zip(matrices.len()..).map(|(own, number)| {
+        let surface = SurfaceBuilder::new(own.data.clone()).with_material(own.material.clone());
+        let (transform, surface) = match own.is_skinned {
+            true => {
+                (character.global_transform(), surface.with_bones(own.matrices.iter().copied().map(handle).collect()))
+            }
+            false => (matrices[own.matrices[0]], surface),
+        };
+        part(number, &own.name, transform, vec![surface.build()])
+    });
+    // A sword that has not been summoned has no size.
+    Some(bones.chain(meshes.filter(|mesh| mesh.transform.determinant() != 0.0)).collect())
 }

@@ -33,7 +33,7 @@ use serde_json::Value;
 use std::{collections::BTreeSet, path::Path};
 use traceur::{
     AtRest, Character, ColliderFit, Director, Enemy, Ladder, Melee, NoVault, Player, Vaulter, WeaponMode,
-    internal::{pieces_of, source_meshes},
+    internal::{Archetypes, pieces_of, source_meshes},
     math::{Isometry, Quat, UP, Vec3, turned},
 };
 
@@ -116,7 +116,7 @@ pub(super) fn build(
 
 /// The player, the enemies and the pieces, which are configured once all are there to be named.
 fn add_prefabs(project: &Project, scene: &mut Scene, scenario: &Scenario) -> Result<(), ScenarioError> {
-    let mut added = Vec::new();
+    let (mut added, archetypes) = (Vec::new(), &mut Archetypes::default());
     if let Some(player) = &scenario.player {
         let node = add_player(project, scene, player).map_err(|error| scenario.error("player", error))?;
         wear(project, scene, scenario, node, &player.model).map_err(|error| scenario.error("player.model", error))?;
@@ -124,7 +124,7 @@ fn add_prefabs(project: &Project, scene: &mut Scene, scenario: &Scenario) -> Res
     }
     for (index, enemy) in scenario.enemies.iter().enumerate() {
         let field = format!("enemies[{index}]");
-        let node = add_enemy(project, scene, scenario, enemy, &field)?;
+        let node = add_enemy(project, scene, scenario, enemy, &field, Some(archetypes))?;
         added.push((field, node, &enemy.settings, &enemy.wires));
     }
     for (index, piece) in scenario.pieces.iter().enumerate() {
@@ -145,7 +145,7 @@ fn add_prefabs(project: &Project, scene: &mut Scene, scenario: &Scenario) -> Res
     for (index, input) in scenario.inputs.iter().enumerate() {
         if let Some(enemy) = &input.spawn {
             let (mut apart, field) = (Scene::new(), format!("inputs[{index}].spawn"));
-            let node = add_enemy(project, &mut apart, scenario, enemy, &field)?;
+            let node = add_enemy(project, &mut apart, scenario, enemy, &field, Some(archetypes))?;
             configurer
                 .apply(&mut apart.graph, node, &enemy.settings, &enemy.wires)
                 .map_err(|cause| scenario.error_in(&field, &cause))?;
@@ -162,7 +162,7 @@ pub(super) fn spawn_enemy(
     start: &EnemyStart,
     field: &str,
 ) -> Result<Handle<Node>, ScenarioError> {
-    let node = add_enemy(project, scene, scenario, start, field)?;
+    let node = add_enemy(project, scene, scenario, start, field, None)?;
     // A search of the level for each of many spawns would take long, and most name nothing.
     let is_plain = start.settings.is_empty() && start.wires.is_empty() && !scenario.settings.values().any(has_text);
     let nothing = Graph::default();
@@ -346,16 +346,27 @@ fn require_scripts(project: &Project, scenario: &Scenario) -> Result<(), LoadErr
     names.into_iter().try_for_each(|name| project.require_prefab_scripts(name))
 }
 
-/// `field` is where the scenario has it.
+/// `field` is where the scenario has it. A running scene has `archetypes` of its own.
 fn add_enemy(
     project: &Project,
     scene: &mut Scene,
     scenario: &Scenario,
     start: &EnemyStart,
     field: &str,
+    archetypes: Option<&mut Archetypes>,
 ) -> Result<Handle<Node>, ScenarioError> {
     let prefab = project.prefab(&start.prefab).map_err(|error| scenario.error(&format!("{field}.prefab"), error))?;
-    let handle = traceur::spawn(&prefab, scene, start.position, start.yaw.to_radians());
+    let (position, yaw) = (start.position, start.yaw.to_radians());
+    let handle = match archetypes {
+        // Its model's nodes are needed, to be changed.
+        _ if start.model.is_some() || start.scale.is_some() => {
+            let handle = prefab.instantiate(scene);
+            scene.graph[handle].local_transform_mut().set_position(position).set_rotation(turned(yaw));
+            handle
+        }
+        Some(archetypes) => archetypes.spawn(&prefab, &mut scene.graph, position, yaw),
+        None => traceur::spawn(&prefab, scene, position, yaw),
+    };
     let points: Vec<_> = start
         .patrol
         .iter()

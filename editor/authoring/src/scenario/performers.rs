@@ -10,7 +10,7 @@ use fyrox::{
 use std::collections::HashSet;
 use traceur::{
     Character, Player, Spawner, WeaponSway,
-    internal::{CharacterConfig, ClipCache, Joint, PlayRecording, pieces_of},
+    internal::{CharacterConfig, ClipCache, Joint, PlayRecording, SkinnedModel, pieces_of},
     math::Vec3,
 };
 
@@ -36,8 +36,10 @@ impl Performer {
 
     /// Adds a character, unless it is there. After going back, its id may be another's, or its bones other nodes.
     pub(super) fn enlist(all: &mut Vec<Self>, graph: &Graph, node: Handle<Node>, clips: &mut ClipCache) {
-        let has_its_bones =
-            |own: &Self| own.joints.iter().flatten().take(1).all(|(_, joint)| graph.is_valid_handle(joint.node));
+        let is_there = |joint: &Joint| graph.is_valid_handle(joint.node) || SkinnedModel::of(&graph[node]).is_some();
+        let has_its_bones = |own: &Self| {
+            own.name == name_of(&graph[node]) && own.joints.iter().flatten().take(1).all(|(_, joint)| is_there(joint))
+        };
         match all.iter_mut().find(|own| own.node == node) {
             Some(own) if has_its_bones(own) => {}
             Some(own) => *own = Self::of(graph, node, clips),
@@ -50,12 +52,16 @@ impl Performer {
         let config = CharacterConfig::read(graph, node, clips);
         Self {
             node,
-            name: if graph[node].has_script::<Player>() { "player".to_owned() } else { graph[node].name_owned() },
+            name: name_of(&graph[node]).to_owned(),
             holders: holders.map(|(holder, part)| (holder, **part.local_transform().position())).collect(),
             moves: config.iter().flat_map(CharacterConfig::move_names).collect(),
             joints: config.and_then(|config| Some(config.rig?.joints())),
         }
     }
+}
+
+fn name_of(node: &Node) -> &str {
+    if node.has_script::<Player>() { "player" } else { node.name() }
 }
 
 /// Whether a name is a piece's, or is one that a Spawner gives.

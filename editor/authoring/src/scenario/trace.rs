@@ -16,6 +16,8 @@ use std::{
     collections::BTreeMap,
     io::{self, Write},
 };
+use traceur::Questions;
+use traceur::internal::Joint;
 use traceur::{
     ActionDetails, AttackStart, Blow, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome,
     Player, Refused, SignalKind, VaultKind, VaultTargets,
@@ -232,11 +234,13 @@ fn actor_fields<'a>(simulation: &Playthrough, performer: &'a Performer, with_joi
     let node = graph.try_get_node(performer.node).ok()?;
     let status = node.try_get_script::<Character>()?.status();
     let mut colliders = node.children().iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
-    let joints = performer.joints.filter(|_| with_joints).map(|joints| {
-        let joints = joints.into_iter();
-        joints
-            .map(|(name, joint)| (name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset)))
-            .collect()
+    let joints = performer.joints.filter(|_| with_joints).and_then(|joints| {
+        let (_, posed) = Questions::of(graph)?.skeleton(performer.node)?;
+        let frame = |joint: Joint| match graph.try_get_node(joint.node) {
+            Ok(node) => frame_of(&node.global_transform()),
+            Err(_) => *posed.frame(joint.bone),
+        };
+        Some(joints.into_iter().map(|(name, joint)| (name, place(&frame(joint), joint.offset))).collect())
     });
     let weapon_offset = performer.holders.iter().find_map(|&(holder, rest)| {
         let offset =

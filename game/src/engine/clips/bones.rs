@@ -1,19 +1,17 @@
 //! Reads a skeleton from a model's nodes, and writes a pose to them.
 
 use crate::{
-    engine::nodes::Updater,
     math::{Isometry, frame_of},
-    prefetch::prefetch,
     sim::clips::{Bone, Pose, Skeleton},
 };
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
-    scene::{base::Base, graph::Graph, node::Node},
+    scene::{graph::Graph, node::Node},
 };
 
 impl Skeleton {
-    pub(super) fn read(graph: &Graph, body: Handle<Node>, root: Handle<Node>) -> Self {
+    pub(crate) fn read(graph: &Graph, body: Handle<Node>, root: Handle<Node>) -> Self {
         let mut mount = Matrix4::identity();
         let mut ancestor = graph[root].parent();
         while ancestor != body && ancestor.is_some() {
@@ -49,33 +47,14 @@ impl Skeleton {
         !self.bones.is_empty() && self.rest.0.len() == self.bones.len() && self.bones.iter().enumerate().all(is_sound)
     }
 
-    /// Call it a little before its nodes are written or updated.
-    pub(crate) fn prefetch(&self, graph: &Graph) {
-        self.nodes(graph).for_each(prefetch::<Base>);
-    }
-
-    /// Call it a little after [`Self::prefetch`], which fetches where these lists are.
-    pub(crate) fn prefetch_children(&self, graph: &Graph) {
-        self.nodes(graph).for_each(|node| prefetch(node.children()));
-    }
-
-    fn nodes<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = &'a Base> {
-        self.bones.iter().filter_map(|bone| Some(&***graph.try_get_node(bone.node).ok()?))
-    }
-
     /// Writes a pose to the scene's nodes.
     pub fn apply(&self, pose: &Pose, graph: &mut Graph) {
-        self.apply_for(Updater::Engine, pose, graph);
-    }
-
-    pub(crate) fn apply_for(&self, updater: Updater, pose: &Pose, graph: &mut Graph) {
         for (node, position, rotation) in self.transforms(pose) {
             let Ok(node) = graph.try_get_node_mut(node) else { continue };
             // Each write costs the engine a message and a matrix, and fingers and toes are mostly still.
             let own = node.local_transform();
             if own.rotation().coords != rotation.coords || **own.position() != position {
-                // The engine would work the matrix out later, when the node has left the cache.
-                updater.transform(node).set_position(position).set_rotation(rotation).matrix();
+                node.local_transform_mut().set_position(position).set_rotation(rotation);
             }
         }
     }

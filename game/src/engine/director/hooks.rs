@@ -1,9 +1,9 @@
 //! The kit's scripts' hooks into the engine. They are here, and not beside their settings,
 //! because each hands its node to the director.
 
-use super::Director;
+use super::{CrowdMesh, Director};
 use crate::{
-    engine::scripts::{Player, first_status},
+    engine::scripts::{Player, Socket, first_status},
     sim::{
         Signal, Wire,
         ai::enemy::Enemy,
@@ -43,8 +43,10 @@ impl Director {
                 .build(graph)
                 .to_base()
         });
-        if let Some(Self { game, .. }) = graph[director].try_get_script_mut() {
-            game.newcomers.push(context.handle);
+        let Some(Self { game, .. }) = graph[director].try_get_script_mut() else { return };
+        game.newcomers.push(context.handle);
+        if !std::mem::replace(&mut game.has_crowd_mesh, true) {
+            CrowdMesh::add_to(graph, director);
         }
     }
 }
@@ -102,6 +104,19 @@ impl ScriptTrait for Player {
 
     fn on_os_event(&mut self, event: &Event<()>, context: &mut ScriptContext) -> GameResult {
         self.read_event(event, context);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for Socket {
+    fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        let (graph, node) = (&mut context.scene.graph, context.handle);
+        let character = graph[node].parent();
+        if self.carrier.replace(character) != Some(character)
+            && let Some(Director { game, .. }) = Director::find(graph).and_then(|own| graph[own].try_get_script_mut())
+        {
+            game.views.get_mut(character).into_iter().for_each(|view| view.sockets.add(node));
+        }
         Ok(())
     }
 }

@@ -2,13 +2,18 @@
 
 use super::Director;
 use crate::{
-    engine::{game::Game, nodes::world_frame},
+    engine::{
+        game::Game,
+        nodes::world_frame,
+        view::{CharacterView, advance_pose},
+    },
     math::{Isometry, Vec3},
     pose::Trial,
     sim::{
         actor::Actor,
         ai::enemy::sees,
         character::{Character, Target},
+        clips::{Posed, Rig},
         collision::Solids,
         level::framework::{LevelPiece, PieceRef},
         motor::Surroundings,
@@ -24,7 +29,7 @@ use crate::{
     },
 };
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
@@ -124,6 +129,17 @@ impl<'a> Questions<'a> {
         controller.as_ref()?.explain(pawn, moves, &self.world(actor))
     }
 
+    /// Where the bone of a name is in the world, whether or not it is a node, and however far the character is from a camera.
+    pub fn bone(&self, character: Handle<Node>, name: &str) -> Option<Isometry> {
+        let bone = self.actor(character)?.config.rig.as_ref()?.bone(name)?;
+        Some(*self.pose(character)?.frame(bone))
+    }
+
+    /// The same for all of a character's bones, with the rig that numbers them.
+    pub fn skeleton(&self, character: Handle<Node>) -> Option<(&'a Rig, Posed)> {
+        Some((self.actor(character)?.config.rig.as_ref()?, self.pose(character)?))
+    }
+
     /// A node's piece of a type, with its state.
     pub fn piece<P: LevelPiece>(&self, node: Handle<Node>) -> Option<PieceRef<'a, P>> {
         self.simulation.piece(node)
@@ -160,6 +176,29 @@ impl<'a> Questions<'a> {
             spare.catch_up(&actor.config, self.simulation.navmesh_site());
         }
         Some(spare.of(&actor.config, navigation)?.navmesh().clone())
+    }
+
+    /// One that was not posed in the last tick is posed now.
+    fn pose(&self, character: Handle<Node>) -> Option<Posed> {
+        let (view, actor) = self.view(character)?;
+        let mut poser = view.state.pose.get().poser.clone();
+        if view.state.unposed_for > 0.0 || poser.posed.pose.0.is_empty() {
+            advance_pose(&mut poser, actor, self.simulation, view.state.unposed_for);
+        }
+        Some(poser.posed)
+    }
+
+    fn view(&self, character: Handle<Node>) -> Option<(&'a CharacterView, &'a Actor)> {
+        self.game.views.all.iter().zip(&self.simulation.population.actors).find(|(view, _)| view.node == character)
+    }
+
+    /// The matrices that a character's [`SkinnedModel`](crate::internal::SkinnedModel) is drawn with.
+    #[doc(hidden)]
+    pub fn matrices(&self, character: Handle<Node>) -> Option<Vec<Matrix4<f32>>> {
+        let ((view, _), mut matrices) = (self.view(character)?, Vec::new());
+        let (body, pose) = (self.graph.try_get_node(character).ok()?.global_transform(), &self.pose(character)?.pose);
+        view.model.as_ref()?.add_matrices(&body, pose, view.sword_size, &mut Vec::new(), &mut matrices);
+        Some(matrices)
     }
 
     /// The simulation knows only the plain nodes that something names.

@@ -48,10 +48,10 @@ pub struct Director {
     #[reflect(min_value = 1.0, max_value = 100.0)]
     pub attackers_at_once: InheritableVariable<u32>,
     /// Characters in view and within this many metres of a camera are posed in every tick, and
-    /// others less often. In a crowd, those twice as far cast no shadow. Only their looks depend on it.
+    /// others less often, unless they have bone nodes or Sockets. Only their looks depend on it.
     #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
     pub full_detail_distance: InheritableVariable<f32>,
-    /// Pose and place every character in every tick, for game code that reads the nodes of unseen ones.
+    /// Pose every character in every tick, however far away or unseen. Nodes are right without it.
     pub always_pose: InheritableVariable<bool>,
     /// Draws near characters, their cameras and moving bodies between ticks, for displays of more or less than 60 Hz.
     pub interpolate: InheritableVariable<bool>,
@@ -154,6 +154,7 @@ impl Director {
             (std::mem::take(&mut own.interpolation), own.interpolate.then_some((own.ticks, own.game.clock)));
         work(now, &mut interpolation, graph);
         if let Some(own) = graph[node].try_get_script_mut::<Self>() {
+            own.game.views.drawn_share = interpolation.share();
             own.interpolation = interpolation;
         }
     }
@@ -253,11 +254,12 @@ impl Director {
         self.physics.follow(graph, dt / rate, rate, parts, dt == LONGEST_TICK || game.bodies.has_any_gliding(graph));
         let events = game.play(graph, rules, due, dt);
         self.physics.stop_at_impacts(graph, !game.swept.is_empty());
-        game.write_scripts(graph);
         if due.count > 0 || game.views.all.iter().any(|view| view.state.age <= WARM_UP_TICKS) {
-            let full_detail = (!*self.always_pose).then(|| self.full_detail_distance.max(0.0));
-            game.show(context.scene, full_detail, if due.count > 0 { due.span } else { dt.min(1e-6) });
+            game.views.detail.set_limits(self.full_detail_distance.max(0.0), *self.always_pose);
+            game.show(context.scene, if due.count > 0 { due.span } else { dt.min(1e-6) });
             self.ticks += 1;
+        } else {
+            game.write_scripts(graph);
         }
         self.feedback.update((&game.simulation, &game.views.all), &events, &game.index.cameras, context.scene, dt);
         for (view, _) in
@@ -303,6 +305,8 @@ impl ScriptTrait for Director {
     fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
         let (graph, rate) = (&mut context.scene.graph, self.rate());
         self.interpolation.undo(graph);
+        self.game.views.drawn_share = None;
+        self.game.views.poses.finish();
         self.game.director = context.handle;
         self.game.restore_loaded(graph);
         self.tap.pass(graph, &self.game.simulation.population.actors, context.dt, rate);

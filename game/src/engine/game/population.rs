@@ -30,6 +30,7 @@ use std::sync::Arc;
 impl Game {
     /// Has the simulation take in those who have come, and forget those whose nodes are gone.
     pub fn read_population(&mut self, graph: &mut Graph, mut inputs: Inputs, dt: f32) -> Events {
+        self.archetypes.forget_references();
         let is_character =
             |graph: &Graph, node| graph.try_get_node(node).is_ok_and(|node| node.has_script::<Character>());
         let mut gone = Vec::from_iter(self.views.all.extract_if(.., |view| !is_character(graph, view.node)));
@@ -53,7 +54,7 @@ impl Game {
             }
             if is_character(graph, node) {
                 self.admit(graph, node, Past::default(), &mut inputs);
-            } else if is_news && let Some(config) = CharacterConfig::read(graph, node, &mut self.clips) {
+            } else if is_news && let Some(config) = CharacterConfig::read(graph, node, &mut self.archetypes.clips) {
                 log_faults(graph, node, config.faults.iter());
             }
         }
@@ -68,7 +69,7 @@ impl Game {
     /// Gives a character's node a view, and has it join, unless it has.
     pub fn admit(&mut self, graph: &mut Graph, id: Handle<Node>, past: Past, inputs: &mut Inputs) {
         if self.views.get_mut(id).is_none()
-            && let Some(view) = CharacterView::new(graph, id, past, &mut self.clips)
+            && let Some(view) = CharacterView::new(graph, id, past, &mut self.archetypes)
         {
             let (position, yaw) = placement(graph, id).unwrap_or_default();
             inputs.changes.push(SceneChange::Join {
@@ -116,7 +117,9 @@ impl Game {
             };
             let is_there =
                 graph.try_get_node(own.id).is_ok_and(|node| node.name() == own.name || present.contains(&own.id));
-            if !is_there && !((is_held(graph, own.id) || is_free()) && instantiate(graph, own).is_some()) {
+            if !is_there
+                && !((is_held(graph, own.id) || is_free()) && instantiate(graph, own, &mut self.archetypes).is_some())
+            {
                 lost.push((own.id, own.name.clone()));
             }
         }
@@ -126,11 +129,12 @@ impl Game {
             let id = actor.id();
             let view = self.parking.bring_back(graph, id).or_else(|| {
                 graph.try_get_node(id).ok().filter(|node| node.has_script::<Character>())?;
-                let mut view = CharacterView::new(graph, id, Past::default(), &mut self.clips)?;
+                let mut view = CharacterView::new(graph, id, Past::default(), &mut self.archetypes)?;
                 view.state.age = if actor.is_active() { WARM_UP_TICKS } else { 0 };
                 Some(view)
             });
             match view {
+                Some(view) if Arc::ptr_eq(&view.config, &actor.config) => self.views.all.push(view),
                 Some(view) => inputs.change(id, CharacterChange::Config(self.views.all.push_mut(view).config.clone())),
                 None if lost.iter().all(|(other, _)| *other != id) => lost.push((id, actor.name.to_string())),
                 None => {}

@@ -4,7 +4,7 @@
 //! slot is held by an empty node below the Director.
 
 use crate::{
-    engine::scripts::spawn,
+    engine::archetypes::Archetypes,
     sim::{
         Id,
         actor::{Population, Spawned},
@@ -14,7 +14,7 @@ use crate::{
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{Scene, base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
+    scene::{base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
 };
 
 /// No id has it, so no handle of anything that was in the slot leads to the holder.
@@ -64,7 +64,7 @@ pub(super) fn spare_ids(graph: &mut Graph, director: Handle<Node>, simulation: &
 }
 
 /// Adds the node of something that a piece has added. Its slot must be held, or free.
-pub(super) fn instantiate(graph: &mut Graph, spawned: &Spawned) -> Option<Handle<Node>> {
+pub(super) fn instantiate(graph: &mut Graph, spawned: &Spawned, archetypes: &mut Archetypes) -> Option<Handle<Node>> {
     let id = spawned.id;
     let resource = spawned.resource.as_ref().filter(|resource| resource.is_ok() && id.generation() > 1)?;
     if is_held(graph, id) {
@@ -74,11 +74,7 @@ pub(super) fn instantiate(graph: &mut Graph, spawned: &Spawned) -> Option<Handle
     let before = Handle::new(id.index(), id.generation() - 1);
     graph.add_node_at_handle(empty_node(), before);
     graph.remove_node(before);
-    // A prefab is added to a scene, and a snapshot is restored in a graph.
-    let mut scene = Scene::new();
-    std::mem::swap(&mut scene.graph, graph);
-    let node = spawn(resource, &mut scene, spawned.position, spawned.yaw);
-    std::mem::swap(&mut scene.graph, graph);
+    let node = archetypes.spawn(resource, graph, spawned.position, spawned.yaw);
     graph[node].set_name(&spawned.name);
     Some(node)
 }

@@ -3,11 +3,12 @@
 use super::{Clock, parking::Parking};
 use crate::{
     engine::{
-        clips::ClipCache,
+        archetypes::Archetypes,
         physics::{ColliderReader, EngineBodies},
         reading::{PieceReader, SceneIndex},
         view::CharacterViews,
     },
+    shared::CopyOnWrite,
     sim::{
         LevelEvent, Signal,
         actor::{Events, Spawned},
@@ -21,16 +22,18 @@ use std::cell::RefCell;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Game {
-    pub simulation: Simulation,
+    pub simulation: CopyOnWrite<Simulation>,
     pub sync_test: Option<SyncTest>,
     pub clock: Clock,
     /// The Director's node.
     pub director: Handle<Node>,
+    /// Whether the scene has the node that draws its characters.
+    pub has_crowd_mesh: bool,
     /// Nodes whose scripts have just started.
     pub newcomers: Vec<Handle<Node>>,
     pub messages: Messages,
     pub index: SceneIndex,
-    pub clips: ClipCache,
+    pub archetypes: Archetypes,
     pub bodies: EngineBodies,
     pub colliders: ColliderReader,
     /// Drives of colliders that wait for a step in which time passes.

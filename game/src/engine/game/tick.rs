@@ -3,13 +3,13 @@
 use super::{Game, Messages, clock::DueSteps, slots::spare_ids};
 use crate::{
     engine::{
-        nodes::Updater,
+        nodes::{for_each_with_node, world_node},
         physics::{is_moved_by_physics, step_physics},
-        reading::{read_controls, read_navigation, read_settings},
+        reading::{has_news, read_controls, read_navigation, read_settings},
+        scripts::pieces_of,
         view::show_pieces,
     },
     math::mix_frames,
-    prefetch::prefetch,
     sim::{
         actor::Events,
         collision::ColliderEdit,
@@ -28,7 +28,9 @@ impl Game {
         first.changes.extend((rules != self.simulation.rules).then_some(SceneChange::Rules(rules)));
         let mut events = self.read_population(graph, first, dt);
         let mut inputs = self.read_level(graph);
-        for (view, actor) in self.views.all.iter_mut().zip(&self.simulation.population.actors) {
+        for (view, actor) in
+            self.views.all.iter_mut().zip(&self.simulation.population.actors).filter(|(view, _)| view.has_news)
+        {
             read_controls(view, actor, graph, &mut inputs);
         }
         inputs
@@ -50,16 +52,28 @@ impl Game {
     /// What has changed of the level, its pieces and its characters' settings. No time passes with these inputs.
     pub fn read_level(&mut self, graph: &mut Graph) -> Inputs {
         let (mut inputs, simulation) = (Inputs::instant(), &self.simulation);
-        self.pieces.read(graph, &self.index.pieces, &simulation.pieces, &mut self.clips, &mut inputs);
+        self.pieces.read(graph, &self.index.pieces, &simulation.pieces, &mut self.archetypes, &mut inputs);
         let has_new_pieces = inputs
             .changes
             .iter()
             .any(|change| matches!(change, SceneChange::Piece(piece) if simulation.pieces.get(piece.id).is_none()));
         let mut has_newcomers = false;
-        // Each script is three steps from its handle. In a loop that does nothing else, the waits for them overlap.
-        self.views.all.iter().flat_map(|view| graph[view.node].scripts()).for_each(|script| prefetch(&**script));
-        for (view, actor) in self.views.all.iter_mut().zip(&simulation.population.actors) {
-            read_settings(view, actor, graph, &mut self.clips, &mut inputs);
+        let (actors, world) = (&simulation.population.actors, world_node(graph));
+        for_each_with_node(
+            graph,
+            &mut self.views.all,
+            |view| view.node,
+            |place, view, node| {
+                view.has_news = actors.get(place).is_some_and(|actor| has_news(view, actor, node, world));
+            },
+        );
+        for (view, actor) in self.views.all.iter_mut().zip(actors).filter(|(view, _)| view.has_news) {
+            if view.has_changed && pieces_of(&graph[view.node]).next().is_some() {
+                self.index.note_piece(view.node);
+            }
+            read_settings(view, actor, graph, &mut self.archetypes, &mut inputs);
+        }
+        for view in &self.views.all {
             has_newcomers |= view.state.age == 0;
             view.config.landmarks.iter().for_each(|&node| self.index.note_named(graph, node));
         }
@@ -78,19 +92,17 @@ impl Game {
         self.bodies.loose(graph).next().is_some()
     }
 
-    /// Shows the result of the steps, `dt` seconds of the game after the last time.
-    pub fn show(&mut self, scene: &mut Scene, full_detail: Option<f32>, dt: f32) {
+    /// Tells the scripts, and shows the result of the steps, `dt` seconds of the game after the last time.
+    pub fn show(&mut self, scene: &mut Scene, dt: f32) {
         show_pieces(&self.simulation.pieces.all, &mut scene.graph, dt);
-        self.views.show(&self.simulation, scene, &self.index.cameras, full_detail, dt);
+        self.views.show(&self.simulation.0, scene, &self.index.cameras, dt);
     }
 
     /// Tells each character's scripts how it stands.
     pub fn write_scripts(&self, graph: &mut Graph) {
-        self.views
-            .all
-            .iter()
-            .zip(&self.simulation.population.actors)
-            .for_each(|(view, actor)| view.write_scripts(actor, graph));
+        self.views.all.iter().zip(&self.simulation.population.actors).for_each(|(view, actor)| {
+            graph.try_get_node_mut(view.node).into_iter().for_each(|node| view.write_scripts(actor, node))
+        });
     }
 
     /// What the engine has moved in the tick gets there in equal parts, one in each step.
@@ -137,7 +149,7 @@ impl Game {
             Vec::from_iter(self.simulation.population.actors.iter().filter(|actor| !actor.collisions.is_empty()));
         for actor in &struck {
             if let Some(view) = self.views.get_mut(actor.id()) {
-                view.nodes.place(graph, actor.id(), &actor.pawn.body, Updater::Engine);
+                view.place(graph, &actor.pawn.body);
                 view.write_collider(actor, graph);
             }
         }

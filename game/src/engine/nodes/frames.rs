@@ -2,7 +2,7 @@
 
 use crate::math::{Isometry, Quat, frame_of};
 use fyrox::{
-    core::algebra::Matrix4,
+    core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
     scene::{
         base::Base,
@@ -56,4 +56,11 @@ fn next_frame(graph: &Graph, node: &Node) -> Option<Isometry> {
     let now = world_frame(graph, node);
     let position = now.translation.vector + body.lin_vel() * dt;
     Some(Isometry::from_parts(position.into(), Quat::new(body.ang_vel() * dt) * now.rotation))
+}
+
+/// The scene's root, unless it is moved, turned or scaled.
+pub(crate) fn world_node(graph: &Graph) -> Handle<Node> {
+    let root = graph.try_get_node(graph.root()).ok();
+    root.filter(|root| root.local_transform().matrix() == Matrix4::identity())
+        .map_or(Handle::NONE, |root| root.handle())
 }

@@ -208,21 +208,6 @@ fn place(graph: &mut Graph, body: Handle<Node>, frame: &Isometry) {
     });
 }
 
-/// Puts static bodies somewhere in the physics, for game code's casts, and leaves their nodes where they are.
-pub(crate) fn place_bodies(graph: &mut Graph, bodies: impl Iterator<Item = (Handle<Node>, Isometry)>) {
-    let mut bodies = bodies.peekable();
-    if bodies.peek().is_some() {
-        tell_physics(graph, &NodePool::new(), |graph, physics| {
-            for (body, frame) in bodies {
-                graph
-                    .try_get_node(body)
-                    .map(|body| body.on_global_transform_changed(&matrix_for(&frame), physics))
-                    .ok();
-            }
-        });
-    }
-}
-
 /// Has the engine bake a stand-in mesh, which is already where the real ones are as seen from the collider.
 fn reshape(graph: &mut Graph, handle: Handle<Node>) {
     let collider = graph[handle].as_collider();

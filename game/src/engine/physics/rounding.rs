@@ -3,7 +3,7 @@
 //! It finds the rotation in a matrix by sixteen steps from no rotation. Those get nowhere at half a
 //! turn, are too few near it and at some odd angles, and are misled by a mirror or an uneven scale.
 
-use crate::math::{Isometry, Quat, frame_of};
+use crate::math::{Isometry, Quat, frame_of, turn_between, turned};
 use fyrox::{
     core::{
         algebra::{Matrix3, Matrix4},
@@ -12,7 +12,11 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
-use std::{f32::consts::PI, iter::once};
+use std::{
+    f32::consts::{PI, TAU},
+    iter::once,
+    sync::OnceLock,
+};
 
 /// A rotation this near, in radians, puts nothing a millimetre out within 50 m.
 pub(super) const SAME_TURN: f32 = 2e-5;
@@ -41,12 +45,29 @@ pub(super) fn matrix_for(frame: &Isometry) -> Matrix4<f32> {
 /// The frame to give a body that physics writes back to its node in every tick: this one, or if that
 /// would not survive, one that is turned a few hundredths of a degree less.
 pub(crate) fn steady(graph: &Graph, body: Handle<Node>, frame: Isometry) -> Isometry {
-    const EASINGS: [f32; 7] = [0.0, 4e-4, 7e-4, 1.1e-3, 1.7e-3, 2.6e-3, 4e-3];
-    const HELD: f32 = 1e-4;
     let parent = graph.try_get_node(body).and_then(|body| graph.try_get_node(body.parent()));
     let parent = parent.map_or(Quat::identity(), |parent| frame_of(&parent.global_transform()).rotation);
-    let local = parent.inverse() * frame.rotation;
-    let Some(axis) = local.axis() else { return frame };
+    survivor(parent.inverse() * frame.rotation).map_or(frame, |back| Isometry { rotation: parent * back, ..frame })
+}
+
+/// The same for an upright body whose parent is not turned, from a table of yaws. The search takes as long as its whole step.
+pub(crate) fn steady_yaw(yaw: f32) -> Quat {
+    const COUNT: usize = 1 << 13;
+    static TABLE: [OnceLock<[f32; 2]>; COUNT] = [const { OnceLock::new() }; COUNT];
+    let place = (yaw * (COUNT as f32 / TAU) + 0.5).floor() as i64 as usize % COUNT;
+    let &[y, w] = TABLE[place].get_or_init(|| {
+        let turn = turned(turn_between(0.0, place as f32 * (TAU / COUNT as f32)));
+        let turn = survivor(turn).unwrap_or(turn);
+        [turn.j, turn.w]
+    });
+    Quat::new_unchecked([0.0, y, 0.0, w].into())
+}
+
+/// A rotation near to one, which comes back from the physics as it went.
+fn survivor(local: Quat) -> Option<Quat> {
+    const EASINGS: [f32; 7] = [0.0, 4e-4, 7e-4, 1.1e-3, 1.7e-3, 2.6e-3, 4e-3];
+    const HELD: f32 = 1e-4;
+    let axis = local.axis()?;
     // At some odd angles each try is as likely to fail as not.
     let easings = EASINGS.into_iter().chain((1..=40).map(|step| 1.03e-4 * step as f32));
     let eased = easings.map(|easing| Quat::from_axis_angle(&axis, -easing) * local);
@@ -55,9 +76,7 @@ pub(crate) fn steady(graph: &Graph, body: Handle<Node>, frame: Isometry) -> Isom
         |turn: Quat| Some(as_engine_reads(&turn.to_homogeneous())).filter(|back| angle_between(&turn, back) < HELD);
     // Near half a turn that rounding leads the steps another way, so what came back must survive too.
     let mut survivors = eased.filter_map(comes_back).filter(|&back| comes_back(back).is_some());
-    let held =
-        survivors.next().map(|first| once(first).chain(survivors).find(|&back| !is_touchy(back)).unwrap_or(first));
-    held.map_or(frame, |back| Isometry { rotation: parent * back, ..frame })
+    survivors.next().map(|first| once(first).chain(survivors).find(|&back| !is_touchy(back)).unwrap_or(first))
 }
 
 /// Whether the engine's steps would blow up a change in a rotation's last bits, such as the physics makes, so far that
@@ -77,7 +96,7 @@ fn is_touchy(turn: Quat) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::{Vec3, standing, turned};
+    use crate::math::{Vec3, standing};
 
     #[test]
     fn every_yaw_survives_the_physics() {
@@ -88,6 +107,8 @@ mod tests {
             let held = steady(&graph, Handle::NONE, standing(Vec3::zeros(), yaw));
             let miss = angle_between(&as_engine_reads(&held.to_homogeneous()), &turned(yaw));
             assert!(miss < 5e-3, "{yaw} is {miss} off");
+            let miss = angle_between(&as_engine_reads(&steady_yaw(yaw).to_homogeneous()), &turned(yaw));
+            assert!(miss < 5e-3, "from the table, {yaw} is {miss} off");
         }
     }
 

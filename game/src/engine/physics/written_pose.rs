@@ -2,7 +2,7 @@
 
 use super::{angle_between, rounding::as_engine_reads};
 use crate::{
-    engine::nodes::{local_frame, world_transform},
+    engine::nodes::{frame_in, local_frame, world_transform},
     math::{Isometry, frame_of},
 };
 use fyrox::{
@@ -18,7 +18,7 @@ const ROUNDING: f32 = 1e-4;
 /// Where a node was, in its parent, and where that was.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct WrittenPose {
-    local: Isometry,
+    pub local: Isometry,
     parent: Handle<Node>,
     parent_transform: Matrix4<f32>,
 }
@@ -36,6 +36,33 @@ impl WrittenPose {
         let node = graph.try_get_node(node).ok()?;
         let parent_transform = world_transform(graph, graph.try_get_node(node.parent()).ok()?);
         Some(Self { local: local_frame(node), parent: node.parent(), parent_transform })
+    }
+
+    /// Whether its parent is neither moved, turned nor scaled.
+    pub fn is_in_the_world(&self) -> bool {
+        self.parent_transform == Matrix4::identity()
+    }
+
+    /// The same node at a frame in the world.
+    pub fn moved_to(self, frame: &Isometry) -> Self {
+        let local = if self.is_in_the_world() { *frame } else { frame_in(&self.parent_transform, frame) };
+        Self { local, ..self }
+    }
+
+    /// A quick look at a child of `world`, which is a node that is neither moved, turned nor scaled. If it says so, the
+    /// node has no [displacement](Self::displacement).
+    pub fn is_kept_by(&self, node: &Node, world: Handle<Node>) -> bool {
+        let local = local_frame(node);
+        node.parent() == world
+            && self.parent == world
+            && (local.translation.vector - self.local.translation.vector).amax() <= ROUNDING
+            && angle_between(&self.local.rotation, &local.rotation) <= ROUNDING
+            && self.is_in_the_world()
+    }
+
+    /// Of a child of such a node.
+    pub fn in_the_world(node: &Node) -> Self {
+        Self { local: local_frame(node), parent: node.parent(), parent_transform: Matrix4::identity() }
     }
 
     /// None if the node is as it was, but for what the physics makes of a pose that it writes back.

@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{
-        clips::ClipCache,
+        archetypes::Archetypes,
         physics::{Displacement, WrittenPose},
         scripts::Player,
         view::CharacterView,
@@ -25,28 +25,50 @@ pub(crate) const WARM_UP_TICKS: u32 = 2;
 /// A node that game code moves this many metres at once has been teleported. One that it moves less goes on as it was.
 const TELEPORT: f32 = 0.099;
 
+/// Whether [`read_settings`] or [`read_controls`] may find anything. It needs only the character's own node, so threads can
+/// share it. `world` is the scene's root, if that is neither moved, turned nor scaled.
+pub(crate) fn has_news(view: &mut CharacterView, actor: &Actor, node: &Node, world: Handle<Node>) -> bool {
+    view.look_for_changes(node);
+    let Some(character) = node.try_get_script::<Character>() else { return true };
+    view.has_changed
+        || view.camera.is_some()
+        || actor.config.is_player()
+        || !Arc::ptr_eq(&view.config, &actor.config)
+        || presence_of(view, node) != actor.presence
+        || *node.name() != *actor.name
+        || view.nodes.written.is_none_or(|written| !written.is_kept_by(node, world))
+        || character.intent != actor.pawn.intent
+        || !character.mailbox.requests.is_empty()
+        || character.mailbox.vetoes != actor.pawn.vetoes
+        || *character.time_scale != actor.time_scale
+}
+
+fn presence_of(view: &CharacterView, node: &Node) -> Presence {
+    match node.is_globally_enabled() {
+        false => Presence::Disabled,
+        true if view.state.age < WARM_UP_TICKS => Presence::Waiting,
+        true => Presence::Active,
+    }
+}
+
 /// Its settings, and whether it takes part.
 pub(crate) fn read_settings(
     view: &mut CharacterView,
     actor: &Actor,
     graph: &mut Graph,
-    clips: &mut ClipCache,
+    archetypes: &mut Archetypes,
     inputs: &mut Inputs,
 ) {
     let node = &graph[view.node];
-    let presence = match node.is_globally_enabled() {
-        false => Presence::Disabled,
-        true if view.state.age < WARM_UP_TICKS => Presence::Waiting,
-        true => Presence::Active,
-    };
+    let presence = presence_of(view, node);
     if presence != actor.presence {
         inputs.change(view.node, CharacterChange::Presence(presence));
     }
     if *node.name() != *actor.name {
         inputs.change(view.node, CharacterChange::Name(node.name().into()));
     }
-    if presence != Presence::Disabled && (view.has_changed(node) || wants_new_clip(view, node)) {
-        view.read_again(graph, clips);
+    if presence != Presence::Disabled && (view.has_changed || wants_new_clip(view, node)) {
+        view.read_again(graph, archetypes);
     }
     if !Arc::ptr_eq(&view.config, &actor.config) {
         inputs.change(view.node, CharacterChange::Config(view.config.clone()));
@@ -109,8 +131,7 @@ fn read_displacement(view: &mut CharacterView, graph: &Graph, inputs: &mut Input
     if !is_finite(found.0 * found.1 + carried.0 * carried.1) {
         return;
     }
-    // The node is then put right in this tick, even in a crowd.
-    (view.nodes.written, view.nodes.may_trail, view.state.has_settled) = (now, false, false);
+    (view.nodes.written, view.state.has_settled) = (now, false);
     if (found.0 - carried.0).norm() > TELEPORT {
         return inputs.change(id, CharacterChange::Teleport(found.0, found.1));
     }

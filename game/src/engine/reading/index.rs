@@ -60,17 +60,22 @@ impl SceneIndex {
             if node.is_camera() {
                 insert(&mut self.cameras, handle);
             }
-            if node.script_count() > 0 && pieces_of(node).next().is_some() {
+            // A character's scripts are watched in every tick.
+            let is_known = || {
+                self.scripted
+                    .binary_search_by_key(&index, |own| own.index())
+                    .is_ok_and(|own| self.scripted[own] == handle)
+            };
+            if node.script_count() == 0 || node.has_script::<Character>() && is_known() {
+                continue;
+            }
+            if pieces_of(node).next().is_some() {
                 insert(&mut self.pieces, handle);
             }
-            if node.script_count() > 0 && is_marker(node) {
+            if is_marker(node) {
                 self.note_marker(handle);
             }
-            if node.script_count() > 0
-                && node.is_globally_enabled()
-                && CharacterConfig::describes(node)
-                && self.note_scripted(handle)
-            {
+            if node.is_globally_enabled() && CharacterConfig::describes(node) && self.note_scripted(handle) {
                 found.push(handle);
             }
         }

@@ -3,10 +3,10 @@
 use super::first_pieces::take_stored_state;
 use crate::{
     engine::{
-        clips::ClipCache,
+        archetypes::{Archetypes, Prefabs},
         nodes::{set_world_frame, world_frame},
         physics::{angle_between, steady},
-        scripts::{Prefabs, pieces_of, restore_inheritance},
+        scripts::{pieces_of, restore_inheritance},
     },
     math::{Isometry, Quat},
     sim::{
@@ -58,7 +58,7 @@ impl PieceReader {
         graph: &mut Graph,
         nodes: &[Handle<Node>],
         known: &Pieces,
-        clips: &mut ClipCache,
+        archetypes: &mut Archetypes,
         inputs: &mut Inputs,
     ) {
         let has_pieces = |node| graph.try_get_node(node).is_ok_and(|node| pieces_of(node).next().is_some());
@@ -71,7 +71,8 @@ impl PieceReader {
             let before = known.get(node);
             if graph.is_valid_handle(node) && before.is_none_or(|piece| self.has_changed(graph, piece)) {
                 inputs.changes.extend(
-                    self.read_piece(graph, node, before.is_none(), clips).map(|piece| SceneChange::Piece(piece.into())),
+                    self.read_piece(graph, node, before.is_none(), archetypes)
+                        .map(|piece| SceneChange::Piece(piece.into())),
                 );
             }
         }
@@ -141,7 +142,7 @@ impl PieceReader {
         graph: &mut Graph,
         node: Handle<Node>,
         is_new: bool,
-        clips: &mut ClipCache,
+        archetypes: &mut Archetypes,
     ) -> Option<Piece> {
         if is_new {
             restore_inheritance(graph, node);
@@ -154,7 +155,7 @@ impl PieceReader {
             }
         }
         CharacterConfig::correct_scripts(&mut graph[node]);
-        let mut piece = Piece::read(graph, &graph[node], |resource| self.prefabs.get(resource, clips))?;
+        let mut piece = Piece::read(graph, &graph[node], |resource| self.prefabs.get(resource, archetypes))?;
         take_stored_state(&mut graph[node], &mut piece);
         match (&mut piece.platform, self.platforms.iter().position(|platform| platform.node == node)) {
             (Some(platform), Some(place)) => platform.start = self.platforms[place].start,

@@ -183,7 +183,7 @@ impl Recorder {
                 .views
                 .iter_mut()
                 .filter(|(_, camera)| camera.is_none())
-                .for_each(|(state, _)| state.poser.forget_blend());
+                .for_each(|(state, _)| state.pose.get().poser.forget_blend());
             encode(&moment.save(false)?)
         });
         self.is_stopped |= self.parts.send((Part::Snapshot, content)).is_err();

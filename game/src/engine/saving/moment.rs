@@ -53,7 +53,7 @@ impl ExactMoment {
             bodies.extend(game.bodies.loose(graph).filter_map(|body| BodyState::of(graph, body)));
         }
         Self {
-            simulation: game.simulation.clone(),
+            simulation: Simulation::clone(&game.simulation),
             views: game
                 .views
                 .all
@@ -81,7 +81,8 @@ impl ExactMoment {
         details.put("navmeshes", &self.simulation.navmeshes.save(is_whole))?;
         let view = |(actor, (state, camera)): (&Actor, &(ViewState, Option<CameraState>))| {
             let mut details = Details::default();
-            details.put("poser", &state.poser)?;
+            details.put("poser", &state.pose.get().poser)?;
+            details.put("unposed_for", &state.unposed_for)?;
             details.put("age", &state.age)?;
             details.put("has_settled", &(state.has_settled && is_whole))?;
             details.put("camera", camera)?;

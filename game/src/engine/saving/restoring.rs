@@ -5,7 +5,6 @@ use crate::{
     data::Live,
     engine::{
         game::Game,
-        nodes::Updater,
         physics::{BodyState, create_in_physics},
         reading::{WARM_UP_TICKS, upgrade_pieces},
         scripts::Player,
@@ -51,7 +50,7 @@ impl Game {
     /// Has the scene go on from another simulation of its level. The scene's own colliders stay as they are.
     pub fn adopt(&mut self, graph: &mut Graph, simulation: &Simulation) -> Result<(), Shortfall> {
         let colliders = std::mem::take(&mut self.simulation.colliders);
-        self.simulation = simulation.clone();
+        *self.simulation = simulation.clone();
         self.simulation.colliders = colliders;
         let lost = self.write_population(graph, &mut Events::default());
         self.order_views();
@@ -126,7 +125,9 @@ impl Game {
         self.order_views();
         for (node, own) in &moment.views {
             let (poser, age) = (own.get_or_default("poser"), own.get("age").unwrap_or(WARM_UP_TICKS));
-            let state = ViewState { poser, age, has_settled: own.get_or_default("has_settled") };
+            let (unposed_for, has_settled) = (own.get_or_default("unposed_for"), own.get_or_default("has_settled"));
+            let state = ViewState { unposed_for, age, has_settled, ..ViewState::default() };
+            state.pose.get().poser = poser;
             self.views
                 .get_mut(*node)
                 .into_iter()
@@ -149,9 +150,10 @@ impl Game {
         views: &[(Handle<Node>, Details)],
         destination: Destination,
     ) -> Vec<String> {
+        self.archetypes.forget_references();
         let mut events = Events::default();
         let is_saved = |id| saved.characters.iter().any(|own| own.id == id);
-        let Simulation { population, pieces, .. } = &mut self.simulation;
+        let Simulation { population, pieces, .. } = &mut *self.simulation;
         let is_spawned = |id| population.spawned.iter().any(|own| own.id == id);
         population.actors.retain(|actor| {
             let stays = is_saved(actor.id()) || destination == Destination::OtherRun && !is_spawned(actor.id());
@@ -235,7 +237,7 @@ impl Game {
         self.pieces.write_platforms(graph, &self.simulation.pieces, true);
         show_pieces(&self.simulation.pieces.all, graph, 0.0);
         for (view, actor) in self.views.all.iter_mut().zip(&self.simulation.population.actors) {
-            view.nodes.place(graph, view.node, &actor.pawn.body, Updater::Engine);
+            view.place(graph, &actor.pawn.body);
             view.camera.iter().for_each(|camera| camera.follow_locks(graph, &self.simulation.pieces.weapon_locks));
         }
         self.write_scripts(graph);

@@ -35,7 +35,8 @@ impl Game {
         moment.details.put("swept", &self.swept)?;
         // Its nodes are no longer as they were when the game began.
         for (view, (_, details)) in self.views.all.iter().zip(&mut moment.views) {
-            details.put("skeleton", &view.config.rig.as_ref().map(|rig| &rig.skeleton))?;
+            details
+                .put("skeleton", &view.config.rig.as_ref().filter(|_| view.model.is_none()).map(|rig| &rig.skeleton))?;
             details.put("camera_nodes", &view.camera.as_ref().map(|camera| &camera.nodes))?;
             details.put("nodes", &view.nodes)?;
         }

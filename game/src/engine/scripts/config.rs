@@ -3,7 +3,7 @@
 use super::{MoveType, OrbitCamera, Player, Role, ScriptType, WeaponSway, entry_of, implied::add_implied_moves};
 use crate::{
     data::{Name, hash_of_lengths, intern},
-    engine::{clips::ClipCache, physics::owner_of},
+    engine::{clips::ClipCache, physics::owner_of, skinning::SkinnedModel},
     settings::{add_numbers, correct, each_value},
     sim::{
         Fault,
@@ -78,22 +78,18 @@ impl CharacterConfig {
         let character = first::<Character>(&scripts).unwrap_or_default();
         let motor = first::<Motor>(&scripts).unwrap_or_default();
         faults.extend(motor.contradiction());
-        let rig = first::<Animator>(&scripts)
-            .map(|animator| Rig::read(graph, handle, &animator, skeleton, clips, &mut faults));
+        let rig = first::<Animator>(&scripts).map(|animator| match SkinnedModel::of(node) {
+            Some(model) => model.read_rig(&animator, clips, &mut faults),
+            None => Rig::read(graph, handle, &animator, skeleton, clips, &mut faults),
+        });
         let rig = rig.and_then(|rig| rig.map_err(|fault| faults.push(fault)).ok());
         let is_player = node.has_script::<Player>();
         let camera = read_camera(graph, handle, &mut faults).filter(|_| is_player);
 
         let (mut moves, mut controller, mut hashes) = (Moves::default(), None, Vec::new());
         let others = Vec::from_iter(scripts.iter().filter_map(|(script, entry)| (entry.as_any)(script)));
-        let loader = &mut Loader {
-            motor: &motor,
-            rig: rig.as_ref(),
-            scripts: &others,
-            has_node: &|other| graph.is_valid_handle(other),
-            faults: &mut faults,
-            shared: Vec::new(),
-        };
+        let has_node = &|other| graph.is_valid_handle(other);
+        let loader = &mut Loader::new(&motor, rig.as_ref(), &others, has_node, &mut faults);
         for (script, entry) in &scripts {
             match entry.role {
                 Role::Settings | Role::Piece(_) => {}
@@ -106,6 +102,9 @@ impl CharacterConfig {
                 Role::Controller(start) => controller = start(script, loader),
             }
         }
+        let is_read = |place| loader.read_scripts.borrow().contains(&place);
+        let are_moves_impersonal =
+            scripts.iter().enumerate().all(|(place, (script, entry))| !is_personal(script, entry) || !is_read(place));
         let uses_holders = add_implied_moves(&mut moves, camera.is_some(), loader);
         let link_moves = (0..moves.slots.len()).filter(|&index| moves.slots[index].makes_links());
         let link_moves = link_moves.map(|index| (index, hashes.get(index).copied().unwrap_or(0))).collect();
@@ -117,12 +116,38 @@ impl CharacterConfig {
             blocked,
             moves,
             link_moves,
+            are_moves_impersonal,
             controller,
             health: *character.health,
             team: team_of(node, &character),
             remove_after: Some(*character.remove_after).filter(|&seconds| seconds > 0.0 && !is_player),
             uses_holders,
-            landmarks: nodes_named_by(&scripts, graph, handle),
+            landmarks: nodes_named_by(own_scripts(node), graph, handle),
+        })
+    }
+
+    /// That of a node whose scripts differ from those that this was read from only in its Character and its controller.
+    /// The two share their moves. None if any of those may have read what differs, or if anything is wrong.
+    pub(crate) fn adapted(&self, graph: &Graph, handle: Handle<Node>) -> Option<Self> {
+        let (node, mut faults) = (&graph[handle], Vec::new());
+        let personal = own_scripts(node).filter(|(script, entry)| is_personal(script, entry));
+        let mut scripts = Vec::from_iter(personal.map(|(script, entry)| (script.clone(), entry)));
+        scripts.iter_mut().for_each(|(script, entry)| (entry.correct)(script, entry.name, &mut faults));
+        let others = Vec::from_iter(own_scripts(node).filter_map(|(script, entry)| (entry.as_any)(script)));
+        let has_node = &|other| graph.is_valid_handle(other);
+        let loader = &mut Loader::new(&self.motor, self.rig.as_ref(), &others, has_node, &mut faults);
+        let controllers = scripts.iter().filter_map(|(script, entry)| match entry.role {
+            Role::Controller(start) => start(script, loader),
+            _ => None,
+        });
+        let (controller, character) = (controllers.last(), first::<Character>(&scripts)?);
+        (self.are_moves_impersonal && self.faults.is_empty() && faults.is_empty()).then(|| Self {
+            controller,
+            health: *character.health,
+            team: team_of(node, &character),
+            remove_after: Some(*character.remove_after).filter(|&seconds| seconds > 0.0),
+            landmarks: nodes_named_by(own_scripts(node), graph, handle),
+            ..self.clone()
         })
     }
 
@@ -143,11 +168,24 @@ impl CharacterConfig {
     }
 }
 
+/// Whether characters of one kind often differ in a script.
+pub(crate) fn is_personal(script: &Script, entry: &ScriptType) -> bool {
+    matches!(entry.role, Role::Controller(_)) || script.cast::<Character>().is_some()
+}
+
+/// Whether a script is one of the kit's moves, which name only parts of their own character, and have long tables.
+pub(crate) fn is_animated(entry: &ScriptType) -> bool {
+    ANIMATED.contains(&entry.name)
+}
+
 /// Those that are no part of the character itself.
-fn nodes_named_by(scripts: &[(Script, ScriptType)], graph: &Graph, character: Handle<Node>) -> Vec<Handle<Node>> {
+fn nodes_named_by<'a>(
+    scripts: impl Iterator<Item = (&'a Script, ScriptType)>,
+    graph: &Graph,
+    character: Handle<Node>,
+) -> Vec<Handle<Node>> {
     let mut nodes = Vec::new();
-    // The kit's moves name only parts of their own character, and have long tables.
-    for (script, _) in scripts.iter().filter(|(_, entry)| !ANIMATED.contains(&entry.name)) {
+    for (script, _) in scripts.filter(|(_, entry)| !is_animated(entry)) {
         script.as_reflect(&mut |script| {
             each_value(script, &mut |value| value.as_any(&mut |any| nodes.extend(any.downcast_ref::<Handle<Node>>())));
         });
@@ -162,11 +200,9 @@ fn first<T: ScriptTrait + Clone>(scripts: &[(Script, ScriptType)]) -> Option<T> 
 
 fn missing_scripts(node: &Node, first: &'static str) -> impl Iterator<Item = Fault> {
     let has_no_animator = !node.has_script::<Animator>();
-    let is_animated = |name: &&str| ANIMATED.contains(name);
     let animated = own_scripts(node)
-        .map(|(_, entry)| entry.name)
-        .filter(is_animated)
-        .map(move |name| (has_no_animator, name, "Animator"));
+        .filter(|(_, entry)| is_animated(entry))
+        .map(move |(_, entry)| (has_no_animator, entry.name, "Animator"));
     let rules = [(!node.has_script::<Character>(), first, "Character"), (!node.has_script::<Motor>(), first, "Motor")];
     rules
         .into_iter()
@@ -190,7 +226,7 @@ pub(crate) fn read_camera(
     Some(camera)
 }
 
-fn body_fault(node: &Node, colliders: &[Handle<Node>]) -> Option<Fault> {
+pub(crate) fn body_fault(node: &Node, colliders: &[Handle<Node>]) -> Option<Fault> {
     match node.cast::<RigidBody>() {
         None => Some(Fault::NoBody),
         Some(body) if body.body_type() != RigidBodyType::KinematicPositionBased => Some(Fault::NotKinematic),

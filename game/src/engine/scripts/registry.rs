@@ -34,6 +34,7 @@ pub(crate) struct ScriptType {
     /// Brings a script into range, and adds a fault for each number that was not.
     pub correct: fn(&mut Script, &'static str, &mut Vec<Fault>),
     pub is_same: fn(&Script, &Script) -> bool,
+    /// [`Watched::seems_as`](crate::changes::Watched::seems_as), for a type that has it.
     pub glance: Option<Glance>,
     pub as_any: fn(&Script) -> Option<&dyn Any>,
     pub role: Role,

@@ -1,4 +1,4 @@
-//! Adds prefabs to a scene.
+//! How a new instance of a prefab starts.
 
 use super::config::team_of;
 use crate::{
@@ -12,21 +12,18 @@ use crate::{
 };
 use fyrox::{
     core::pool::Handle,
-    resource::model::{ModelResource, ModelResourceExtension},
-    scene::{Scene, graph::Graph, node::Node},
+    scene::{graph::Graph, node::Node},
 };
 
-/// Adds an instance of a prefab to a scene, with its origin at `position` and facing `yaw` radians left of +Z. The
-/// engine's `instantiate_at` leaves the place marked as the prefab's own, so that a save would drop it.
-pub fn spawn(prefab: &ModelResource, scene: &mut Scene, position: Vec3, yaw: f32) -> Handle<Node> {
-    let node = prefab.instantiate(scene);
-    scene.graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
-    scene.graph.update_hierarchical_data_for_descendants(node);
-    let status = scene.graph[node].try_get_script().map(|character| first_status(&scene.graph, node, character));
-    if let Some((character, status)) = scene.graph[node].try_get_script_mut::<Character>().zip(status) {
+/// Puts a new instance in its place. The engine's `instantiate_at` leaves that marked as the prefab's own, so that a save would
+/// drop it.
+pub(crate) fn place_instance(graph: &mut Graph, node: Handle<Node>, position: Vec3, yaw: f32) {
+    graph[node].local_transform_mut().set_position(position).set_rotation(turned(yaw));
+    graph.update_hierarchical_data_for_descendants(node);
+    let status = graph[node].try_get_script().map(|character| first_status(graph, node, character));
+    if let Some((character, status)) = graph[node].try_get_script_mut::<Character>().zip(status) {
         character.first_status = status;
     }
-    node
 }
 
 /// How a character will start.

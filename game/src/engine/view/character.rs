@@ -1,22 +1,23 @@
 //! The nodes that show one character.
 
-use super::{character_nodes::NodeState, sources::ScriptSources};
+use super::{character_nodes::NodeState, poses::LazyPose, sockets::Sockets};
 use crate::{
     engine::{
-        clips::ClipCache,
+        archetypes::{Archetypes, ScriptSources, model_of, put_bones_back},
         nodes::placement,
         physics::WrittenPose,
         scripts::{OrbitCamera, Player, own_colliders, read_camera, restore_inheritance},
+        skinning::SkinnedModel,
         view::camera::{CameraNodes, CameraRig, CameraState},
     },
-    math::{Vec3, standing, unplace},
-    pose::Poser,
+    math::Isometry,
     sim::{
         Fault,
-        actor::{Actor, Carried, CharacterConfig},
-        character::{Character, Event},
+        actor::{Carried, CharacterConfig},
+        character::Event,
         clips::{Animator, Skeleton},
-        collision::{NodeName, Solids, shapes::Capsule},
+        collision::NodeName,
+        moves::gun::Weapon,
     },
     text::one_line,
 };
@@ -25,11 +26,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
-use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Weak};
-
-/// A corpse's pose is at rest this many seconds after the end of its clip.
-const POSE_SETTLING: f32 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CharacterView {
@@ -37,20 +34,39 @@ pub(crate) struct CharacterView {
     /// As it was read from this node.
     pub config: Arc<CharacterConfig>,
     sources: ScriptSources,
-    /// See [`Actor::token`].
+    /// Whether game code has changed its scripts since they were read.
+    pub has_changed: bool,
+    /// Whether anything at all of its node is to be read in this tick, and anything to be written that needs the whole scene.
+    pub has_news: bool,
+    pub needs_scene: bool,
+    /// Where its node is still to be put.
+    pub(super) glide: Option<Isometry>,
+    /// See [`Actor::token`](crate::sim::actor::Actor::token).
     pub token: Weak<()>,
+    /// None if its bones are nodes.
+    pub model: Option<Arc<SkinnedModel>>,
+    /// How far that model's sword has been summoned, if it fights.
+    pub sword_size: Option<f32>,
+    /// It has just come, or been loaded.
+    pub(super) lacks_pose: bool,
+    pub sockets: Sockets,
+    pub(super) holds_a_gun: bool,
     pub colliders: Vec<Handle<Node>>,
     pub nodes: NodeState,
     pub camera: Option<Box<CameraRig>>,
     pub state: ViewState,
     /// Whether it is posed in this tick.
     pub is_posed: bool,
+    /// Whether it is near enough to be drawn between ticks.
+    pub is_close: bool,
 }
 
 /// What a view remembers from tick to tick.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ViewState {
-    pub poser: Poser,
+    pub pose: LazyPose,
+    /// Seconds since it was last posed.
+    pub unposed_for: f32,
     /// Ticks that it has been through.
     pub age: u32,
     /// It is a corpse whose pose no longer changes.
@@ -67,21 +83,42 @@ pub(crate) struct Past {
 
 impl CharacterView {
     /// Takes over a node that has a Character script, and logs what is wrong with it.
-    pub fn new(graph: &mut Graph, node: Handle<Node>, past: Past, clips: &mut ClipCache) -> Option<Self> {
+    pub fn new(graph: &mut Graph, node: Handle<Node>, past: Past, archetypes: &mut Archetypes) -> Option<Self> {
         restore_inheritance(graph, node);
-        let config = CharacterConfig::read_running(graph, node, past.skeleton.as_ref(), clips)?;
+        if let Some(((frame, scale), top)) =
+            past.nodes.as_ref().and_then(|nodes| nodes.model).zip(model_of(graph, node))
+        {
+            graph[top]
+                .local_transform_mut()
+                .set_position(frame.translation.vector)
+                .set_rotation(frame.rotation)
+                .set_scale(scale);
+        }
+        put_bones_back(graph, node);
+        archetypes.strip(graph, node);
+        let (config, sources) = archetypes.read(graph, node, past.skeleton.as_ref())?;
         let is_new = past.nodes.is_none();
         log_faults(graph, node, config.faults.iter().filter(|fault| is_new || **fault != Fault::NotKinematic));
         let mut view = Self {
             node,
-            config: config.into(),
-            sources: ScriptSources::default(),
+            config,
+            sources,
+            has_changed: false,
+            has_news: true,
+            needs_scene: true,
+            glide: None,
+            model: None,
+            sword_size: None,
+            holds_a_gun: false,
+            lacks_pose: true,
+            sockets: Sockets::of(graph, node),
             token: Weak::new(),
             colliders: Vec::new(),
             nodes: past.nodes.unwrap_or_default(),
             camera: past.camera.map(|nodes| Box::new(CameraRig::new(nodes, OrbitCamera::default()))),
             state: ViewState::default(),
             is_posed: false,
+            is_close: false,
         };
         view.nodes.written = view.nodes.written.or(WrittenPose::of(graph, node));
         view.adopt(graph);
@@ -91,16 +128,17 @@ impl CharacterView {
         Some(view)
     }
 
-    /// Whether game code has changed its scripts since they were read.
-    pub fn has_changed(&mut self, node: &Node) -> bool {
+    /// Sets [`Self::has_changed`].
+    pub fn look_for_changes(&mut self, node: &Node) {
         const THOROUGH_EVERY: u32 = 30;
-        self.sources.differ_from(node, self.state.age.wrapping_add(self.node.index()).is_multiple_of(THOROUGH_EVERY))
+        let is_thorough = self.state.age.wrapping_add(self.node.index()).is_multiple_of(THOROUGH_EVERY);
+        self.has_changed = node.is_globally_enabled() && self.sources.differ_from(node, is_thorough);
     }
 
-    pub fn read_again(&mut self, graph: &mut Graph, clips: &mut ClipCache) {
+    pub fn read_again(&mut self, graph: &mut Graph, archetypes: &mut Archetypes) {
         let (node, before) = (self.node, self.config.clone());
         // New bone names, or a new move, may want bones that were not there before.
-        let has_same_moves = ScriptSources::of(&graph[node]).move_count() == self.sources.move_count();
+        let has_same_moves = self.sources.has_as_many_moves_as(&graph[node]);
         let has_same_bones =
             before.rig.as_ref().zip(graph[node].try_get_script::<Animator>()).is_some_and(|(rig, animator)| {
                 rig.settings.bones == animator.bones && rig.settings.pose_bones == animator.pose_bones
@@ -109,15 +147,16 @@ impl CharacterView {
         if let Some(skeleton) = known.take_if(|_| !has_same_moves || !has_same_bones) {
             skeleton.apply(&skeleton.rest, graph);
         }
-        let Some(config) = CharacterConfig::read_running(graph, node, known, clips) else { return };
+        put_bones_back(graph, node);
+        let Some((config, sources)) = archetypes.read(graph, node, known) else { return };
         let bones = |config: &CharacterConfig| config.rig.as_ref().map(|rig| rig.skeleton.rest.0.len());
         if bones(&config) != bones(&before) {
-            self.state.poser = Poser::default();
+            (self.state.pose, self.lacks_pose) = (LazyPose::default(), true);
         }
         // Once it runs, the type of its body is the Director's doing.
         let is_news = |fault: &&Fault| **fault != Fault::NotKinematic && !before.faults.contains(fault);
         log_faults(graph, node, config.faults.iter().filter(is_news));
-        (self.config, self.state.has_settled) = (config.into(), false);
+        (self.config, self.sources, self.state.has_settled) = (config, sources, false);
         self.adopt(graph);
         if !before.is_player() {
             self.start_looking(graph);
@@ -134,60 +173,19 @@ impl CharacterView {
 
     pub fn restore(&mut self, state: ViewState, camera: Option<CameraState>, graph: &mut Graph) {
         self.state = state;
+        self.lacks_pose = self.model.is_some() && self.state.pose.get().poser.posed.pose.0.is_empty();
         if let Some((own, state)) = self.camera.as_mut().zip(camera) {
             own.state = state;
         }
         // No later tick would do this.
         if let Some(rig) = self.config.rig.as_ref().filter(|rig| self.state.has_settled && *rig.settings.pose_bones) {
-            rig.skeleton.apply(&self.state.poser.posed.pose, graph);
-        }
-    }
-
-    /// Whether its pose may still change.
-    pub fn needs_posing(&mut self, actor: &Actor, solids: Solids) -> bool {
-        let falling = self.config.rig.as_ref().map_or(0.0, |rig| rig.death.length);
-        let is_still = self.camera.is_none()
-            && actor.is_at_rest(solids)
-            && actor.dead_for > falling + POSE_SETTLING
-            && actor.pawn.body.position == self.nodes.placed;
-        !(std::mem::replace(&mut self.state.has_settled, is_still) && is_still)
-    }
-
-    /// Has the engine's collider follow the body, for game code's own casts and for loose bodies.
-    pub fn write_collider(&mut self, actor: &Actor, graph: &mut Graph) {
-        let (body, motor) = (&actor.pawn.body, &self.config.motor);
-        self.nodes.follow_mode(graph, &self.colliders, body.mode);
-        let bounce = actor.collisions.iter().map(|collision| collision.bounce).reduce(f32::min);
-        self.nodes.follow_collisions(graph, &self.colliders, bounce);
-        let posed = &self.state.poser.posed;
-        let capsule = match self.config.rig.as_ref().filter(|_| !actor.pawn.is_alive()) {
-            Some(_) if !self.is_posed => return,
-            Some(rig) => {
-                let feet = (posed.position(rig.legs[0].end) + posed.position(rig.legs[1].end)) / 2.0;
-                let ends = [feet, posed.position(rig.head)].map(|end| unplace(&standing(body.position, body.yaw), end));
-                Some(Capsule { ends, radius: 0.75 * *motor.radius })
-            }
-            None => body.is_lowered().then(|| motor.capsule_of(Vec3::zeros(), body.height(motor))),
-        };
-        self.nodes.set_capsule(graph, &self.colliders, capsule);
-    }
-
-    /// Tells its scripts how it stands.
-    pub fn write_scripts(&self, actor: &Actor, graph: &mut Graph) {
-        let Ok(node) = graph.try_get_node_mut(self.node) else { return };
-        if let Some(character) = node.try_get_script_mut::<Character>() {
-            character.mailbox.status = actor.status();
-        }
-        if actor.config.is_player()
-            && let Some(player) = node.try_get_script_mut::<Player>().filter(|own| *own.weapon != actor.loadout.choice)
-        {
-            *player.weapon = actor.loadout.choice;
+            rig.skeleton.apply(&self.state.pose.get().poser.posed.pose, graph);
         }
     }
 
     /// Its pose and its view go along with what has carried it.
     pub fn carry(&mut self, carried: Carried, graph: &mut Graph) {
-        self.state.poser.carry(carried.rise);
+        self.state.pose.get().poser.carry(carried.rise);
         if let Some(player) =
             graph.try_get_node_mut(self.node).ok().and_then(|node| node.try_get_script_mut::<Player>())
         {
@@ -197,9 +195,9 @@ impl CharacterView {
 
     pub fn hear(&mut self, event: &Event) {
         match event {
-            Event::Damaged(_) => self.state.poser.flinch(),
+            Event::Damaged(_) => self.state.pose.get().poser.flinch(),
             Event::Teleported => {
-                self.state.poser.cut();
+                self.state.pose.get().poser.cut();
                 self.camera.iter_mut().for_each(|camera| camera.cut());
             }
             _ => {}
@@ -210,9 +208,9 @@ impl CharacterView {
     fn adopt(&mut self, graph: &mut Graph) {
         let node = self.node;
         let camera = read_camera(graph, node, &mut Vec::new()).filter(|_| self.config.is_player());
-        // With the running scripts in range too, each mistake is reported once.
-        CharacterConfig::correct_scripts(&mut graph[node]);
-        self.sources = ScriptSources::of(&graph[node]);
+        self.holds_a_gun = graph[node].has_script::<Weapon>();
+        self.model = SkinnedModel::of(&graph[node]);
+        self.nodes.model = self.model.as_ref().map(|model| model.placement());
         self.colliders = own_colliders(graph, &graph[node]);
         self.nodes.take_over(graph, node, &self.config, &self.colliders);
         let wanted = camera.as_ref().map(|(camera, _)| *camera);

@@ -1,17 +1,12 @@
 //! What the Director changes in a character's nodes, and how it puts that back.
 
-use super::detail::Shadows;
 use crate::{
     engine::{
-        nodes::{Updater, local_frame, set_world_frame_for},
-        physics::{NO_GROUPS, WrittenPose, steady},
+        nodes::local_frame,
+        physics::{NO_GROUPS, WrittenPose},
     },
-    math::{Isometry, UP, Vec3, standing, unplace},
-    sim::{
-        actor::CharacterConfig,
-        collision::shapes::Capsule,
-        motor::{Body, Mode},
-    },
+    math::{Isometry, Vec3, unplace},
+    sim::{actor::CharacterConfig, collision::shapes::Capsule, motor::Mode},
 };
 use fyrox::{
     core::pool::Handle,
@@ -20,15 +15,11 @@ use fyrox::{
         animation::AnimationPlayer,
         collider::{BitMask, Collider, ColliderShape, InteractionGroups},
         graph::Graph,
-        mesh::Mesh,
         node::Node,
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
-use serde::{Deserialize, Serialize};
-
-/// The engine does not tell its physics of a move of a node by less than about this, in metres.
-const UNNOTICED: f32 = 0.002;
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 /// Colliders, each with the memberships and the filter that it had.
 type Groups = Vec<(Handle<Node>, [u32; 2])>;
@@ -40,12 +31,6 @@ pub(crate) struct NodeState {
     pub placed: Vec3,
     /// The same in full, to notice when game code moves it.
     pub written: Option<WrittenPose>,
-    /// Where its body is in the physics, which may be ahead of that.
-    #[serde(skip)]
-    in_physics: Vec3,
-    /// Its body has been made static. The physics would take any other's node along, as if game code had moved that.
-    #[serde(skip)]
-    pub may_trail: bool,
     /// Its collision groups, while they are switched off.
     collision_groups: Groups,
     solver_groups: Groups,
@@ -57,8 +42,11 @@ pub(crate) struct NodeState {
     pub sword_scale: Option<(Handle<Node>, Vec3)>,
     /// The Animation Player whose own playback was switched off.
     stopped_player: Option<Handle<Node>>,
-    /// With the meshes whose shadows were switched off for that.
-    shadows: (Shadows, Vec<Handle<Node>>),
+    /// How its model's topmost node was placed and scaled, if that has been taken out.
+    pub model: Option<(Isometry, Vec3)>,
+    /// In a game that release 0.1.0 has saved, the meshes whose shadows it had switched off, after how far that went.
+    #[serde(skip_serializing)]
+    shadows: (IgnoredAny, Vec<Handle<Node>>),
 }
 
 impl NodeState {
@@ -71,7 +59,9 @@ impl NodeState {
         colliders: &[Handle<Node>],
     ) {
         self.put_back(graph);
-        self.may_trail = false;
+        for mesh in self.shadows.1.drain(..) {
+            graph.try_get_node_mut(mesh).map(|mesh| mesh.set_cast_shadows(true)).ok();
+        }
         if let Some(body) = graph[node].cast_mut::<RigidBody>() {
             body.set_body_type(RigidBodyType::KinematicPositionBased);
         }
@@ -82,30 +72,11 @@ impl NodeState {
     }
 
     pub fn put_back(&mut self, graph: &mut Graph) {
-        self.cast(graph, Handle::NONE, Shadows::All);
         self.set_bounce(graph, &[], None);
         self.set_capsule(graph, &[], None);
         switch_on(graph, &mut self.solver_groups, Collider::set_solver_groups);
         switch_on(graph, &mut self.collision_groups, Collider::set_collision_groups);
         self.stopped_player.take().inspect(|&player| _ = set_playback(graph, player, true));
-    }
-
-    pub fn cast(&mut self, graph: &mut Graph, node: Handle<Node>, shadows: Shadows) {
-        let (before, meshes) = &mut self.shadows;
-        if std::mem::replace(before, shadows) == shadows {
-            return;
-        }
-        let switch =
-            |graph: &mut Graph, mesh, is_on| graph.try_get_node_mut(mesh).map(|own| own.set_cast_shadows(is_on)).ok();
-        meshes.drain(..).for_each(|mesh| _ = switch(graph, mesh, true));
-        if shadows != Shadows::All {
-            let is_rigid = |mesh: &Mesh| mesh.surfaces().iter().all(|surface| surface.bones().is_empty());
-            let is_spared = |mesh: &Mesh| mesh.cast_shadows() && (shadows == Shadows::None || is_rigid(mesh));
-            meshes.extend(
-                graph.traverse_iter(node).filter(|(_, part)| part.cast().is_some_and(is_spared)).map(|(mesh, _)| mesh),
-            );
-            meshes.iter().for_each(|&mesh| _ = switch(graph, mesh, false));
-        }
     }
 
     /// Its colliders are off while it flies, and otherwise have whatever groups their designer gave them.
@@ -166,38 +137,23 @@ impl NodeState {
         }
     }
 
-    /// Where its body is to be put in the physics, if its node has not taken that there.
-    pub fn body_due(&mut self, body: &Body) -> Option<Isometry> {
-        let is_due = (body.position - self.in_physics).norm() > UNNOTICED;
-        // It is lifted by a hair, or the engine would not notice one that has come back to its node.
-        is_due.then(|| {
-            self.in_physics = body.position;
-            standing(body.position + UP * UNNOTICED, body.yaw)
-        })
+    /// Whether its colliders have their own shape and bounce, and the groups that go with a mode.
+    pub fn has_plain_collider(&self, mode: Mode) -> bool {
+        self.standing_capsule.is_none()
+            && self.restitutions.is_empty()
+            && !self.solver_groups.is_empty()
+            && self.collision_groups.is_empty() == (mode != Mode::Flying)
     }
 
-    /// Physics writes every body but a static one back to its node in every tick, at some cost. So a body that the engine is
-    /// not to update is made static.
-    pub fn place(&mut self, graph: &mut Graph, node: Handle<Node>, body: &Body, updater: Updater) {
-        let is_static = updater == Updater::Caller;
-        let frame = standing(body.position, body.yaw);
-        let frame = if is_static { frame } else { steady(graph, node, frame) };
-        if !is_static || (body.position - self.placed).norm() > UNNOTICED {
-            self.in_physics = body.position;
-        }
-        (self.placed, self.may_trail) = (body.position, is_static);
-        // The node is set so that it is drawn with this tick's pose, and the body as well because
-        // moves of a millimetre or less never reach it from the node.
-        set_world_frame_for(updater, graph, node, &frame);
-        self.written = WrittenPose::of(graph, node);
-        let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) else { return };
-        let body_type = if is_static { RigidBodyType::Static } else { RigidBodyType::KinematicPositionBased };
-        if body.body_type() != body_type {
-            body.set_body_type(body_type);
-        }
-        if !is_static {
+    /// Sends its body to a frame, and returns the local frame that its node is to get, unless it has that. `before` is how the
+    /// node is now. Both are needed, since moves of a millimetre or less never reach the body from the node.
+    pub fn send(&mut self, node: &mut Node, before: WrittenPose, frame: Isometry) -> Option<Isometry> {
+        let after = before.moved_to(&frame);
+        (self.placed, self.written) = (frame.translation.vector, Some(after));
+        if let Some(body) = node.cast_mut::<RigidBody>() {
             body.set_next_kinematic_position(frame);
         }
+        (after.local != before.local).then_some(after.local)
     }
 }
 

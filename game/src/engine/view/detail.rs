@@ -1,6 +1,9 @@
-//! Decides how closely each character's nodes follow it. Nothing but its looks depends on that.
+//! Decides how often each character is posed, and how finely it is drawn. Nothing but its looks depends on that.
 
-use crate::math::{UP, Vec3};
+use crate::{
+    engine::skinning::MESH_ERRORS,
+    math::{UP, Vec3},
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -17,27 +20,25 @@ const EXTENT: f32 = 1.1;
 const SHADOW_REACH: f32 = 5.0;
 /// How far outside the view a character still counts as seen, in radians, since the camera may be turning.
 const VIEW_MARGIN: f32 = 0.06;
-/// Only this many are posed in every tick. They hide most of the rest.
+/// Only this many are posed in every tick, and drawn whole. They hide most of the rest.
 const FRONT_RANK: usize = 32;
 
 /// Seconds between two poses.
 const BEHIND_FRONT_RANK: f32 = 1.0 / 30.0;
 const SHADOW_ONLY: f32 = 1.0 / 12.0;
 const COARSEST_SEEN: f32 = 1.0 / 12.0;
-const UNSEEN: Detail = Detail { interval: 0.5, slack: 0.5 };
-/// How far a seen character may be drawn from where it is, in radians: two pixels of a thousand.
-const SEEN_SLACK: f32 = 0.002;
+const UNSEEN: f32 = 0.5;
+/// How far a simplified mesh may stray from the whole one, in radians: a pixel of a thousand.
+const MESH_SLACK: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Detail {
     /// The seconds that may pass between two poses.
     interval: f32,
-    /// In a crowd, the metres that its node may trail it by.
-    pub slack: f32,
 }
 
 impl Detail {
-    pub const FULL: Self = Self { interval: 0.0, slack: 0.0 };
+    pub const FULL: Self = Self { interval: 0.0 };
 
     /// Whether it is to be posed in the tick that ends at `time`. Each character has its own phase,
     /// so that a crowd's poses are spread over the ticks, but one that comes into view does not wait for it.
@@ -47,18 +48,11 @@ impl Detail {
     }
 }
 
-/// Which of a character's meshes cast shadows. Each is a draw call in every cascade that it is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) enum Shadows {
-    #[default]
-    All,
-    /// Not what it wears or holds.
-    Skinned,
-    None,
-}
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PoseDetail {
+    /// The Director's settings.
+    full_detail: f32,
+    pub always_pose: bool,
     viewers: Vec<Viewer>,
     /// The apparent distance of the last of the front rank.
     front_rank: f32,
@@ -66,6 +60,10 @@ pub(crate) struct PoseDetail {
 }
 
 impl PoseDetail {
+    pub fn set_limits(&mut self, full_detail: f32, always_pose: bool) {
+        (self.full_detail, self.always_pose) = (full_detail, always_pose);
+    }
+
     pub fn update(&mut self, graph: &Graph, cameras: &[Handle<Node>], characters: impl Iterator<Item = Vec3>) {
         self.viewers.clear();
         self.viewers.extend(cameras.iter().filter_map(|&camera| Viewer::of(graph, camera)));
@@ -77,28 +75,27 @@ impl PoseDetail {
         };
     }
 
-    /// For one of a crowd.
-    pub fn shadows_at(&self, feet: Vec3, full_detail: f32) -> Shadows {
-        let distances = self.viewers.iter().map(|viewer| (feet - viewer.eye).norm() / viewer.zoom);
-        match distances.reduce(f32::min).unwrap_or(0.0) / full_detail {
-            2.0.. => Shadows::None,
-            1.0.. => Shadows::Skinned,
-            _ => Shadows::All,
-        }
+    /// Which simplified mesh is good enough for a character, unless it is to be drawn whole.
+    pub fn mesh_level(&self, feet: Vec3) -> Option<usize> {
+        let distances = self.viewers.iter().map(|viewer| (feet + UP - viewer.eye).norm() / viewer.zoom);
+        let distance =
+            distances.reduce(f32::min).filter(|&distance| distance >= self.full_detail.min(self.front_rank))?;
+        Some(MESH_ERRORS.iter().rposition(|&error| error <= MESH_SLACK * distance).unwrap_or(0))
     }
 
-    pub fn at(&self, feet: Vec3, full_detail: f32) -> Detail {
+    pub fn at(&self, feet: Vec3) -> Detail {
         let is_near = |viewer: &Viewer| (feet + UP - viewer.eye).norm() < SHADOW_REACH;
-        match apparent_distance(&self.viewers, feet) {
-            Some(distance) if distance < full_detail.min(self.front_rank) => Detail::FULL,
+        let interval = match apparent_distance(&self.viewers, feet) {
+            Some(distance) if distance < self.full_detail.min(self.front_rank) => 0.0,
             Some(distance) => {
-                let remoteness = (distance / full_detail.min(1.5 * self.front_rank)).max(1.0);
-                Detail { interval: (BEHIND_FRONT_RANK * remoteness).min(COARSEST_SEEN), slack: SEEN_SLACK * distance }
+                let remoteness = (distance / self.full_detail.min(1.5 * self.front_rank)).max(1.0);
+                (BEHIND_FRONT_RANK * remoteness).min(COARSEST_SEEN)
             }
             None if !self.viewers.iter().any(is_near) => UNSEEN,
-            None if self.front_rank.is_infinite() => Detail::FULL,
-            None => Detail { interval: SHADOW_ONLY, ..UNSEEN },
-        }
+            None if self.front_rank.is_infinite() => 0.0,
+            None => SHADOW_ONLY,
+        };
+        Detail { interval }
     }
 }
 

@@ -4,18 +4,17 @@
 //! back as they were. So nothing in a tick depends on how often it was drawn.
 
 use crate::{
-    engine::nodes::{local_frame, set_world_frame, world_frame},
+    engine::{
+        nodes::{local_frame, set_local_frame, set_world_frame, world_frame},
+        physics::StandInPhysics,
+    },
     math::{Isometry, mix_frames},
 };
 use fyrox::{
     core::{algebra::Vector2, pool::Handle},
     fxhash::FxHashMap,
     graph::SceneGraph,
-    scene::{
-        camera::Camera,
-        graph::{Graph, physics::PhysicsWorld},
-        node::Node,
-    },
+    scene::{camera::Camera, graph::Graph, node::Node},
 };
 
 /// A longer move in one tick, in metres, is a cut.
@@ -30,9 +29,10 @@ pub(crate) struct Interpolation {
     /// The nodes that the last tick left to be drawn so, each with its frame then. The physics may have moved it since, but
     /// its global transform is still made from that frame.
     movers: Vec<(Handle<Node>, Isometry)>,
-    is_drawn: bool,
-    /// It stands in for the scene's, which would take the drawn places for real ones.
-    physics: Option<Box<PhysicsWorld>>,
+    /// How far from the one to the other they are drawn, until that is undone.
+    share: Option<f32>,
+    /// The scene's own would take the drawn places for real ones.
+    physics: StandInPhysics,
 }
 
 impl Clone for Interpolation {
@@ -48,30 +48,26 @@ impl Interpolation {
         self.movers.extend(movers.filter_map(|mover| Some((mover, local_frame(graph.try_get_node(mover).ok()?)))));
     }
 
+    pub fn share(&self) -> Option<f32> {
+        self.share
+    }
+
     /// Call it at the start of a tick.
     pub fn undo(&mut self, graph: &mut Graph) {
-        if !std::mem::take(&mut self.is_drawn) {
+        if self.share.take().is_none() {
             return;
         }
         self.movers.retain(|&(mover, _)| graph.is_valid_handle(mover));
         let now = Vec::from_iter(self.movers.iter().map(|&(mover, _)| (mover, local_frame(&graph[mover]))));
         self.movers.iter().for_each(|(mover, frame)| set_local_frame(&mut graph[*mover], frame));
-        self.update_global_transforms(graph, now.iter().map(|&(mover, _)| mover));
+        self.physics.update_global_transforms(graph, now.iter().map(|&(mover, _)| mover));
         now.iter().for_each(|(mover, frame)| set_local_frame(&mut graph[*mover], frame));
-    }
-
-    fn update_global_transforms(&mut self, graph: &mut Graph, movers: impl Iterator<Item = Handle<Node>>) {
-        let stand_in = self.physics.get_or_insert_default();
-        std::mem::swap(&mut graph.physics, stand_in);
-        movers.for_each(|mover| graph.update_hierarchical_data_for_descendants(mover));
-        std::mem::swap(&mut graph.physics, stand_in);
     }
 
     /// `tick` counts those in which the game went on, and `share` is how much of the time to the next has passed.
     pub fn draw(&mut self, graph: &mut Graph, tick: u64, share: f32, screen: Vector2<f32>) {
         let movers =
             Vec::from_iter(self.movers.iter().map(|&(mover, _)| mover).filter(|&mover| graph.is_valid_handle(mover)));
-        self.is_drawn = true;
         if tick != self.ticks.0 {
             self.ticks = (tick, tick.abs_diff(self.ticks.0));
             let nodes = movers.iter().flat_map(|&mover| graph.traverse_iter(mover));
@@ -86,6 +82,7 @@ impl Interpolation {
             self.frames = frames.collect();
         }
         let share = 1.0 - (1.0 - share) / self.ticks.1.max(1) as f32;
+        self.share = Some(share);
         let (mut changed, mut cameras) = (Vec::new(), Vec::new());
         for (&handle, [before, now]) in &self.frames {
             let Ok(node) = graph.try_get_node_mut(handle) else { continue };
@@ -99,14 +96,10 @@ impl Interpolation {
             }
         }
         cameras.iter().for_each(|(camera, frame)| set_world_frame(graph, *camera, frame));
-        self.update_global_transforms(graph, movers.into_iter());
+        self.physics.update_global_transforms(graph, movers.into_iter());
         for (camera, _) in cameras {
             graph[camera].cast_mut::<Camera>().into_iter().for_each(|camera| camera.calculate_matrices(screen));
         }
         changed.iter().for_each(|(handle, frame)| set_local_frame(&mut graph[*handle], frame));
     }
-}
-
-fn set_local_frame(node: &mut Node, frame: &Isometry) {
-    node.local_transform_mut().set_position(frame.translation.vector).set_rotation(frame.rotation);
 }

@@ -33,6 +33,8 @@ pub struct CharacterConfig {
     pub(crate) moves: Moves,
     /// The places of the moves that make links, each with a hash of its settings.
     pub(crate) link_moves: Vec<(usize, u64)>,
+    /// None of them was loaded with a look at its Character script or its controller.
+    pub(crate) are_moves_impersonal: bool,
     pub(crate) controller: Option<Box<dyn AnyController>>,
     pub(crate) health: u32,
     pub(crate) team: Option<Name>,

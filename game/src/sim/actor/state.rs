@@ -3,13 +3,12 @@
 use super::{CharacterConfig, loadout::Loadout};
 use crate::{
     math::Vec3,
-    prefetch::prefetch,
     sim::{
         Id,
-        ai::{AnyController, AttackTurns, ControlContext},
+        ai::{AnyController, AttackTurns, ControlContext, TurnRequests},
         character::{Commands, Damage, Event, Look, Pawn, Roster, Status, Target},
         clips::{Guidance, Stride},
-        collision::{Neighbour, Solids},
+        collision::{Neighbour, NeighbourGrid, Solids},
         motor::{Body, Mode},
         moves::framework::Moves,
         navigation::{
@@ -38,6 +37,7 @@ pub(crate) struct Actor {
     pub asked: Commands,
     /// What other agents know of it.
     pub way: Option<Way>,
+    pub turn_requests: TurnRequests,
     pub stride: Stride,
     pub loadout: Loadout,
     /// The sensors that it is in, and those that it came into in the last step, though it may be out again.
@@ -105,6 +105,7 @@ impl Actor {
             pawn,
             asked: Commands::default(),
             way: None,
+            turn_requests: TurnRequests::default(),
             stride: Stride::default(),
             loadout: Loadout::default(),
             volumes: Vec::new(),
@@ -160,20 +161,15 @@ impl Actor {
             && body.floor().and_then(|floor| solids.collider(floor)).is_some_and(|floor| !floor.can_move)
     }
 
-    pub fn as_neighbour(&self, index: usize) -> Option<Neighbour> {
-        let (Body { position, velocity, mode, .. }, motor) = (self.pawn.body, &self.config.motor);
-        let blocks = self.is_enabled() && self.pawn.is_alive() && mode != Mode::Flying;
-        blocks.then(|| Neighbour {
-            position,
-            velocity,
-            radius: *motor.radius,
-            height: self.pawn.body.height(motor),
-            index,
-        })
+    /// With whether it is in the way of others, which one who flies is not.
+    pub fn as_neighbour(&self, index: usize) -> Option<(Neighbour, bool)> {
+        let (Body { position, velocity, mode, .. }, motor) = (self.pawn.body, &*self.config.motor);
+        let body = Neighbour { position, velocity, radius: *motor.radius, height: self.pawn.body.height(motor), index };
+        (self.is_enabled() && self.pawn.is_alive()).then_some((body, mode != Mode::Flying))
     }
 
     pub fn as_target(&self) -> Option<Target> {
-        let (feet, motor, node) = (self.pawn.body.position, &self.config.motor, self.pawn.node);
+        let (feet, motor, node) = (self.pawn.body.position, &*self.config.motor, self.pawn.node);
         let (body, team, is_player) = (Some(self.pawn.body.capsule(motor)), self.pawn.team, self.config.is_player());
         (self.is_enabled() && self.pawn.is_alive()).then_some(Target {
             node,
@@ -208,8 +204,8 @@ impl Actor {
         &mut self,
         (solids, roster): (Solids, &Roster),
         neighbours: &[Neighbour],
-        (navmesh, traffic): (Option<&LiveNavmesh>, &mut Traffic),
-        turns: &mut AttackTurns,
+        (navmesh, traffic, grid): (Option<&LiveNavmesh>, &Traffic, &NeighbourGrid),
+        turns: &AttackTurns,
         dt: f32,
     ) {
         let is_player = self.config.is_player();
@@ -217,8 +213,19 @@ impl Actor {
         let (world, pawn, moves) = (&self.config.world(solids, roster, neighbours), &mut self.pawn, &mut self.moves);
         moves.update(pawn, dt);
         let mut events = std::mem::take(&mut pawn.events);
-        let context =
-            &mut ControlContext { pawn, moves, world, dt, events: &mut events, navmesh, traffic, way: None, turns };
+        let context = &mut ControlContext {
+            pawn,
+            moves,
+            world,
+            dt,
+            events: &mut events,
+            navmesh,
+            traffic,
+            grid,
+            way: None,
+            turns,
+            requests: &mut self.turn_requests,
+        };
         let mut commands = match &mut self.controller {
             _ if !context.pawn.is_alive() => Commands::default(),
             Some(controller) => controller.decide(context),
@@ -273,13 +280,6 @@ impl Actor {
         self.hurt(Damage::new(self.pawn.health.saturating_sub(health), Id::NONE));
         self.pawn.is_evading = was_evading && self.pawn.is_alive();
         self.pawn.heal(health.saturating_sub(self.pawn.health));
-    }
-
-    /// Call it a little before it decides.
-    pub fn prefetch(&self) {
-        prefetch(&*self.config.motor);
-        self.moves.slots.iter().for_each(|slot| slot.prefetch());
-        self.controller.iter().for_each(|controller| prefetch(&**controller));
     }
 
     /// Every body has moved, so a shot can be aimed.

@@ -1,11 +1,12 @@
 //! What a controller knows in one step, and how it gets about.
 
-use super::AttackTurns;
+use super::{AttackTurns, TurnRequests};
 use crate::{
     math::Vec3,
     sim::{
         Id,
         character::{Commands, Event, Pawn, Press},
+        collision::NeighbourGrid,
         moves::{
             Jump,
             framework::{Move, Moves, World},
@@ -31,10 +32,12 @@ pub struct ControlContext<'a> {
     /// Whatever is added here is announced as its character's.
     pub events: &'a mut Vec<Event>,
     pub(crate) navmesh: Option<&'a LiveNavmesh>,
-    pub(crate) traffic: &'a mut Traffic,
+    pub(crate) traffic: &'a Traffic,
+    pub(crate) grid: &'a NeighbourGrid,
     /// What other agents are to know of it.
     pub(crate) way: Option<Way>,
-    pub(crate) turns: &'a mut AttackTurns,
+    pub(crate) turns: &'a AttackTurns,
+    pub(crate) requests: &'a mut TurnRequests,
 }
 
 impl ControlContext<'_> {
@@ -52,7 +55,7 @@ impl ControlContext<'_> {
     /// links of these kinds. Call it in every step.
     pub fn steer(&mut self, agent: &mut NavAgent, links: &LinkKinds) -> Commands {
         let dt = self.dt;
-        let (commands, way) = self.travel(links).map(|mut travel| agent.steer(&mut travel, dt)).unzip();
+        let (commands, way) = self.travel(links).map(|travel| agent.steer(&travel, dt)).unzip();
         self.way = way;
         Commands { keeps_to_route: true, ..commands.unwrap_or_default() }
     }
@@ -84,13 +87,15 @@ impl ControlContext<'_> {
     /// Asks for a turn to attack a target, or keeps one, and says whether it has it. A turn must be asked for in
     /// every step. The one that has `waited` for the most seconds is next.
     pub fn request_turn(&mut self, target: Id, waited: f32) -> bool {
-        self.turns.request(self.pawn.node, target, waited)
+        self.requests.turns.push((target, waited));
+        self.turns.has_turn(self.pawn.node, target)
     }
 
     /// Tells the others at which yaw from a target it stands, and returns the angles to the nearest of them, with a higher yaw
     /// and with a lower. It must be called in every step.
     pub fn take_place_round(&mut self, target: Id, yaw: f32) -> [f32; 2] {
-        self.turns.take_place(self.pawn.node, target, yaw)
+        self.requests.places.push((target, yaw));
+        self.turns.gaps_round(self.pawn.node, target, yaw)
     }
 
     /// Whether as many are attacking a target as the Director allows.
@@ -98,9 +103,9 @@ impl ControlContext<'_> {
         self.turns.is_full(target)
     }
 
-    fn travel<'a>(&'a mut self, kinds: &'a LinkKinds) -> Option<TravelContext<'a>> {
+    fn travel<'a>(&'a self, kinds: &'a LinkKinds) -> Option<TravelContext<'a>> {
         let (live, pawn, moves, world) = (self.navmesh?, self.pawn, self.moves, self.world);
         let (navmesh, revision) = (&**live.navmesh(), live.revision());
-        Some(TravelContext { pawn, moves, world, kinds, navmesh, revision, traffic: self.traffic })
+        Some(TravelContext { pawn, moves, world, kinds, navmesh, revision, traffic: self.traffic, grid: self.grid })
     }
 }

@@ -9,4 +9,4 @@ mod turns;
 pub use context::ControlContext;
 pub(crate) use slot::{AnyController, ControllerSlot};
 pub use traits::Controller;
-pub(crate) use turns::AttackTurns;
+pub(crate) use turns::{AttackTurns, TurnRequests};

@@ -1,7 +1,7 @@
 //! Decides who may attack each target. A turn must be asked for in every step, so that nobody who
 //! dies or is removed can keep one.
 
-use crate::sim::Id;
+use crate::{math::wrapped, sim::Id};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
@@ -22,18 +22,30 @@ pub(crate) struct AttackTurns {
     places: [Vec<(Pair, f32)>; 2],
 }
 
+/// What one character has asked for in a step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TurnRequests {
+    /// Each target, with the seconds that it has waited.
+    pub turns: Vec<(Id, f32)>,
+    /// Each target, with the yaw from it at which it stands.
+    pub places: Vec<(Id, f32)>,
+}
+
 impl AttackTurns {
-    /// Asks for a turn or keeps one, and says whether the attacker has it.
-    pub fn request(&mut self, attacker: Id, target: Id, waited: f32) -> bool {
-        let pair = Pair { attacker, target };
-        self.requests.push((pair, waited));
-        self.granted.contains(&pair)
+    pub fn take_requests(&mut self, attacker: Id, requests: &mut TurnRequests) {
+        let paired = |(target, value)| (Pair { attacker, target }, value);
+        self.requests.extend(requests.turns.drain(..).map(paired));
+        self.places[1].extend(requests.places.drain(..).map(paired));
     }
 
-    pub fn take_place(&mut self, attacker: Id, target: Id, yaw: f32) -> [f32; 2] {
-        self.places[1].push((Pair { attacker, target }, yaw));
+    pub fn has_turn(&self, attacker: Id, target: Id) -> bool {
+        self.granted.contains(&Pair { attacker, target })
+    }
+
+    /// The angles from a yaw to the nearest others round a target, with a higher yaw and with a lower.
+    pub fn gaps_round(&self, attacker: Id, target: Id, yaw: f32) -> [f32; 2] {
         let others = self.places[0].iter().filter(|(pair, _)| pair.target == target && pair.attacker != attacker);
-        let turns = others.map(|(_, other)| (other - yaw).rem_euclid(TAU));
+        let turns = others.map(|(_, other)| wrapped(other - yaw, TAU));
         turns.fold([TAU; 2], |[higher, lower], turn| [higher.min(turn), lower.min(TAU - turn)])
     }
 

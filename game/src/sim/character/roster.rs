@@ -64,27 +64,45 @@ pub(crate) struct Landmark {
 /// Everyone, as they were at the start of a step.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roster {
-    /// With its name. One that is dead or disabled is no target.
-    characters: FxHashMap<Id, (Arc<str>, Option<Target>)>,
-    /// By team, so that nobody in a crowd has to look through its own.
-    teams: Vec<(Option<Name>, Vec<Target>)>,
+    /// Each with its name, in the order of the characters.
+    members: Vec<(Id, Arc<str>)>,
+    places: FxHashMap<Id, usize>,
+    /// By place. One that is dead or disabled is no target.
+    targets: Vec<Option<Target>>,
+    /// The places by team, so that nobody in a crowd has to look through its own.
+    teams: Vec<(Option<Name>, Vec<usize>)>,
     /// In the order of their ids.
     pub landmarks: Arc<[Landmark]>,
 }
 
 impl Roster {
-    pub fn refill(&mut self, characters: impl Iterator<Item = (Id, Arc<str>, Option<Target>)>) {
-        self.characters.clear();
+    pub fn refill<'a>(&mut self, characters: impl ExactSizeIterator<Item = (Id, &'a Arc<str>, Option<Target>)>) {
+        let mut has_changed = characters.len() != self.members.len();
+        self.members.truncate(characters.len());
+        self.targets.clear();
         self.teams.iter_mut().for_each(|(_, members)| members.clear());
-        for (id, name, target) in characters {
-            self.characters.insert(id, (name, target));
+        for (place, (id, name, target)) in characters.enumerate() {
+            if self.members.get(place).is_none_or(|(known, own)| *known != id || !Arc::ptr_eq(own, name)) {
+                self.members.truncate(place);
+                self.members.push((id, name.clone()));
+                has_changed = true;
+            }
+            self.targets.push(target);
             let Some(target) = target else { continue };
-            match self.teams.iter_mut().find(|(team, _)| *team == target.team) {
-                Some((_, members)) => members.push(target),
-                None => self.teams.push((target.team, vec![target])),
+            match self.teams.iter_mut().find(|(team, _)| is_same_team(*team, target.team)) {
+                Some((_, members)) => members.push(place),
+                None => self.teams.push((target.team, vec![place])),
             }
         }
+        if has_changed {
+            self.places = self.members.iter().map(|(id, _)| *id).zip(0..).collect();
+        }
         self.teams.sort_by_key(|(team, _)| *team);
+    }
+
+    /// The character at a place in the order, unless it is no target.
+    pub fn at(&self, place: usize) -> Option<&Target> {
+        self.targets.get(place)?.as_ref()
     }
 
     pub fn landmark(&self, id: Id) -> Option<&Landmark> {
@@ -93,12 +111,12 @@ impl Roster {
     }
 
     pub fn name(&self, id: Id) -> Option<&str> {
-        self.characters.get(&id).map(|(name, _)| &**name).or_else(|| Some(&self.landmark(id)?.name))
+        self.places.get(&id).map(|&place| &*self.members[place].1).or_else(|| Some(&self.landmark(id)?.name))
     }
 
     pub fn target(&self, solids: Solids, node: Id) -> Option<Target> {
-        if let Some((_, character)) = self.characters.get(&node) {
-            return *character;
+        if let Some(&place) = self.places.get(&node) {
+            return self.targets[place];
         }
         let feet = match self.landmark(node) {
             Some(landmark) => landmark.position.filter(|_| landmark.is_enabled)?,
@@ -109,6 +127,12 @@ impl Roster {
 
     /// The living characters that are not on a team, or all of them for no team.
     pub fn outside(&self, team: Option<Name>) -> impl Iterator<Item = &Target> + Clone {
-        self.teams.iter().filter(move |(other, _)| team.is_none() || *other != team).flat_map(|(_, members)| members)
+        let others = self.teams.iter().filter(move |(other, _)| team.is_none() || !is_same_team(*other, team));
+        others.flat_map(|(_, members)| members).filter_map(|&place| self.targets[place].as_ref())
     }
+}
+
+/// Most equal names are one and the same text.
+fn is_same_team(one: Option<Name>, other: Option<Name>) -> bool {
+    one.map(std::ptr::from_ref) == other.map(std::ptr::from_ref) || one == other
 }

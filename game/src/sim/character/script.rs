@@ -3,6 +3,7 @@
 use super::{Blow, ClipPlay, Damage, Intent, Order, Press, Request, Status};
 use crate::{data::Live, math::Vec3, settings::prelude::*};
 use serde::{Deserialize, Serialize};
+use std::{any::Any, sync::Arc};
 
 /// Makes a kinematic rigid body a character. It needs a Motor beside it, and a capsule collider
 /// as a child. The node's origin is at the feet, and it faces +Z.
@@ -31,6 +32,10 @@ pub struct Character {
     #[visit(skip)]
     #[reflect(hidden)]
     pub(crate) first_status: Status,
+    /// What the engine's side has in place of its model's nodes, if it has taken those out.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub(crate) model: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// What passes between game code and the Director.
@@ -59,6 +64,7 @@ impl Default for Character {
             intent: Intent::default(),
             mailbox: Live::default(),
             first_status: Status::default(),
+            model: None,
         }
     }
 }
@@ -66,7 +72,9 @@ impl Default for Character {
 /// Two are equal if the settings that make up a character are.
 impl PartialEq for Character {
     fn eq(&self, other: &Self) -> bool {
-        self.health == other.health && self.team == other.team && self.remove_after == other.remove_after
+        // Comparing the bytes of two empty texts takes the processor as long as all the rest of a character's settings.
+        let has_same_team = self.team.is_empty() && other.team.is_empty() || self.team == other.team;
+        self.health == other.health && has_same_team && self.remove_after == other.remove_after
     }
 }
 

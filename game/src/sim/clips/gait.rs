@@ -1,7 +1,7 @@
 //! The clips that a character strides with, and what its feet do in them.
 
 use super::{Clip, Print};
-use crate::math::{Vec3, flat, flat_direction, mix, progress};
+use crate::math::{Vec3, flat, flat_direction, mix, progress, wrapped};
 use fyrox::core::parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -139,7 +139,7 @@ impl GaitMix<'_> {
 
     pub fn contact(&self, foot: usize) -> Contact {
         let [slower, faster] = self.gaits.map(|gait| gait.contacts[foot]);
-        let later = (faster.lands - slower.lands + 0.5).rem_euclid(1.0) - 0.5;
+        let later = wrapped(faster.lands - slower.lands + 0.5, 1.0) - 0.5;
         Contact { lands: slower.lands + later * self.share, lasts: mix(slower.lasts, faster.lasts, self.share) }
     }
 

@@ -17,7 +17,9 @@ const HEAD_ROOM: f32 = 0.11;
 /// A point on a bone.
 #[derive(Clone, Copy, Debug)]
 pub struct Joint {
-    /// The bone's node.
+    /// The bone.
+    pub bone: usize,
+    /// Its node, if it has one.
     pub node: Id,
     /// The point, in metres, in the bone's frame.
     pub offset: Vec3,
@@ -38,7 +40,7 @@ impl ClipSet {
 /// Everything needed to pose one character.
 #[derive(Clone, Debug)]
 pub struct Rig {
-    /// The Animation Player's node.
+    /// The Animation Player's node, unless the model's nodes have been taken out of the scene.
     pub player: Id,
     /// The bones.
     pub skeleton: Skeleton,
@@ -172,7 +174,7 @@ impl Rig {
     /// The joints that a trace reports, by name.
     #[doc(hidden)]
     pub fn joints(&self) -> [(&'static str, Joint); 10] {
-        let joint = |bone: usize, offset| Joint { node: self.skeleton.bones[bone].node, offset };
+        let joint = |bone: usize, offset| Joint { bone, node: self.skeleton.bones[bone].node, offset };
         let origin = |bone| joint(bone, Vec3::zeros());
         let ([left_arm, right_arm], [left_leg, right_leg]) = (self.arms, self.legs);
         [

@@ -22,6 +22,9 @@ settings! {
         turn_head: bool = true,
         /// Clear this to leave the bones to a state machine of your own. Moves, warping and hits work as before.
         pose_bones: bool = true,
+        /// Clear this for a much cheaper enemy: while the game runs, its bones and meshes are then no nodes. Hang things on it
+        /// with Sockets. A player keeps them.
+        keep_bone_nodes: bool = true,
     }
 }
 

@@ -43,7 +43,7 @@ impl Skeleton {
         self.bones[bone].scale.abs()
     }
 
-    /// A bone's node.
+    /// A bone's node, which is none unless the character keeps its bone nodes.
     pub fn node(&self, bone: usize) -> Id {
         self.bones[bone].node
     }

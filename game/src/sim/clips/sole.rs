@@ -17,9 +17,10 @@ impl Print {
         Self { point: self.point.lerp(&other.point, share), yaw: self.yaw + turn_between(self.yaw, other.yaw) * share }
     }
 
-    /// A print that a body has in its own frame, on the level ground of the world.
-    pub fn of_body(self, feet: Vec3, yaw: f32) -> Self {
-        Self { point: flat(feet + turned(yaw) * self.point), yaw: yaw + self.yaw }
+    /// Prints that a body has in its own frame, on the level ground of the world.
+    pub fn of_body(prints: [Self; 2], feet: Vec3, yaw: f32) -> [Self; 2] {
+        let turn = turned(yaw);
+        prints.map(|print| Self { point: flat(feet + turn * print.point), yaw: yaw + print.yaw })
     }
 }
 

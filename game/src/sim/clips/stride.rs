@@ -6,7 +6,7 @@
 
 use super::{FootStep, Gaits, Heading, Performance, Print, Rig, gait::GaitMix};
 use crate::{
-    math::{Vec3, easing, flat, flat_direction, forward, mix, progress, turn_between, turned, yaw_of},
+    math::{Vec3, easing, flat, flat_direction, forward, mix, progress, turn_between, turned, wrapped, yaw_of},
     sim::character::{Event, Foot, Pawn},
     spring::Spring,
 };
@@ -87,15 +87,16 @@ impl Stride {
             lead => lead,
         };
         self.settled_for += dt;
-        let placed = |print: Print| print.of_body(body.position, body.yaw);
+        let placed = |prints| Print::of_body(prints, body.position, body.yaw);
         match self.lead {
             Lead::Nothing | Lead::Air => {
-                self.lowest = usize::from(doing.prints[1].point.y < doing.prints[0].point.y);
-                self.landing = doing.is_clip.then(|| placed(doing.prints[self.lowest]));
+                let [left, right] = doing.prints;
+                self.lowest = usize::from(right.point.y < left.point.y);
+                self.landing = doing.is_clip.then(|| placed([left, right])[self.lowest]);
             }
             Lead::Gait(_) => self.stride(rig, gaits, pawn, before, dt),
             Lead::Stance | Lead::Clip => {
-                let own = doing.prints.map(placed);
+                let own = placed(doing.prints);
                 let bears = doing.prints.map(|print| self.lead == Lead::Stance || print.point.y < 0.02);
                 if self.lead == Lead::Clip && matches!(before, Lead::Gait(_)) {
                     self.stamp(pawn, own, bears);
@@ -133,7 +134,8 @@ impl Stride {
             let angle = turn_between(pawn.commands.facing.unwrap_or(pawn.body.yaw), yaw_of(wanted));
             // Legs turn more easily from a straight stride than from a side step.
             let cost = |heading: Heading| {
-                let ease = f32::from(heading == self.heading) + f32::from(libm::cosf(heading.yaw()).abs() > 0.5) * 2.0;
+                let ease = f32::from(heading == self.heading)
+                    + f32::from(matches!(heading, Heading::Forward | Heading::Back)) * 2.0;
                 turn_between(heading.yaw(), angle).abs() - LOYALTY * ease
             };
             let headings = Heading::ALL.into_iter().filter(|&heading| gaits.has(heading));
@@ -177,18 +179,19 @@ impl Stride {
         let (contacts, yaw) = ([0, 1].map(|foot| gaits.contact(foot)), body.yaw + self.turn);
         let grade = (self.climbing.value.abs() / self.pace.max(1.0)).min(0.7);
         let cadence = gaits.cadence(self.pace) * (1.0 + 0.35 * self.briskness.value + 0.8 * grade);
-        self.phase = match before {
+        let phase = match before {
             Lead::Gait(_) => self.phase + cadence * dt,
             Lead::Air => contacts[self.lowest].lands + 0.02,
             _ => contacts[self.first_to_move()].lands - 0.36,
-        }
-        .rem_euclid(1.0);
-        let guides = self.guides(&gaits, yaw, cadence).map(|print| print.of_body(body.position, yaw));
+        };
+        self.phase = wrapped(phase, 1.0);
+        let guides = Print::of_body(self.guides(&gaits, yaw, cadence), body.position, yaw);
         self.take_over(pawn, before, guides, SCRAMBLE);
-        let since = contacts.map(|contact| (self.phase - contact.lands).rem_euclid(1.0));
-        pawn.leading_foot = FEET[usize::from((since[1] - 0.15).rem_euclid(1.0) > (since[0] - 0.15).rem_euclid(1.0))];
+        let since = contacts.map(|contact| wrapped(self.phase - contact.lands, 1.0));
+        pawn.leading_foot = FEET[usize::from(wrapped(since[1] - 0.15, 1.0) > wrapped(since[0] - 0.15, 1.0))];
         for foot in 0..2 {
-            let (bears, reach) = (since[foot] < contacts[foot].lasts, self.reach(rig, pawn, foot));
+            let bears = since[foot] < contacts[foot].lasts;
+            let reach = if self.steps[foot].is_planted() { self.reach(rig, pawn, foot) } else { 0.0 };
             // It goes on pushing while the other is in the air, as long as that leaves it time for its own swing.
             let pushes = !self.steps[1 - foot].is_planted() && reach < 0.6 * REACH && since[foot] < 0.55;
             let step = &mut self.steps[foot];

@@ -1,6 +1,7 @@
 //! Finds each body's nearest neighbours, through a grid that is refilled in every step.
 
 use crate::math::Vec3;
+use fyrox::core::arrayvec::ArrayVec;
 use std::ops::Range;
 
 /// Bodies further apart than this ignore each other.
@@ -26,63 +27,115 @@ pub struct Neighbour {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NeighbourGrid {
-    /// By character.
-    bodies: Vec<Option<Neighbour>>,
-    /// Each body's cell and index, in order.
-    sorted: Vec<([i32; 2], usize)>,
+    /// In the order in which they were given, each with whether it is in the way of others.
+    given: Vec<(Neighbour, bool)>,
+    /// The same, bucket after bucket. The cells of a square repeat over the level, and each is a bucket.
+    sorted: Vec<(Neighbour, bool)>,
+    /// Where each bucket starts, and where the last ends.
+    starts: Vec<u32>,
+    /// The square's side in cells, which is a power of two.
+    side: usize,
     /// `REACH`, and more for very wide bodies.
     cell_size: f32,
-    /// Everyone's neighbours, and by character where its own are.
-    found: Vec<Neighbour>,
-    ranges: Vec<Range<usize>>,
 }
 
 impl NeighbourGrid {
-    pub fn refill(&mut self, bodies: impl Iterator<Item = Option<Neighbour>>) {
-        self.bodies.clear();
-        self.bodies.extend(bodies);
-        self.cell_size = self.bodies.iter().flatten().fold(REACH, |size, body| size.max(2.0 * body.radius + 1.0));
-        self.sorted.clear();
-        let size = self.cell_size;
-        self.sorted.extend(self.bodies.iter().flatten().map(|body| (cell(body.position, size), body.index)));
-        self.sorted.sort_unstable();
-        self.found.clear();
-        self.ranges.clear();
-        self.ranges.resize(self.bodies.len(), 0..0);
+    pub fn refill(&mut self, bodies: impl Iterator<Item = (Neighbour, bool)>) {
+        self.given.clear();
+        self.given.extend(bodies);
+        self.cell_size = self.given.iter().fold(REACH, |size, (body, _)| size.max(2.0 * body.radius + 1.0));
+        self.side = (2 * self.given.len()).isqrt().next_power_of_two().max(4);
+        self.starts.clear();
+        self.starts.resize(self.side * self.side + 2, 0);
+        for (body, _) in &self.given {
+            let bucket = self.bucket(self.cell(body.position));
+            self.starts[bucket + 2] += 1;
+        }
+        (1..self.starts.len()).for_each(|bucket| self.starts[bucket] += self.starts[bucket - 1]);
+        self.sorted.clone_from(&self.given);
+        for body in &self.given {
+            let bucket = self.bucket(self.cell(body.0.position));
+            self.sorted[self.starts[bucket + 1] as usize] = *body;
+            self.starts[bucket + 1] += 1;
+        }
     }
 
-    /// The nearest comes first.
-    pub fn find(&mut self, index: usize, position: Vec3) -> &[Neighbour] {
-        let ([x, z], size) = (cell(position, self.cell_size), self.cell_size);
-        let start = self.found.len();
-        for row in x - 1..=x + 1 {
-            let first = self.sorted.partition_point(|(cell, _)| *cell < [row, z - 1]);
-            let others = self.sorted[first..]
-                .iter()
-                .take_while(|(cell, _)| *cell <= [row, z + 1])
-                .filter(|(_, other)| *other != index);
-            let is_near = |body: &Neighbour| {
-                (body.position - position).xz().norm_squared() < size * size
-                    && (body.position.y - position.y).abs() < 5.0
-            };
-            self.found.extend(others.filter_map(|(_, other)| self.bodies[*other]).filter(is_near));
+    /// Those of the character at an index. The nearest comes first.
+    pub fn find(&self, index: usize, position: Vec3) -> ArrayVec<Neighbour, MOST_NEIGHBOURS> {
+        // The bits of a squared distance sort as it does. Below them is the body's index, and beside them its place.
+        let (mut nearest, mut count) = ([(u64::MAX, 0); MOST_NEIGHBOURS], 0);
+        for place in self.places_round(position).into_iter().flatten() {
+            let (body, blocks) = &self.sorted[place];
+            let offset = body.position - position;
+            let key = u64::from(offset.norm_squared().to_bits()) << 32 | body.index as u64;
+            let is_near = offset.xz().norm_squared() < self.cell_size * self.cell_size && offset.y.abs() < 5.0;
+            if is_near && *blocks && body.index != index && key < nearest[MOST_NEIGHBOURS - 1].0 {
+                let mut rank = count.min(MOST_NEIGHBOURS - 1);
+                while rank > 0 && nearest[rank - 1].0 > key {
+                    nearest[rank] = nearest[rank - 1];
+                    rank -= 1;
+                }
+                (nearest[rank], count) = ((key, place), (count + 1).min(MOST_NEIGHBOURS));
+            }
         }
-        let distance = |body: &Neighbour| ((body.position - position).norm_squared().to_bits(), body.index);
-        if self.found.len() > start + MOST_NEIGHBOURS {
-            self.found[start..].select_nth_unstable_by_key(MOST_NEIGHBOURS, distance);
-            self.found.truncate(start + MOST_NEIGHBOURS);
-        }
-        self.found[start..].sort_unstable_by_key(distance);
-        self.ranges[index] = start..self.found.len();
-        self.found(index)
+        nearest[..count].iter().map(|&(_, place)| self.sorted[place].0).collect()
     }
 
-    /// What [`Self::find`] last gave for a character.
-    pub fn found(&self, index: usize) -> &[Neighbour] {
-        &self.found[self.ranges[index].clone()]
+    /// The indices of all whom a body at a point could touch, and of some more.
+    pub fn indices_round(&self, point: Vec3) -> impl Iterator<Item = usize> {
+        self.places_round(point).into_iter().flatten().map(|place| self.sorted[place].0.index)
+    }
+
+    /// Three rows of three cells. A row's buckets lie side by side, unless it goes over the square's edge.
+    fn places_round(&self, point: Vec3) -> ArrayVec<Range<usize>, 6> {
+        let ([x, z], mut ranges) = (self.cell(point), ArrayVec::new());
+        let places = |first: usize, last: usize| self.starts[first] as usize..self.starts[last + 1] as usize;
+        for x in [x - 1, x, x + 1] {
+            let [first, last, row] = [z - 1, z + 1, 0].map(|z| self.bucket([x, z]));
+            if first < last {
+                ranges.push(places(first, last));
+            } else {
+                ranges.extend([places(first, row + self.side - 1), places(row, last)]);
+            }
+        }
+        ranges
+    }
+
+    fn cell(&self, position: Vec3) -> [i32; 2] {
+        [position.x, position.z].map(|value| ((value / self.cell_size).floor() as i32).clamp(-1 << 30, 1 << 30))
+    }
+
+    fn bucket(&self, cell: [i32; 2]) -> usize {
+        let [x, z] = cell.map(|number| number as usize & (self.side - 1));
+        x * self.side + z
     }
 }
 
-fn cell(position: Vec3, size: f32) -> [i32; 2] {
-    [position.x, position.z].map(|value| ((value / size).floor() as i32).clamp(-1 << 30, 1 << 30))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox::core::rand::{Rng, SeedableRng};
+
+    #[test]
+    fn the_grid_finds_what_a_search_of_everyone_does() {
+        let (random, mut grid) = (&mut rand_pcg::Pcg32::seed_from_u64(1), NeighbourGrid::default());
+        for (count, spread) in [(1, 1.0), (5, 2.0), (40, 3.0), (40, 30.0), (600, 60.0), (600, 0.001)] {
+            let bodies = Vec::from_iter((0..count).map(|index| {
+                let position =
+                    Vec3::from_fn(|_, _| random.gen_range(-spread..spread)).component_mul(&Vec3::new(1.0, 0.1, 1.0));
+                Neighbour { position, velocity: Vec3::zeros(), radius: 0.35, height: 1.8, index }
+            }));
+            grid.refill(bodies.iter().map(|&body| (body, true)));
+            for own in &bodies {
+                let offset = |other: &Neighbour| other.position - own.position;
+                let is_near = |other: &&Neighbour| {
+                    offset(other).xz().norm_squared() < REACH * REACH && offset(other).y.abs() < 5.0
+                };
+                let mut near = Vec::from_iter(bodies.iter().filter(|other| other.index != own.index).filter(is_near));
+                near.sort_by(|a, b| offset(a).norm_squared().total_cmp(&offset(b).norm_squared()));
+                let found = grid.find(own.index, own.position).into_iter().map(|other| other.index);
+                assert!(found.eq(near.iter().take(MOST_NEIGHBOURS).map(|other| other.index)));
+            }
+        }
+    }
 }

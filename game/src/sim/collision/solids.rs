@@ -12,10 +12,11 @@ use crate::{
         collision::shapes::{Capsule, CollisionShape, Hit, Sweep, keep_first},
     },
 };
-use std::cell::{Cell, RefCell};
+use fyrox::core::parking_lot::Mutex;
+use std::cell::Cell;
 
 /// Each cast's shape, how far it got, and what it touched.
-pub(crate) type CastLog = RefCell<Vec<(Capsule, Vec3, Option<Vec3>)>>;
+pub(crate) type CastLog = Mutex<Vec<(Capsule, Vec3, Option<Vec3>)>>;
 
 /// The solid colliders of a scene: all but sensors and characters.
 #[derive(Clone, Copy)]
@@ -284,7 +285,7 @@ impl<'a> Solids<'a> {
         let length = first.map_or(sweep.length, |hit| hit.distance);
         self.ahead.iter().for_each(|moved| keep_first(&mut first, self.sweep_ahead(moved, &sweep)));
         if let Some(log) = self.log {
-            log.borrow_mut().push((sweep.capsule, sweep.direction * length, first.map(|hit| hit.point)));
+            log.lock().push((sweep.capsule, sweep.direction * length, first.map(|hit| hit.point)));
         }
         first
     }

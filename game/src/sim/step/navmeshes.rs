@@ -93,7 +93,12 @@ impl Navmeshes {
     pub fn provide_all(&mut self, site: NavmeshSite, notices: &mut Vec<Notice>) {
         let active = site.actors.iter().filter(|actor| actor.is_active());
         let expected = site.expected().filter(|_| site.actors.iter().any(Actor::is_active));
-        for config in active.map(|actor| &*actor.config).filter(|config| config.navigates()).chain(expected) {
+        // Most are of the same kind as the one before.
+        let mut last = std::ptr::null();
+        let kinds = active
+            .map(|actor| &*actor.config)
+            .filter(|&config| !std::ptr::eq(std::mem::replace(&mut last, config), config));
+        for config in kinds.filter(|config| config.navigates()).chain(expected) {
             self.provide(config, site, notices);
         }
     }

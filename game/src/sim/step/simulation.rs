@@ -115,8 +115,7 @@ impl Simulation {
     }
 
     pub(crate) fn refill_roster(&mut self) {
-        self.roster
-            .refill(self.population.actors.iter().map(|actor| (actor.id(), actor.name.clone(), actor.as_target())));
+        self.roster.refill(self.population.actors.iter().map(|actor| (actor.id(), &actor.name, actor.as_target())));
     }
 
     fn take_inputs(&mut self, inputs: &Inputs, events: &mut Events) {

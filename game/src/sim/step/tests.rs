@@ -27,6 +27,7 @@ fn walker() -> Arc<CharacterConfig> {
         faults: Vec::new(),
         blocked: Blocked::Enemies,
         moves,
+        are_moves_impersonal: true,
         link_moves: vec![(0, 0)],
         controller: Some(Box::new(ControllerSlot { state: enemy.start(0), script: enemy.into() })),
         health: 100,

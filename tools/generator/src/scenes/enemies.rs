@@ -10,7 +10,7 @@ use fyrox::{
     scene::{Scene, node::Node, pivot::PivotBuilder},
 };
 
-use traceur::{AtRest, Effects, Enemy, Melee, Motor, Stagger, math::Vec3};
+use traceur::{Animator, AtRest, Effects, Enemy, Melee, Motor, Stagger, math::Vec3};
 use traceur_authoring::{project::prefab_path, stage};
 
 struct Breed {
@@ -71,6 +71,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         (breed.temper)(&mut enemy);
         let (mut scene, body) = character(workshop, breed.name, motor)?;
         scene.graph[body].add_script(enemy);
+        scene.graph[body].try_get_scripts_mut::<Animator>().for_each(|animator| *animator.keep_bone_nodes = false);
         let [skin, head] = ["body", "head"].map(|name| scene.graph.find_handle_by_name_from_root(name));
         let shell = materials::plain(workshop, &format!("{file}_shell"), breed.shell)?;
         let finishes = [Some(shell), None, Some(materials::plain(workshop, &format!("{file}_accent"), breed.accent)?)];

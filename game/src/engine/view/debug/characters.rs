@@ -21,9 +21,8 @@ fn sketch_one(sketch: &mut Sketch, actor: &Actor, view: &CharacterView) {
     if let Some((melee, assets)) = actor.moves.slot::<Melee>().zip(config.melee()) {
         waits.extend(melee.state.waits(assets).map(|(name, seconds)| format!("\n{name} {seconds:.1} s")));
         let fighting = melee.action.as_ref().zip(config.rig.as_ref());
-        if let Some(boxes) =
-            fighting.and_then(|(action, rig)| action.live_hit_boxes(assets, rig, &view.state.poser.posed))
-        {
+        let pose = view.state.pose.get();
+        if let Some(boxes) = fighting.and_then(|(action, rig)| action.live_hit_boxes(assets, rig, &pose.poser.posed)) {
             sketch_hit_boxes(sketch, boxes, true);
         }
     }

@@ -104,9 +104,9 @@ fn effects_of(node: &Node) -> Option<&Effects> {
 }
 
 fn swing(glow: &mut Glow, view: &CharacterView, actor: &Actor, graph: &Graph) -> Option<()> {
-    let posed = &view.state.poser.posed;
-    actor.pawn.action().filter(|_| view.is_posed && !posed.pose.0.is_empty())?;
+    actor.pawn.action().filter(|_| view.is_posed)?;
     let strike = actor.moves.slot::<Melee>()?.action.as_ref()?.strike()?;
+    let posed = &view.state.pose.get().poser.posed;
     let boxes = actor.config.melee()?.hit_boxes(actor.config.rig.as_ref()?, strike.0, posed);
     glow.swing(view.node, effects_of(graph.try_get_node(view.node).ok()?)?, strike, boxes);
     Some(())

@@ -6,7 +6,7 @@ use crate::sim::{
     clips::{Clip, Rig},
     motor::Motor,
 };
-use std::{any::Any, sync::Arc};
+use std::{any::Any, cell::RefCell, sync::Arc};
 
 /// What a move reads its assets with, and reports what is wrong with its settings to.
 pub struct Loader<'a> {
@@ -14,14 +14,26 @@ pub struct Loader<'a> {
     pub motor: &'a Motor,
     /// Its model, unless it has none that can be posed.
     pub rig: Option<&'a Rig>,
-    pub(crate) scripts: &'a [&'a dyn Any],
-    pub(crate) has_node: &'a dyn Fn(Id) -> bool,
-    pub(crate) faults: &'a mut Vec<Fault>,
+    scripts: &'a [&'a dyn Any],
+    /// The places of those that have been asked for.
+    pub(crate) read_scripts: RefCell<Vec<usize>>,
+    has_node: &'a dyn Fn(Id) -> bool,
+    faults: &'a mut Vec<Fault>,
     /// What the move that is being loaded has shared.
     pub(crate) shared: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 impl<'a> Loader<'a> {
+    pub(crate) fn new(
+        motor: &'a Motor,
+        rig: Option<&'a Rig>,
+        scripts: &'a [&'a dyn Any],
+        has_node: &'a dyn Fn(Id) -> bool,
+        faults: &'a mut Vec<Fault>,
+    ) -> Self {
+        Self { motor, rig, scripts, read_scripts: RefCell::default(), has_node, faults, shared: Vec::new() }
+    }
+
     /// A clip of the character's model. If there is none, that is reported against `setting`, which is
     /// where the designer typed the name, such as "Dash > Clip".
     pub fn clip(&mut self, name: &str, setting: &str) -> Option<Clip> {
@@ -40,7 +52,9 @@ impl<'a> Loader<'a> {
 
     /// Another of the character's moves, or its controller, with its settings in range.
     pub fn script<T: Any>(&self) -> Option<&'a T> {
-        self.scripts.iter().find_map(|script| script.downcast_ref())
+        let place = self.scripts.iter().position(|script| script.is::<T>())?;
+        self.read_scripts.borrow_mut().push(place);
+        self.scripts[place].downcast_ref()
     }
 
     /// Whether a setting names a node that the scene has.

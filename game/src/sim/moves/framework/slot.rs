@@ -7,7 +7,6 @@ use super::{
 use crate::{
     data::{Name, Packed},
     math::Vec3,
-    prefetch::prefetch,
     shared::Shared,
     sim::{
         character::{Doing, Event, Outcome, Pawn, Press, Refused},
@@ -23,16 +22,16 @@ pub(crate) struct MoveSlot<M: Move> {
     pub assets: Shared<M::Assets>,
     shared: SharedAssets,
     pub state: M::State,
-    pub action: Option<M::Action>,
+    /// An action may be large, and most moves have none most of the time.
+    pub action: Option<Box<M::Action>>,
     /// What it has offered to begin, while the action before it is being finished.
-    offered: Option<M::Action>,
+    offered: Option<Box<M::Action>>,
 }
 
 /// The calls of [`Move`] and [`Action`], for a list of slots.
 pub(crate) trait AnyMove: Any + Debug + Send + Sync {
     fn name(&self) -> Name;
     fn family(&self) -> Name;
-    fn prefetch(&self);
     fn starts_in_the_air(&self) -> bool;
     fn link_reach(&self) -> f32;
     fn far_landings(&self, pawn: &Pawn, world: &World) -> Vec<Vec3>;
@@ -89,7 +88,7 @@ impl<M: Move> MoveSlot<M> {
 
     fn parts<'a>(&'a mut self, pawn: &'a mut Pawn) -> (MoveMut<'a, M>, Option<&'a mut M::Action>) {
         let (script, assets, is_running) = (&*self.script, &*self.assets, self.action.is_some());
-        (MoveMut { script, assets, state: &mut self.state, pawn, is_running }, self.action.as_mut())
+        (MoveMut { script, assets, state: &mut self.state, pawn, is_running }, self.action.as_deref_mut())
     }
 }
 
@@ -100,10 +99,6 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn family(&self) -> Name {
         M::FAMILY
-    }
-
-    fn prefetch(&self) {
-        prefetch(&*self.script);
     }
 
     fn starts_in_the_air(&self) -> bool {
@@ -175,7 +170,7 @@ impl<M: Move> AnyMove for MoveSlot<M> {
             let rest = format_args!("leaves {room:.2} m of headroom; standing up needs {standing:.2} m");
             return Start::Refuse(Refused::by(node, "no_headroom", rest));
         }
-        Start::Begin(self.offered.insert(action).name())
+        Start::Begin(self.offered.insert(Box::new(action)).name())
     }
 
     fn answer(&mut self, pawn: &mut Pawn, press: Press, world: &World) -> Answer {
@@ -264,7 +259,7 @@ impl<M: Move> AnyMove for MoveSlot<M> {
     fn restore(&mut self, saved: Option<&Packed>) -> Result<(), String> {
         (self.state, self.action) = Default::default();
         let saved = with_assets(&self.shared, || saved.map(Packed::unpack).transpose())?;
-        let (state, mut action): (_, Vec<M::Action>) = saved.unwrap_or_default();
+        let (state, mut action): (_, Vec<Box<M::Action>>) = saved.unwrap_or_default();
         (self.state, self.action) = (state, action.pop());
         Ok(())
     }

@@ -22,6 +22,8 @@ pub struct MeleeState {
     pub sword_size: f32,
     /// Seconds left until each strike is ready.
     cooldowns: Vec<f32>,
+    /// All of those are 0, and need not be read.
+    is_cool: bool,
     /// Seconds left in which no attack starts.
     pub(super) rest: f32,
     on_guard_for: f32,
@@ -60,9 +62,11 @@ impl MeleeState {
     /// A weapon changes only between attacks.
     pub(super) fn pass_time(&mut self, assets: &MeleeAssets, pawn: &Pawn, is_running: bool, dt: f32) {
         self.cooldowns.resize(assets.strikes.len(), 0.0);
-        for seconds in self.cooldowns.iter_mut().chain([&mut self.rest, &mut self.on_guard_for, &mut self.combo.1]) {
+        let cooling = if self.is_cool { &mut [][..] } else { &mut self.cooldowns };
+        for seconds in cooling.iter_mut().chain([&mut self.rest, &mut self.on_guard_for, &mut self.combo.1]) {
             *seconds = (*seconds - dt).max(0.0);
         }
+        self.is_cool = cooling.iter().all(|&seconds| seconds == 0.0);
         if !is_running {
             let is_weak = (pawn.health() as f32 / pawn.max_health() as f32) < *assets.settings.fists_below;
             self.uses_fists = is_weak || assets.socket.is_none() || *assets.settings.weapon == WeaponMode::Fist;
@@ -75,7 +79,7 @@ impl MeleeState {
         if let Some((strike, cooldown)) =
             strike.and_then(|strike| Some((strike, self.cooldowns.get_mut(strike.index())?)))
         {
-            *cooldown = strike.cooldown;
+            (*cooldown, self.is_cool) = (strike.cooldown, false);
         }
         if pawn.commands.target.is_none() {
             self.on_guard_for = ON_GUARD;

@@ -6,12 +6,13 @@ use super::{
     gridlock::Gridlock,
     recovery::Recovery,
     ride::Ride,
-    traffic::{Claim, ClaimStage, Rank},
+    traffic::{Claim, ClaimStage, Rank, RouteNeed},
 };
 use crate::{
     math::{Vec3, flat},
     sim::{
         character::{Commands, Driver, Pawn},
+        collision::NeighbourGrid,
         motor::{Body, Drive, Mode},
         moves::framework::{Moves, World},
         navigation::{
@@ -34,7 +35,8 @@ pub(crate) struct TravelContext<'a> {
     pub navmesh: &'a Navmesh,
     /// It changes when the navmesh does.
     pub revision: u32,
-    pub traffic: &'a mut Traffic,
+    pub traffic: &'a Traffic,
+    pub grid: &'a NeighbourGrid,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -141,7 +143,7 @@ impl NavAgent {
     }
 
     /// The commands of one step, and what the others are to know of it.
-    pub(crate) fn steer(&mut self, now: &mut TravelContext, dt: f32) -> (Commands, Way) {
+    pub(crate) fn steer(&mut self, now: &TravelContext, dt: f32) -> (Commands, Way) {
         let body = &now.pawn.body;
         let set_out = self.set_out.filter(|_| !self.arrived).unwrap_or(now.traffic.time);
         self.set_out = self.destination.map(|_| set_out);
@@ -161,6 +163,7 @@ impl NavAgent {
             lane: None,
             destination: self.bound_for(),
             claim: None,
+            wanted_route: None,
         };
         let grounded = body.mode == Mode::Walking;
         if !now.pawn.is_busy()
@@ -195,7 +198,7 @@ impl NavAgent {
         if !grounded && body.air_time > 0.0 && matches!(self.control, Control::Agent) {
             self.control = Control::Airborne(0.0);
         }
-        self.plan(now, dt);
+        self.plan(now, &mut way, dt);
         let commands =
             if matches!(self.control, Control::Airborne(_)) { self.fly(now) } else { self.walk(now, &mut way, dt) };
         (commands, way)
@@ -249,7 +252,7 @@ impl NavAgent {
         self.recovery.forget_progress();
     }
 
-    fn plan(&mut self, now: &mut TravelContext, dt: f32) {
+    fn plan(&mut self, now: &TravelContext, way: &mut Way, dt: f32) {
         let Some(destination) = self.bound_for().map(|point| now.by_way_of_lifts(point)) else {
             (self.route, self.planned) = (Route::default(), None);
             return;
@@ -264,8 +267,12 @@ impl NavAgent {
             let is_due = (moved > 1.0 || moved > 0.1 && age > 0.2 * remoteness || age > 1.5)
                 && (self.stage != Some(ClaimStage::Going) || moved > 1.0);
             let is_direct = || surface.under(body.position).is_some_and(|spot| surface.is_straight(spot, destination));
-            let is_outdated = *revision != now.revision && now.traffic.may_plan(true);
-            if !(is_outdated || is_due && (is_direct() || now.traffic.may_plan(false) || age > 4.0)) {
+            let need = if *revision != now.revision { RouteNeed::Outdated } else { RouteNeed::Due };
+            if !is_due && need == RouteNeed::Due {
+                return;
+            }
+            if !(now.traffic.may_plan(way.who) || is_due && (age > 4.0 || is_direct())) {
+                way.wanted_route = Some(need);
                 return;
             }
         }

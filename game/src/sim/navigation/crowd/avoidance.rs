@@ -1,5 +1,6 @@
-//! Steers round other bodies with `dodgy_2d`, and keeps the result on the navmesh.
+//! Steers round other bodies, and keeps the result on the navmesh.
 
+use super::orca::{self, HalfPlane, HalfPlanes};
 use crate::{
     math::{Vec3, flat, flat_direction, left_of},
     sim::{
@@ -8,12 +9,8 @@ use crate::{
         navigation::mesh::{Spot, Surface},
     },
 };
-use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
-use fyrox::core::arrayvec::ArrayVec;
-use std::borrow::Cow;
+use glam::Vec2;
 
-const OPTIONS: AvoidanceOptions =
-    AvoidanceOptions { obstacle_margin: 0.0, time_horizon: 0.6, obstacle_time_horizon: 1.0 };
 const PERSONAL_SPACE: f32 = 0.04;
 /// How far off the navmesh momentum may carry a body. The ground goes on a little beyond it.
 const LEEWAY: f32 = 0.05;
@@ -27,26 +24,21 @@ pub(super) fn avoid(
     top_speed: f32,
 ) -> Vec3 {
     let level = |vector: Vec3| Vec2::new(vector.x, vector.z);
-    let agent = |position: Vec3, velocity: Vec3, radius: f32| Agent {
-        position: level(position - body.position),
-        velocity: level(velocity),
-        radius: radius + PERSONAL_SPACE,
-        avoidance_responsibility: 1.0,
-    };
-    // On an exact overlap `dodgy_2d` draws a random number. The motor parts such bodies.
+    // The motor parts bodies that stand on one spot.
     let others = around.neighbours.iter().filter(|other| {
         (other.position.y - body.position.y).abs() < 1.0
             && flat(other.position - body.position).norm() > 0.01
             && is_avoided(other.index)
     });
-    let others = others.map(|other| Cow::Owned(agent(other.position, other.velocity, other.radius)));
-    let others: ArrayVec<_, MOST_NEIGHBOURS> = others.take(MOST_NEIGHBOURS).collect();
-    if others.is_empty() {
+    let planes = HalfPlanes::from_iter(others.take(MOST_NEIGHBOURS).map(|other| {
+        let room = *around.motor.radius + other.radius + 2.0 * PERSONAL_SPACE;
+        HalfPlane::avoiding(level(body.velocity), level(other.position - body.position), level(other.velocity), room)
+    }));
+    if planes.is_empty() {
         return wanted;
     }
-    let own = agent(body.position, body.velocity, *around.motor.radius);
     let solve = |wanted: Vec3| {
-        let velocity = own.compute_avoiding_velocity(&others, &[], level(wanted), top_speed, 0.2, &OPTIONS);
+        let velocity = orca::solve(&planes, level(wanted), top_speed);
         Vec3::new(velocity.x, 0.0, velocity.y)
     };
     let velocity = solve(wanted);

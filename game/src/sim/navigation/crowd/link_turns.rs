@@ -116,16 +116,20 @@ impl NavAgent {
         }
         let has_asked = matches!(self.stage, Some(ClaimStage::Ready | ClaimStage::Going));
         let beyond = [link.end - link.direction() * claim.radius * 2.0, link.end];
-        let in_the_way = now.world.roster.outside(None).filter(|other| {
-            let is_near = |point: &Vec3| {
-                flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.05
-            };
-            let [off_start, off_end] = [link.start, link.end].map(|point| (other.feet.y - point.y).abs());
-            // The queue for a short link is near its landing too.
-            let is_behind = off_start < off_end + *around.motor.step_height
-                && (other.feet - body.position).dot(&link.direction()) < 0.0;
-            other.node != now.pawn.node && off_end < 1.0 && !is_behind && beyond.iter().any(is_near)
-        });
+        let in_the_way = beyond
+            .iter()
+            .flat_map(|&point| now.grid.indices_round(point))
+            .filter_map(|index| now.world.roster.at(index))
+            .filter(|other| {
+                let is_near = |point: &Vec3| {
+                    flat(point - other.feet).norm() < claim.radius + other.body.map_or(0.0, |own| own.radius) + 0.05
+                };
+                let [off_start, off_end] = [link.start, link.end].map(|point| (other.feet.y - point.y).abs());
+                // The queue for a short link is near its landing too.
+                let is_behind = off_start < off_end + *around.motor.step_height
+                    && (other.feet - body.position).dot(&link.direction()) < 0.0;
+                other.node != now.pawn.node && off_end < 1.0 && !is_behind && beyond.iter().any(is_near)
+            });
         for other in in_the_way {
             let has_waited = has_asked || blocked > LONGEST_COURTESY;
             let (attacks, pushes) = (has_waited && now.pawn.can_hurt(other), is_pushing && !other.is_player);
@@ -142,8 +146,10 @@ impl NavAgent {
                 return Some(ClaimStage::Blocked(blocked));
             }
         }
-        let mut others =
-            now.traffic.claims().filter(|(other, _)| other.who != way.who && !(is_pushing && other.is_stalled));
+        let mut others = now
+            .traffic
+            .claims_near(body.position, f32::INFINITY)
+            .filter(|(other, _)| other.who != way.who && !(is_pushing && other.is_stalled));
         let must_wait = self.stage != Some(ClaimStage::Going)
             && others.any(|(other, its)| {
                 (its.stage == ClaimStage::Going || its.stage == ClaimStage::Ready && other.rank < way.rank)

@@ -7,6 +7,7 @@ mod gridlock;
 mod lifts;
 mod link_turns;
 mod off_mesh_recovery;
+mod orca;
 mod recovery;
 mod ride;
 mod right_of_way;

@@ -120,7 +120,7 @@ impl Meeting<'_> {
             Some((way?, [other.position, corner, next], other.radius))
         });
         // One who waits at a link may be too far away to be a neighbour.
-        let claims = self.traffic.claims().filter(|(_, claim)| (claim.ends[1] - feet).norm_squared() < 16.0);
+        let claims = self.traffic.claims_near(feet, 4.0);
         let claims = claims.map(|(way, claim)| (way, [claim.ends[0], claim.ends[1], claim.ends[1]], claim.radius));
         let in_the_way = lanes
             .chain(claims)

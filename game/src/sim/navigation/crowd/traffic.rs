@@ -50,6 +50,17 @@ pub(crate) struct Way {
     /// Where it is bound in the end.
     pub(super) destination: Option<Vec3>,
     pub(super) claim: Option<Claim>,
+    /// It has a route, and asks to be allowed a new one.
+    #[serde(default)]
+    pub(super) wanted_route: Option<RouteNeed>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum RouteNeed {
+    /// Its route is old, or its destination has moved.
+    Due,
+    /// The navmesh has changed.
+    Outdated,
 }
 
 /// An agent's need of a link.
@@ -75,12 +86,14 @@ pub(super) enum ClaimStage {
 pub(crate) struct Traffic {
     /// By character.
     ways: Vec<Option<Way>>,
-    /// The characters that have a claim.
-    claimants: Vec<usize>,
+    /// The characters that have a claim, each with the end of its link.
+    claimants: Vec<(usize, Vec3)>,
     /// By the bits of a goal, how many are near it, and for how long its landing has been taken.
     queues: FxHashMap<[u32; 3], (u32, f32)>,
-    /// How many more routes may be renewed in this step: old ones, and those of a navmesh that has changed.
-    allowance: [u32; 2],
+    /// The numbers of those who may renew their routes in this step, in order.
+    planners: Vec<u32>,
+    /// There are too few agents for that to need a limit.
+    may_all_plan: bool,
     pub(super) time: f64,
 }
 
@@ -96,7 +109,7 @@ impl Traffic {
         self.claimants.clear();
         self.queues.clear();
         for (index, way) in self.ways.iter().enumerate().filter_map(|(index, way)| Some((index, way.as_ref()?))) {
-            self.claimants.extend(way.claim.map(|_| index));
+            self.claimants.extend(way.claim.map(|claim| (index, claim.ends[1])));
             if let Some((goal, _)) = way.goal.filter(|(_, left)| *left < QUEUE_LENGTH || way.is_waiting) {
                 let (count, blocked) = self.queues.entry(bits(goal)).or_default();
                 *count += 1;
@@ -105,22 +118,37 @@ impl Traffic {
                 }
             }
         }
-        self.allowance = [ROUTES_PER_SECOND, self.ways.len() as f32 / RENEWAL].map(|rate| (rate * dt).ceil() as u32);
         self.time = time;
+        self.choose_planners(dt);
     }
 
     pub(super) fn way(&self, index: usize) -> Option<&Way> {
         self.ways.get(index)?.as_ref()
     }
 
-    pub(super) fn claims(&self) -> impl Iterator<Item = (&Way, Claim)> {
-        self.claimants.iter().filter_map(|&index| Some((self.way(index)?, self.way(index)?.claim?)))
+    /// Those on links that end within some metres of a point.
+    pub(super) fn claims_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = (&Way, Claim)> {
+        let near = self.claimants.iter().filter(move |(_, end)| (end - point).norm_squared() < reach * reach);
+        near.filter_map(|&(index, _)| Some((self.way(index)?, self.way(index)?.claim?)))
     }
 
-    /// Spreads a crowd's requests over the steps.
-    pub(super) fn may_plan(&mut self, is_urgent: bool) -> bool {
-        let allowance = &mut self.allowance[usize::from(is_urgent)];
-        allowance.checked_sub(1).inspect(|left| *allowance = *left).is_some()
+    pub(super) fn may_plan(&self, who: u32) -> bool {
+        self.may_all_plan || self.planners.binary_search(&who).is_ok()
+    }
+
+    /// Spreads a crowd's requests over the steps. The choosing starts at another character in each.
+    fn choose_planners(&mut self, dt: f32) {
+        let [due, outdated] =
+            [ROUTES_PER_SECOND, self.ways.len() as f32 / RENEWAL].map(|rate| (rate * dt).ceil() as usize);
+        self.may_all_plan = self.ways.iter().flatten().nth(due).is_none();
+        let first = (0.618 * self.time / f64::from(dt)).fract() * self.ways.len() as f64;
+        let (earlier, later) = self.ways.split_at((first as usize).min(self.ways.len()));
+        self.planners.clear();
+        for (need, allowance) in [(RouteNeed::Due, due), (RouteNeed::Outdated, outdated)] {
+            let asking = later.iter().chain(earlier).flatten().filter(|way| way.wanted_route == Some(need));
+            self.planners.extend(asking.take(allowance).map(|way| way.who));
+        }
+        self.planners.sort_unstable();
     }
 
     /// `ahead` is how many are before it, for the queue that it is already in.

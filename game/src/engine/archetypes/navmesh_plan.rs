@@ -1,8 +1,8 @@
 //! Reads what a scene says of its navmeshes.
 
-use super::{Prefabs, navmesh_node::drawn_triangles, pieces_of};
+use super::{Archetypes, Prefabs};
 use crate::{
-    engine::clips::ClipCache,
+    engine::scripts::{drawn_triangles, pieces_of},
     math::Vec3,
     sim::{
         actor::CharacterConfig,
@@ -31,13 +31,15 @@ impl NavmeshPlan {
     /// One for each size of the characters that navigate below a node, from the commonest on. With no such character it
     /// is one for any other, or else for the default body.
     pub fn profiles(&self, graph: &Graph, root: Handle<Node>) -> Vec<(Size, AgentProfile)> {
-        let mut clips = ClipCache::default();
+        let mut archetypes = Archetypes::default();
         let mut prefabs = Prefabs::default();
         let resources =
             graph.traverse_iter(root).flat_map(|(_, node)| pieces_of(node)).filter_map(|piece| piece.prefab());
-        let expected = resources.filter_map(|resource| prefabs.get(resource, &mut clips)?.config.as_deref().cloned());
+        let expected =
+            resources.filter_map(|resource| prefabs.get(resource, &mut archetypes)?.config.as_deref().cloned());
         let expected = Vec::from_iter(expected.filter(CharacterConfig::navigates));
-        let present = graph.traverse_iter(root).filter_map(|(node, _)| CharacterConfig::read(graph, node, &mut clips));
+        let present =
+            graph.traverse_iter(root).filter_map(|(node, _)| CharacterConfig::read(graph, node, &mut archetypes.clips));
         let all: Vec<_> = present.chain(expected).collect();
         let own: Vec<_> = all.iter().filter(|own| own.navigates()).map(|own| self.size_of(own)).collect();
         let mut sizes = Vec::new();

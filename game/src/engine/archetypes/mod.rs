@@ -1,0 +1,13 @@
+//! What characters of one kind share: their settings, clips and model, each read once.
+
+mod cache;
+mod navmesh_plan;
+mod prefabs;
+mod sources;
+mod stripping;
+mod template;
+
+pub use cache::Archetypes;
+pub(crate) use prefabs::Prefabs;
+pub(crate) use sources::ScriptSources;
+pub(crate) use stripping::{model_of, put_bones_back};

@@ -1,0 +1,11 @@
+//! Models whose bones are no nodes: what is drawn of them, near and far.
+
+mod batching;
+mod model;
+mod part;
+mod plain_color;
+
+pub(crate) use batching::{Batch, MESH_ERRORS};
+pub use model::SkinnedModel;
+pub(crate) use part::DrawStyle;
+pub use part::ModelPart;

@@ -1,0 +1,63 @@
+//! Spreads the work of a tick over the processor's cores.
+
+use fyrox::core::parking_lot::Mutex;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{
+    LazyLock,
+    atomic::{AtomicUsize, Ordering},
+};
+
+/// Characters are handed out this many at a time.
+const CHUNK: usize = 8;
+/// A thread is woken for every so many characters. For fewer, that takes longer than the work.
+const SHARE: usize = 20;
+/// How often the caller looks whether the others are done, before it sleeps. Being woken takes longer than a chunk.
+const SPINS: usize = 2000;
+
+/// A pool of its own, since an update of a navmesh may keep the usual one for many ticks.
+static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let count = rayon::current_num_threads() - 1;
+    (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok()).flatten()
+});
+
+/// Calls `work` with the place of each item of a list and with the item, on this thread and on others.
+pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    let wanted = (items.len() / SHARE).saturating_sub(1);
+    let chunks = items.chunks_mut(CHUNK).enumerate();
+    let work =
+        |(number, chunk): (usize, &mut [T])| (number * CHUNK..).zip(chunk).for_each(|(place, item)| work(place, item));
+    let Some(pool) = (wanted > 0).then(|| HELPERS.as_ref()).flatten() else { return chunks.for_each(work) };
+    let (chunks, helpers) = (Mutex::new(chunks), wanted.min(pool.current_num_threads()));
+    let busy = AtomicUsize::new(helpers);
+    pool.in_place_scope(|scope| {
+        // They start at the other end, so that a character mostly stays in one core's cache.
+        for _ in 0..helpers {
+            scope.spawn(|_| {
+                std::iter::from_fn(|| chunks.lock().next_back()).for_each(work);
+                busy.fetch_sub(1, Ordering::Relaxed);
+            });
+        }
+        std::iter::from_fn(|| chunks.lock().next()).for_each(work);
+        (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::hint::spin_loop());
+    });
+}
+
+/// Has other threads begin on some items, if those are worth it, and does not wait. The caller must do whatever is left.
+pub(crate) fn in_the_background(items: usize, work: impl Fn() + Clone + Send + 'static) {
+    let Some(pool) = (items >= SHARE).then(|| HELPERS.as_ref()).flatten() else { return };
+    (0..pool.current_num_threads().min(items / SHARE)).for_each(|_| pool.spawn(work.clone()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_item_is_worked_on_once_and_knows_its_place() {
+        for count in [0, 1, CHUNK, 2 * SHARE - 1, 2 * SHARE, 1001] {
+            let mut items = vec![0; count];
+            for_each(&mut items, |place, item| *item += place);
+            assert!(items.into_iter().eq(0..count));
+        }
+    }
+}
