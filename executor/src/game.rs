@@ -198,12 +198,15 @@ impl Game {
         }
     }
 
-    fn notice(&self, elapsed: f32) -> Option<(&'static str, String)> {
+    fn notice(&self, elapsed: f32, baked: Option<f32>) -> Option<(&'static str, String)> {
         let (left, seconds) = (self.round.enemies_left(), self.round.seconds);
         let restart = self.store.current.bindings.first(InputAction::Restart, self.input.device());
         let again = restart.map_or("Restart from the menu".to_owned(), |button| format!("Press {button}"));
         match self.round.outcome {
             _ if self.loading => Some(("Loading", String::new())),
+            _ if let Some(share) = baked => {
+                Some(("Loading", format!("Finding the enemies' ways: {:.0}%", 100.0 * share)))
+            }
             _ if self.paused || self.load_error.is_some() => self.load_error.clone().map(|error| ("Not loaded", error)),
             _ if self.player.is_none() => Some(("No player", "Add data/prefabs/player.rgs to this scene.".to_owned())),
             Some(Outcome::Won) => Some(("All clear", format!("You won in {seconds:.1} s. {again} to play again."))),
@@ -249,8 +252,10 @@ impl Plugin for Game {
         let mut display = Display { hints, ..Display::default() };
         let Some(screen) = &self.screen else { return Ok(()) };
         let size = context.user_interfaces[screen.interface].screen_size();
+        let mut baked = None;
         if let Some(graph) = self.graph(context) {
-            self.round.update(graph, dt);
+            baked = Director::loading_progress(graph);
+            self.round.update(graph, if baked.is_some() { 0.0 } else { dt });
             display.gauges = if self.paused { Vec::new() } else { gauges::draw(&self.round, graph, size) };
         }
         if self.round.has_finish {
@@ -258,7 +263,7 @@ impl Plugin for Game {
         } else if !self.round.enemies.is_empty() {
             display.score = format!("Enemies: {} of {}", self.round.enemies_left(), self.round.enemies.len());
         }
-        display.notice = self.notice(context.elapsed_time);
+        display.notice = self.notice(context.elapsed_time, baked);
         let interface = &mut context.user_interfaces[screen.interface];
         screen.hud.show(interface, display);
         screen.menu.show(interface, self.paused.then_some(&self.menu), &self.store, self.input.device());

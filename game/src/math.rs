@@ -19,6 +19,12 @@ pub const UP: Vec3 = Vec3::new(0.0, 1.0, 0.0);
 /// Straight down.
 pub const DOWN: Vec3 = Vec3::new(0.0, -1.0, 0.0);
 
+/// The same in one of the processor's wide registers.
+#[inline]
+pub(crate) fn wide(vector: Vec3) -> glam::Vec3A {
+    glam::Vec3A::from_array(vector.into())
+}
+
 /// The vector without its height.
 pub fn flat(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.z)
@@ -55,11 +61,13 @@ pub fn standing(position: Vec3, yaw: f32) -> Isometry {
 }
 
 /// A point given in a frame, seen from outside it.
+#[inline]
 pub fn place(frame: &Isometry, point: Vec3) -> Vec3 {
     frame.rotation * point + frame.translation.vector
 }
 
 /// A point as seen from inside a frame.
+#[inline]
 pub fn unplace(frame: &Isometry, point: Vec3) -> Vec3 {
     frame.rotation.inverse() * (point - frame.translation.vector)
 }

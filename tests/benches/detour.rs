@@ -13,13 +13,13 @@ use fyrox::{
 };
 use serde_json::json;
 use std::{
-    cell::Cell,
     fs,
     hint::black_box,
     io::{BufRead, BufReader, Lines, Write},
     path::Path,
     process::{Child, ChildStdout, Command, Stdio},
-    time::{Duration, Instant},
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Instant,
 };
 use traceur::{
     Character, Commands, ControlContext, Controller, LinkKinds, Motor, NavAgent, Traceur,
@@ -76,7 +76,8 @@ fn on_foot() -> LinkKinds {
     kinds
 }
 
-thread_local!(static STEERING: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+/// In nanoseconds, summed over the threads.
+static STEERING: AtomicU64 = AtomicU64::new(0);
 
 /// Walks to a point.
 #[derive(Clone, Debug, Default, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
@@ -100,7 +101,7 @@ impl Controller for Walker {
     fn decide(&self, agent: &mut NavAgent, context: &mut ControlContext) -> Commands {
         let started = Instant::now();
         let commands = context.steer(agent, &self.kinds);
-        STEERING.set(STEERING.get() + started.elapsed());
+        STEERING.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
         commands
     }
 }
@@ -169,7 +170,7 @@ fn steering(level: &Level, detour: &mut Detour, pairs: &[[Vec3; 2]]) {
     });
     detour.lengths(pairs);
     detour.ask("gather");
-    STEERING.take();
+    STEERING.store(0, Relaxed);
     let (mut ticks, mut speeds, mut theirs) = (0.0, 0.0, [0.0; 2]);
     for _ in 0..TICKS {
         simulation.tick();
@@ -178,7 +179,8 @@ fn steering(level: &Level, detour: &mut Detour, pairs: &[[Vec3; 2]]) {
         speeds += characters.map(|own| f64::from(own.status().velocity.norm())).sum::<f64>();
         theirs.iter_mut().zip(detour.ask("steer")).for_each(|(sum, own)| *sum += own);
     }
-    let [steering, ticks, crowd] = [STEERING.get().as_secs_f64(), ticks, theirs[0]].map(|own| own * 1e3 / TICKS as f64);
+    let [steering, ticks, crowd] =
+        [STEERING.load(Relaxed) as f64 / 1e9, ticks, theirs[0]].map(|own| own * 1e3 / TICKS as f64);
     let [speed, their_speed] = [speeds, theirs[1]].map(|own| own / (TICKS * pairs.len()) as f64);
     println!("\n| {} agents | Ours, ms | DetourCrowd, ms | Ratio |\n|---|---|---|---|", pairs.len());
     println!("| Routes and avoidance | {steering:.2} | {crowd:.2} | {:.2} |", steering / crowd);

@@ -5,10 +5,12 @@ mod block;
 #[allow(dead_code, reason = "its own `main` is not used here")]
 #[path = "../../examples/dash.rs"]
 pub mod dash;
+pub mod drawing;
 pub mod everything;
 pub mod figure;
 pub mod gltf;
 pub mod heap;
+pub mod large;
 pub mod looks;
 pub mod moves;
 pub mod pieces;
@@ -38,7 +40,7 @@ use traceur::{
     internal::{
         Attempt, BakeError, CharacterConfig, ClipCache, Navmesh, NavmeshPlan, SolidIndex, Sources, VAULTS, probe,
     },
-    math::{Quat, Vec3, frame_of, place, yaw_of},
+    math::{Quat, Vec3, yaw_of},
 };
 use traceur_authoring::scenario::{Looks, Playthrough, Scenario, VERSION, write_tick};
 use traceur_generator::{Files, generate, install};
@@ -299,6 +301,12 @@ pub fn status(simulation: &mut Playthrough, name: &str) -> Status {
     *character(simulation, name).status()
 }
 
+/// Has every character keep its bones as nodes.
+pub fn keep_bone_nodes(scene: &mut Scene) {
+    let animators = scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<traceur::Animator>());
+    animators.for_each(|animator| *animator.keep_bone_nodes = true);
+}
+
 pub fn director(simulation: &mut Playthrough) -> &mut Director {
     simulation.script(Director::find(simulation.graph()).unwrap()).unwrap()
 }
@@ -362,9 +370,6 @@ impl Run {
             run.events.extend(own.map(|heard| (time, heard.event.clone())));
             let Ok(node) = graph.try_get_node(performer.node) else { continue };
             let status = node.try_get_script::<Character>().unwrap().status();
-            let joints = performer.joints.iter().flatten();
-            let joints = joints
-                .map(|(name, joint)| (*name, place(&frame_of(&graph[joint.node].global_transform()), joint.offset)));
             run.states.push(State {
                 time,
                 position: node.global_position(),
@@ -374,7 +379,7 @@ impl Run {
                 height: status.height,
                 health: status.health,
                 enemy: status.enemy,
-                joints: joints.collect(),
+                joints: performer.joint_positions(graph).unwrap_or_default(),
             });
         }
         run

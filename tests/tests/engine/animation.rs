@@ -42,7 +42,7 @@ fn every_prefabs_skin_follows_the_same_bones_as_the_players() {
         .enemy("wanderer", [2.0, 0.0, 0.0])
         .enemy("jumper", [0.0, 0.0, 2.0])
         .enemy("wrath", [-2.0, 0.0, 0.0]);
-    let simulation = level.start();
+    let simulation = level.start_with(traceur_tests::keep_bone_nodes);
     let graph = simulation.graph();
     let bones = |character| {
         let surfaces = graph.find_by_name(character, "body").unwrap().1.as_mesh().surfaces();

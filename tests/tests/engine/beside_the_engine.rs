@@ -48,12 +48,11 @@ fn place(simulation: &Playthrough, name: &str) -> Vec3 {
 #[test]
 fn a_solid_body_that_hangs_from_a_bone_does_not_shove_its_owner() {
     for kind in [RigidBodyType::KinematicPositionBased, RigidBodyType::Static] {
-        let mut simulation = with_sentry([0.0, 0.0, 5.0]).start_with(|scene| {
-            let graph = &mut scene.graph;
-            let (head, _) = graph.find_by_name(graph.find_handle_by_name_from_root("enemy"), "head").unwrap();
-            let prop = add_ball(graph, kind, 0.3, 1.0);
-            graph.link_nodes(prop, head);
-        });
+        let mut simulation = with_sentry([0.0, 0.0, 5.0]).start_with(traceur_tests::keep_bone_nodes);
+        let graph = simulation.graph_mut();
+        let (head, _) = graph.find_by_name(graph.find_handle_by_name_from_root("enemy"), "head").unwrap();
+        let prop = add_ball(graph, kind, 0.3, 1.0);
+        graph.link_nodes(prop, head);
         play(&mut simulation, 2.0);
         let position = status(&mut simulation, "enemy").position;
         assert!((position - Vec3::z() * 5.0).norm() < 0.001, "{kind:?}: {position:?}");

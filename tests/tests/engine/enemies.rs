@@ -86,35 +86,6 @@ fn a_chase_has_the_same_outcome_at_any_tick_rate() {
 }
 
 #[test]
-fn the_level_of_detail_changes_how_often_the_unseen_are_posed_and_nothing_else() {
-    let crowd = (0..40).fold(Level::yard(14.0).wall(3.0, [1.0, 0.3]), |level, index| {
-        level
-            .enemy("wrath", [(index as f32 * 0.5 + 10.0) % 20.0 - 10.0, 0.0, if index % 2 == 0 { 9.0 } else { -13.0 }])
-            .its("sight_radius", 30)
-    });
-    let [(fine, every_tick), (coarse, poses)] = [true, false].map(|always_pose| {
-        let mut simulation = crowd.clone().set("seconds", 9).player("health", 9999).start();
-        if always_pose {
-            simulation.always_pose();
-        }
-        let (mut trace, mut poses) = (Vec::new(), [Vec::new(), Vec::new()]);
-        while !simulation.is_over() {
-            simulation.tick();
-            write_tick(&mut simulation, false, &mut trace).unwrap();
-            for (enemy, poses) in
-                simulation.performers[1..].iter().zip(&mut poses).filter(|_| (1.6..2.1).contains(&simulation.time))
-            {
-                poses.push(simulation.graph()[enemy.joints.unwrap()[4].1.node].local_transform().matrix());
-                poses.dedup();
-            }
-        }
-        (String::from_utf8(trace).unwrap(), poses.map(|poses| poses.len()))
-    });
-    assert!(fine == coarse && fine.contains("\"hit\"") && fine.contains("vault_ended"));
-    assert!(poses[0] == every_tick[0] && poses[1] < every_tick[1] / 4, "{poses:?} against {every_tick:?}");
-}
-
-#[test]
 fn a_scenario_that_is_watched_goes_as_it_does_unseen() {
     let level = Level::yard(6.0).enemy("wrath", [0.0, 0.0, 3.0]).enemy("wanderer", [5.0, 0.0, -5.0]).set("seconds", 8);
     let [watched, unseen] = [Looks::Dressed, Looks::Unseen].map(|looks| {

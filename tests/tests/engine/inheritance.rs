@@ -26,6 +26,7 @@ fn a_scene_of_the_first_release_keeps_its_moves_and_its_prefabs_settings() {
 #[test]
 fn one_more_script_costs_an_instance_nothing_when_a_game_loads_it() {
     let mut simulation = Level::yard(9.0).enemy("wrath", [0.0, 0.0, 5.0]).start_with(|scene: &mut Scene| {
+        traceur_tests::keep_bone_nodes(scene);
         let wrath = scene.graph.find_handle_by_name_from_root("enemy");
         scene.graph[wrath].add_script(Roll::default());
         *scene.graph[wrath].try_get_script_mut::<Motor>().unwrap().jump_height = 2.0;

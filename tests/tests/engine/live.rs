@@ -162,3 +162,56 @@ fn each_size_takes_the_nearest_door_that_it_fits() {
         "{doors:?}"
     );
 }
+
+fn with_late_giant() -> Level {
+    let giant = json!({"name": "giant", "prefab": "wrath", "position": [0, 0, -6], "yaw": 0, "scale": 1.6});
+    let level = traceur_tests::large::boxes(36).enemy("wanderer", [9.0, 0.0, 9.0]).set("player", Value::Null);
+    level.at(1.0, "spawn", giant).at(1.0, "order", json!({"actor": "giant", "go_to": [0, 0, 6]}))
+}
+
+#[test]
+fn the_first_of_a_new_size_waits_alone_for_its_navmesh_and_keeps_its_order() {
+    let mut simulation = with_late_giant().start();
+    play(&mut simulation, 1.13);
+    assert_eq!(status(&mut simulation, "giant").velocity.xz().norm(), 0.0);
+    let (events, giant) = (play(&mut simulation, 9.0), node(&simulation, "giant"));
+    assert!(events.contains(&(giant, Event::Arrived)) && !events.contains(&(giant, Event::CannotArrive)));
+}
+
+#[test]
+fn a_long_update_lands_on_the_same_step_after_a_save_or_a_snapshot_and_on_any_number_of_threads() {
+    let Value::Array(parts) = traceur_tests::large::tower(Level::empty(), 3, [0.0; 2]).0["boxes"].take() else {
+        return;
+    };
+    let level = parts.into_iter().fold(with_late_giant(), |level, part| level.at(1.3, "add", part)).set("seconds", 4);
+    let whole = trace_of(&mut level.start(), 4.0, |_| {});
+    for time in [1.1, 1.5] {
+        assert!(trace_of(&mut level.clone().at(time, "reload", true).start(), 4.0, |_| {}) == whole, "at {time} s");
+    }
+    let mut simulation = level.start();
+    play(&mut simulation, 1.4);
+    let snapshot = Snapshot::take(simulation.graph()).unwrap();
+    let [first, second] = [(); 2].map(|()| {
+        snapshot.restore(simulation.graph_mut()).unwrap();
+        play(&mut simulation, 2.5);
+        traceur::Director::simulation(simulation.graph()).unwrap().checksum()
+    });
+    assert_eq!(first, second);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    serde_json::to_writer(&file, &level.0).unwrap();
+    let [one, four] = ["1", "4"].map(|threads| {
+        let mut command = std::process::Command::new(traceur_tests::program("traceur"));
+        command.env("RAYON_NUM_THREADS", threads).arg("run").arg(file.path()).output().unwrap().stdout
+    });
+    assert!(one == four && !one.is_empty());
+}
+
+#[test]
+fn every_floor_of_a_high_tower_has_the_same_ground() {
+    let navmesh = bake(&traceur_tests::large::tower(Level::empty(), 70, [0.0; 2]).with_few_moves().start()).unwrap();
+    let mut areas = [0.0; 70];
+    for [a, b, c] in navmesh.surface.triangles() {
+        areas[((a.y + 0.5) / 3.0) as usize] += (b - a).cross(&(c - a)).y.abs() / 2.0;
+    }
+    assert!(areas[1..69].iter().all(|area| (area - areas[0]).abs() < 1.0) && areas[0] > 340.0, "{areas:?}");
+}

@@ -60,6 +60,7 @@ mod saving;
 mod scenario_settings;
 mod seams;
 mod shipping;
+mod skeletons;
 mod snapshots;
 mod solidity;
 mod sound;

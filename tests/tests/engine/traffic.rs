@@ -147,7 +147,7 @@ fn a_patrol_goes_on_past_a_taken_point_and_a_crowd_settles_round_one() {
 }
 
 #[test]
-fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is() {
+fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is_and_so_is_its_node() {
     let place = |index: u8| [f32::from(index % 8) * 3.0 - 10.0, 0.0, -8.0 - f32::from(index / 8) * 3.0];
     let add = |level: Level, index| level.enemy("wrath", place(index)).its("sight_radius", 80);
     let mut simulation =
@@ -158,7 +158,6 @@ fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is() {
                 _ = node.as_collider_mut().set_shape(fyrox::scene::collider::ColliderShape::ball(0.3))
             });
         });
-    let mut most_trailing = 0.0f32;
     for tick in 0..240 {
         simulation.tick();
         for (name, status) in
@@ -179,29 +178,12 @@ fn a_games_own_ray_finds_each_enemy_of_a_crowd_where_it_really_is() {
                 .find(|hit| graph[hit.collider].parent() == own)
                 .map(|hit| hit.position.z - status.position.z);
             assert!(front.is_some_and(|front| (front - 0.3).abs() < 0.004), "{name} in tick {tick}: {front:?}");
-            most_trailing = most_trailing.max((graph[own].global_position() - status.position).norm());
+            assert!(
+                (graph[own].global_position() - status.position).norm() < 1e-4,
+                "the node of {name} in tick {tick}"
+            );
         }
     }
-    assert!(most_trailing > 0.3, "their nodes do trail them");
-}
-
-#[test]
-fn the_far_ones_of_a_crowd_cast_fewer_shadows_until_they_are_near_again() {
-    let add = |level: Level, index: u8| {
-        level.enemy("wrath", [0.0, 0.0, 2.0 + 1.5 * f32::from(index)]).its("follow_player", false)
-    };
-    let mut simulation = (0..34).fold(Level::yard(60.0), add).start();
-    let casting = |simulation: &mut traceur_authoring::scenario::Playthrough| {
-        traceur_tests::play(simulation, 0.2);
-        ["enemy", "enemy18", "enemy33"].map(|name| {
-            let parts = simulation.graph().traverse_iter(traceur_tests::node(simulation, name));
-            parts.filter(|(_, part)| part.is_mesh() && part.cast_shadows()).count()
-        })
-    };
-    assert_eq!(casting(&mut simulation), [3, 1, 0]);
-    simulation.reload().unwrap();
-    traceur_tests::character(&mut simulation, "player").teleport(Vec3::new(2.0, 0.0, 56.0));
-    assert_eq!(casting(&mut simulation), [0, 1, 3]);
 }
 
 #[test]
@@ -218,23 +200,6 @@ fn one_who_is_kept_from_a_link_does_not_keep_its_turn_at_it() {
     });
     let ends = Vec::from_iter(traffic(&level).last.iter().map(|own| own.position));
     assert!(ends[1].x < -1.5 && ends[2].z > 5.0, "{ends:?}");
-}
-
-#[test]
-fn the_bones_of_a_crowd_are_drawn_where_they_are_posed() {
-    let place = |index: usize| [1.5 * (index % 8) as f32 - 5.0, 0.0, 3.0 + 1.5 * (index / 8) as f32];
-    let level = (0..40).fold(Level::yard(14.0), |level, index| level.enemy("wrath", place(index)));
-    let mut simulation = level.player("health", 100_000).start();
-    traceur_tests::play(&mut simulation, 2.0);
-    let drawn = |simulation: &traceur_authoring::scenario::Playthrough| {
-        let joints = simulation.performers[1..].iter().flat_map(|own| own.joints.iter().flatten());
-        Vec::from_iter(joints.map(|(_, joint)| simulation.graph()[joint.node].global_position()))
-    };
-    let before = drawn(&simulation);
-    traceur_tests::play(&mut simulation, 0.5);
-    let after = drawn(&simulation);
-    simulation.graph_mut().update_hierarchical_data();
-    assert!(after.len() > 200 && after != before && after == drawn(&simulation));
 }
 
 #[test]

@@ -7,7 +7,10 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
+use std::collections::BTreeMap;
 use std::collections::HashSet;
+use traceur::Questions;
+use traceur::math::{frame_of, place};
 use traceur::{
     Character, Player, Spawner, WeaponSway,
     internal::{CharacterConfig, ClipCache, Joint, PlayRecording, SkinnedModel, pieces_of},
@@ -32,6 +35,16 @@ impl Performer {
         let mut performers: Vec<_> = characters.map(|(node, _)| Self::of(graph, node, clips)).collect();
         performers.sort_by_key(|performer| performer.name != "player");
         performers
+    }
+
+    /// Where its joints are in the world. Those of bones that are nodes are read from the nodes.
+    pub fn joint_positions(&self, graph: &Graph) -> Option<BTreeMap<&'static str, Vec3>> {
+        let (joints, (_, posed)) = (self.joints?, Questions::of(graph)?.skeleton(self.node)?);
+        let frame = |joint: Joint| match graph.try_get_node(joint.node) {
+            Ok(node) => frame_of(&node.global_transform()),
+            Err(_) => *posed.frame(joint.bone),
+        };
+        Some(joints.into_iter().map(|(name, joint)| (name, place(&frame(joint), joint.offset))).collect())
     }
 
     /// Adds a character, unless it is there. After going back, its id may be another's, or its bones other nodes.

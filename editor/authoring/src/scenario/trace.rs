@@ -16,13 +16,11 @@ use std::{
     collections::BTreeMap,
     io::{self, Write},
 };
-use traceur::Questions;
-use traceur::internal::Joint;
 use traceur::{
     ActionDetails, AttackStart, Blow, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome,
-    Player, Refused, SignalKind, VaultKind, VaultTargets,
+    Refused, SignalKind, VaultKind, VaultTargets,
     internal::{NO_GROUPS, VAULTS, world_frame},
-    math::{Vec3, frame_of, place, yaw_of},
+    math::Vec3,
 };
 
 pub(super) const VAULT_OUTCOMES: [&str; 2] = ["landed", "interrupted"];
@@ -234,29 +232,17 @@ fn actor_fields<'a>(simulation: &Playthrough, performer: &'a Performer, with_joi
     let node = graph.try_get_node(performer.node).ok()?;
     let status = node.try_get_script::<Character>()?.status();
     let mut colliders = node.children().iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
-    let joints = performer.joints.filter(|_| with_joints).and_then(|joints| {
-        let (_, posed) = Questions::of(graph)?.skeleton(performer.node)?;
-        let frame = |joint: Joint| match graph.try_get_node(joint.node) {
-            Ok(node) => frame_of(&node.global_transform()),
-            Err(_) => *posed.frame(joint.bone),
-        };
-        Some(joints.into_iter().map(|(name, joint)| (name, place(&frame(joint), joint.offset))).collect())
-    });
+    let joints = with_joints.then(|| performer.joint_positions(graph)).flatten();
     let weapon_offset = performer.holders.iter().find_map(|&(holder, rest)| {
         let offset =
             **graph.try_get_node(holder).ok().filter(|holder| holder.visibility())?.local_transform().position() - rest;
         Some([0.0 - offset.x, offset.y, offset.z])
     });
-    // In a crowd any node but the player's may trail its character.
-    let (position, yaw) = match status.enemy.is_some() || !node.has_script::<Player>() {
-        true => (status.position, status.yaw),
-        false => (node.global_position(), yaw_of(node.look_vector())),
-    };
     Some(ActorFields {
         name: &performer.name,
-        position,
+        position: status.position,
         velocity: status.velocity,
-        yaw: yaw.to_degrees(),
+        yaw: status.yaw.to_degrees(),
         mode: status.mode,
         collision: colliders.any(|collider| !collider.is_sensor() && collider.collision_groups() != NO_GROUPS),
         health: status.health,

@@ -2,7 +2,7 @@
 
 use super::ImportedClips;
 use crate::{
-    math::{Isometry, is_finite},
+    math::{Quat, Vec3, is_finite},
     sim::{
         Fault,
         clips::{Clip, ClipSet, LONGEST_CLIP, LazySamples, POSES_PER_SECOND, Pose, Skeleton, Sole, Span},
@@ -23,15 +23,29 @@ use fyrox::{
 };
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 /// Lets characters of one model share their samples.
 #[derive(Clone, Debug, Default)]
-pub struct ClipCache(HashMap<ClipKey, Arc<LazySamples>>);
+pub struct ClipCache {
+    /// These serve a model at any scale.
+    tracks: HashMap<TracksKey, Arc<LazyTracks>>,
+    samples: HashMap<ClipKey, Arc<LazySamples>>,
+}
 
-/// The tracks, the bits of the time slice and of the model's scale, the number of bones, and which are the feet and toes.
-type ClipKey = (Uuid, [u32; 3], usize, [(usize, Option<usize>); 2]);
+/// The tracks, the bits of the time slice, and the number of bones.
+type TracksKey = (Uuid, [u32; 2], usize);
+/// That, with the bits of the model's scale, and which bones are the feet and toes.
+type ClipKey = (TracksKey, u32, [(usize, Option<usize>); 2]);
+type LazyTracks = LazyLock<Vec<SampledTrack>, Box<dyn FnOnce() -> Vec<SampledTrack> + Send>>;
+
+/// A bone, and its values at evenly spaced times.
+#[derive(Debug)]
+enum SampledTrack {
+    Positions(usize, Vec<Option<Vec3>>),
+    Rotations(usize, Vec<Option<Quat>>),
+}
 
 /// Of two that have one name, the first counts.
 pub(super) fn read_clips(
@@ -63,16 +77,16 @@ fn read_clip(animation: &Animation, skeleton: &Skeleton, soles: &[Sole; 2], cach
     let slice = animation.time_slice();
     let length = Some(slice.end - slice.start).filter(|length| length.is_finite());
     let length = length.unwrap_or(0.0).max(1.0 / POSES_PER_SECOND);
-    let numbers = [slice.start, length, skeleton.bones[0].scale].map(f32::to_bits);
-    let key = (
-        animation.tracks_data().resource_uuid(),
-        numbers,
-        skeleton.bones.len(),
-        soles.map(|sole| (sole.leg.end, sole.toes)),
-    );
-    let samples = cache.0.entry(key).or_insert_with(|| {
-        let animation = animation.clone();
-        Arc::new(LazySamples::new(skeleton, soles, move |skeleton| sample(&animation, skeleton, length)))
+    let key = (animation.tracks_data().resource_uuid(), [slice.start, length].map(f32::to_bits), skeleton.bones.len());
+    let count = (length * POSES_PER_SECOND).round().max(1.0) as usize + 1;
+    let tracks = cache.tracks.entry(key).or_insert_with(|| {
+        let (animation, skeleton) = (animation.clone(), skeleton.clone());
+        Arc::new(LazyLock::new(Box::new(move || sample(&animation, &skeleton, length, count))))
+    });
+    let key = (key, skeleton.bones[0].scale.to_bits(), soles.map(|sole| (sole.leg.end, sole.toes)));
+    let samples = cache.samples.entry(key).or_insert_with(|| {
+        let tracks = tracks.clone();
+        Arc::new(LazySamples::new(skeleton, soles, move |skeleton| poses_of(&tracks, skeleton, count)))
     });
     let enabled = animation.signals().iter().filter(|signal| signal.enabled);
     Clip {
@@ -84,28 +98,47 @@ fn read_clip(animation: &Animation, skeleton: &Skeleton, soles: &[Sole; 2], cach
     }
 }
 
-fn sample(animation: &Animation, skeleton: &Skeleton, length: f32) -> Vec<Pose> {
-    let intervals = (length * POSES_PER_SECOND).round().max(1.0) as usize;
-    let mut poses = vec![skeleton.rest.clone(); intervals + 1];
+fn sample(animation: &Animation, skeleton: &Skeleton, length: f32, count: usize) -> Vec<SampledTrack> {
     let state = animation.tracks_data().state();
-    for track in state.data_ref().map_or(&[][..], |data| data.tracks()) {
-        let binding = animation.track_bindings().get(&track.id()).filter(|binding| binding.is_enabled());
-        let Some(bone) = binding.and_then(|binding| skeleton.index_of(binding.target())) else { continue };
-        for (index, pose) in poses.iter_mut().enumerate() {
-            let time = animation.time_slice().start + length * index as f32 / intervals as f32;
-            let frame: &mut Isometry = &mut pose.0[bone];
-            match (track.value_binding(), track.data_container().fetch(time)) {
-                (ValueBinding::Position, Some(TrackValue::Vector3(position))) if is_finite(position) => {
-                    frame.translation.vector = position * skeleton.bones[bone].scale;
+    let tracks = state.data_ref().map_or(&[][..], |data| data.tracks()).iter().filter_map(|track| {
+        let binding = animation.track_bindings().get(&track.id()).filter(|binding| binding.is_enabled())?;
+        let time = |index: usize| animation.time_slice().start + length * index as f32 / (count - 1) as f32;
+        let (bone, values) =
+            (skeleton.index_of(binding.target())?, (0..count).map(|index| track.data_container().fetch(time(index))));
+        let position = |value| match value {
+            Some(TrackValue::Vector3(position)) if is_finite(position) => Some(position),
+            _ => None,
+        };
+        let rotation = |value| match value {
+            Some(TrackValue::UnitQuaternion(rotation)) if rotation.w.is_finite() => Some(rotation),
+            _ => None,
+        };
+        match track.value_binding() {
+            ValueBinding::Position => Some(SampledTrack::Positions(bone, values.map(position).collect())),
+            ValueBinding::Rotation => Some(SampledTrack::Rotations(bone, values.map(rotation).collect())),
+            _ => None,
+        }
+    });
+    tracks.collect()
+}
+
+fn poses_of(tracks: &[SampledTrack], skeleton: &Skeleton, count: usize) -> Vec<Pose> {
+    let pose_at = |index: usize| {
+        let mut pose = skeleton.rest.clone();
+        for track in tracks {
+            match *track {
+                SampledTrack::Positions(bone, ref all) if let Some(position) = all[index] => {
+                    pose.0[bone].translation.vector = position * skeleton.bones[bone].scale;
                 }
-                (ValueBinding::Rotation, Some(TrackValue::UnitQuaternion(rotation))) if rotation.w.is_finite() => {
-                    frame.rotation = rotation;
+                SampledTrack::Rotations(bone, ref all) if let Some(rotation) = all[index] => {
+                    pose.0[bone].rotation = rotation
                 }
                 _ => {}
             }
         }
-    }
-    poses
+        pose
+    };
+    (0..count).map(pose_at).collect()
 }
 
 /// Pairs each begin with the next end of its name, in order of time.

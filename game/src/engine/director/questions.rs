@@ -167,7 +167,7 @@ impl<'a> Questions<'a> {
     /// Where the game has none of that size, one is kept aside, so that asking changes nothing.
     fn navmesh_of(&self, actor: &Actor) -> Option<Arc<Navmesh>> {
         let Simulation { navmeshes, navigation, .. } = self.simulation;
-        if let Some(live) = navmeshes.of(&actor.config, navigation) {
+        if let Some(live) = navmeshes.of(&actor.config, navigation).filter(|live| !live.is_pending) {
             return Some(live.navmesh().clone());
         }
         let (spare, asked_in) = &mut *self.game.spare_navmeshes.borrow_mut();

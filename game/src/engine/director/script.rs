@@ -24,6 +24,7 @@ use crate::{
 };
 use fyrox::{
     core::{algebra::Vector2, log::Log, pool::Handle},
+    engine::GraphicsContext,
     event::Event,
     graph::SceneGraph,
     plugin::error::GameResult,
@@ -86,6 +87,10 @@ pub struct Director {
     #[visit(skip)]
     #[reflect(hidden)]
     subscriptions: Subscriptions,
+    /// The share that is done of the navmeshes for which it holds the game.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    loading: Option<f32>,
     /// How many ticks have been shown.
     #[visit(skip)]
     #[reflect(hidden)]
@@ -112,6 +117,7 @@ impl Default for Director {
             echoes: Messages::default(),
             tap: Tap::default(),
             subscriptions: Subscriptions::default(),
+            loading: None,
             ticks: 0,
         }
     }
@@ -180,6 +186,12 @@ impl Director {
         (dt * own.map_or(1.0, Self::rate)).min(LONGEST_TICK)
     }
 
+    /// While a game in a window stands still for its first navmeshes, the share of them that is done. Without a window, a tick
+    /// waits for them.
+    pub fn loading_progress(graph: &Graph) -> Option<f32> {
+        graph[Self::find(graph)?].try_get_script::<Self>()?.loading
+    }
+
     #[doc(hidden)]
     pub fn tap(graph: &mut Graph) -> Option<&mut Tap> {
         let node = Self::find(graph)?;
@@ -205,7 +217,7 @@ impl Director {
     /// Seconds of the game in one of the engine's.
     fn rate(&self) -> f32 {
         match *self.time_scale {
-            _ if *self.paused => 0.0,
+            _ if *self.paused || self.loading.is_some() => 0.0,
             scale if scale.is_nan() => 1.0,
             scale => scale.clamp(0.0, 10.0),
         }
@@ -303,6 +315,8 @@ impl ScriptTrait for Director {
     }
 
     fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        let has_window = matches!(context.graphics_context, GraphicsContext::Initialized(_));
+        self.loading = self.game.simulation.navmeshes.loading_progress().filter(|_| has_window);
         let (graph, rate) = (&mut context.scene.graph, self.rate());
         self.interpolation.undo(graph);
         self.game.views.drawn_share = None;

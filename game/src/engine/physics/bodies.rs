@@ -9,6 +9,7 @@ use super::{
     deformation::Deformation,
     drawn_box,
     rounding::{SAME_TURN, as_engine_reads, matrix_for},
+    shapes::hash_numbers,
     source_meshes, steady, triangles,
 };
 use crate::{
@@ -22,6 +23,7 @@ use fyrox::{
         math::TriangleDefinition,
         pool::Handle,
     },
+    fxhash::FxHasher,
     graph::SceneGraph,
     scene::{
         base::BaseBuilder,
@@ -37,23 +39,24 @@ use fyrox::{
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
+use std::hash::Hasher;
 
 /// A scene's rigid bodies, characters aside.
 #[derive(Clone, Debug, Default)]
 pub struct EngineBodies {
     tracker: NewNodeTracker,
     bodies: Vec<WatchedBody>,
+    /// Those that had moved at the last look, and are not static.
+    moving: Vec<Handle<Node>>,
 }
 
 #[derive(Clone, Debug)]
 struct WatchedBody {
     body: Handle<Node>,
-    /// Its global and local transforms and its number of children, when it was last looked at.
-    seen: Option<(Matrix4<f32>, Matrix4<f32>, usize)>,
+    /// A hash of its global and local transforms, and its number of children, when it was last looked at.
+    seen: Option<(u64, usize)>,
     /// Its scale, with that of its parents, when its colliders were last looked at.
-    scale: Option<Matrix4<f32>>,
-    /// Whether it had moved then, and is not static.
-    is_moving: bool,
+    scale: Option<Box<Matrix4<f32>>>,
 }
 
 impl EngineBodies {
@@ -69,7 +72,7 @@ impl EngineBodies {
     }
 
     pub(crate) fn moving(&self) -> impl Iterator<Item = Handle<Node>> {
-        self.bodies.iter().filter(|watched| watched.is_moving).map(|watched| watched.body)
+        self.moving.iter().copied()
     }
 
     /// Those that the physics moves.
@@ -86,20 +89,16 @@ impl EngineBodies {
     fn correct(&mut self, graph: &mut Graph, is_running: bool) {
         let newcomers =
             self.tracker.newcomers(graph).filter(|node| node.is_rigid_body() && !node.has_script::<Character>());
-        self.bodies.extend(newcomers.map(|node| WatchedBody {
-            body: node.handle(),
-            seen: None,
-            scale: None,
-            is_moving: false,
-        }));
+        self.bodies.extend(newcomers.map(|node| WatchedBody { body: node.handle(), seen: None, scale: None }));
         self.bodies.retain(|watched| self.tracker.is_present(watched.body));
+        self.moving.clear();
         let (mut misplaced, mut misshapen, mut is_any_new) = (Vec::new(), Vec::new(), false);
         for watched in &mut self.bodies {
             let before = std::mem::replace(&mut watched.seen, look(graph, watched.body));
-            watched.is_moving = watched.seen != before && !is_static(graph, watched.body);
             if watched.seen == before {
                 continue;
             }
+            self.moving.extend((!is_static(graph, watched.body)).then_some(watched.body));
             // A body that is disabled loses its place in the physics, and comes back as a new one.
             let Some((.., children)) = watched.seen else { continue };
             let is_new = before.is_none_or(|(.., before)| before != children);
@@ -113,9 +112,9 @@ impl EngineBodies {
             }
             let scale = frame.inverse().to_homogeneous() * transform;
             let is_rescaled =
-                watched.scale.is_some_and(|before| (before - scale).fixed_view::<3, 3>(0, 0).amax() > 1e-3);
+                watched.scale.as_deref().is_some_and(|before| (before - scale).fixed_view::<3, 3>(0, 0).amax() > 1e-3);
             if is_new || is_rescaled {
-                watched.scale = Some(scale);
+                watched.scale = Some(scale.into());
                 for child in graph[watched.body].children().to_vec() {
                     let Ok(collider) = graph.try_get_of_type::<Collider>(child) else { continue };
                     if source_meshes(collider).next().is_some() {
@@ -138,9 +137,12 @@ impl EngineBodies {
     }
 }
 
-fn look(graph: &Graph, body: Handle<Node>) -> Option<(Matrix4<f32>, Matrix4<f32>, usize)> {
+fn look(graph: &Graph, body: Handle<Node>) -> Option<(u64, usize)> {
     let node = graph.try_get_node(body).ok().filter(|node| node.is_globally_enabled())?;
-    Some((node.global_transform(), node.local_transform().matrix(), node.children().len()))
+    let mut hasher = FxHasher::default();
+    hash_numbers(node.global_transform().as_slice(), &mut hasher);
+    hash_numbers(node.local_transform().matrix().as_slice(), &mut hasher);
+    Some((hasher.finish(), node.children().len()))
 }
 
 /// Whether it is dynamic, or kinematic with a velocity.

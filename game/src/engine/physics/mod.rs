@@ -5,6 +5,7 @@ mod clock;
 mod collider_fit;
 mod collider_traits;
 mod deformation;
+mod glance;
 mod loose;
 mod reader;
 mod rounding;

@@ -2,6 +2,7 @@
 
 use super::{
     collider_traits::traits_of,
+    glance::ColliderGlance,
     is_moved_by_physics,
     shapes::{Meshes, revision, shapes_of},
 };
@@ -20,11 +21,18 @@ use fyrox::{
 };
 use std::sync::Arc;
 
+/// Every collider is read in full within this many calls, and at least [`FEWEST_IN_FULL`] are in each. The rest get a glance.
+const ROUND: usize = 30;
+const FEWEST_IN_FULL: usize = 256;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ColliderReader {
     tracker: NewNodeTracker,
     tracked: Vec<TrackedCollider>,
     meshes: Meshes,
+    platforms: Vec<Handle<Node>>,
+    /// Where those that were last read in full end.
+    turn: usize,
     /// For tools, which have no simulation to move a platform's colliders.
     pub follows_platforms: bool,
 }
@@ -35,6 +43,8 @@ struct TrackedCollider {
     /// None while it is nothing to characters.
     reading: Option<ColliderReading>,
     has_moved: bool,
+    /// None if it must be read in full each time.
+    glance: Option<ColliderGlance>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,18 +57,21 @@ struct ColliderReading {
 impl ColliderReader {
     /// What has changed since the last call. `platforms` are the bodies that pieces move, whose motion is no change.
     pub fn read(&mut self, graph: &Graph, platforms: &[Handle<Node>]) -> Vec<ColliderEdit> {
-        let newcomers = self.tracker.newcomers(graph).filter(|node| node.is_collider());
-        self.tracked.extend(newcomers.map(|node| TrackedCollider {
-            node: node.handle(),
-            reading: None,
-            has_moved: false,
-        }));
-        let edits = self
-            .tracked
-            .iter_mut()
-            .filter_map(|own| own.follow(graph, (platforms, self.follows_platforms), &mut self.meshes));
+        let (known, newcomers) = (self.tracked.len(), self.tracker.newcomers(graph).filter(|node| node.is_collider()));
+        let track =
+            |node: &Node| TrackedCollider { node: node.handle(), reading: None, has_moved: false, glance: None };
+        self.tracked.extend(newcomers.map(track));
+        let first = if self.turn < self.tracked.len() { self.turn } else { 0 };
+        let is_all = self.follows_platforms || self.platforms != platforms;
+        self.turn = first + self.tracked.len().div_ceil(ROUND).max(FEWEST_IN_FULL);
+        let due = (self.tracked.iter_mut().enumerate())
+            .filter(|(place, own)| is_all || (first..self.turn).contains(place) || !own.seems_unchanged(graph));
+        let edits = due.filter_map(|(_, own)| own.read(graph, (platforms, self.follows_platforms), &mut self.meshes));
         let edits = Vec::from_iter(edits);
-        self.tracked.retain(|own| self.tracker.is_present(own.node));
+        platforms.clone_into(&mut self.platforms);
+        if self.tracked.len() > known || !edits.is_empty() {
+            self.tracked.retain(|own| self.tracker.is_present(own.node));
+        }
         if !edits.is_empty() {
             self.meshes.forget_unused();
         }
@@ -81,7 +94,7 @@ impl ColliderReader {
     pub fn repeat(&mut self, colliders: &[Handle<Node>]) -> Vec<ColliderEdit> {
         let tracked = self.tracked.iter_mut().filter(|own| colliders.contains(&own.node));
         let edits = tracked.filter_map(|own| {
-            own.has_moved = true;
+            (own.has_moved, own.glance) = (true, None);
             Some(ColliderEdit::Put(own.reading.as_ref()?.data.clone()))
         });
         edits.collect()
@@ -89,6 +102,21 @@ impl ColliderReader {
 }
 
 impl TrackedCollider {
+    fn seems_unchanged(&self, graph: &Graph) -> bool {
+        self.glance.zip(graph.try_get_of_type::<Collider>(self.node).ok()).is_some_and(|(glance, collider)| {
+            glance.is_same(graph, collider) && self.reading.as_ref().is_none_or(|own| own.shape == *collider.shape())
+        })
+    }
+
+    fn read(&mut self, graph: &Graph, platforms: (&[Handle<Node>], bool), meshes: &mut Meshes) -> Option<ColliderEdit> {
+        let edit = self.follow(graph, platforms, meshes);
+        let is_still =
+            |own: &ColliderReading| own.data.traits.is_static && own.data.traits.platform.is_none() && !self.has_moved;
+        let collider = graph.try_get_of_type(self.node).ok().filter(|_| self.reading.as_ref().is_none_or(is_still));
+        self.glance = collider.and_then(|collider| ColliderGlance::of(graph, collider));
+        edit
+    }
+
     fn follow(
         &mut self,
         graph: &Graph,

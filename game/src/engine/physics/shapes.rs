@@ -114,8 +114,11 @@ pub(super) fn revision(graph: &Graph, collider: &Collider, platform: Handle<Node
     hasher.finish()
 }
 
-fn hash_numbers(numbers: &[f32], hasher: &mut FxHasher) {
-    numbers.iter().for_each(|number| number.to_bits().hash(hasher));
+#[inline]
+pub(super) fn hash_numbers(numbers: &[f32], hasher: &mut FxHasher) {
+    let (pairs, rest) = numbers.as_chunks();
+    pairs.iter().for_each(|[one, other]| hasher.write_u64(u64::from(one.to_bits()) << 32 | u64::from(other.to_bits())));
+    rest.iter().for_each(|number| number.to_bits().hash(hasher));
 }
 
 /// What a node's triangles are made from.

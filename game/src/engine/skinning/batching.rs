@@ -26,7 +26,7 @@ const SKIN_ERROR: f32 = 0.05;
 const MOST_VERTICES: usize = 60_000;
 
 /// One level of detail of a model.
-pub(crate) struct Batch {
+pub(crate) struct MergedSurface {
     /// How many characters it has room for.
     pub capacity: usize,
     pub surfaces: Vec<BatchSurface>,
@@ -56,7 +56,7 @@ struct MergedPart {
 }
 
 /// One for each of [`MESH_ERRORS`], or none if the model has more matrices than a draw call.
-pub(super) fn batches_of(parts: &[ModelPart], matrices: usize) -> Vec<Batch> {
+pub(super) fn batches_of(parts: &[ModelPart], matrices: usize) -> Vec<MergedSurface> {
     let room = ShaderDefinition::MAX_BONE_MATRICES / matrices.max(1);
     let batch = |&error: &f32| {
         let mut merged = Vec::new();
@@ -65,7 +65,7 @@ pub(super) fn batches_of(parts: &[ModelPart], matrices: usize) -> Vec<Batch> {
         let capacity = room.min((MOST_VERTICES / vertices.max(1)).max(1));
         let surfaces =
             merged.iter().filter(|own| !own.triangles.is_empty()).map(|own| own.repeated(capacity, matrices));
-        Some(Batch { capacity, surfaces: surfaces.collect::<Option<_>>()? })
+        Some(MergedSurface { capacity, surfaces: surfaces.collect::<Option<_>>()? })
     };
     MESH_ERRORS.iter().filter(|_| room > 0).map(batch).collect::<Option<_>>().unwrap_or_default()
 }

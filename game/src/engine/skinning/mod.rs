@@ -5,7 +5,7 @@ mod model;
 mod part;
 mod plain_color;
 
-pub(crate) use batching::{Batch, MESH_ERRORS};
+pub(crate) use batching::{MESH_ERRORS, MergedSurface};
 pub use model::SkinnedModel;
 pub(crate) use part::DrawStyle;
 pub use part::ModelPart;

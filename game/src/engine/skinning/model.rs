@@ -2,7 +2,7 @@
 
 use super::{
     DrawStyle, ModelPart,
-    batching::{Batch, batches_of},
+    batching::{MergedSurface, batches_of},
 };
 use crate::{
     engine::{
@@ -48,7 +48,7 @@ pub struct SkinnedModel {
     shows_sword: bool,
     /// No pose reaches further than this many metres from the middle of the hips.
     pub(crate) reach: f32,
-    far: (Once, OnceLock<Vec<Batch>>),
+    far: (Once, OnceLock<Vec<MergedSurface>>),
 }
 
 /// What takes vertices to the frame of a bone, or with none to that of the body.
@@ -150,7 +150,7 @@ impl SkinnedModel {
     }
 
     /// Its merged and simplified forms, finest first. They are made on another thread, from the first call on.
-    pub(crate) fn batches(self: &Arc<Self>) -> Option<&[Batch]> {
+    pub(crate) fn batches(self: &Arc<Self>) -> Option<&[MergedSurface]> {
         self.far.0.call_once(|| {
             let model = self.clone();
             rayon::spawn(move || _ = model.batches_now());
@@ -163,7 +163,7 @@ impl SkinnedModel {
         self.batches_now();
     }
 
-    fn batches_now(&self) -> &[Batch] {
+    fn batches_now(&self) -> &[MergedSurface] {
         self.far.1.get_or_init(|| batches_of(&self.parts, self.bindings.len()))
     }
 

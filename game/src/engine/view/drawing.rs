@@ -2,7 +2,7 @@
 
 use super::{CharacterView, CharacterViews};
 use crate::{
-    engine::skinning::{Batch, DrawStyle, SkinnedModel},
+    engine::skinning::{DrawStyle, MergedSurface, SkinnedModel},
     sim::clips::Pose,
 };
 use fyrox::{
@@ -19,7 +19,7 @@ use std::ptr;
 
 /// The characters that wait for a batch to fill up.
 struct OpenBatch<'a> {
-    batch: &'a Batch,
+    batch: &'a MergedSurface,
     count: usize,
     matrices: Vec<Matrix4<f32>>,
     /// The first of them.

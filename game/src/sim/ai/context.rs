@@ -32,6 +32,8 @@ pub struct ControlContext<'a> {
     /// Whatever is added here is announced as its character's.
     pub events: &'a mut Vec<Event>,
     pub(crate) navmesh: Option<&'a LiveNavmesh>,
+    /// Whether its navmesh is being baked for the first time.
+    pub(crate) awaits_navmesh: bool,
     pub(crate) traffic: &'a Traffic,
     pub(crate) grid: &'a NeighbourGrid,
     /// What other agents are to know of it.

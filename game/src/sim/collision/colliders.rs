@@ -8,12 +8,8 @@ use crate::{
     math::{Isometry, Vec3},
     sim::{
         Id,
-        collision::shapes::{CollisionShape, Corridor, is_over},
+        collision::shapes::{BoxTree, CollisionShape, Corridor, is_over},
     },
-};
-use parry3d::{
-    bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy, BvhNode},
 };
 use std::{cell::Cell, sync::Arc};
 
@@ -27,6 +23,8 @@ const FARTHEST_STATIC: f32 = 1.0;
 pub(crate) struct Colliders {
     /// What has never moved, and the rest.
     layers: [Arc<ColliderLayer>; 2],
+    /// It is a copy that nothing will ever change.
+    pub(super) is_frozen: bool,
     /// Those that have been driven somewhere in this step.
     pub(super) moved: Vec<Moved>,
     /// See [`Motion`](super::Motion).
@@ -53,9 +51,9 @@ pub(super) struct Moved {
 }
 
 #[derive(Clone, Debug, Default)]
-struct ColliderLayer {
+pub(super) struct ColliderLayer {
     /// In the order of their ids.
-    colliders: Vec<PlacedCollider>,
+    pub colliders: Vec<PlacedCollider>,
     /// It is built anew when any of them changes.
     tree: Arc<ShapeTree>,
 }
@@ -63,7 +61,7 @@ struct ColliderLayer {
 #[derive(Debug, Default)]
 struct ShapeTree {
     shapes: Vec<CollisionShape>,
-    bounds: Bvh,
+    bounds: BoxTree,
     /// Every bit that any of its shapes has.
     kinds: Bits,
     /// The height of the lowest of its shapes that is not loose.
@@ -83,11 +81,11 @@ impl ColliderEdit {
 }
 
 impl Colliders {
-    /// A level in which nothing moves. The colliders are in the order of their ids.
-    pub(super) fn of_still(colliders: Vec<PlacedCollider>) -> Self {
-        let colliders = Vec::from_iter(colliders.into_iter().map(|own| PlacedCollider { can_move: false, ..own }));
+    /// A level in which nothing moves. The further colliders are in the order of their ids.
+    pub(super) fn of_still(still: Arc<ColliderLayer>, further: Vec<PlacedCollider>) -> Self {
+        let colliders = Vec::from_iter(further.into_iter().map(|own| PlacedCollider { can_move: false, ..own }));
         let layer = ColliderLayer { tree: ShapeTree::of(&colliders).into(), colliders };
-        Self { layers: [layer.into(), Arc::default()], ..Self::default() }
+        Self { layers: [still, layer.into()], is_frozen: true, ..Self::default() }
     }
 
     pub fn get(&self, id: Id) -> Option<&PlacedCollider> {
@@ -95,8 +93,9 @@ impl Colliders {
         Some(&self.layers[layer].colliders[place]).filter(|collider| collider.id() == id)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &PlacedCollider> {
-        self.layers.iter().flat_map(|layer| &layer.colliders)
+    /// Those that have never moved. The list is shared for as long as none of them changes.
+    pub(super) fn still(&self) -> &Arc<ColliderLayer> {
+        &self.layers[0]
     }
 
     /// Those that have moved, or can.
@@ -152,20 +151,19 @@ impl Colliders {
 
     /// The shapes whose bounds are over or under a rectangle, in the order of their colliders.
     pub(super) fn shapes_over(&self, bounds: [Vec3; 2]) -> Vec<&CollisionShape> {
-        let is_met = |node: &BvhNode| is_over((node.aabb().center().into(), node.aabb().half_extents().into()), bounds);
-        let mut found: Vec<_> = self
-            .trees()
-            .flat_map(|tree| tree.bounds.leaves(is_met).map(|index| (index, &tree.shapes[index as usize])))
-            .collect();
-        found.sort_by_key(|(index, _)| *index);
-        found.into_iter().map(|(_, shape)| shape).collect()
+        let is_met = |[low, high]: [Vec3; 2]| is_over(((low + high) / 2.0, (high - low) / 2.0), bounds);
+        let found =
+            self.trees().flat_map(|tree| tree.bounds.matching(is_met).into_iter().map(|index| &tree.shapes[index]));
+        let mut found = Vec::from_iter(found);
+        found.sort_by_key(|shape| shape.collider.index());
+        found
     }
 
     /// The shapes that a sweep may meet. It may be cut short on the way.
+    #[inline]
     pub(super) fn along(&self, corridor: &Corridor, length: &Cell<f32>, mut meet: impl FnMut(&CollisionShape)) {
-        let is_met = |node: &BvhNode| corridor.meets_bounds(&node.aabb(), length.get());
         for tree in self.trees() {
-            tree.bounds.leaves(is_met).for_each(|index| meet(&tree.shapes[index as usize]));
+            tree.bounds.along(corridor, length, &mut |index| meet(&tree.shapes[index]));
         }
     }
 
@@ -227,12 +225,14 @@ impl ColliderLayer {
 impl ShapeTree {
     fn of(colliders: &[PlacedCollider]) -> Self {
         let shapes = Vec::from_iter(colliders.iter().flat_map(|collider| collider.shapes.iter().cloned()));
-        let bounds = shapes.iter().map(|shape| Aabb::from_half_extents(shape.bounds.0.into(), shape.bounds.1.into()));
+        let bounds = BoxTree::of(
+            shapes.iter().map(|CollisionShape { bounds: (center, half), .. }| [center - half, center + half]),
+        );
         let kinds = shapes.iter().fold(0, |kinds, shape| kinds | shape.blocks);
         let firm = shapes.iter().filter(|shape| shape.blocks & LOOSE == 0);
         let bottom = firm.map(|shape| shape.bounds.0.y - shape.bounds.1.y).reduce(f32::min);
         let switchable = (0..colliders.len()).filter(|&place| colliders[place].data.traits.has_keep_out).collect();
-        Self { switchable, bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), shapes, kinds, bottom }
+        Self { switchable, bounds, shapes, kinds, bottom }
     }
 }
 

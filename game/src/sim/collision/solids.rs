@@ -131,6 +131,11 @@ impl<'a> Solids<'a> {
         self.collider(collider).is_some_and(|own| own.can_move)
     }
 
+    /// Whether nothing will ever change, as in a bake.
+    pub(crate) fn is_frozen(&self) -> bool {
+        self.colliders.is_frozen
+    }
+
     /// Whether [`Self::without`] has been used.
     pub fn leaves_one_out(&self) -> bool {
         self.left_out.is_some()

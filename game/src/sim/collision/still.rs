@@ -1,6 +1,9 @@
 //! The solids that are standing still, as a copy that other threads can cast against.
 
-use super::{Blocked, ColliderData, Colliders, KEEPS_OUT, MovingPlatform, Solids, collider::PlacedCollider};
+use super::{
+    Blocked, ColliderData, Colliders, KEEPS_OUT, MovingPlatform, Solids, collider::PlacedCollider,
+    colliders::ColliderLayer,
+};
 use crate::{
     math::{Isometry, Vec3},
     sim::{Id, collision::shapes::CollisionShape},
@@ -15,18 +18,15 @@ const AT_REST: f32 = 0.002;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Resting(Vec<(Id, Isometry)>);
 
+/// Making one takes no longer for any number of colliders that have never moved.
 #[derive(Debug)]
 pub(crate) struct StillLevel {
-    /// In the order of their colliders.
-    parts: Vec<StillCollider>,
+    unmoved: Arc<ColliderLayer>,
+    /// Those that have come to rest, and lifts' shafts, in the order of their ids.
+    settled: Vec<PlacedCollider>,
+    /// They are made anew at each look.
+    shafts: Vec<Id>,
     table: OnceLock<Colliders>,
-}
-
-#[derive(Debug)]
-struct StillCollider {
-    collider: PlacedCollider,
-    /// It is a lift's, which is made anew at each look.
-    is_shaft: bool,
 }
 
 /// The bodies that go to and fro by themselves, and so never count as standing still.
@@ -37,61 +37,50 @@ pub(crate) struct Restless {
     pub platforms: Vec<MovingPlatform>,
 }
 
-impl PartialEq for StillCollider {
-    fn eq(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|part| &part.collider);
-        let is_same_shaft = || self.is_shaft && other.is_shaft && own.shapes[0].bounds == others.shapes[0].bounds;
-        (Arc::ptr_eq(&own.shapes, &others.shapes) || is_same_shaft())
-            && own.data.traits.no_vault.is_some() == others.data.traits.no_vault.is_some()
-    }
-}
-
 impl PartialEq for StillLevel {
     fn eq(&self, other: &Self) -> bool {
-        self.parts == other.parts
+        self.bounds_changed_since(other).next().is_none()
     }
 }
 
 impl StillLevel {
     /// What has not moved since the last look. Anything new is taken to be at rest, unless it is restless.
     pub fn of(solids: Solids, resting: &mut Resting, restless: &Restless) -> Self {
-        let (before, mut parts) = (std::mem::take(&mut resting.0), Vec::new());
-        for collider in solids.colliders.all() {
+        let (before, mut settled, mut shafts) = (std::mem::take(&mut resting.0), Vec::new(), Vec::new());
+        for collider in solids.colliders.movable() {
             let (id, now) = (collider.id(), collider.pose);
-            resting.0.extend(collider.can_move.then_some((id, now)));
+            resting.0.push((id, now));
             let last = before.binary_search_by_key(&id.index(), |(own, _)| own.index()).ok().map(|index| before[index]);
             let has_moved = last.is_some_and(|(own, then)| {
                 let shift = (now.translation.vector - then.translation.vector).norm();
                 own == id && shift.max(2.0 * (now.rotation.inverse() * then.rotation).imag().norm()) > AT_REST
             });
-            let is_restless = restless.bodies.contains(&collider.data.traits.platform);
-            let matters = collider.bits & (Blocked::Player.bit() | Blocked::Enemies.bit() | KEEPS_OUT) != 0;
-            if matters && !collider.shapes.is_empty() && !has_moved && !is_restless {
-                parts.push(StillCollider { collider: collider.clone(), is_shaft: false });
+            if matters(collider) && !has_moved && !restless.bodies.contains(&collider.data.traits.platform) {
+                settled.push(collider.clone());
             }
         }
         for shaft in restless.platforms.iter().filter_map(MovingPlatform::shaft) {
+            shafts.push(shaft.collider);
             let data = ColliderData { id: shaft.collider, shapes: [shaft].into(), ..ColliderData::default() };
-            parts.push(StillCollider { collider: PlacedCollider::new(data.into()), is_shaft: true });
+            settled.push(PlacedCollider::new(data.into()));
         }
-        resting.0.sort_by_key(|(collider, _)| collider.index());
-        parts.sort_by_key(|part| part.collider.id().index());
-        Self { parts, table: OnceLock::new() }
+        settled.sort_by_key(|collider| collider.id().index());
+        Self { unmoved: solids.colliders.still().clone(), settled, shafts, table: OnceLock::new() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.parts.is_empty()
+        self.missing_from(None).next().is_none()
     }
 
     pub fn with_solids<T>(&self, blocked: Blocked, work: impl FnOnce(Solids) -> T) -> T {
-        let colliders = || Colliders::of_still(self.parts.iter().map(|part| part.collider.clone()).collect());
+        let colliders = || Colliders::of_still(self.unmoved.clone(), self.settled.clone());
         work(self.table.get_or_init(colliders).solids().blocking(blocked))
     }
 
     /// Each triangle comes with whether it is known to face out.
-    pub fn triangles_added_since(
-        &self,
-        before: Option<&Self>,
+    pub fn triangles_added_since<'a>(
+        &'a self,
+        before: Option<&'a Self>,
         blocked: Blocked,
     ) -> impl Iterator<Item = ([Vec3; 3], bool)> {
         self.missing_from(before).filter(move |shape| shape.blocks & blocked.bit() != 0).flat_map(|shape| {
@@ -106,14 +95,28 @@ impl StillLevel {
         changed.map(|CollisionShape { bounds: (center, half_size), .. }| [center - half_size, center + half_size])
     }
 
-    fn missing_from(&self, other: Option<&Self>) -> impl Iterator<Item = &CollisionShape> {
-        let others = other.map_or(&[][..], |other| &other.parts);
-        let is_missing = move |part: &&StillCollider| {
-            let found = others.binary_search_by_key(&part.collider.id().index(), |other| other.collider.id().index());
-            !found.is_ok_and(|index| others[index] == **part)
-        };
-        self.parts.iter().filter(is_missing).flat_map(|part| part.collider.shapes.iter())
+    fn missing_from<'a>(&'a self, other: Option<&'a Self>) -> impl Iterator<Item = &'a CollisionShape> {
+        let shares_unmoved = other.is_some_and(|other| Arc::ptr_eq(&self.unmoved, &other.unmoved));
+        let unmoved = if shares_unmoved { &[][..] } else { &self.unmoved.colliders };
+        let all = unmoved.iter().filter(|own| matters(own)).chain(&self.settled);
+        all.filter(move |own| !other.is_some_and(|other| other.has(own))).flat_map(|own| own.shapes.iter())
     }
+
+    fn has(&self, collider: &PlacedCollider) -> bool {
+        let is_same = |own: &PlacedCollider| {
+            let is_same_shaft = || self.shafts.contains(&own.id()) && own.shapes[0].bounds == collider.shapes[0].bounds;
+            (Arc::ptr_eq(&own.shapes, &collider.shapes) || is_same_shaft())
+                && own.data.traits.no_vault.is_some() == collider.data.traits.no_vault.is_some()
+        };
+        [&self.unmoved.colliders, &self.settled].into_iter().any(|list| {
+            list.binary_search_by_key(&collider.id().index(), |own| own.id().index())
+                .is_ok_and(|place| is_same(&list[place]))
+        })
+    }
+}
+
+fn matters(collider: &PlacedCollider) -> bool {
+    collider.bits & (Blocked::Player.bit() | Blocked::Enemies.bit() | KEEPS_OUT) != 0 && !collider.shapes.is_empty()
 }
 
 /// The triangles of all that stops enemies in a scene that is not running.

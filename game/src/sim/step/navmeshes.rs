@@ -1,7 +1,7 @@
 //! Keeps a running scene's navmeshes in step with its level.
 //!
-//! On each beat of the game's own clock, the updates of the last beat land and new ones begin. So a change always lands on
-//! the same tick, however long the threads took.
+//! On each beat of the game's own clock, updates land and new ones begin. One takes as many beats as its effort asks for, so
+//! a change always lands on the same step, however long the threads took.
 
 use super::{Layout, NavigationSetup};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
         collision::{Resting, Solids},
         level::framework::Piece,
         navigation::{
-            bake::Size,
+            bake::{BakeError, Size},
             path::{LiveNavmesh, SavedLiveNavmesh, Sources},
         },
     },
@@ -19,8 +19,12 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
-/// In seconds. A change lands within two beats, and something that has come to rest within three.
+/// In seconds. A small change lands within two beats, and something that has come to rest within three.
 const BEAT: f64 = 0.125;
+/// The [`Effort`](crate::sim::navigation::bake::Effort) that a second of the game has time for.
+const EFFORT_PER_SECOND: f64 = 0.75e9;
+/// For this many seconds the game is loading, and waits for any navmesh that it needs. After that, only those who need one do.
+const LOADING: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Navmeshes {
@@ -28,6 +32,10 @@ pub(crate) struct Navmeshes {
     live: Vec<LiveNavmesh>,
     resting: Resting,
     beat: u64,
+    /// The sizes that a restored moment had, which the game waits for.
+    owed: Vec<Size>,
+    /// The sizes that were not needed while it was loading.
+    late: Vec<Size>,
     /// The first error of an update.
     pub failure: Option<String>,
 }
@@ -66,9 +74,24 @@ impl<'a> NavmeshSite<'a> {
 }
 
 impl Navmeshes {
+    /// It may be pending.
     pub fn of(&self, config: &CharacterConfig, setup: &NavigationSetup) -> Option<&LiveNavmesh> {
-        let size = setup.plan.size_of(config);
+        self.find(setup.plan.size_of(config))
+    }
+
+    fn find(&self, size: Size) -> Option<&LiveNavmesh> {
         self.live.iter().find(|live| live.navmesh().size() == size)
+    }
+
+    /// The share that is done of the navmeshes that the next steps would wait for, if there are any.
+    pub fn loading_progress(&self) -> Option<f32> {
+        let awaited = || self.live.iter().filter(|live| self.is_awaited(live));
+        let share = |live: &LiveNavmesh| live.progress().filter(|_| !live.is_ready()).unwrap_or(1.0);
+        awaited().any(|live| !live.is_ready()).then(|| awaited().map(share).sum::<f32>() / awaited().count() as f32)
+    }
+
+    fn is_awaited(&self, live: &LiveNavmesh) -> bool {
+        live.is_pending && !self.late.contains(&live.navmesh().size())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -80,101 +103,152 @@ impl Navmeshes {
         self.live.iter().map(LiveNavmesh::revision).collect()
     }
 
-    pub fn follow(&mut self, time: f64, site: NavmeshSite, notices: &mut Vec<Notice>) {
+    pub fn follow(&mut self, [time, dt]: [f64; 2], site: NavmeshSite, notices: &mut Vec<Notice>) {
         // A step that should end on a beat may end a hair before it.
         let beat = (time / BEAT + 1e-3) as u64;
-        if std::mem::replace(&mut self.beat, beat) != beat && !self.live.is_empty() {
-            self.land(notices);
-            self.begin(site);
+        let is_beat = std::mem::replace(&mut self.beat, beat) != beat;
+        for index in 0..self.live.len() {
+            if self.is_awaited(&self.live[index]) {
+                continue;
+            }
+            // Between beats it is asked only so that a slow machine waits a little in each step, and not long in one.
+            let is_due = self.live[index].is_due(if is_beat { 0 } else { (BEAT * EFFORT_PER_SECOND) as u64 });
+            if is_due && is_beat {
+                self.land(index, notices);
+            }
         }
+        if is_beat && !self.live.is_empty() {
+            let layout = site.layout(&mut self.resting);
+            self.live.iter_mut().for_each(|live| begin(live, &layout, site));
+        }
+        self.live.iter_mut().for_each(|live| live.allow((dt * EFFORT_PER_SECOND) as u64));
     }
 
-    /// The first character of a size waits for its navmesh.
-    pub fn provide_all(&mut self, site: NavmeshSite, notices: &mut Vec<Notice>) {
-        let active = site.actors.iter().filter(|actor| actor.is_active());
-        let expected = site.expected().filter(|_| site.actors.iter().any(Actor::is_active));
+    /// Begins a navmesh for each size that has none. While the game is loading, the first step of anybody waits for them all.
+    pub fn provide_all(&mut self, time: f64, site: NavmeshSite, notices: &mut Vec<Notice>) {
+        let present = site.actors.iter().filter(|actor| actor.is_enabled());
+        let expected = site.expected().filter(|_| site.actors.iter().any(Actor::is_enabled));
         // Most are of the same kind as the one before.
         let mut last = std::ptr::null();
-        let kinds = active
+        let kinds = present
             .map(|actor| &*actor.config)
             .filter(|&config| !std::ptr::eq(std::mem::replace(&mut last, config), config));
         for config in kinds.filter(|config| config.navigates()).chain(expected) {
-            self.provide(config, site, notices);
+            if let Some(size) = self.start(config, site).filter(|size| time > LOADING && !self.owed.contains(size)) {
+                self.late.push(size);
+            }
+        }
+        if site.actors.iter().any(Actor::is_active) {
+            self.land_awaited(site, notices);
         }
     }
 
     /// For navmeshes that are no part of the game: has one for a character be of the level as it is now.
     pub fn catch_up(&mut self, config: &CharacterConfig, site: NavmeshSite) {
-        self.resting = Resting::default();
-        self.begin(site);
-        self.land(&mut Vec::new());
-        self.provide(config, site, &mut Vec::new());
+        let layout = site.layout(&mut Resting::default());
+        for index in 0..self.live.len() {
+            begin(&mut self.live[index], &layout, site);
+            self.land(index, &mut Vec::new());
+        }
+        self.start(config, site);
+        self.land_awaited(site, &mut Vec::new());
     }
 
-    fn provide(&mut self, config: &CharacterConfig, site: NavmeshSite, notices: &mut Vec<Notice>) {
-        if self.of(config, site.setup).is_some() {
-            return;
-        }
-        let Some(sources) = site.sources(&site.layout(&mut self.resting.clone()), site.setup.plan.size_of(config))
-        else {
-            return;
-        };
-        let mut live = LiveNavmesh::start(sources, &site.setup.stored);
-        land(&mut live, &[], &mut self.failure, notices);
-        if live.navmesh().surface.count() == 0 {
-            notices.push(Notice::Warning(
-                "There is no ground for enemies to walk on, so they stand still until there is.",
-            ));
-        }
-        live.rebase();
-        self.live.push(live);
+    /// Gives the size, if it is a new one.
+    fn start(&mut self, config: &CharacterConfig, site: NavmeshSite) -> Option<Size> {
+        let size = Some(site.setup.plan.size_of(config)).filter(|&size| self.find(size).is_none())?;
+        let sources = site.sources(&site.layout(&mut self.resting.clone()), size)?;
+        self.live.push(LiveNavmesh::start(sources, &site.setup.stored));
+        Some(size)
     }
 
-    fn land(&mut self, notices: &mut Vec<Notice>) {
-        for live in &mut self.live {
-            let known = live.navmesh().bad_links.clone();
-            land(live, &known, &mut self.failure, notices);
+    fn land_awaited(&mut self, site: NavmeshSite, notices: &mut Vec<Notice>) {
+        while let Some(index) = self.live.iter().position(|live| self.is_awaited(live)) {
+            // The level may have changed since it began, as scripts start.
+            let live = &mut self.live[index];
+            let first = live.land();
+            begin(live, &site.layout(&mut self.resting.clone()), site);
+            let result = first.and(live.land());
+            self.report(index, result, None, notices);
         }
     }
 
-    fn begin(&mut self, site: NavmeshSite) {
-        let layout = site.layout(&mut self.resting);
-        for live in &mut self.live {
-            if let Some(sources) = site.sources(&layout, live.navmesh().size()) {
-                live.begin(sources);
-            }
+    fn land(&mut self, index: usize, notices: &mut Vec<Notice>) {
+        let live = &mut self.live[index];
+        let before = (!live.is_pending).then(|| live.navmesh().bad_links.clone());
+        let result = live.land();
+        self.report(index, result, before, notices);
+    }
+
+    /// `before` has the bad links that it had, unless this is its first update.
+    fn report(
+        &mut self,
+        index: usize,
+        result: Result<(), BakeError>,
+        before: Option<Vec<Id>>,
+        notices: &mut Vec<Notice>,
+    ) {
+        let live = &mut self.live[index];
+        if let Err(error) = result {
+            self.failure.get_or_insert_with(|| error.to_string());
+            notices.push(Notice::Error(one_line(format!("The navmesh cannot follow the level. {error}"))));
+        }
+        let is_new = |node: &&Id| !before.as_ref().is_some_and(|before| before.contains(node));
+        notices.extend(live.navmesh().bad_links.iter().filter(is_new).map(|&node| Notice::BadLink(node)));
+        if before.is_none() {
+            live.rebase();
+            let warning =
+                Notice::Warning("There is no ground for enemies to walk on, so they stand still until there is.");
+            notices.extend((live.navmesh().surface.count() == 0).then_some(warning));
         }
     }
 
     /// Unless it is whole, it holds only what has changed since the start, and can only be restored in the same scene.
     pub fn save(&self, is_whole: bool) -> SavedNavmeshes {
-        let live = self.live.iter().map(|live| live.save(is_whole)).collect();
-        SavedNavmeshes { live, resting: self.resting.clone(), beat: self.beat }
+        let live = self.live.iter().filter(|live| !self.is_awaited(live)).map(|live| live.save(is_whole));
+        SavedNavmeshes {
+            live: live.filter(SavedLiveNavmesh::is_of_use).collect(),
+            resting: self.resting.clone(),
+            beat: self.beat,
+        }
     }
 
     pub fn load(saved: SavedNavmeshes) -> Self {
-        Self {
-            live: saved.live.iter().map(LiveNavmesh::load).collect(),
-            resting: saved.resting,
-            beat: saved.beat,
-            failure: None,
-        }
+        let (live, late) = (saved.live.iter().map(LiveNavmesh::load).collect(), saved.pending().collect());
+        Self { live, late, resting: saved.resting, beat: saved.beat, ..Self::default() }
     }
 
     pub fn restore(&mut self, saved: SavedNavmeshes) {
-        (self.resting, self.beat) = (saved.resting, saved.beat);
-        for live in &mut self.live {
-            saved.live.iter().find(|own| own.now.size() == live.navmesh().size()).inspect(|own| live.restore(own));
+        // One that came late must come as late again.
+        let has_landed = |size: Size| saved.live.iter().any(|own| own.now.size() == size && !own.is_pending);
+        let is_unwanted = |live: &LiveNavmesh| match live.navmesh().size() {
+            size if saved.pending().any(|own| own == size) => true,
+            size => self.late.contains(&size) && (live.is_pending || !has_landed(size)),
+        };
+        self.live.retain(|live| !is_unwanted(live));
+        self.late.retain(|&size| self.live.iter().any(|live| live.navmesh().size() == size));
+        self.late.extend(saved.pending());
+        self.owed.clear();
+        for own in &saved.live {
+            match self.live.iter_mut().find(|live| live.navmesh().size() == own.now.size()) {
+                Some(live) if live.is_pending => {}
+                Some(live) => live.restore(own),
+                None if own.is_pending => self.live.push(LiveNavmesh::load(own)),
+                None => self.owed.push(own.now.size()),
+            }
         }
+        (self.resting, self.beat) = (saved.resting, saved.beat);
     }
 }
 
-fn land(live: &mut LiveNavmesh, known: &[Id], failure: &mut Option<String>, notices: &mut Vec<Notice>) {
-    if let Err(error) = live.land() {
-        failure.get_or_insert_with(|| error.to_string());
-        notices.push(Notice::Error(one_line(format!("The navmesh cannot follow the level. {error}"))));
+impl SavedNavmeshes {
+    fn pending(&self) -> impl Iterator<Item = Size> {
+        self.live.iter().filter(|own| own.is_pending).map(|own| own.now.size())
     }
-    notices.extend(
-        live.navmesh().bad_links.iter().filter(|node| !known.contains(node)).map(|&node| Notice::BadLink(node)),
-    );
+}
+
+fn begin(live: &mut LiveNavmesh, layout: &Layout, site: NavmeshSite) {
+    if let Some(sources) = site.sources(layout, live.navmesh().size()) {
+        live.begin(sources);
+    }
 }

@@ -147,9 +147,9 @@ impl Simulation {
     fn follow_level(&mut self, dt: f32, events: &mut Events) {
         let mut navmeshes = std::mem::take(&mut self.navmeshes);
         if dt > 0.0 {
-            navmeshes.follow(self.time, self.navmesh_site(), &mut events.notices);
+            navmeshes.follow([self.time, dt.into()], self.navmesh_site(), &mut events.notices);
         }
-        navmeshes.provide_all(self.navmesh_site(), &mut events.notices);
+        navmeshes.provide_all(self.time, self.navmesh_site(), &mut events.notices);
         self.navmeshes = navmeshes;
     }
 }

@@ -105,8 +105,8 @@ impl Controller for Enemy {
 
     fn decide(&self, brain: &mut Brain, now: &mut ControlContext) -> Commands {
         if !now.has_navmesh() {
-            now.events
-                .extend(brain.order.take_if(|order| matches!(order, Order::GoTo(_))).map(|_| Event::CannotArrive));
+            let is_futile = |order: &mut Order| matches!(order, Order::GoTo(_)) && !now.awaits_navmesh;
+            now.events.extend(brain.order.take_if(is_futile).map(|_| Event::CannotArrive));
             return now.intended();
         }
         if *self.home_radius > 0.0 {

@@ -2,7 +2,7 @@
 //! moving, scaling or mirroring one costs nothing.
 
 use super::{
-    Capsule, Hit, Sweep, keep_first,
+    BoxTree, Capsule, Hit, Sweep, keep_first,
     triangle::{Exact, Triangle},
 };
 use crate::math::{Isometry, Vec3, place};
@@ -10,10 +10,6 @@ use fyrox::{
     asset::untyped::UntypedResource,
     core::algebra::{Matrix3, Matrix4},
     fxhash::FxHashMap,
-};
-use parry3d::{
-    bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy, BvhNode},
 };
 use std::{
     cell::Cell,
@@ -32,7 +28,7 @@ const WAYS_OUT: [[f32; 3]; 5] = [
 #[derive(Debug)]
 pub(crate) struct TriangleMesh {
     triangles: Vec<[Vec3; 3]>,
-    tree: Bvh,
+    tree: BoxTree,
     /// For each triangle, a number that it shares with all that it is joined to.
     shells: OnceLock<Vec<usize>>,
     /// What it was made from, so that nothing else can take those addresses.
@@ -59,8 +55,7 @@ pub(crate) fn is_over((center, half_size): (Vec3, Vec3), [low, high]: [Vec3; 2])
 impl TriangleMesh {
     pub fn new(mut triangles: Vec<[Vec3; 3]>) -> Self {
         triangles.retain(|corners| corners.iter().flatten().all(|value| value.abs() < 1e12));
-        let bounds = |[a, b, c]: &[Vec3; 3]| Aabb::new(a.inf(b).inf(c).into(), a.sup(b).sup(c).into());
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, triangles.iter().map(bounds).enumerate());
+        let tree = BoxTree::of(triangles.iter().map(|[a, b, c]| [a.inf(b).inf(c), a.sup(b).sup(c)]));
         Self { triangles, tree, shells: OnceLock::new(), _sources: Vec::new() }
     }
 
@@ -105,21 +100,21 @@ impl PlacedMesh {
 
     /// The centre and half size of the box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        self.place(self.mesh.tree.root_aabb())
+        self.place(self.mesh.tree.bounds().unwrap_or_default())
     }
 
     /// The triangles whose bounds are over or under a rectangle.
     pub fn triangles_over(&self, bounds: [Vec3; 2]) -> Vec<[Vec3; 3]> {
-        let found = self.mesh.tree.leaves(|node: &BvhNode| is_over(self.place(node.aabb()), bounds));
-        found.map(|index| self.mesh.triangles[index as usize].map(|corner| self.basis * corner + self.origin)).collect()
+        let found = self.mesh.tree.matching(|corners| is_over(self.place(corners), bounds)).into_iter();
+        found.map(|index| self.mesh.triangles[index].map(|corner| self.basis * corner + self.origin)).collect()
     }
 
     pub fn sweep(&self, sweep: &Sweep) -> Option<Hit> {
         let (mut best, length) = (None, Cell::new(sweep.length));
-        for index in self.along(sweep, &length) {
+        self.along(sweep, &length, |index| {
             keep_first(&mut best, self.triangle(index).sweep(&Sweep { length: length.get(), ..*sweep }));
             length.set(best.map_or(sweep.length, |best| best.distance));
-        }
+        });
         best
     }
 
@@ -149,9 +144,9 @@ impl PlacedMesh {
         let ray = Sweep { capsule: Capsule::sphere(origin, 0.0), direction, length: length.get(), stop_inside: true };
         let is_mirrored = self.basis.determinant() < 0.0;
         let mut counts: Vec<(usize, i32)> = Vec::new();
-        for index in self.along(&ray, &length) {
+        self.along(&ray, &length, |index| {
             let Some((_, from_behind)) = self.triangle(index).crossing(origin.cast(), direction.cast()) else {
-                continue;
+                return;
             };
             let shell = self.mesh.shells.get_or_init(|| self.mesh.find_shells())[index];
             let change = if from_behind == is_mirrored { -1 } else { 1 };
@@ -159,20 +154,22 @@ impl PlacedMesh {
                 Some((_, count)) => *count += change,
                 None => counts.push((shell, change)),
             }
-        }
+        });
         counts.into_iter().filter(|(_, count)| *count > 0).map(|(shell, _)| shell).collect()
     }
 
-    /// The triangles that a sweep may meet. It may be cut short on the way.
-    fn along(&self, sweep: &Sweep, length: &Cell<f32>) -> impl Iterator<Item = usize> {
-        let corridor = self.inverse.map(|inverse| sweep.corridor().seen_from(self.origin, &inverse));
-        let is_met =
-            move |node: &BvhNode| corridor.as_ref().is_none_or(|own| own.meets_bounds(&node.aabb(), length.get()));
-        self.mesh.tree.leaves(is_met).map(|index| index as usize)
+    /// Meets the triangles that a sweep may meet. It may be cut short on the way.
+    fn along(&self, sweep: &Sweep, length: &Cell<f32>, mut meet: impl FnMut(usize)) {
+        match self.inverse {
+            Some(inverse) => {
+                self.mesh.tree.along(&sweep.corridor().seen_from(self.origin, &inverse), length, &mut meet)
+            }
+            None => (0..self.mesh.triangles.len()).for_each(meet),
+        }
     }
 
-    fn place(&self, bounds: Aabb) -> (Vec3, Vec3) {
-        (self.basis * Vec3::from(bounds.center()) + self.origin, self.basis.abs() * Vec3::from(bounds.half_extents()))
+    fn place(&self, [low, high]: [Vec3; 2]) -> (Vec3, Vec3) {
+        (self.basis * ((low + high) / 2.0) + self.origin, self.basis.abs() * ((high - low) / 2.0))
     }
 
     fn triangle(&self, index: usize) -> Triangle {

@@ -4,11 +4,13 @@
 //! its normals by tens of degrees on a long triangle. A character shows that as bobbing, catching and
 //! false footing, and a probe as a wrong verdict.
 
-use super::{Capsule, Hit};
-use crate::{math::Vec3, sim::Id};
+use super::{Capsule, Hit, tree::Corridor};
+use crate::{
+    math::{Vec3, wide},
+    sim::Id,
+};
 use fyrox::core::algebra::Matrix3;
 use glam::Vec3A;
-use parry3d::bounding_volume::Aabb;
 
 /// An overlap no deeper than this is only a touch.
 pub(super) const TOUCHING: f32 = 1e-4;
@@ -63,50 +65,26 @@ impl Sweep {
     }
 
     /// The space that it passes through.
+    #[inline]
     pub fn corridor(&self) -> Corridor {
-        let origin = self.capsule.center();
-        let rounding = 1e-3 + 4.0 * f32::EPSILON * origin.amax();
-        let half_size = (self.capsule.ends[1] - origin).abs().add_scalar(self.capsule.radius + rounding);
-        Corridor::new(origin, half_size, self.direction)
+        let [low, high] = self.capsule.ends.map(wide);
+        let origin = (low + high) / 2.0;
+        let rounding = 1e-3 + 4.0 * f32::EPSILON * origin.abs().max_element();
+        Corridor::new(origin, (high - origin).abs() + (self.capsule.radius + rounding), wide(self.direction))
     }
-}
-
-/// A sweep's bounding box on its way, to rule out what it cannot meet. This is the hottest test of all, so it is in
-/// vector registers.
-pub(crate) struct Corridor {
-    origin: Vec3A,
-    half_size: Vec3A,
-    per_metre: Vec3A,
-}
-
-fn wide(vector: Vec3) -> Vec3A {
-    Vec3A::from_array(vector.into())
 }
 
 impl Corridor {
-    fn new(origin: Vec3, half_size: Vec3, direction: Vec3) -> Self {
-        let per_metre = wide(direction).abs().max(Vec3A::splat(1e-12)).copysign(wide(direction)).recip();
-        Self { origin: wide(origin), half_size: wide(half_size), per_metre }
-    }
-
     /// The same in a space that begins at `origin`, with its lengths still in the world's metres.
     pub fn seen_from(&self, origin: Vec3, inverse: &Matrix3<f32>) -> Self {
         let narrow = |vector: Vec3A| Vec3::from(vector.to_array());
         let offset = narrow(self.origin) - origin;
         let half_size = narrow(self.half_size).add_scalar(8.0 * f32::EPSILON * offset.amax());
-        Self::new(inverse * offset, inverse.abs() * half_size, inverse * narrow(self.per_metre.recip()))
-    }
-
-    /// Whether its first `length` metres touch a box that is square to the axes.
-    pub fn meets(&self, center: Vec3, half_size: Vec3, length: f32) -> bool {
-        self.meets_bounds(&Aabb::from_half_extents(center.into(), half_size.into()), length)
-    }
-
-    #[inline]
-    pub fn meets_bounds(&self, bounds: &Aabb, length: f32) -> bool {
-        let low = (Vec3A::from(bounds.mins) - self.origin - self.half_size) * self.per_metre;
-        let high = (Vec3A::from(bounds.maxs) - self.origin + self.half_size) * self.per_metre;
-        low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(length)
+        Self::new(
+            wide(inverse * offset),
+            wide(inverse.abs() * half_size),
+            wide(inverse * narrow(self.per_metre.recip())),
+        )
     }
 }
 

@@ -219,6 +219,10 @@ impl VaultRun {
 
     fn is_obstructed(&self, around: Surroundings) -> bool {
         let (plan, solids, time) = (&self.plan, around.solids, self.clip_time());
+        if solids.is_frozen() && self.course != Course::Backward {
+            // The probe has found this very path clear.
+            return false;
+        }
         let obstacle_gone = solids.pose_of(plan.obstacle).is_none();
         if self.course == Course::Backward {
             // Only the tucked body is swept along the path, and a lift may take the end of that anywhere.

@@ -1,7 +1,7 @@
 //! Cuts a tile's triangles into cells, and keeps those in which a body fits.
 
 use super::{
-    Size, TileKey, outlines,
+    Effort, Size, TileKey, outlines,
     regions::{self, beside},
     square,
 };
@@ -20,8 +20,8 @@ pub(super) fn bake(
     key: TileKey,
     [lowest, highest]: [f32; 2],
     size: &Size,
-    solids: Solids,
-    kept_out: Option<Solids>,
+    (solids, kept_out): (Solids, Option<Solids>),
+    effort: &Effort,
 ) -> Vec<[Vec3; 3]> {
     // A span's headroom is a byte of these, and its height two.
     let cell_height = (size.height / 150.0).max((highest - lowest) / 60_000.0);
@@ -30,6 +30,7 @@ pub(super) fn bake(
     // Working from the tile's own corner keeps precision far from the origin.
     let local = triangles.map(|(corners, is_ground)| (corners.map(|corner| corner - origin), is_ground));
     let baked = cells(local, highest - origin.y, cell_height, size).and_then(|mut cells| {
+        effort.add(cells.spans.len(), Effort::SPAN);
         erode(&mut cells, size, &|place| fits(solids, size, origin + place));
         kept_out.inspect(|volumes| keep_out(&mut cells, size, origin, volumes));
         regions::divide(&mut cells, size.border());

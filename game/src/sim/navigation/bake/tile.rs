@@ -1,7 +1,7 @@
 //! One square of a navmesh, and how it is told whether the level there has changed.
 
 use super::{
-    Size, TileKey,
+    Effort, Size, TileKey,
     carving::carve,
     field,
     grid::{Polygon, area, clip, fan, keys_under},
@@ -18,8 +18,8 @@ use crate::{
 use fyrox::fxhash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-/// Ground that is this far above all below it is baked apart, so that no height costs precision.
-const STOREY_GAP: f32 = 50.0;
+/// Ground that is higher than this many bodies is baked in parts, wherever none of it could be stepped onto from below.
+const STOREYS_AT_ONCE: f32 = 6.0;
 /// A triangle thinner than this, in metres, has no area.
 const SLIVER: f32 = 0.002;
 
@@ -72,7 +72,13 @@ impl Tile {
     }
 
     /// The tile as the level now has it, with the links that it had, and what has changed. None if nothing has.
-    pub fn rebuilt(&self, solids: Solids, size: &Size, drawing: Option<&Drawing>) -> Option<(Self, Vec<Change>)> {
+    pub fn rebuilt(
+        &self,
+        solids: Solids,
+        size: &Size,
+        drawing: Option<&Drawing>,
+        effort: &Effort,
+    ) -> Option<(Self, Vec<Change>)> {
         let (bounds, mut faces, mut prints) = (square(self.key, size.margin()), Vec::new(), Vec::new());
         solids.each_shape_over(bounds, |triangles, faces_out, is_vaulted| {
             let (first, mut hash) = (faces.len(), u64::from(is_vaulted));
@@ -108,6 +114,7 @@ impl Tile {
         if changes.is_empty() {
             return None;
         }
+        effort.add(faces.len(), Effort::TRIANGLE);
         let found = match drawn {
             Some(drawn) => {
                 let mut drawn = drawn.to_vec();
@@ -123,7 +130,7 @@ impl Tile {
             {
                 floor
             }
-            None => self.baked(&faces, solids, kept_out, size),
+            None => self.baked(&faces, (solids, kept_out), size, effort),
         };
         // A bake sees only faces, so it finds a floor inside every tall box.
         let is_open = |[a, b, c]: &[Vec3; 3]| {
@@ -157,20 +164,37 @@ impl Tile {
             .then(|| fan(&corners.map(|(x, z)| Vec3::new(x, top, z))).collect())
     }
 
-    fn baked(&self, faces: &[SourceTriangle], solids: Solids, kept_out: Option<Solids>, size: &Size) -> Vec<[Vec3; 3]> {
-        let ground = faces.iter().filter(|face| face.is_ground).filter_map(|face| bounds_of(face.polygon.iter()));
-        let mut storeys: Vec<_> = ground.map(|[low, high]| [low.y, high.y]).collect();
+    fn baked(
+        &self,
+        faces: &[SourceTriangle],
+        solids: (Solids, Option<Solids>),
+        size: &Size,
+        effort: &Effort,
+    ) -> Vec<[Vec3; 3]> {
+        let heights_of =
+            |face: &SourceTriangle| bounds_of(face.polygon.iter()).map_or([0.0; 2], |ends| ends.map(|end| end.y));
+        let heights = Vec::from_iter(faces.iter().map(heights_of));
+        let ground = faces.iter().zip(&heights).filter(|(face, _)| face.is_ground);
+        let mut storeys = Vec::from_iter(ground.map(|(_, heights)| *heights));
         storeys.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        storeys.dedup_by(|above, below| {
-            let joins = above[0] < below[1] + STOREY_GAP;
-            below[1] = if joins { below[1].max(above[1]) } else { below[1] };
-            joins
-        });
-        let triangles = || faces.iter().flat_map(|face| fan(&face.polygon).map(|triangle| (triangle, face.is_ground)));
-        storeys
-            .into_iter()
-            .flat_map(|heights| field::bake(triangles(), self.key, heights, size, solids, kept_out))
-            .collect()
+        let mut join = |joins: &dyn Fn([f32; 2], [f32; 2]) -> bool| {
+            storeys.dedup_by(|above, below| joins(*above, *below).then(|| below[1] = below[1].max(above[1])).is_some());
+        };
+        join(&|above, below| above[0] < below[1] + size.height / 2.0 + 2.0 * size.step);
+        join(&|above, below| above[1] < below[0] + STOREYS_AT_ONCE * size.height);
+        let bake = |[lowest, highest]: [f32; 2]| {
+            let near = faces
+                .iter()
+                .zip(&heights)
+                .filter(|(_, [low, high])| *high > lowest - size.height && *low < highest + 2.0 * size.height);
+            let triangles = near.flat_map(|(face, [low, _])| {
+                // The ground of the storey above is only a ceiling here, and that of the storey below is nothing.
+                let is_ground = face.is_ground && (lowest..=highest).contains(low);
+                fan(&face.polygon).map(move |triangle| (triangle, is_ground))
+            });
+            field::bake(triangles, self.key, [lowest, highest], size, solids, effort)
+        };
+        storeys.into_iter().flat_map(bake).collect()
     }
 }
 

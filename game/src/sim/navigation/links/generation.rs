@@ -9,7 +9,7 @@ use crate::{
         motor::Body,
         moves::framework::{Gap, Launch, Moves, Passage, World},
         navigation::{
-            bake::{Change, Size, rounded},
+            bake::{Change, Effort, Size, rounded},
             mesh::{Face, Spot, Surface},
             path::Search,
         },
@@ -36,6 +36,7 @@ pub(crate) struct LinkGenerator<'a> {
     pub limits: LinkLimits,
     /// None if everything is to be looked at.
     pub changes: Option<&'a [Change]>,
+    pub effort: &'a Effort,
 }
 
 /// A point of a border, and the way out.
@@ -67,6 +68,7 @@ impl LinkGenerator<'_> {
                 if !looks_near && far_reach == 0.0 {
                     continue;
                 }
+                self.effort.add(1, Effort::OUTLOOK);
                 let (from, moves) = (self.inland(outlook.border, -outlook.outward, INSET), &profile.moves);
                 let mut landings = if looks_near { self.landings(&outlook) } else { Vec::new() };
                 if far_reach > 0.0 && is_stale(border, border + outlook.outward * far_reach) {
@@ -140,6 +142,7 @@ impl LinkGenerator<'_> {
             return;
         }
         let Some((start, end)) = self.ground(from.point).zip(self.ground(to.point)) else { return };
+        self.effort.add(1, Effort::GAP);
         let gap = Gap::between(world.around, start, end);
         let is_drop = gap.brink.is_some() && start.y - end.y > self.size.step && gap.width < 0.1;
         let is_in_limits = gap.width <= self.limits.max_gap + 0.02 && start.y - end.y <= self.limits.max_drop + 0.02;
@@ -156,6 +159,8 @@ impl LinkGenerator<'_> {
         let is_leap = |passage: &Passage| matches!(passage.launch, Launch::Leap(_));
         offers.retain(|(_, passage)| passage.launch == Launch::Planned || is_leap(passage) || !skips_runs);
         offers.sort_by_key(|(_, passage)| is_leap(passage));
+        // A leap is rehearsed with every move, whichever has offered it.
+        offers.dedup_by(|(_, one), (_, other)| is_leap(one) && one.launch == other.launch);
         let known = links.len();
         let mut is_crossed = false;
         for (index, passage) in offers {
@@ -163,9 +168,10 @@ impl LinkGenerator<'_> {
             let link = Link { action: passage.action, by, start, end: passage.end };
             let mut rehearsed = |link: Link, launch| {
                 pawn.body = self.standing(link.start, outlook, world);
-                let mut strays = false;
-                let landed =
-                    rehearse((moves, index), pawn, world, link, launch, |feet| strays |= self.is_kept_out(feet, world));
+                let (mut strays, mut steps) = (false, 0);
+                let passes = |feet| (strays, steps) = (strays || self.is_kept_out(feet, world), steps + 1);
+                let landed = rehearse((moves, index), pawn, world, link, launch, passes);
+                self.effort.add(steps, Effort::REHEARSED_STEP);
                 let landed = landed.filter(|_| !strays);
                 // The two ends of a slot that is too narrow for the body are so near that staying put would pass.
                 let (end, to) = self.arrival(
@@ -249,15 +255,17 @@ impl LinkGenerator<'_> {
     /// The first spot of each stretch of ground that lies beyond a border, at any height that a link may reach.
     fn landings(&self, outlook: &Outlook) -> Vec<Spot> {
         let (stride, border) = (self.size.radius, outlook.border.point);
+        let rises = -self.limits.max_drop - 0.3..self.limits.max_drop.max(1.7 * self.size.height);
+        let slack = self.size.step + stride;
         let (mut landings, mut before, mut here) = (Vec::new(), vec![border.y], Vec::<Spot>::new());
         for distance in
             (0..).map(|index| (index as f32 + 1.0) * stride).take_while(|&far| far < self.limits.span(&self.size))
         {
             let point = border + outlook.outward * distance;
             here.clear();
-            for spot in self.surface.spots_near(point, 0.75 * stride) {
+            for spot in self.surface.spots_near(point, 0.75 * stride, [-rises.start + slack, rises.end + slack]) {
                 let miss = |spot: &Spot| flat(spot.point - point).norm_squared();
-                match here.iter_mut().find(|other| (other.point.y - spot.point.y).abs() < self.size.step + stride) {
+                match here.iter_mut().find(|other| (other.point.y - spot.point.y).abs() < slack) {
                     Some(other) if miss(&spot) < miss(other) => *other = spot,
                     Some(_) => {}
                     None => here.push(spot),
@@ -266,7 +274,7 @@ impl LinkGenerator<'_> {
             // Ground at the height of what was there a stride ago is more of the same.
             let is_new = |spot: &&Spot| {
                 let rise = spot.point.y - border.y;
-                (-self.limits.max_drop - 0.3..self.limits.max_drop.max(1.7 * self.size.height)).contains(&rise)
+                rises.contains(&rise)
                     && (distance == stride
                         || before.iter().all(|height| (height - spot.point.y).abs() > self.size.step))
             };

@@ -2,12 +2,15 @@
 
 use super::merging::polygons_of;
 use crate::{
-    math::{Vec3, flat, left_of},
+    math::{Vec3, flat, left_of, wide},
     sim::navigation::bake::{TILE, Tile, square},
 };
+use glam::Vec3A;
 
 /// Edges that are this near to one line, and overlap by twice as much, are joined. In metres.
 const TOUCHING: f32 = 0.01;
+/// Triangles that follow each other are near each other, so a search can pass over this many at once.
+const RUN: usize = 16;
 
 /// A triangle of a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +28,15 @@ pub(crate) struct SharedEdge {
     pub edge: u8,
 }
 
+/// What is beyond an edge of a triangle.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Across {
+    Border,
+    Whole(Face),
+    /// It depends on where the edge is crossed.
+    Parts,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct LinkedTile {
     pub tile: Tile,
@@ -33,6 +45,9 @@ pub(crate) struct LinkedTile {
     gates: Box<[SharedEdge]>,
     /// Where each triangle's gates begin, and then where the last one's end.
     firsts: Box<[u32]>,
+    across: Box<[[Across; 3]]>,
+    /// The low and high corners of each triangle, and of each [`RUN`] of them.
+    bounds: [Box<[[Vec3A; 2]]>; 2],
 }
 
 struct OpenEdge {
@@ -56,7 +71,10 @@ impl LinkedTile {
         for (index, one) in edges.iter().enumerate() {
             let most_x = one.ends[0].x.max(one.ends[1].x) + TOUCHING;
             for other in edges[index + 1..].iter().take_while(|other| other.least_x <= most_x) {
-                let shared = (one.face != other.face).then(|| shared(one.ends, other.ends, step)).flatten();
+                let is_level =
+                    |a: &OpenEdge, b: &OpenEdge| a.ends[0].y.min(a.ends[1].y) < b.ends[0].y.max(b.ends[1].y) + step;
+                let may_meet = one.face != other.face && is_level(one, other) && is_level(other, one);
+                let shared = may_meet.then(|| shared(one.ends, other.ends, step)).flatten();
                 let Some([right, left]) = shared else { continue };
                 for (from, to, ends) in [(one, other, [right, left]), (other, one, [left, right])] {
                     let gate = SharedEdge { to: to.face, ends, edge: from.index };
@@ -69,7 +87,21 @@ impl LinkedTile {
         let firsts = (0..=tile.triangles.len() as u32).map(first).collect();
         let inner = gates.iter().filter(|(own, gate)| gate.to.linked_tile == slot && gate.to.triangle > *own);
         let pairs = inner.map(|(own, gate)| ((gate.ends[1] - gate.ends[0]).norm(), [*own, gate.to.triangle]));
+        let mut across = vec![[Across::Border; 3]; tile.triangles.len()];
+        for &(triangle, SharedEdge { to, ends, edge }) in &gates {
+            let (own, corners) = (&mut across[triangle as usize][usize::from(edge)], tile.triangles[triangle as usize]);
+            let is_whole = (0..2).all(|end| flat(ends[end] - corners[(usize::from(edge) + end) % 3]).norm() < TOUCHING);
+            *own = if is_whole && matches!(own, Across::Border) { Across::Whole(to) } else { Across::Parts };
+        }
+        let join = |all: [Vec3A; 2], own: [Vec3A; 2]| [all[0].min(own[0]), all[1].max(own[1])];
+        let nothing = [Vec3A::MAX, Vec3A::MIN];
+        let each = Box::from_iter(
+            tile.triangles.iter().map(|own| own.iter().map(|&corner| [wide(corner); 2]).fold(nothing, join)),
+        );
+        let runs = each.chunks(RUN).map(|run: &[[Vec3A; 2]]| run.iter().copied().fold(nothing, join)).collect();
         Self {
+            across: across.into(),
+            bounds: [each, runs],
             polygons: polygons_of(&tile.triangles, pairs.collect()),
             tile,
             gates: gates.into_iter().map(|(_, gate)| gate).collect(),
@@ -80,6 +112,22 @@ impl LinkedTile {
     #[inline]
     pub fn gates(&self, triangle: u32) -> &[SharedEdge] {
         &self.gates[self.firsts[triangle as usize] as usize..self.firsts[triangle as usize + 1] as usize]
+    }
+
+    #[inline]
+    pub(super) fn across(&self, triangle: u32, edge: u8) -> Across {
+        self.across[triangle as usize][usize::from(edge).min(2)]
+    }
+
+    /// Those whose bounds touch a box.
+    #[inline]
+    pub(super) fn triangles_in(&self, space: [Vec3; 2]) -> impl Iterator<Item = u32> {
+        let ([low, high], [each, runs]) = (space.map(wide), &self.bounds);
+        let touches = move |own: &[Vec3A; 2]| (own[0].cmple(high) & own[1].cmpge(low)).all();
+        let runs = runs.iter().zip(each.chunks(RUN)).zip((0..).step_by(RUN)).filter(move |((run, _), _)| touches(run));
+        runs.flat_map(move |((_, run), first)| {
+            run.iter().zip(first..).filter(move |(own, _)| touches(own)).map(|(_, index)| index)
+        })
     }
 
     /// Every edge, with its triangle and whether it is a border.

@@ -2,7 +2,7 @@
 
 use super::{
     Face,
-    linked_tile::{LinkedTile, SharedEdge},
+    linked_tile::{Across, LinkedTile, SharedEdge},
     polygon_graph::PolygonGraph,
 };
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
     sim::navigation::bake::{TILE, Tile, TileKey, key_of, keys_between},
 };
 use fyrox::fxhash::{FxHashMap, FxHashSet};
+use glam::{Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -121,20 +122,22 @@ impl Surface {
         self.polygons.island(face)
     }
 
-    /// The nearest spot of each triangle that is within a level reach of a point.
-    pub(crate) fn spots_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = Spot> {
-        let near = self.faces_near(point, reach).map(move |face| self.nearest_on(face, point));
+    /// The nearest spot of each triangle that is within a level reach of a point, and may be within some way below and above it.
+    pub(crate) fn spots_near(&self, point: Vec3, reach: f32, heights: [f32; 2]) -> impl Iterator<Item = Spot> {
+        let near = self.faces_near(point, reach, heights).map(move |face| self.nearest_on(face, point));
         near.filter(move |spot| flat(spot.point - point).norm_squared() <= reach * reach)
     }
 
     /// The nearest spot within a level reach of a point, and within some way below and above it.
     pub fn locate(&self, point: Vec3, reach: f32, [below, above]: [f32; 2]) -> Option<Spot> {
         // Most who ask are standing on a triangle, which spares measuring to the edges of the rest.
-        let mut beneath = self.faces_near(point, 0.0).filter_map(|face| self.over(face, point));
+        let mut beneath = self.faces_near(point, 0.0, [0.15; 2]).filter_map(|face| self.over(face, point));
         if let Some(spot) = beneath.find(|spot| (spot.point.y - point.y).abs() < below.min(above).min(0.15)) {
             return Some(spot);
         }
-        let near = self.spots_near(point, reach).filter(|spot| (-below..=above).contains(&(spot.point.y - point.y)));
+        let near = self
+            .spots_near(point, reach, [below, above])
+            .filter(|spot| (-below..=above).contains(&(spot.point.y - point.y)));
         let distance = |spot: &Spot| flat(spot.point - point).norm() + 0.3 * (spot.point.y - point.y).abs();
         near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
@@ -148,7 +151,7 @@ impl Surface {
     pub(crate) fn best(&self, point: Vec3, allowed: impl Fn(u32) -> bool, cost: impl Fn(Vec3) -> f32) -> Option<Spot> {
         let mut reach = TILE / 2.0;
         loop {
-            let spots = self.faces_near(point, reach).filter(|&face| allowed(self.island(face)));
+            let spots = self.faces_near(point, reach, [f32::MAX; 2]).filter(|&face| allowed(self.island(face)));
             let costs = spots.map(|face| self.nearest_on(face, point)).map(|spot| (cost(spot.point - point), spot));
             reach = match costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((cost, _)) if cost > reach => cost,
@@ -166,28 +169,43 @@ impl Surface {
 
     /// Whether a straight walk from a spot reaches a point without leaving the surface.
     pub fn is_straight(&self, from: Spot, to: Vec3) -> bool {
-        self.walk_to(from, to).is_some_and(|end| (end.point - to).norm() < 0.7)
+        self.walk_to(from, to).is_some_and(|end| (end.point - to).norm_squared() < 0.7 * 0.7)
     }
 
     /// Where a straight walk from a spot to above or below a point ends, unless it leaves the surface.
+    #[inline]
     pub(crate) fn walk_to(&self, from: Spot, to: Vec3) -> Option<Spot> {
+        Some(self.nearest_on(self.face_after_walk(from, to)?, to))
+    }
+
+    /// The triangle that such a walk ends in.
+    pub(crate) fn face_after_walk(&self, from: Spot, to: Vec3) -> Option<Face> {
         let mut face = from.face;
         for _ in 0..self.count() {
-            let corners = self.corners(face);
-            let exits = (0..3).filter_map(|edge| {
-                let (a, b) = (corners[edge], corners[(edge + 1) % 3]);
-                let (before, after) = (turn(a, b, from.point), turn(a, b, to));
-                let is_beyond = after < 0.0 && after * after > 2.5e-5 * flat(b - a).norm_squared();
-                (is_beyond && before > after).then(|| (before / (before - after), edge as u8))
-            });
-            let Some((share, edge)) = exits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-                return Some(self.nearest_on(face, to));
-            };
-            let crossing = from.point.lerp(&to, share);
+            // A lane is an edge. Asking about all three at once spares the processor its wrong guesses.
+            let [a, b, c] = self.corners(face);
+            let (x, z) = (Vec4::new(a.x, b.x, c.x, c.x), Vec4::new(a.z, b.z, c.z, c.z));
+            let (along_x, along_z) = (x.yzxx() - x, z.yzxx() - z);
+            let side = |point: Vec3| along_z * (point.x - x) - along_x * (point.z - z);
+            let (before, after, least) = (side(from.point), side(to), 2.5e-5 * (along_x * along_x + along_z * along_z));
+            let leaves = after.cmplt(Vec4::ZERO) & (after * after).cmpgt(least) & before.cmpgt(after);
+            if !leaves.any() {
+                return Some(face);
+            }
+            let shares = Vec4::select(leaves, before / (before - after), Vec4::INFINITY);
+            let share = shares.min_element();
+            let (edge, crossing) =
+                (shares.cmpeq(Vec4::splat(share)).bitmask().trailing_zeros() as u8, from.point.lerp(&to, share));
             let beyond = |gate: &SharedEdge| flat(crossing - gate.ends[0]).dot(&flat(crossing - gate.ends[1]));
-            let gates = self.gates(face).iter().filter(|gate| gate.edge == edge);
-            let gate = gates.min_by(|a, b| beyond(a).total_cmp(&beyond(b)))?;
-            face = (beyond(gate) < 0.03 * flat(gate.ends[1] - gate.ends[0]).norm()).then_some(gate.to)?;
+            face = match self.linked_tiles[face.linked_tile as usize].across(face.triangle, edge) {
+                Across::Border => return None,
+                Across::Whole(face) => face,
+                Across::Parts => {
+                    let gates = self.gates(face).iter().filter(|gate| gate.edge == edge);
+                    let gate = gates.min_by(|a, b| beyond(a).total_cmp(&beyond(b)))?;
+                    (beyond(gate) < 0.03 * flat(gate.ends[1] - gate.ends[0]).norm()).then_some(gate.to)?
+                }
+            };
         }
         None
     }
@@ -204,21 +222,13 @@ impl Surface {
         })
     }
 
-    /// The triangles whose bounds are within a level reach of a point.
-    fn faces_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = Face> {
-        let (low, high) = (point.add_scalar(-reach), point.add_scalar(reach));
-        let is_near = move |[a, b, c]: &[Vec3; 3]| {
-            let spans = |axis: usize| {
-                (a[axis] >= low[axis] || b[axis] >= low[axis] || c[axis] >= low[axis])
-                    && (a[axis] <= high[axis] || b[axis] <= high[axis] || c[axis] <= high[axis])
-            };
-            spans(0) && spans(2)
-        };
-        self.slots_over([low, high]).flat_map(move |linked_tile| {
-            let triangles = self.linked_tiles[linked_tile as usize].tile.triangles.iter().zip(0..);
-            triangles
-                .filter(move |(corners, _)| is_near(corners))
-                .map(move |(_, triangle)| Face { linked_tile, triangle })
+    /// The triangles whose bounds are within a level reach of a point, and within some way below and above it.
+    fn faces_near(&self, point: Vec3, reach: f32, [below, above]: [f32; 2]) -> impl Iterator<Item = Face> {
+        let space = [point - Vec3::new(reach, below + 1e-3, reach), point + Vec3::new(reach, above + 1e-3, reach)];
+        self.slots_over(space).flat_map(move |linked_tile| {
+            self.linked_tiles[linked_tile as usize]
+                .triangles_in(space)
+                .map(move |triangle| Face { linked_tile, triangle })
         })
     }
 

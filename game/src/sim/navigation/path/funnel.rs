@@ -18,7 +18,7 @@ pub(super) fn corners_through(
     to: Vec3,
 ) -> impl Iterator<Item = Vec3> {
     let (mut bends, mut last) = (funnel(from.point, portals, to).peekable(), from);
-    let doors_before = move |spot: Spot| match surface.polygons.of(spot.face) {
+    let portals_before = move |spot: Spot| match surface.polygons.of(spot.face) {
         polygon if polygon == surface.polygons.of(from.face) => Some(0),
         polygon => Some(portals.iter().position(|portal| portal.to == polygon)? + 1),
     };
@@ -28,20 +28,21 @@ pub(super) fn corners_through(
             let away = |other: Vec3| flat_direction(bend.point - other).unwrap_or_default();
             let outward = flat_direction(away(last.point) + away(next)).unwrap_or_default();
             // The search may have passed a tile's corner on the wrong side.
-            if surface.walk_to(bend, bend.point - outward * PROBE).is_some() && surface.is_straight(last, next) {
+            if surface.face_after_walk(bend, bend.point - outward * PROBE).is_some() && surface.is_straight(last, next)
+            {
                 continue;
             }
             let place = bend.point + outward * ELBOW_ROOM;
             // Polygons are convex, so a line through their portals needs no walk over their triangles.
-            let through_doors = surface.walk_to(bend, place).filter(|&spot| {
+            let through_portals = surface.walk_to(bend, place).filter(|&spot| {
                 let is_through = |(first, middle): (usize, usize)| {
                     passes(portals.get(first..middle), last.point, place)
                         && passes(portals.get(middle..end), place, next)
                 };
-                doors_before(last).zip(doors_before(spot)).is_some_and(is_through)
+                portals_before(last).zip(portals_before(spot)).is_some_and(is_through)
             });
             let walked = || surface.walk_to(last, place).filter(|&spot| surface.is_straight(spot, next));
-            last = through_doors.or_else(walked).unwrap_or_else(|| surface.inset(bend, 0.01));
+            last = through_portals.or_else(walked).unwrap_or_else(|| surface.inset(bend, 0.01));
             return Some(last.point);
         }
         None

@@ -3,7 +3,7 @@
 use super::{Navmesh, SavedNavmesh, Sources, navmesh::Terms};
 use crate::sim::{
     collision::StillLevel,
-    navigation::bake::{BakeError, Drawing},
+    navigation::bake::{BakeError, Drawing, Effort},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -12,6 +12,7 @@ use std::{
         Arc, OnceLock,
         atomic::{AtomicU32, Ordering},
     },
+    time::Duration,
 };
 
 /// A navmesh that follows its level. Dropping it cancels its update.
@@ -25,12 +26,17 @@ pub struct LiveNavmesh {
     seen: Option<(Arc<StillLevel>, Option<Arc<Drawing>>, Terms)>,
     has_failed: bool,
     revision: u32,
+    /// The effort that the update under way has had time for.
+    allowance: u64,
+    /// Its first update has yet to land, so it is of no use.
+    pub(crate) is_pending: bool,
 }
 
 #[derive(Debug, Default)]
 struct Update {
     /// The bits of the share that is done.
     progress: AtomicU32,
+    effort: Arc<Effort>,
     /// No navmesh means no change.
     result: OnceLock<Result<Option<Arc<Navmesh>>, BakeError>>,
 }
@@ -40,6 +46,18 @@ pub(crate) struct SavedLiveNavmesh {
     pub now: SavedNavmesh,
     next: Option<SavedNavmesh>,
     revision: u32,
+    /// The effort of the update under way, and what it has had time for.
+    #[serde(default)]
+    effort: [u64; 2],
+    #[serde(default)]
+    pub is_pending: bool,
+}
+
+impl SavedLiveNavmesh {
+    /// One whose first update has found nothing, or has failed, is as well begun again.
+    pub fn is_of_use(&self) -> bool {
+        !self.is_pending || self.next.is_some()
+    }
 }
 
 impl LiveNavmesh {
@@ -48,12 +66,21 @@ impl LiveNavmesh {
         let stored = stored.iter().find(|navmesh| navmesh.size() == sources.size);
         let mut live = Self::of(stored.map_or_else(|| sources.empty(), |stored| stored.load(None)));
         live.begin(sources);
-        live
+        Self { is_pending: true, ..live }
     }
 
     fn of(navmesh: Navmesh) -> Self {
         let now = Arc::new(navmesh);
-        Self { base: now.clone(), now, next: None, seen: None, has_failed: false, revision: 0 }
+        Self {
+            base: now.clone(),
+            now,
+            next: None,
+            seen: None,
+            has_failed: false,
+            revision: 0,
+            allowance: 0,
+            is_pending: false,
+        }
     }
 
     /// The navmesh as of the last update that has landed.
@@ -71,17 +98,23 @@ impl LiveNavmesh {
         let (level, drawing, terms) = (sources.level.clone(), sources.drawing.clone(), sources.terms());
         let seen =
             self.seen.as_ref().filter(|(_, own, _)| own.as_ref().map(Arc::as_ptr) == drawing.as_ref().map(Arc::as_ptr));
-        if self.next.is_some() || seen.is_some_and(|seen| *seen.0 == *level && seen.2 == terms) {
+        if self.next.is_some() {
             return;
         }
+        let is_same = seen.is_some_and(|seen| *seen.0 == *level && seen.2 == terms);
         let (old, seen) = (self.now.clone(), seen.filter(|_| !self.has_failed).map(|(level, ..)| level.clone()));
-        (self.seen, self.has_failed) = (Some((level, drawing, terms)), false);
-        let update = Arc::downgrade(self.next.insert(Arc::default()));
+        self.seen = Some((level, drawing, terms));
+        if is_same {
+            return;
+        }
+        (self.has_failed, self.allowance) = (false, 0);
+        let next = self.next.insert(Arc::default());
+        let (update, effort) = (Arc::downgrade(next), next.effort.clone());
         rayon::spawn(move || {
             let progress = |share: f32| {
                 update.upgrade().inspect(|own| own.progress.store(share.to_bits(), Ordering::Relaxed)).is_some()
             };
-            let work = || sources.update(&old, seen.as_deref(), &progress);
+            let work = || sources.update(&old, seen.as_deref(), &effort, &progress);
             let failed = || Err(BakeError::Failed("the mesher or a move panicked".to_owned()));
             let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| failed());
             update.upgrade().inspect(|update| _ = update.result.set(result.map(|navmesh| navmesh.map(Arc::new))));
@@ -98,9 +131,28 @@ impl LiveNavmesh {
         self.next.as_ref().is_some_and(|update| update.result.get().is_some())
     }
 
+    /// Gives the update under way time for more effort.
+    pub(crate) fn allow(&mut self, effort: u64) {
+        self.allowance += effort;
+    }
+
+    /// Whether the whole update takes no more effort than it has had time for, less a `lead`. The answer is the same on any
+    /// machine: one that is too slow waits until it is known.
+    pub(crate) fn is_due(&self, lead: u64) -> bool {
+        let Some((update, allowance)) = self.next.as_ref().zip(self.allowance.checked_sub(lead)) else { return false };
+        loop {
+            let is_done = update.result.get().is_some();
+            match update.effort.nanoseconds() <= allowance {
+                true if !is_done => std::thread::sleep(Duration::from_micros(100)),
+                is_due => return is_due,
+            }
+        }
+    }
+
     /// Waits for the update under way, and puts it in force. After an error the navmesh is as it was.
     pub fn land(&mut self) -> Result<(), BakeError> {
         let Some(update) = self.next.take() else { return Ok(()) };
+        self.is_pending = false;
         if let Some(navmesh) = update.result.wait().clone().inspect_err(|_| self.has_failed = true)? {
             let old = std::mem::replace(&mut self.now, navmesh);
             // Freeing a large one takes a while.
@@ -117,9 +169,15 @@ impl LiveNavmesh {
 
     /// It waits for the update under way, whose level may be gone by the time that this is restored.
     pub(crate) fn save(&self, is_whole: bool) -> SavedLiveNavmesh {
-        let base = (!is_whole).then_some(&*self.base);
-        let next = self.next.as_ref().and_then(|update| update.result.wait().as_ref().ok()?.as_ref());
-        SavedLiveNavmesh { now: self.now.save(base), next: next.map(|next| next.save(base)), revision: self.revision }
+        let base = (!is_whole && !self.is_pending).then_some(&*self.base);
+        let next = self.next.as_ref().and_then(|update| Some((update, update.result.wait().as_ref().ok()?.as_ref()?)));
+        SavedLiveNavmesh {
+            now: self.now.save(base),
+            next: next.map(|(_, next)| next.save(base)),
+            revision: self.revision,
+            effort: next.map_or([0; 2], |(update, _)| [update.effort.nanoseconds(), self.allowance]),
+            is_pending: self.is_pending,
+        }
     }
 
     pub(crate) fn load(saved: &SavedLiveNavmesh) -> Self {
@@ -137,7 +195,11 @@ impl LiveNavmesh {
 
     fn take_up(&mut self, saved: &SavedLiveNavmesh) {
         let done = |next: &SavedNavmesh| OnceLock::from(Ok(Some(Arc::new(next.load(Some(&self.base))))));
-        self.next = saved.next.as_ref().map(|next| Arc::new(Update { result: done(next), ..Update::default() }));
-        (self.seen, self.revision) = (None, saved.revision);
+        let [effort, allowance] = saved.effort;
+        let update =
+            |next| Arc::new(Update { result: done(next), effort: Effort::of(effort).into(), ..Update::default() });
+        self.next = saved.next.as_ref().map(update);
+        (self.seen, self.revision, self.allowance, self.is_pending) =
+            (None, saved.revision, allowance, saved.is_pending);
     }
 }

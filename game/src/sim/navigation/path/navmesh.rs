@@ -26,7 +26,7 @@ pub struct Navmesh {
     pub(crate) terms: Terms,
     pub(crate) platform_links: Vec<PlatformLink>,
     exits: Vec<Exit>,
-    first_exits: Vec<u32>,
+    first_exits: Vec<(u32, u32)>,
     /// Between which islands there are links, in order, each with one such link of each kind.
     bridges: Vec<([u32; 2], Link)>,
 }
@@ -70,9 +70,13 @@ impl Navmesh {
         exits.sort_by_key(|Exit { link, from, .. }| {
             (surface.polygons.of(from.face), bits(link.start), bits(link.end), link.action)
         });
-        let mut first_exits = vec![0; surface.polygons.count() + 1];
-        exits.iter().for_each(|exit| first_exits[surface.polygons.of(exit.from.face) as usize + 1] += 1);
-        (1..first_exits.len()).for_each(|number| first_exits[number] += first_exits[number - 1]);
+        let mut first_exits = vec![(0, 0); surface.polygons.count() + 1];
+        for exit in &exits {
+            let polygon = surface.polygons.of(exit.from.face) as usize;
+            first_exits[polygon].1 |= exit.kind_bit();
+            first_exits[polygon + 1].0 += 1;
+        }
+        (1..first_exits.len()).for_each(|number| first_exits[number].0 += first_exits[number - 1].0);
         let mut bridges: Vec<_> =
             exits.iter().map(|exit| ([exit.from, exit.to].map(|spot| surface.island(spot.face)), exit.link)).collect();
         bridges.sort_by_key(|(islands, link)| (*islands, link.action, link.by));

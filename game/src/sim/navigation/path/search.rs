@@ -5,12 +5,13 @@
 
 use super::{Step, funnel::corners_through};
 use crate::{
-    math::{Vec3, flat, turn},
+    math::Vec3,
     sim::navigation::{
         links::Link,
         mesh::{Portal, Spot, Surface},
     },
 };
+use glam::Vec4;
 use std::{cell::RefCell, cmp::Reverse, collections::BinaryHeap};
 
 /// The search leans this much toward the goal. It visits far fewer polygons so, and the funnel
@@ -28,6 +29,13 @@ pub(crate) struct Exit {
     pub to: Spot,
     /// Links of one action and one move have the same.
     pub kind: u8,
+}
+
+impl Exit {
+    /// All kinds from the 32nd on share one.
+    pub fn kind_bit(&self) -> u32 {
+        1 << self.kind.min(31)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +74,8 @@ pub(crate) struct Search<'a> {
     pub surface: &'a Surface,
     /// In the order of the polygons that they leave.
     pub exits: &'a [Exit],
-    /// By polygon, the index of its first exit. It may be empty.
-    pub first_exits: &'a [u32],
+    /// By polygon, the index of its first exit, and a bit for each kind that it has. It may be empty.
+    pub first_exits: &'a [(u32, u32)],
     /// Whether links of the same kind as one may be used.
     pub is_able: &'a dyn Fn(&Link) -> bool,
     /// What a link costs on top of its own cost, or none if it may not be used.
@@ -110,7 +118,7 @@ impl Search<'_> {
         });
         open.clear();
         open.push(Reverse(0));
-        let (goal, mut found, mut abilities) = (polygons.of(to.face), None, [None; 256]);
+        let (goal, mut found, mut able, mut unable) = (polygons.of(to.face), None, 0, 0);
         while let Some(Reverse(key)) = open.pop() {
             let before = key as u32;
             let Visit { polygon, entry, cost, .. } = visits[before as usize];
@@ -121,32 +129,41 @@ impl Search<'_> {
             if std::mem::replace(&mut to_beat[polygon as usize], CLOSED) == CLOSED {
                 continue;
             }
-            let mut offer = |to_beat: &mut f32, polygon: u32, way: ReachedBy, entry: Vec3, cost: f32| {
-                let left = (to.point - entry).norm();
+            let mut offer = |to_beat: &mut f32, polygon: u32, way: ReachedBy, entry: Vec3, [cost, left]: [f32; 2]| {
                 if cost + left < to_beat.min(longest) {
                     *to_beat = cost + left;
                     open.push(Reverse(u64::from((cost + EAGERNESS * left).to_bits()) << 32 | visits.len() as u64));
                     visits.push(Visit { polygon, before, way, entry, cost });
                 }
             };
-            for (portal, index) in polygons.portals(polygon).iter().zip(0..) {
-                let to_beat = &mut to_beat[portal.to as usize];
-                if *to_beat != CLOSED {
-                    let crossing = best_crossing(portal.ends, entry, to.point);
-                    offer(to_beat, portal.to, ReachedBy::Portal(index), crossing, cost + (crossing - entry).norm());
+            for (group, first) in polygons.portal_groups(polygon).iter().zip((0..).step_by(4)) {
+                let ([x, y, z], [walked, left]) = group.crossings(entry, to.point);
+                let (costs, best) = (cost + walked, Vec4::from(group.to.map(|other| to_beat[other as usize])));
+                let mut better = (costs + left).cmplt(best).bitmask();
+                while better != 0 {
+                    let own = better.trailing_zeros() as usize % 4;
+                    let (way, crossing) = (ReachedBy::Portal(first + own as u32), Vec3::new(x[own], y[own], z[own]));
+                    offer(&mut to_beat[group.to[own] as usize], group.to[own], way, crossing, [costs[own], left[own]]);
+                    better &= better - 1;
                 }
             }
-            for index in
-                self.first_exits.get(polygon as usize..polygon as usize + 2).map_or(0..0, |ends| ends[0]..ends[1])
-            {
-                let Exit { link, to, kind, .. } = &self.exits[index as usize];
-                if *abilities[usize::from(*kind)].get_or_insert_with(|| (self.is_able)(link))
-                    && let polygon = polygons.of(to.face)
+            let exits =
+                self.first_exits.get(polygon as usize..polygon as usize + 2).filter(|ends| ends[0].1 & !unable != 0);
+            for index in exits.map_or(0..0, |ends| ends[0].0..ends[1].0) {
+                let exit @ Exit { link, .. } = &self.exits[index as usize];
+                let bit = exit.kind_bit();
+                let is_able = bit & able != 0 || bit & unable == 0 && (self.is_able)(link);
+                *(if is_able { &mut able } else { &mut unable }) |= bit & (u32::MAX >> 1);
+                if is_able
+                    && let polygon = polygons.of(exit.to.face)
                     && to_beat[polygon as usize] != CLOSED
                     && let Some(congestion_cost) = (self.congestion_cost)(link)
                 {
-                    let cost = cost + (link.start - entry).norm() + link.cost() + congestion_cost;
-                    offer(&mut to_beat[polygon as usize], polygon, ReachedBy::Exit(index), to.point, cost);
+                    let costs = [
+                        cost + (link.start - entry).norm() + link.cost() + congestion_cost,
+                        (to.point - exit.to.point).norm(),
+                    ];
+                    offer(&mut to_beat[polygon as usize], polygon, ReachedBy::Exit(index), exit.to.point, costs);
                 }
             }
         }
@@ -191,12 +208,4 @@ impl Search<'_> {
         }
         steps.extend(corners_through(self.surface, from, portals, to.point).chain([to.point]).map(Step::Walk));
     }
-}
-
-/// The point of an edge that makes the way between two points shortest, seen from above.
-#[inline]
-fn best_crossing([start, end]: [Vec3; 2], from: Vec3, to: Vec3) -> Vec3 {
-    let (before, after) = (turn(start, end, from).abs(), turn(start, end, to).abs());
-    let (aim, along) = (from.lerp(&to, before / (before + after).max(1e-9)), flat(end - start));
-    start.lerp(&end, ((aim - start).dot(&along) / along.norm_squared()).clamp(0.0, 1.0))
 }

@@ -4,7 +4,7 @@ use super::{Navmesh, navmesh::Terms};
 use crate::sim::{
     collision::StillLevel,
     navigation::{
-        bake::{BakeError, Change, Drawing, Size, Tile, TileKey, keys_of_ground},
+        bake::{BakeError, Change, Drawing, Effort, Size, Tile, TileKey, keys_of_ground},
         links::{AgentProfile, LinkGenerator, LinkLimits, Markers},
         mesh::Surface,
     },
@@ -17,7 +17,7 @@ use std::sync::{
 };
 
 /// The share of the progress that the ground takes.
-const GROUND_SHARE: f32 = 0.7;
+const GROUND_SHARE: f32 = 0.3;
 
 /// It is told the share that is done, and cancels by returning false.
 pub type OnProgress<'a> = &'a (dyn Fn(f32) -> bool + Sync);
@@ -43,7 +43,9 @@ impl Sources {
     pub fn bake(self, progress: OnProgress) -> Result<Navmesh, BakeError> {
         let error = if self.level.is_empty() { BakeError::NoGeometry } else { BakeError::NothingWalkable };
         let empty = self.empty();
-        self.update(&empty, None, progress)?.filter(|navmesh| navmesh.surface.count() > 0).ok_or(error)
+        self.update(&empty, None, &Effort::default(), progress)?
+            .filter(|navmesh| navmesh.surface.count() > 0)
+            .ok_or(error)
     }
 
     pub(super) fn empty(&self) -> Navmesh {
@@ -60,6 +62,7 @@ impl Sources {
         self,
         old: &Navmesh,
         seen: Option<&StillLevel>,
+        effort: &Effort,
         progress: OnProgress,
     ) -> Result<Option<Navmesh>, BakeError> {
         let (keys, mut terms) = (self.keys_to_look_at(&old.surface, seen)?, self.terms());
@@ -67,7 +70,7 @@ impl Sources {
         let rebuilt = in_parallel(&keys, [0.0, GROUND_SHARE], progress, |&key| {
             let (empty, before) = (Tile::empty(key), old.surface.tile(key));
             level.with_solids(size.blocked(), |solids| {
-                before.unwrap_or(&empty).rebuilt(solids, &size, drawing.as_deref())
+                before.unwrap_or(&empty).rebuilt(solids, &size, drawing.as_deref(), effort)
             })
         })?;
         let (tiles, changes): (Vec<_>, Vec<_>) = rebuilt.into_iter().unzip();
@@ -77,6 +80,8 @@ impl Sources {
             return Ok((terms != old.terms).then(|| Navmesh::new(old.surface.clone(), terms)));
         }
         let mut surface = old.surface.with(tiles, size.height);
+        // The graph of polygons and the list of links are made anew for the whole level.
+        effort.add(surface.count(), Effort::KEPT_TRIANGLE);
         let stale = stale_links(
             &surface,
             are_links_good.then(|| changes.concat()),
@@ -86,7 +91,7 @@ impl Sources {
         let profile = Mutex::new(profile);
         let found = in_parallel(&stale, [GROUND_SHARE, 1.0], progress, |(slot, changes)| {
             let links = level.with_solids(size.blocked(), |solids| {
-                LinkGenerator { surface: &surface, solids, size, limits, changes: changes.as_deref() }
+                LinkGenerator { surface: &surface, solids, size, limits, changes: changes.as_deref(), effort }
                     .links(*slot, &profile)
             });
             (links != surface.linked_tiles[*slot as usize].tile.links).then_some((*slot, links))

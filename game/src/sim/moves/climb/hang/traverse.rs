@@ -12,6 +12,7 @@ use crate::{
         moves::framework::{MoveRef, World},
     },
 };
+use fyrox::core::arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 /// The furthest that it goes, and how soon the stretch must begin, in metres.
@@ -66,21 +67,24 @@ impl Traverse {
         let home = Some((ledge.place(depth, world), me.pawn.body.position));
         let (motor, solids) = (world.around.motor, world.around.solids);
         let (reach, mut past) = (*me.script.max_height + *motor.jump_height - depth + 0.05, None);
-        for index in 0..(LONGEST / FORESIGHT) as u32 {
-            let is_turned = |next: &Ledge| next.normal.dot(&ledge.normal) < 0.99;
-            ledge = along(&ledge, side * FORESIGHT, depth, world)
-                .filter(|next| !is_turned(next) || goes_on(ledge, side, depth, world))?;
+        // Most ledges have no such stretch, so whether their corners can be finished is asked only of those that do.
+        let mut corners = ArrayVec::<Ledge, { (LONGEST / FORESIGHT) as usize }>::new();
+        for index in 0..corners.capacity() {
+            let next = along(&ledge, side * FORESIGHT, depth, world)?;
+            corners.extend((next.normal.dot(&ledge.normal) < 0.99).then_some(ledge));
+            ledge = next;
             let (exit, top) = (ledge.place(depth, world), ledge.edge - ledge.normal * (*motor.radius + 0.2));
-            let has_top = solids.overlap(motor.capsule(top + UP * 0.1)).is_none();
+            let has_top = || solids.overlap(motor.capsule(top + UP * 0.1)).is_none();
             let has_ground = solids.ray(exit + ledge.normal * *motor.radius, DOWN, reach).is_some();
-            past = if has_top || has_ground { past.map(|steps| steps + 1) } else { Some(0) };
+            past = if has_ground || has_top() { past.map(|steps| steps + 1) } else { Some(0) };
             if past.is_none() && index as f32 * FORESIGHT > LEAD_IN {
                 break;
             } else if past >= Some(RUN_OUT) && goes_on(ledge, side, depth, world) {
-                let climb = has_top.then(|| way_up(me.assets, &ledge, exit, &me.pawn.body, world).ok()).flatten();
+                let climb = has_top().then(|| way_up(me.assets, &ledge, exit, &me.pawn.body, world).ok()).flatten();
                 let drop = || me.script.foot_of(&ledge, world).filter(|_| has_ground);
                 if let Some(landing) = climb.map(|climb| climb.targets().land).or_else(drop) {
-                    return Some(Self { side, exit, landing, home, stalled: 0.0 });
+                    let is_open = corners.into_iter().all(|corner| goes_on(corner, side, depth, world));
+                    return is_open.then_some(Self { side, exit, landing, home, stalled: 0.0 });
                 }
             }
         }
