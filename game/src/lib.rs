@@ -212,7 +212,7 @@ pub mod internal {
     pub use crate::{
         engine::{
             clips::{ClipCache, ClipLibrary, ImportedClips},
-            director::SolidIndex,
+            director::{PackedSnapshot, SolidIndex},
             input::feed_gamepad,
             nodes::{collider_frame, world_frame, world_transform},
             physics::{

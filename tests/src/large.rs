@@ -4,7 +4,7 @@ use crate::Level;
 use fyrox::core::rand::{Rng, SeedableRng, rngs::StdRng};
 use serde_json::json;
 
-/// Boxes of all sizes that can be vaulted, mantled or jumped onto, 3 m apart. The origin is clear.
+/// A floor, and on it boxes of all sizes that can be vaulted, mantled or jumped onto, 3 m apart. The origin is clear.
 pub fn boxes(count: usize) -> Level {
     let (side, random) = ((count as f32).sqrt().ceil(), &mut StdRng::seed_from_u64(1));
     let floor = Level::empty().slab(
@@ -12,7 +12,7 @@ pub fn boxes(count: usize) -> Level {
         [-1.5 * side - 6.0, -1.0, -1.5 * side - 6.0],
         [1.5 * side + 6.0, 0.0, 1.5 * side + 6.0],
     );
-    (0..count).fold(floor, |level, index| {
+    (1..count).fold(floor, |level, index| {
         let [x, z] = [index % side as usize, index / side as usize]
             .map(|place| 3.0 * (place as f32 - (side / 2.0).floor()) + 1.5);
         let [size, yaw] = [json!([(); 3].map(|()| random.gen_range(0.5..1.5))), json!(random.gen_range(0.0..90.0))];

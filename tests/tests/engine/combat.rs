@@ -154,7 +154,7 @@ fn the_draw_among_ready_attacks_is_even() {
 fn it_drops_to_fists_only_below_a_third_of_its_health_and_finishes_its_swing() {
     for (amount, set, sword_shows) in [(60, AttackSet::SwordClose, true), (61, AttackSet::Fist, false)] {
         let level = duel(1.5).its("health", 90).at(1.6, "damage", json!({"actor": "enemy", "amount": amount}));
-        let mut simulation = level.set("seconds", 6).start();
+        let mut simulation = level.set("seconds", 6).start_with(traceur_tests::keep_bone_nodes);
         let run = Run::following("enemy", &mut simulation, |_| {});
         let starts = attacks(&run);
         assert!(starts[0].0 < 1.6 && hits(&run).starts_with(&starts[0].1.damages) && starts[1].1.set == set);

@@ -12,6 +12,7 @@ use traceur::{
     math::Vec3,
     moves::HitBoxes,
 };
+use traceur_authoring::scenario::{Looks, Playthrough, Scenario};
 use traceur_authoring::{
     import::{Request, Role, import, sources_of},
     project::{Project, write_scene},
@@ -120,6 +121,21 @@ fn rigs_of_any_naming_unit_facing_and_rest_pose_run_vault_mantle_and_fight() {
         dummy.write(&file);
         assert_performs(&file);
     }
+}
+
+#[test]
+fn an_imported_enemy_has_no_bone_nodes_and_goes_on_the_same_after_a_save() {
+    let project = demo_project();
+    let file = project.path().join("hero.gltf");
+    Dummy { unit: 100.0, yaw: 90.0, ..Dummy::of(UNREAL) }.write(&file);
+    import(project.path(), &request(&file, Role::Wrath)).unwrap();
+    let level = Level::yard(6.0).enemy("hero", [0.0, 0.0, 5.0]).its("yaw", 180);
+    let [mut simulation, mut saved] = [level.clone(), level.at(1.0, "reload", true)].map(|level| {
+        let scenario = Scenario::parse(&level.0.to_string(), &project.path().join("data/scenarios/duel.json"));
+        Playthrough::start(scenario.unwrap(), Looks::Unseen).unwrap()
+    });
+    assert!(traceur_tests::trace_of(&mut simulation, 3.0, |_| {}) == traceur_tests::trace_of(&mut saved, 3.0, |_| {}));
+    assert_eq!(saved.graph().linear_iter().filter_map(traceur::internal::SkinnedModel::of).count(), 1);
 }
 
 #[test]

@@ -3,7 +3,14 @@
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
-    scene::{Scene, base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
+    scene::{
+        Scene,
+        base::BaseBuilder,
+        graph::Graph,
+        node::Node,
+        pivot::PivotBuilder,
+        rigidbody::{RigidBodyBuilder, RigidBodyType},
+    },
 };
 use serde_json::json;
 use traceur::{
@@ -117,8 +124,7 @@ fn a_socket_and_a_query_have_the_bone_of_one_who_is_unseen_where_its_node_would_
             (frame_of(&arrays.graph()[socket].global_transform()), questions.bone(asked, "left_hand").unwrap());
         let misses = [(worn, "enemy1"), (queried, "enemy3")]
             .map(|(own, name)| (own.to_homogeneous() - hand(name).to_homogeneous()).column(3).norm());
-        // The springs of one who is posed less often take longer steps.
-        assert!(tick < 30 || misses[0] < 0.002 && misses[1] < 0.15, "{misses:?} in tick {tick}");
+        assert!(tick < 30 || misses.iter().all(|&miss| miss < 0.002), "{misses:?} in tick {tick}");
         assert!(questions.bone(asked, "tail").is_none());
     }
 }
@@ -148,6 +154,26 @@ fn only_a_model_that_nothing_needs_and_that_is_as_its_prefab_has_it_loses_its_no
         });
         assert_eq!(bones_named(&simulation, "placed", "head").len(), usize::from(index > 0), "change {index}");
     }
+}
+
+#[test]
+fn a_model_that_no_prefab_of_the_character_has_keeps_its_nodes_and_so_outlasts_a_save() {
+    let mut simulation = duel().start();
+    let mannequin = simulation.project.resource::<fyrox::resource::model::Model>("data/models/mannequin.rgs").unwrap();
+    place_wrath(&mut simulation, |scene, wrath| {
+        let model = traceur::spawn(&mannequin, scene, Vec3::zeros(), 0.0);
+        let (animator, graph) = (scene.graph[wrath].try_get_script::<Animator>().unwrap().clone(), &mut scene.graph);
+        let capsule = traceur_authoring::stage::capsule(graph, &traceur::Motor::default());
+        let base = traceur_authoring::stage::base("built", Vec3::x() * -4.0, turned(0.0))
+            .with_child(capsule)
+            .with_child(model);
+        let base = base.with_script(traceur::Character::default()).with_script(traceur::Motor::default());
+        let body = RigidBodyBuilder::new(base.with_script(animator));
+        body.with_body_type(RigidBodyType::KinematicPositionBased).build(graph);
+    });
+    simulation.reload().unwrap();
+    play(&mut simulation, 0.1);
+    assert_eq!(bones_named(&simulation, "built", "head").len(), 1);
 }
 
 #[test]

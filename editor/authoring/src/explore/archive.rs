@@ -13,11 +13,11 @@ use fyrox::{
     },
     fxhash::FxHashMap,
 };
-use std::sync::Arc;
-use traceur::{Motor, Snapshot, math::Vec3};
+use traceur::{Motor, internal::PackedSnapshot, math::Vec3};
 
-/// Each holds a snapshot. No more are added past this.
-pub(super) const MOST_CELLS: usize = 150_000;
+/// Each cell holds a snapshot. No more are added past either of these.
+const MOST_CELLS: usize = 150_000;
+const MOST_BYTES: usize = 500_000_000;
 /// Tries are shared out among blocks of this size, so that a chimney gets as many as a stretch of floor.
 const BLOCK: [f32; 3] = [3.0, 1.0, 3.0];
 
@@ -41,7 +41,7 @@ pub(super) struct Place {
 pub(super) struct Visit {
     pub place: Place,
     pub ticks: u32,
-    pub snapshot: Option<Arc<Snapshot>>,
+    pub snapshot: Option<PackedSnapshot>,
     /// It has only walked since the last, and so could walk back.
     pub is_walked_to: bool,
     /// The Checkpoints that it has been in since the last, or none if it has died.
@@ -70,7 +70,7 @@ pub(super) struct Outing {
 
 pub(super) struct Cell {
     pub place: Place,
-    pub snapshot: Arc<Snapshot>,
+    pub snapshot: PackedSnapshot,
     pub trail: Trail,
     /// A way is known from it to the start or to a Finish.
     pub is_safe: bool,
@@ -100,6 +100,8 @@ pub(super) struct Archive {
     pub ticks: u64,
     pub has_finished: bool,
     pub routes: Routes,
+    /// Of all its snapshots.
+    bytes: usize,
     /// Two bodies this far apart may have a wall between them, and two that are nearer cannot.
     radius: f32,
     grid: FxHashMap<[i32; 3], Vec<usize>>,
@@ -152,11 +154,15 @@ impl Archive {
         self.near(point, 1.0).any(|cell| is_there(&self.cells[cell].place) && counts(&self.cells[cell].place))
     }
 
+    pub fn is_full(&self) -> bool {
+        self.cells.len() >= MOST_CELLS || self.bytes >= MOST_BYTES
+    }
+
     /// Whether a snapshot of a place would be kept.
     pub fn wants(&self, place: &Place, ticks: u32) -> bool {
         match self.find(place) {
             Some(cell) => self.is_better(place, ticks, cell),
-            None => self.cells.len() < MOST_CELLS,
+            None => !self.is_full(),
         }
     }
 
@@ -172,12 +178,13 @@ impl Archive {
                 (Some(cell), Some(snapshot)) if self.is_better(&place, ticks, cell) => {
                     // It stays where it was found, so that cells cannot wander through a wall.
                     let own = &mut self.cells[cell];
+                    self.bytes = self.bytes + snapshot.size() - own.snapshot.size();
                     (own.place, own.snapshot, own.trail) =
                         (Place { feet: own.place.feet, ..place }, snapshot, until(ticks));
                     cell
                 }
                 (Some(cell), _) => cell,
-                (None, Some(snapshot)) if self.cells.len() < MOST_CELLS => self.add_cell(place, snapshot, until(ticks)),
+                (None, Some(snapshot)) if !self.is_full() => self.add_cell(place, snapshot, until(ticks)),
                 (None, _) => continue,
             };
             self.cells[cell].visits += 1;
@@ -247,11 +254,12 @@ impl Archive {
             && (ticks + 30 + ticks / 8 < own.trail.ticks || place.health > own.place.health)
     }
 
-    fn add_cell(&mut self, place: Place, snapshot: Arc<Snapshot>, trail: Trail) -> usize {
+    fn add_cell(&mut self, place: Place, snapshot: PackedSnapshot, trail: Trail) -> usize {
         let (index, key) = (self.cells.len(), key_of(place.feet, BLOCK));
         let is_start = self.cells.first().is_none_or(|start| (start.place.feet - place.feet).norm() < self.radius);
         let found = self.tries.len();
         let sources = Vec::new();
+        self.bytes += snapshot.size();
         self.cells.push(Cell {
             place,
             snapshot,

@@ -15,8 +15,11 @@ mod workers;
 
 pub use findings::{Finding, Kind};
 
-use crate::scenario::{Looks, Playthrough, Scenario, ScenarioError};
-use archive::{Archive, MOST_CELLS};
+use crate::{
+    project::{LoadError, SharedProject},
+    scenario::{Looks, Playthrough, Scenario, ScenarioError},
+};
+use archive::Archive;
 use fyrox::core::rand::{SeedableRng, rngs::StdRng};
 use ground::Ground;
 use monitor::Monitor;
@@ -74,6 +77,8 @@ pub struct Report {
 pub enum ExploreError {
     #[error(transparent)]
     Scenario(#[from] ScenarioError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
     #[error("it has no player to explore with; add data/prefabs/player.rgs")]
     NoPlayer,
     #[error("it has {0} Checkpoints, and the limit for exploring is {1}; explore it in parts")]
@@ -105,9 +110,7 @@ impl Report {
             words += &format!(" Parts with no known way on, which need more ticks to decide: {}.", self.undecided);
         }
         if self.is_full {
-            words += &format!(
-                " It reached its limit of {MOST_CELLS} cells, and kept no places after that; explore the level in parts."
-            );
+            words += " It reached the limit of its memory, and kept no places after that; explore the level in parts.";
         }
         if self.unproven > 0 {
             words += &format!(" Faults that were seen but did not repeat: {}.", self.unproven);
@@ -133,16 +136,21 @@ pub fn explore(scenario: &Scenario, options: &Options, progress: OnProgress) -> 
         archive.write().map_err(|_| ExploreError::Panicked)?.add(start);
         let (mut random, workers) = (StdRng::seed_from_u64(options.seed), (&prover.level, &monitor, &ground));
         let has_loose_bodies = simulation.placed.0.len() > simulation.performers.len();
-        workers::work(workers, has_loose_bodies, &archive, &mut random, budget, &|share| {
-            progress((1.0 - PROVING) * share)
-        })?;
+        workers::work(
+            workers,
+            (SharedProject::of(&simulation.project), has_loose_bodies),
+            &archive,
+            &mut random,
+            budget,
+            &|share| progress((1.0 - PROVING) * share),
+        )?;
         archive.into_inner().map_err(|_| ExploreError::Panicked)?
     };
     let (traps, undecided) = traps::among(&archive);
     archive.faults.extend(traps);
     archive.routes.keep_true_shortcuts(&mut archive.faults, &monitor.checkpoints);
     let mut report = Report {
-        is_full: archive.cells.len() >= MOST_CELLS,
+        is_full: archive.is_full(),
         ticks: archive.ticks,
         places: archive.cells.iter().map(|cell| (cell.place.feet, cell.is_safe)).collect(),
         area: ground.area(),

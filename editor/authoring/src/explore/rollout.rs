@@ -15,9 +15,10 @@ use fyrox::{
     scene::node::Node,
 };
 use std::{f32::consts::TAU, sync::Arc};
+use traceur::internal::PackedSnapshot;
 use traceur::{
     Catch, Character, ClimbOver, Crouch, Hang, LadderClimb, LevelPiece, Melee, Mode, Move, Questions, Roll, Shuttle,
-    Slide, Snapshot, Stagger, Status, VaultDown, Vaulter, Weapon,
+    Slide, Stagger, Status, VaultDown, Vaulter, Weapon,
     internal::{has_piece, way_of},
     math::{Isometry, Vec3, flat, forward},
 };
@@ -242,7 +243,7 @@ impl<'a> Trip<'a> {
         let mut kept = self.outing.visits.iter().rev().filter(|own| own.snapshot.is_some()).take(8);
         let is_wanted =
             self.archive.wants(&place, self.tick) && !kept.any(|own| self.archive.is_within(&place, &own.place));
-        let snapshot = is_wanted.then(|| Snapshot::take(self.simulation.graph())).transpose()?.map(Arc::new);
+        let snapshot = is_wanted.then(|| PackedSnapshot::take(self.simulation.graph())).transpose()?;
         self.news += usize::from(is_wanted && self.archive.find(&place).is_none());
         let is_same_state = self.last.replace(place).is_some_and(|last| last.state == place.state && !last.is_climbing);
         let is_walked_to = std::mem::replace(&mut self.is_walk, true) && is_same_state;

@@ -5,7 +5,7 @@
 
 use super::{ExploreError, archive::Archive, ground::Ground, monitor::Monitor, rollout::try_from};
 use crate::{
-    project::{borrow_scripts, borrowed_scripts},
+    project::SharedProject,
     scenario::{Looks, Playthrough, Scenario},
 };
 use fyrox::core::rand::Rng;
@@ -23,7 +23,7 @@ const ENGINES: usize = 8;
 
 pub(super) fn work(
     (level, monitor, ground): (&Scenario, &Monitor, &Ground),
-    has_loose_bodies: bool,
+    (project, has_loose_bodies): (SharedProject, bool),
     archive: &RwLock<Archive>,
     random: &mut impl Rng,
     budget: u64,
@@ -35,11 +35,11 @@ pub(super) fn work(
     thread::scope(|scope| {
         let (mut hands, mut threads) = (Vec::new(), Vec::new());
         for _ in 0..cores {
-            let ((orders, ordered), (done, results), scripts) = (mpsc::channel(), mpsc::channel(), borrowed_scripts());
+            let ((orders, ordered), (done, results), project) = (mpsc::channel(), mpsc::channel(), project.clone());
             hands.push((orders, results));
             let monitor = monitor.clone();
             threads.push(scope.spawn(move || {
-                scripts.into_iter().for_each(borrow_scripts);
+                project.adopt()?;
                 let mut simulations = HashMap::new();
                 for (engine, cell, seed) in ordered {
                     let simulation = match simulations.entry(engine) {

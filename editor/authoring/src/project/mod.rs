@@ -5,10 +5,12 @@ mod files;
 mod losses;
 mod missing;
 mod saving;
+mod sharing;
 
 pub use claim::Claim;
 pub use missing::know_ids;
 pub use saving::{Drafts, SaveError, meta_text, remove_abandoned_drafts, write_scene, write_whole};
+pub(crate) use sharing::SharedProject;
 
 use files::ProjectFiles;
 use fyrox::{
@@ -73,11 +75,6 @@ thread_local!(static LENT: RefCell<Option<Arc<SerializationContext>>> = const { 
 /// Has every project that this thread opens know the scripts of another engine, such as the editor's.
 pub fn borrow_scripts(context: Arc<SerializationContext>) {
     LENT.set(Some(context));
-}
-
-/// What this thread has borrowed, to pass on to another.
-pub(crate) fn borrowed_scripts() -> Option<Arc<SerializationContext>> {
-    LENT.with_borrow(Clone::clone)
 }
 
 fn add_borrowed_scripts(own: &SerializationContext, lent: &Arc<SerializationContext>) {

@@ -10,4 +10,4 @@ mod template;
 pub use cache::Archetypes;
 pub(crate) use prefabs::Prefabs;
 pub(crate) use sources::ScriptSources;
-pub(crate) use stripping::{model_of, put_bones_back};
+pub(crate) use stripping::{mend_loaded_model, put_bones_back};

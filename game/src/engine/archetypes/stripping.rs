@@ -9,12 +9,13 @@ use crate::{
         scripts::{Player, entry_of, is_animated},
         skinning::SkinnedModel,
     },
+    math::{Isometry, Vec3},
     sim::{character::Character, clips::Animator, moves::melee::Melee},
 };
 use fyrox::{
     asset::untyped::UntypedResource,
     core::{algebra::Matrix4, pool::Handle, reflect::Reflect},
-    fxhash::{FxHashSet, FxHasher},
+    fxhash::{FxHashMap, FxHashSet, FxHasher},
     graph::SceneGraph,
     resource::model::ModelResource,
     scene::{
@@ -81,7 +82,7 @@ impl References {
 }
 
 /// The child of a character's body that has its root bone.
-pub(crate) fn model_of(graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
+pub(super) fn model_of(graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
     let root = &graph[body].try_get_script::<Animator>()?.bones.root;
     graph[body].children().iter().copied().find(|&child| graph.find_by_name(child, root).is_some())
 }
@@ -127,6 +128,9 @@ pub(super) fn origin_of(
     if !graph.find_component::<AnimationPlayer>(body).is_some_and(|(player, _)| is_inside(&graph[player])) {
         return Err((top, "has no Animation Player below it"));
     }
+    if graph[top].is_resource_instance_root() || graph[top].resource() != graph[body].resource() {
+        return Err((top, "is no part of the character's prefab"));
+    }
     let source = source_of(graph, top, DEEPEST).map_err(|node| (node, "is not as its prefab has it"))?;
     Ok(ModelOrigin { source, transform: graph[top].local_transform().matrix(), outline: outline.finish() })
 }
@@ -136,6 +140,31 @@ pub(super) fn strip(graph: &mut Graph, [body, top]: [Handle<Node>; 2], model: Ar
     let body = &mut graph[body];
     body.try_get_scripts_mut::<Melee>().for_each(|melee| _ = melee.sword.set_value_silent(Handle::NONE));
     body.try_get_scripts_mut::<Character>().for_each(|character| character.model = Some(model.clone()));
+}
+
+/// Mends the model that the engine has taken from the prefab for a character that was saved without it. The engine renumbers
+/// the bones of its clips twice, and knows nothing of where it was.
+pub(crate) fn mend_loaded_model(graph: &mut Graph, body: Handle<Node>, (frame, scale): (Isometry, Vec3)) -> Option<()> {
+    let top = model_of(graph, body)?;
+    graph[top]
+        .local_transform_mut()
+        .set_position(frame.translation.vector)
+        .set_rotation(frame.rotation)
+        .set_scale(scale);
+    let twins =
+        FxHashMap::from_iter(graph.traverse_iter(body).map(|(own, node)| (node.original_handle_in_resource(), own)));
+    let (player, _) = graph.find_component::<AnimationPlayer>(top)?;
+    let (prefab, original) = (graph[player].resource()?, graph[player].original_handle_in_resource());
+    let state = prefab.state();
+    let original = state.data_ref()?.get_scene().graph.try_get_of_type::<AnimationPlayer>(original).ok()?;
+    let animations = graph[player].cast_mut::<AnimationPlayer>()?.animations_mut().get_value_mut_silent();
+    for (animation, original) in animations.iter_mut().zip(original.animations().iter()) {
+        for (track, binding) in animation.track_bindings_mut() {
+            let target = original.track_bindings().get(track).and_then(|own| twins.get(&own.target()));
+            binding.set_target(target.copied().unwrap_or_default());
+        }
+    }
+    Some(())
 }
 
 /// Gives a character its bone nodes again, if its scripts have come to need them. It says whether it did.

@@ -13,5 +13,5 @@ pub use inspection::{SceneSolids, SolidIndex, has_piece, stages_of, way_of};
 pub use questions::{Path, Questions};
 pub use script::Director;
 pub(crate) use snapshot::change_game;
-pub use snapshot::{Snapshot, SnapshotError};
+pub use snapshot::{PackedSnapshot, Snapshot, SnapshotError};
 pub use spawning::spawn;

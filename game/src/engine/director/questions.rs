@@ -35,7 +35,7 @@ use fyrox::{
 };
 use std::sync::Arc;
 
-/// Answers about a running scene as it was after the last tick. Asking changes nothing.
+/// Answers about a running scene as it was after the last tick. Asking changes no outcome.
 #[derive(Clone, Copy)]
 pub struct Questions<'a> {
     graph: &'a Graph,
@@ -130,13 +130,16 @@ impl<'a> Questions<'a> {
     }
 
     /// Where the bone of a name is in the world, whether or not it is a node, and however far the character is from a camera.
+    /// One who is asked about is posed in every tick for the next seconds. Until then, a far one may be further into a blend.
     pub fn bone(&self, character: Handle<Node>, name: &str) -> Option<Isometry> {
-        let bone = self.actor(character)?.config.rig.as_ref()?.bone(name)?;
-        Some(*self.pose(character)?.frame(bone))
+        let (rig, posed) = self.skeleton(character)?;
+        Some(*posed.frame(rig.bone(name)?))
     }
 
     /// The same for all of a character's bones, with the rig that numbers them.
     pub fn skeleton(&self, character: Handle<Node>) -> Option<(&'a Rig, Posed)> {
+        const WATCHED_FOR: f32 = 3.0;
+        self.view(character)?.0.watched_for.set(WATCHED_FOR);
         Some((self.actor(character)?.config.rig.as_ref()?, self.pose(character)?))
     }
 

@@ -9,7 +9,13 @@ use crate::{
     },
     sim::step::Simulation,
 };
+use flate2::{Compression, bufread::DeflateDecoder, write::DeflateEncoder};
 use fyrox::scene::graph::Graph;
+use std::{
+    cell::RefCell,
+    io::{Read, Write},
+    sync::Arc,
+};
 use thiserror::Error;
 
 /// A running scene's [`Simulation`], with its cameras, poses and loose bodies. Restoring it and going on gives the same bytes as
@@ -25,6 +31,10 @@ enum SnapshotContent {
     Exact(Box<ExactMoment>),
     Saved(Box<SavedMoment>),
 }
+
+/// A [`Snapshot`] in about a tenth of the memory, for tools that keep very many. Blends between poses start afresh.
+#[derive(Clone, Debug)]
+pub struct PackedSnapshot(Arc<[u8]>);
 
 /// Why a snapshot cannot be taken or restored.
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -69,6 +79,35 @@ impl Snapshot {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
         let moment = unseal(bytes).and_then(SavedMoment::read).map_err(SnapshotError::Data)?;
         Ok(Self(SnapshotContent::Saved(moment.into())))
+    }
+}
+
+impl PackedSnapshot {
+    /// Takes one.
+    pub fn take(graph: &Graph) -> Result<Self, SnapshotError> {
+        // Making one takes longer than packing with it.
+        thread_local!(static PACKER: RefCell<DeflateEncoder<Vec<u8>>> = DeflateEncoder::new(Vec::new(), Compression::new(2)).into());
+        let snapshot = Snapshot::take(graph)?;
+        if let SnapshotContent::Exact(moment) = &snapshot.0 {
+            moment.views.iter().for_each(|(state, _)| state.pose.get().poser.forget_blend());
+        }
+        let bytes = snapshot.to_bytes()?;
+        let packed = PACKER.with_borrow_mut(|packer| packer.write_all(&bytes).and_then(|()| packer.reset(Vec::new())));
+        Ok(Self(packed.map_err(|error| SnapshotError::Data(error.to_string()))?.into()))
+    }
+
+    /// See [`Snapshot::restore`].
+    pub fn restore(&self, graph: &mut Graph) -> Result<(), SnapshotError> {
+        let mut bytes = Vec::new();
+        DeflateDecoder::new(&*self.0)
+            .read_to_end(&mut bytes)
+            .map_err(|error| SnapshotError::Data(error.to_string()))?;
+        Snapshot::from_bytes(&bytes)?.restore(graph)
+    }
+
+    /// The bytes that it takes.
+    pub fn size(&self) -> usize {
+        self.0.len()
     }
 }
 

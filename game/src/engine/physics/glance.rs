@@ -28,7 +28,7 @@ pub(super) struct ColliderGlance {
     /// The mesh that it is fitted to.
     fitted: Handle<Node>,
     /// That of a character does not.
-    is_solid: bool,
+    pub is_solid: bool,
     hash: u64,
 }
 

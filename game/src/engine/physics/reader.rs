@@ -31,8 +31,7 @@ pub(crate) struct ColliderReader {
     tracked: Vec<TrackedCollider>,
     meshes: Meshes,
     platforms: Vec<Handle<Node>>,
-    /// Where those that were last read in full end.
-    turn: usize,
+    calls: usize,
     /// For tools, which have no simulation to move a platform's colliders.
     pub follows_platforms: bool,
 }
@@ -61,12 +60,14 @@ impl ColliderReader {
         let track =
             |node: &Node| TrackedCollider { node: node.handle(), reading: None, has_moved: false, glance: None };
         self.tracked.extend(newcomers.map(track));
-        let first = if self.turn < self.tracked.len() { self.turn } else { 0 };
         let is_all = self.follows_platforms || self.platforms != platforms;
-        self.turn = first + self.tracked.len().div_ceil(ROUND).max(FEWEST_IN_FULL);
-        let due = (self.tracked.iter_mut().enumerate())
-            .filter(|(place, own)| is_all || (first..self.turn).contains(place) || !own.seems_unchanged(graph));
-        let edits = due.filter_map(|(_, own)| own.read(graph, (platforms, self.follows_platforms), &mut self.meshes));
+        let round = self.tracked.len().div_ceil(FEWEST_IN_FULL).min(ROUND);
+        self.calls += 1;
+        let due = self.tracked.iter_mut().zip(self.calls..).filter(|(own, turn)| {
+            let round = if own.glance.is_some_and(|glance| !glance.is_solid) { ROUND } else { round };
+            is_all || turn % round == 0 || !own.seems_unchanged(graph)
+        });
+        let edits = due.filter_map(|(own, _)| own.read(graph, (platforms, self.follows_platforms), &mut self.meshes));
         let edits = Vec::from_iter(edits);
         platforms.clone_into(&mut self.platforms);
         if self.tracked.len() > known || !edits.is_empty() {

@@ -3,7 +3,7 @@
 use super::{character_nodes::NodeState, poses::LazyPose, sockets::Sockets};
 use crate::{
     engine::{
-        archetypes::{Archetypes, ScriptSources, model_of, put_bones_back},
+        archetypes::{Archetypes, ScriptSources, mend_loaded_model, put_bones_back},
         nodes::placement,
         physics::WrittenPose,
         scripts::{OrbitCamera, Player, own_colliders, read_camera, restore_inheritance},
@@ -26,7 +26,10 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
-use std::sync::{Arc, Weak};
+use std::{
+    cell::Cell,
+    sync::{Arc, Weak},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct CharacterView {
@@ -49,6 +52,8 @@ pub(crate) struct CharacterView {
     pub sword_size: Option<f32>,
     /// It has just come, or been loaded.
     pub(super) lacks_pose: bool,
+    /// For this many more seconds it is posed in every tick, since game code has asked for a bone.
+    pub watched_for: Cell<f32>,
     pub sockets: Sockets,
     pub(super) holds_a_gun: bool,
     pub colliders: Vec<Handle<Node>>,
@@ -85,15 +90,10 @@ impl CharacterView {
     /// Takes over a node that has a Character script, and logs what is wrong with it.
     pub fn new(graph: &mut Graph, node: Handle<Node>, past: Past, archetypes: &mut Archetypes) -> Option<Self> {
         restore_inheritance(graph, node);
-        if let Some(((frame, scale), top)) =
-            past.nodes.as_ref().and_then(|nodes| nodes.model).zip(model_of(graph, node))
-        {
-            graph[top]
-                .local_transform_mut()
-                .set_position(frame.translation.vector)
-                .set_rotation(frame.rotation)
-                .set_scale(scale);
-        }
+        past.nodes
+            .as_ref()
+            .and_then(|nodes| nodes.model)
+            .and_then(|placement| mend_loaded_model(graph, node, placement));
         put_bones_back(graph, node);
         archetypes.strip(graph, node);
         let (config, sources) = archetypes.read(graph, node, past.skeleton.as_ref())?;
@@ -111,6 +111,7 @@ impl CharacterView {
             sword_size: None,
             holds_a_gun: false,
             lacks_pose: true,
+            watched_for: Cell::new(0.0),
             sockets: Sockets::of(graph, node),
             token: Weak::new(),
             colliders: Vec::new(),

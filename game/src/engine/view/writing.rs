@@ -90,6 +90,7 @@ impl CharacterView {
         self.is_close = detail == Detail::FULL;
         self.is_posed = self.state.has_settled && !was_settled
             || std::mem::take(&mut self.lacks_pose)
+            || self.watched_for.replace((self.watched_for.get() - dt).max(0.0)) > 0.0
             || details.always_pose
             || self.has_posed_nodes(actor)
             || detail.is_due(index, self.state.unposed_for, simulation.time(), dt);

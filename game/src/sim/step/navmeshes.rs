@@ -125,9 +125,15 @@ impl Navmeshes {
     }
 
     /// Begins a navmesh for each size that has none. While the game is loading, the first step of anybody waits for them all.
-    pub fn provide_all(&mut self, time: f64, site: NavmeshSite, notices: &mut Vec<Notice>) {
-        let present = site.actors.iter().filter(|actor| actor.is_enabled());
-        let expected = site.expected().filter(|_| site.actors.iter().any(Actor::is_enabled));
+    pub fn provide_all(
+        &mut self,
+        time: f64,
+        is_present: fn(&Actor) -> bool,
+        site: NavmeshSite,
+        notices: &mut Vec<Notice>,
+    ) {
+        let present = site.actors.iter().filter(|actor| is_present(actor));
+        let expected = site.expected().filter(|_| site.actors.iter().any(is_present));
         // Most are of the same kind as the one before.
         let mut last = std::ptr::null();
         let kinds = present

@@ -43,7 +43,9 @@ impl Simulation {
         let dt = self.rules.step_seconds * if inputs.time_scale > 0.0 { inputs.time_scale.min(1.0) } else { 0.0 };
         self.take_inputs(inputs, &mut events);
         self.pieces.step(inputs, &mut self.colliders, &mut self.population, &self.roster, dt, &mut events);
-        self.follow_level(dt, &mut events);
+        // The level comes a step after those who join at the start.
+        let has_joins = inputs.changes.iter().any(|change| matches!(change, SceneChange::Join { .. }));
+        self.follow_level(dt, if has_joins { Actor::is_active } else { Actor::is_enabled }, &mut events);
         if dt > 0.0 {
             self.ride(dt);
             self.move_characters(dt);
@@ -144,12 +146,12 @@ impl Simulation {
         inputs.requests.iter().for_each(|(id, request)| self.population.ask(*id, request, events));
     }
 
-    fn follow_level(&mut self, dt: f32, events: &mut Events) {
+    fn follow_level(&mut self, dt: f32, is_present: fn(&Actor) -> bool, events: &mut Events) {
         let mut navmeshes = std::mem::take(&mut self.navmeshes);
         if dt > 0.0 {
             navmeshes.follow([self.time, dt.into()], self.navmesh_site(), &mut events.notices);
         }
-        navmeshes.provide_all(self.time, self.navmesh_site(), &mut events.notices);
+        navmeshes.provide_all(self.time, is_present, self.navmesh_site(), &mut events.notices);
         self.navmeshes = navmeshes;
     }
 }

@@ -104,7 +104,7 @@ fn effects_of(node: &Node) -> Option<&Effects> {
 }
 
 fn swing(glow: &mut Glow, view: &CharacterView, actor: &Actor, graph: &Graph) -> Option<()> {
-    actor.pawn.action().filter(|_| view.is_posed)?;
+    view.is_posed.then(|| actor.pawn.action())??;
     let strike = actor.moves.slot::<Melee>()?.action.as_ref()?.strike()?;
     let posed = &view.state.pose.get().poser.posed;
     let boxes = actor.config.melee()?.hit_boxes(actor.config.rig.as_ref()?, strike.0, posed);

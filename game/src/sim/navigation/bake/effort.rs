@@ -8,16 +8,16 @@ pub(crate) struct Effort(AtomicU64);
 
 impl Effort {
     /// Of one span of a tile's cells.
-    pub const SPAN: u64 = 400;
+    pub const SPAN: u64 = 250;
     /// Of a triangle of the level.
     pub const TRIANGLE: u64 = 3_000;
     /// Of one of the navmesh that is not baked again.
     pub const KEPT_TRIANGLE: u64 = 1_500;
     /// Of looking across a border from one point.
-    pub const OUTLOOK: u64 = 20_000;
+    pub const OUTLOOK: u64 = 30_000;
     /// Of asking the moves about one gap.
-    pub const GAP: u64 = 50_000;
-    pub const REHEARSED_STEP: u64 = 3_000;
+    pub const GAP: u64 = 40_000;
+    pub const REHEARSED_STEP: u64 = 1_500;
 
     pub fn of(nanoseconds: u64) -> Self {
         Self(nanoseconds.into())

@@ -146,7 +146,15 @@ impl Meeting<'_> {
             .into_iter()
             .take(1 + usize::from(offset.abs() < radius))
             .map(|side| feet + left * (side * (room + 0.8 * GAP) - offset));
-        let yielding = match places.into_iter().find(|&place| surface.is_straight(spot, place)) {
+        // Two who make way for the same one may both be bound for the only place aside.
+        let is_taken = |place: Vec3| {
+            let stays_there = |(other, way): (&Neighbour, Option<&Way>)| {
+                flat(other.position - place).norm() < other.radius
+                    && way.is_some_and(|way| way.is_stalled && way.rank.remove > 0)
+            };
+            self.own.is_stalled && self.beside().any(stays_there)
+        };
+        let yielding = match places.into_iter().find(|&place| surface.is_straight(spot, place) && !is_taken(place)) {
             _ if flat(nearest - feet).norm() > room + GAP / 2.0 => Yielding::Stand,
             Some(place) => Yielding::Aside(place),
             None if way.claim.is_none() && flat(feet - from).norm() > room + PRESSED_WITHIN => Yielding::Stand,
