@@ -16,7 +16,7 @@ use fyrox::{
     plugin::{Plugin, PluginContext, error::GameResult},
     scene::{Scene, graph::Graph, node::Node},
 };
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use traceur::{Button, Device, Director, Gamepad, InputAction, InputReader, Player, Traceur, Vaulter};
 
 /// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
@@ -70,7 +70,12 @@ impl Game {
         if std::mem::replace(&mut self.loading, true) {
             return;
         }
-        let cause = format!("The scene {} is {}.", path.display(), if path.is_file() { "damaged" } else { "missing" });
+        let fault = match path.canonicalize().ok().zip(Path::new(".").canonicalize().ok()) {
+            Some((file, project)) if !file.starts_with(&project) => "outside the project's folder",
+            _ if path.is_file() => "damaged",
+            _ => "missing",
+        };
+        let cause = format!("The scene {} is {fault}.", path.display());
         failure::blame(Some(cause.clone()));
         context.load_scene(path.clone(), false, move |result, game: &mut Self, context| {
             game.loading = false;

@@ -144,14 +144,14 @@ impl fmt::Display for Correction {
 /// Brings every number into the range in its `reflect` attribute, and says which it changed.
 pub fn correct<T: Reflect + Default>(settings: &mut T) -> Vec<Correction> {
     let mut corrections = Vec::new();
-    correct_fields(settings, Some(&T::default()), "", &mut corrections);
+    correct_fields(settings, Some(&T::default()), format_args!(""), &mut corrections);
     corrections
 }
 
 fn correct_fields(
     group: &mut dyn Reflect,
     defaults: Option<&dyn Reflect>,
-    path: &str,
+    path: fmt::Arguments,
     corrections: &mut Vec<Correction>,
 ) {
     group.fields_mut(&mut |fields| {
@@ -161,7 +161,9 @@ fn correct_fields(
             let name = || format!("{path}{}", metadata.display_name);
             let mut visit = |default: Option<&dyn Reflect>| match metadata.min_value.zip(metadata.max_value) {
                 Some(range) => corrections.extend(correct_number(value, default, range, name)),
-                None if is_group(value) => correct_group(value, default, &name(), corrections),
+                None if is_group(value) => {
+                    correct_group(value, default, format_args!("{path}{}", metadata.display_name), corrections)
+                }
                 None => {}
             };
             match defaults {
@@ -180,7 +182,7 @@ fn is_group(value: &dyn Reflect) -> bool {
 fn correct_group(
     group: &mut dyn Reflect,
     defaults: Option<&dyn Reflect>,
-    name: &str,
+    name: fmt::Arguments,
     corrections: &mut Vec<Correction>,
 ) {
     let mut is_list = false;
@@ -189,12 +191,12 @@ fn correct_group(
         is_list = true;
         for index in 0..list.reflect_len() {
             if let Some(item) = list.reflect_index_mut(index).filter(|item| is_group(&**item)) {
-                correct_fields(item, None, &format!("{name} {index} > "), corrections);
+                correct_fields(item, None, format_args!("{name} {index} > "), corrections);
             }
         }
     });
     if !is_list {
-        correct_fields(group, defaults, &format!("{name} > "), corrections);
+        correct_fields(group, defaults, format_args!("{name} > "), corrections);
     }
 }
 

@@ -3,7 +3,7 @@
 use fyrox::core::parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{
-    LazyLock,
+    Arc, LazyLock,
     atomic::{AtomicUsize, Ordering},
 };
 
@@ -48,9 +48,32 @@ pub(crate) fn in_the_background(items: usize, work: impl Fn() + Clone + Send + '
     (0..pool.current_num_threads().min(items / SHARE)).for_each(|_| pool.spawn(work.clone()));
 }
 
+/// Begins long work on a pool that it has to itself. In a shared one, short work would not begin before long work had ended.
+pub(crate) fn on_its_own_pool(work: impl FnOnce() + Send + 'static) {
+    static IDLE: Mutex<Vec<Arc<ThreadPool>>> = Mutex::new(Vec::new());
+    let idle = IDLE.lock().pop();
+    let new = || ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().ok().map(Arc::new);
+    let Some(pool) = idle.or_else(new) else { return rayon::spawn(work) };
+    pool.clone().spawn(move || {
+        work();
+        IDLE.lock().push(pool);
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn work_does_not_wait_for_other_work_that_has_all_the_threads() {
+        use rayon::prelude::*;
+        let (gate, (sender, receiver)) = (Arc::new(std::sync::OnceLock::new()), std::sync::mpsc::channel());
+        let (awaited, opener) = (gate.clone(), sender.clone());
+        on_its_own_pool(move || (0..100).into_par_iter().for_each(|_| (_, ()) = (sender.send(false), *awaited.wait())));
+        (0..rayon::current_num_threads().min(2)).for_each(|_| assert_eq!(receiver.recv(), Ok(false)));
+        on_its_own_pool(move || (_, _) = (opener.send(true), gate.set(())));
+        assert!(receiver.iter().any(|has_run| has_run));
+    }
 
     #[test]
     fn each_item_is_worked_on_once_and_knows_its_place() {

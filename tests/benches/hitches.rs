@@ -47,9 +47,10 @@ fn main() {
     row("Nothing", level(), |_| {}, |_| true);
     let giant =
         json!({"name": "giant", "prefab": "wrath", "position": [0, 0, -9], "yaw": 0, "scale": 1.6, "sight_radius": 50});
+    let post = json!({"name": "post", "center": [-30, 1, 0], "size": [1, 2, 1]});
     row(
-        "The first enemy of a new size",
-        level().at(time, "spawn", giant),
+        "The first enemy of a new size, and a post while it waits",
+        level().at(time, "spawn", giant).at(time + 0.1, "add", post),
         |_| {},
         |game| game.status(node(game, "giant")).is_some_and(|own| own.velocity.xz().norm() > 0.5),
     );

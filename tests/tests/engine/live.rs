@@ -215,3 +215,22 @@ fn every_floor_of_a_high_tower_has_the_same_ground() {
     }
     assert!(areas[1..69].iter().all(|area| (area - areas[0]).abs() < 1.0) && areas[0] > 340.0, "{areas:?}");
 }
+
+#[test]
+fn the_bytes_of_snapshots_from_before_during_and_after_a_late_navmesh_are_restored_in_any_order() {
+    let mut simulation =
+        with_late_giant().at(2.6, "add", json!({"name": "post", "center": [0, 1, 3], "size": [0.5, 2, 0.5]})).start();
+    let checksum = |simulation: &Playthrough| traceur::Director::simulation(simulation.graph()).unwrap().checksum();
+    play(&mut simulation, 1.1);
+    let moments = [0.0, 1.3, 1.0].map(|seconds| {
+        play(&mut simulation, seconds);
+        let bytes = Snapshot::take(simulation.graph()).unwrap().to_bytes().unwrap();
+        play(&mut simulation, 0.05);
+        (Snapshot::from_bytes(&bytes).unwrap(), checksum(&simulation))
+    });
+    for index in [0, 2, 1, 0, 1, 2] {
+        moments[index].0.restore(simulation.graph_mut()).unwrap();
+        play(&mut simulation, 0.05);
+        assert_eq!(checksum(&simulation), moments[index].1, "moment {index}");
+    }
+}

@@ -130,6 +130,27 @@ fn a_socket_and_a_query_have_the_bone_of_one_who_is_unseen_where_its_node_would_
 }
 
 #[test]
+fn a_socket_and_a_query_follow_bones_that_something_else_poses() {
+    let level = duel().its("follow_player", false);
+    let mut simulation = level.start_changing::<Animator>("enemy", |animator| *animator.pose_bones = false);
+    let (enemy, [arm, hand]) = (
+        node(&simulation, "enemy"),
+        ["left_upper_arm", "left_hand"].map(|bone| bones_named(&simulation, "enemy", bone)[0]),
+    );
+    let socket =
+        PivotBuilder::new(BaseBuilder::new().with_script(Socket::on("left_hand"))).build(simulation.graph_mut());
+    simulation.graph_mut().link_nodes(socket, enemy);
+    simulation.graph_mut()[arm].local_transform_mut().set_rotation(turned(1.5));
+    play(&mut simulation, 0.1);
+    simulation.refresh();
+    let (graph, queried) =
+        (simulation.graph(), Questions::of(simulation.graph()).unwrap().bone(enemy, "left_hand").unwrap());
+    let misses = [graph[socket].global_position(), queried.translation.vector]
+        .map(|own| (own - graph[hand].global_position()).norm());
+    assert!(misses.iter().all(|&miss| miss < 0.002), "{misses:?}");
+}
+
+#[test]
 fn only_a_model_that_nothing_needs_and_that_is_as_its_prefab_has_it_loses_its_nodes() {
     let changes: [fn(&mut Graph, Handle<Node>); 5] = [
         |_, _| {},

@@ -312,6 +312,11 @@ impl Playthrough {
         let started = Instant::now();
         let controller = ApplicationLoopController::Headless { running: &Cell::new(true) };
         self.project.engine.update(dt, controller, &mut 0.0, Default::default());
+        // In a window the game stands still while it loads, and the scenario's clock must too.
+        while Director::loading_progress(self.graph()).is_some() {
+            std::thread::sleep(Duration::from_millis(5));
+            self.project.engine.update(dt, controller, &mut 0.0, Default::default());
+        }
         self.tick_cost = started.elapsed();
         let heard = self.script::<Listener>(self.listener).map(|listener| std::mem::take(&mut listener.heard));
         Heard { events: self.events, signals: self.signals, level_events: self.level_events } =

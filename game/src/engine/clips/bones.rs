@@ -2,7 +2,7 @@
 
 use crate::{
     math::{Isometry, frame_of},
-    sim::clips::{Bone, Pose, Skeleton},
+    sim::clips::{Bone, Pose, Posed, Skeleton},
 };
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
@@ -45,6 +45,18 @@ impl Skeleton {
                 && (index + 1..=self.bones.len()).contains(&bone.end)
         };
         !self.bones.is_empty() && self.rest.0.len() == self.bones.len() && self.bones.iter().enumerate().all(is_sound)
+    }
+
+    /// The pose that something else has given its nodes, on a body in some place.
+    pub(crate) fn posed_as_nodes(&self, graph: &Graph, body: &Isometry) -> Posed {
+        let (mut posed, local) =
+            (Posed::default(), |bone: &Bone| Some(graph.try_get_node(bone.node).ok()?.local_transform()));
+        posed.pose.0.extend(self.bones.iter().zip(&self.rest.0).map(|(bone, rest)| {
+            local(bone)
+                .map_or(*rest, |own| Isometry::from_parts((**own.position() * bone.scale).into(), **own.rotation()))
+        }));
+        posed.locate(self, body);
+        posed
     }
 
     /// Writes a pose to the scene's nodes.

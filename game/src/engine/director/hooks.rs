@@ -115,7 +115,10 @@ impl ScriptTrait for Socket {
         if self.carrier.replace(character) != Some(character)
             && let Some(Director { game, .. }) = Director::find(graph).and_then(|own| graph[own].try_get_script_mut())
         {
-            game.views.get_mut(character).into_iter().for_each(|view| view.sockets.add(node));
+            game.views.get_mut(character).into_iter().for_each(|view| {
+                view.sockets.add(node);
+                view.state.has_settled = false;
+            });
         }
         Ok(())
     }

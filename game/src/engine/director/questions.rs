@@ -7,7 +7,7 @@ use crate::{
         nodes::world_frame,
         view::{CharacterView, advance_pose},
     },
-    math::{Isometry, Vec3},
+    math::{Isometry, Vec3, standing},
     pose::Trial,
     sim::{
         actor::Actor,
@@ -184,6 +184,11 @@ impl<'a> Questions<'a> {
     /// One that was not posed in the last tick is posed now.
     fn pose(&self, character: Handle<Node>) -> Option<Posed> {
         let (view, actor) = self.view(character)?;
+        if let Some(rig) = actor.config.rig.as_ref().filter(|rig| !*rig.settings.pose_bones) {
+            return Some(
+                rig.skeleton.posed_as_nodes(self.graph, &standing(actor.pawn.body.position, actor.pawn.body.yaw)),
+            );
+        }
         let mut poser = view.state.pose.get().poser.clone();
         if view.state.unposed_for > 0.0 || poser.posed.pose.0.is_empty() {
             advance_pose(&mut poser, actor, self.simulation, view.state.unposed_for);

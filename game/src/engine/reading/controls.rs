@@ -73,8 +73,11 @@ pub(crate) fn read_settings(
     if !Arc::ptr_eq(&view.config, &actor.config) {
         inputs.change(view.node, CharacterChange::Config(view.config.clone()));
     }
-    let holders = view.camera.as_ref().map(|camera| camera.weapons(graph)).unwrap_or_default();
-    if *holders != *actor.loadout.holders {
+    let holders = match &view.camera {
+        Some(camera) => camera.changed_weapons(graph, &actor.loadout.holders),
+        None => (!actor.loadout.holders.is_empty()).then(Vec::new),
+    };
+    if let Some(holders) = holders {
         inputs.change(view.node, CharacterChange::Holders(holders.into()));
     }
     let player = view.config.is_player().then(|| graph[view.node].try_get_script::<Player>()).flatten();

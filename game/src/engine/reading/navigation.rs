@@ -28,7 +28,9 @@ pub(crate) fn read_navigation(
             NavigationSetup { plan: NavmeshPlan::of(graph), markers, stored: NavmeshBake::stored(graph).into() }.into(),
         );
     }
-    let plan = NavmeshPlan { settings: NavmeshBake::among(marked()).into(), ..known.plan.clone() };
-    (plan.settings != known.plan.settings || markers != known.markers)
-        .then(|| NavigationSetup { plan, markers, stored: known.stored.clone() }.into())
+    let settings = NavmeshBake::among(marked());
+    (settings != *known.plan.settings || markers != known.markers).then(|| {
+        let plan = NavmeshPlan { settings: settings.into(), ..known.plan.clone() };
+        NavigationSetup { plan, markers, stored: known.stored.clone() }.into()
+    })
 }

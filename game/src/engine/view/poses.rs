@@ -42,8 +42,9 @@ pub(crate) struct PoseQueue(Arc<QueuedPoses>);
 #[derive(Debug, Default)]
 struct QueuedPoses {
     poses: Vec<LazyPose>,
-    /// How many have been begun.
+    /// How many have been begun, and finished.
     begun: AtomicUsize,
+    finished: AtomicUsize,
 }
 
 impl LazyPose {
@@ -88,7 +89,7 @@ impl PoseQueue {
         if let Some(queue) = Arc::get_mut(&mut self.0) {
             queue.poses.clear();
             queue.poses.extend(poses.map(|pose| LazyPose(pose.0.clone())));
-            *queue.begun.get_mut() = 0;
+            (*queue.begun.get_mut(), *queue.finished.get_mut()) = (0, 0);
         }
         let queue = self.0.clone();
         in_the_background(queue.poses.len(), move || queue.work());
@@ -96,11 +97,9 @@ impl PoseQueue {
 
     /// Does those that no other thread has begun, and waits for the rest.
     pub fn finish(&self) {
-        const FINISHED: usize = usize::MAX / 2;
-        if self.0.begun.load(Ordering::Relaxed) < FINISHED {
-            self.0.work();
-            self.0.poses.iter().rev().take(rayon::current_num_threads()).for_each(|pose| drop(pose.get()));
-            self.0.begun.store(FINISHED, Ordering::Relaxed);
+        self.0.work();
+        while self.0.finished.load(Ordering::Acquire) < self.0.poses.len() {
+            std::thread::yield_now();
         }
     }
 }
@@ -113,8 +112,18 @@ impl Clone for PoseQueue {
 
 impl QueuedPoses {
     fn work(&self) {
-        std::iter::from_fn(|| self.poses.get(self.begun.fetch_add(1, Ordering::Relaxed)))
-            .for_each(|pose| drop(pose.get()));
+        /// Counts them even if a move's own code panics, or the game would wait for ever.
+        struct Tally<'a>(usize, &'a AtomicUsize);
+        impl Drop for Tally<'_> {
+            fn drop(&mut self) {
+                self.1.fetch_add(self.0, Ordering::Release);
+            }
+        }
+        let mut tally = Tally(0, &self.finished);
+        while let Some(pose) = self.poses.get(self.begun.fetch_add(1, Ordering::Relaxed)) {
+            tally.0 += 1;
+            drop(pose.get());
+        }
     }
 }
 

@@ -110,7 +110,10 @@ impl CharacterView {
             if self.model.is_none() && *rig.settings.pose_bones {
                 rig.skeleton.apply(&posed.pose, graph);
             }
-            self.sockets.place(graph, self.node, rig, posed);
+            let is_theirs = !*rig.settings.pose_bones && !self.sockets.is_empty();
+            let theirs =
+                is_theirs.then(|| rig.skeleton.posed_as_nodes(graph, &standing(pawn.body.position, pawn.body.yaw)));
+            self.sockets.place(graph, self.node, rig, theirs.as_ref().unwrap_or(posed));
             moves.get(pawn).into_iter().for_each(|melee| show_sword(melee, rig, &mut self.nodes.sword_scale, graph));
         }
         if let Some(gun) = moves.get(pawn) {

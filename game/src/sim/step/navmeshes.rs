@@ -36,6 +36,8 @@ pub(crate) struct Navmeshes {
     owed: Vec<Size>,
     /// The sizes that were not needed while it was loading.
     late: Vec<Size>,
+    /// Those of them that a restored moment is too early for. A later one holds only how it differs from them.
+    set_aside: Vec<LiveNavmesh>,
     /// The first error of an update.
     pub failure: Option<String>,
 }
@@ -231,7 +233,16 @@ impl Navmeshes {
             size if saved.pending().any(|own| own == size) => true,
             size => self.late.contains(&size) && (live.is_pending || !has_landed(size)),
         };
-        self.live.retain(|live| !is_unwanted(live));
+        for live in self.live.extract_if(.., |live| is_unwanted(live)).filter(|live| !live.is_pending) {
+            self.set_aside.retain(|own| own.navmesh().size() != live.navmesh().size());
+            self.set_aside.push(live);
+        }
+        for live in self.set_aside.iter().filter(|live| has_landed(live.navmesh().size())) {
+            if self.live.iter().all(|own| own.navmesh().size() != live.navmesh().size()) {
+                self.late.push(live.navmesh().size());
+                self.live.push(live.clone());
+            }
+        }
         self.late.retain(|&size| self.live.iter().any(|live| live.navmesh().size() == size));
         self.late.extend(saved.pending());
         self.owed.clear();

@@ -128,17 +128,27 @@ impl CameraRig {
         }
     }
 
-    /// Its holders' weapons, in range.
-    pub fn weapons(&self, graph: &Graph) -> Vec<HeldWeapon> {
-        let held = |holder: &Holder| {
-            let node = graph.try_get_node(holder.node).ok();
-            HeldWeapon {
-                name: node.map(|node| node.name_owned()).unwrap_or_default(),
-                is_enabled: node.is_some_and(|node| node.is_enabled()),
-                weapon: holder.settings(graph).map_or_else(Weapon::none, |(_, weapon)| weapon).into(),
-            }
+    /// Its holders' weapons, in range, unless they are as they are known to be.
+    pub fn changed_weapons(&self, graph: &Graph, known: &[HeldWeapon]) -> Option<Vec<HeldWeapon>> {
+        let read = |holder: &Holder| {
+            let (node, weapon) =
+                (graph.try_get_node(holder.node).ok(), holder.settings(graph).map(|(_, weapon)| weapon));
+            (
+                node.map_or("", |node| node.name()),
+                node.is_some_and(|node| node.is_enabled()),
+                weapon.unwrap_or_else(Weapon::none),
+            )
         };
-        self.nodes.holders.iter().map(held).collect()
+        let all = || self.nodes.holders.iter().map(read);
+        let is_known = |((name, is_enabled, weapon), known): ((&str, bool, Weapon), &HeldWeapon)| {
+            (name, is_enabled, &weapon) == (&known.name, known.is_enabled, &known.weapon)
+        };
+        let held = |(name, is_enabled, weapon): (&str, bool, Weapon)| HeldWeapon {
+            name: name.into(),
+            is_enabled,
+            weapon: weapon.into(),
+        };
+        (all().len() != known.len() || !all().zip(known).all(is_known)).then(|| all().map(held).collect())
     }
 
     /// Disables the holders of the weapons that have yet to be picked up, and enables those that have been.

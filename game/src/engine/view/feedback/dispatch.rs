@@ -6,7 +6,7 @@ use crate::{
     math::UP,
     sim::{
         actor::{Actor, Events},
-        character::Event,
+        character::{CharacterEvent, Event},
         moves::{gun::Weapon, melee::Melee},
         step::Simulation,
     },
@@ -42,7 +42,7 @@ impl Feedback {
         self.glow.iter_mut().for_each(|glow| glow.pass_time(dt));
         for told in events.characters.chunk_by(|one, other| one.character == other.character) {
             if let Some(actor) = simulation.population.get(told[0].character) {
-                self.hear(actor, &Vec::from_iter(told.iter().map(|told| told.event.clone())), scene);
+                self.hear(actor, told, scene);
             }
         }
         if let Some(glow) = &mut self.glow {
@@ -54,9 +54,9 @@ impl Feedback {
         }
     }
 
-    fn hear(&mut self, Actor { pawn, moves, .. }: &Actor, events: &[Event], scene: &mut Scene) {
+    fn hear(&mut self, Actor { pawn, moves, .. }: &Actor, events: &[CharacterEvent], scene: &mut Scene) {
         let is_own_view = pawn.viewpoint.is_some_and(|viewpoint| viewpoint.is_first_person);
-        for event in events {
+        for CharacterEvent { event, .. } in events {
             let Ok(node) = scene.graph.try_get_node(pawn.node) else { return };
             if let (Event::Struck(blow), Some(glow), Some(effects)) = (event, &mut self.glow, effects_of(node))
                 && !is_own_view

@@ -3,7 +3,7 @@
 use crate::{
     math::{Vec3, flat, progress},
     settings::prelude::*,
-    sim::character::Event,
+    sim::character::{CharacterEvent, Event},
 };
 use fyrox::{scene::sound::SoundBufferResource, script::ScriptTrait};
 
@@ -47,14 +47,16 @@ pub(crate) struct Utterance<'a> {
 
 impl Sounds {
     /// `all` is the character's events of this tick.
-    pub(crate) fn of(&self, event: &Event, all: &[Event], velocity: Vec3) -> Option<Utterance<'_>> {
+    pub(crate) fn of(&self, event: &Event, all: &[CharacterEvent], velocity: Vec3) -> Option<Utterance<'_>> {
         let (variants, gain, radius) = match event {
             Event::Footstep(_) => (&self.footsteps, 0.12 + 0.2 * progress(1.0, 5.0, flat(velocity).norm()), 3.0),
             Event::SpanBegan(span) if span == "LeftHand" || span == "RightHand" => (&self.hand_plants, 0.3, 4.0),
             Event::ActionStarted("hang" | "ladder", _) => (&self.hand_plants, 0.4, 4.0),
             Event::Landed(speed) => (&self.landings, 0.2 + 0.5 * progress(3.0, 10.0, *speed), 4.0),
             Event::ActionStarted("slide" | "roll", _) => (&self.slides, 0.35, 4.0),
-            Event::Fired if all.iter().any(|other| matches!(other, Event::MadeNoise(_))) => (&self.shots, 0.6, 10.0),
+            Event::Fired if all.iter().any(|other| matches!(other.event, Event::MadeNoise(_))) => {
+                (&self.shots, 0.6, 10.0)
+            }
             Event::Fired => (&self.swings, 0.3, 4.0),
             Event::SpanBegan(span) if span == "Hit" => (&self.swings, 0.35, 4.0),
             Event::Struck(blow) => (&self.hits, 0.35 + 0.3 * progress(5.0, 40.0, blow.force), 6.0),

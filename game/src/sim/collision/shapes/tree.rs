@@ -28,13 +28,15 @@ pub(crate) struct BoxTree {
 #[derive(Default)]
 struct Vicinity {
     tree: u64,
-    low: Vec3A,
-    high: Vec3A,
-    /// None if they are too many.
-    leaves: Option<ArrayVec<TreeNode, 3>>,
+    bounds: [Vec3A; 2],
+    leaves: Leaves,
+    /// False if they were too many.
+    is_whole: bool,
 }
 
-thread_local!(static VICINITY: RefCell<Vicinity> = RefCell::default());
+type Leaves = ArrayVec<TreeNode, 3>;
+
+thread_local!(static VICINITIES: [RefCell<Vicinity>; 4] = Default::default());
 
 #[derive(Clone, Copy, Debug)]
 struct TreeNode {
@@ -108,50 +110,46 @@ impl BoxTree {
             }
             enters.cmple(leaves)
         };
-        let is_done = self.nodes.len() > LARGE
-            && length.get() < 3.0 * MARGIN
-            && VICINITY.with(|vicinity| {
-                // It is taken if this is the tree of a mesh that another tree has led to.
-                let Ok(mut vicinity) = vicinity.try_borrow_mut() else { return false };
-                let end = corridor.origin + length.get() / corridor.per_metre;
-                let (low, high) =
-                    (corridor.origin.min(end) - corridor.half_size, corridor.origin.max(end) + corridor.half_size);
-                if vicinity.tree != self.number || (low.cmplt(vicinity.low) | high.cmpgt(vicinity.high)).any() {
-                    self.gather(&mut vicinity, low - MARGIN, high + MARGIN);
-                }
-                vicinity.leaves.iter().flatten().for_each(|node| self.visit(node, &are_met, meet));
-                vicinity.leaves.is_some()
-            });
-        self.nodes.last().filter(|_| !is_done).into_iter().for_each(|root| self.visit(root, &are_met, meet));
+        let Some(root) = self.nodes.last() else { return };
+        let visit_vicinity = |all: &[RefCell<Vicinity>; 4]| {
+            // It may be taken by a tree that has led to this one's mesh.
+            let mut vicinity = all[self.number as usize % 4].try_borrow_mut().ok()?;
+            let (start, end) = (corridor.origin, corridor.origin + length.get() / corridor.per_metre);
+            let (low, high) = (start.min(end) - corridor.half_size, start.max(end) + corridor.half_size);
+            if vicinity.tree != self.number || (low.cmplt(vicinity.bounds[0]) | high.cmpgt(vicinity.bounds[1])).any() {
+                (vicinity.tree, vicinity.bounds) = (self.number, [low - MARGIN, high + MARGIN]);
+                vicinity.leaves.clear();
+                vicinity.is_whole = self.gather(root, vicinity.bounds, &mut vicinity.leaves).is_some();
+            }
+            vicinity.is_whole.then(|| vicinity.leaves.iter().for_each(|node| self.visit(node, &are_met, meet)))
+        };
+        if self.nodes.len() <= LARGE || length.get() > 3.0 * MARGIN || VICINITIES.with(visit_vicinity).is_none() {
+            self.visit(root, &are_met, meet);
+        }
     }
 
-    #[inline(never)]
-    fn gather(&self, vicinity: &mut Vicinity, low: Vec3A, high: Vec3A) {
-        let (mut leaves, mut count, mut open) = (ArrayVec::new(), 0, ArrayVec::<_, 128>::from_iter(self.nodes.last()));
-        (vicinity.tree, vicinity.low, vicinity.high, vicinity.leaves) = (self.number, low, high, None);
-        while let Some(node) = open.pop() {
-            let overlaps = |axis: usize| {
-                node.low[axis].cmple(Vec4::splat(high[axis])) & node.high[axis].cmpge(Vec4::splat(low[axis]))
-            };
-            let met = (overlaps(0) & overlaps(1) & overlaps(2)).bitmask() & node.present;
-            for child in (0..4).filter(|child| met >> child & 1 == 1) {
-                let is_full = match node.children[child] {
-                    index if index & LEAF == 0 => open.try_push(&self.nodes[index as usize]).is_err(),
-                    _ => count % 4 == 0 && leaves.try_push(TreeNode { present: 0, ..*node }).is_err(),
-                };
-                if is_full {
-                    return;
-                } else if node.children[child] & LEAF != 0 {
-                    let (own, place): (&mut TreeNode, _) = (&mut leaves[count / 4], count % 4);
-                    (0..3).for_each(|axis| {
-                        (own.low[axis][place], own.high[axis][place]) = (node.low[axis][child], node.high[axis][child])
-                    });
-                    (own.children[place], own.present, count) =
-                        (node.children[child], own.present | 1 << place, count + 1);
-                }
+    /// Adds the boxes below a node that touch a vicinity, in the order in which a visit meets them, so that no result depends on
+    /// what a thread has asked before. None if they are too many.
+    fn gather(&self, node: &TreeNode, [low, high]: [Vec3A; 2], leaves: &mut Leaves) -> Option<()> {
+        let overlaps =
+            |axis: usize| node.low[axis].cmple(Vec4::splat(high[axis])) & node.high[axis].cmpge(Vec4::splat(low[axis]));
+        let met = (overlaps(0) & overlaps(1) & overlaps(2)).bitmask() & node.present;
+        for child in (0..4).filter(|child| met >> child & 1 == 1) {
+            if node.children[child] & LEAF == 0 {
+                self.gather(&self.nodes[node.children[child] as usize], [low, high], leaves)?;
+                continue;
             }
+            if leaves.last().is_none_or(|last| last.present == 0b1111) {
+                leaves.try_push(TreeNode { present: 0, ..*node }).ok()?;
+            }
+            let own = leaves.last_mut()?;
+            let place = own.present.count_ones() as usize;
+            (0..3).for_each(|axis| {
+                (own.low[axis][place], own.high[axis][place]) = (node.low[axis][child], node.high[axis][child])
+            });
+            (own.children[place], own.present) = (node.children[child], own.present | 1 << place);
         }
-        vicinity.leaves = Some(leaves);
+        Some(())
     }
 
     /// The boxes that pass a test, in their order. So must any box round one of them. It is given the low and high corners.
@@ -249,6 +247,10 @@ mod tests {
                 let (corridor, mut found) =
                     (Corridor::new(wide(origin), wide(vector(0.0, 1.0)), wide(direction)), Vec::new());
                 tree.along(&corridor, &Cell::new(length), &mut |index| found.push(index));
+                let mut unaided = Vec::new();
+                tree.along(&corridor, &Cell::new(100.0), &mut |index| unaided.push(index));
+                unaided.retain(|index| found.contains(index));
+                assert_eq!(found, unaided);
                 found.sort_unstable();
                 let all = (0..count).filter(|&index| corridor.meets(boxes[index].0, boxes[index].1, length));
                 assert_eq!(found, Vec::from_iter(all));

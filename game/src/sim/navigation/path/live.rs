@@ -5,6 +5,7 @@ use crate::sim::{
     collision::StillLevel,
     navigation::bake::{BakeError, Drawing, Effort},
 };
+use crate::workers::on_its_own_pool;
 use serde::{Deserialize, Serialize};
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -110,7 +111,7 @@ impl LiveNavmesh {
         (self.has_failed, self.allowance) = (false, 0);
         let next = self.next.insert(Arc::default());
         let (update, effort) = (Arc::downgrade(next), next.effort.clone());
-        rayon::spawn(move || {
+        on_its_own_pool(move || {
             let progress = |share: f32| {
                 update.upgrade().inspect(|own| own.progress.store(share.to_bits(), Ordering::Relaxed)).is_some()
             };
