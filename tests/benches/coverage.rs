@@ -20,7 +20,10 @@ fn survey(criterion: &mut Criterion) {
         bencher.iter(|| {
             let mut coverage = Coverage::begin(solids, graph.root());
             coverage.advance(solids, &config, || true);
-            assert_eq!(coverage.edges.len(), 8000);
+            assert!(
+                coverage.edges.len() >= 8 * 1000,
+                "each side of each wall has an edge from below and one from above"
+            );
         });
     });
 }

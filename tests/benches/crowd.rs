@@ -14,6 +14,8 @@ static HEAP: heap::Counting = heap::Counting;
 /// The first two seconds, in which everyone summons a sword, are not timed.
 const UNTIMED: usize = 120;
 const TIMED: usize = 900;
+/// A scenario may list this many enemies. The rest are copies.
+const MOST_LISTED: usize = 5000;
 
 /// A spiral that covers the level evenly.
 fn places(count: usize) -> impl Iterator<Item = Vec3> {
@@ -49,12 +51,19 @@ fn stock(count: usize) -> Playthrough {
 }
 
 fn chase(count: usize) -> Playthrough {
-    let level = places(count).fold(level(), |level, place| level.enemy("wrath", place.into()).its("sight_radius", 200));
+    let add = |level: Level, place: Vec3| level.enemy("wrath", place.into()).its("sight_radius", 200);
+    let level = places(count).take(MOST_LISTED).fold(level(), add);
     let circling = (0..40).fold(level, |level, turn| {
         let (sine, cosine) = (0.35 * f64::from(turn)).sin_cos();
         level.at(0.5 * f64::from(turn), "move", json!([0.4 * sine, 0.4 * cosine]))
     });
-    circling.at(0.0, "look", json!([-40, 0])).player("health", 1_000_000).start()
+    circling.at(0.0, "look", json!([-40, 0])).player("health", 1_000_000).start_with(|scene| {
+        let first = scene.graph.find_handle_by_name_from_root("enemy");
+        for place in places(count).skip(MOST_LISTED) {
+            let (copy, _) = scene.graph.copy_node_inplace(first, &mut |_, _| true);
+            scene.graph[copy].set_position(place);
+        }
+    })
 }
 
 /// A crowd that stands shoulder to shoulder behind one fence, with the player on its other side.

@@ -43,7 +43,7 @@ fn every_move(criterion: &mut Criterion) {
         let (config, index) = (config(&simulation), SolidIndex::of(simulation.graph()));
         let mut attempt = move || {
             let starts = config.ask_every_move(index.solids(), black_box(stance));
-            assert_eq!(starts, ["vault", "vault_down", "catch", "roll", "jump"]);
+            assert_eq!(starts, ["vault", "vault_down", "catch", "roll", "attack", "jump"]);
         };
         criterion
             .bench_function(&format!("every move among {colliders} colliders"), |bencher| bencher.iter(&mut attempt));
