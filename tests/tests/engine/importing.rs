@@ -134,7 +134,8 @@ fn an_imported_enemy_has_no_bone_nodes_and_goes_on_the_same_after_a_save() {
         let scenario = Scenario::parse(&level.0.to_string(), &project.path().join("data/scenarios/duel.json"));
         Playthrough::start(scenario.unwrap(), Looks::Unseen).unwrap()
     });
-    assert!(traceur_tests::trace_of(&mut simulation, 3.0, |_| {}) == traceur_tests::trace_of(&mut saved, 3.0, |_| {}));
+    let [one, other] = [&mut simulation, &mut saved].map(|own| traceur_tests::trace_of(own, 3.0, |_| {}));
+    assert_eq!(traceur_tests::first_difference(&one, &other), None);
     assert_eq!(saved.graph().linear_iter().filter_map(traceur::internal::SkinnedModel::of).count(), 1);
 }
 

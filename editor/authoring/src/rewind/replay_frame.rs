@@ -135,7 +135,10 @@ fn parts_of_model(graph: &Graph, character: &Node) -> Option<Vec<Part>> {
         unbound: Matrix4::identity(),
         surfaces,
     };
-    let bones = matrices.iter().enumerate().map(|(number, matrix)| part(number, "bone", *matrix, Vec::new()));
+    let bones = matrices.iter().zip(model.bound_bones()).enumerate().map(|(number, (matrix, (name, unbound)))| Part {
+        unbound,
+        ..part(number, &name, matrix * unbound.try_inverse().unwrap_or_default(), Vec::new())
+    });
     let meshes = model.parts.iter().zip(matrices.len()..).map(|(own, number)| {
         let surface = SurfaceBuilder::new(own.data.clone()).with_material(own.material.clone());
         let (transform, surface) = match own.is_skinned {

@@ -159,9 +159,11 @@ pub(crate) fn mend_loaded_model(graph: &mut Graph, body: Handle<Node>, (frame, s
     let original = state.data_ref()?.get_scene().graph.try_get_of_type::<AnimationPlayer>(original).ok()?;
     let animations = graph[player].cast_mut::<AnimationPlayer>()?.animations_mut().get_value_mut_silent();
     for (animation, original) in animations.iter_mut().zip(original.animations().iter()) {
+        // An imported clip has no tracks in its prefab, and finds its bones by name.
         for (track, binding) in animation.track_bindings_mut() {
-            let target = original.track_bindings().get(track).and_then(|own| twins.get(&own.target()));
-            binding.set_target(target.copied().unwrap_or_default());
+            if let Some(own) = original.track_bindings().get(track) {
+                binding.set_target(twins.get(&own.target()).copied().unwrap_or_default());
+            }
         }
     }
     Some(())

@@ -139,9 +139,16 @@ impl SkinnedModel {
         let grip = self.grip * Affine3A::from_scale([size.sqrt(), size.sqrt(), size].into());
         matrices.extend(self.bindings.iter().map(|binding| {
             let bone = binding.bone.map_or(body, |bone| bones[bone]);
-            let transform = if binding.is_of_sword { bone * grip } else { bone } * binding.transform;
-            Matrix4::from(Mat4::from(transform).to_cols_array_2d())
+            matrix(if binding.is_of_sword { bone * grip } else { bone } * binding.transform)
         }));
+    }
+
+    /// For each of those matrices, the name of its bone, and what takes vertices into that bone's frame.
+    pub fn bound_bones(&self) -> Vec<(String, Matrix4<f32>)> {
+        let source = self.source.lock();
+        let name =
+            |bone: Option<usize>| source[bone.map_or(self.top, |bone| self.skeleton.bones[bone].node)].name_owned();
+        self.bindings.iter().map(|binding| (name(binding.bone), matrix(binding.transform))).collect()
     }
 
     /// With none, the sword is as the prefab has it.
@@ -237,6 +244,10 @@ impl fmt::Debug for SkinnedModel {
 
 fn affine(transform: &Matrix4<f32>) -> Affine3A {
     Affine3A::from_mat4(Mat4::from_cols_slice(transform.as_slice()))
+}
+
+fn matrix(transform: Affine3A) -> Matrix4<f32> {
+    Matrix4::from(Mat4::from(transform).to_cols_array_2d())
 }
 
 fn affine_of(frame: &Isometry) -> Affine3A {
