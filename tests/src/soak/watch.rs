@@ -51,7 +51,7 @@ impl Watch {
         if (feet - **node.local_transform().position()).norm() > MOST_TRAILING && status.enemy.is_some() {
             return Err("has left its node behind".into());
         }
-        let mut joints = performer.joints.iter().flatten().map(|(_, joint)| now.graph[joint.node].global_position());
+        let mut joints = performer.joint_positions(now.graph).unwrap_or_default().into_values();
         if !is_finite(feet + status.velocity)
             || !joints.all(is_finite)
             || feet.y < -0.5
