@@ -23,6 +23,7 @@ extern crate self as traceur;
 pub mod changes;
 mod data;
 mod engine;
+mod flood;
 pub mod math;
 mod model;
 mod pose;
@@ -54,9 +55,9 @@ pub mod prelude {
             PieceRef, PieceSetup, Shuttle, Signal, SignalKind, Spawner, Switchable, Travel, Trigger, WhenBlocked, Wire,
         },
         moves::{
-            Action, Answer, Asset, Attack, Catch, ClimbOver, Crouch, Cue, Data, Gap, Hang, LadderClimb, Loader, Melee,
-            Move, MoveMut, MoveRef, Moves, NoAction, Passage, Passive, Progress, Refusal, Roll, Slide, Stagger, Stance,
-            Start, VaultAssets, VaultDown, VaultMove, VaultRun, Vaulter, Weapon, WeaponMode, World,
+            Action, Answer, Asset, Attack, Catch, ClimbOver, Crouch, Cue, Data, Gap, Hang, LadderClimb, LinkRules,
+            Loader, Melee, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Passive, Progress, Refusal, Roll, Slide,
+            Stagger, Stance, Start, VaultAssets, VaultDown, VaultMove, VaultRun, Vaulter, Weapon, WeaponMode, World,
         },
         navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks, Path},
         scene::{
@@ -116,8 +117,8 @@ pub mod moves {
             Stagger,
             climb::{Catch, hang::Hang, ladder::LadderClimb},
             framework::{
-                Action, Answer, Asset, Cue, Gap, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Passive,
-                Progress, Start, World,
+                Action, Answer, Asset, Cue, Gap, LinkRules, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage,
+                Passive, Progress, Start, World,
             },
             gun::{GunState, Weapon},
             low::{Crouch, Roll, slide::Slide},
@@ -127,7 +128,7 @@ pub mod moves {
             },
             vault::{
                 ClimbOver, FindCasts, MeasureCasts, VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
-                probing::{Busy, Cast, Measurements, ProbeRecord, Refusal, Stage, Stance},
+                probing::{Busy, Cast, MOST_RELIEF, Measurements, ProbeOptions, ProbeRecord, Refusal, Stage, Stance},
             },
         },
     };
@@ -137,6 +138,7 @@ pub mod moves {
 pub mod navigation {
     pub use crate::{
         engine::director::Path,
+        flood::Flood,
         sim::navigation::{
             crowd::NavAgent,
             links::{LinkKind, LinkKinds, NavLink, NoLinks},

@@ -17,6 +17,7 @@ pub mod pieces;
 pub mod planted;
 pub mod played;
 pub mod rigs;
+pub mod rough;
 pub mod settings;
 pub mod soak;
 pub mod traffic;

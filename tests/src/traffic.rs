@@ -3,6 +3,7 @@
 use crate::Level;
 use serde_json::{Value, json};
 use traceur::{Character, Event, Mode, Status};
+use traceur_authoring::scenario::Playthrough;
 
 /// What everyone did.
 pub struct Traffic {
@@ -10,18 +11,35 @@ pub struct Traffic {
     pub lowest: f32,
     /// The least distance between two bodies on the ground.
     pub nearest: f32,
+    /// How far into each other any two bodies ever were.
+    pub deepest_overlap: f32,
     pub events: Vec<(f64, usize, Event)>,
 }
 
 pub fn traffic(level: &Level) -> Traffic {
-    let mut simulation = level.start();
-    let mut traffic = Traffic { last: Vec::new(), lowest: 0.0, nearest: f32::MAX, events: Vec::new() };
+    traffic_in(&mut level.start())
+}
+
+/// How far into each other two bodies of the usual width are. In a vault, a body is not where its capsule is.
+pub fn overlap(one: &Status, other: &Status) -> f32 {
+    const WIDTH: f32 = 0.6;
+    let offset = one.position - other.position;
+    let between_axes = (offset.y - other.height + WIDTH).max(-offset.y - one.height + WIDTH).max(0.0);
+    let are_solid = [one, other].iter().all(|own| own.health > 0 && own.mode != Mode::Flying);
+    if are_solid { WIDTH - offset.xz().norm().hypot(between_axes) } else { 0.0 }
+}
+
+pub fn traffic_in(simulation: &mut Playthrough) -> Traffic {
+    let mut traffic =
+        Traffic { last: Vec::new(), lowest: 0.0, nearest: f32::MAX, deepest_overlap: 0.0, events: Vec::new() };
     let nodes: Vec<_> = simulation.performers.iter().map(|performer| performer.node).collect();
     while !simulation.is_over() {
         simulation.tick();
         traffic.last = nodes.iter().map(|&node| *simulation.script::<Character>(node).unwrap().status()).collect();
         for (index, one) in traffic.last.iter().enumerate() {
             traffic.lowest = traffic.lowest.min(one.position.y);
+            let overlaps = traffic.last[..index].iter().map(|other| overlap(one, other));
+            traffic.deepest_overlap = overlaps.fold(traffic.deepest_overlap, f32::max);
             for other in traffic.last[..index].iter().filter(|other| [one.mode, other.mode] == [Mode::Walking; 2]) {
                 traffic.nearest = traffic.nearest.min((one.position - other.position).norm());
             }

@@ -64,7 +64,7 @@ impl CharacterConfig {
     pub fn try_move(&self, name: &str, solids: Solids, stance: Stance, plays: bool) -> Option<Trial> {
         let index = self.moves.slots.iter().position(|slot| slot.name() == name)?;
         let roster = Roster::default();
-        let (world, ahead) = (&self.world(solids, &roster, &[]), forward(stance.yaw));
+        let (world, ahead) = (&self.world(solids, &roster), forward(stance.yaw));
         let mut pawn = pawn_at(stance);
         let velocity = ahead * stance.speed.max(0.3 * *self.motor.run_speed);
         let held = Commands { velocity, facing: Some(stance.yaw), ..Commands::default() };
@@ -88,7 +88,7 @@ impl CharacterConfig {
     /// The moves that would start from a stance, or from the air just there if that is where they start.
     pub fn ask_every_move(&self, solids: Solids, stance: Stance) -> Vec<&'static str> {
         let roster = Roster::default();
-        let (world, mut pawn) = (&self.world(solids, &roster, &[]), pawn_at(stance));
+        let (world, mut pawn) = (&self.world(solids, &roster), pawn_at(stance));
         let standing = pawn.body;
         let mut moves = self.moves.fresh();
         let starting = moves.slots.iter_mut().filter_map(|slot| {
@@ -106,7 +106,7 @@ impl CharacterConfig {
     /// not count, and nor does the Vaulter.
     pub fn starts_because_of_place(&self, name: &str, solids: Solids, stance: Stance) -> bool {
         let roster = Roster::default();
-        let (world, pawn) = (&self.world(solids, &roster, &[]), pawn_at(stance));
+        let (world, pawn) = (&self.world(solids, &roster), pawn_at(stance));
         let slot = self.moves.slots.iter().find(|slot| slot.name() == name && slot.makes_links());
         slot.is_some_and(|slot| {
             slot.family() != name || slot.starts_in_the_air() || !slot.far_landings(&pawn, world).is_empty()

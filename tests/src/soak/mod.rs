@@ -4,8 +4,7 @@ mod evidence;
 mod level;
 mod watch;
 
-use crate::vault_outcome;
-use crate::{Block, heap, pieces::Site};
+use crate::{Block, heap, pieces::Site, traffic::overlap, vault_outcome};
 use evidence::evidence;
 use fyrox::graph::SceneGraph;
 use level::{as_played, furnish, level};
@@ -17,6 +16,8 @@ use watch::{Moment, Watch};
 const SYNC_TESTED: u64 = 3;
 /// Seconds allowed to get out of a box that was added, or teleported into.
 const SETTLING: f64 = 1.5;
+/// How far two bodies may brush into each other, in metres.
+const MOST_OVERLAP: f32 = 0.1;
 const LONGEST_SPAN: f64 = 4.0;
 /// What a Spawner has sent is killed at this age, so that it can send more.
 const LIFE: f64 = 20.0;
@@ -53,14 +54,14 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
     let mut boxes = Vec::from_iter(level.0["boxes"].as_array().unwrap().iter().map(Block::of));
     let mut inputs = level.0["inputs"].as_array().unwrap().iter().peekable();
     let (mut counts, mut disturbed, mut heap_before) = (Counts::default(), 0.0, None);
-    let (mut watches, mut open_spans, mut births) = (HashMap::new(), HashMap::new(), HashMap::new());
-    let mut acting = HashSet::new();
+    let (mut watches, mut open_spans, mut births) = (HashMap::<_, Watch>::new(), HashMap::new(), HashMap::new());
+    let (mut acting, mut put_together) = (HashSet::new(), HashSet::new());
     while !simulation.is_over() {
         while let Some(input) = inputs.next_if(|input| input["t"].as_f64().unwrap() <= simulation.time + 1e-6) {
             boxes.extend(input.get("add").map(Block::of));
             boxes.retain(|block| input["remove"] != block.name);
             counts.reloads += u64::from(input.get("reload").is_some());
-            if input.get("add").or(input.get("teleport")).or(input.get("spawn")).is_some() {
+            if ["add", "teleport", "spawn", "heal"].iter().any(|action| input.get(action).is_some()) {
                 disturbed = simulation.time;
             }
         }
@@ -93,6 +94,9 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             if heard.event == Event::Teleported && heard.character != simulation.player() {
                 return fail("an enemy was taken to be teleported".to_owned());
             }
+            if heard.event == Event::CannotArrive {
+                watches.entry(heard.character).or_insert_with(|| Watch::since(time)).has_given_up = true;
+            }
             if let Event::ActionEnded(name, Outcome::Completed) = heard.event {
                 *counts.actions.entry(name).or_default() += 1;
             }
@@ -120,7 +124,14 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             (time - born > LIFE).then(|| simulation.script::<Character>(member).unwrap().set_health(0));
         }
         let is_settled = time - disturbed > SETTLING;
-        let now = &Moment { graph: simulation.graph(), time, tick: counts.ticks, boxes: is_settled.then_some(&boxes) };
+        let headway = &Vec::from_iter(watches.values().filter_map(|watch| watch.headway));
+        let now = &Moment {
+            graph: simulation.graph(),
+            time,
+            tick: counts.ticks,
+            boxes: is_settled.then_some(&boxes),
+            headway,
+        };
         for performer in &simulation.performers {
             let watch = watches.entry(performer.node).or_insert_with(|| Watch::since(time));
             if let Err(what) = watch.check(performer, now) {
@@ -128,6 +139,23 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
             }
             counts.crouched +=
                 u64::from(watch.past.back().is_some_and(|(_, own)| own.height < 1.8 && own.action.is_none()));
+        }
+        let bodies = Vec::from_iter(
+            simulation.performers.iter().filter_map(|own| Some((own, watches[&own.node].past.back()?.1))),
+        );
+        for (index, (one, status)) in bodies.iter().enumerate() {
+            for (other, theirs) in &bodies[..index] {
+                let (depth, pair) = (overlap(status, theirs), [one.node, other.node]);
+                // Those who are put into each other part as soon as there is room to.
+                if depth <= MOST_OVERLAP {
+                    put_together.remove(&pair);
+                } else if !is_settled || put_together.contains(&pair) {
+                    put_together.insert(pair);
+                } else {
+                    let shown = evidence(&watches[&one.node], now.graph, &boxes);
+                    return fail(format!("{} is {depth:.2} m into {}\n{shown}", one.name, other.name));
+                }
+            }
         }
         counts.ticks += 1;
         heap_before = heap_before.or((time > seconds / 5.0).then(|| (heap::bytes(), simulation.performers.len())));

@@ -212,3 +212,32 @@ fn a_home_radius_keeps_a_wanderer_from_drifting() {
     };
     assert!(furthest(0.0) > 4.0 && (1.5..3.1).contains(&furthest(3.0)), "{} and {}", furthest(0.0), furthest(3.0));
 }
+
+#[test]
+fn a_corpse_at_rest_is_moved_out_of_a_box_that_is_put_where_it_lies() {
+    let level = Level::yard(8.0).enemy("jumper", [0.0; 3]).set("player", json!(null)).set("seconds", 8);
+    let level = level.at(0.0, "damage", json!({"actor": "enemy", "amount": 100}));
+    let run = level.at(6.0, "add", json!({"name": "box", "center": [0.1, 2, 0], "size": [1, 4, 1]})).run();
+    assert!(run.at(5.9).position.norm() < 0.2 && run.last().position.xz().amax() > 0.65, "{:?}", run.last().position);
+}
+
+#[test]
+fn patrols_that_have_to_wait_for_their_routes_skip_no_point() {
+    let lane = |level: Level, index: u8| {
+        let x = 3.0 * f32::from(index) - 90.0;
+        let level = level.slab("post", [x - 0.3, 0.0, -0.3], [x + 0.3, 5.0, 0.3]).enemy("wrath", [x, 0.0, -2.0]);
+        level.its("patrol", json!([[x, 0, 2], [x, 0, -2]]))
+    };
+    let level = (0..60).fold(Level::empty().slab("floor", [-95.0, -1.0, -4.0], [95.0, 0.0, 4.0]), lane);
+    let mut simulation = level.set("player", json!(null)).set("seconds", 12).start();
+    let mut ends = vec![vec![false]; 60];
+    while !simulation.is_over() {
+        simulation.tick();
+        for (ends, enemy) in ends.iter_mut().zip(&simulation.performers) {
+            let z = simulation.graph()[enemy.node].global_position().z;
+            ends.extend(Some(z > 0.0).filter(|end| z.abs() > 1.5 && ends.last() != Some(end)));
+        }
+    }
+    let legs = Vec::from_iter(ends.iter().map(Vec::len));
+    assert!(legs[0] > 2 && legs.iter().all(|own| *own == legs[0]), "{legs:?}");
+}

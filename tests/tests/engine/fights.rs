@@ -166,7 +166,7 @@ fn an_enemy_strikes_up_at_a_crate_that_its_weapon_reaches_and_at_no_other() {
         for (half, x) in [(0.3, 0.0), (0.45, 5.0)] {
             let level = Level::yard(8.0).player("health", 100_000).player("position", json!([0, height, 0]));
             let level = level.slab("crate", [-half, 0.0, -half], [half, height, half]).enemy("wrath", [x, 0.0, -5.0]);
-            let level = if reaches { level } else { level.with_few_moves() };
+            let level = if reaches { level } else { level.its("moves", json!([])) };
             let run = level.its("weapon", weapon).set("seconds", 14).run_enemy();
             let (attacks, hits) =
                 (run.count(|event| matches!(event, Event::ActionEnded("attack", _))), hits(&run).len());

@@ -1,7 +1,7 @@
 //! Enemies who have all come to be in each other's way.
 
 use serde_json::{Value, json};
-use traceur::{Event, Mode, NavLink, NoLinks, math::Vec3};
+use traceur::{Event, NavLink, NoLinks, math::Vec3};
 use traceur_tests::{
     Level, Run,
     askew::{askew, wall},
@@ -60,19 +60,24 @@ fn a_queue_does_not_stand_on_the_landing_of_its_own_short_link() {
     }
 }
 
-#[test]
-fn one_who_lands_on_a_head_and_has_no_room_to_slide_off_still_gets_down() {
+/// It has room for one.
+fn shaft() -> Level {
     let sides = [
         [[-1.0, -1.0], [1.0, -0.4]],
         [[-1.0, 0.4], [1.0, 1.0]],
         [[-1.0, -1.0], [-0.4, 1.0]],
         [[0.4, -1.0], [1.0, 1.0]],
     ];
-    let shaft = sides.into_iter().fold(Level::yard(9.0), |level, corners| wall(level, "side", corners));
+    sides.into_iter().fold(Level::yard(9.0), |level, corners| wall(level, "side", corners))
+}
+
+#[test]
+fn one_who_lands_on_a_head_and_has_no_room_to_slide_off_stays_on_it_and_can_jump() {
     for hz in [20, 60, 144] {
-        let level = shaft.clone().player("position", json!([0, 3, 0])).player("team", "enemy");
-        let run = level.enemy("wrath", [0.0; 3]).set("hz", hz).set("seconds", 4).run();
-        assert!(run.at(1.5).position.y > 1.5 && run.last().mode == Mode::Walking, "{:?}", run.last().position);
+        let level = shaft().player("position", json!([0, 3, 0])).player("team", "enemy");
+        let run = level.enemy("wrath", [0.0; 3]).set("hz", hz).set("seconds", 4).at(3.5, "press", "jump").run();
+        assert!(run.states.iter().all(|state| state.position.y > 1.7), "it sinks in at {hz} Hz");
+        assert!(run.last().position.y > 2.5, "{:?}", run.last().position);
     }
 }
 
@@ -140,4 +145,11 @@ fn a_crowd_that_is_bound_for_a_full_pit_neither_piles_into_it_nor_keeps_anyone_i
         let in_the_pit = Vec::from_iter((0..14).filter(|&index| last[index].position.z < 0.0));
         assert!(in_the_pit.len() <= 2 && in_the_pit.iter().all(|&index| index < 12), "{depth} m: {in_the_pit:?}");
     }
+}
+
+#[test]
+fn one_who_crouches_does_not_stand_up_into_another_who_is_on_its_head() {
+    let level = shaft().player("team", "enemy").enemy("wrath", [0.0, 3.0, 0.0]).set("seconds", 4);
+    let traffic = traffic(&level.at(0.0, "crouch", true).at(2.0, "crouch", false).at(3.0, "press", "jump"));
+    assert!(traffic.last[1].position.y < 1.3 && traffic.deepest_overlap < 0.05, "{} m", traffic.deepest_overlap);
 }

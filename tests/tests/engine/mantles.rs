@@ -53,7 +53,7 @@ fn a_mantle_rests_its_hands_on_the_top_keeps_out_of_the_wall_and_ends_standing_t
 fn a_refused_mantle_gives_its_own_reason_and_a_thin_wall_keeps_the_vaults() {
     assert_eq!(verdict(platform(0.8, 2.28)), "wall1 is 2.28 m high; the limit is 2.25 m");
     assert_eq!(
-        verdict(platform(0.8, 1.6).slab("roof", [-4.0, 3.0, 0.8], [4.0, 4.0, 6.0])),
+        verdict(platform(0.8, 1.6).slab("roof", [-4.0, 2.75, 0.8], [4.0, 4.0, 6.0])),
         "roof leaves no room to stand at the landing"
     );
     assert_eq!(verdict(Level::flat().wall(0.8, [1.42, 0.3])), "wall1 is 1.42 m high; the limit is 1.30 m");

@@ -1,5 +1,6 @@
 //! Where in a level a body could stand, whether or not it can get there.
 
+use super::openings::LowOpening;
 use fyrox::{core::algebra::Vector2, fxhash::FxHashMap};
 use traceur::{
     Motor, Solids,
@@ -21,6 +22,7 @@ pub(super) struct Ground {
     pub brinks: Vec<Vec3>,
     /// Those, and points along edges, which tops too narrow for the lattice also have.
     squares: FxHashMap<[i32; 2], Vec<Vec3>>,
+    openings: FxHashMap<[i32; 2], Vec<LowOpening>>,
 }
 
 fn square_of(point: Vec3) -> [i32; 2] {
@@ -67,6 +69,9 @@ impl Ground {
         for &point in ground.lattice.iter().chain(&edges) {
             ground.squares.entry(square_of(point)).or_default().push(point);
         }
+        for opening in LowOpening::all(solids, motor) {
+            ground.openings.entry(square_of(opening.place)).or_default().push(opening);
+        }
         ground
     }
 
@@ -80,11 +85,22 @@ impl Ground {
 
     /// The points that are within about 8 m of a place, as seen from above.
     pub fn near(&self, place: Vec3) -> impl Iterator<Item = Vec3> {
-        let [x, z] = square_of(place);
-        let squares = (x - 2..=x + 2).flat_map(move |x| (z - 2..=z + 2).map(move |z| [x, z]));
-        let points = squares.filter_map(|square| self.squares.get(&square)).flatten();
+        let points = squares_round(place).filter_map(|square| self.squares.get(&square)).flatten();
         points.copied().filter(move |point| flat(point - place).norm() < 2.0 * SQUARE)
     }
+
+    /// The low openings that are about as near, on about its level, and that face it.
+    pub fn openings_near(&self, place: Vec3) -> impl Iterator<Item = LowOpening> {
+        let openings = squares_round(place).filter_map(|square| self.openings.get(&square)).flatten();
+        openings
+            .copied()
+            .filter(move |own| (own.place.y - place.y).abs() < 1.5 && (own.place - place).dot(&own.inward) > 0.0)
+    }
+}
+
+fn squares_round(place: Vec3) -> impl Iterator<Item = [i32; 2]> {
+    let [x, z] = square_of(place);
+    (x - 2..=x + 2).flat_map(move |x| (z - 2..=z + 2).map(move |z| [x, z]))
 }
 
 /// The lattice is set off from round numbers, at which edges usually lie.

@@ -5,6 +5,7 @@ mod archive;
 mod findings;
 mod ground;
 mod monitor;
+mod openings;
 mod policy;
 mod proof;
 mod rollout;

@@ -1,6 +1,6 @@
 //! One thing that a player might try: to run at a point, and to jump, duck or use some move on the way.
 
-use super::trail::Input;
+use super::{openings::LowOpening, trail::Input};
 use fyrox::core::rand::{Rng, seq::SliceRandom};
 use traceur::{
     Mode, Motor, Press, Solids, Status,
@@ -28,6 +28,8 @@ pub(super) struct Policy {
     /// The chance of a press in any tick.
     restlessness: f64,
     crouches: bool,
+    /// The opening that it is bound through, and how far before that it ducks.
+    duck: Option<(LowOpening, f32)>,
     heading: Option<f32>,
     is_crouching: Option<bool>,
     /// Ticks since its last press, and since it last got nearer.
@@ -46,12 +48,27 @@ impl Policy {
             leads: random.gen_bool(0.8).then(|| [random.gen_range(0.4..2.2), random.gen_range(-0.6..0.5)]),
             restlessness: if random.gen_bool(0.2) { 0.03 } else { 0.0 },
             crouches: random.gen_bool(0.05),
+            duck: None,
             heading: None,
             is_crouching: None,
             since_press: 100,
             stalled: 0,
             nearest: f32::MAX,
         }
+    }
+
+    /// To line up with an opening, and then to run at it and duck.
+    pub fn through(opening: LowOpening, random: &mut impl Rng) -> [Self; 2] {
+        let (run_up, lead) = (random.gen_range(2.0..4.0), random.gen_range(0.8..2.0));
+        [(-run_up, None), (6.0, Some((opening, lead)))].map(|(distance, duck)| Self {
+            left: 400,
+            pace: 1.0,
+            leads: None,
+            restlessness: 0.0,
+            crouches: false,
+            duck,
+            ..Self::new(opening.place + opening.inward * distance, 0, random)
+        })
     }
 
     /// Adds this tick's inputs, and says whether it goes on.
@@ -69,7 +86,11 @@ impl Policy {
             return true;
         }
         let (feet, is_grounded) = (status.position, status.mode == Mode::Walking && status.action.is_none());
-        let (distance, yaw) = (flat(self.aim - feet).norm(), yaw_of(self.aim - feet));
+        let ahead =
+            self.duck.map(|(opening, lead)| (opening.place, (opening.place - feet).dot(&opening.inward) - lead));
+        let toward = ahead.filter(|(_, left)| *left > 0.0 || !self.crouches).map_or(self.aim, |(mouth, _)| mouth);
+        let (distance, yaw) = (flat(self.aim - feet).norm(), yaw_of(toward - feet));
+        self.crouches |= ahead.is_some_and(|(_, left)| left <= 0.0);
         let is_off_course =
             |heading| is_grounded && self.left.is_multiple_of(15) && turn_between(heading, yaw).abs() > 0.15;
         if self.heading.is_none_or(is_off_course) {

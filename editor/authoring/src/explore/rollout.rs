@@ -91,15 +91,16 @@ pub(super) fn try_from(
     let (mut trip, mut inputs) = (Trip::new(simulation, monitor, archive, Some(cell)), Vec::new());
     let from = trip.status.position;
     for count in 0..MOST_POLICIES {
-        let (news, mut policy) =
-            (trip.news, Policy::new(trip.aim(ground, start.is_safe, random), trip.pause(random), random));
-        while !trip.is_over && trip.status.health > 0 && trip.past.buried_for < 30 {
-            let Some(solids) = Questions::of(trip.simulation.graph()).map(|own| own.solids()) else { break };
-            inputs.clear();
-            if !policy.steer(&trip.status, solids, means, random, &mut inputs) {
-                break;
+        let news = trip.news;
+        for mut policy in trip.policies(ground, start.is_safe, random) {
+            while !trip.is_over && trip.status.health > 0 && trip.past.buried_for < 30 {
+                let Some(solids) = Questions::of(trip.simulation.graph()).map(|own| own.solids()) else { break };
+                inputs.clear();
+                if !policy.steer(&trip.status, solids, means, random, &mut inputs) {
+                    break;
+                }
+                trip.step(&inputs)?;
             }
-            trip.step(&inputs)?;
         }
         trip.let_things_settle(random)?;
         if trip.is_over || trip.news < news + 2 && (count > 0 || random.gen_bool(0.6)) {
@@ -135,6 +136,18 @@ impl<'a> Trip<'a> {
     fn finish(self, before: Trail, from: Vec3) -> Outing {
         let last = Some(Arc::new(Leg { before, from, inputs: self.inputs }));
         Outing { trail: Trail { last, ticks: self.tick }, ..self.outing }
+    }
+
+    /// What it does next. Now and then that is to go through a low opening, above all one that it has not been beyond.
+    fn policies(&self, ground: &Ground, is_safe: bool, random: &mut StdRng) -> Vec<Policy> {
+        let opening = ground.openings_near(self.status.position).choose(random).filter(|opening| {
+            let is_known = self.archive.has_been_near(opening.place + 1.5 * opening.inward);
+            random.gen_bool(if is_known { 0.02 } else { 0.15 })
+        });
+        match opening {
+            Some(opening) => Policy::through(opening, random).into(),
+            None => vec![Policy::new(self.aim(ground, is_safe, random), self.pause(random), random)],
+        }
     }
 
     /// Ground that it has not been on, a piece, a way back, or anywhere.

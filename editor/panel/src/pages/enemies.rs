@@ -64,6 +64,7 @@ impl EnemiesPage {
             ("Slide or crouch", palette::link("slide")),
             ("Ladder", palette::link("ladder")),
             ("Lift", palette::link("ride")),
+            ("Push", palette::link("push")),
             ("Other move", palette::link("")),
             ("Blocked link", palette::REFUSED),
             ("Patrol", palette::AUTHORED),

@@ -24,7 +24,11 @@ use crate::{
                 probing::{ProbeRecord, Stance},
             },
         },
-        navigation::{crowd::OffMeshRecovery, links::Link, path::Navmesh},
+        navigation::{
+            crowd::LocalWalk,
+            links::Link,
+            path::{Navmesh, RouteCosts},
+        },
         step::Simulation,
     },
 };
@@ -90,10 +94,10 @@ impl<'a> Questions<'a> {
         let actor @ Actor { config, pawn, .. } = self.actor(character)?;
         let kinds = config.enemy().map(|enemy| enemy.links.clone()).unwrap_or_default();
         let (navmesh, feet) = (self.navmesh_of(actor)?, pawn.body.position);
-        let around = Surroundings::new(&config.motor, self.solids().blocking(config.blocked), &[]);
-        let way_out = match OffMeshRecovery::of(&pawn.body, around, &navmesh) {
-            Some(OffMeshRecovery::Shut) => return Some(Path { points: vec![feet], is_complete: false }),
-            Some(OffMeshRecovery::Open(steps)) => steps,
+        let around = Surroundings::new(&config.motor, self.solids().blocking(config.blocked));
+        let way_out = match LocalWalk::onto(&navmesh, &pawn.body, around) {
+            Some(LocalWalk::Shut) => return Some(Path { points: vec![feet], is_complete: false }),
+            Some(LocalWalk::Found(steps)) => steps,
             None => Vec::new(),
         };
         let is_able = |link: &Link| link.is_open_to(pawn, &actor.moves, &kinds);
@@ -162,7 +166,7 @@ impl<'a> Questions<'a> {
             motion,
             |ahead| {
                 let living = actors.iter().filter(|actor| actor.is_enabled() && actor.pawn.is_alive());
-                living.filter(|actor| actor.would_be_squeezed(ahead, dt)).map(Actor::id).collect()
+                living.filter(|actor| actor.crowding(&[], ahead, dt).is_some()).map(Actor::id).collect()
             },
         )
     }
@@ -224,13 +228,13 @@ impl<'a> Questions<'a> {
     }
 
     fn world(&self, actor: &'a Actor) -> World<'a> {
-        actor.config.world(self.solids(), &self.simulation.roster, &[])
+        actor.config.world(self.solids(), &self.simulation.roster)
     }
 }
 
 impl Path {
     fn over(navmesh: &Navmesh, from: Vec3, to: Vec3, is_able: &dyn Fn(&Link) -> bool) -> Option<Self> {
-        let route = navmesh.route_by(from, to, is_able, &|_| Some(0.0));
+        let route = navmesh.route_by(from, to, RouteCosts::plain(is_able));
         (!route.steps.is_empty()).then(|| Self { points: route.points().collect(), is_complete: route.complete })
     }
 }

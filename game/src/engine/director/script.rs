@@ -261,6 +261,7 @@ impl Director {
     fn tick(&mut self, context: &mut ScriptContext, dt: f32) {
         let (rate, rules, game, graph) = (self.rate(), self.rules(), &mut self.game, &mut context.scene.graph);
         let due = game.clock.advance(dt, rate, rules.step_seconds);
+        game.carry_over_seams(graph, dt);
         game.bodies.update(graph);
         let parts = if due.count > 1 && game.has_loose_bodies(graph) { due.count } else { 1 };
         self.physics.follow(graph, dt / rate, rate, parts, dt == LONGEST_TICK || game.bodies.has_any_gliding(graph));

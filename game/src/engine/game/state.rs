@@ -4,7 +4,7 @@ use super::{Clock, parking::Parking};
 use crate::{
     engine::{
         archetypes::Archetypes,
-        physics::{ColliderReader, EngineBodies},
+        physics::{ColliderReader, EngineBodies, SlidingBody},
         reading::{PieceReader, SceneIndex},
         view::CharacterViews,
     },
@@ -45,6 +45,8 @@ pub(crate) struct Game {
     pub parking: Parking,
     /// What the physics has been given for its next step.
     pub pushes: Vec<Push>,
+    /// The loose bodies that move in it, as they were before it.
+    pub sliding: Vec<SlidingBody>,
     /// Loose bodies that are given continuous collision detection while they run into a character.
     pub swept: Vec<Handle<Node>>,
     /// For questions about a size that the game has no navmesh of, with the step that they were last asked in.

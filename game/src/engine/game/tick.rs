@@ -4,7 +4,7 @@ use super::{Game, Messages, clock::DueSteps, slots::spare_ids};
 use crate::{
     engine::{
         nodes::{for_each_with_node, world_node},
-        physics::{is_moved_by_physics, step_physics},
+        physics::{SlidingBody, is_moved_by_physics, step_physics},
         reading::{has_news, read_controls, read_navigation, read_settings},
         scripts::pieces_of,
         view::show_pieces,
@@ -105,6 +105,14 @@ impl Game {
         });
     }
 
+    /// Call it after each step of the physics. That was `dt` long, unless the physics has a length of its own.
+    pub fn carry_over_seams(&mut self, graph: &mut Graph, dt: f32) {
+        let dt = graph.physics.integration_parameters.dt.unwrap_or(dt);
+        for body in std::mem::take(&mut self.sliding) {
+            body.carry_over_seam(graph, self.simulation.colliders.solids(), dt);
+        }
+    }
+
     /// What the engine has moved in the tick gets there in equal parts, one in each step.
     fn take_steps(&mut self, graph: &mut Graph, mut inputs: Inputs, due: DueSteps, events: &mut Events) {
         let colliders = &self.simulation.colliders;
@@ -135,6 +143,7 @@ impl Game {
                     graph,
                     Vec::from_iter(self.bodies.loose(graph)).into_iter().chain(self.pieces.bodies.iter().copied()),
                 );
+                self.carry_over_seams(graph, due.span / due.count as f32);
                 inputs.colliders = self.colliders.read_moved(graph, &self.pieces.bodies);
             }
         }
@@ -145,6 +154,7 @@ impl Game {
         self.pieces.write_platforms(graph, &self.simulation.pieces, false);
         self.pushes = std::mem::take(&mut events.pushes);
         self.pushes.iter().for_each(|push| push.apply(graph));
+        self.sliding = SlidingBody::all(graph, self.simulation.colliders.solids(), &self.pushes);
         let struck =
             Vec::from_iter(self.simulation.population.actors.iter().filter(|actor| !actor.collisions.is_empty()));
         for actor in &struck {

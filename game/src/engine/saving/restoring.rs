@@ -5,7 +5,7 @@ use crate::{
     data::Live,
     engine::{
         game::Game,
-        physics::{BodyState, create_in_physics},
+        physics::{BodyState, SlidingBody, create_in_physics},
         reading::{WARM_UP_TICKS, upgrade_pieces},
         scripts::Player,
         view::{CharacterView, Past, ViewState, show_pieces},
@@ -199,6 +199,7 @@ impl Game {
         bodies.iter().for_each(|body| body.restore(graph));
         let stale = std::mem::replace(&mut self.pushes, pushes);
         stale.into_iter().map(Push::undone).chain(self.pushes.iter().copied()).for_each(|push| push.apply(graph));
+        self.sliding = SlidingBody::all(graph, self.simulation.colliders.solids(), &self.pushes);
     }
 
     /// Removes the characters that game code has added since a moment, and that no tick has seen yet.

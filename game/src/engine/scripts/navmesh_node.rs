@@ -27,7 +27,7 @@ use fyrox::{
 };
 
 /// A stored bake of another version is not used. Raise it whenever the same level would bake differently.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Corners further than this from the origin, in metres, are in no navmesh.
 const FURTHEST: f32 = 1e5;
 

@@ -129,6 +129,6 @@ impl QueuedPoses {
 
 /// Takes a character's pose on by some of the game's seconds.
 pub(crate) fn advance_pose(poser: &mut Poser, actor: &Actor, simulation: &Simulation, seconds: f32) {
-    let world = actor.config.world(simulation.solids(), &simulation.roster, &[]);
+    let world = actor.config.world(simulation.solids(), &simulation.roster);
     poser.pose(&actor.stride, &actor.moves, &actor.pawn, &world, seconds * actor.time_scale);
 }

@@ -51,7 +51,7 @@ impl CharacterView {
         if self.is_posed && has_posed_nodes {
             let pose = self.state.pose.get();
             if let Some(camera) = &mut self.camera {
-                let world = actor.config.world(showing.simulation.solids(), &showing.simulation.roster, &[]);
+                let world = actor.config.world(showing.simulation.solids(), &showing.simulation.roster);
                 camera.follow(&actor.pawn, actor.moves.get(&actor.pawn), &world, &pose.poser.posed, showing.dt);
             }
         }

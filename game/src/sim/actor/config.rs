@@ -8,7 +8,7 @@ use crate::{
         ai::{AnyController, enemy::Enemy},
         character::Roster,
         clips::Rig,
-        collision::{Blocked, Neighbour, Solids},
+        collision::{Blocked, Solids},
         motor::{Motor, Surroundings},
         moves::{
             framework::{Move, Moves, World},
@@ -86,14 +86,9 @@ impl CharacterConfig {
         self.blocked == Blocked::Player
     }
 
-    /// The world as such a character meets it.
-    pub(crate) fn world<'a>(
-        &'a self,
-        solids: Solids<'a>,
-        roster: &'a Roster,
-        neighbours: &'a [Neighbour],
-    ) -> World<'a> {
-        let around = Surroundings::new(&self.motor, solids.blocking(self.blocked), neighbours);
+    /// The world as such a character meets it, with no other body in its way.
+    pub(crate) fn world<'a>(&'a self, solids: Solids<'a>, roster: &'a Roster) -> World<'a> {
+        let around = Surroundings::new(&self.motor, solids.blocking(self.blocked));
         World { around, rig: self.rig.as_ref(), roster }
     }
 }

@@ -7,6 +7,7 @@ mod loadout;
 mod population;
 mod requests;
 mod riding;
+mod shoving;
 mod state;
 mod volumes;
 
@@ -17,4 +18,6 @@ pub(crate) use events::Notice;
 pub use loadout::Aim;
 pub(crate) use loadout::{HeldWeapon, WeaponLocks};
 pub(crate) use population::{Population, Prefab, Spawned};
+pub(crate) use riding::Crowding;
+pub(crate) use shoving::Shover;
 pub(crate) use state::{Actor, Carried, Presence, StepShare};

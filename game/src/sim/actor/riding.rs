@@ -5,7 +5,7 @@ use crate::{
     math::{UP, Vec3, flat},
     sim::{
         character::{Event, Pawn, Roster},
-        collision::{LooseBody, Push, Solids, shapes::Capsule},
+        collision::{LooseBody, Neighbour, Push, Solids, shapes::Capsule},
         motor::{Body, Mode, Surroundings},
     },
 };
@@ -20,10 +20,18 @@ const SLOWEST_COLLISION: f32 = 0.2;
 const RESTITUTION: f32 = 0.3;
 const COLLISION_SECONDS: f32 = 0.25;
 
+/// How moving solids leave a character too little room.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Crowding {
+    Squeezed,
+    /// The other may yet give way.
+    PressedIntoAnother,
+}
+
 impl Actor {
     /// Catches up with all that has moved in this step.
     pub fn ride(&mut self, (solids, roster): (Solids, &Roster), dt: f32) {
-        let (world, body) = (&self.config.world(solids, roster, &[]), &mut self.pawn.body);
+        let (world, body) = (&self.config.world(solids, roster), &mut self.pawn.body);
         let (start, around) = (body.position, world.around);
         let turn = body.ride(around.solids, dt);
         body.stop_short(around, start);
@@ -46,6 +54,8 @@ impl Actor {
             self.moves.interrupt(&mut self.pawn);
             self.pawn.body.yield_to_movers(around, carried);
         }
+        self.pawn.body.press_out();
+        self.share.shoved = flat(self.pawn.body.position - start);
         self.carried.rise += ridden.y - start.y;
         self.turn_view(turn);
         // One who stands on its parent has been carried already.
@@ -55,8 +65,10 @@ impl Actor {
                 self.turn_view(turn);
             }
             Some((offset, turn)) => self.shift(offset, turn),
-            None => {}
+            None => return,
         }
+        // No body holds up a parent.
+        self.share.from = self.pawn.body.position;
     }
 
     /// Is put a little way off, and goes on as it was.
@@ -67,14 +79,23 @@ impl Actor {
         self.turn_view(turn);
     }
 
-    /// Whether it would be left with no room among solids that are taken to have moved.
-    pub fn would_be_squeezed(&self, ahead: Solids, dt: f32) -> bool {
-        let around = Surroundings::new(&self.config.motor, ahead.blocking(self.config.blocked), &[]);
-        let mut body = self.pawn.body;
+    /// What would come of solids that are taken to have moved.
+    pub fn crowding(&self, others: &[Actor], ahead: Solids, dt: f32) -> Option<Crowding> {
+        let around = Surroundings::new(&self.config.motor, ahead.blocking(self.config.blocked));
+        let (mut body, start) = (self.pawn.body, self.pawn.body.position);
         if body.mode == Mode::Walking {
             body.ride(around.solids, dt);
         }
-        body.yield_to_movers(around, body.position - self.pawn.body.position).is_some()
+        let ridden = body.position;
+        if body.yield_to_movers(around, ridden - start).is_some() {
+            return Some(Crowding::Squeezed);
+        }
+        let is_pressed = |other: Neighbour| {
+            let overlap = |feet| around.overlap_with(&other, feet);
+            overlap(start + body.position - ridden) > overlap(start).max(GRAZE / 2.0)
+        };
+        let mut others = others.iter().filter(|other| other.id() != self.id()).flat_map(|other| other.as_neighbours(0));
+        (body.position != ridden && others.any(is_pressed)).then_some(Crowding::PressedIntoAnother)
     }
 
     /// Whether those would run into it in a vault, or carry it into something in one.
@@ -82,7 +103,7 @@ impl Actor {
         if self.pawn.body.mode != Mode::Flying {
             return false;
         }
-        let (world, start) = (self.config.world(ahead, roster, &[]), self.pawn.body.position);
+        let (world, start) = (self.config.world(ahead, roster), self.pawn.body.position);
         let (mut moves, mut pawn) = (self.moves.clone(), self.pawn.clone());
         moves.ride(&mut pawn, &world, dt);
         is_run_into(&pawn.body, world.around, pawn.body.position - start) || pawn.body.stop_short(world.around, start)

@@ -2,7 +2,7 @@
 
 use super::{CharacterConfig, loadout::Loadout};
 use crate::{
-    math::Vec3,
+    math::{Vec3, is_finite},
     sim::{
         Id,
         ai::{AnyController, AttackTurns, ControlContext, TurnRequests},
@@ -10,7 +10,7 @@ use crate::{
         clips::{Guidance, Stride},
         collision::{Neighbour, NeighbourGrid, Solids},
         motor::{Body, Mode},
-        moves::framework::Moves,
+        moves::framework::{Moves, World},
         navigation::{
             crowd::{Traffic, Way},
             path::LiveNavmesh,
@@ -72,8 +72,10 @@ pub(crate) struct StepShare {
     /// How often it decides and moves, and for how many of its own seconds each time.
     pub rounds: u8,
     pub dt: f32,
-    /// Its feet before that.
+    /// Its feet before the phase that moves it.
     pub from: Vec3,
+    /// The level offset that something else has just moved it by.
+    pub shoved: Vec3,
 }
 
 /// A loose body that has just run into a character.
@@ -161,11 +163,16 @@ impl Actor {
             && body.floor().and_then(|floor| solids.collider(floor)).is_some_and(|floor| !floor.can_move)
     }
 
-    /// With whether it is in the way of others, which one who flies is not.
-    pub fn as_neighbour(&self, index: usize) -> Option<(Neighbour, bool)> {
+    /// What it is to others: its body, and the place that it is about to land on. One who flies to no known place is nothing.
+    pub fn as_neighbours(&self, index: usize) -> impl Iterator<Item = Neighbour> + use<> {
         let (Body { position, velocity, mode, .. }, motor) = (self.pawn.body, &*self.config.motor);
-        let body = Neighbour { position, velocity, radius: *motor.radius, height: self.pawn.body.height(motor), index };
-        (self.is_enabled() && self.pawn.is_alive()).then_some((body, mode != Mode::Flying))
+        let (radius, height, is_there) =
+            (*motor.radius, self.pawn.body.height(motor), self.is_enabled() && self.pawn.is_alive());
+        let landing = self.pawn.commands.landing.filter(|&landing| is_there && is_finite(landing));
+        let gives_way = matches!(mode, Mode::Walking | Mode::Falling);
+        let is_solid = is_there && (mode != Mode::Flying || landing.is_some());
+        let body = is_solid.then_some(Neighbour { position, velocity, radius, height, index, gives_way });
+        body.into_iter().chain(landing.map(|landing| Neighbour::landing(landing, radius, height, index)))
     }
 
     pub fn as_target(&self) -> Option<Target> {
@@ -203,14 +210,15 @@ impl Actor {
     pub fn decide(
         &mut self,
         (solids, roster): (Solids, &Roster),
-        neighbours: &[Neighbour],
-        (navmesh, traffic, grid): (Option<&LiveNavmesh>, &Traffic, &NeighbourGrid),
+        (neighbours, grid, index): (&[Neighbour], &NeighbourGrid, usize),
+        (navmesh, traffic): (Option<&LiveNavmesh>, &Traffic),
         turns: &AttackTurns,
         dt: f32,
     ) {
         let is_player = self.config.is_player();
         self.follow_aim();
-        let (world, pawn, moves) = (&self.config.world(solids, roster, neighbours), &mut self.pawn, &mut self.moves);
+        let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
+        let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         moves.update(pawn, dt);
         let mut events = std::mem::take(&mut pawn.events);
         let context = &mut ControlContext {
@@ -222,7 +230,6 @@ impl Actor {
             navmesh: navmesh.filter(|live| !live.is_pending),
             awaits_navmesh: navmesh.is_some_and(|live| live.is_pending),
             traffic,
-            grid,
             way: None,
             turns,
             requests: &mut self.turn_requests,
@@ -232,8 +239,8 @@ impl Actor {
             Some(controller) => controller.decide(context),
             None => context.intended(),
         };
-        self.way = context.way;
         commands.drop_what_is_not_finite();
+        self.way = context.way.or_else(|| is_player.then(|| Way::of_player(context.pawn, commands.velocity))?);
         if !self.asked.presses.is_empty() {
             commands.presses.splice(..0, self.asked.presses.drain(..));
         }
@@ -244,8 +251,14 @@ impl Actor {
     }
 
     /// A move may start, and the body moves.
-    pub fn act(&mut self, (solids, roster): (Solids, &Roster), neighbours: &[Neighbour], dt: f32) {
-        let (world, pawn, moves) = (&self.config.world(solids, roster, neighbours), &mut self.pawn, &mut self.moves);
+    pub fn act(
+        &mut self,
+        (solids, roster): (Solids, &Roster),
+        (neighbours, grid, index): (&[Neighbour], &NeighbourGrid, usize),
+        dt: f32,
+    ) {
+        let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
+        let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
         moves.step(pawn, world, dt);
         pawn.blow = None;
@@ -286,7 +299,7 @@ impl Actor {
     /// Every body has moved, so a shot can be aimed.
     pub fn after_step(&mut self, (solids, roster): (Solids, &Roster), dt: f32) {
         self.follow_aim();
-        self.moves.after_step(&mut self.pawn, &self.config.world(solids, roster, &[]), dt);
+        self.moves.after_step(&mut self.pawn, &self.config.world(solids, roster), dt);
     }
 
     fn follow_aim(&mut self) {

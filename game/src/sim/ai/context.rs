@@ -6,7 +6,6 @@ use crate::{
     sim::{
         Id,
         character::{Commands, Event, Pawn, Press},
-        collision::NeighbourGrid,
         moves::{
             Jump,
             framework::{Move, Moves, World},
@@ -35,7 +34,6 @@ pub struct ControlContext<'a> {
     /// Whether its navmesh is being baked for the first time.
     pub(crate) awaits_navmesh: bool,
     pub(crate) traffic: &'a Traffic,
-    pub(crate) grid: &'a NeighbourGrid,
     /// What other agents are to know of it.
     pub(crate) way: Option<Way>,
     pub(crate) turns: &'a AttackTurns,
@@ -48,9 +46,9 @@ impl ControlContext<'_> {
         Commands::of(self.pawn.intent(), *self.world.around.motor.run_speed)
     }
 
-    /// Whether there is a navmesh to [`Self::steer`] over.
+    /// Whether there is a navmesh to [`Self::steer`] over, or a moving floor that needs none.
     pub fn has_navmesh(&self) -> bool {
-        self.navmesh.is_some_and(|live| live.navmesh().surface.count() > 0)
+        self.navmesh.is_some_and(|live| live.navmesh().surface.count() > 0 || self.pawn.body.is_carried())
     }
 
     /// The commands that take the character on toward an agent's destination: round other bodies, and over
@@ -58,6 +56,7 @@ impl ControlContext<'_> {
     pub fn steer(&mut self, agent: &mut NavAgent, links: &LinkKinds) -> Commands {
         let dt = self.dt;
         let (commands, way) = self.travel(links).map(|travel| agent.steer(&travel, dt)).unzip();
+        self.events.extend(way.filter(|way| way.gives_up).map(|_| Event::CannotArrive));
         self.way = way;
         Commands { keeps_to_route: true, ..commands.unwrap_or_default() }
     }
@@ -108,6 +107,6 @@ impl ControlContext<'_> {
     fn travel<'a>(&'a self, kinds: &'a LinkKinds) -> Option<TravelContext<'a>> {
         let (live, pawn, moves, world) = (self.navmesh?, self.pawn, self.moves, self.world);
         let (navmesh, revision) = (&**live.navmesh(), live.revision());
-        Some(TravelContext { pawn, moves, world, kinds, navmesh, revision, traffic: self.traffic, grid: self.grid })
+        Some(TravelContext { pawn, moves, world, kinds, navmesh, revision, traffic: self.traffic })
     }
 }

@@ -144,8 +144,9 @@ pub struct Commands {
     pub kerb: f32,
     /// A velocity that takes the place of the body's at once, to stop at a brink.
     pub slowed_to: Option<Vec3>,
-    /// It passes through other bodies, which then part from it, as a jump over a gap must.
-    pub has_right_of_way: bool,
+    /// Where it is about to come down. That place is solid to others, and whoever is there is shouldered aside. An action
+    /// that flies sets it in each step.
+    pub landing: Option<Vec3>,
     /// Whether crouch is held.
     pub crouch: bool,
     /// The height to lower its capsule to. With none it stands as soon as there is room.

@@ -74,7 +74,8 @@ pub enum Event {
     Ordered(Order),
     /// It got to the point that it was sent to.
     Arrived,
-    /// It has gone as near as it can to the point that it was sent to, and is not there.
+    /// It has gone as near as it can to the point that it was sent to, and is not there. Or something holds its way, wherever
+    /// it is going, and it has found no other.
     CannotArrive,
     /// It came into this sensor collider.
     Entered(Id),

@@ -155,11 +155,11 @@ impl Pawn {
 
     /// Moves the body for one step as its commands say, just as when no action is under way.
     pub fn move_as_commanded(&mut self, around: Surroundings, dt: f32) {
-        let Commands { velocity, facing, kerb, has_right_of_way, height, .. } = self.commands;
+        let Commands { velocity, facing, kerb, height, .. } = self.commands;
         if height.is_some() || self.body.is_lowered() {
             self.body.resize(around, height.unwrap_or(*around.motor.height));
         }
-        self.body.step(if has_right_of_way { around.alone() } else { around }, Drive { velocity, facing, kerb }, dt);
+        self.body.step(around, Drive { velocity, facing, kerb }, dt);
     }
 
     /// Deals damage to another character, as soon as this step is over.

@@ -21,13 +21,13 @@ pub(crate) use colliders::{ColliderEdit, Colliders};
 pub(crate) use loose::{LooseBody, Push};
 pub(crate) use marks::{Bits, KEEPS_OUT, LADDER, LOOSE, SENSES};
 pub use marks::{Blocked, Blocks, KeepOut, Ladder, NoVault};
-pub(crate) use moving_platform::{BoardingPoint, MovingPlatform};
+pub(crate) use moving_platform::{BoardingPoint, MovingPlatform, RIM_MARGIN};
 pub use names::NodeName;
 pub use neighbours::Neighbour;
-pub(crate) use neighbours::{MOST_NEIGHBOURS, NeighbourGrid};
+pub(crate) use neighbours::{MOST_NEIGHBOURS, NeighbourGrid, Neighbours};
 pub use rungs::Rungs;
+pub(crate) use solids::CastLog;
 pub use solids::Solids;
-pub(crate) use solids::{CastLog, Shove};
 pub use still::static_triangles;
 pub(crate) use still::{Resting, Restless, StillLevel};
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A body that goes to and fro by itself, as something to ride on.
+//! A body that goes between two stops, as something to ride on.
 
 use super::{Solids, collider::PlacedCollider};
 use crate::{
@@ -17,6 +17,8 @@ const WIDEST_GAP: f32 = 0.25;
 const HIGHEST_STEP: f32 = 0.36;
 /// The room under a lift's lower stop in which it would come down on a head.
 const HEADROOM: f32 = 2.0;
+/// The room that a rider keeps from the rim, in metres.
+pub(crate) const RIM_MARGIN: f32 = 0.2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct MovingPlatform {
@@ -31,6 +33,9 @@ pub(crate) struct MovingPlatform {
     pub stops: [Vec3; 2],
     #[serde(alias = "gates")]
     pub boarding_points: Vec<BoardingPoint>,
+    /// It moves only when it is called, and is ground like any other while it rests.
+    #[serde(default)]
+    pub is_on_call: bool,
 }
 
 /// A place on the deck's rim with ground beside it.
@@ -59,7 +64,16 @@ impl MovingPlatform {
         (size.xz().min() >= NARROWEST).then_some(())?;
         let deck = axes[0] * middle.x + UP * high.y + axes[2] * middle.z;
         let (stops, half_size) = (ends.map(|end| end + deck), [size.x / 2.0, size.z / 2.0]);
-        let platform = Self { body, deck, along, half_size, thickness: size.y, stops, boarding_points: Vec::new() };
+        let platform = Self {
+            body,
+            deck,
+            along,
+            half_size,
+            thickness: size.y,
+            stops,
+            boarding_points: Vec::new(),
+            is_on_call: false,
+        };
         Some(Self {
             boarding_points: (0..2).flat_map(|stop| platform.boarding_points_at(stop, solids)).collect(),
             ..platform
@@ -77,15 +91,31 @@ impl MovingPlatform {
         (length - offset.dot(&self.along).abs()).min(width - offset.dot(&left_of(self.along)).abs())
     }
 
-    /// How many bodies of some radius it has room for.
-    pub fn capacity(&self, radius: f32) -> usize {
-        self.half_size.map(|half| (half / (1.3 * radius)).max(1.0) as usize).into_iter().product()
+    /// Where bodies of some radius stand, from the middle of the deck. The furthest from the way in is filled first.
+    pub fn seats(&self, entry: &BoardingPoint, radius: f32) -> Vec<Vec3> {
+        let [rows, columns] = self.half_size.map(|half| {
+            let reach = (half - radius - RIM_MARGIN).clamp(0.0, 4.7 * radius);
+            let gaps = (2.0 * reach / (2.3 * radius)) as u8;
+            (0..=gaps).map(
+                move |index| if gaps == 0 { 0.0 } else { reach * (2.0 * f32::from(index) / f32::from(gaps) - 1.0) },
+            )
+        });
+        let seats =
+            rows.flat_map(|row| columns.clone().map(move |column| self.along * row + left_of(self.along) * column));
+        let mut seats = Vec::from_iter(seats);
+        seats.sort_by_key(|seat| std::cmp::Reverse((self.stops[entry.stop] + seat - entry.point).norm().to_bits()));
+        seats
+    }
+
+    /// Whether it goes up and down.
+    pub fn is_a_lift(&self) -> bool {
+        (self.stops[0].y - self.stops[1].y).abs() > 0.5
     }
 
     /// The space that a lift comes down into.
     pub(super) fn shaft(&self) -> Option<CollisionShape> {
         let [one, other] = self.stops;
-        let lower = Some(if one.y < other.y { one } else { other }).filter(|_| (one.y - other.y).abs() > 0.5)?;
+        let lower = Some(if one.y < other.y { one } else { other }).filter(|_| self.is_a_lift() && !self.is_on_call)?;
         let half_size = Vec3::new(self.half_size[1], (self.thickness + HEADROOM + 0.5) / 2.0, self.half_size[0]);
         let frame: Isometry = standing(lower + UP * (0.5 - half_size.y), yaw_of(self.along));
         CollisionShape::keeping_out(self.body, frame, half_size)

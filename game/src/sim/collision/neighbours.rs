@@ -9,7 +9,9 @@ const REACH: f32 = 2.5;
 /// In a crush only the nearest matter, and the rest would make the cost grow with the crowd.
 pub(crate) const MOST_NEIGHBOURS: usize = 8;
 
-/// Another character's body.
+pub(crate) type Neighbours = ArrayVec<Neighbour, MOST_NEIGHBOURS>;
+
+/// Another character's body, or the place that one is about to land on.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Neighbour {
@@ -23,14 +25,29 @@ pub struct Neighbour {
     pub height: f32,
     /// Its place in the order of characters, which parts two that stand on the very same spot.
     pub index: usize,
+    /// Whether it moves out of one that overlaps it. One who holds on, or is in a vault, does not.
+    pub gives_way: bool,
+}
+
+impl Neighbour {
+    pub(crate) fn landing(position: Vec3, radius: f32, height: f32, index: usize) -> Self {
+        Self { position, velocity: Vec3::zeros(), radius, height, index, gives_way: false }
+    }
+
+    /// To a body like it with its feet at a place. By their feet, one at head height would be further off than a whole crowd.
+    fn squared_distance_between_axes(&self, feet: Vec3) -> f32 {
+        let offset = self.position - feet;
+        let rise = (offset.y.abs() - (self.height - 2.0 * self.radius)).max(0.0);
+        offset.xz().norm_squared() + rise * rise
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NeighbourGrid {
-    /// In the order in which they were given, each with whether it is in the way of others.
-    given: Vec<(Neighbour, bool)>,
+    /// In the order in which they were given.
+    given: Vec<Neighbour>,
     /// The same, bucket after bucket. The cells of a square repeat over the level, and each is a bucket.
-    sorted: Vec<(Neighbour, bool)>,
+    sorted: Vec<Neighbour>,
     /// Where each bucket starts, and where the last ends.
     starts: Vec<u32>,
     /// The square's side in cells, which is a power of two.
@@ -40,36 +57,36 @@ pub(crate) struct NeighbourGrid {
 }
 
 impl NeighbourGrid {
-    pub fn refill(&mut self, bodies: impl Iterator<Item = (Neighbour, bool)>) {
+    pub fn refill(&mut self, bodies: impl Iterator<Item = Neighbour>) {
         self.given.clear();
         self.given.extend(bodies);
-        self.cell_size = self.given.iter().fold(REACH, |size, (body, _)| size.max(2.0 * body.radius + 1.0));
+        self.cell_size = self.given.iter().fold(REACH, |size, body| size.max(2.0 * body.radius + 1.0));
         self.side = (2 * self.given.len()).isqrt().next_power_of_two().max(4);
         self.starts.clear();
         self.starts.resize(self.side * self.side + 2, 0);
-        for (body, _) in &self.given {
+        for body in &self.given {
             let bucket = self.bucket(self.cell(body.position));
             self.starts[bucket + 2] += 1;
         }
         (1..self.starts.len()).for_each(|bucket| self.starts[bucket] += self.starts[bucket - 1]);
         self.sorted.clone_from(&self.given);
         for body in &self.given {
-            let bucket = self.bucket(self.cell(body.0.position));
+            let bucket = self.bucket(self.cell(body.position));
             self.sorted[self.starts[bucket + 1] as usize] = *body;
             self.starts[bucket + 1] += 1;
         }
     }
 
     /// Those of the character at an index. The nearest comes first.
-    pub fn find(&self, index: usize, position: Vec3) -> ArrayVec<Neighbour, MOST_NEIGHBOURS> {
+    pub fn find(&self, index: usize, position: Vec3) -> Neighbours {
         // The bits of a squared distance sort as it does. Below them is the body's index, and beside them its place.
         let (mut nearest, mut count) = ([(u64::MAX, 0); MOST_NEIGHBOURS], 0);
         for place in self.places_round(position).into_iter().flatten() {
-            let (body, blocks) = &self.sorted[place];
+            let body = &self.sorted[place];
             let offset = body.position - position;
-            let key = u64::from(offset.norm_squared().to_bits()) << 32 | body.index as u64;
+            let key = u64::from(body.squared_distance_between_axes(position).to_bits()) << 32 | body.index as u64;
             let is_near = offset.xz().norm_squared() < self.cell_size * self.cell_size && offset.y.abs() < 5.0;
-            if is_near && *blocks && body.index != index && key < nearest[MOST_NEIGHBOURS - 1].0 {
+            if is_near && body.index != index && key < nearest[MOST_NEIGHBOURS - 1].0 {
                 let mut rank = count.min(MOST_NEIGHBOURS - 1);
                 while rank > 0 && nearest[rank - 1].0 > key {
                     nearest[rank] = nearest[rank - 1];
@@ -78,12 +95,7 @@ impl NeighbourGrid {
                 (nearest[rank], count) = ((key, place), (count + 1).min(MOST_NEIGHBOURS));
             }
         }
-        nearest[..count].iter().map(|&(_, place)| self.sorted[place].0).collect()
-    }
-
-    /// The indices of all whom a body at a point could touch, and of some more.
-    pub fn indices_round(&self, point: Vec3) -> impl Iterator<Item = usize> {
-        self.places_round(point).into_iter().flatten().map(|place| self.sorted[place].0.index)
+        nearest[..count].iter().map(|&(_, place)| self.sorted[place]).collect()
     }
 
     /// Three rows of three cells. A row's buckets lie side by side, unless it goes over the square's edge.
@@ -117,22 +129,31 @@ mod tests {
     use fyrox::core::rand::{Rng, SeedableRng};
 
     #[test]
+    fn one_at_head_height_is_found_in_a_crowd() {
+        let ring = (0..12u8).map(|index| crate::math::forward(f32::from(index)) * 0.9);
+        let places = ring.chain([Vec3::new(0.4, 1.5, 0.0)]).enumerate();
+        let mut grid = NeighbourGrid::default();
+        grid.refill(places.map(|(index, position)| Neighbour::landing(position, 0.3, 1.8, index)));
+        assert_eq!(grid.find(usize::MAX, Vec3::zeros())[0].index, 12);
+    }
+
+    #[test]
     fn the_grid_finds_what_a_search_of_everyone_does() {
         let (random, mut grid) = (&mut rand_pcg::Pcg32::seed_from_u64(1), NeighbourGrid::default());
         for (count, spread) in [(1, 1.0), (5, 2.0), (40, 3.0), (40, 30.0), (600, 60.0), (600, 0.001)] {
             let bodies = Vec::from_iter((0..count).map(|index| {
                 let position =
                     Vec3::from_fn(|_, _| random.gen_range(-spread..spread)).component_mul(&Vec3::new(1.0, 0.1, 1.0));
-                Neighbour { position, velocity: Vec3::zeros(), radius: 0.35, height: 1.8, index }
+                Neighbour::landing(position, 0.35, 1.8, index)
             }));
-            grid.refill(bodies.iter().map(|&body| (body, true)));
+            grid.refill(bodies.iter().copied());
             for own in &bodies {
                 let offset = |other: &Neighbour| other.position - own.position;
                 let is_near = |other: &&Neighbour| {
                     offset(other).xz().norm_squared() < REACH * REACH && offset(other).y.abs() < 5.0
                 };
                 let mut near = Vec::from_iter(bodies.iter().filter(|other| other.index != own.index).filter(is_near));
-                near.sort_by(|a, b| offset(a).norm_squared().total_cmp(&offset(b).norm_squared()));
+                near.sort_by_key(|other| other.squared_distance_between_axes(own.position).to_bits());
                 let found = grid.find(own.index, own.position).into_iter().map(|other| other.index);
                 assert!(found.eq(near.iter().take(MOST_NEIGHBOURS).map(|other| other.index)));
             }

@@ -39,6 +39,8 @@ pub(crate) struct Shove {
     pub normal: Vec3,
     /// How far along the normal the body must go to stay clear.
     pub depth: f32,
+    /// Whether it goes more up than along.
+    pub is_rising: bool,
 }
 
 impl Colliders {
@@ -62,6 +64,11 @@ impl<'a> Solids<'a> {
     /// All but the ladders.
     pub fn without_ladders(self) -> Self {
         Self { marks: [0, LADDER], ..self }
+    }
+
+    /// All but the loose bodies.
+    pub(crate) fn without_loose(self) -> Self {
+        Self { marks: [0, LOOSE], ..self }
     }
 
     /// Only the loose bodies, if there are any.
@@ -129,6 +136,11 @@ impl<'a> Solids<'a> {
     /// Whether a collider has moved since it was added, or is of a body that can.
     pub(crate) fn has_ever_moved(&self, collider: Id) -> bool {
         self.collider(collider).is_some_and(|own| own.can_move)
+    }
+
+    /// Whether any has.
+    pub(crate) fn has_movable(&self) -> bool {
+        !self.colliders.movable().is_empty()
     }
 
     /// Whether nothing will ever change, as in a bake.
@@ -207,7 +219,7 @@ impl<'a> Solids<'a> {
             let sweep = Sweep { capsule: body.moved(-path), direction: path / length, length, stop_inside: false };
             let hit = if is_foreseen { self.sweep_ahead(moved, &sweep) } else { self.sweep_shapes(moved, &sweep) }?;
             let depth = -path.dot(&hit.normal) * (1.0 - hit.distance / length);
-            Some(Shove { collider: hit.collider, normal: hit.normal, depth })
+            Some(Shove { collider: hit.collider, normal: hit.normal, depth, is_rising: -path.y > 0.7 * length })
         })
     }
 

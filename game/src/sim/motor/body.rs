@@ -1,6 +1,12 @@
 //! A body's state, and one step of its motion.
 
-use super::{Mode, Motor, Surroundings, escape, fall, ground, jump, settings::SKIN, spacing, walk};
+use super::{
+    Mode, Motor, Surroundings,
+    contacts::Contacts,
+    escape, fall, ground, jump,
+    settings::{BRUSHING, SKIN},
+    walk::Walk,
+};
 use crate::{
     math::{DOWN, UP, Vec3, approach, flat, turn_between},
     sim::collision::{
@@ -58,6 +64,12 @@ pub struct Body {
     /// Its height, while that is less than its motor's.
     #[serde(default)]
     lowered: Option<f32>,
+    /// What its position has lost to rounding. Far from the origin that would bend every run.
+    #[serde(default)]
+    remainder: Vec3,
+    /// The stride out of a solid that other bodies have just kept it from.
+    #[serde(default)]
+    pub(super) barred_stride: Vec3,
 }
 
 impl Body {
@@ -75,6 +87,8 @@ impl Body {
             floor: None,
             carried: Vec3::zeros(),
             lowered: None,
+            remainder: Vec3::zeros(),
+            barred_stride: Vec3::zeros(),
         }
     }
 
@@ -101,16 +115,29 @@ impl Body {
 
     /// Whether it has no room to rise to its full height.
     pub(crate) fn is_kept_low(&self, around: Surroundings) -> bool {
-        self.roof(around, *around.motor.height).is_some()
+        !self.has_room_to_rise(around, *around.motor.height)
+    }
+
+    fn has_room_to_rise(&self, around: Surroundings, height: f32) -> bool {
+        let (now, risen) =
+            (self.at_own_height(around), Surroundings { height: height.min(*around.motor.height), ..around });
+        let rises_into =
+            |other| risen.overlap_with(other, self.position) > now.overlap_with(other, self.position).max(BRUSHING);
+        self.roof(around, height).is_none() && !around.neighbours.iter().any(rises_into)
     }
 
     /// Takes a height, unless that is more than it has and there is no room. It says whether it did.
     pub fn resize(&mut self, around: Surroundings, height: f32) -> bool {
-        let has_room = self.roof(around, height).is_none();
+        let has_room = self.has_room_to_rise(around, height);
         if has_room {
             self.lowered = Some(height.max(2.0 * *around.motor.radius)).filter(|&height| height < *around.motor.height);
         }
         has_room
+    }
+
+    /// Takes a height that is less than its own, for which there is always room.
+    pub(crate) fn lower_to(&mut self, height: f32) {
+        self.lowered = Some(height);
     }
 
     /// Moves for `dt` seconds.
@@ -130,15 +157,11 @@ impl Body {
         self.velocity = after + UP * self.velocity.y;
         // The mean of the two velocities makes the distance the same at every tick rate.
         let wanted = (before + after) / 2.0 * dt;
-        let start = self.position;
-        let allowed = spacing::keep_apart(around, start, wanted, dt);
-        match self.mode {
-            Mode::Walking => self.walk_among(around, wanted, allowed, drive.kerb),
-            Mode::Falling | Mode::Flying | Mode::Climbing => self.fall(around, allowed, dt),
+        if !walking {
+            return self.fall(around, wanted, dt);
         }
-        // In the air, solids have already taken their share of the velocity, and a slide must keep the rest.
-        let achieved = flat(self.position - start);
-        if (if walking { achieved } else { allowed } - wanted).norm() > 1e-4 + start.amax() * f32::EPSILON * 2.0 {
+        let achieved = self.walk_among(around, wanted, drive.kerb, dt);
+        if (achieved - wanted).norm() > 1e-4 {
             self.velocity = (achieved / dt).cap_magnitude(after.norm()) + UP * self.velocity.y;
         }
     }
@@ -169,9 +192,7 @@ impl Body {
 
     /// Follows root motion along the ground, with collision on.
     pub fn follow(&mut self, around: Surroundings, toward: Vec3, yaw: f32, dt: f32) {
-        let (around, start, wanted) = (self.at_own_height(around), self.position, flat(toward - self.position));
-        self.walk_among(around, wanted, spacing::keep_apart(around, start, wanted, dt), 0.0);
-        self.velocity = flat(self.position - start) / dt;
+        self.velocity = self.walk_among(self.at_own_height(around), flat(toward - self.position), 0.0, dt) / dt;
         self.yaw = yaw;
     }
 
@@ -207,50 +228,67 @@ impl Body {
 
     /// Walks as other bodies allow. At the brink of a long fall they can hold it back, but not turn it or
     /// push it. Lesser edges hold nobody, or a crowd on top of a crate would never get down.
-    fn walk_among(&mut self, around: Surroundings, wanted: Vec3, allowed: Vec3, kerb: f32) {
+    fn walk_among(&mut self, around: Surroundings, wanted: Vec3, kerb: f32, dt: f32) -> Vec3 {
         const LONG_FALL: f32 = 3.5;
-        let before = *self;
-        self.walk(around, allowed, kerb);
+        let (before, mut contacts) = (*self, around.contacts_on_foot(self.position, wanted, dt));
+        let achieved = self.walk(around, wanted, &contacts, kerb);
         let is_perched = self.mode != Mode::Walking || self.support - self.position.y > 0.005;
         let ground = || around.solids.ray(self.position + UP * *around.motor.radius, DOWN, LONG_FALL);
-        if allowed != wanted && is_perched && ground().is_none() {
-            *self = before;
-            self.walk(around, wanted * (allowed.dot(&wanted) / wanted.norm_squared().max(1e-12)).clamp(0.0, 1.0), kerb);
+        if !is_perched || contacts.allow(wanted) == wanted || ground().is_some() {
+            return achieved;
         }
+        *self = before;
+        self.walk(around, wanted * contacts.share_allowed(wanted), &Contacts::level(), kerb)
     }
 
-    pub(super) fn walk(&mut self, around: Surroundings, offset: Vec3, kerb: f32) {
-        match walk::walk(around, self.position, self.support, offset, kerb) {
-            Ok(footing) => self.stand(around, footing),
-            Err(position) => {
-                self.position = position;
-                (self.mode, self.ran_off) = (Mode::Falling, true);
-            }
+    /// Returns how much of the offset it made.
+    pub(super) fn walk(&mut self, around: Surroundings, offset: Vec3, contacts: &Contacts, kerb: f32) -> Vec3 {
+        let (achieved, footing) =
+            Walk { around, feet: self.position, support: self.support, offset, contacts }.take(kerb);
+        self.displace(achieved);
+        match footing {
+            Some(footing) => self.stand(around, footing),
+            None => (self.mode, self.ran_off) = (Mode::Falling, true),
         }
+        achieved
     }
 
-    fn fall(&mut self, around: Surroundings, offset: Vec3, dt: f32) {
+    fn fall(&mut self, around: Surroundings, level: Vec3, dt: f32) {
         let rise = self.velocity.y;
         self.velocity.y = (rise - *around.motor.gravity * dt).max(-TERMINAL_SPEED);
         self.air_time += dt;
-        let free = (rise + self.velocity.y) / 2.0 * dt;
-        let allowed = spacing::keep_off(around, self.position + offset, free, self.air_time, dt);
-        if allowed != free {
-            self.velocity.y = allowed / dt;
+        let wanted = level + UP * (rise + self.velocity.y) / 2.0 * dt;
+        let mut contacts = around.contacts_in_the_air(self.position, wanted, dt);
+        let allowed = contacts.allow(wanted);
+        if (flat(allowed) - level).norm() > 1e-4 {
+            self.velocity = (flat(allowed) / dt).cap_magnitude(flat(self.velocity).norm()) + UP * self.velocity.y;
         }
-        self.position = fall::fall(around, self.position, offset + UP * allowed, &mut self.velocity);
+        if (allowed.y - wanted.y).abs() > 1e-5 {
+            self.velocity.y = allowed.y / dt;
+        }
+        let achieved = fall::fall(around, self.position, wanted, contacts, &mut self.velocity);
+        self.displace(achieved);
         if self.velocity.y <= 0.0
             && let Some(footing) = ground::settle(around, self.position, 0.02)
         {
             self.stand(around, footing);
+        } else if allowed.y > wanted.y && achieved.norm() < 1e-4 {
+            // It has no room to slide off the head that it is on, and may jump from there.
+            (self.air_time, self.ran_off) = (0.0, true);
         }
+    }
+
+    pub(super) fn displace(&mut self, offset: Vec3) {
+        let (start, exact) = (self.position, offset + self.remainder);
+        self.position += exact;
+        self.remainder = exact - (self.position - start);
     }
 
     fn stand(&mut self, around: Surroundings, footing: ground::Footing) {
         if self.mode != Mode::Walking || self.floor.is_none_or(|floor| floor.collider != footing.collider) {
             self.floor = Anchor::on(around.solids, footing.collider);
         }
-        self.position = footing.feet;
+        (self.position.y, self.remainder.y) = (footing.feet.y, 0.0);
         self.support = footing.support;
         self.velocity.y = 0.0;
         self.air_time = 0.0;
@@ -264,11 +302,18 @@ impl Body {
         else {
             return false;
         };
-        let reach = escape::SPEED * dt;
         let gap = (depenetration_target - self.position).norm();
-        self.position = approach(self.position, depenetration_target, reach);
+        let reach = escape::SPEED * dt;
+        let strides = [reach, reach.min(gap) / 2.0, reach.min(gap) / 8.0];
+        let places = strides.map(|stride| approach(self.position, depenetration_target, stride));
+        // Other bodies move in this step too. If they bar its way, it shoves them, and looks for another.
+        let place =
+            places.into_iter().find(|place| around.is_clear_of_bodies(self.position, place - self.position, 0.5));
+        self.barred_stride = if place.is_none() { flat(places[1] - self.position) } else { Vec3::zeros() };
+        self.position = place.unwrap_or(self.position);
         self.support = self.support.max(self.position.y);
-        self.depenetration_target = (gap > reach).then_some(depenetration_target);
+        let goes_on = place.is_some_and(|place| gap > reach || place != places[0]);
+        self.depenetration_target = goes_on.then_some(depenetration_target);
         if gap > escape::SHALLOW {
             self.velocity = Vec3::zeros();
         }

@@ -1,35 +1,34 @@
 //! Finds the way out for a body that is inside something.
 
-use super::{Surroundings, settings::SKIN};
+use super::{Surroundings, contacts::Contacts, settings::SKIN};
 use crate::{
-    math::{UP, Vec3, forward},
+    math::{DOWN, UP, Vec3, forward},
     sim::{
         Id,
-        collision::{
-            Solids,
-            shapes::{Capsule, Hit},
-        },
+        collision::shapes::{Capsule, Hit},
     },
 };
-use std::f32::consts::TAU;
+use std::f32::consts::FRAC_PI_4;
 
 /// How fast a body leaves an overlap, in metres a second.
 pub(super) const SPEED: f32 = 6.0;
 /// An overlap this slight is corrected without stopping the body.
 pub(super) const SHALLOW: f32 = 0.15;
-const DIRECTIONS: usize = 12;
+/// Out of a squeeze, it looks this many of its radii far.
+const FURTHEST: u8 = 10;
 
 /// The nearest free place, if the body is inside something.
 pub(super) fn depenetration_target(around: Surroundings, feet: Vec3) -> Option<Vec3> {
-    let overlap = overlap(around, feet)?;
-    let found = pushed_out(around, feet, overlap).or_else(|| searched(around, feet, overlap.collider));
-    // Buried deeper than the search goes, it rises until it can see a way out.
-    Some(found.unwrap_or(feet + UP))
+    let squeezer = overlap(around, feet)?.collider;
+    let nearest = pushed_out(around, feet);
+    let free = nearest.filter(|place| around.is_clear_of_bodies(feet, place - feet, 1.0));
+    // Buried deeper than that, it rises until it can see a way out.
+    Some(free.or_else(|| squeezed_out(around, feet, squeezer)).or(nearest).unwrap_or(feet + UP))
 }
 
-/// What the body is inside, if solids hold it there from two sides.
-pub(super) fn crush_contact(around: Surroundings, feet: Vec3) -> Option<Hit> {
-    overlap(around, feet).filter(|&hit| pushed_out(around, feet, hit).is_none())
+/// Whether solids hold the body from two sides.
+pub(super) fn is_squeezed(around: Surroundings, feet: Vec3) -> bool {
+    pushed_out(around, feet).is_none()
 }
 
 /// A loose body that has flown into it is for the physics to throw back.
@@ -42,61 +41,47 @@ fn overlap(around: Surroundings, feet: Vec3) -> Option<Hit> {
     }
 }
 
-fn pushed_out(around: Surroundings, start: Vec3, mut hit: Hit) -> Option<Vec3> {
-    let mut feet = start;
-    for _ in 0..4 {
-        feet += hit.normal * (hit.depth? + SKIN / 2.0);
-        match overlap(around, feet) {
-            Some(next) => hit = next,
-            None => return ((feet - start).norm() < *around.motor.radius).then_some(feet),
-        }
+/// The nearest place that is clear of all that the body is in, unless that is a radius away or more.
+fn pushed_out(around: Surroundings, feet: Vec3) -> Option<Vec3> {
+    let (mut contacts, mut offset) = (Contacts::default(), Vec3::zeros());
+    for _ in 0..6 {
+        let Some(hit) = overlap(around, feet + offset) else { return Some(feet + offset) };
+        contacts.add(hit.normal, offset.dot(&hit.normal) + hit.depth? + SKIN / 2.0);
+        offset = contacts.solve(Vec3::zeros()).filter(|offset| offset.norm() < *around.motor.radius)?;
     }
     None
 }
 
-/// Pushing fails between two solids, such as a crate and the floor, so rings are tried outward.
-fn searched(around: Surroundings, feet: Vec3, squeezer: Id) -> Option<Vec3> {
-    let level = (0..DIRECTIONS).map(|index| forward(index as f32 * TAU / DIRECTIONS as f32));
-    let raised = level.clone().map(|direction| (direction + UP).normalize());
-    let lowered = level.clone().map(|direction| (direction - UP).normalize());
-    let directions = level.chain([UP]).chain(raised).chain(lowered).chain([-UP]);
-    let places =
-        (1..=30).flat_map(|ring| directions.clone().map(move |direction| feet + direction * (0.1 * ring as f32)));
-    let (middle, [foot, head]) = (UP * around.height / 2.0, around.capsule(Vec3::zeros()).ends);
-    let trunk = around.capsule(feet).shrunk(0.4 * *around.motor.radius);
-    let held = around.solids.overlap(trunk);
-    let rest = held.map_or(around.solids, |hit| around.solids.without(hit.collider));
-    let is_roomy = |place: &Vec3| rest.cast(trunk, (place - feet).normalize(), (place - feet).norm()).is_none();
+/// A squeeze can only be left through a solid, so the solver starts again from further and further out. It passes what it is
+/// in sooner than what squeezes it, that sooner than it waits for another body, and the level last of all.
+fn squeezed_out(around: Surroundings, feet: Vec3, squeezer: Id) -> Option<Vec3> {
+    let (solids, radius) = (around.solids, *around.motor.radius);
+    let directions = (0..8u8).map(|eighth| forward(f32::from(eighth) * FRAC_PI_4)).chain([UP, DOWN]);
+    let starts =
+        (1..=FURTHEST).flat_map(|ring| directions.clone().map(move |own| feet + own * radius * f32::from(ring)));
+    let trunk = around.capsule(feet).shrunk(0.4 * radius);
+    let holder = |shape: Capsule| solids.overlap(shape).map(|hit| hit.collider);
+    let (held, middle) = (holder(trunk), trunk.center());
+    let rest = held.map_or(solids, |held| solids.without(held));
     // What squeezes it may have stopped by now. Whatever else stands still, such as a shut door, is part of the level.
-    let others = if around.solids.has_ever_moved(squeezer) { around.solids.without(squeezer) } else { around.solids };
-    let is_past_movers = |place: &Vec3| held.is_none() && others.slide_among_still(trunk, place - feet).is_none();
-    // What it is in may hide a wall that it lies across, and a beam may be in the way.
-    let is_clear = |place: &Vec3| {
-        [foot, middle, head].into_iter().all(|up| {
-            let rest = holder(around.solids, feet + up).map_or(around.solids, |holder| around.solids.without(holder));
-            is_open(rest, feet + up, place + up)
-        })
-    };
-    // With no roomy way out, it passes what squeezes it sooner than it cuts through the level.
-    let (mut past_movers, mut clear, mut open) = (None, None, None);
-    for place in places.filter(|&place| overlap(around, place).is_none()) {
-        if is_open(around.solids, feet + middle, place + middle) {
-            if is_roomy(&place) {
-                return Some(place);
-            }
-            clear = clear.or_else(|| Some(place).filter(is_clear));
-            open = open.or(Some(place));
+    let level = if solids.has_ever_moved(squeezer) { solids.without(squeezer) } else { solids };
+    let mut best = None;
+    for place in starts.filter_map(|start| pushed_out(around, start)) {
+        let offset = place - feet;
+        // What it is in may be the whole level. Looking back, the first face must be one that its middle is behind.
+        let seen = solids.between(middle + offset, middle);
+        let is_open = seen.is_none_or(|seen| Some(seen.collider) == holder(Capsule::sphere(middle, 0.01)));
+        let waiting = if around.is_clear_of_bodies(feet, offset, 1.0) { 0 } else { 2 };
+        let rank = match () {
+            () if is_open && rest.cast(trunk, offset.normalize(), offset.norm()).is_none() => waiting,
+            () if held.is_none() && level.slide_among_still(trunk, offset).is_none() => waiting + 1,
+            () if is_open => 4,
+            () => continue,
+        };
+        if rank == 0 {
+            return Some(place);
         }
-        past_movers = past_movers.or_else(|| Some(place).filter(is_past_movers));
+        best = best.filter(|&(known, _)| known <= rank).or(Some((rank, place)));
     }
-    past_movers.or(clear).or(open)
-}
-
-/// Looking back from a depenetration target, the first solid must be one that a point of the body is inside.
-fn is_open(solids: Solids, point: Vec3, depenetration_target: Vec3) -> bool {
-    solids.between(depenetration_target, point).is_none_or(|seen| Some(seen.collider) == holder(solids, point))
-}
-
-fn holder(solids: Solids, point: Vec3) -> Option<Id> {
-    Some(solids.overlap(Capsule::sphere(point, 0.01))?.collider)
+    best.map(|(_, place)| place)
 }

@@ -1,6 +1,6 @@
 //! Finds what a body stands on.
 
-use super::{Motor, Surroundings, fall, settings::SKIN};
+use super::{Motor, Surroundings, contacts::Contacts, fall, settings::SKIN};
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction},
     sim::{
@@ -21,7 +21,7 @@ pub(super) struct Footing {
 impl Motor {
     /// Where a body that is put at a position comes to stand, if there is ground just below.
     pub fn resting_place(&self, solids: Solids, position: Vec3) -> Vec3 {
-        let around = Surroundings::new(self, solids, &[]);
+        let around = Surroundings::new(self, solids);
         let lift = *self.step_height;
         footing(around, position + UP * lift, lift + *self.height).map_or(position, |footing| footing.feet)
     }
@@ -37,8 +37,8 @@ pub(super) fn footing(around: Surroundings, feet: Vec3, reach: f32) -> Option<Fo
 pub(super) fn settle(around: Surroundings, feet: Vec3, reach: f32) -> Option<Footing> {
     let (hit, lowered) = drop(around, feet, reach)?;
     stand_on(around, hit, lowered).or_else(|| {
-        let slid = fall::fall(around, feet, DOWN * 0.1, &mut Vec3::zeros());
-        (feet.y - slid.y < 0.005).then_some(Footing { feet, support: feet.y, collider: hit.collider })
+        let slid = fall::fall(around, feet, DOWN * 0.1, Contacts::default(), &mut Vec3::zeros());
+        (slid.y > -0.005).then_some(Footing { feet, support: feet.y, collider: hit.collider })
     })
 }
 
@@ -49,7 +49,15 @@ fn drop(around: Surroundings, feet: Vec3, reach: f32) -> Option<(Hit, Vec3)> {
 
 fn stand_on(around: Surroundings, hit: Hit, feet: Vec3) -> Option<Footing> {
     let holds = around.motor.can_stand_on(hit.normal) || is_edge_of_ground(around, hit, feet);
-    holds.then_some(Footing { feet, support: hit.point.y, collider: hit.collider })
+    holds.then(|| Footing { feet, support: hit.point.y, collider: floor_of(around, hit, feet) })
+}
+
+/// A lift that brushes past the round base of a body is not its floor, while other ground is right under its feet.
+fn floor_of(around: Surroundings, hit: Hit, feet: Vec3) -> Id {
+    const NEAR: f32 = 0.03;
+    let is_at_rim = hit.normal.y < 0.99 && around.solids.has_ever_moved(hit.collider);
+    let under = is_at_rim.then(|| around.solids.ray(feet + UP * NEAR, DOWN, 2.0 * NEAR)).flatten();
+    under.unwrap_or(hit).collider
 }
 
 /// On an edge the contact's normal points at the capsule, and says nothing of the surface.

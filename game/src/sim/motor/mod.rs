@@ -1,14 +1,15 @@
-//! Moves a kinematic capsule by collide-and-slide. Nothing else moves a character.
+//! Moves a kinematic capsule among solids and other bodies. Nothing else moves a character.
 
 mod body;
+mod contacts;
 mod escape;
 mod fall;
 mod ground;
 mod jump;
 mod mode;
+mod others;
 mod riding;
 mod settings;
-mod spacing;
 mod surroundings;
 #[cfg(test)]
 mod tests;

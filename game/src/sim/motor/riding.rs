@@ -1,11 +1,16 @@
 //! What moving solids do to a body: they carry it, and push it.
 
-use super::{Body, Mode, Surroundings, escape, fall, ground, settings::SKIN};
+use super::{
+    Body, Mode, Surroundings,
+    contacts::Contacts,
+    escape, fall, ground,
+    settings::{BRUSHING, SKIN},
+};
 use crate::{
     math::{UP, Vec3, flat, flat_direction, turn_between, turned},
     sim::{
         Id,
-        collision::{Anchor, Motion, Shove, Solids},
+        collision::{Anchor, Motion, Neighbour, Solids},
     },
 };
 
@@ -16,7 +21,7 @@ impl Body {
     /// Moves with its floor, as far as that has moved since the last step, and returns the turn.
     pub(crate) fn ride(&mut self, solids: Solids, dt: f32) -> f32 {
         if self.mode == Mode::Falling {
-            self.position += self.carried * dt;
+            self.displace(self.carried * dt);
             return 0.0;
         }
         let Some(floor) = self.floor.as_mut().filter(|_| self.mode == Mode::Walking) else { return 0.0 };
@@ -51,6 +56,11 @@ impl Body {
         self.carried != Vec3::zeros()
     }
 
+    /// The velocity that it has from that.
+    pub(crate) fn carried(&self) -> Vec3 {
+        self.carried
+    }
+
     /// Is put a little way off, and goes on as it was.
     pub(crate) fn shift(&mut self, offset: Vec3, turn: f32) {
         self.position += offset;
@@ -77,26 +87,21 @@ impl Body {
             Mode::Flying => trunk.ends[1] = trunk.ends[0].lerp(&trunk.ends[1], 0.5),
             Mode::Falling | Mode::Climbing => {}
         }
-        let (mut gone, mut left, mut is_stopped) = (Vec3::zeros(), offset, false);
-        for _ in 0..3 {
-            let Some(hit) = around.solids.slide_among_still(trunk.moved(gone - offset), left) else {
-                gone += left;
-                break;
-            };
+        let sweep =
+            |gone, direction, length| around.solids.slide_among_still(trunk.moved(gone - offset), direction * length);
+        let slid = Contacts::default().slide(offset, sweep, |hit, _, _| {
             let normal = flat_direction(hit.normal).filter(|_| is_walking).unwrap_or(hit.normal);
-            let free = left.cap_magnitude((hit.distance - SKIN).max(0.0));
-            (gone, left, is_stopped) = (gone + free, left - free, true);
-            left -= normal * left.dot(&normal).min(0.0);
             self.carried -= normal * self.carried.dot(&normal).min(0.0);
-        }
-        if is_stopped {
-            let excess = offset - gone;
+            normal
+        });
+        if slid.is_blocked {
+            let excess = offset - slid.offset;
             self.position -= excess;
             self.support -= excess.y;
             // The way that was found out of an overlap starts somewhere else.
             self.depenetration_target = None;
         }
-        is_stopped
+        slid.is_blocked
     }
 
     /// The collider that it stands on.
@@ -115,13 +120,62 @@ impl Body {
         if self.depenetration_target.is_some() {
             return None;
         }
-        let mut pusher = self.floor().filter(|_| carried != Vec3::zeros());
+        let (mut contacts, mut pusher) = (Contacts::default(), None);
         for shove in around.solids.shoves(self.capsule(around.motor), carried) {
-            self.yield_to(around, &shove);
+            // A wall moves one who walks over the ground. So does the rim of a lift that rises past its floor.
+            let is_passing = shove.is_rising && self.floor() != Some(shove.collider);
+            contacts.is_level |=
+                self.mode == Mode::Walking && flat(shove.normal).norm() > if is_passing { 0.1 } else { 0.7 };
+            contacts.add(shove.normal, shove.depth + SKIN / 2.0);
             pusher = Some(shove.collider);
         }
+        if let Some((pusher, offset)) = pusher.zip(contacts.solve(Vec3::zeros())) {
+            let around = Surroundings { solids: around.solids.without(pusher), ..self.at_own_height(around) };
+            self.be_pushed(around, offset, contacts.is_level);
+        }
+        let pusher = pusher.or(self.floor().filter(|_| carried != Vec3::zeros()));
         let is_free = matches!(self.mode, Mode::Walking | Mode::Falling);
-        pusher.filter(|_| is_free && escape::crush_contact(self.at_own_height(around), self.position).is_some())
+        pusher.filter(|_| is_free && escape::is_squeezed(self.at_own_height(around), self.position))
+    }
+
+    /// Gives way to bodies that have been moved into it, each by the offset that is its velocity.
+    pub(crate) fn yield_to_bodies(&mut self, around: Surroundings, shoved: &[Neighbour]) {
+        let (around, mut contacts) = (self.at_own_height(around), Contacts::level());
+        for other in shoved.iter().filter(|_| self.depenetration_target.is_none()) {
+            let normal = flat_direction(self.position - other.position).unwrap_or_default();
+            let push = around.overlap_with(other, self.position).min(other.velocity.dot(&normal));
+            if push > SKIN / 10.0 {
+                contacts.add(normal, push);
+            }
+        }
+        self.be_pushed(around, contacts.allow(Vec3::zeros()), true);
+    }
+
+    /// Goes into the bodies that keep it in a solid.
+    pub(crate) fn press_out(&mut self) {
+        self.position += std::mem::take(&mut self.barred_stride);
+    }
+
+    /// Walks by an offset, whatever bodies are in the way.
+    pub(crate) fn shoulder(&mut self, around: Surroundings, offset: Vec3) {
+        self.be_pushed(self.at_own_height(around), offset, true);
+    }
+
+    /// Whether it stands, and not on the brink of anything.
+    pub(crate) fn has_firm_footing(&self) -> bool {
+        self.is_standing() && self.support - self.position.y < 0.01
+    }
+
+    /// Takes back as much of being moved from a place as has led into bodies that did not give way. What moved it then
+    /// squeezes it out.
+    pub(crate) fn stop_short_of_bodies(&mut self, around: Surroundings, from: Vec3) {
+        let (around, offset) = (self.at_own_height(around), flat(self.position - from));
+        let excesses = around.neighbours.iter().filter_map(|other| {
+            let closing = flat_direction(other.position - self.position)?.dot(&offset);
+            let excess = around.overlap_with(other, self.position) - BRUSHING;
+            (closing > 0.0 && excess > SKIN / 10.0).then(|| excess / closing)
+        });
+        self.position -= offset * excesses.fold(0.0, f32::max).min(1.0);
     }
 
     /// Moves with something else, whatever is in the way. The next step frees it from that.
@@ -136,20 +190,19 @@ impl Body {
             self.depenetration_target.map(|depenetration_target| motion.apply(depenetration_target));
     }
 
-    /// Goes where a moving solid pushes it, as far as other solids allow.
-    fn yield_to(&mut self, around: Surroundings, shove: &Shove) {
+    /// Goes by an offset, as far as solids allow.
+    fn be_pushed(&mut self, around: Surroundings, offset: Vec3, is_level: bool) {
         // Short strides follow stairs and ledges as a walk does.
         const STRIDE: f32 = 0.1;
-        let around = Surroundings { solids: around.solids.without(shove.collider), ..self.at_own_height(around) };
-        let (level, depth) = (flat(shove.normal), shove.depth + SKIN / 2.0);
-        let is_wall = level.norm() > 0.7;
-        let offset = if is_wall { level / level.norm_squared() } else { shove.normal } * depth;
-        let strides = (offset.norm() / STRIDE).ceil();
+        // Two that nearly face each other would throw it out sideways.
+        const FURTHEST: f32 = 5.0;
+        let strides = if offset.norm() < FURTHEST { (offset.norm() / STRIDE).ceil() } else { 0.0 };
         for _ in 0..strides as usize {
             match self.mode {
-                Mode::Walking if is_wall => self.walk(around, offset / strides, 0.0),
+                Mode::Walking if is_level => _ = self.walk(around, offset / strides, &Contacts::level(), 0.0),
                 Mode::Walking | Mode::Falling => {
-                    self.position = fall::fall(around, self.position, offset / strides, &mut Vec3::zeros());
+                    let still = &mut Vec3::zeros();
+                    self.displace(fall::fall(around, self.position, offset / strides, Contacts::default(), still));
                     self.support = self.support.max(self.position.y);
                 }
                 Mode::Flying | Mode::Climbing => {}

@@ -6,6 +6,8 @@ use crate::{
 
 /// The gap that the capsule keeps from solids, so that its next sweep starts clear of them.
 pub(super) const SKIN: f32 = 0.01;
+/// An overlap with another body that is this slight, in metres, holds nobody up.
+pub(super) const BRUSHING: f32 = 0.03;
 
 settings! {
     /// Walks, falls and jumps a character's capsule through the level.

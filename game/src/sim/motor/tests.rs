@@ -10,7 +10,7 @@ fn run(level: &Boxes, seconds: f32) -> Vec<Body> {
     let (colliders, motor, mut body) = (level.colliders(), Motor::default(), Body::at(Vec3::zeros(), 0.0));
     let drive = Drive::new(Vec3::z() * *motor.run_speed, None);
     let steps = (0..(seconds / DT).round() as usize).map(|_| {
-        body.step(Surroundings::new(&motor, colliders.solids(), &[]), drive, DT);
+        body.step(Surroundings::new(&motor, colliders.solids()), drive, DT);
         body
     });
     steps.collect()
@@ -61,7 +61,7 @@ fn it_crosses_a_slot_in_the_floor_and_falls_off_the_end() {
 #[test]
 fn a_jump_is_as_high_as_its_setting_at_any_length_of_step() {
     let (colliders, motor) = (Boxes::flat().colliders(), Motor::default());
-    let around = Surroundings::new(&motor, colliders.solids(), &[]);
+    let around = Surroundings::new(&motor, colliders.solids());
     for dt in [1.0 / 20.0, DT, 1.0 / 1000.0] {
         let (mut body, mut peak) = (Body::at(Vec3::zeros(), 0.0), 0.0_f32);
         body.jump(around);
@@ -78,7 +78,7 @@ fn one_that_is_put_in_a_wall_leaves_it_by_the_nearest_side() {
     let (colliders, motor) = (Boxes::flat().slab([-5.0, 0.0, -0.2], [5.0, 5.0, 2.0]).colliders(), Motor::default());
     let mut body = Body::at(Vec3::zeros(), 0.0);
     for _ in 0..60 {
-        body.step(Surroundings::new(&motor, colliders.solids(), &[]), Drive::default(), DT);
+        body.step(Surroundings::new(&motor, colliders.solids()), Drive::default(), DT);
     }
     assert!((-0.7..-0.49).contains(&body.position.z), "{body:?}");
     assert!(body.is_standing());

@@ -4,19 +4,26 @@
 
 use super::Simulation;
 use crate::{
+    math::Vec3,
     sim::{
-        actor::{Events, StepShare, deal_hits},
+        actor::{Actor, Events, Shover, StepShare, deal_hits},
         character::Event,
         collision::LooseBody,
     },
     workers::for_each,
 };
 
+/// A shove is passed on through this many bodies in one step.
+const LONGEST_ROW: usize = 6;
+/// A corpse at rest takes one step in this many, in case something has been put where it lies.
+const STEPS_AT_REST: u64 = 16;
+
 impl Simulation {
     pub(super) fn ride(&mut self, dt: f32) {
         let solids = self.colliders.solids();
         let loose = LooseBody::all_moving(solids);
         for_each(&mut self.population.actors, |_, actor| {
+            (actor.share.shoved, actor.share.from) = (Vec3::zeros(), actor.pawn.body.position);
             if !actor.is_enabled() {
                 return;
             }
@@ -31,6 +38,42 @@ impl Simulation {
             }
             actor.meet_loose_bodies(solids, &loose, dt);
         });
+        self.pass_on_shoves(Shover::Solid);
+        self.shoulder_through(dt);
+    }
+
+    fn shoulder_through(&mut self, dt: f32) {
+        let (actors, solids) = (&mut self.population.actors, self.colliders.solids());
+        if actors.iter().any(|actor| actor.way.as_ref().is_some_and(|way| way.shoulders != Vec3::zeros())) {
+            actors.iter_mut().for_each(|actor| actor.shoulder(solids, dt));
+            self.pass_on_shoves(Shover::Agent);
+        }
+    }
+
+    /// Those who have been moved push on whoever is in their way, and then go back out of any who had no room.
+    fn pass_on_shoves(&mut self, shover: Shover) {
+        let (actors, solids) = (&mut self.population.actors, self.colliders.solids());
+        let are_still = |actors: &[Actor]| actors.iter().all(|actor| actor.share.shoved == Vec3::zeros());
+        if are_still(actors) {
+            return;
+        }
+        for _ in 0..LONGEST_ROW {
+            self.neighbours.refill(actors.iter().enumerate().filter_map(|(index, actor)| actor.as_shoved(index)));
+            for_each(actors, |index, actor| {
+                actor.yield_to_shoved(shover, solids, &self.neighbours.find(index, actor.pawn.body.position));
+            });
+            if are_still(actors) {
+                break;
+            }
+        }
+        for _ in 0..=LONGEST_ROW {
+            let bodies = actors.iter().enumerate().filter_map(|(index, actor)| actor.as_neighbours(index).next());
+            self.neighbours.refill(bodies);
+            for_each(actors, |index, actor| actor.stop_short_of_bodies(solids, (&self.neighbours, index)));
+            if are_still(actors) {
+                break;
+            }
+        }
     }
 
     /// One whose own time runs fast decides and moves in several rounds.
@@ -38,21 +81,23 @@ impl Simulation {
         self.refill_roster();
         let (actors, solids) = (&mut self.population.actors, self.colliders.solids());
         for actor in actors.iter_mut() {
-            let rounds = if actor.is_active() && !actor.is_at_rest(solids) { actor.time_scale.ceil() } else { 0.0 };
-            actor.share =
-                StepShare { rounds: rounds as u8, dt: dt * actor.time_scale / rounds, from: actor.pawn.body.position };
+            let rests = actor.is_at_rest(solids) && !self.steps.is_multiple_of(STEPS_AT_REST);
+            let rounds = if actor.is_active() && !rests { actor.time_scale.ceil() } else { 0.0 };
+            let (dt, from) = (dt * actor.time_scale / rounds, actor.pawn.body.position);
+            actor.share = StepShare { rounds: rounds as u8, dt, from, ..actor.share };
             actor.entered.clear();
         }
         self.traffic.refill(actors.iter().map(|actor| actor.way.filter(|_| actor.is_enabled())), self.time, dt);
         let level = (solids, &self.roster);
         for round in 0..actors.iter().map(|actor| actor.share.rounds).max().unwrap_or(0) {
-            self.neighbours.refill(actors.iter().enumerate().filter_map(|(index, actor)| actor.as_neighbour(index)));
+            self.neighbours.refill(actors.iter().enumerate().flat_map(|(index, actor)| actor.as_neighbours(index)));
             for_each(actors, |index, actor| {
                 if round < actor.share.rounds {
-                    let ways = (self.navmeshes.of(&actor.config, &self.navigation), &self.traffic, &self.neighbours);
+                    let ways = (self.navmeshes.of(&actor.config, &self.navigation), &self.traffic);
                     let neighbours = self.neighbours.find(index, actor.pawn.body.position);
-                    actor.decide(level, &neighbours, ways, &self.turns, actor.share.dt);
-                    actor.act(level, &neighbours, actor.share.dt);
+                    let others = (&neighbours[..], &self.neighbours, index);
+                    actor.decide(level, others, ways, &self.turns, actor.share.dt);
+                    actor.act(level, others, actor.share.dt);
                 }
             });
             actors.iter_mut().for_each(|actor| self.turns.take_requests(actor.id(), &mut actor.turn_requests));

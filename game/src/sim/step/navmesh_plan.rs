@@ -6,7 +6,7 @@ use crate::{
     sim::{
         actor::CharacterConfig,
         collision::{Blocked, MovingPlatform, Resting, Restless, Solids, StillLevel},
-        level::framework::Piece,
+        level::{Moving, Shuttle, Trigger, framework::Piece},
         motor::Motor,
         moves::{
             Jump,
@@ -82,7 +82,10 @@ impl NavmeshPlan {
 
     pub(crate) fn source(&self, Layout { level, markers }: &Layout, size: Size, profile: AgentProfile) -> Sources {
         let (drawing, limits) = (self.drawing.clone(), self.settings.limits());
-        Sources { level: level.clone(), drawing, size, limits, markers: markers.clone(), profile }
+        let mut markers = markers.clone();
+        // A player has to go to the trigger.
+        markers.platforms.retain(|platform| !platform.is_on_call || size.blocked() == Blocked::Enemies);
+        Sources { level: level.clone(), drawing, size, limits, markers, profile }
     }
 
     /// For a level with no character.
@@ -106,19 +109,38 @@ impl Layout {
     }
 }
 
-/// The platforms that are going to and fro, or round.
+/// The platforms that are going to and fro, or round, and the lifts that enemies can call.
 fn restless(solids: Solids, pieces: &[Piece]) -> Restless {
     let mut restless = Restless::default();
     for piece in pieces.iter().filter(|piece| piece.is_enabled) {
         let Some((travel, platform)) = piece.travel().zip(piece.platform) else { continue };
-        if !travel.is_endless || travel.furthest == Isometry::identity() && !travel.is_spinning {
+        if travel.furthest == Isometry::identity() && !travel.is_spinning {
             continue;
         }
-        restless.bodies.push(piece.id);
-        if !travel.is_spinning && travel.furthest.rotation.angle() < 0.01 {
+        restless.bodies.extend(travel.is_endless.then_some(piece.id));
+        if !travel.is_spinning
+            && travel.furthest.rotation.angle() < 0.01
+            && (travel.is_endless || is_on_call(piece, pieces))
+        {
             let origins = [platform.start, platform.start * travel.furthest].map(|end| end.translation.vector);
-            restless.platforms.extend(MovingPlatform::of(solids, piece.id, origins));
+            let mut own =
+                MovingPlatform::of(solids, piece.id, origins).filter(|own| travel.is_endless || own.is_a_lift());
+            own.iter_mut().for_each(|own| own.is_on_call = !travel.is_endless);
+            restless.platforms.extend(own);
         }
     }
     restless
+}
+
+/// Whether it moves on a signal, which a trigger that enemies can work sends again and again.
+fn is_on_call(piece: &Piece, pieces: &[Piece]) -> bool {
+    let mut triggers = pieces.iter().filter(|own| own.is_enabled).filter_map(|own| own.get::<Trigger>());
+    piece.get::<Shuttle>().is_some_and(|shuttle| *shuttle.script.moves == Moving::OnSignal)
+        && triggers.any(|trigger| {
+            let Trigger { once, team, on_enter, .. } = trigger.script;
+            trigger.is_armed()
+                && !**once
+                && team.trim() != "player"
+                && on_enter.iter().any(|wire| *wire.target == piece.id)
+        })
 }

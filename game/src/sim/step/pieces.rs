@@ -5,11 +5,14 @@ use crate::{
     data::Name,
     math::Isometry,
     sim::{
-        Id, Signal,
+        Id, Signal, SignalKind,
         actor::{Events, Population},
         character::Roster,
         collision::{ColliderEdit, Colliders, KEEPS_OUT},
-        level::framework::{AnyPiece, Piece, PieceContext, PieceOutputs, SensorVisit},
+        level::{
+            Shuttle,
+            framework::{AnyPiece, Piece, PieceContext, PieceOutputs, SensorVisit},
+        },
     },
 };
 
@@ -90,6 +93,20 @@ impl Pieces {
         self.move_colliders(colliders, ColliderEdit::Drive);
         self.apply_outputs(colliders);
         self.hold_weapons(population, &drawn_weapons);
+    }
+
+    /// Sends lifts where agents have called them.
+    pub fn answer_calls(&mut self, population: &Population, events: &mut Events) {
+        for actor in population.actors.iter().filter(|actor| actor.share.rounds > 0) {
+            let Some((lift, to_second_stop)) = actor.way.as_ref().and_then(|way| way.call) else { continue };
+            if self.get(lift).and_then(Piece::get::<Shuttle>).is_some_and(|shuttle| shuttle.is_open() != to_second_stop)
+            {
+                let signal =
+                    Signal::new(actor.id(), lift, if to_second_stop { SignalKind::On } else { SignalKind::Off });
+                self.deliver(&[signal]);
+                events.signals.push(signal);
+            }
+        }
     }
 
     fn search(&self, id: Id) -> Result<usize, usize> {

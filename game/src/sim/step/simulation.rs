@@ -49,6 +49,9 @@ impl Simulation {
         if dt > 0.0 {
             self.ride(dt);
             self.move_characters(dt);
+            if !self.pieces.all.is_empty() {
+                self.pieces.answer_calls(&self.population, &mut events);
+            }
             self.resolve_hits(dt);
             self.sense_volumes();
             self.push_loose_bodies(dt, &mut events);
@@ -58,7 +61,7 @@ impl Simulation {
             for Actor { config, pawn, .. } in
                 self.population.actors.iter_mut().filter(|actor| actor.presence == Presence::Waiting)
             {
-                pawn.body.find_floor(config.world(self.colliders.solids(), &self.roster, &[]).around);
+                pawn.body.find_floor(config.world(self.colliders.solids(), &self.roster).around);
             }
         }
         spread_news(&mut self.population.actors);

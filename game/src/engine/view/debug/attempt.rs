@@ -35,6 +35,7 @@ pub mod palette {
             "slide" | "crouch" => Color::opaque(205, 225, 90),
             "ladder" => Color::opaque(205, 150, 95),
             "ride" => Color::opaque(255, 235, 150),
+            "push" => Color::opaque(130, 225, 190),
             _ => Color::opaque(240, 240, 240),
         }
     }

@@ -406,7 +406,8 @@ impl Brain {
                 self.agent.go_to(Some(point), speed, 0.0);
                 if let Some(is_there) = self.agent.outcome(now.pawn.body.position).filter(|_| !self.has_reported) {
                     self.has_reported = true;
-                    now.events.push(if is_there { Event::Arrived } else { Event::CannotArrive });
+                    let report = if is_there { Event::Arrived } else { Event::CannotArrive };
+                    now.events.extend((is_there || !self.agent.is_held_up()).then_some(report));
                 }
             }
             Some(Order::Follow(node)) => {

@@ -5,7 +5,7 @@ use crate::{
     settings::prelude::*,
     sim::{
         Id, LevelEvent, Signal, Wire,
-        actor::{Actor, Events, Population, Prefab},
+        actor::{Actor, Crowding, Events, Population, Prefab},
         character::{Pawn, Request, Roster, Target},
         collision::Solids,
         motor::Motor,
@@ -146,15 +146,17 @@ impl PieceContext<'_> {
             |ahead| {
                 let mut living =
                     self.population.actors.iter().filter(|actor| actor.is_enabled() && actor.pawn.is_alive());
-                let is_squeezed = |actor: &Actor| actor.would_be_squeezed(ahead, self.dt);
+                let crowding = |actor: &Actor| actor.crowding(&self.population.actors, ahead, self.dt);
                 match when_blocked {
                     WhenBlocked::Stop => {
                         is_blocked = ahead.jams_a_loose_body()
                             || living.any(|actor| {
-                                is_squeezed(actor) || actor.would_be_struck_in_flight((ahead, self.roster), self.dt)
+                                crowding(actor).is_some()
+                                    || actor.would_be_struck_in_flight((ahead, self.roster), self.dt)
                             });
                     }
-                    WhenBlocked::Crush => crushed.extend(living.filter(|actor| is_squeezed(actor)).map(Actor::id)),
+                    WhenBlocked::Crush => crushed
+                        .extend(living.filter(|actor| crowding(actor) == Some(Crowding::Squeezed)).map(Actor::id)),
                     WhenBlocked::SqueezeOut => {}
                 }
             },

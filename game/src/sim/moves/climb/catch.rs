@@ -117,8 +117,9 @@ impl Move for Catch {
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<VaultRun> {
         let (body, motor) = (&me.pawn.body, world.around.motor);
         let Some(assets) = me.assets else { return Start::Pass };
-        let probed =
-            |heading: Vec3| VaultRun::probed(assets, Stance { yaw: yaw_of(heading), ..Stance::of(body) }, body, world);
+        let probed = |heading: Vec3| {
+            VaultRun::probed(assets, Stance { yaw: yaw_of(heading), ..Stance::of(body) }, body, world)?.with_room(world)
+        };
         if cue.asks_for::<Self>() {
             return match probed(heading(&me.pawn.commands).unwrap_or(forward(body.yaw))) {
                 _ if body.mode != Mode::Falling || me.pawn.is_busy() => {

@@ -20,6 +20,9 @@ const PUSH: f32 = 1.2;
 /// A heading is toward a face if the cosine between them is more than this.
 pub(crate) const SQUARE_ENOUGH: f32 = 0.62;
 
+/// The reason for refusing a hold that another body has.
+pub(crate) const OCCUPIED: &str = "occupied";
+
 /// How far from a face the axis of a body is that holds on to it.
 pub(crate) fn stand_off(motor: &Motor) -> f32 {
     *motor.radius + 0.03
@@ -41,6 +44,9 @@ pub(crate) fn check_room(from: Vec3, place: Vec3, world: &World) -> Result<(), R
     let (solids, capsule) = (world.around.solids, |feet| world.around.motor.capsule(feet).shrunk(0.01));
     let on_the_way =
         || solids.slide(capsule(from).shrunk(0.1), (place - from).try_normalize(1e-4)?, (place - from).norm());
+    if let Some(other) = world.around.body_at(place) {
+        return Err(Refused::by(world.name_of_body(&other), OCCUPIED, "is in the way"));
+    }
     let (height, width) = (*world.around.motor.height, 2.0 * *world.around.motor.radius);
     solids.overlap(capsule(place)).or_else(on_the_way).map_or(Ok(()), |hit| {
         let rest = format_args!("leaves no room to hold on; the body needs {height:.2} by {width:.2} m");
@@ -107,6 +113,12 @@ impl Grip {
                     return false;
                 }
             }
+        }
+        let wanted = place + self.offset.value - body.position;
+        let allowed = world.around.offset_among_bodies(body.position, wanted);
+        if allowed != wanted {
+            let feet = Some(body.position + allowed).filter(|&feet| fits(feet)).unwrap_or(body.position);
+            self.offset = Spring::at(feet - place);
         }
         let yaw = body.yaw + turn_between(body.yaw, yaw_of(-normal)) * easing(12.0, dt);
         body.climb(place + self.offset.value, turn_between(0.0, yaw), dt);

@@ -7,5 +7,5 @@ pub(crate) mod ladder;
 mod run_up;
 
 pub use catch::Catch;
-pub(crate) use grip::{Grip, SQUARE_ENOUGH, check_room, heading, let_go, stand_off};
+pub(crate) use grip::{Grip, OCCUPIED, SQUARE_ENOUGH, check_room, heading, let_go, stand_off};
 pub(crate) use run_up::RunUp;

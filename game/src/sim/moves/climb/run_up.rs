@@ -22,7 +22,7 @@ pub(crate) struct RunUp {
 impl RunUp {
     /// `place` is where the feet are to be, at that height or above it.
     pub fn step(&mut self, body: &mut Body, place: Vec3, world: &World, dt: f32) -> Progress {
-        let (around, offset) = (world.around.alone(), flat(place - body.position));
+        let (around, offset) = (world.around, flat(place - body.position));
         let (is_near, heading) = (offset.norm() < NEAR_ENOUGH, flat_direction(offset));
         if is_near && body.position.y > place.y - 0.01 {
             return Progress::Done;
@@ -42,7 +42,7 @@ impl RunUp {
 
     /// How it goes and where it ends, if it gets there. `place` is given the height of the feet.
     pub fn rehearsed(mut body: Body, place: impl Fn(f32) -> Vec3, world: &World) -> Option<(Self, Vec3)> {
-        let mut own = Self::default();
+        let (mut own, world) = (Self::default(), &World { around: world.around.alone(), ..*world });
         loop {
             let place = place(body.position.y);
             match own.step(&mut body, place, world, 1.0 / 60.0) {

@@ -13,7 +13,7 @@ pub use loader::Loader;
 pub use moves::Moves;
 pub(crate) use moves::SavedMoves;
 pub(crate) use passage::Launch;
-pub use passage::{Gap, Passage};
+pub use passage::{Gap, LinkRules, Passage};
 pub(crate) use slot::{AnyMove, MoveSlot};
 pub use traits::{Action, Answer, Cue, Move, MoveMut, MoveRef, NoAction, Passive, Progress, Start};
 pub use world::World;

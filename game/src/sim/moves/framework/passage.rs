@@ -31,6 +31,31 @@ pub struct Passage {
     pub(crate) launch: Launch,
 }
 
+/// How enemies weigh the links of a move, and share one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LinkRules {
+    /// What crossing one counts as on top of its length, in metres of walking.
+    pub cost: f32,
+    /// How many may be on one at once. They go the same way, in a file, so the action must stop for the body ahead.
+    pub capacity: u8,
+    /// Whether its way down is a fall, which may hurt.
+    pub is_a_fall: bool,
+}
+
+impl Default for LinkRules {
+    fn default() -> Self {
+        Self { cost: 0.0, capacity: 1, is_a_fall: true }
+    }
+}
+
+impl LinkRules {
+    /// For a move that keeps hold or keeps to the ground, and that any number can follow each other in.
+    pub fn in_file() -> Self {
+        Self { capacity: u8::MAX, is_a_fall: false, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Launch {
     /// Press at once.

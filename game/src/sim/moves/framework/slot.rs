@@ -1,7 +1,7 @@
 //! One move of one character, with its type hidden.
 
 use super::{
-    Action, Answer, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World,
+    Action, Answer, Cue, Gap, LinkRules, Loader, Move, MoveMut, MoveRef, Passage, Progress, Start, World,
     asset::{SharedAssets, with_assets},
 };
 use crate::{
@@ -34,6 +34,7 @@ pub(crate) trait AnyMove: Any + Debug + Send + Sync {
     fn family(&self) -> Name;
     fn starts_in_the_air(&self) -> bool;
     fn link_reach(&self) -> f32;
+    fn link_rules(&self) -> LinkRules;
     fn far_landings(&self, pawn: &Pawn, world: &World) -> Vec<Vec3>;
     fn clone_box(&self) -> Box<dyn AnyMove>;
     /// A copy that remembers nothing.
@@ -111,6 +112,10 @@ impl<M: Move> AnyMove for MoveSlot<M> {
 
     fn far_landings(&self, pawn: &Pawn, world: &World) -> Vec<Vec3> {
         self.script.far_landings(self.view(pawn), world)
+    }
+
+    fn link_rules(&self) -> LinkRules {
+        self.script.link_rules()
     }
 
     fn clone_box(&self) -> Box<dyn AnyMove> {

@@ -1,6 +1,6 @@
 //! The two seams that every move is built on.
 
-use super::{Gap, Loader, Passage, World};
+use super::{Gap, LinkRules, Loader, Passage, World};
 use crate::{
     data::Data,
     math::Vec3,
@@ -69,6 +69,11 @@ pub trait Move: Clone + Debug + Send + 'static {
     /// does not let the move begin waits at the link for five seconds, and then looks for another way.
     fn passage(&self, _me: MoveRef<Self>, gap: &Gap, _world: &World) -> Option<Passage> {
         Some(Passage::running(Self::NAME, gap))
+    }
+
+    /// What its links cost, and how many may be on one.
+    fn link_rules(&self) -> LinkRules {
+        LinkRules::default()
     }
 
     /// Return `Some(self)` here if it implements [`Passive`].

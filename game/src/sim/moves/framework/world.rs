@@ -6,7 +6,7 @@ use crate::{
         Id,
         character::{Pawn, Roster, Target},
         clips::Rig,
-        collision::{Blocked, NodeName, shapes::Hit},
+        collision::{Blocked, Neighbour, NodeName, shapes::Hit},
         motor::Surroundings,
     },
 };
@@ -32,6 +32,11 @@ impl<'a> World<'a> {
     /// What a designer calls a node that could be a [target](Self::target).
     pub fn name_of_node(&self, node: Id) -> NodeName {
         self.roster.name(node).map_or_else(|| self.around.solids.name_of(node), |name| NodeName::new(name, node))
+    }
+
+    /// What a designer calls the character that a body is of.
+    pub fn name_of_body(&self, body: &Neighbour) -> NodeName {
+        self.roster.at(body.index).map(|target| self.name_of_node(target.node)).unwrap_or_default()
     }
 
     /// A node as a target, unless it is dead, disabled or gone. It may be a character, a collider, a node that has a tag, or

@@ -9,7 +9,7 @@ use crate::{
         clips::{Performance, Posed, Posture},
         motor::Mode,
         moves::framework::{
-            Action, Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Passive, Progress, Start, World,
+            Action, Cue, Gap, LinkRules, Loader, Move, MoveMut, MoveRef, Passage, Passive, Progress, Start, World,
         },
     },
 };
@@ -70,6 +70,10 @@ impl Move for Crouch {
         true
     }
 
+    fn link_rules(&self) -> LinkRules {
+        LinkRules::in_file()
+    }
+
     fn far_landings(&self, me: MoveRef<Self>, world: &World) -> Vec<Vec3> {
         Duct::exits(&me.pawn.body, *self.height, world)
     }
@@ -119,9 +123,9 @@ impl Action<Crouch> for Creeping {
     }
 
     fn step(&mut self, me: MoveMut<Crouch>, world: &World, dt: f32) -> Progress {
+        me.pawn.body.resize(world.around, *me.script.height);
+        let Some(heading) = self.0.heading(me.pawn, world) else { return self.0.outcome() };
         let body = &mut me.pawn.body;
-        body.resize(world.around, *me.script.height);
-        let Some(heading) = self.0.heading(body, world, dt) else { return self.0.outcome() };
         body.velocity = in_time(body.velocity, *me.state, body, world.around);
         self.0.go(body, heading * *me.script.speed, world, dt);
         // Its stride goes by what it is asked.

@@ -1,15 +1,15 @@
 //! Finds the way through a place that is too low to stand in, and follows it.
 
 use crate::{
+    flood::Flood,
     math::{DOWN, UP, Vec3, flat, flat_direction, forward, left_of, turned, yaw_of},
     sim::{
-        character::Refused,
+        character::{Pawn, Refused},
         collision::shapes::{Capsule, Hit},
         motor::{Body, Drive},
         moves::framework::{Gap, Passage, Progress, World},
     },
 };
-use fyrox::fxhash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -22,10 +22,6 @@ const CELL: f32 = 0.2;
 const MOST_CELLS: usize = 900;
 /// Two ways out are one if they are nearer than this, in metres.
 const SAME_EXIT: f32 = 1.5;
-/// It pushes past other bodies after getting nowhere for this many seconds, and turns back after twice as many.
-const LONGEST_STALL: f32 = 1.0;
-/// Coming this many metres nearer than ever is getting somewhere. Being pushed to and fro is not.
-const HEADWAY: f32 = 0.05;
 
 /// A lowered body that feels its way.
 struct Feeler<'a> {
@@ -38,8 +34,6 @@ struct Feeler<'a> {
 struct Cell {
     place: [i32; 2],
     feet: Vec3,
-    /// The index of the one that it was reached from.
-    parent: Option<usize>,
     /// Of its way, in cells.
     length: u16,
     /// Whether its way has been low.
@@ -52,10 +46,9 @@ pub(crate) struct Duct {
     corners: VecDeque<Vec3>,
     /// Where it has been, unless it has turned back already.
     trail: Option<Vec<Vec3>>,
-    stalled: f32,
-    /// The nearest that it has been to the next corner, in metres.
+    /// Whether its last step got nowhere.
     #[serde(default)]
-    nearest: Option<f32>,
+    is_stopped: bool,
 }
 
 impl Feeler<'_> {
@@ -130,18 +123,13 @@ impl Feeler<'_> {
 
     /// Every way out, nearest first, by a flood that keeps to where it is low once it is past the mouth.
     fn flood(&self, start: Vec3, heading: Vec3) -> Vec<Vec<Vec3>> {
-        let first = Cell { place: [0, 0], feet: start, parent: None, length: 1, has_been_in: false };
-        let (mut cells, mut seen) = (vec![first], FxHashSet::from_iter([first.place]));
-        let mut exits: Vec<usize> = Vec::new();
-        for index in 0..MOST_CELLS {
-            let Some(&Cell { place: [ahead, left], feet, length, has_been_in, .. }) = cells.get(index) else { break };
+        let first = Cell { place: [0, 0], feet: start, length: 1, has_been_in: false };
+        let (mut flood, mut ways) = (Flood::new(first, first.place, MOST_CELLS), Vec::<Vec<Vec3>>::new());
+        while let Some(Cell { place: [ahead, left], feet, length, has_been_in }) = flood.visit_next() {
             let (can_stand, is_near) = (self.can_stand(feet), flat(feet - start).norm() < APPROACH);
-            if can_stand
-                && has_been_in
-                && !is_near
-                && exits.iter().all(|&exit| (cells[exit].feet - feet).norm() > SAME_EXIT)
-            {
-                exits.push(index);
+            let is_new = || ways.iter().filter_map(|way| way.last()).all(|exit| (exit - feet).norm() > SAME_EXIT);
+            if can_stand && has_been_in && !is_near && is_new() {
+                ways.push(flood.way().map(|cell| cell.feet).collect());
             }
             if can_stand && (has_been_in || !is_near) || f32::from(length) * CELL > LONGEST {
                 continue;
@@ -149,22 +137,18 @@ impl Feeler<'_> {
             for [on, aside] in [[1, 0], [0, 1], [0, -1], [-1, 0]] {
                 let (place, offset) =
                     ([ahead + on, left + aside], (heading * on as f32 + left_of(heading) * aside as f32) * CELL);
-                if !seen.contains(&place)
-                    && let Ok(next) = self.step(feet, offset)
+                if !flood.has(&place)
+                    && let Ok(feet) = self.step(feet, offset)
                 {
-                    seen.insert(place);
-                    let (length, has_been_in) = (length + 1, has_been_in || !can_stand);
-                    cells.push(Cell { place, feet: next, parent: Some(index), length, has_been_in });
+                    flood.add(
+                        Cell { place, feet, length: length + 1, has_been_in: has_been_in || !can_stand },
+                        place,
+                        0.0,
+                    );
                 }
             }
         }
-        let way = |exit: usize| {
-            let back = std::iter::successors(Some(cells[exit]), |cell| Some(cells[cell.parent?]));
-            let mut way = Vec::from_iter(back.map(|cell| cell.feet));
-            way.reverse();
-            way
-        };
-        exits.into_iter().map(way).collect()
+        ways
     }
 }
 
@@ -186,12 +170,7 @@ impl Duct {
         });
         let no_way_out =
             || Refused::new("no_landing", format!("There is no room to stand up again within {LONGEST:.0} m"));
-        Ok(Self {
-            corners: corners.ok_or_else(no_way_out)?.into(),
-            trail: Some(vec![feet]),
-            stalled: 0.0,
-            nearest: None,
-        })
+        Ok(Self { corners: corners.ok_or_else(no_way_out)?.into(), trail: Some(vec![feet]), is_stopped: false })
     }
 
     /// Where the ways through what is ahead of a body come out.
@@ -223,34 +202,31 @@ impl Duct {
         self.corners.len() == 1
     }
 
-    /// The way to go now, unless it is through or has given up. One who has turned back stops as soon as it can stand.
-    pub fn heading(&mut self, body: &Body, world: &World, dt: f32) -> Option<Vec3> {
+    /// The way to go now, unless it is through or has given up. It turns back if the place that it is bound for has become its
+    /// start, and then stops as soon as it can stand. Bound for nowhere, it goes on until it is stopped.
+    pub fn heading(&mut self, pawn: &Pawn, world: &World) -> Option<Vec3> {
+        let (body, end) = (&pawn.body, pawn.commands.bound_for);
         let near =
             |corner: &Vec3, left: usize| flat(corner - body.position).norm() < if left > 1 { 1.5 * CELL } else { 0.1 };
         while self.corners.front().is_some_and(|corner| near(corner, self.corners.len())) {
             let passed = self.corners.pop_front();
             self.trail.iter_mut().for_each(|trail| trail.extend(passed));
-            self.nearest = None;
         }
-        let distance = flat(self.corners.front()? - body.position).norm();
-        let is_nearer = self.nearest.is_none_or(|nearest| distance < nearest - HEADWAY);
-        self.nearest = if is_nearer { Some(distance) } else { self.nearest };
-        self.stalled = match self.stalled {
-            stalled if !is_nearer => stalled + dt,
-            stalled if stalled >= LONGEST_STALL => LONGEST_STALL,
-            _ => 0.0,
+        let exit = *self.corners.back()?;
+        let is_home = |trail: &mut Vec<Vec3>| {
+            end.zip(trail.first()).is_some_and(|(end, home)| (end - home).norm() < (end - exit).norm())
         };
-        if let Some(trail) = self.trail.take_if(|_| self.stalled >= 2.0 * LONGEST_STALL) {
-            (self.corners, self.stalled, self.nearest) = (trail.into_iter().rev().collect(), 0.0, None);
+        if let Some(trail) = self.trail.take_if(is_home) {
+            self.corners = trail.into_iter().rev().collect();
         }
-        let is_out = self.trail.is_none() && !body.is_kept_low(world.around);
-        flat_direction(self.corners.front()? - body.position).filter(|_| self.stalled < 2.0 * LONGEST_STALL && !is_out)
+        let is_over = self.trail.is_none() && !body.is_kept_low(world.around) || self.is_stopped && end.is_none();
+        flat_direction(self.corners.front()? - body.position).filter(|_| !is_over)
     }
 
     /// Moves a body for one step.
-    pub fn go(&self, body: &mut Body, velocity: Vec3, world: &World, dt: f32) {
-        let around = if self.stalled >= LONGEST_STALL { world.around.alone() } else { world.around };
-        body.step(around, Drive::new(velocity, flat_direction(velocity).map(yaw_of)), dt);
+    pub fn go(&mut self, body: &mut Body, velocity: Vec3, world: &World, dt: f32) {
+        body.step(world.around, Drive::new(velocity, flat_direction(velocity).map(yaw_of)), dt);
+        self.is_stopped = body.velocity.norm() < 0.01;
     }
 }
 

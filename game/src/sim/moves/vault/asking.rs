@@ -138,9 +138,12 @@ pub(crate) fn attempt<M: Vaults>(me: MoveRef<M>, stance: Stance, world: &World) 
     let mut attempt = probe(world.around.solids, world.around.motor, assets, stance);
     let mirrored = attempt.plan.as_ref().filter(|_| me.pawn.leading_foot == Foot::Left);
     attempt.plan = mirrored.and_then(|plan| plan.mirrored(assets, world.around.solids)).or(attempt.plan);
-    let veto = attempt.plan.as_ref().and_then(|plan| me.pawn.veto_on(M::NAME).or(me.pawn.veto_on(plan.name())));
-    if let Some(cause) = veto {
-        (attempt.plan, attempt.record.verdict) = (None, Err(Refusal::Vetoed { cause: cause.to_owned() }));
+    let refusal = attempt.plan.as_ref().and_then(|plan| {
+        let veto = me.pawn.veto_on(M::NAME).or(me.pawn.veto_on(plan.name()));
+        veto.map(|cause| Refusal::Vetoed { cause: cause.to_owned() }).or_else(|| plan.check_for_bodies(world).err())
+    });
+    if let Some(refusal) = refusal {
+        (attempt.plan, attempt.record.verdict) = (None, Err(refusal));
     }
     attempt
 }

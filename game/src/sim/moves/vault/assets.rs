@@ -13,6 +13,7 @@ use crate::{
         collision::shapes::Capsule,
         moves::{
             framework::{Asset, Loader},
+            low::Crouch,
             vault::probing::{LANDING_INSET, Purpose},
         },
     },
@@ -31,6 +32,8 @@ pub struct VaultAssets {
     pub(super) purpose: Purpose,
     /// The name of the action that goes over an obstacle.
     pub(super) action: &'static str,
+    /// That of a character who can crouch.
+    pub(super) crouched_height: Option<f32>,
     /// For each clip that can be used, its row in the table.
     rows: Vec<usize>,
     /// After those of the rows come the mirror images of some.
@@ -70,12 +73,23 @@ impl VaultAssets {
         (*settings.limits.reach, *settings.limits.max_mantle_height) = (reach, heights[1]);
         (*settings.carry_speed, *settings.play_rate, *settings.max_play_rate) = (false, 1.0, 1.15);
         let crosses_lips = moves.iter().any(|row| *row.kind == VaultKind::Vault);
-        Self::read(&settings, Purpose::Onto { crosses_lips }, ("vault", setting), loader)
+        let widest_lip = if crosses_lips { LANDING_INSET } else { 0.0 };
+        Self::read(&settings, Purpose::Onto { widest_lip }, ("vault", setting), loader)
     }
 
     /// The same, for tops that may have a slot of up to some width in them.
     pub fn bridging(mut self, width: f32) -> Self {
         *self.settings.measure.spacing = width;
+        self
+    }
+
+    /// The same, crossing lips of up to some width if it crosses any.
+    pub fn crossing_lips(mut self, width: f32) -> Self {
+        if let Purpose::Onto { widest_lip } = &mut self.purpose
+            && *widest_lip > 0.0
+        {
+            *widest_lip = width;
+        }
         self
     }
 
@@ -96,7 +110,11 @@ impl VaultAssets {
             Some((index, loader.share(clip)))
         });
         let (rows, clips) = moves.unzip();
-        let mut assets = Self { settings: settings.clone(), purpose, action, rows, clips, mirrors: Vec::new() };
+        let crouched_height =
+            loader.script::<Crouch>().filter(|own| *own.enabled).map(|own| own.height.max(2.0 * *loader.motor.radius));
+        let crouched_height = crouched_height.filter(|height| height < &loader.motor.height);
+        let mut assets =
+            Self { settings: settings.clone(), purpose, action, crouched_height, rows, clips, mirrors: Vec::new() };
         for (index, row) in assets.rows.iter().map(|&row| &settings.moves[row]).enumerate() {
             let clip = loader.optional_clip(&format!("{}_mirrored", *row.clip));
             let mirror =

@@ -21,6 +21,7 @@ impl VaultPlan {
         if let Some(shift) = self.shift(time) {
             posed.shift(&rig.skeleton, rig.hips, turned(self.root(time).1) * shift);
         }
+        self.bend_low(rig, solids, time, posed);
         for ((arm, span), side) in rig.arms.into_iter().zip(&self.chosen.hands).zip([1.0, -1.0]) {
             if let Some(span) = span.as_ref().filter(|span| time < span.end + HAND_FADE) {
                 // A hand that was drawn toward a hold beyond its reach would stop dead as the arm straightened.
@@ -50,6 +51,21 @@ impl VaultPlan {
             }
             posed.keep_out(&rig.skeleton, to_toes, solids, 0.02);
             posed.keep_out(&rig.skeleton, leg, solids, 0.07);
+        }
+    }
+
+    /// The back takes a part of a stoop, and the knees the rest.
+    fn bend_low(&self, rig: &Rig, solids: Solids, time: f32, posed: &mut Posed) {
+        /// In radians for each metre.
+        const BEND: f32 = 1.3;
+        let stoop = self.stoop(time);
+        if stoop > 0.0 {
+            let (head, ankles) = (posed.position(rig.head), rig.legs.map(|leg| posed.tip(leg)));
+            posed.turn(&rig.skeleton, rig.spine, Quat::new(left_of(forward(self.stance.yaw)) * BEND * stoop));
+            let bowed = posed.position(rig.head) - head;
+            posed.shift(&rig.skeleton, rig.hips, DOWN * (stoop + bowed.y) - flat(bowed) / 3.0);
+            rig.legs.into_iter().zip(ankles).for_each(|(leg, ankle)| posed.reach(&rig.skeleton, leg, ankle));
+            rig.keep_head_clear(Capsule::sphere(posed.position(rig.spine), 0.0), solids, posed);
         }
     }
 

@@ -6,15 +6,15 @@ use super::{
     pace::{Pace, solve},
 };
 use crate::{
-    math::{UP, Vec3, flat, forward, mix, place, standing, turned},
+    math::{DOWN, UP, Vec3, flat, forward, mix, place, progress, standing, turned},
     sim::{
         Id,
         character::{VaultKind, VaultTargets},
         clips::{Clip, Span, Warp, WarpTarget},
         collision::{Motion, Solids, shapes::Capsule},
         moves::{
-            framework::Asset,
-            vault::probing::{Purpose, Stance},
+            framework::{Asset, World},
+            vault::probing::{Purpose, Refusal, Stance},
         },
     },
 };
@@ -48,6 +48,9 @@ pub struct VaultPlan {
     /// Whether the trunk is moved to suit the body's proportions.
     #[serde(default)]
     is_fitted: bool,
+    /// The body's height at the end of a mantle that has no room to stand up.
+    #[serde(default)]
+    pub(super) crouched_height: Option<f32>,
     /// It takes the place of the rates, in a vault that carries a run through.
     pub(super) pace: Option<Pace>,
     /// Whether its clip ends in the air, with a fall to the landing still to come.
@@ -102,6 +105,7 @@ impl VaultPlan {
             along_face,
             margin,
             is_fitted,
+            crouched_height: None,
             pace,
             drops,
             action,
@@ -115,6 +119,21 @@ impl VaultPlan {
         Self { is_fitted, ..self }
     }
 
+    pub(super) fn crouched(self, crouched_height: Option<f32>) -> Self {
+        Self { crouched_height, ..self }
+    }
+
+    /// How much lower than the clip has it the head is at a clip time, so as to stay within a crouch.
+    pub(super) fn stoop(&self, time: f32) -> f32 {
+        let (Some(height), tuck) = (self.crouched_height, &self.chosen.tuck) else { return 0.0 };
+        let after = tuck.partition_point(|(own, _)| *own < time).clamp(1, tuck.len() - 1);
+        let [(start, from), (end, to)] =
+            [after - 1, after].map(|index| (tuck[index].0, tuck[index].1[0].center().y + tuck[index].1[0].radius));
+        let crown =
+            self.root(time).0.y + mix(from, to, progress(start, end, time)) + self.shift(time).unwrap_or_default().y;
+        (crown - self.targets.land.y - height + 0.02).max(0.0)
+    }
+
     /// How far the trunk is moved at a clip time, seen from the root, if at all.
     pub(super) fn shift(&self, time: f32) -> Option<Vec3> {
         self.chosen.fit.at(time).filter(|_| self.is_fitted)
@@ -124,7 +143,8 @@ impl VaultPlan {
     pub(super) fn mirrored(&self, kit: &VaultAssets, solids: Solids) -> Option<Self> {
         let face = (self.obstacle, self.along_face);
         let mut plan = Self::over(kit, kit.mirror_of(&self.chosen)?, self.stance, face, self.targets, self.margin)
-            .fitted(self.is_fitted);
+            .fitted(self.is_fitted)
+            .crouched(self.crouched_height);
         plan.pace = plan.pace.filter(|_| !self.drops || self.pace.is_some());
         (!plan.is_blocked(solids, plan.start..plan.end())).then_some(plan)
     }
@@ -141,6 +161,12 @@ impl VaultPlan {
             let [from, to] = sweep.times.map(|time| velocity * (self.seconds_to(time.max(now)) - elapsed));
             solids.slide_among_still(sweep.shape.moved(from), sweep.direction * sweep.length + to - from).is_some()
         })
+    }
+
+    /// The probe sees no characters, so one that leaves no room at the landing is looked for afterwards.
+    pub(super) fn check_for_bodies(&self, world: &World) -> Result<(), Refusal> {
+        let barring = world.around.body_barring(self.targets.land);
+        barring.map_or(Ok(()), |body| Err(Refusal::LandingBlocked { node: world.name_of_body(&body) }))
     }
 
     /// Over the obstacle or onto it.
@@ -236,7 +262,10 @@ impl VaultPlan {
             let [from, to] = [&pair[0], &pair[1]].map(|(time, parts)| {
                 let (position, yaw) = self.root(*time);
                 let frame = standing(self.shift(*time).map_or(position, |shift| position + turned(yaw) * shift), yaw);
-                parts.map(|part| Capsule { ends: part.ends.map(|end| place(&frame, end)), ..part })
+                let mut parts = parts.map(|part| Capsule { ends: part.ends.map(|end| place(&frame, end)), ..part });
+                let ([trunk @ .., _knees], stoop) = (&mut parts, DOWN * self.stoop(*time));
+                trunk.iter_mut().for_each(|part| *part = part.moved(stoop));
+                parts
             });
             let times = [pair[0].0, pair[1].0];
             (0..PARTS.len()).filter_map(move |part| {

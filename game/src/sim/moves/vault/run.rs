@@ -10,7 +10,9 @@ use crate::{
         motor::{Body, Drive, Mode, Surroundings},
         moves::{
             framework::{Action, Move, MoveMut, MoveRef, Progress, World},
-            vault::probing::{FIRST_FALLING_SPEED, Refusal, Stance, fall_to_landing, probe, standing_room},
+            vault::probing::{
+                FIRST_FALLING_SPEED, ProbeOptions, Refusal, Stance, fall_to_landing, landing_room, probe_with,
+            },
         },
     },
 };
@@ -25,6 +27,8 @@ const SQUARING: f32 = 0.2;
 const TURNING_ABOUT: f32 = 0.4;
 /// A fall that has not reached the ground after this many seconds is the motor's.
 const LONGEST_FALL: f32 = 1.5;
+/// One who climbs down stands within this many metres of the height at which the climb up would end.
+const SAME_GROUND: f32 = 0.45;
 
 /// A vault or a mantle under way. It can be the action of any move, and another action can pass its calls on to it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,6 +83,8 @@ impl<M: Move> Action<M> for VaultRun {
             return Progress::Failed;
         }
         self.elapsed += dt;
+        me.pawn.commands.landing =
+            Some(if self.course == Course::Backward { self.plan.stance.feet } else { self.plan.targets.land });
         match self.course {
             Course::Forward => self.go_forward(me.pawn, world.around, dt),
             Course::Backward => self.go_backward(&mut me.pawn.body, world.around, dt),
@@ -103,6 +109,9 @@ impl<M: Move> Action<M> for VaultRun {
             body.release(forward(stance.yaw) * speed + DOWN * body.velocity.y.abs());
         } else if body.mode == Mode::Flying {
             body.release(flat(body.velocity).cap_magnitude(LEAST_EXIT_SPEED) + UP * body.velocity.y.min(0.0));
+        }
+        if let Some(height) = self.plan.crouched_height.filter(|_| self.plan.stoop(self.clip_time()) > 0.0) {
+            body.lower_to(height);
         }
     }
 
@@ -136,16 +145,33 @@ impl<M: Move> Action<M> for VaultRun {
 impl VaultRun {
     /// Probes from a stance, for a body that is there but may face another way.
     pub fn probed(assets: &VaultAssets, stance: Stance, body: &Body, world: &World) -> Result<Self, Refusal> {
-        let attempt = probe(world.around.solids, world.around.motor, assets, stance);
+        Self::probed_with(assets, stance, ProbeOptions::default(), body, world)
+    }
+
+    /// The same for a move that knows something of the edge already.
+    pub fn probed_with(
+        assets: &VaultAssets,
+        stance: Stance,
+        options: ProbeOptions,
+        body: &Body,
+        world: &World,
+    ) -> Result<Self, Refusal> {
+        let attempt = probe_with(world.around.solids, world.around.motor, assets, stance, options);
         let plan = attempt.record.verdict.and(attempt.plan.ok_or(Refusal::Unable))?;
         Ok(Self { turn: turn_between(stance.yaw, body.yaw), ..Self::new(plan, world.around.solids) })
     }
 
-    /// The same mantle the other way, for a body that stands on the top: it turns about, and lowers itself to the
-    /// stance that was probed from. None if it is no mantle.
+    /// The same, unless another body leaves no room at its landing.
+    pub fn with_room(self, world: &World) -> Result<Self, Refusal> {
+        self.plan.check_for_bodies(world).map(|()| self)
+    }
+
+    /// The same climb the other way, for a body that stands where it leads: that turns about, and lowers itself to the
+    /// stance that was probed from. None if the body is on other ground.
     pub fn backward(self, body: &Body) -> Option<Self> {
-        let drift = body.position - self.plan.root(self.plan.windows()[1].end).0;
-        (self.plan.kind() == VaultKind::Mantle).then_some(Self { drift, course: Course::Backward, ..self })
+        let drift = body.position - self.plan.root(self.turning_time()).0;
+        let is_there = (body.position.y - self.plan.targets.land.y).abs() < SAME_GROUND;
+        is_there.then_some(Self { drift, course: Course::Backward, ..self })
     }
 
     /// Where it goes.
@@ -198,7 +224,7 @@ impl VaultRun {
         let yaw = yaw + self.turn * left(self.elapsed);
         if self.elapsed < TURNING_ABOUT && body.mode == Mode::Walking {
             let toward = root + (body.position - root) * left(self.elapsed) / left(self.elapsed - dt).max(1e-4);
-            body.follow(around.alone(), toward, yaw, dt);
+            body.follow(around, toward, yaw, dt);
             self.drift = body.position - root;
         } else {
             body.fly(root + self.drift * left(self.elapsed - TURNING_ABOUT), yaw, dt);
@@ -214,7 +240,12 @@ impl VaultRun {
         if self.course != Course::Backward {
             return self.plan.clip_time(self.elapsed);
         }
-        (self.plan.windows()[1].end - (self.elapsed - TURNING_ABOUT).max(0.0)).max(self.plan.start)
+        (self.turning_time() - (self.elapsed - TURNING_ABOUT).max(0.0)).max(self.plan.start)
+    }
+
+    /// The clip time that the way down begins at: on the top, or beyond a lip.
+    fn turning_time(&self) -> f32 {
+        self.plan.windows()[if self.plan.kind() == VaultKind::Mantle { 1 } else { 2 }].end
     }
 
     fn is_obstructed(&self, around: Surroundings) -> bool {
@@ -231,7 +262,7 @@ impl VaultRun {
             return obstacle_gone || is_taken() || plan.is_blocked(solids, time - LOOK_AHEAD..time);
         }
         (obstacle_gone && time < plan.windows()[1].end)
-            || solids.overlap(standing_room(around.motor, plan.targets.land)).is_some()
+            || solids.overlap(landing_room(around.motor, plan.targets.land, plan.crouched_height)).is_some()
             || plan.is_blocked(solids, time..time + LOOK_AHEAD)
     }
 }

@@ -66,7 +66,9 @@ fn cells(
     // Recast's filter of ledges is left out. With erosion, it would take away every plank and stepping stone.
     field.filter_walkable_low_height_spans(height);
     let mut cells = field.into_compact(height, climb)?;
-    drop_ladders(&mut cells, climb.max((2.0 * grade / cell_height) as u16 + 2));
+    // Cells that are large beside a tread have up to one more riser between them than the steepest slope rises.
+    let steepest = (2.0 * grade + size.step).min(4.0 * grade);
+    drop_ladders(&mut cells, climb.max((steepest / cell_height) as u16 + 2));
     Ok(cells)
 }
 

@@ -2,19 +2,20 @@
 
 mod agent;
 mod avoidance;
-mod following;
-mod gridlock;
 mod lifts;
 mod link_turns;
-mod off_mesh_recovery;
+mod local_search;
+mod moving_floors;
 mod orca;
-mod recovery;
+mod progress;
+mod reservations;
 mod ride;
 mod right_of_way;
+mod stalls;
 mod traffic;
 mod walking;
 
 pub use agent::NavAgent;
 pub(crate) use agent::TravelContext;
-pub(crate) use off_mesh_recovery::OffMeshRecovery;
+pub(crate) use local_search::LocalWalk;
 pub(crate) use traffic::{Traffic, Way};

@@ -1,6 +1,6 @@
 //! Optimal reciprocal collision avoidance, after van den Berg, Guy, Lin and Manocha (2011), with no allocation.
 //!
-//! Each neighbour allows half the plane of velocities. The answer is the allowed velocity nearest to the wanted one.
+//! Each neighbour and each wall allows half the plane of velocities. The answer is the allowed velocity nearest to the wanted one.
 
 use crate::sim::collision::MOST_NEIGHBOURS;
 use fyrox::core::arrayvec::ArrayVec;
@@ -10,8 +10,9 @@ use glam::Vec2;
 const HORIZON: f32 = 0.6;
 const PARTING: f32 = 0.2;
 const PARALLEL: f32 = 1e-5;
+pub(super) const MOST_WALLS: usize = 3;
 
-pub(super) type HalfPlanes = ArrayVec<HalfPlane, MOST_NEIGHBOURS>;
+pub(super) type HalfPlanes = ArrayVec<HalfPlane, { MOST_NEIGHBOURS + MOST_WALLS }>;
 
 /// The velocities whose part along a unit normal is at least some speed.
 #[derive(Clone, Copy, Debug)]
@@ -47,30 +48,37 @@ impl HalfPlane {
         Self { normal, least: velocity.dot(normal) + if depth > 0.0 { depth / 2.0 } else { depth } }
     }
 
+    /// For a wall that may be neared at up to some speed.
+    pub fn wall(normal: Vec2, most: f32) -> Self {
+        Self { normal, least: -most }
+    }
+
     fn violation(&self, velocity: Vec2) -> f32 {
         self.least - velocity.dot(self.normal)
     }
 }
 
-/// Where no velocity is allowed, it is the one whose worst violation is least.
-pub(super) fn solve(planes: &[HalfPlane], wanted: Vec2, top_speed: f32) -> Vec2 {
+/// Where no velocity is allowed, it is the one whose worst violation is least. The first planes are `walls`, and always hold.
+pub(super) fn solve(planes: &[HalfPlane], walls: usize, wanted: Vec2, top_speed: f32) -> Vec2 {
     let (failed, mut best) = match optimize(planes, Objective::Nearest(wanted), top_speed) {
         Ok(best) => return best,
         Err(failure) => failure,
     };
     let mut worst = 0.0;
-    for (index, plane) in planes.iter().enumerate().skip(failed) {
+    for (index, plane) in planes.iter().enumerate().skip(failed.max(walls)) {
         if plane.violation(best) <= worst {
             continue;
         }
         // The velocities that violate an earlier plane no more than this one.
-        let bisectors = planes[..index].iter().filter_map(|earlier| {
+        let bisectors = planes[walls..index].iter().filter_map(|earlier| {
             let (normal, length) = (earlier.normal - plane.normal).normalize_and_length();
             (length > PARALLEL).then(|| HalfPlane { normal, least: (earlier.least - plane.least) / length })
         });
-        if let Ok(found) =
-            optimize(&HalfPlanes::from_iter(bisectors), Objective::FurthestAlong(plane.normal), top_speed)
-        {
+        if let Ok(found) = optimize(
+            &HalfPlanes::from_iter(planes[..walls].iter().copied().chain(bisectors)),
+            Objective::FurthestAlong(plane.normal),
+            top_speed,
+        ) {
             (best, worst) = (found, plane.violation(found));
         }
     }
@@ -127,7 +135,7 @@ mod tests {
             let plane = |_| HalfPlane::avoiding(own, random_vector(random, 2.0), random_vector(random, 3.0), 0.8);
             let planes = HalfPlanes::from_iter((0..count).map(plane));
             let worst = |velocity| planes.iter().map(|plane| plane.violation(velocity)).fold(0.0, f32::max);
-            let answer = solve(&planes, wanted, 3.5);
+            let answer = solve(&planes, 0, wanted, 3.5);
             assert!(answer.length() < 3.501);
             let grid = (0..71 * 71).map(|index| Vec2::new((index / 71) as f32, (index % 71) as f32) / 10.0 - 3.5);
             for other in grid.filter(|other| other.length() <= 3.5) {
@@ -138,12 +146,24 @@ mod tests {
     }
 
     #[test]
+    fn no_crush_presses_it_into_a_wall() {
+        let random = &mut rand_pcg::Pcg32::seed_from_u64(3);
+        for _ in 0..500 {
+            let walls = [Vec2::X, -Vec2::X].map(|normal| HalfPlane::wall(normal, 0.1));
+            let plane =
+                |_| HalfPlane::avoiding(Vec2::ZERO, random_vector(random, 0.7), random_vector(random, 3.0), 0.8);
+            let planes = HalfPlanes::from_iter(walls.into_iter().chain((0..5).map(plane)));
+            assert!(solve(&planes, 2, random_vector(random, 3.0), 3.5).x.abs() < 0.101);
+        }
+    }
+
+    #[test]
     fn two_who_both_keep_to_their_planes_do_not_meet_within_the_horizon() {
         let random = &mut rand_pcg::Pcg32::seed_from_u64(2);
         for _ in 0..2000 {
             let [offset, one, other] = [2.0, 3.0, 3.0].map(|most| random_vector(random, most));
             let chosen = [(one, offset, other), (other, -offset, one)]
-                .map(|(own, offset, others)| solve(&[HalfPlane::avoiding(own, offset, others, 0.8)], own, 100.0));
+                .map(|(own, offset, others)| solve(&[HalfPlane::avoiding(own, offset, others, 0.8)], 0, own, 100.0));
             let gaps = (0..=60).map(|step| (offset + (chosen[1] - chosen[0]) * HORIZON * step as f32 / 60.0).length());
             assert!(gaps.fold(f32::MAX, f32::min) > 0.799 || offset.length() <= 0.8, "{offset} {one} {other}");
         }

@@ -2,18 +2,18 @@
 //! one who set out first. The other waits behind, steps aside, or goes back until it can. One who is making way has
 //! the rank of the one that it makes way for, so the rule clears a whole corridor.
 
-use super::{Traffic, Way, traffic::Rank};
+use super::{
+    TravelContext, Way,
+    traffic::{Precedence, Rank},
+};
 use crate::{
     math::{Vec3, flat, flat_direction, left_of},
     sim::{
         collision::Neighbour,
-        motor::{Body, Surroundings},
-        navigation::mesh::{Spot, Surface, nearest_along},
+        navigation::mesh::{Spot, nearest_along},
     },
 };
 
-/// Most meetings sort themselves out, so it is only after this many seconds that it claims its right of way.
-pub(super) const RIGHT_OF_WAY_DELAY: f32 = 0.25;
 /// The gap that a queue keeps, and that is left beside a lane, in metres.
 const GAP: f32 = 0.2;
 /// Goals this near to each other are one place.
@@ -25,9 +25,7 @@ const PRESSED_WITHIN: f32 = 1.2;
 
 /// An agent among the others.
 pub(super) struct Meeting<'a> {
-    pub body: &'a Body,
-    pub around: Surroundings<'a>,
-    pub traffic: &'a Traffic,
+    pub now: &'a TravelContext<'a>,
     pub own: &'a Way,
 }
 
@@ -50,33 +48,36 @@ impl Meeting<'_> {
     }
 
     pub fn goes_before(&self, other: &Way) -> bool {
-        let is_plain = |way: &Way| way.rank.lacks_turn && way.rank.remove == 0;
+        let is_plain = |way: &Way| way.rank.precedence == Precedence::Walking && way.rank.remove == 0;
         self.leads(other).filter(|_| is_plain(self.own) && is_plain(other)).unwrap_or(self.own.rank <= other.rank)
     }
 
+    /// The way of the character at an index, if that follows these rules.
+    pub fn agent(&self, index: usize) -> Option<&Way> {
+        self.now.traffic.way(index).filter(|way| !way.is_of_a_player)
+    }
+
     pub fn beside(&self) -> impl Iterator<Item = (&Neighbour, Option<&Way>)> {
-        let beside =
-            self.around.neighbours.iter().filter(|other| (other.position.y - self.body.position.y).abs() < 1.0);
-        beside.map(|other| (other, self.traffic.way(other.index)))
+        let beside = self
+            .now
+            .world
+            .around
+            .neighbours
+            .iter()
+            .filter(|other| (other.position.y - self.now.pawn.body.position.y).abs() < 1.0);
+        beside.map(|other| (other, self.agent(other.index)))
     }
 
     /// Those that it would run into within some way, going in a direction.
     pub fn ahead(&self, heading: Vec3, within: f32) -> impl Iterator<Item = (&Neighbour, Option<&Way>)> {
         self.beside().filter(move |(other, _)| {
-            let (offset, room) = (flat(other.position - self.body.position), *self.around.motor.radius + other.radius);
+            let (offset, room) = (
+                flat(other.position - self.now.pawn.body.position),
+                *self.now.world.around.motor.radius + other.radius,
+            );
             offset.dot(&heading) > 0.0
                 && offset.dot(&left_of(heading)).abs() < room + GAP / 2.0
                 && offset.norm() < room + within
-        })
-    }
-
-    /// Whether a velocity would shove somebody who follows no rule, such as the player.
-    pub fn would_shove(&self, velocity: Vec3) -> bool {
-        self.beside().any(|(other, way)| {
-            let offset = flat(other.position - self.body.position);
-            way.is_none()
-                && offset.norm() < *self.around.motor.radius + other.radius + 0.05
-                && velocity.dot(&offset) > 0.01
         })
     }
 
@@ -85,25 +86,32 @@ impl Meeting<'_> {
         self.beside().all(|(_, way)| way.is_none_or(|way| self.leads(way) != Some(false)))
     }
 
-    /// Whether no agent nearby is getting anywhere. One who is idle, or steps aside, only mills about.
-    pub fn are_all_stalled(&self) -> bool {
-        let mills_about = |way: &Way| way.rank.since.is_infinite() || way.rank.remove > 0 && !way.is_retreating;
-        self.beside().all(|(_, way)| way.is_none_or(|way| way.is_stalled || mills_about(way)))
-    }
-
-    /// Whether it has run into an agent who ought to make way for it.
-    pub fn is_owed_way(&self, heading: Vec3) -> bool {
-        self.ahead(heading, 2.0 * GAP).any(|(_, way)| way.is_some_and(|way| self.goes_before(way)))
+    /// The least stall of those just ahead who are going its way, or are nearer to its goal.
+    pub fn stall_of_queue(&self, within: f32) -> Option<f32> {
+        let is_followed = |way: &&Way| way.heading.dot(&self.own.heading) > 0.0 || self.leads(way) == Some(false);
+        let ahead = self.ahead(self.own.heading, within).filter_map(|(_, way)| way);
+        // One who is not first at a link stops short of it, wherever the first is.
+        let nearer = self
+            .beside()
+            .filter_map(|(_, way)| way)
+            .filter(|way| self.own.is_waiting && self.leads(way) == Some(false));
+        // One who is making way is not getting on, whatever it says.
+        ahead
+            .filter(is_followed)
+            .chain(nearer)
+            .filter(|way| way.rank.remove == 0)
+            .map(|way| way.stalled)
+            .reduce(f32::min)
     }
 
     /// Whether it has come up to somebody who waits for its goal too, or who stands on that.
     pub fn is_in_queue(&self, heading: Vec3) -> bool {
-        let (radius, speed) = (*self.around.motor.radius, self.body.velocity.norm());
-        let stopping = speed * speed / (2.0 * *self.around.motor.acceleration);
+        let (radius, speed) = (*self.now.world.around.motor.radius, self.now.pawn.body.velocity.norm());
+        let stopping = speed * speed / (2.0 * *self.now.world.around.motor.acceleration);
         self.ahead(heading, GAP + stopping).any(|(other, way)| {
             let is_on_goal = |(goal, _): (Vec3, f32)| (goal - other.position).norm() < radius + other.radius;
             let is_square =
-                flat_direction(other.position - self.body.position).is_some_and(|to| to.dot(&heading) > 0.6);
+                flat_direction(other.position - self.now.pawn.body.position).is_some_and(|to| to.dot(&heading) > 0.6);
             let stays = other.velocity.norm() < 0.3
                 && self.own.goal.is_some_and(is_on_goal)
                 && self.own.goal.map(|(goal, _)| goal) == self.own.destination;
@@ -111,16 +119,18 @@ impl Meeting<'_> {
         })
     }
 
-    /// What it must do for the first of those whose way it is in, and the rank that gives it. `leaves` is the direction in
+    /// What it must do for the first of those whose way it is in, and that one's way. `leaves` is the direction in
     /// which it is freely going anyway.
-    pub fn yielding(&self, surface: &Surface, spot: Spot, leaves: Option<Vec3>) -> Option<(Yielding, Rank)> {
-        let (feet, radius) = (self.body.position, *self.around.motor.radius);
-        let lanes = self.beside().filter_map(|(other, way)| {
-            let [corner, next] = way?.lane?;
-            Some((way?, [other.position, corner, next], other.radius))
+    pub fn yielding(&self, spot: Spot, leaves: Option<Vec3>) -> Option<(Yielding, &Way)> {
+        let (feet, radius) = (self.now.pawn.body.position, *self.now.world.around.motor.radius);
+        let lanes = self.beside().filter_map(|(other, _)| {
+            let is_an_ally = || self.now.world.roster.at(other.index).is_some_and(|own| !self.now.pawn.can_hurt(own));
+            let way = self.now.traffic.way(other.index).filter(|way| !way.is_of_a_player || is_an_ally())?;
+            let [corner, next] = way.lane?;
+            Some((way, [other.position, corner, next], other.radius))
         });
         // One who waits at a link may be too far away to be a neighbour.
-        let claims = self.traffic.claims_near(feet, 4.0);
+        let claims = self.now.traffic.claims_near(feet, 4.0);
         let claims = claims.map(|(way, claim)| (way, [claim.ends[0], claim.ends[1], claim.ends[1]], claim.radius));
         let in_the_way = lanes
             .chain(claims)
@@ -150,19 +160,26 @@ impl Meeting<'_> {
         let is_taken = |place: Vec3| {
             let stays_there = |(other, way): (&Neighbour, Option<&Way>)| {
                 flat(other.position - place).norm() < other.radius
-                    && way.is_some_and(|way| way.is_stalled && way.rank.remove > 0)
+                    && way.is_some_and(|way| way.stalled > 0.5 && way.rank.remove > 0)
             };
-            self.own.is_stalled && self.beside().any(stays_there)
+            self.own.stalled > 0.5 && self.beside().any(stays_there)
         };
-        let yielding = match places.into_iter().find(|&place| surface.is_straight(spot, place) && !is_taken(place)) {
+        let yielding = match places
+            .into_iter()
+            .find(|&place| self.now.navmesh.surface.is_straight(spot, place) && !is_taken(place))
+        {
             _ if flat(nearest - feet).norm() > room + GAP / 2.0 => Yielding::Stand,
             Some(place) => Yielding::Aside(place),
-            None if way.claim.is_none() && flat(feet - from).norm() > room + PRESSED_WITHIN => Yielding::Stand,
-            None if self.leads(way).is_some() => {
+            None if way.claim.is_none() && !way.is_of_a_player && flat(feet - from).norm() > room + PRESSED_WITHIN => {
+                Yielding::Stand
+            }
+            // Going before the other is no help if they are bound for one place, or if that is only stepping aside itself.
+            None if self.leads(way).is_some() || way.claim.is_none() && way.heading.dot(&heading) < 0.5 => {
                 Yielding::Aside(feet + flat_direction(feet - from).unwrap_or(heading) * radius)
             }
+            None if way.rank.since == f64::NEG_INFINITY => Yielding::Aside(feet + heading),
             None => way.destination.map_or(Yielding::Stand, Yielding::Before),
         };
-        Some((yielding, Rank { remove: way.rank.remove + 1, ..way.rank }))
+        Some((yielding, way))
     }
 }

@@ -49,7 +49,7 @@ impl Abilities {
 impl AgentProfile {
     /// Lends it a body and a world in which it is alone.
     pub(super) fn alone<T>(&self, solids: Solids, work: impl FnOnce(&mut Pawn, &World) -> T) -> T {
-        let around = Surroundings::new(&self.motor, solids, &[]);
+        let around = Surroundings::new(&self.motor, solids);
         let world = World { around, rig: self.rig.as_ref(), roster: &Roster::default() };
         work(&mut Pawn::new(Id::NONE, Body::at(Default::default(), 0.0), 1, 0), &world)
     }

@@ -49,6 +49,11 @@ impl Crossing {
         matches!(self.launch, Launch::Run(_))
     }
 
+    /// It is bound for its start from now on.
+    pub fn turn_back(&mut self) {
+        std::mem::swap(&mut self.link.start, &mut self.link.end);
+    }
+
     /// The commands of one step, or none once it is over.
     pub fn advance(&mut self, pawn: &Pawn, motor: &Motor, dt: f32) -> Option<Commands> {
         let commands = if pawn.is_led() { Commands::default() } else { self.drive(&pawn.body, motor, dt)? };
@@ -101,9 +106,8 @@ impl Crossing {
             _ => steered(*motor.run_speed),
         };
         let presses = Vec::from_iter(presses.then_some(Press::Move(if is_leaping { Jump::NAME } else { link.by })));
-        // Whoever steps onto its landing now must not knock it into the gap.
-        let has_right_of_way = !grounded && self.launch != Launch::Fall;
-        Some(Commands { velocity, facing, presses, has_right_of_way, ..Commands::default() })
+        let landing = (!grounded).then_some(link.end);
+        Some(Commands { velocity, facing, presses, landing, ..Commands::default() })
     }
 
     /// Whether feet at a position are as near the end as those that have got across.

@@ -1,11 +1,11 @@
 //! Finds links. It looks across each border for other ground, and asks the moves whether they get there.
 
-use super::{AgentProfile, DROP, Link, LinkLimits, can_walk_on, crossing::rehearse};
+use super::{AgentProfile, DROP, Link, LinkLimits, PUSH, can_walk_on, crossing::rehearse};
 use crate::{
     math::{DOWN, UP, Vec3, flat, flat_direction, left_of, turn_between, turned, yaw_of},
     sim::{
         character::Pawn,
-        collision::Solids,
+        collision::{Blocked, LooseBody, Solids},
         motor::Body,
         moves::framework::{Gap, Launch, Moves, Passage, World},
         navigation::{
@@ -211,6 +211,29 @@ impl LinkGenerator<'_> {
                 links.push(Link { start: rounded(link.start), end: rounded(link.end), ..link });
             }
         }
+        if !is_crossed && self.can_push_through(start, end, world) {
+            links.push(Link { action: PUSH, by: PUSH, start: rounded(start), end: rounded(end) });
+        }
+    }
+
+    /// Whether all that is in the way of a walk is loose, and light enough.
+    fn can_push_through(&self, start: Vec3, end: Vec3, world: &World) -> bool {
+        /// The newtons that a kilogram takes to slide, with some to spare.
+        const FRICTION: f32 = 7.0;
+        let Some(loose) = self.solids.loose().filter(|_| self.size.blocked() == Blocked::Enemies) else { return false };
+        let (motor, mut around) = (world.around.motor, world.around);
+        let hit = flat_direction(end - start)
+            .and_then(|heading| loose.cast(motor.capsule(start), heading, (end - start).norm()));
+        let is_light = |body: LooseBody| body.mass * FRICTION <= *motor.push_force;
+        around.solids = around.solids.without_loose();
+        let mut walk = std::iter::successors(Some(Body::at(motor.resting_place(around.solids, start), 0.0)), |body| {
+            let mut next = *body;
+            next.follow(around, body.position + flat(end - body.position).cap_magnitude(0.15), 0.0, 1.0);
+            (next.is_standing() && !self.is_kept_out(next.position, world)).then_some(next)
+        })
+        .take(((end - start).norm() / 0.15) as usize + 4);
+        hit.and_then(|hit| LooseBody::of(self.solids, hit.collider)).is_some_and(is_light)
+            && walk.any(|body| (body.position - end).norm() < 0.15)
     }
 
     fn is_kept_out(&self, feet: Vec3, world: &World) -> bool {

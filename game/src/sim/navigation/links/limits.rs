@@ -34,8 +34,10 @@ settings! {
         duck: bool = true,
         /// It climbs ladders. This needs Ladder Climb.
         ladder: bool = true,
-        /// It rides lifts and platforms that go to and fro by themselves.
+        /// It rides lifts and platforms that go to and fro by themselves, and calls a lift that a Trigger would send for it.
         ride: bool = true,
+        /// It pushes loose bodies out of a way that they block.
+        push: bool = true,
     }
 }
 
@@ -51,6 +53,7 @@ impl LinkKinds {
             "slide" | "crouch" => *self.duck,
             "ladder" => *self.ladder,
             "ride" => *self.ride,
+            "push" => *self.push,
             _ => true,
         }
     }

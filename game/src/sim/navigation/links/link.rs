@@ -6,11 +6,7 @@ use crate::{
     math::{Vec3, flat_direction, left_of},
     sim::{
         character::Pawn,
-        motor::Motor,
-        moves::{
-            climb::ladder::LadderClimb,
-            framework::{Move, Moves},
-        },
+        moves::framework::{LinkRules, Moves},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -19,8 +15,11 @@ use serde::{Deserialize, Serialize};
 pub(crate) const DROP: Name = "drop";
 /// And of the one on which a lift does the work.
 pub(crate) const RIDE: Name = "ride";
-/// What the wait for a lift counts as, in metres of walking.
+/// And of a walk that pushes loose bodies out of the way.
+pub(crate) const PUSH: Name = "push";
+/// What the wait for a lift, and a push, count as in metres of walking.
 const WAIT: f32 = 15.0;
+const PUSHING: f32 = 5.0;
 
 /// A way from one place on the navmesh to another that is not a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +41,7 @@ impl Link {
     pub(crate) fn is_open_to(&self, pawn: &Pawn, moves: &Moves, kinds: &LinkKinds) -> bool {
         let (Self { action, by, .. }, is_free) = (*self, |name| pawn.veto_on(name).is_none());
         kinds.allows(action)
-            && (by == DROP || by == RIDE || moves.index_of(by).is_some() && is_free(action) && is_free(by))
+            && ([DROP, RIDE, PUSH].contains(&by) || moves.index_of(by).is_some() && is_free(action) && is_free(by))
     }
 
     pub(crate) fn direction(&self) -> Vec3 {
@@ -55,14 +54,19 @@ impl Link {
         Some(offset.dot(&direction)).filter(|&lead| lead > 0.0 && offset.dot(&left_of(direction)).abs() < 0.4)
     }
 
-    /// The most health that a fall on the way can cost.
-    pub(crate) fn harm(&self, motor: &Motor) -> u32 {
-        let is_carried = self.by == RIDE || self.by == LadderClimb::NAME;
-        if is_carried { 0 } else { motor.damage_of_fall(self.start.y - self.end.y) }
+    /// What its move says of it.
+    pub(crate) fn rules(&self, moves: &Moves) -> LinkRules {
+        let own = moves.slots.iter().find(|slot| slot.name() == self.by).map(|slot| slot.link_rules());
+        own.unwrap_or(LinkRules { is_a_fall: self.by == DROP, ..LinkRules::default() })
     }
 
     /// What crossing it counts as, in metres of walking.
     pub(crate) fn cost(&self) -> f32 {
-        (self.end - self.start).norm() + if self.by == RIDE { WAIT } else { 1.0 }
+        (self.end - self.start).norm()
+            + match self.by {
+                RIDE => WAIT,
+                PUSH => PUSHING,
+                _ => 1.0,
+            }
     }
 }

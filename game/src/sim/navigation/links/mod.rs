@@ -16,7 +16,7 @@ pub(crate) use generation::LinkGenerator;
 pub(crate) use limits::LinkLimits;
 pub use limits::{LinkKind, LinkKinds};
 pub use link::Link;
-pub(crate) use link::{DROP, RIDE};
+pub(crate) use link::{DROP, PUSH, RIDE};
 pub(crate) use markers::Markers;
 pub use markers::{NavLink, NoLinks};
 pub(crate) use platform_link::PlatformLink;

@@ -1,6 +1,6 @@
 //! Whether a character can cross a link from where it is.
 
-use super::{AgentProfile, Crossing, DROP, Link, RIDE, crossing::rehearse};
+use super::{AgentProfile, Crossing, DROP, Link, PUSH, RIDE, crossing::rehearse};
 use crate::{
     math::{Vec3, yaw_of},
     sim::{
@@ -40,7 +40,7 @@ pub(crate) fn proven(
 impl AgentProfile {
     /// The feet's path over a link from a standstill, unless it cannot be crossed.
     pub fn arc(&self, solids: Solids, link: &Link) -> Option<Vec<Vec3>> {
-        if link.by == RIDE {
+        if link.by == RIDE || link.by == PUSH {
             return Some(vec![link.start, link.end]);
         }
         self.alone(solids, |pawn, world| {

@@ -180,6 +180,18 @@ impl Surface {
 
     /// The triangle that such a walk ends in.
     pub(crate) fn face_after_walk(&self, from: Spot, to: Vec3) -> Option<Face> {
+        self.walk(from, to).ok()
+    }
+
+    /// The ends of the border that such a walk leaves the surface by, which has the surface on its left.
+    #[inline]
+    pub(crate) fn border_crossed(&self, from: Spot, to: Vec3) -> Option<[Vec3; 2]> {
+        let (face, edge) = self.walk(from, to).err()?;
+        Some([edge, (edge + 1) % 3].map(|corner| self.corners(face)[usize::from(corner)]))
+    }
+
+    /// The error is the last triangle, and its edge.
+    fn walk(&self, from: Spot, to: Vec3) -> Result<Face, (Face, u8)> {
         let mut face = from.face;
         for _ in 0..self.count() {
             // A lane is an edge. Asking about all three at once spares the processor its wrong guesses.
@@ -190,7 +202,7 @@ impl Surface {
             let (before, after, least) = (side(from.point), side(to), 2.5e-5 * (along_x * along_x + along_z * along_z));
             let leaves = after.cmplt(Vec4::ZERO) & (after * after).cmpgt(least) & before.cmpgt(after);
             if !leaves.any() {
-                return Some(face);
+                return Ok(face);
             }
             let shares = Vec4::select(leaves, before / (before - after), Vec4::INFINITY);
             let share = shares.min_element();
@@ -198,16 +210,18 @@ impl Surface {
                 (shares.cmpeq(Vec4::splat(share)).bitmask().trailing_zeros() as u8, from.point.lerp(&to, share));
             let beyond = |gate: &SharedEdge| flat(crossing - gate.ends[0]).dot(&flat(crossing - gate.ends[1]));
             face = match self.linked_tiles[face.linked_tile as usize].across(face.triangle, edge) {
-                Across::Border => return None,
+                Across::Border => return Err((face, edge)),
                 Across::Whole(face) => face,
                 Across::Parts => {
                     let gates = self.gates(face).iter().filter(|gate| gate.edge == edge);
-                    let gate = gates.min_by(|a, b| beyond(a).total_cmp(&beyond(b)))?;
-                    (beyond(gate) < 0.03 * flat(gate.ends[1] - gate.ends[0]).norm()).then_some(gate.to)?
+                    let gate = gates.min_by(|a, b| beyond(a).total_cmp(&beyond(b)));
+                    gate.filter(|gate| beyond(gate) < 0.03 * flat(gate.ends[1] - gate.ends[0]).norm())
+                        .ok_or((face, edge))?
+                        .to
                 }
             };
         }
-        None
+        Err((face, 0))
     }
 
     /// The point of a triangle that is nearest as seen from above.

@@ -1,5 +1,7 @@
 //! A navmesh with its links, how it follows the level, and paths over it.
 
+mod costs;
+mod following;
 mod funnel;
 mod goal;
 mod live;
@@ -11,6 +13,7 @@ mod settings;
 mod tests;
 mod update;
 
+pub(crate) use costs::{Obstacle, RouteCosts};
 pub use goal::Goal;
 pub use live::LiveNavmesh;
 pub(crate) use live::SavedLiveNavmesh;

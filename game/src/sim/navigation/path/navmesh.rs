@@ -1,6 +1,6 @@
 //! The navmesh of one body size at one moment, and routes over it.
 
-use super::{Route, Search, Step, search::Exit};
+use super::{Route, RouteCosts, Search, Step, search::Exit};
 use crate::{
     math::{Vec3, flat},
     sim::{
@@ -96,24 +96,18 @@ impl Navmesh {
 
     /// A route to a point, or to the nearest point to it that can be reached.
     pub fn route(&self, from: Vec3, to: Vec3, kinds: &LinkKinds) -> Route {
-        self.route_by(from, to, &|link| kinds.allows(link.action), &|_| Some(0.0))
+        self.route_by(from, to, RouteCosts::plain(&|link| kinds.allows(link.action)))
     }
 
     /// The same between spots of one island.
     pub fn route_between(&self, from: Spot, to: Spot, kinds: &LinkKinds) -> Route {
         let mut steps = Vec::with_capacity(8);
-        let complete = self.search(&|link| kinds.allows(link.action), &|_| Some(0.0)).add_steps(from, to, &mut steps);
+        let complete =
+            self.search(RouteCosts::plain(&|link| kinds.allows(link.action))).add_steps(from, to, &mut steps);
         Route { steps: steps.into(), complete }
     }
 
-    /// `is_able` goes by a link's kind alone. `congestion_cost` is what one costs on top of its length, or none if it is closed.
-    pub(crate) fn route_by(
-        &self,
-        from: Vec3,
-        to: Vec3,
-        is_able: &dyn Fn(&Link) -> bool,
-        congestion_cost: &dyn Fn(&Link) -> Option<f32>,
-    ) -> Route {
+    pub(crate) fn route_by(&self, from: Vec3, to: Vec3, costs: RouteCosts) -> Route {
         let surface = &self.surface;
         let on_surface = surface.under(from);
         let Some(start) = on_surface.or_else(|| self.way_on(from)) else { return Route::default() };
@@ -121,16 +115,24 @@ impl Navmesh {
         let wanted = surface.locate(to, 0.6, [2.5, 0.6]);
         // Without this, a search for what is out of reach would go over the whole level.
         let (home, goal) = (surface.island(start.face), wanted.map(|end| surface.island(end.face)));
-        let others = if goal == Some(home) { FxHashSet::default() } else { self.islands_from(home, goal, is_able) };
+        let others =
+            if goal == Some(home) { FxHashSet::default() } else { self.islands_from(home, goal, costs.is_able) };
         let is_reachable = |island| island == home || others.contains(&island);
         let wanted = wanted.filter(|_| goal.is_some_and(is_reachable));
         let nearest = || surface.best(to, is_reachable, |offset| offset.norm());
         let Some(end) = wanted.or_else(|| Some(surface.inset(nearest()?, 0.1))) else { return Route::default() };
 
-        let mut steps = Vec::with_capacity(8);
-        steps.extend(on_surface.is_none().then(|| Step::Walk(surface.inset(start, 0.3).point)));
-        let complete = self.search(is_able, congestion_cost).add_steps(start, end, &mut steps) && wanted.is_some();
-        Route { steps: steps.into(), complete }
+        let route_at = |costs| {
+            let mut steps = Vec::with_capacity(8);
+            steps.extend(on_surface.is_none().then(|| Step::Walk(surface.inset(start, 0.3).point)));
+            let complete = self.search(costs).add_steps(start, end, &mut steps) && wanted.is_some();
+            Route { steps: steps.into(), complete }
+        };
+        let route = route_at(costs);
+        // The search enters each polygon once, so it may go far round only to meet an obstacle after all.
+        let met = costs.of_obstacles_on(from, &route);
+        let plain = (met > 0.0).then(|| route_at(RouteCosts { obstacles: &[], ..costs }));
+        plain.filter(|plain| costs.of_obstacles_on(from, plain) <= met).unwrap_or(route)
     }
 
     /// Where a route from off the navmesh joins it. Going down is easy, and going up is not.
@@ -139,12 +141,8 @@ impl Navmesh {
         self.surface.best(from, |_| true, effort)
     }
 
-    fn search<'a>(
-        &'a self,
-        is_able: &'a dyn Fn(&Link) -> bool,
-        congestion_cost: &'a dyn Fn(&Link) -> Option<f32>,
-    ) -> Search<'a> {
-        Search { surface: &self.surface, exits: &self.exits, first_exits: &self.first_exits, is_able, congestion_cost }
+    fn search<'a>(&'a self, costs: RouteCosts<'a>) -> Search<'a> {
+        Search { surface: &self.surface, exits: &self.exits, first_exits: &self.first_exits, costs }
     }
 
     /// It stops once it has found the one that is wanted.

@@ -3,7 +3,7 @@
 //! It is ours and not a library's. `landmass` has no partial paths, cannot price a link by its queue, chooses
 //! between equal ways by the order of a hash set, and is several times slower.
 
-use super::{Step, funnel::corners_through};
+use super::{RouteCosts, Step, funnel::corners_through};
 use crate::{
     math::Vec3,
     sim::navigation::{
@@ -76,23 +76,20 @@ pub(crate) struct Search<'a> {
     pub exits: &'a [Exit],
     /// By polygon, the index of its first exit, and a bit for each kind that it has. It may be empty.
     pub first_exits: &'a [(u32, u32)],
-    /// Whether links of the same kind as one may be used.
-    pub is_able: &'a dyn Fn(&Link) -> bool,
-    /// What a link costs on top of its own cost, or none if it may not be used.
-    pub congestion_cost: &'a dyn Fn(&Link) -> Option<f32>,
+    pub costs: RouteCosts<'a>,
 }
 
 impl Search<'_> {
     /// Whether there is a walk that is no longer than some length.
     pub fn is_near(surface: &Surface, from: Spot, to: Spot, length: f32) -> bool {
-        let search = Search { surface, exits: &[], first_exits: &[], is_able: &|_| false, congestion_cost: &|_| None };
+        let search = Search { surface, exits: &[], first_exits: &[], costs: RouteCosts::plain(&|_| false) };
         surface.island(from.face) == surface.island(to.face)
             && SCRATCH.with_borrow_mut(|scratch| search.run(scratch, from, to, SLACK * length).is_some())
     }
 
     /// Adds the steps to a spot, or else as near to it as can be, and says whether they get there.
     pub fn add_steps(&self, from: Spot, to: Spot, steps: &mut Vec<Step>) -> bool {
-        if self.surface.is_straight(from, to.point) {
+        if self.costs.of_walk(from.point, to.point) == 0.0 && self.surface.is_straight(from, to.point) {
             steps.push(Step::Walk(to.point));
             return true;
         }
@@ -119,6 +116,9 @@ impl Search<'_> {
         open.clear();
         open.push(Reverse(0));
         let (goal, mut found, mut able, mut unable) = (polygons.of(to.face), None, 0, 0);
+        let detour = |from: Vec3, entry: Vec3, polygon: u32| {
+            self.costs.of_walk(from, entry) + if polygon == goal { self.costs.of_walk(entry, to.point) } else { 0.0 }
+        };
         while let Some(Reverse(key)) = open.pop() {
             let before = key as u32;
             let Visit { polygon, entry, cost, .. } = visits[before as usize];
@@ -138,7 +138,12 @@ impl Search<'_> {
             };
             for (group, first) in polygons.portal_groups(polygon).iter().zip((0..).step_by(4)) {
                 let ([x, y, z], [walked, left]) = group.crossings(entry, to.point);
-                let (costs, best) = (cost + walked, Vec4::from(group.to.map(|other| to_beat[other as usize])));
+                let (mut costs, best) = (cost + walked, Vec4::from(group.to.map(|other| to_beat[other as usize])));
+                if !self.costs.obstacles.is_empty() {
+                    costs += Vec4::from(
+                        [0, 1, 2, 3].map(|own| detour(entry, Vec3::new(x[own], y[own], z[own]), group.to[own])),
+                    );
+                }
                 let mut better = (costs + left).cmplt(best).bitmask();
                 while better != 0 {
                     let own = better.trailing_zeros() as usize % 4;
@@ -152,15 +157,19 @@ impl Search<'_> {
             for index in exits.map_or(0..0, |ends| ends[0].0..ends[1].0) {
                 let exit @ Exit { link, .. } = &self.exits[index as usize];
                 let bit = exit.kind_bit();
-                let is_able = bit & able != 0 || bit & unable == 0 && (self.is_able)(link);
+                let is_able = bit & able != 0 || bit & unable == 0 && (self.costs.is_able)(link);
                 *(if is_able { &mut able } else { &mut unable }) |= bit & (u32::MAX >> 1);
                 if is_able
                     && let polygon = polygons.of(exit.to.face)
                     && to_beat[polygon as usize] != CLOSED
-                    && let Some(congestion_cost) = (self.congestion_cost)(link)
+                    && let Some(congestion_cost) = (self.costs.of_link)(link)
                 {
+                    let of_obstacles = match self.costs.obstacles {
+                        [] => 0.0,
+                        _ => self.costs.of_walk(entry, link.start) + detour(link.start, link.end, polygon),
+                    };
                     let costs = [
-                        cost + (link.start - entry).norm() + link.cost() + congestion_cost,
+                        cost + (link.start - entry).norm() + link.cost() + congestion_cost + of_obstacles,
                         (to.point - exit.to.point).norm(),
                     ];
                     offer(&mut to_beat[polygon as usize], polygon, ReachedBy::Exit(index), exit.to.point, costs);

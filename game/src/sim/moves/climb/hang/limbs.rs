@@ -2,11 +2,11 @@
 
 use super::ledge::Ledge;
 use crate::{
-    math::{DOWN, UP, flat, forward, smooth_progress},
+    math::{DOWN, Quat, UP, flat, forward, left_of, smooth_progress},
     sim::{
         clips::{Posed, Rig},
         motor::Body,
-        moves::framework::World,
+        moves::{climb::stand_off, framework::World},
     },
 };
 
@@ -15,6 +15,17 @@ const INSET: f32 = 0.06;
 const PALM_RADIUS: f32 = 0.022;
 /// The seconds that the hands take to get there.
 const REACHING: f32 = 0.18;
+
+/// A body that hangs further out than usual leans in from its feet to its hands.
+pub(super) fn lean_in(rig: &Rig, body: &Body, ledge: &Ledge, depth: f32, world: &World, posed: &mut Posed) {
+    let out = (body.position - ledge.edge).dot(&ledge.normal) - stand_off(world.around.motor);
+    let lean = out.min(ledge.clearance) / depth;
+    if lean > 0.0 {
+        let hips = posed.position(rig.hips).y - body.position.y;
+        posed.turn(&rig.skeleton, rig.hips, Quat::new(left_of(-ledge.normal) * lean));
+        posed.shift(&rig.skeleton, rig.hips, -ledge.normal * lean * hips);
+    }
+}
 
 /// Sets each hand on the point of the edge that is nearest to where the clip has it, and as far above as the clip has.
 pub(super) fn set_hands(
@@ -29,7 +40,7 @@ pub(super) fn set_hands(
         let (palm, ahead) = (posed.tip(arm), forward(body.yaw));
         let beside = flat(palm) - ahead * ((palm - body.position).dot(&ahead) - 0.4 * *world.around.motor.radius);
         let own = [1.0, 0.5].into_iter().find_map(|share| {
-            let point = flat(body.position).lerp(&beside, share) + UP * ledge.edge.y;
+            let point = flat(body.position).lerp(&beside, share) + UP * ledge.edge.y - ledge.normal * ledge.clearance;
             Ledge::near(point, 1.6 * *world.around.motor.radius, world)
         });
         let (own, lift) = (own.unwrap_or(*ledge), (palm.y - body.position.y - depth - PALM_RADIUS).max(0.0));

@@ -79,12 +79,15 @@ impl Hanging {
         let mut grip = self.grip.unwrap_or_else(|| Grip::new(pawn, place));
         let (is_settled, end) = (grip.time >= SETTLING, pawn.commands.bound_for);
         let is_above = |end: Vec3| end.y > place.y + clips.depth / 4.0;
+        if let Some((traverse, end)) = self.traverse.as_mut().zip(end) {
+            traverse.head_for(end);
+        }
         let goes_up = match &mut self.traverse {
             None => end.map(is_above),
             Some(traverse) if traverse.is_over_at(place) => {
                 let goes_up = is_above(traverse.landing);
                 let is_open = match goes_up {
-                    true => way_up(me.assets, &self.ledge, pawn.body.position, &pawn.body, world).is_ok(),
+                    true => way_up(me.assets, &self.ledge, (pawn.body.position, None), &pawn.body, world).is_ok(),
                     false => me.script.foot_of(&self.ledge, world).is_some(),
                 };
                 (is_open || !traverse.turn_back()).then_some(goes_up)
@@ -98,27 +101,24 @@ impl Hanging {
         }
         let heading = heading(&pawn.commands).filter(|_| end.is_none());
         let side = self.shimmy.side(heading, &self.ledge);
-        let side = self.traverse.filter(|_| is_settled).map_or(side, |traverse| traverse.side);
+        let side = self.traverse.filter(|_| is_settled && goes_up.is_none()).map_or(side, |traverse| traverse.side);
         let presses = side == 0.0 && heading.is_some_and(|heading| -heading.dot(&self.ledge.normal) >= SQUARE_ENOUGH);
         let delay = me.script.climb_delay.max(SETTLING);
         let before = self.pressing;
         self.pressing = if presses { before + dt } else { 0.0 };
         if is_settled && (self.is_asked_up || self.pressing >= delay || goes_up == Some(true)) {
-            match way_up(me.assets, &self.ledge, pawn.body.position, &pawn.body, world) {
+            match way_up(me.assets, &self.ledge, (pawn.body.position, None), &pawn.body, world)
+                .and_then(|run| Ok(run.with_room(world)?))
+            {
                 Ok(climb) => self.climb = Some(climb),
-                Err(_) if end.is_some() => return Progress::Failed,
+                Err(refused) if end.is_some() && refused.reason != "landing_blocked" => return Progress::Failed,
                 Err(refused) if std::mem::take(&mut self.is_asked_up) || before < delay => {
                     pawn.events.push(Event::ActionRefused(Hang::NAME, refused));
                 }
                 Err(_) => {}
             }
         }
-        let passes_others = self.traverse.is_some_and(|traverse| traverse.has_right_of_way());
-        let among = &World { around: if passes_others { world.around.alone() } else { world.around }, ..*world };
-        let next = self.shimmy.advance(self.ledge, side * *me.script.shimmy_speed, clips.depth, among, dt);
-        if self.traverse.as_mut().is_some_and(|traverse| !traverse.persists(self.shimmy.speed, dt)) {
-            return Progress::Failed;
-        }
+        let next = self.shimmy.advance(self.ledge, side * *me.script.shimmy_speed, clips.depth, world, dt);
         let (moved, most) = (next.place(clips.depth, world) - place, 1.5 * self.shimmy.speed.abs() * dt);
         grip.absorb(moved - moved.cap_magnitude(most));
         if std::mem::replace(&mut self.ledge, next).collider != next.collider {
@@ -207,6 +207,7 @@ impl Action<Hang> for Hanging {
         }
         let (Some(rig), Some(clips), Some(grip)) = (world.rig, &me.assets.clips, self.grip) else { return };
         let (body, solids) = (&me.pawn.body, world.around.solids);
+        limbs::lean_in(rig, body, &self.ledge, clips.depth, world, posed);
         limbs::set_feet(rig, body, (self.wall.0, self.wall.1 + clips.toes_short), posed);
         rig.keep_clear(body.capsule(world.around.motor), solids, false, posed);
         limbs::set_hands(rig, body, &self.ledge, [clips.depth, grip.time], world, posed);

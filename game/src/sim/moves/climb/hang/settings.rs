@@ -6,7 +6,7 @@ use crate::{
         moves::{
             climb::{Catch, stand_off},
             framework::Loader,
-            vault::{VaultAssets, VaultMove},
+            vault::{VaultAssets, VaultMove, probing::MOST_RELIEF},
         },
     },
 };
@@ -85,7 +85,7 @@ impl HangAssets {
         let depth = (palms - 0.022).clamp(0.6 * height, 1.4 * height);
         let toes = rig.legs_to_toes().map(|leg| posed.tip(leg).z);
         let toes_short = stand_off(loader.motor) - 0.03 - (toes[0] + toes[1]) / 2.0;
-        let reach = *loader.motor.radius + 0.3;
+        let reach = *loader.motor.radius + 0.3 + MOST_RELIEF;
         let climbs = VaultAssets::for_ledges(&settings.moves, reach, [0.5, depth + 0.4], "Hang > Moves", loader);
         Some(Self {
             clips: Some(HangClips { still, shimmies, depth, toes_short }),

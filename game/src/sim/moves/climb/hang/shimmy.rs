@@ -2,7 +2,7 @@
 
 use super::ledge::Ledge;
 use crate::{
-    math::{UP, Vec3, flat, left_of},
+    math::{Vec3, left_of},
     sim::{
         collision::Neighbour,
         moves::{
@@ -70,13 +70,26 @@ pub(super) fn goes_on(mut ledge: Ledge, side: f32, depth: f32, world: &World) ->
 /// The point of a ledge that is some way to the left, if a body can hang there.
 pub(super) fn along(ledge: &Ledge, distance: f32, depth: f32, world: &World) -> Option<Ledge> {
     let (motor, place) = (world.around.motor, ledge.place(depth, world));
-    let point = place + UP * depth + left_of(-ledge.normal) * distance;
-    let next = Ledge::near(point, stand_off(motor) + 0.15, world)?;
-    let there = next.place(depth, world);
-    let is_in_the_way = |other: &Neighbour| {
-        let [before, after] = [place, there].map(|feet| flat(other.position - feet).norm());
-        after < before.min(*motor.radius + other.radius) && (other.position.y - there.y).abs() < other.height
+    let has_room =
+        |next: &Ledge| world.around.solids.overlap(motor.capsule(next.place(depth, world)).shrunk(0.005)).is_none();
+    let with_room = |next: Ledge| Some(next.with_clearance(depth, world)).filter(has_room);
+    let round_a_bend = || {
+        let point = ledge.edge + ledge.normal * stand_off(motor) + left_of(-ledge.normal) * distance;
+        Ledge::near(point, stand_off(motor) + 0.15, world).and_then(with_room)
     };
-    let is_free = world.around.solids.overlap(motor.capsule(there).shrunk(0.005)).is_none();
-    (is_free && !world.around.neighbours.iter().any(is_in_the_way)).then_some(next)
+    let next = ledge.straight_on(distance, world).and_then(with_room).or_else(round_a_bend)?;
+    let is_in_the_way = |other: &Neighbour| {
+        let [before, after] = [place, next.place(depth, world)].map(|feet| world.around.overlap_with(other, feet));
+        after > before.max(0.0)
+    };
+    (!world.around.neighbours.iter().any(is_in_the_way)).then_some(next)
+}
+
+/// Whether a shimmy to one side or the other gets about a metre from a hold.
+pub(super) fn leads_along(hold: Ledge, depth: f32, world: &World) -> bool {
+    let world = &World { around: world.around.alone(), ..*world };
+    [FORESIGHT, -FORESIGHT].into_iter().any(|stride| {
+        let mut way = std::iter::successors(Some(hold), |ledge| along(ledge, stride, depth, world)).take(16);
+        way.any(|ledge| (ledge.edge - hold.edge).norm() >= 1.0)
+    })
 }

@@ -5,6 +5,7 @@ use super::{
     ledge::{Ledge, way_up},
     run::Hanging,
     settings::HangAssets,
+    shimmy::leads_along,
     traverse::Traverse,
 };
 use crate::{
@@ -59,13 +60,16 @@ impl Move for Hang {
                         None => from_above(me, heading, NEAR_THE_EDGE, world).map(|(own, _)| own),
                     }
                 }
-                heading => from_the_air(me, heading, world),
+                heading => from_the_air(me, heading, world).map(|(own, _)| own),
             });
         }
         let attempt = match Catch::reaches_for(pawn) {
             _ if cue.press.is_some() => None,
             Some(heading) => me.assets.catch.as_ref().and_then(|catch| {
-                catch.ways_to_reach(body, heading, world).find_map(|heading| from_the_air(me, heading, world).ok())
+                let mut holds = catch
+                    .ways_to_reach(body, heading, world)
+                    .filter_map(|heading| from_the_air(me, heading, world).ok());
+                holds.find(|(_, ledge)| is_worth_catching(me, ledge, world)).map(|(own, _)| own)
             }),
             None => heading(&pawn.commands)
                 .filter(|_| pawn.commands.crouch && body.is_standing())
@@ -112,7 +116,8 @@ impl Hang {
     /// Where one who lets go of a ledge comes down, if nothing is in the way.
     pub(super) fn foot_of(&self, ledge: &Ledge, world: &World) -> Option<Vec3> {
         let (motor, solids) = (world.around.motor, world.around.solids);
-        let from = ledge.place(*motor.height, world) + ledge.normal * *motor.radius;
+        let from =
+            ledge.with_clearance(*motor.height, world).place(*motor.height, world) + ledge.normal * *motor.radius;
         let ground = solids.cast(motor.capsule(from), DOWN, *self.deepest_drop - *motor.height)?;
         let feet = from + DOWN * ground.distance + UP * 0.01;
         (ground.depth.is_none() && motor.can_stand_on(ground.normal)).then_some(feet)
@@ -132,7 +137,7 @@ fn hold_ahead(me: MoveRef<Hang>, heading: Vec3, world: &World) -> Option<(Ledge,
     let heights = [depth + 0.05, *me.script.max_height + *world.around.motor.jump_height];
     let above = || may_jump.then(|| Ledge::ahead(feet, heading, NEAR_THE_EDGE, heights, world).ok())?;
     let hold = Ledge::below(feet, heading, NEAR_THE_EDGE, *me.script.min_drop, world).ok().or_else(above)?;
-    Some((hold, depth))
+    Some((hold.with_clearance(depth, world), depth))
 }
 
 /// The hang that goes along a ledge on any side of the body to about a place, and where it ends.
@@ -153,30 +158,46 @@ fn sent_along(me: MoveRef<Hang>, end: Vec3, world: &World) -> Option<(Hanging, V
     })
 }
 
-fn from_the_air(me: MoveRef<Hang>, heading: Vec3, world: &World) -> Result<Hanging, Refused> {
+fn from_the_air(me: MoveRef<Hang>, heading: Vec3, world: &World) -> Result<(Hanging, Ledge), Refused> {
     let catch = me.assets.catch.as_ref().filter(|_| me.pawn.veto_on(Catch::NAME).is_none());
     let catch = catch.ok_or_else(|| Refused::new("forbidden", "The character may not catch a ledge"))?;
     let feet = me.pawn.body.position;
-    let ahead = |from| Ledge::ahead(from, heading, *catch.reach, [*catch.max_height, *me.script.max_height], world);
+    let heights = [*catch.max_height, *me.script.max_height];
+    let ahead = |back: f32| Ledge::ahead(feet - heading * back, heading, *catch.reach + back, heights, world);
     // One who has just gone under an overhang still reaches back to its edge.
-    let ledge = ahead(feet).or_else(|refused| match refused.reason {
-        "no_headroom" => ahead(feet - heading * *catch.reach).map_err(|_| refused),
+    let ledge = ahead(0.0).or_else(|refused| match refused.reason {
+        "no_headroom" => ahead(*catch.reach).map_err(|_| refused),
         _ => Err(refused),
     })?;
     if me.state.is_some_and(|height| (height - ledge.edge.y).abs() < SAME_LEDGE) {
         return Err(Refused::new("busy", "The character has just let go of that ledge"));
     }
+    let ledge = ledge.with_clearance(depth(me)?, world);
     let place = ledge.place(depth(me)?, world);
     check_room(feet, place, world)?;
-    Ok(Hanging::new(ledge, Ok(Grip::new(me.pawn, place)), world))
+    Ok((Hanging::new(ledge, Ok(Grip::new(me.pawn, place)), world), ledge))
+}
+
+/// A hold is caught unasked only if it leads up, or else along with nothing higher for the jump to reach.
+fn is_worth_catching(me: MoveRef<Hang>, ledge: &Ledge, world: &World) -> bool {
+    let (body, Ok(depth)) = (&me.pawn.body, depth(me)) else { return false };
+    let has_a_higher = || {
+        let to_rise = body.velocity.y.max(0.0).powi(2) / (2.0 * *world.around.motor.gravity);
+        let heights = [ledge.edge.y - body.position.y + SAME_LEDGE / 2.0, *me.script.max_height + to_rise];
+        heights[0] < heights[1] && Ledge::ahead(body.position, -ledge.normal, NEAR_THE_EDGE, heights, world).is_ok()
+    };
+    me.assets.climbs.is_none()
+        || way_up(me.assets, ledge, (ledge.place(depth, world), None), body, world).is_ok()
+        || *me.script.shimmy_speed > 0.0 && leads_along(*ledge, depth, world) && !has_a_higher()
 }
 
 fn from_above(me: MoveRef<Hang>, heading: Vec3, reach: f32, world: &World) -> Result<(Hanging, Ledge), Refused> {
     let body = &me.pawn.body;
-    let ledge = Ledge::below(body.position, heading, reach, *me.script.min_drop, world)?;
+    let ledge =
+        Ledge::below(body.position, heading, reach, *me.script.min_drop, world)?.with_clearance(depth(me)?, world);
     let place = ledge.place(depth(me)?, world);
     check_room(place, place, world)?;
-    let way_down = way_up(me.assets, &ledge, place, body, world)?.backward(body);
+    let way_down = way_up(me.assets, &ledge, (place, Some(body.position.y)), body, world)?.backward(body);
     let way_down = way_down.ok_or_else(|| Refused::new("no_move", "No mantle in Hang > Moves suits the edge"))?;
     Ok((Hanging::new(ledge, Err(way_down), world), ledge))
 }

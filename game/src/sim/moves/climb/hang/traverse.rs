@@ -22,8 +22,6 @@ const LEAD_IN: f32 = 2.0;
 const SLOWEST: f32 = 30.0;
 /// It gets off this many of the shimmy's steps past the stretch, which leaves room to be a little out.
 const RUN_OUT: u32 = 3;
-/// It goes past other bodies after getting nowhere for this many seconds, and turns back after three times as many.
-const LONGEST_STALL: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Traverse {
@@ -34,7 +32,6 @@ pub(super) struct Traverse {
     pub landing: Vec3,
     /// The same for where it set out, unless it has turned back already.
     home: Option<(Vec3, Vec3)>,
-    stalled: f32,
 }
 
 impl Traverse {
@@ -80,11 +77,12 @@ impl Traverse {
             if past.is_none() && index as f32 * FORESIGHT > LEAD_IN {
                 break;
             } else if past >= Some(RUN_OUT) && goes_on(ledge, side, depth, world) {
-                let climb = has_top().then(|| way_up(me.assets, &ledge, exit, &me.pawn.body, world).ok()).flatten();
+                let climb =
+                    has_top().then(|| way_up(me.assets, &ledge, (exit, None), &me.pawn.body, world).ok()).flatten();
                 let drop = || me.script.foot_of(&ledge, world).filter(|_| has_ground);
                 if let Some(landing) = climb.map(|climb| climb.targets().land).or_else(drop) {
                     let is_open = corners.into_iter().all(|corner| goes_on(corner, side, depth, world));
-                    return is_open.then_some(Self { side, exit, landing, home, stalled: 0.0 });
+                    return is_open.then_some(Self { side, exit, landing, home });
                 }
             }
         }
@@ -95,22 +93,18 @@ impl Traverse {
         (place - self.exit).norm() < 0.1
     }
 
-    /// Notes how fast it has just gone, and says whether it keeps trying.
-    pub fn persists(&mut self, speed: f32, dt: f32) -> bool {
-        self.stalled =
-            if speed == 0.0 { self.stalled + dt } else { LONGEST_STALL * f32::from(self.has_right_of_way()) };
-        self.stalled < 3.0 * LONGEST_STALL || self.turn_back()
+    /// It turns back if the place that it is bound for has become its start.
+    pub fn head_for(&mut self, end: Vec3) {
+        if self.home.is_some_and(|(_, home)| (end - home).norm() < (end - self.landing).norm()) {
+            self.turn_back();
+        }
     }
 
     /// Says whether there is still a way back to try.
     pub fn turn_back(&mut self) -> bool {
         let Some((exit, landing)) = self.home else { return false };
-        *self = Self { side: -self.side, exit, landing, home: None, stalled: 0.0 };
+        *self = Self { side: -self.side, exit, landing, home: None };
         true
-    }
-
-    pub fn has_right_of_way(&self) -> bool {
-        self.stalled >= LONGEST_STALL
     }
 
     pub fn carry(&mut self, motion: &Motion) {

@@ -1,5 +1,6 @@
 //! Up and down a collider that has a Ladder script.
 
+mod exits;
 mod limbs;
 mod run;
 mod settings;

@@ -2,12 +2,14 @@
 
 use super::{
     LadderClimb,
-    way::{LadderExit, LadderPath},
+    exits::{ExitSide, LadderExit, SIDES},
+    settings::LadderAssets,
+    way::LadderPath,
 };
 use crate::{
-    math::{easing, flat, smooth_progress, yaw_of},
+    math::{UP, Vec3, easing, flat, smooth_progress, yaw_of},
     sim::{
-        character::{Event, Outcome, Pawn, Press},
+        character::{Event, Outcome, Pawn, Press, Refused},
         clips::{Performance, Posed},
         collision::{Anchor, Neighbour, shapes::Capsule},
         motor::{Drive, Mode},
@@ -24,18 +26,16 @@ const ACCELERATION: f32 = 12.0;
 /// It walks to a ladder until it is this many metres from its place, or for this many seconds.
 const NEAR_ENOUGH: f32 = 0.2;
 const LONGEST_WALK: f32 = 1.0;
-/// One who is on a route lets go after getting nowhere for this many seconds.
-const LONGEST_STALL: f32 = 3.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OnLadder {
-    way: LadderPath,
+    pub(super) way: LadderPath,
     anchor: Option<Anchor>,
     /// None until it has walked up, or climbed down, to its place.
     grip: Option<Grip>,
     /// Its jump to the ladder, if it is sent to one that it cannot walk to.
     run_up: Option<RunUp>,
-    /// Its way on at the top, or off there.
+    /// Its way down onto the ladder, or off it.
     exit: Option<LadderExit>,
     /// Of its feet above the ladder's foot.
     height: f32,
@@ -45,20 +45,42 @@ pub struct OnLadder {
     stalled: f32,
     /// From 0 on the move to 1 at rest.
     stillness: f32,
+    /// The heading that it climbed down onto the ladder with, for as long as that is held. It leads to no way off again.
+    #[serde(default)]
+    first_heading: Option<Vec3>,
+    /// The velocity that it hops off with.
+    #[serde(skip)]
+    hop: Option<Vec3>,
 }
 
 impl OnLadder {
     /// `height` is that of its feet in the world.
-    pub(super) fn new(way: LadderPath, height: f32, entry: Option<LadderExit>, world: &World) -> Self {
+    pub(super) fn new(way: LadderPath, height: f32, world: &World) -> Self {
         let (anchor, height) = (Anchor::on(world.around.solids, way.rungs.collider), height - way.rungs.ends[0].y);
-        Self { way, anchor, grip: None, run_up: None, exit: entry, height, speed: 0.0, stalled: 0.0, stillness: 0.0 }
+        Self {
+            way,
+            anchor,
+            grip: None,
+            run_up: None,
+            exit: None,
+            height,
+            speed: 0.0,
+            stalled: 0.0,
+            stillness: 0.0,
+            first_heading: None,
+            hop: None,
+        }
+    }
+
+    pub(super) fn entered(way: LadderPath, height: f32, entry: LadderExit, heading: Vec3, world: &World) -> Self {
+        Self { exit: Some(entry), first_heading: Some(heading), ..Self::new(way, height, world) }
     }
 
     pub(super) fn jumped_to(way: LadderPath, height: f32, world: &World) -> Self {
-        Self { run_up: Some(RunUp::default()), ..Self::new(way, height, None, world) }
+        Self { run_up: Some(RunUp::default()), ..Self::new(way, height, world) }
     }
 
-    fn feet_height(&self) -> f32 {
+    pub(super) fn feet_height(&self) -> f32 {
         self.way.rungs.ends[0].y + self.height
     }
 
@@ -75,34 +97,82 @@ impl OnLadder {
         walks
     }
 
-    /// 1 for up and -1 for down: toward the ladder, or away from it.
-    fn direction(&self, pawn: &Pawn) -> f32 {
-        let held = heading(&pawn.commands).map_or(0.0, |heading| -heading.dot(&self.way.rungs.normal));
-        match pawn.commands.bound_for {
-            Some(end) => (end.y - (self.way.rungs.ends[0].y + self.way.rungs.ends[1].y) / 2.0).signum(),
-            None => held.signum() * f32::from(held.abs() > 0.3),
+    /// The height at which one who is sent to a place gets off. For the ladder's foot, that is wherever the ground comes.
+    fn stop_for(&self, end: Vec3, highest: f32, assets: &LadderAssets, world: &World) -> f32 {
+        let (stop, margin) = (end.y - assets.exit_height, *world.around.motor.height / 2.0);
+        match stop {
+            _ if end.y < self.way.rungs.ends[0].y + margin => f32::MIN,
+            stop if stop > highest - margin => highest,
+            stop => stop,
         }
+    }
+
+    /// 1 for up and -1 for down: toward the ladder, or away from it. The heading that brought it down over the top goes on down.
+    fn direction(&self, held: Option<Vec3>, highest: f32) -> f32 {
+        let toward = held.map_or(0.0, |heading| -heading.dot(&self.way.rungs.normal));
+        let leads_up =
+            toward > 0.3 && (self.first_heading.is_none() || self.speed >= 0.0 && self.feet_height() < highest - 0.5);
+        if leads_up { 1.0 } else { -f32::from(toward < -0.3 || self.first_heading.is_some()) }
+    }
+
+    /// The first way off among some. It waits for a landing that is taken.
+    fn exit_by(&self, sides: &[ExitSide], me: MoveRef<LadderClimb>, world: &World) -> Result<LadderExit, Refused> {
+        let body = &me.pawn.body;
+        let exit = |side: &ExitSide| self.way.exit(*side, body.position, me.assets, body, world);
+        let is_final =
+            |exit: &Result<_, Refused>| exit.as_ref().err().is_none_or(|own| own.reason == "landing_blocked");
+        sides.iter().map(exit).find(is_final).unwrap_or_else(|| exit(&sides[0]))
+    }
+
+    /// Gets off to the side that it is held toward, if there is ground, and says whether it does.
+    fn steps_aside(&mut self, held: Option<Vec3>, me: MoveRef<LadderClimb>, world: &World) -> bool {
+        let is_held = |side: &ExitSide| held.is_some_and(|held| held.dot(&self.way.heading_to(*side)) > 0.9);
+        let Some(side) = [ExitSide::Left, ExitSide::Right].into_iter().find(is_held) else { return false };
+        self.exit = self.exit_by(&[side], me, world).ok();
+        self.hop = self.exit.is_none().then(|| self.way.hop(side, me.pawn.body.position, world)).flatten();
+        self.exit.is_some() || self.hop.is_some()
     }
 
     fn climb(&mut self, me: MoveMut<LadderClimb>, world: &World, dt: f32) -> Progress {
         let (pawn, from, [lowest, highest]) = (me.pawn, self.feet_height(), self.way.range(me.assets, world));
         let mut grip = self.grip.unwrap_or_else(|| Grip::new(pawn, self.way.place(from, world)));
-        if !self.is_there(world) || self.stalled > LONGEST_STALL && pawn.commands.bound_for.is_some() {
+        if !self.is_there(world) {
             return Progress::Failed;
         } else if grip.is_released(&pawn.commands) {
             return Progress::Done;
         }
-        let direction = self.direction(pawn);
+        let (end, own) =
+            (pawn.commands.bound_for, MoveRef { script: me.script, assets: me.assets, state: me.state, pawn });
+        let held = heading(&pawn.commands).filter(|_| end.is_none());
+        self.first_heading.take_if(|first| held.is_none_or(|held| held.dot(first) < 0.8));
+        if self.first_heading.is_none() && self.steps_aside(held, own, world) {
+            self.grip = Some(grip);
+            return if self.exit.is_some() { Progress::Going } else { Progress::Done };
+        }
+        let stop = end.map(|end| self.stop_for(end, highest, me.assets, world));
+        let direction = match stop {
+            Some(stop) if stop == highest => 1.0,
+            Some(stop) => (stop - from + 0.05).signum(),
+            None => self.direction(held, highest),
+        };
+        let highest = stop.filter(|_| direction > 0.0).unwrap_or(highest);
         let wanted = if self.is_held_up(pawn, direction, world) { 0.0 } else { direction * *me.script.speed };
         self.speed += (wanted - self.speed).clamp(-ACCELERATION * dt, ACCELERATION * dt);
-        let aim = from + self.speed * dt;
+        let rise = world.around.offset_among_bodies(pawn.body.position, UP * self.speed * dt).y;
+        self.speed = if rise.abs() < 0.9 * self.speed.abs() * dt { rise / dt } else { self.speed };
+        let aim = from + rise;
         let to = self.way.travel([from, aim.min(highest.max(from))], world);
         if self.speed < 0.0 && (to > aim + 1e-4 || to <= lowest) {
             pawn.body.climb(self.way.place(to, world), pawn.body.yaw, dt);
             return Progress::Done;
         }
         if direction > 0.0 && aim > highest {
-            match self.way.exit(me.assets, (pawn.body.position, false), &pawn.body, world) {
+            // One who climbed out behind while held ahead would walk straight back in.
+            let exit = match end {
+                Some(end) => self.exit_by(&self.way.sides_toward(end, world), own, world),
+                None => self.exit_by(&SIDES[..3], own, world),
+            };
+            match exit {
                 Ok(exit) => {
                     (self.exit, self.grip) = (Some(exit), Some(grip));
                     return Progress::Going;
@@ -138,10 +208,8 @@ impl OnLadder {
         world.around.neighbours.iter().any(|other: &Neighbour| {
             let room = if direction > 0.0 { *motor.height } else { other.height } + 0.2;
             let is_in_line = flat(other.position - feet).norm() < 0.8 * (*motor.radius + other.radius);
-            // One who is below and on the ground makes way as the body comes down.
-            is_in_line
-                && (0.0..room).contains(&((other.position.y - feet.y) * direction))
-                && (direction > 0.0 || other.position.y > self.way.rungs.ends[0].y + 0.3)
+            // One who is on the ground is shouldered aside.
+            is_in_line && !other.gives_way && (0.0..room).contains(&((other.position.y - feet.y) * direction))
         })
     }
 }
@@ -160,10 +228,13 @@ impl Action<LadderClimb> for OnLadder {
         }
     }
 
-    fn answer(&mut self, me: MoveMut<LadderClimb>, press: Press, _: &World) -> Answer {
+    fn answer(&mut self, me: MoveMut<LadderClimb>, press: Press, world: &World) -> Answer {
         // It lets go in its next step, so that the press starts nothing else.
         let lets_go = press == Press::Jump && me.pawn.body.mode == Mode::Climbing && self.exit.is_none();
-        self.grip.iter_mut().filter(|_| lets_go).for_each(Grip::open);
+        if lets_go {
+            self.exit = self.way.exit(ExitSide::Behind, me.pawn.body.position, me.assets, &me.pawn.body, world).ok();
+            self.grip.iter_mut().for_each(Grip::open);
+        }
         if lets_go { Answer::Take } else { Answer::Ignore }
     }
 
@@ -192,7 +263,8 @@ impl Action<LadderClimb> for OnLadder {
         let Some(exit) = &mut self.exit else { return Progress::Failed };
         match exit.run.step(me.reborrow(), &exit.world(world), dt) {
             Progress::Done if self.grip.is_none() => {
-                (self.exit, self.speed) = (None, -*me.script.speed / 2.0);
+                let is_at_top = self.feet_height() > self.way.range(me.assets, world)[1] - 0.5;
+                (self.exit, self.speed) = (None, -*me.script.speed / 2.0 * f32::from(is_at_top));
                 self.grip = Some(Grip::new(me.pawn, self.way.place(self.feet_height(), world)));
                 Progress::Going
             }
@@ -203,6 +275,7 @@ impl Action<LadderClimb> for OnLadder {
     fn finish(self, mut me: MoveMut<LadderClimb>, outcome: Outcome) {
         match self.exit {
             Some(exit) => exit.run.finish(me.reborrow(), outcome),
+            None if let Some(velocity) = self.hop => me.pawn.body.release(velocity),
             None if self.grip.is_some() => let_go(&mut me.pawn.body, self.way.rungs.normal),
             None => {}
         }

@@ -14,6 +14,8 @@ use std::borrow::Borrow;
 
 /// A ladder may stand this many metres off its wall.
 const BRACKETS: f32 = 0.3;
+/// A parapet that is narrower than this many metres, with its ladder, has no room to walk along, and is climbed over.
+const WIDEST_PARAPET: f32 = 0.95;
 
 settings! {
     /// Lets a character climb any collider that has a Ladder script, by walking into it at its foot or its top.
@@ -57,9 +59,9 @@ impl LadderAssets {
     pub(super) fn read(settings: &LadderClimb, loader: &mut Loader) -> Self {
         let cycle =
             loader.clip(&settings.clip, "Ladder Climb > Clip").zip(loader.rig).map(|(clip, rig)| Cycle::of(clip, rig));
-        let (reach, heights) = (*loader.motor.radius + 0.7, [0.4, *loader.motor.height + 0.5]);
+        let (reach, heights) = (*loader.motor.radius + 0.7, [0.4, *loader.motor.height + 0.75]);
         let exits = VaultAssets::for_ledges(&settings.moves, reach, heights, "Ladder Climb > Moves", loader);
-        let exits = exits.map(|exits| exits.bridging(BRACKETS));
+        let exits = exits.map(|exits| exits.bridging(BRACKETS).crossing_lips(WIDEST_PARAPET));
         Self { cycle, exits, exit_height: settings.moves.first().map_or(1.0, |row| *row.box_height) }
     }
 }

@@ -111,7 +111,7 @@ impl Sliding {
         let velocity = steered.map(forward).unwrap_or_default() * speed;
         let yaw = body.yaw;
         body.velocity = in_time(body.velocity, self.elapsed, body, world.around);
-        match &self.duct {
+        match &mut self.duct {
             Some(duct) => duct.go(body, velocity, world, dt),
             None => body.step(world.around, Drive::new(velocity, None), dt),
         }
@@ -144,7 +144,7 @@ impl Action<Slide> for Sliding {
         let (Some(assets), from) = (me.assets, me.pawn.body.position) else { return Progress::Failed };
         me.pawn.body.resize(world.around, *me.script.height);
         let steered = match &mut self.duct {
-            Some(duct) => match duct.heading(&me.pawn.body, world, dt) {
+            Some(duct) => match duct.heading(me.pawn, world) {
                 None => return duct.outcome(),
                 heading => heading,
             },

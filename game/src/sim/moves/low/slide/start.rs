@@ -6,7 +6,7 @@ use crate::{
     sim::{
         character::{Pawn, Refused},
         moves::{
-            framework::{Cue, Gap, Loader, Move, MoveMut, MoveRef, Passage, Passive, Start, World},
+            framework::{Cue, Gap, LinkRules, Loader, Move, MoveMut, MoveRef, Passage, Passive, Start, World},
             low::{Crouch, Duct, LONGEST},
         },
     },
@@ -56,6 +56,10 @@ impl Move for Slide {
 
     fn makes_links(&self, assets: &Self::Assets) -> bool {
         assets.is_some()
+    }
+
+    fn link_rules(&self) -> LinkRules {
+        LinkRules::in_file()
     }
 
     fn far_landings(&self, me: MoveRef<Self>, world: &World) -> Vec<Vec3> {

@@ -13,6 +13,15 @@ use crate::{
     },
 };
 
+/// What a move that has hold of an edge already knows of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ProbeOptions {
+    /// No face is looked for below this world height.
+    pub lowest: Option<f32>,
+    /// The world height of the feet of one who is to climb down. A top that it stands on is deep enough.
+    pub stands_at: Option<f32>,
+}
+
 /// One probe under way. Every cast goes through it, so that the record misses none.
 pub(crate) struct Probe<'a> {
     pub solids: Solids<'a>,
@@ -22,6 +31,7 @@ pub(crate) struct Probe<'a> {
     pub forward: Vec3,
     /// Whatever is higher than this is passed under.
     pub overhead: f32,
+    pub options: ProbeOptions,
     pub record: ProbeRecord,
 }
 

@@ -1,6 +1,8 @@
 //! Step 4: find a move in which the body fits.
 
-use super::{Purpose, Refusal, Stage, casts::Probe, find::ObstacleFace, land::find_running_landing, measure::Top};
+use super::{
+    MOST_RELIEF, Purpose, Refusal, Stage, casts::Probe, find::ObstacleFace, land::find_running_landing, measure::Top,
+};
 use crate::{
     math::{DOWN, UP, Vec3, flat, left_of},
     sim::{
@@ -15,9 +17,8 @@ use crate::{
 /// What is tried in turn when a body grazes the obstacle itself: some metres of extra room, which a rounded top needs, and
 /// whether the clip is fitted to the body. A clip is played as it was animated if a little room is enough.
 const TRIES: [(f32, bool); 6] = [(0.0, false), (0.07, false), (0.0, true), (0.07, true), (0.15, true), (0.25, true)];
-/// What is within this many metres of an obstacle, and below its top, is taken for a part of it.
-const FITTINGS: f32 = 0.2;
 
+/// A mantle that has no room to end upright ends in a crouch.
 pub(super) fn find_clear_plan(
     probe: &mut Probe,
     kit: &VaultAssets,
@@ -25,7 +26,24 @@ pub(super) fn find_clear_plan(
     top: &Top,
     targets: VaultTargets,
 ) -> Result<VaultPlan, Refusal> {
-    if let Some(hit) = probe.cast(Stage::Clear, standing_room(probe.motor, targets.land), DOWN, 1e-5) {
+    let casts_before = probe.record.casts.len();
+    let upright = plan_ending_at(None, probe, kit, (face, top), targets);
+    let is_cramped = matches!(upright, Err(Refusal::LandingBlocked { .. } | Refusal::PathBlocked { .. }));
+    if is_cramped && probe.record.kind == VaultKind::Mantle && kit.crouched_height.is_some() {
+        probe.record.casts.truncate(casts_before);
+        return plan_ending_at(kit.crouched_height, probe, kit, (face, top), targets);
+    }
+    upright
+}
+
+fn plan_ending_at(
+    crouched_height: Option<f32>,
+    probe: &mut Probe,
+    kit: &VaultAssets,
+    (face, top): (&ObstacleFace, &Top),
+    targets: VaultTargets,
+) -> Result<VaultPlan, Refusal> {
+    if let Some(hit) = probe.cast(Stage::Clear, landing_room(probe.motor, targets.land, crouched_height), DOWN, 1e-5) {
         return Err(Refusal::LandingBlocked { node: probe.name(&hit) });
     }
     let (stance, kind) = (probe.record.stance, probe.record.kind);
@@ -54,13 +72,15 @@ pub(super) fn find_clear_plan(
         }
         // Only the last try is kept, so that the record shows one path with its own casts.
         probe.record.casts.truncate(casts_before);
-        let plan = VaultPlan::over(kit, chosen, stance, edge, targets, margin).fitted(is_fitted);
+        let plan =
+            VaultPlan::over(kit, chosen, stance, edge, targets, margin).fitted(is_fitted).crouched(crouched_height);
         (probe.record.authored_path, probe.record.warped_path) = plan.paths();
         let Some((hit, part)) = first_blockage(probe, &plan) else { return Ok(plan) };
         refusal = Refusal::PathBlocked { node: probe.name(&hit), part: part.to_owned() };
         // One obstacle is often several nodes: a wall and its coping, two blocks side by side, or a wall and a ladder.
         let is_part = probe.name(&hit) == probe.name(&face.hit)
-            || (probe.along(top.near) - FITTINGS..probe.along(top.far) + FITTINGS).contains(&probe.along(hit.point));
+            || (probe.along(top.near) - MOST_RELIEF..probe.along(top.far) + MOST_RELIEF)
+                .contains(&probe.along(hit.point));
         if hit.point.y > top.highest.point.y + 0.02 || !is_part {
             break;
         }
@@ -100,9 +120,14 @@ fn first_blockage(probe: &mut Probe, plan: &VaultPlan) -> Option<(Hit, &'static 
     sweeps.find_map(|sweep| Some((probe.cast(Stage::Clear, sweep.shape, sweep.direction, sweep.length)?, sweep.part)))
 }
 
-/// The room that a standing body needs. Its base is lifted, as slopes and stairs lift the capsule.
+/// The room that a standing body needs.
 pub(crate) fn standing_room(motor: &Motor, feet: Vec3) -> Capsule {
-    let mut capsule = motor.capsule(feet).shrunk(0.005);
+    landing_room(motor, feet, None)
+}
+
+/// The same for one that may be crouched. Its base is lifted, as slopes and stairs lift the capsule.
+pub(crate) fn landing_room(motor: &Motor, feet: Vec3, crouched_height: Option<f32>) -> Capsule {
+    let mut capsule = motor.capsule_of(feet, crouched_height.unwrap_or(*motor.height)).shrunk(0.005);
     capsule.ends[0] += UP * (0.45 * *motor.radius).min(capsule.ends[1].y - capsule.ends[0].y);
     capsule
 }

@@ -11,6 +11,8 @@ use crate::{
 
 /// Hits this close to the nearest are taken for the same face.
 const SAME_FACE: f32 = 0.05;
+/// What stands out from a wall by up to this many metres, such as a plinth, a pipe or its own lean, is climbed past.
+pub const MOST_RELIEF: f32 = 0.35;
 
 /// The side of an obstacle that a character meets.
 pub(crate) struct ObstacleFace {
@@ -22,6 +24,8 @@ pub(crate) struct ObstacleFace {
     pub clear_height: f32,
     /// A ceiling that the casts between the hit and that one started in, and so could not see past.
     pub hidden_by: Option<Hit>,
+    /// Whether the cast that gets past it meets something within [`MOST_RELIEF`].
+    pub has_wall_behind: bool,
 }
 
 struct CastRow {
@@ -49,17 +53,21 @@ pub(super) fn find_face(probe: &mut Probe) -> Result<ObstacleFace, Refusal> {
     let (hit, clear_height) = opening(probe, &rows[index..], nearest)?;
     check_allowed(probe, &hit)?;
     let mut between = rows.iter().filter(|row| (hit.point.y..clear_height).contains(&row.height));
-    Ok(ObstacleFace { hit, normal, clear_height, hidden_by: between.find_map(|row| row.ceiling) })
+    let behind = rows.iter().find(|row| row.height == clear_height).and_then(|row| row.hit);
+    let has_wall_behind = behind.is_some_and(|wall| (wall.point - hit.point).dot(&-normal) <= MOST_RELIEF + TOLERANCE);
+    Ok(ObstacleFace { hit, normal, clear_height, hidden_by: between.find_map(|row| row.ceiling), has_wall_behind })
 }
 
 fn cast_rows(probe: &mut Probe) -> Vec<CastRow> {
     let find = &*probe.settings.find;
-    let lowest = probe.feet.y + *probe.motor.step_height + *find.radius + 0.01;
+    let usual = probe.feet.y + *probe.motor.step_height + *find.radius + 0.01;
+    let lowest = probe.options.lowest.map_or(usual, |lowest| lowest.max(usual));
+    let count = find.count.saturating_sub(((lowest - usual) / *find.spacing + 0.01) as u32);
     // To ask whether a cast starts inside a mesh costs more than the cast. Below the first thing overhead, none does.
     let (wary, open) = (probe.solids, probe.solids.in_the_open());
     let middle = probe.motor.capsule(probe.feet).center();
-    let overhead = open.ray(middle, UP, (lowest + *find.count as f32 * *find.spacing - middle.y).max(0.0));
-    let rows = Vec::from_iter((0..*find.count).map(|index| {
+    let overhead = open.ray(middle, UP, (lowest + count as f32 * *find.spacing - middle.y).max(0.0));
+    let rows = Vec::from_iter((0..count).map(|index| {
         let height = lowest + index as f32 * *find.spacing;
         probe.solids = if overhead.is_some_and(|hit| height > hit.point.y) { wary } else { open };
         let sphere = Capsule::sphere(probe.point(0.0, height), *find.radius);

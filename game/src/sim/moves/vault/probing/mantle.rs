@@ -20,8 +20,12 @@ pub(super) fn find_targets(probe: &mut Probe, face: &ObstacleFace, top: &Top) ->
     if let Some(ceiling) = top.ceiling.filter(|_| top.depth < LANDING_INSET) {
         return Some(Err(Refusal::NoHeadroom { node: probe.name(&ceiling) }));
     }
-    (top.depth >= LANDING_INSET - TOLERANCE).then_some(())?;
     let step = *probe.motor.step_height;
+    if top.depth < LANDING_INSET - TOLERANCE {
+        probe.options.stands_at.filter(|height| (height - top.near.y).abs() < step)?;
+        let [over, land] = [0.5, 1.0].map(|share| probe.point(edge + share * LANDING_INSET, top.near.y));
+        return Some(Ok(VaultTargets { start: top.near, over, land }));
+    }
     let above = probe.point(edge + LANDING_INSET.min(top.depth - 0.02), top.near.y) + UP * step;
     let ground = probe.ray(Stage::Land, above, DOWN, 2.0 * step)?;
     let (height, limit) = (top.near.y.max(ground.point.y) - probe.feet.y, *probe.settings.limits.max_mantle_height);

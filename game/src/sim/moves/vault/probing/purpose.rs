@@ -19,15 +19,16 @@ pub(crate) enum Purpose {
     Over(f32),
     /// Over a low one, and down likewise.
     Down(f32),
-    /// Onto a top from wherever the body is. It may be over the head, with no wall below it.
-    Onto { crosses_lips: bool },
+    /// Onto a top from wherever the body is. It may be over the head, with no wall below it. A lip that is
+    /// narrower than some width is crossed, where that can be done.
+    Onto { widest_lip: f32 },
 }
 
 impl Purpose {
     pub fn targets(self, probe: &mut Probe, face: &ObstacleFace, top: &measure::Top) -> Result<VaultTargets, Refusal> {
         let (usual, height) = (*probe.settings.limits.max_landing_height, top.near.y - probe.feet.y);
         let landing = match self {
-            Self::Onto { crosses_lips } => return onto(probe, face, top, crosses_lips),
+            Self::Onto { widest_lip } => return onto(probe, face, top, widest_lip),
             Self::Vault => [-usual, usual],
             Self::Over(drop) => [-drop, usual.max(height - LEAST_FAR_SIDE)],
             Self::Down(drop) => [-drop, usual],
@@ -57,22 +58,21 @@ fn over(
     Ok(VaultTargets { start: top.near, over: top.far, land: find_landing(probe, face, top, landing)? })
 }
 
-fn onto(
-    probe: &mut Probe,
-    face: &ObstacleFace,
-    top: &measure::Top,
-    crosses_lips: bool,
-) -> Result<VaultTargets, Refusal> {
+fn onto(probe: &mut Probe, face: &ObstacleFace, top: &measure::Top, widest_lip: f32) -> Result<VaultTargets, Refusal> {
     let (height, limit) = (top.near.y - probe.feet.y, *probe.settings.limits.min_height);
     if height < limit - TOLERANCE {
         return Err(Refusal::TooLow { node: probe.name(&top.highest), height, limit });
     }
-    if let Some(targets) = mantle::find_targets(probe, face, top) {
-        probe.record.kind = VaultKind::Mantle;
-        return targets;
+    let is_stood_on = probe.options.stands_at.is_some_and(|own| (own - top.near.y).abs() < *probe.motor.step_height);
+    let is_a_lip = top.depth < widest_lip - TOLERANCE && top.ceiling.is_none() && !is_stood_on;
+    if is_a_lip
+        && height <= *probe.settings.limits.max_mantle_height
+        && let Ok(targets) = over(probe, face, top, [height - HIGHEST_LIP, height])
+    {
+        return Ok(targets);
     }
-    let is_low_enough = height <= *probe.settings.limits.max_mantle_height;
-    let lip = (crosses_lips && is_low_enough).then(|| over(probe, face, top, [height - HIGHEST_LIP, height]).ok());
     let (node, limit) = (probe.name(&top.highest), mantle::LANDING_INSET);
-    lip.flatten().ok_or(Refusal::TooNarrow { node, depth: top.depth, limit })
+    let targets = mantle::find_targets(probe, face, top).ok_or(Refusal::TooNarrow { node, depth: top.depth, limit })?;
+    probe.record.kind = VaultKind::Mantle;
+    targets
 }

@@ -1,5 +1,6 @@
 //! How to steer along a route.
 
+use super::{Route, Step};
 use crate::{
     math::{Vec3, flat, flat_direction},
     sim::{
@@ -7,7 +8,6 @@ use crate::{
         navigation::{
             links::steer,
             mesh::{Spot, Surface},
-            path::{Route, Step},
         },
     },
 };
@@ -17,10 +17,17 @@ const CORNER_REACHED: f32 = 0.15;
 
 impl Route {
     /// Drops the corners that are turned, or that can be cut from here.
-    pub(super) fn advance(&mut self, surface: &Surface, feet: Vec3, spot: Option<Spot>) {
+    pub(crate) fn advance(
+        &mut self,
+        surface: &Surface,
+        feet: Vec3,
+        spot: Option<Spot>,
+        is_clear: impl Fn(Vec3) -> bool,
+    ) {
         while let Some(&Step::Walk(corner)) = self.steps.front() {
             let Some(next) = self.points().nth(1) else { return };
-            if flat(corner - feet).norm() > CORNER_REACHED && !spot.is_some_and(|spot| surface.is_straight(spot, next))
+            if flat(corner - feet).norm() > CORNER_REACHED
+                && !spot.is_some_and(|spot| is_clear(next) && surface.is_straight(spot, next))
             {
                 return;
             }
@@ -28,8 +35,13 @@ impl Route {
         }
     }
 
+    /// How many of its points lead up to the start of its first link, or to its end.
+    pub(crate) fn points_before_a_link(&self) -> usize {
+        self.steps.iter().position(|step| matches!(step, Step::Cross(_))).map_or(usize::MAX, |index| index + 1)
+    }
+
     /// Heads for the next point, slowing for a sharp turn there or for the end.
-    pub(super) fn drive(&self, body: &Body, top_speed: f32, braking: f32) -> Drive {
+    pub(crate) fn drive(&self, body: &Body, top_speed: f32, braking: f32) -> Drive {
         let mut points = self.points();
         let Some(corner) = points.next() else { return Drive::default() };
         let arrival_speed = points.next().map_or(0.0, |next| {
