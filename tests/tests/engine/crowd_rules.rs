@@ -174,3 +174,27 @@ fn one_who_is_left_in_a_box_pushes_the_row_that_stands_in_its_way_out() {
     assert!(traffic.last[0].position.z > 0.39, "{:?}", traffic.last[0].position);
     assert!(traffic.deepest_overlap < 0.08, "{} m", traffic.deepest_overlap);
 }
+
+#[test]
+fn those_at_a_door_do_not_step_aside_for_one_behind_them_who_is_going_their_way() {
+    let place = |index: u8, z: f32| [0.9 * f32::from(index % 10) - 4.0, 0.0, z + 0.9 * f32::from(index / 10)];
+    let traffic =
+        traffic(&objectives(doors(false).set("seconds", 40), (0..50).map(|own| [-7.0, 7.0].map(|z| place(own, z)))));
+    let through = traffic.last.iter().filter(|own| own.position.z > 0.8).count();
+    assert!(through == 50 && traffic.deepest_overlap < 0.05, "{through}, {} m", traffic.deepest_overlap);
+}
+
+#[test]
+fn nobody_lands_in_a_queue_that_waits_to_vault_the_other_way() {
+    for x in [-0.4, 0.0, 0.3] {
+        let level = Level::yard(14.0).slab("right", [-14.0, 0.0, 0.0], [-1.5, 9.0, 0.3]).set("seconds", 40);
+        let level = level.slab("left", [1.5, 0.0, 0.0], [14.0, 9.0, 0.3]);
+        let level = level.slab("fence", [-1.5, 0.0, 0.0], [1.5, 1.0, 0.3]);
+        let place =
+            |index: u8, z: f32| [x + 0.9 * f32::from(index % 6) - 2.2, 0.0, z * (3.0 + 0.9 * f32::from(index / 6))];
+        let ends =
+            [1.0, -1.0].into_iter().flat_map(|side| (0..20).map(move |own| [side, -2.0 * side].map(|z| place(own, z))));
+        let traffic = traffic(&objectives(level, ends));
+        assert!(most_at_once(&traffic, "vault") > 0 && traffic.deepest_overlap < 0.1, "{} m", traffic.deepest_overlap);
+    }
+}

@@ -1,6 +1,6 @@
 //! The one rule of traffic. Of two who are bound for the same place the nearer goes first, and of any other two the
-//! one who set out first. The other waits behind, steps aside, or goes back until it can. One who is making way has
-//! the rank of the one that it makes way for, so the rule clears a whole corridor.
+//! one who set out first. The other goes on if it is ahead, and else waits behind, steps aside, or goes back until it can.
+//! One who is making way has the rank of the one that it makes way for, so the rule clears a whole corridor.
 
 use super::{
     TravelContext, Way,
@@ -22,6 +22,8 @@ const SAME_PLACE: f32 = 0.5;
 const LONGEST_CHAIN: u8 = 24;
 /// It goes back only before one who is this near, beyond touching.
 const PRESSED_WITHIN: f32 = 1.2;
+/// It goes on ahead of another only until it has got nowhere for this many seconds. Two may be wedged side by side.
+const LONGEST_FOLLOWED_STALL: f32 = 0.7;
 
 /// An agent among the others.
 pub(super) struct Meeting<'a> {
@@ -32,6 +34,8 @@ pub(super) struct Meeting<'a> {
 /// How it is to make way.
 pub(super) enum Yielding {
     Stand,
+    /// Along its own route, which leads away from the other.
+    GoOn,
     /// Straight to a point.
     Aside(Vec3),
     /// Along a route to the other's destination.
@@ -164,10 +168,16 @@ impl Meeting<'_> {
             };
             self.own.stalled > 0.5 && self.beside().any(stays_there)
         };
+        let is_followed = [feet - from, way.heading].iter().all(|own| own.dot(&self.own.heading) > 0.0)
+            && way.rank.precedence == Precedence::Walking
+            && self.own.goal.is_some_and(|(_, left)| left > PRESSED_WITHIN)
+            && self.own.stalled < LONGEST_FOLLOWED_STALL
+            && !self.own.is_waiting;
         let yielding = match places
             .into_iter()
             .find(|&place| self.now.navmesh.surface.is_straight(spot, place) && !is_taken(place))
         {
+            _ if is_followed => Yielding::GoOn,
             _ if flat(nearest - feet).norm() > room + GAP / 2.0 => Yielding::Stand,
             Some(place) => Yielding::Aside(place),
             None if way.claim.is_none() && !way.is_of_a_player && flat(feet - from).norm() > room + PRESSED_WITHIN => {

@@ -129,6 +129,18 @@ impl NavAgent {
         }
     }
 
+    /// One who is where another is about to land shoulders its way out.
+    pub(super) fn shoulder_out(now: &TravelContext, way: &mut Way) {
+        let (feet, around) = (now.pawn.body.position, now.world.around);
+        let inside = around
+            .neighbours
+            .iter()
+            .find(|other| !other.gives_way && around.overlap_with(other, feet) > TOUCHING / 2.0);
+        if let Some(away) = inside.and_then(|other| flat_direction(feet - other.position)) {
+            way.shoulders = away * SHOULDERING_SPEED;
+        }
+    }
+
     /// It crosses what is in its way with one of its moves, or walks round it.
     fn search_locally(&mut self, now: &TravelContext, dt: f32) -> Option<Commands> {
         let (body, around, surface) = (&now.pawn.body, now.world.around, &now.navmesh.surface);

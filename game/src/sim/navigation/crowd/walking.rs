@@ -50,6 +50,7 @@ impl NavAgent {
             (drive, way.is_waiting) = (aside, false);
         }
         self.press_on(now, way, drive.velocity);
+        Self::shoulder_out(now, way);
         let (meeting, is_pressing) = (Meeting { now, own: way }, way.lane.is_some() || self.has_turn());
         let is_avoided = |index| !is_pressing || meeting.agent(index).is_none_or(|other| !meeting.goes_before(other));
         // Those in a queue are not to be jostled into the link.
@@ -180,7 +181,7 @@ impl NavAgent {
         let aside = match yielding {
             Yielding::Stand => Some(Drive::default()),
             Yielding::Aside(place) => Some(steer(body, place, speed, 0.5, *motor.acceleration)),
-            Yielding::Before(_) => None,
+            Yielding::GoOn | Yielding::Before(_) => None,
         };
         self.wait_on(Some(other.stalled));
         Some((other.rank, aside))
