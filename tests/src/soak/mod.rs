@@ -152,7 +152,7 @@ pub fn soak(seed: u64, seconds: f64) -> Result<Counts, String> {
                 } else if !is_settled || put_together.contains(&pair) {
                     put_together.insert(pair);
                 } else {
-                    let shown = evidence(&watches[&one.node], now.graph, &boxes);
+                    let shown = pair.map(|node| evidence(&watches[&node], now.graph, &boxes)).join("\n");
                     return fail(format!("{} is {depth:.2} m into {}\n{shown}", one.name, other.name));
                 }
             }

@@ -201,7 +201,9 @@ impl<'a> Questions<'a> {
     }
 
     fn view(&self, character: Handle<Node>) -> Option<(&'a CharacterView, &'a Actor)> {
-        self.game.views.all.iter().zip(&self.simulation.population.actors).find(|(view, _)| view.node == character)
+        let place = self.simulation.place_of(character)?;
+        let view = self.game.views.all.get(place).filter(|view| view.node == character)?;
+        Some((view, &self.simulation.population.actors[place]))
     }
 
     /// The matrices that a character's [`SkinnedModel`](crate::internal::SkinnedModel) is drawn with.
@@ -224,7 +226,7 @@ impl<'a> Questions<'a> {
     }
 
     fn actor(&self, character: Handle<Node>) -> Option<&'a Actor> {
-        self.simulation.population.get(character)
+        self.simulation.actor(character)
     }
 
     fn world(&self, actor: &'a Actor) -> World<'a> {

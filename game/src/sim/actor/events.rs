@@ -2,13 +2,7 @@
 
 use super::{Actor, Carried};
 use crate::sim::{
-    Id, LevelEvent, Signal,
-    character::CharacterEvent,
-    collision::Push,
-    moves::{
-        framework::Moves,
-        vault::{ClimbOver, VaultDown, Vaulter, probing::ProbeRecord},
-    },
+    Id, LevelEvent, Signal, character::CharacterEvent, collision::Push, moves::vault::probing::ProbeRecord,
 };
 
 /// All that happened in a step, in order.
@@ -54,17 +48,9 @@ impl Events {
         let character = actor.id();
         actor.heard = 0;
         self.characters.extend(actor.pawn.events.drain(..).map(|event| CharacterEvent { character, event }));
-        self.probes.extend(take_probes(&mut actor.moves).into_iter().map(|probe| (character, probe)));
+        self.probes.extend(actor.probes.drain(..).map(|probe| (character, probe)));
         if actor.carried != Carried::default() {
             self.carried.push((character, std::mem::take(&mut actor.carried)));
         }
     }
-}
-
-/// Where another move of the vault key has answered, the Vaulter's own refusal is beside the point.
-fn take_probes(moves: &mut Moves) -> Vec<ProbeRecord> {
-    let own = moves.slot_mut::<Vaulter>().map(|slot| slot.state.take());
-    let mut others = moves.slot_mut::<ClimbOver>().map(|slot| slot.state.take()).unwrap_or_default();
-    others.extend(moves.slot_mut::<VaultDown>().into_iter().flat_map(|slot| slot.state.take()));
-    if others.is_empty() { own.unwrap_or_default() } else { others }
 }

@@ -5,6 +5,7 @@ mod contact;
 mod events;
 mod loadout;
 mod population;
+mod probes;
 mod requests;
 mod riding;
 mod shoving;

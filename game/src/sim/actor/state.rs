@@ -1,6 +1,6 @@
 //! One running character. It knows no move and no controller by name.
 
-use super::{CharacterConfig, loadout::Loadout};
+use super::{CharacterConfig, loadout::Loadout, probes::take_probes};
 use crate::{
     math::{Vec3, is_finite},
     sim::{
@@ -10,7 +10,10 @@ use crate::{
         clips::{Guidance, Stride},
         collision::{Neighbour, NeighbourGrid, Solids},
         motor::{Body, Mode},
-        moves::framework::{Moves, World},
+        moves::{
+            framework::{Moves, World},
+            vault::probing::ProbeRecord,
+        },
         navigation::{
             crowd::{Traffic, Way},
             path::LiveNavmesh,
@@ -51,6 +54,8 @@ pub(crate) struct Actor {
     pub share: StepShare,
     /// What has carried it in this step.
     pub carried: Carried,
+    /// Its probes of this step, for the debug view and the recording.
+    pub probes: Vec<ProbeRecord>,
     /// How many of the pawn's events its controller has heard.
     pub heard: usize,
     /// Every copy has it, which tells the engine that its node may be needed again.
@@ -118,6 +123,7 @@ impl Actor {
             dead_for: 0.0,
             share: StepShare::default(),
             carried: Carried::default(),
+            probes: Vec::new(),
             heard: 0,
             token: Arc::default(),
         }
@@ -300,6 +306,7 @@ impl Actor {
     pub fn after_step(&mut self, (solids, roster): (Solids, &Roster), dt: f32) {
         self.follow_aim();
         self.moves.after_step(&mut self.pawn, &self.config.world(solids, roster), dt);
+        self.probes = take_probes(&mut self.moves);
     }
 
     fn follow_aim(&mut self) {

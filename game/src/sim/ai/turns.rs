@@ -17,7 +17,7 @@ pub(crate) struct AttackTurns {
     /// This step's requests, each with the seconds that it has waited.
     requests: Vec<(Pair, f32)>,
     limit: usize,
-    /// At which yaw from its target each stood in the last step, and stands in this one.
+    /// At which yaw from its target each stood in the last step, in order round each target, and stands in this one.
     #[serde(default)]
     places: [Vec<(Pair, f32)>; 2],
 }
@@ -44,8 +44,13 @@ impl AttackTurns {
 
     /// The angles from a yaw to the nearest others round a target, with a higher yaw and with a lower.
     pub fn gaps_round(&self, attacker: Id, target: Id, yaw: f32) -> [f32; 2] {
-        let others = self.places[0].iter().filter(|(pair, _)| pair.target == target && pair.attacker != attacker);
-        let turns = others.map(|(_, other)| wrapped(other - yaw, TAU));
+        let (all, (ring, bearing)) = (&self.places[0], order_of(target, yaw));
+        let before = |order| all.partition_point(|&(pair, yaw)| order_of(pair.target, yaw) < order);
+        let (own, end) = (before((ring, bearing)), all.partition_point(|(pair, _)| pair.target.index() <= ring));
+        let mut others = (all[own..end].iter().chain(&all[before((ring, 0))..own]))
+            .filter(|(pair, _)| pair.target == target && pair.attacker != attacker);
+        let turns =
+            [others.next(), others.next_back()].into_iter().flatten().map(|(_, other)| wrapped(other - yaw, TAU));
         turns.fold([TAU; 2], |[higher, lower], turn| [higher.min(turn), lower.min(TAU - turn)])
     }
 
@@ -66,5 +71,39 @@ impl AttackTurns {
         self.requests.clear();
         self.places.swap(0, 1);
         self.places[1].clear();
+        self.places[0].sort_by_key(|&(pair, yaw)| order_of(pair.target, yaw));
+    }
+}
+
+/// The bits of a yaw that is not negative sort as it does.
+fn order_of(target: Id, yaw: f32) -> (u32, u32) {
+    (target.index(), wrapped(yaw, TAU).abs().to_bits())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox::core::rand::{Rng, SeedableRng};
+
+    #[test]
+    fn the_gaps_are_those_to_the_nearest_of_all_round_the_same_target() {
+        let random = &mut rand_pcg::Pcg32::seed_from_u64(1);
+        for count in [0, 1, 2, 3, 8, 100] {
+            let mut turns = AttackTurns::default();
+            let places = Vec::from_iter((0..count).map(|index| {
+                let yaw = if index % 2 == 0 { random.gen_range(-7.0..7.0) } else { random.gen_range(-3..3) as f32 };
+                (Id::new(index, 1), Id::new(1000 + random.gen_range(0..2), 1), yaw)
+            }));
+            for &(attacker, target, yaw) in &places {
+                turns.take_requests(attacker, &mut TurnRequests { turns: Vec::new(), places: vec![(target, yaw)] });
+            }
+            turns.settle(2);
+            for &(attacker, target, yaw) in places.iter().chain(&[(Id::NONE, Id::new(1000, 1), 0.5)]) {
+                let others = places.iter().filter(|other| other.0 != attacker && other.1 == target);
+                let angles = others.map(|other| wrapped(other.2 - yaw, TAU));
+                let nearest = [angles.clone().fold(TAU, f32::min), angles.map(|own| TAU - own).fold(TAU, f32::min)];
+                assert_eq!(turns.gaps_round(attacker, target, yaw), nearest);
+            }
+        }
     }
 }

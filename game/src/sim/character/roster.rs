@@ -105,6 +105,10 @@ impl Roster {
         self.targets.get(place)?.as_ref()
     }
 
+    pub fn place_of(&self, id: Id) -> Option<usize> {
+        self.places.get(&id).copied()
+    }
+
     pub fn landmark(&self, id: Id) -> Option<&Landmark> {
         let place = self.landmarks.binary_search_by_key(&id.index(), |own| own.id.index()).ok()?;
         Some(&self.landmarks[place]).filter(|own| own.id == id)

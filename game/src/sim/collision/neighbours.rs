@@ -2,7 +2,6 @@
 
 use crate::math::Vec3;
 use fyrox::core::arrayvec::ArrayVec;
-use std::ops::Range;
 
 /// Bodies further apart than this ignore each other.
 const REACH: f32 = 2.5;
@@ -81,36 +80,62 @@ impl NeighbourGrid {
     pub fn find(&self, index: usize, position: Vec3) -> Neighbours {
         // The bits of a squared distance sort as it does. Below them is the body's index, and beside them its place.
         let (mut nearest, mut count) = ([(u64::MAX, 0); MOST_NEIGHBOURS], 0);
-        for place in self.places_round(position).into_iter().flatten() {
-            let body = &self.sorted[place];
-            let offset = body.position - position;
-            let key = u64::from(body.squared_distance_between_axes(position).to_bits()) << 32 | body.index as u64;
-            let is_near = offset.xz().norm_squared() < self.cell_size * self.cell_size && offset.y.abs() < 5.0;
-            if is_near && body.index != index && key < nearest[MOST_NEIGHBOURS - 1].0 {
-                let mut rank = count.min(MOST_NEIGHBOURS - 1);
-                while rank > 0 && nearest[rank - 1].0 > key {
-                    nearest[rank] = nearest[rank - 1];
-                    rank -= 1;
+        let mut furthest = f32::INFINITY;
+        for (cell, squared_gap) in self.cells_round(position) {
+            // In a crowd, the first few cells have enough who are nearer than the rest can be.
+            if squared_gap > furthest {
+                break;
+            }
+            let bucket = self.bucket(cell);
+            let places = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
+            for (body, place) in self.sorted[places.clone()].iter().zip(places) {
+                let (offset, distance) = (body.position - position, body.squared_distance_between_axes(position));
+                if distance > furthest {
+                    continue;
                 }
-                (nearest[rank], count) = ((key, place), (count + 1).min(MOST_NEIGHBOURS));
+                let key = u64::from(distance.to_bits()) << 32 | body.index as u64;
+                let is_near = offset.xz().norm_squared() < self.cell_size * self.cell_size && offset.y.abs() < 5.0;
+                if is_near && body.index != index && key < nearest[MOST_NEIGHBOURS - 1].0 {
+                    let mut rank = count.min(MOST_NEIGHBOURS - 1);
+                    while rank > 0 && nearest[rank - 1].0 > key {
+                        nearest[rank] = nearest[rank - 1];
+                        rank -= 1;
+                    }
+                    (nearest[rank], count) = ((key, place), (count + 1).min(MOST_NEIGHBOURS));
+                    if count == MOST_NEIGHBOURS {
+                        furthest = f32::from_bits((nearest[MOST_NEIGHBOURS - 1].0 >> 32) as u32);
+                    }
+                }
             }
         }
         nearest[..count].iter().map(|&(_, place)| self.sorted[place]).collect()
     }
 
-    /// Three rows of three cells. A row's buckets lie side by side, unless it goes over the square's edge.
-    fn places_round(&self, point: Vec3) -> ArrayVec<Range<usize>, 6> {
-        let ([x, z], mut ranges) = (self.cell(point), ArrayVec::new());
-        let places = |first: usize, last: usize| self.starts[first] as usize..self.starts[last + 1] as usize;
-        for x in [x - 1, x, x + 1] {
-            let [first, last, row] = [z - 1, z + 1, 0].map(|z| self.bucket([x, z]));
-            if first < last {
-                ranges.push(places(first, last));
-            } else {
-                ranges.extend([places(first, row + self.side - 1), places(row, last)]);
-            }
-        }
-        ranges
+    /// A point's cell and the eight round it. Each comes with a squared distance that nothing in it, or in a later one, is within.
+    fn cells_round(&self, point: Vec3) -> [([i32; 2], f32); 9] {
+        const ROUNDING: f32 = 0.02;
+        let [x, z] = self.cell(point);
+        // The way to the nearer side of the cell, and the squared gaps to that and to the other.
+        let sides = |value: f32, cell: i32| {
+            let past_middle = value - (cell as f32 + 0.5) * self.cell_size;
+            let gap = |offset: f32| (self.cell_size / 2.0 + offset - ROUNDING).max(0.0);
+            let (near, far) = (gap(-past_middle.abs()), gap(past_middle.abs()));
+            (if past_middle < 0.0 { -1 } else { 1 }, near * near, far * far)
+        };
+        let ((dx, near_x, far_x), (dz, near_z, far_z)) = (sides(point.x, x), sides(point.z, z));
+        let [first, second] = if near_x < near_z { [[x + dx, z], [x, z + dz]] } else { [[x, z + dz], [x + dx, z]] };
+        let far = far_x.min(far_z);
+        [
+            ([x, z], 0.0),
+            (first, near_x.min(near_z)),
+            (second, near_x.max(near_z).min(far)),
+            ([x + dx, z + dz], (near_x + near_z).min(far)),
+            ([x - dx, z], far),
+            ([x, z - dz], far),
+            ([x - dx, z + dz], far),
+            ([x + dx, z - dz], far),
+            ([x - dx, z - dz], far_x + far_z),
+        ]
     }
 
     fn cell(&self, position: Vec3) -> [i32; 2] {
@@ -140,7 +165,7 @@ mod tests {
     #[test]
     fn the_grid_finds_what_a_search_of_everyone_does() {
         let (random, mut grid) = (&mut rand_pcg::Pcg32::seed_from_u64(1), NeighbourGrid::default());
-        for (count, spread) in [(1, 1.0), (5, 2.0), (40, 3.0), (40, 30.0), (600, 60.0), (600, 0.001)] {
+        for (count, spread) in [(1, 1.0), (5, 2.0), (40, 3.0), (40, 30.0), (600, 60.0), (600, 8.0), (600, 0.001)] {
             let bodies = Vec::from_iter((0..count).map(|index| {
                 let position =
                     Vec3::from_fn(|_, _| random.gen_range(-spread..spread)).component_mul(&Vec3::new(1.0, 0.1, 1.0));

@@ -119,6 +119,9 @@ impl Body {
     }
 
     fn has_room_to_rise(&self, around: Surroundings, height: f32) -> bool {
+        if height.min(*around.motor.height) <= self.height(around.motor) {
+            return true;
+        }
         let (now, risen) =
             (self.at_own_height(around), Surroundings { height: height.min(*around.motor.height), ..around });
         let rises_into =

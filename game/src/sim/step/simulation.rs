@@ -87,12 +87,12 @@ impl Simulation {
 
     /// A character's state.
     pub fn status(&self, character: Id) -> Option<Status> {
-        self.population.get(character).map(Actor::status)
+        self.actor(character).map(Actor::status)
     }
 
     /// What a player's last step was aimed from.
     pub fn aim(&self, player: Id) -> Option<Aim> {
-        self.population.get(player)?.loadout.aim
+        self.actor(player)?.loadout.aim
     }
 
     /// All that pieces have added, and that is still there.
@@ -108,6 +108,17 @@ impl Simulation {
     /// The level, to cast against as a player does.
     pub fn solids(&self) -> Solids<'_> {
         self.colliders.solids()
+    }
+
+    pub(crate) fn actor(&self, id: Id) -> Option<&Actor> {
+        Some(&self.population.actors[self.place_of(id)?])
+    }
+
+    /// A character's place among the actors. Between steps, the roster knows it.
+    pub(crate) fn place_of(&self, id: Id) -> Option<usize> {
+        let (actors, is_it) = (&self.population.actors, |actor: &Actor| actor.id() == id);
+        let listed = self.roster.place_of(id).filter(|&place| actors.get(place).is_some_and(is_it));
+        listed.or_else(|| actors.iter().position(is_it))
     }
 
     pub(crate) fn navmesh_site(&self) -> NavmeshSite<'_> {

@@ -41,7 +41,7 @@ impl Feedback {
         self.voices.iter_mut().for_each(|voices| voices.update(&mut scene.graph, camera, dt));
         self.glow.iter_mut().for_each(|glow| glow.pass_time(dt));
         for told in events.characters.chunk_by(|one, other| one.character == other.character) {
-            if let Some(actor) = simulation.population.get(told[0].character) {
+            if let Some(actor) = simulation.actor(told[0].character) {
                 self.hear(actor, told, scene);
             }
         }

@@ -140,15 +140,17 @@ impl Meeting<'_> {
             .chain(claims)
             .filter(|(way, ..)| way.who != self.own.who && way.rank.remove < LONGEST_CHAIN && !self.goes_before(way));
         let in_the_way = in_the_way.filter_map(|(way, [from, corner, next], other_radius)| {
-            let legs =
-                [[from, corner], [corner, next]].map(|leg| (nearest_along(leg, feet), flat_direction(leg[1] - leg[0])));
-            let (nearest, heading) =
-                legs[usize::from(flat(legs[1].0 - feet).norm() + 0.01 < flat(legs[0].0 - feet).norm())];
-            let (heading, room) = (heading?, radius + other_radius);
-            let is_in_lane =
-                flat(nearest - feet).norm() < room + GAP && (nearest.y - feet.y).abs() < 1.0 && nearest != from;
-            (is_in_lane && leaves.is_none_or(|own| own.dot(&heading) < 0.5))
-                .then_some((way, from, nearest, heading, room))
+            let (first, second) = (nearest_along([from, corner], feet), nearest_along([corner, next], feet));
+            let (to_first, to_second, room) =
+                (flat(first - feet).norm(), flat(second - feet).norm(), radius + other_radius);
+            let (nearest, distance, leg) = if to_second + 0.01 < to_first {
+                (second, to_second, next - corner)
+            } else {
+                (first, to_first, corner - from)
+            };
+            let is_in_lane = distance < room + GAP && (nearest.y - feet.y).abs() < 1.0 && nearest != from;
+            let heading = is_in_lane.then(|| flat_direction(leg))??;
+            leaves.is_none_or(|own| own.dot(&heading) < 0.5).then_some((way, from, nearest, heading, room))
         });
         // Of those who carry the best rank, it is the nearest that it gets out of the way of.
         let order = |way: &Way, from: Vec3| (Rank { remove: 0, ..way.rank }, (from - feet).norm_squared());
