@@ -20,12 +20,12 @@ pub fn traffic(level: &Level) -> Traffic {
     traffic_in(&mut level.start())
 }
 
-/// How far into each other two bodies of the usual width are. In a vault, a body is not where its capsule is.
+/// How far into each other two bodies of the usual width are.
 pub fn overlap(one: &Status, other: &Status) -> f32 {
     const WIDTH: f32 = 0.6;
     let offset = one.position - other.position;
     let between_axes = (offset.y - other.height + WIDTH).max(-offset.y - one.height + WIDTH).max(0.0);
-    let are_solid = [one, other].iter().all(|own| own.health > 0 && own.mode != Mode::Flying);
+    let are_solid = [one, other].iter().all(|own| own.health > 0);
     if are_solid { WIDTH - offset.xz().norm().hypot(between_axes) } else { 0.0 }
 }
 

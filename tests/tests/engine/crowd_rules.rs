@@ -1,7 +1,7 @@
 //! The rules of traffic, each as the manual states it.
 
 use serde_json::{Value, json};
-use traceur::{Event, Mode, Shuttle, SignalKind, math::Vec3};
+use traceur::{Event, Mode, Outcome, Shuttle, SignalKind, math::Vec3};
 use traceur_tests::{
     Level, Run,
     pieces::Site,
@@ -196,5 +196,27 @@ fn nobody_lands_in_a_queue_that_waits_to_vault_the_other_way() {
             [1.0, -1.0].into_iter().flat_map(|side| (0..20).map(move |own| [side, -2.0 * side].map(|z| place(own, z))));
         let traffic = traffic(&objectives(level, ends));
         assert!(most_at_once(&traffic, "vault") > 0 && traffic.deepest_overlap < 0.1, "{} m", traffic.deepest_overlap);
+    }
+}
+
+#[test]
+fn one_who_vaults_shoves_aside_whoever_is_on_its_path_or_else_is_stopped() {
+    let fence = Level::yard(12.0).slab("fence", [-3.0, 0.0, 2.0], [3.0, 1.0, 2.2]).set("seconds", 3);
+    let fence = fence.player("auto_vault", true).player("team", "enemy").at(0.2, "move", json!([0, 1]));
+    for (x, z) in [0.0, 0.1, -0.3, 0.5].into_iter().flat_map(|x| [2.51, 2.7, 3.0].map(|z| (x, z))) {
+        let level = fence.clone().enemy("wrath", [x, 0.0, z]).its("settings", json!({"Character": {"time_scale": 0}}));
+        let open = traffic(&level);
+        let is_over = |(_, _, event): &(_, _, Event)| *event == Event::ActionEnded("vault", Outcome::Completed);
+        assert!(open.events.iter().any(is_over) && open.deepest_overlap < 0.08, "{x} {z}: {} m", open.deepest_overlap);
+    }
+    // This one is penned in, and cannot be shoved.
+    for (x, hz) in [(0.0, 60), (0.2, 20), (-0.35, 30)] {
+        let level = fence.clone().set("hz", hz).enemy("wrath", [x, 0.0, 2.55]);
+        let level = [-0.42, 0.32]
+            .into_iter()
+            .fold(level, |level, side| level.slab("kerb", [x + side, 0.0, 2.2], [x + side + 0.1, 0.6, 2.9]));
+        let level = level.slab("kerb", [x - 0.42, 0.0, 2.88], [x + 0.42, 0.6, 2.95]);
+        let penned = traffic(&level.its("settings", json!({"Character": {"time_scale": 0}})));
+        assert!(penned.deepest_overlap < 0.08, "{x}: {} m", penned.deepest_overlap);
     }
 }

@@ -68,7 +68,7 @@ impl Actor {
             None => return,
         }
         // No body holds up a parent.
-        self.share.from = self.pawn.body.position;
+        self.share.unshoved = self.pawn.body.position;
     }
 
     /// Is put a little way off, and goes on as it was.

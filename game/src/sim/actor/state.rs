@@ -79,8 +79,11 @@ pub(crate) struct StepShare {
     pub dt: f32,
     /// Its feet before the phase that moves it.
     pub from: Vec3,
-    /// The level offset that something else has just moved it by.
+    /// Its feet before a shove began, and the offset that the shove has just moved it by.
+    pub unshoved: Vec3,
     pub shoved: Vec3,
+    /// Whether a move has flown it in this step.
+    pub has_flown: bool,
 }
 
 /// A loose body that has just run into a character.
@@ -266,7 +269,9 @@ impl Actor {
         let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
         let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
+        self.share.has_flown |= pawn.body.mode == Mode::Flying;
         moves.step(pawn, world, dt);
+        self.share.has_flown |= pawn.body.mode == Mode::Flying;
         pawn.blow = None;
         if let Some(rig) = world.rig {
             let guidance = Guidance::of(rig, moves.performance(pawn));

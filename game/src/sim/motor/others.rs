@@ -26,9 +26,19 @@ impl Surroundings<'_> {
 
     /// How far into another body one with its feet at a place is, side by side.
     pub(crate) fn overlap_with(&self, other: &Neighbour, feet: Vec3) -> f32 {
+        *self.motor.radius + other.radius
+            - (flat(feet - other.position) + UP * self.rise_between_axes(other, feet)).norm()
+    }
+
+    /// How far it would have to go over level ground to be out of that.
+    pub(super) fn level_overlap_with(&self, other: &Neighbour, feet: Vec3) -> f32 {
+        let (reach, rise) = (*self.motor.radius + other.radius, self.rise_between_axes(other, feet));
+        (reach * reach - rise * rise).max(0.0).sqrt() - flat(feet - other.position).norm()
+    }
+
+    fn rise_between_axes(&self, other: &Neighbour, feet: Vec3) -> f32 {
         let (reach, above) = (*self.motor.radius + other.radius, feet.y - other.position.y);
-        let between_axes = (above - other.height + reach).max(-above - self.height + reach).max(0.0);
-        reach - (flat(feet - other.position) + UP * between_axes).norm()
+        (above - other.height + reach).max(-above - self.height + reach).max(0.0)
     }
 
     /// Whether a straight way out of a solid takes up no more than a share of the room that each other body leaves.

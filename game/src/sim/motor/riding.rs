@@ -143,12 +143,31 @@ impl Body {
         let (around, mut contacts) = (self.at_own_height(around), Contacts::level());
         for other in shoved.iter().filter(|_| self.depenetration_target.is_none()) {
             let normal = flat_direction(self.position - other.position).unwrap_or_default();
-            let push = around.overlap_with(other, self.position).min(other.velocity.dot(&normal));
+            let push = match other.gives_way {
+                true => around.overlap_with(other, self.position).min(other.velocity.dot(&normal)),
+                // It may come from above or from below.
+                false => around.level_overlap_with(other, self.position).min(other.velocity.norm()),
+            };
             if push > SKIN / 10.0 {
                 contacts.add(normal, push);
             }
         }
         self.be_pushed(around, contacts.allow(Vec3::zeros()), true);
+    }
+
+    /// How far into any of some bodies it has come from a place, beyond brushing them.
+    pub(crate) fn depth_gained(
+        &self,
+        around: Surroundings,
+        from: Vec3,
+        bodies: impl Iterator<Item = Neighbour>,
+    ) -> f32 {
+        let around = self.at_own_height(around);
+        let depths = bodies.filter_map(|other| {
+            let (now, before) = (around.overlap_with(&other, self.position), around.overlap_with(&other, from));
+            (now > before).then_some(now - BRUSHING)
+        });
+        depths.fold(0.0, f32::max)
     }
 
     /// Goes into the bodies that keep it in a solid.

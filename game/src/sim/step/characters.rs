@@ -15,6 +15,8 @@ use crate::{
 
 /// A shove is passed on through this many bodies in one step.
 const LONGEST_ROW: usize = 6;
+/// A flight goes on while it is no more than this many metres beyond brushing another body.
+const DEEPEST_GRAZE: f32 = 0.04;
 /// A corpse at rest takes one step in this many, in case something has been put where it lies.
 const STEPS_AT_REST: u64 = 16;
 
@@ -23,7 +25,7 @@ impl Simulation {
         let solids = self.colliders.solids();
         let loose = LooseBody::all_moving(solids);
         for_each(&mut self.population.actors, |_, actor| {
-            (actor.share.shoved, actor.share.from) = (Vec3::zeros(), actor.pawn.body.position);
+            actor.share = StepShare { unshoved: actor.pawn.body.position, ..StepShare::default() };
             if !actor.is_enabled() {
                 return;
             }
@@ -103,6 +105,26 @@ impl Simulation {
             actors.iter_mut().for_each(|actor| self.turns.take_requests(actor.id(), &mut actor.turn_requests));
         }
         self.turns.settle(self.rules.attackers);
+        self.clear_flight_paths();
+    }
+
+    /// One who has flown into another shoves it aside. If that has no room, the flight ends where it was.
+    fn clear_flight_paths(&mut self) {
+        let met = self.flown_into_others(0.0);
+        if met.is_empty() {
+            return;
+        }
+        self.population.actors.iter_mut().enumerate().for_each(|(index, actor)| actor.barge(met.contains(&index)));
+        self.pass_on_shoves(Shover::Flyer);
+        for index in self.flown_into_others(DEEPEST_GRAZE) {
+            self.population.actors[index].be_stopped_in_flight();
+        }
+    }
+
+    fn flown_into_others(&self, depth: f32) -> Vec<usize> {
+        let (actors, solids) = (&self.population.actors, self.colliders.solids());
+        let has_met = |&index: &usize| actors[index].depth_of_flight(solids, actors, (&self.neighbours, index)) > depth;
+        (0..actors.len()).filter(has_met).collect()
     }
 
     /// Two who strike each other in one step are both hit.
