@@ -1,11 +1,12 @@
 //! Spreads the work of a tick over the processor's cores.
 
 use fyrox::core::parking_lot::Mutex;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 use std::sync::{
     Arc, LazyLock,
     atomic::{AtomicUsize, Ordering},
 };
+use std::time::{Duration, Instant};
 
 /// Characters are handed out this many at a time.
 const CHUNK: usize = 8;
@@ -13,6 +14,8 @@ const CHUNK: usize = 8;
 const SHARE: usize = 20;
 /// How often the caller looks whether the others are done, before it sleeps. Being woken takes longer than a chunk.
 const SPINS: usize = 2000;
+/// A tick's phases follow each other within this time.
+const BETWEEN_PHASES: Duration = Duration::from_micros(200);
 
 /// A pool of its own, since an update of a navmesh may keep the usual one for many ticks.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
@@ -22,7 +25,7 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 
 /// Calls `work` with the place of each item of a list and with the item, on this thread and on others.
 pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-    let wanted = (items.len() / SHARE).saturating_sub(1);
+    let wanted = helpers_for(items.len());
     let chunks = items.chunks_mut(CHUNK).enumerate();
     let work =
         |(number, chunk): (usize, &mut [T])| (number * CHUNK..).zip(chunk).for_each(|(place, item)| work(place, item));
@@ -40,6 +43,31 @@ pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + 
         std::iter::from_fn(|| chunks.lock().next()).for_each(work);
         (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::hint::spin_loop());
     });
+}
+
+/// Wakes the threads that [`for_each`] will want for so many items, and has them stay awake for as long as work keeps coming.
+/// Waking one for each phase of a tick takes as long as some of those phases.
+pub(crate) fn stand_by(items: usize) {
+    static AWAKE: AtomicUsize = AtomicUsize::new(0);
+    let wanted = helpers_for(items);
+    let Some(pool) = (wanted > 0).then(|| HELPERS.as_ref()).flatten() else { return };
+    for _ in AWAKE.load(Ordering::Relaxed)..wanted.min(pool.current_num_threads()) {
+        AWAKE.fetch_add(1, Ordering::Relaxed);
+        pool.spawn(|| {
+            let mut last_work = Instant::now();
+            while last_work.elapsed() < BETWEEN_PHASES {
+                match rayon::yield_now() {
+                    Some(Yield::Executed) => last_work = Instant::now(),
+                    _ => std::thread::yield_now(),
+                }
+            }
+            AWAKE.fetch_sub(1, Ordering::Relaxed);
+        });
+    }
+}
+
+fn helpers_for(items: usize) -> usize {
+    (items / SHARE).saturating_sub(1)
 }
 
 /// Has other threads begin on some items, if those are worth it, and does not wait. The caller must do whatever is left.

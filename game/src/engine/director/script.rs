@@ -21,6 +21,7 @@ use crate::{
         character::CharacterEvent,
         step::{Divergence, Rules, Simulation, SyncTest},
     },
+    workers::stand_by,
 };
 use fyrox::{
     core::{algebra::Vector2, log::Log, pool::Handle},
@@ -322,6 +323,7 @@ impl ScriptTrait for Director {
         self.interpolation.undo(graph);
         self.game.views.drawn_share = None;
         self.game.views.poses.finish();
+        stand_by(if rate > 0.0 { self.game.views.all.len() } else { 0 });
         self.game.director = context.handle;
         self.game.restore_loaded(graph);
         self.tap.pass(graph, &self.game.simulation.population.actors, context.dt, rate);

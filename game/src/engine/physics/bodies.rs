@@ -7,6 +7,7 @@ use super::{
     angle_between,
     collider_fit::fit_to_box,
     deformation::Deformation,
+    density::unmark_density,
     drawn_box,
     rounding::{SAME_TURN, as_engine_reads, matrix_for},
     shapes::hash_numbers,
@@ -116,6 +117,7 @@ impl EngineBodies {
             if is_new || is_rescaled {
                 watched.scale = Some(scale.into());
                 for child in graph[watched.body].children().to_vec() {
+                    unmark_density(graph, child);
                     let Ok(collider) = graph.try_get_of_type::<Collider>(child) else { continue };
                     if source_meshes(collider).next().is_some() {
                         misshapen.extend((is_rescaled || is_misbuilt(graph, collider)).then_some(child));

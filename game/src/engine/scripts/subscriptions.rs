@@ -17,11 +17,15 @@ use fyrox::{
 const TICKS_AT_RISK: u8 = 3;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Subscriptions(FxHashMap<Handle<Node>, Subscriber>);
+pub(crate) struct Subscriptions {
+    subscribers: FxHashMap<Handle<Node>, Subscriber>,
+    /// The sum of all their hashes, while none is at risk.
+    settled: Option<usize>,
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Subscriber {
-    /// A sum over the addresses of its scripts.
+    /// A hash of the addresses of its scripts.
     scripts: usize,
     has_changed: bool,
     ticks_at_risk: u8,
@@ -32,16 +36,24 @@ impl Subscriptions {
     pub fn renew(
         &mut self,
         graph: &Graph,
-        characters: impl Iterator<Item = Handle<Node>>,
+        characters: impl Iterator<Item = Handle<Node>> + Clone,
         pieces: &[Handle<Node>],
         dispatcher: &mut ScriptMessageDispatcher,
     ) {
+        let nodes = characters.clone().chain(pieces.iter().copied());
+        let all = nodes.filter_map(|node| graph.try_get_node(node).ok()).map(fingerprint).fold(0, usize::wrapping_add);
+        if self.settled.replace(all) == Some(all) {
+            return;
+        }
         let mut count = 0;
         for (node, is_character) in characters.map(|node| (node, true)).chain(pieces.iter().map(|&node| (node, false)))
         {
             let Ok(scripts) = graph.try_get_node(node).map(fingerprint) else { continue };
-            let subscriber =
-                self.0.entry(node).or_insert(Subscriber { scripts, has_changed: false, ticks_at_risk: TICKS_AT_RISK });
+            let subscriber = self.subscribers.entry(node).or_insert(Subscriber {
+                scripts,
+                has_changed: false,
+                ticks_at_risk: TICKS_AT_RISK,
+            });
             if subscriber.scripts != scripts {
                 *subscriber = Subscriber { scripts, has_changed: true, ticks_at_risk: TICKS_AT_RISK };
             }
@@ -49,7 +61,7 @@ impl Subscriptions {
             if subscriber.ticks_at_risk == 0 {
                 continue;
             }
-            subscriber.ticks_at_risk -= 1;
+            (subscriber.ticks_at_risk, self.settled) = (subscriber.ticks_at_risk - 1, None);
             if is_character {
                 dispatcher.subscribe_to::<Damage>(node);
                 dispatcher.subscribe_to::<Alert>(node);
@@ -61,13 +73,16 @@ impl Subscriptions {
                 dispatcher.subscribe_to::<LevelEvent>(node);
             }
         }
-        if self.0.len() > count {
-            self.0.retain(|&node, _| graph.is_valid_handle(node));
+        if self.subscribers.len() > count {
+            self.subscribers.retain(|&node, _| graph.is_valid_handle(node));
         }
     }
 }
 
 fn fingerprint(node: &Node) -> usize {
     let address = |script: &Script| std::ptr::from_ref(&**script).addr();
-    node.scripts().map(address).fold(0, usize::wrapping_add)
+    let handle = node.handle();
+    let sum = node.scripts().map(address).fold(handle.generation() as usize, usize::wrapping_add);
+    // So that a script which goes from one node to another changes the sum of all.
+    sum.wrapping_mul(2 * handle.index() as usize + 1)
 }

@@ -3,7 +3,7 @@
 use crate::{
     engine::{
         nodes::local_frame,
-        physics::{NO_GROUPS, WrittenPose},
+        physics::{NO_GROUPS, WrittenPose, unmark_density},
     },
     math::{Isometry, Vec3, unplace},
     sim::{actor::CharacterConfig, collision::shapes::Capsule, motor::Mode},
@@ -65,6 +65,7 @@ impl NodeState {
         if let Some(body) = graph[node].cast_mut::<RigidBody>() {
             body.set_body_type(RigidBodyType::KinematicPositionBased);
         }
+        colliders.iter().for_each(|&collider| unmark_density(graph, collider));
         // A kinematic body is infinitely heavy, and would launch any loose thing that it brushed.
         self.solver_groups = switch_off(graph, colliders, Collider::set_solver_groups);
         let posed = config.rig.as_ref().filter(|rig| *rig.settings.pose_bones);
