@@ -220,3 +220,16 @@ fn one_who_vaults_shoves_aside_whoever_is_on_its_path_or_else_is_stopped() {
         assert!(penned.deepest_overlap < 0.08, "{x}: {} m", penned.deepest_overlap);
     }
 }
+
+#[test]
+fn two_who_come_at_a_fence_askew_do_not_vault_onto_one_spot() {
+    for (apart, back) in [(0.85, 0.6), (1.0, 0.7), (1.5, 2.0), (2.0, 3.0), (3.0, 4.0)] {
+        let fence = Level::yard(12.0).slab("fence", [-12.0, 0.0, 0.0], [12.0, 1.0, 0.3]).set("seconds", 6);
+        let traffic =
+            traffic(&objectives(fence, [-1.0, 1.0].map(|side| [[side * apart, 0.0, -back], [0.0, 0.0, 1.3]])));
+        let ends =
+            Vec::from_iter(traffic.events.iter().filter_map(|(_, _, event)| traceur_tests::vault_outcome(event)));
+        assert!(!ends.is_empty() && ends.iter().all(|&end| end == Outcome::Completed), "{apart} m: {ends:?}");
+        assert!(traffic.deepest_overlap < 0.08, "{apart} m: {} m", traffic.deepest_overlap);
+    }
+}

@@ -153,3 +153,26 @@ fn one_who_crouches_does_not_stand_up_into_another_who_is_on_its_head() {
     let traffic = traffic(&level.at(0.0, "crouch", true).at(2.0, "crouch", false).at(3.0, "press", "jump"));
     assert!(traffic.last[1].position.y < 1.3 && traffic.deepest_overlap < 0.05, "{} m", traffic.deepest_overlap);
 }
+
+#[test]
+fn nobody_stays_on_heads_where_there_is_room_to_be_made() {
+    let stopped = |level: Level, place: [f32; 3]| level.enemy("wrath", place).its("follow_player", false);
+    let wall = Level::yard(9.0).slab("wall", [-9.0, 0.0, 5.82], [9.0, 9.0, 6.0]).set("player", Value::Null);
+    let ring =
+        [[-0.09, 0.0, 5.51], [0.59, 0.0, 5.12], [-0.13, 0.0, 4.41]].into_iter().fold(wall.set("seconds", 4), stopped);
+    for (x, z) in [(0.0, 5.0), (0.05, 5.1), (-0.09, 5.51), (0.1, 4.95)] {
+        let traffic = traffic(&stopped(ring.clone(), [x, 2.2, z]));
+        assert!(traffic.last[3].position.y < 0.01 && traffic.deepest_overlap < 0.1, "{x} {z}: {:?}", traffic.last[3]);
+    }
+}
+
+#[test]
+fn a_corpse_gets_out_of_a_solid_whoever_stands_round_it() {
+    let level = Level::yard(9.0).set("player", Value::Null).set("seconds", 4).enemy("wrath", [0.0, 0.0, 0.0]);
+    let ring = (0..6u8).map(|sixth| traceur::math::forward(f32::from(sixth) * 1.047) * 0.65);
+    let level = ring.fold(level, |level, place| level.enemy("wrath", place.into()).its("follow_player", false));
+    let post = json!({"name": "post", "center": [0, 1.5, 0], "size": [0.5, 3, 0.5]});
+    let level = level.at(0.1, "damage", json!({"actor": "enemy", "amount": 100_000})).at(3.0, "add", post);
+    let corpse = traffic(&level).last[0];
+    assert!(corpse.health == 0 && corpse.position.xz().amax() > 0.5, "{corpse:?}");
+}

@@ -136,7 +136,7 @@ fn a_vault_that_its_obstacle_would_carry_under_a_block_leaves_nobody_in_that() {
         let end = run.time_of(|event| traceur_tests::vault_outcome(event).is_some());
         let standing =
             run.states.iter().filter(|state| state.mode != Mode::Flying && !(end..end + 0.04).contains(&state.time));
-        let heads = standing.map(|state| state.position + Vec3::y() * 1.4);
+        let heads = standing.map(|state| state.position + Vec3::y() * (state.height - 0.4));
         assert!(
             run.states.iter().all(|state| traceur_tests::distance_to(&block, state.joints["head"]) > 0.0),
             "{block}"

@@ -17,6 +17,8 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 const TERMINAL_SPEED: f32 = 55.0;
+/// The share of its height that a body takes up in a vault.
+const TUCKED: f32 = 0.5;
 
 /// What a body is asked to do for one step.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,7 +69,7 @@ pub struct Body {
     /// What its position has lost to rounding. Far from the origin that would bend every run.
     #[serde(default)]
     remainder: Vec3,
-    /// The stride out of a solid that other bodies have just kept it from.
+    /// The stride out of a solid, or off a head, that other bodies have just kept it from.
     #[serde(default)]
     pub(super) barred_stride: Vec3,
 }
@@ -145,6 +147,7 @@ impl Body {
 
     /// Moves for `dt` seconds.
     pub fn step(&mut self, around: Surroundings, drive: Drive, dt: f32) {
+        self.stay_tucked(around);
         let around = self.at_own_height(around);
         if let Some(facing) = drive.facing {
             self.turn_toward(facing, around.motor.turn_rate.to_radians() * dt);
@@ -275,9 +278,10 @@ impl Body {
             && let Some(footing) = ground::settle(around, self.position, 0.02)
         {
             self.stand(around, footing);
-        } else if allowed.y > wanted.y && achieved.norm() < 1e-4 {
-            // It has no room to slide off the head that it is on, and may jump from there.
+        } else if allowed.y > wanted.y && (achieved + self.carried * dt).norm() < 1e-4 {
+            // It has no room to slide off the head that it is on. It may jump from there, and meanwhile presses for room.
             (self.air_time, self.ran_off) = (0.0, true);
+            self.barred_stride = around.stride_off_a_head(self.position, dt);
         }
     }
 
@@ -296,6 +300,19 @@ impl Body {
         self.velocity.y = 0.0;
         self.air_time = 0.0;
         self.mode = Mode::Walking;
+    }
+
+    /// One whose flight has just ended under a roof does not stand up into that.
+    fn stay_tucked(&mut self, around: Surroundings) {
+        let (motor, own) = (around.motor, self.height(around.motor));
+        let tucked = (TUCKED * *motor.height).max(2.0 * *motor.radius);
+        let has_room = |height: f32| {
+            let ends = [tucked, height].map(|height| motor.capsule_of(self.position, height).ends[1]);
+            around.solids.overlap(Capsule { ends, radius: *motor.radius - BRUSHING }).is_none()
+        };
+        if self.mode == Mode::Falling && self.air_time == 0.0 && tucked < own && !has_room(own) && has_room(tucked) {
+            self.lower_to(tucked);
+        }
     }
 
     /// Glides out of whatever the body is inside, and says whether that takes up this step.

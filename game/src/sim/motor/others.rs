@@ -62,7 +62,9 @@ impl Surroundings<'_> {
         for other in self.neighbours {
             let (away, rise) = (flat(feet - other.position), other.position.y - feet.y);
             let overlap = *self.motor.radius + other.radius - away.norm();
-            let is_beside = rise < self.height + wanted.y.max(0.0) && -rise < other.height - wanted.y.min(0.0);
+            // Of a gap above or below, too, it may close only half.
+            let is_beside =
+                rise < self.height + 2.0 * wanted.y.max(0.0) && -rise < other.height - 2.0 * wanted.y.min(0.0);
             if is_beside && -overlap / 2.0 < wanted.norm() + parting {
                 let normal = flat_direction(away).unwrap_or_else(|| forward(other.index as f32));
                 contacts.add(normal, if overlap > 1e-4 { overlap.min(parting) } else { overlap.min(0.0) / 2.0 });
@@ -88,6 +90,14 @@ impl Surroundings<'_> {
             }
         }
         contacts
+    }
+
+    /// A step's stride off the head that it is furthest over, as far as solids allow.
+    pub(super) fn stride_off_a_head(&self, feet: Vec3, dt: f32) -> Vec3 {
+        let below = self.neighbours.iter().filter(|other| other.position.y < feet.y);
+        let away = below.map(|other| flat(feet - other.position)).min_by(|a, b| a.norm().total_cmp(&b.norm()));
+        let stride = away.and_then(flat_direction).unwrap_or_default() * PARTING_SPEED * dt;
+        Contacts::level().slide(stride, self.sweeping(feet), |hit, _, _| hit.normal).offset
     }
 
     /// Nobody is shouldered off an edge. The other's way out is tried with this body's motor.

@@ -170,7 +170,7 @@ impl Body {
         depths.fold(0.0, f32::max)
     }
 
-    /// Goes into the bodies that keep it in a solid.
+    /// Goes into the bodies that keep it in a solid, or on a head.
     pub(crate) fn press_out(&mut self) {
         self.position += std::mem::take(&mut self.barred_stride);
     }

@@ -1,7 +1,10 @@
 //! The motor on levels of boxes, with no engine.
 
 use super::{Body, Drive, Mode, Motor, Surroundings};
-use crate::{math::Vec3, sim::collision::Boxes};
+use crate::{
+    math::Vec3,
+    sim::collision::{Boxes, Neighbour},
+};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -82,4 +85,35 @@ fn one_that_is_put_in_a_wall_leaves_it_by_the_nearest_side() {
     }
     assert!((-0.7..-0.49).contains(&body.position.z), "{body:?}");
     assert!(body.is_standing());
+}
+
+#[test]
+fn it_slides_off_a_head_whatever_velocity_it_has_from_a_lift() {
+    let (colliders, motor) = (Boxes::flat().colliders(), Motor::default());
+    let below = [Neighbour::landing(Vec3::zeros(), *motor.radius, *motor.height, 0)];
+    let around = Surroundings { neighbours: &below, ..Surroundings::new(&motor, colliders.solids()) };
+    for rise in [0.0, 1.0, 2.0, 5.0, -2.0] {
+        let mut body = Body::at(Vec3::new(0.05, 2.2, 0.0), 0.0);
+        (body.mode, body.carried) = (Mode::Falling, Vec3::y() * rise);
+        for _ in 0..200 {
+            body.ride(around.solids, DT);
+            body.step(around, Drive::default(), DT);
+        }
+        assert!(body.is_standing() && body.position.x > 0.55, "{rise} m/s: {body:?}");
+    }
+}
+
+#[test]
+fn one_whose_flight_ends_under_a_roof_stays_low_and_drops() {
+    let (colliders, motor) = (Boxes::flat().slab([-5.0, 2.0, -5.0], [5.0, 2.2, 5.0]).colliders(), Motor::default());
+    let around = Surroundings::new(&motor, colliders.solids());
+    for height in [0.4, 0.7, 1.0] {
+        let mut body = Body::at(Vec3::y() * height, 0.0);
+        body.release(Vec3::zeros());
+        for _ in 0..40 {
+            body.step(around, Drive::default(), DT);
+            assert!(body.position.y + body.height(&motor) < 2.0, "from {height} m: {body:?}");
+        }
+        assert!(body.is_standing() && body.resize(around, *motor.height));
+    }
 }

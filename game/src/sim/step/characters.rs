@@ -8,7 +8,7 @@ use crate::{
     sim::{
         actor::{Actor, Events, Shover, StepShare, deal_hits},
         character::Event,
-        collision::LooseBody,
+        collision::{LooseBody, Neighbours},
     },
     workers::for_each,
 };
@@ -96,7 +96,11 @@ impl Simulation {
             for_each(actors, |index, actor| {
                 if round < actor.share.rounds {
                     let ways = (self.navmeshes.of(&actor.config, &self.navigation), &self.traffic);
-                    let neighbours = self.neighbours.find(index, actor.pawn.body.position);
+                    // A corpse is in nobody's way, and nobody is in a corpse's.
+                    let neighbours = match actor.pawn.is_alive() {
+                        true => self.neighbours.find(index, actor.pawn.body.position),
+                        false => Neighbours::new(),
+                    };
                     let others = (&neighbours[..], &self.neighbours, index);
                     actor.decide(level, others, ways, &self.turns, actor.share.dt);
                     actor.act(level, others, actor.share.dt);

@@ -196,8 +196,14 @@ fn crossing_from_here(now: &TravelContext, link: &Link, is_at_start: bool) -> Op
     // From beside the start, the same move may lead somewhere else.
     let (surface, miss) = (&now.navmesh.surface, passage.end - link.end);
     let is_there = |spot| miss.norm() < 1.0 && miss.y.abs() < 0.4 || surface.is_straight(spot, link.end);
+    // Another who has its turn may set off in this very step, and as far askew.
+    let is_contested = now
+        .traffic
+        .claims_near(passage.end, miss.norm() + 2.0 * *now.world.around.motor.radius)
+        .any(|(way, other)| other.stage == ClaimStage::Granted && Some(way.who) < now.pawn.number);
     let link = Link { action: passage.action, start: now.pawn.body.position, end: passage.end, ..*link };
-    let has_room = || link.rules(now.moves).capacity > 1 || now.world.around.body_barring(link.end).is_none();
+    let has_room =
+        || link.rules(now.moves).capacity > 1 || !is_contested && now.world.around.body_barring(link.end).is_none();
     (now.is_able(&link) && surface.under(link.end).is_some_and(is_there) && has_room())
         .then(|| Crossing::new(link, Launch::Planned))
 }
