@@ -233,3 +233,38 @@ fn two_who_come_at_a_fence_askew_do_not_vault_onto_one_spot() {
         assert!(traffic.deepest_overlap < 0.08, "{apart} m: {} m", traffic.deepest_overlap);
     }
 }
+
+#[test]
+fn one_who_crouches_under_another_does_not_mantle_up_into_it() {
+    let ledge = Level::yard(9.0).slab("ledge", [-3.0, 0.0, 0.35], [3.0, 1.25, 4.0]).set("seconds", 2);
+    for (x, press) in [0.0, 0.2, 0.35].into_iter().flat_map(|x| ["jump", "vault"].map(|press| (x, press))) {
+        let level = ledge.clone().player("mantle", true).player("team", "enemy").at(0.0, "crouch", true);
+        let above = json!({"name": "above", "prefab": "wrath", "position": [x, 1.25, 0.4], "follow_player": false});
+        let mut simulation =
+            level.at(0.4, "spawn", above).at(0.6, "move", json!([0, 1])).at(0.7, "press", press).start();
+        while !simulation.is_over() {
+            simulation.tick();
+            let all = Vec::from_iter(traceur::Director::simulation(simulation.graph()).unwrap().characters());
+            assert!(
+                all.len() < 2 || traceur_tests::traffic::overlap(&all[0].2, &all[1].2) < 0.08,
+                "{x} {press}: {all:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn one_who_hangs_from_what_sinks_is_not_carried_into_a_head() {
+    for (x, speed) in [(0.0, 0.5), (0.1, 1.0), (-0.3, 1.0)] {
+        let level =
+            Level::yard(9.0).slab("ledge", [-2.0, 4.0, 0.4], [2.0, 5.0, 2.0]).with("velocity", json!([0, -speed, 0]));
+        let level = level.player("position", json!([0, 3, 0])).player("team", "enemy").set("seconds", 2.4 / speed);
+        let level = level.enemy("wrath", [x, 0.0, 0.0]).its("settings", json!({"Character": {"time_scale": 0}}));
+        let traffic = traffic(&level.at(0.0, "move", json!([0, 1])).at(0.25, "move", json!([0, 0])));
+        assert!(
+            most_at_once(&traffic, "hang") == 1 && traffic.deepest_overlap < 0.08,
+            "{x}: {} m",
+            traffic.deepest_overlap
+        );
+    }
+}

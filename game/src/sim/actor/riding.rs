@@ -56,6 +56,8 @@ impl Actor {
         }
         self.pawn.body.press_out();
         self.share.shoved = flat(self.pawn.body.position - start);
+        self.share.has_flown =
+            self.pawn.body.position != start && matches!(self.pawn.body.mode, Mode::Flying | Mode::Climbing);
         self.carried.rise += ridden.y - start.y;
         self.turn_view(turn);
         // One who stands on its parent has been carried already.
@@ -68,7 +70,7 @@ impl Actor {
             None => return,
         }
         // No body holds up a parent.
-        self.share.unshoved = self.pawn.body.position;
+        (self.share.unshoved, self.share.has_flown) = (self.pawn.body.position, false);
     }
 
     /// Is put a little way off, and goes on as it was.

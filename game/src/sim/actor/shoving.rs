@@ -16,7 +16,7 @@ pub(crate) enum Shover {
     Solid,
     /// It moves only agents who are free to make way, and none onto a brink.
     Agent,
-    /// One in a vault, who cannot swerve. It moves anybody, but none onto a brink.
+    /// One in a vault or on a hold, who cannot swerve. It moves anybody, but none onto a brink.
     Flyer,
 }
 
@@ -37,7 +37,11 @@ impl Actor {
         }
         let near = grid.find(index, self.pawn.body.position).into_iter();
         let bodies = near.filter_map(|other| actors[other.index].as_neighbours(other.index).next());
-        self.pawn.body.depth_gained(Surroundings::new(&self.config.motor, solids), self.share.from, bodies)
+        self.pawn.body.depth_gained(
+            Surroundings::new(&self.config.motor, solids),
+            (self.share.from, self.share.height),
+            bodies,
+        )
     }
 
     /// Begins a shove, with the offset that it has flown by if it has met somebody.
@@ -51,6 +55,9 @@ impl Actor {
         self.interrupt();
         self.pawn.body.position = self.share.from;
         self.pawn.body.release(Vec3::zeros());
+        if self.share.height < *self.config.motor.height {
+            self.pawn.body.lower_to(self.share.height);
+        }
     }
 
     /// Its body, if that has just been moved, with the offset as its velocity.

@@ -77,12 +77,13 @@ pub(crate) struct StepShare {
     /// How often it decides and moves, and for how many of its own seconds each time.
     pub rounds: u8,
     pub dt: f32,
-    /// Its feet before the phase that moves it.
+    /// Its feet and its height before the phase that moves it.
     pub from: Vec3,
+    pub height: f32,
     /// Its feet before a shove began, and the offset that the shove has just moved it by.
     pub unshoved: Vec3,
     pub shoved: Vec3,
-    /// Whether a move has flown it in this step.
+    /// Whether it has been moved in this phase while it flew or held on, and so without regard to other bodies.
     pub has_flown: bool,
 }
 
@@ -215,6 +216,12 @@ impl Actor {
         }
     }
 
+    /// For a phase that is about to move it.
+    pub fn begin_share(&self) -> StepShare {
+        let (feet, height) = (self.pawn.body.position, self.pawn.body.height(&self.config.motor));
+        StepShare { from: feet, height, unshoved: feet, ..StepShare::default() }
+    }
+
     /// Its controller says what it wants.
     pub fn decide(
         &mut self,
@@ -269,9 +276,9 @@ impl Actor {
         let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
         let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
-        self.share.has_flown |= pawn.body.mode == Mode::Flying;
+        self.share.has_flown |= matches!(pawn.body.mode, Mode::Flying | Mode::Climbing);
         moves.step(pawn, world, dt);
-        self.share.has_flown |= pawn.body.mode == Mode::Flying;
+        self.share.has_flown |= matches!(pawn.body.mode, Mode::Flying | Mode::Climbing);
         pawn.blow = None;
         if let Some(rig) = world.rig {
             let guidance = Guidance::of(rig, moves.performance(pawn));

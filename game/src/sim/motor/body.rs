@@ -3,7 +3,8 @@
 use super::{
     Mode, Motor, Surroundings,
     contacts::Contacts,
-    escape, fall, ground, jump,
+    escape::{self, Pressing},
+    fall, ground, jump,
     settings::{BRUSHING, SKIN},
     walk::Walk,
 };
@@ -72,6 +73,8 @@ pub struct Body {
     /// The stride out of a solid, or off a head, that other bodies have just kept it from.
     #[serde(default)]
     pub(super) barred_stride: Vec3,
+    #[serde(default)]
+    pressing: Pressing,
 }
 
 impl Body {
@@ -91,6 +94,7 @@ impl Body {
             lowered: None,
             remainder: Vec3::zeros(),
             barred_stride: Vec3::zeros(),
+            pressing: Pressing::default(),
         }
     }
 
@@ -271,6 +275,7 @@ impl Body {
         }
         if (allowed.y - wanted.y).abs() > 1e-5 {
             self.velocity.y = allowed.y / dt;
+            self.carried.y *= f32::from(self.carried.y * wanted.y < 0.0);
         }
         let achieved = fall::fall(around, self.position, wanted, contacts, &mut self.velocity);
         self.displace(achieved);
@@ -318,8 +323,9 @@ impl Body {
     /// Glides out of whatever the body is inside, and says whether that takes up this step.
     fn leave_overlap(&mut self, around: Surroundings, dt: f32) -> bool {
         let Some(depenetration_target) =
-            self.depenetration_target.or_else(|| escape::depenetration_target(around, self.position))
+            self.depenetration_target.or_else(|| escape::depenetration_target(around, self.position, self.pressing))
         else {
+            self.pressing = Pressing::default();
             return false;
         };
         let gap = (depenetration_target - self.position).norm();
@@ -330,6 +336,9 @@ impl Body {
         let place =
             places.into_iter().find(|place| around.is_clear_of_bodies(self.position, place - self.position, 0.5));
         self.barred_stride = if place.is_none() { flat(places[1] - self.position) } else { Vec3::zeros() };
+        if place.is_none() {
+            self.pressing.note(depenetration_target - self.position, dt);
+        }
         self.position = place.unwrap_or(self.position);
         self.support = self.support.max(self.position.y);
         let goes_on = place.is_some_and(|place| gap > reach || place != places[0]);

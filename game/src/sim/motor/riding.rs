@@ -155,17 +155,17 @@ impl Body {
         self.be_pushed(around, contacts.allow(Vec3::zeros()), true);
     }
 
-    /// How far into any of some bodies it has come from a place, beyond brushing them.
+    /// How far into any of some bodies it has come from a place and a height, beyond brushing them.
     pub(crate) fn depth_gained(
         &self,
         around: Surroundings,
-        from: Vec3,
+        (from, height): (Vec3, f32),
         bodies: impl Iterator<Item = Neighbour>,
     ) -> f32 {
-        let around = self.at_own_height(around);
+        let (now, before) = (self.at_own_height(around), Surroundings { height, ..around });
         let depths = bodies.filter_map(|other| {
-            let (now, before) = (around.overlap_with(&other, self.position), around.overlap_with(&other, from));
-            (now > before).then_some(now - BRUSHING)
+            let depth = now.overlap_with(&other, self.position);
+            (depth > before.overlap_with(&other, from)).then_some(depth - BRUSHING)
         });
         depths.fold(0.0, f32::max)
     }

@@ -98,6 +98,7 @@ fn it_slides_off_a_head_whatever_velocity_it_has_from_a_lift() {
         for _ in 0..200 {
             body.ride(around.solids, DT);
             body.step(around, Drive::default(), DT);
+            assert!(around.overlap_with(&below[0], body.position) < 0.06, "{rise} m/s: {body:?}");
         }
         assert!(body.is_standing() && body.position.x > 0.55, "{rise} m/s: {body:?}");
     }
@@ -116,4 +117,18 @@ fn one_whose_flight_ends_under_a_roof_stays_low_and_drops() {
         }
         assert!(body.is_standing() && body.resize(around, *motor.height));
     }
+}
+
+#[test]
+fn one_whose_nearest_way_out_of_a_solid_stays_barred_presses_for_another() {
+    let (colliders, motor) = (Boxes::flat().slab([-0.5, 0.0, -0.5], [0.5, 9.0, 0.5]).colliders(), Motor::default());
+    let ring = (0..8u8).map(|eighth| crate::math::forward(f32::from(eighth) * std::f32::consts::FRAC_PI_4) * 0.9);
+    let ring = Vec::from_iter(ring.map(|place| Neighbour::landing(place, 0.3, 1.8, 0)));
+    let around = Surroundings { neighbours: &ring, ..Surroundings::new(&motor, colliders.solids()) };
+    let mut body = Body::at(Vec3::z() * 0.3, 0.0);
+    let strides = Vec::from_iter((0..60).filter_map(|_| {
+        body.step(around, Drive::default(), DT);
+        body.barred_stride.try_normalize(1e-6)
+    }));
+    assert!(strides.iter().any(|stride| stride.dot(&strides[0]) < 0.5), "{strides:?}");
 }

@@ -8,7 +8,7 @@ use crate::{
     sim::{
         actor::{Actor, Events, Shover, StepShare, deal_hits},
         character::Event,
-        collision::{LooseBody, Neighbours},
+        collision::{LooseBody, Neighbour, Neighbours},
     },
     workers::for_each,
 };
@@ -25,7 +25,7 @@ impl Simulation {
         let solids = self.colliders.solids();
         let loose = LooseBody::all_moving(solids);
         for_each(&mut self.population.actors, |_, actor| {
-            actor.share = StepShare { unshoved: actor.pawn.body.position, ..StepShare::default() };
+            actor.share = actor.begin_share();
             if !actor.is_enabled() {
                 return;
             }
@@ -41,6 +41,10 @@ impl Simulation {
             actor.meet_loose_bodies(solids, &loose, dt);
         });
         self.pass_on_shoves(Shover::Solid);
+        if self.population.actors.iter().any(|actor| actor.share.has_flown) {
+            self.neighbours.refill(bodies_of(&self.population.actors));
+            self.clear_flight_paths();
+        }
         self.shoulder_through(dt);
     }
 
@@ -69,8 +73,7 @@ impl Simulation {
             }
         }
         for _ in 0..=LONGEST_ROW {
-            let bodies = actors.iter().enumerate().filter_map(|(index, actor)| actor.as_neighbours(index).next());
-            self.neighbours.refill(bodies);
+            self.neighbours.refill(bodies_of(actors));
             for_each(actors, |index, actor| actor.stop_short_of_bodies(solids, (&self.neighbours, index)));
             if are_still(actors) {
                 break;
@@ -85,8 +88,7 @@ impl Simulation {
         for actor in actors.iter_mut() {
             let rests = actor.is_at_rest(solids) && !self.steps.is_multiple_of(STEPS_AT_REST);
             let rounds = if actor.is_active() && !rests { actor.time_scale.ceil() } else { 0.0 };
-            let (dt, from) = (dt * actor.time_scale / rounds, actor.pawn.body.position);
-            actor.share = StepShare { rounds: rounds as u8, dt, from, ..actor.share };
+            actor.share = StepShare { rounds: rounds as u8, dt: dt * actor.time_scale / rounds, ..actor.begin_share() };
             actor.entered.clear();
         }
         self.traffic.refill(actors.iter().map(|actor| actor.way.filter(|_| actor.is_enabled())), self.time, dt);
@@ -112,7 +114,7 @@ impl Simulation {
         self.clear_flight_paths();
     }
 
-    /// One who has flown into another shoves it aside. If that has no room, the flight ends where it was.
+    /// One whom a move has taken into another shoves it aside. If that has no room, the flight ends where it was.
     fn clear_flight_paths(&mut self) {
         let met = self.flown_into_others(0.0);
         if met.is_empty() {
@@ -159,4 +161,8 @@ impl Simulation {
             events.pushes.extend(self.population.actors.iter().filter_map(|actor| actor.push(solids, dt)));
         }
     }
+}
+
+fn bodies_of(actors: &[Actor]) -> impl Iterator<Item = Neighbour> {
+    actors.iter().enumerate().filter_map(|(index, actor)| actor.as_neighbours(index).next())
 }
