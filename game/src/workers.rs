@@ -25,13 +25,12 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 
 /// Calls `work` with the place of each item of a list and with the item, on this thread and on others.
 pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-    let wanted = helpers_for(items.len());
+    let helpers = helpers_for(items.len());
     let chunks = items.chunks_mut(CHUNK).enumerate();
     let work =
         |(number, chunk): (usize, &mut [T])| (number * CHUNK..).zip(chunk).for_each(|(place, item)| work(place, item));
-    let Some(pool) = (wanted > 0).then(|| HELPERS.as_ref()).flatten() else { return chunks.for_each(work) };
-    let (chunks, helpers) = (Mutex::new(chunks), wanted.min(pool.current_num_threads()));
-    let busy = AtomicUsize::new(helpers);
+    let Some((pool, helpers)) = helpers else { return chunks.for_each(work) };
+    let (chunks, busy) = (Mutex::new(chunks), AtomicUsize::new(helpers));
     pool.in_place_scope(|scope| {
         // They start at the other end, so that a character mostly stays in one core's cache.
         for _ in 0..helpers {
@@ -49,9 +48,8 @@ pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + 
 /// Waking one for each phase of a tick takes as long as some of those phases.
 pub(crate) fn stand_by(items: usize) {
     static AWAKE: AtomicUsize = AtomicUsize::new(0);
-    let wanted = helpers_for(items);
-    let Some(pool) = (wanted > 0).then(|| HELPERS.as_ref()).flatten() else { return };
-    for _ in AWAKE.load(Ordering::Relaxed)..wanted.min(pool.current_num_threads()) {
+    let Some((pool, helpers)) = helpers_for(items) else { return };
+    for _ in AWAKE.load(Ordering::Relaxed)..helpers {
         AWAKE.fetch_add(1, Ordering::Relaxed);
         pool.spawn(|| {
             let mut last_work = Instant::now();
@@ -66,14 +64,16 @@ pub(crate) fn stand_by(items: usize) {
     }
 }
 
-fn helpers_for(items: usize) -> usize {
-    (items / SHARE).saturating_sub(1)
+/// The pool, and how many of its threads are worth waking for some items, of which the caller takes a share.
+fn helpers_for(items: usize) -> Option<(&'static ThreadPool, usize)> {
+    let wanted = (items / SHARE).checked_sub(1).filter(|wanted| *wanted > 0)?;
+    HELPERS.as_ref().map(|pool| (pool, wanted.min(pool.current_num_threads())))
 }
 
 /// Has other threads begin on some items, if those are worth it, and does not wait. The caller must do whatever is left.
 pub(crate) fn in_the_background(items: usize, work: impl Fn() + Clone + Send + 'static) {
-    let Some(pool) = (items >= SHARE).then(|| HELPERS.as_ref()).flatten() else { return };
-    (0..pool.current_num_threads().min(items / SHARE)).for_each(|_| pool.spawn(work.clone()));
+    let Some((pool, helpers)) = helpers_for(items + SHARE) else { return };
+    (0..helpers).for_each(|_| pool.spawn(work.clone()));
 }
 
 /// Begins long work on a pool that it has to itself. In a shared one, short work would not begin before long work had ended.

@@ -213,6 +213,17 @@ fn the_player_climbs_over_a_parapet_both_ways_and_down_from_on_it() {
 }
 
 #[test]
+fn one_who_lets_go_near_the_foot_of_a_ladder_does_not_sink_into_the_ground_to_cross_a_bar_behind() {
+    for (top, time) in [0.8, 1.0, 1.2, 1.5].into_iter().flat_map(|top| [0.9, 1.0, 1.1, 1.2].map(|time| (top, time))) {
+        let level = Level::yard(8.0).tower(4.0).across("bar", [top - 0.4, top], [0.7, 0.85]);
+        let run = level.player("position", json!([0, 0, 1.3])).walks(0.6, [0.0, 0.5]).at(time, "press", "jump").run();
+        assert!(run.actions().contains(&"ladder"));
+        let lowest = run.states.iter().map(|state| state.position.y).fold(0.0, f32::min);
+        assert!(lowest > -0.2, "it sinks to {lowest} m at a bar {top} m high, after a press at {time} s");
+    }
+}
+
+#[test]
 fn the_player_gets_off_a_ladder_to_the_side_from_below_a_balcony_or_beside_it() {
     for time in [2.0, 2.3, 2.6, 2.9] {
         assert_climbs_to(

@@ -56,8 +56,7 @@ impl Actor {
         }
         self.pawn.body.press_out();
         self.share.shoved = flat(self.pawn.body.position - start);
-        self.share.has_flown =
-            self.pawn.body.position != start && matches!(self.pawn.body.mode, Mode::Flying | Mode::Climbing);
+        self.share.has_followed_a_path = self.pawn.body.position != start && self.pawn.body.mode.is_on_a_path();
         self.carried.rise += ridden.y - start.y;
         self.turn_view(turn);
         // One who stands on its parent has been carried already.
@@ -70,7 +69,7 @@ impl Actor {
             None => return,
         }
         // No body holds up a parent.
-        (self.share.unshoved, self.share.has_flown) = (self.pawn.body.position, false);
+        (self.share.unshoved, self.share.has_followed_a_path) = (self.pawn.body.position, false);
     }
 
     /// Is put a little way off, and goes on as it was.

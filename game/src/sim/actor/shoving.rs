@@ -32,7 +32,7 @@ impl Actor {
 
     /// How much further than a brush it has flown into any of the characters in this step. The grid may be a step old.
     pub fn depth_of_flight(&self, solids: Solids, actors: &[Self], (grid, index): (&NeighbourGrid, usize)) -> f32 {
-        if !self.share.has_flown || self.as_neighbours(index).next().is_none() {
+        if !self.share.has_followed_a_path || self.as_neighbours(index).next().is_none() {
             return 0.0;
         }
         let near = grid.find(index, self.pawn.body.position).into_iter();
@@ -64,7 +64,7 @@ impl Actor {
     pub fn as_shoved(&self, index: usize) -> Option<Neighbour> {
         let velocity = Some(self.share.shoved).filter(|offset| *offset != Vec3::zeros())?;
         let body = self.as_neighbours(index).next()?;
-        Some(Neighbour { velocity, gives_way: body.gives_way && !self.share.has_flown, ..body })
+        Some(Neighbour { velocity, gives_way: body.gives_way && !self.share.has_followed_a_path, ..body })
     }
 
     /// Goes as far as such bodies have come into its own.
@@ -80,7 +80,7 @@ impl Actor {
     /// Goes back out of those who had no room to give way.
     pub fn stop_short_of_bodies(&mut self, solids: Solids, (grid, index): (&NeighbourGrid, usize)) {
         let (start, body) = (self.pawn.body.position, &mut self.pawn.body);
-        let gives_way = self.pawn.health > 0 && matches!(body.mode, Mode::Walking | Mode::Falling);
+        let gives_way = self.pawn.health > 0 && !body.mode.is_on_a_path();
         if gives_way && flat(start - self.share.unshoved) != Vec3::zeros() {
             let neighbours = grid.find(index, start);
             let around = Surroundings::new(&self.config.motor, solids).among(&neighbours, grid, index);

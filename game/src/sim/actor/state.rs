@@ -84,7 +84,7 @@ pub(crate) struct StepShare {
     pub unshoved: Vec3,
     pub shoved: Vec3,
     /// Whether it has been moved in this phase while it flew or held on, and so without regard to other bodies.
-    pub has_flown: bool,
+    pub has_followed_a_path: bool,
 }
 
 /// A loose body that has just run into a character.
@@ -179,7 +179,7 @@ impl Actor {
         let (radius, height, is_there) =
             (*motor.radius, self.pawn.body.height(motor), self.is_enabled() && self.pawn.is_alive());
         let landing = self.pawn.commands.landing.filter(|&landing| is_there && is_finite(landing));
-        let gives_way = matches!(mode, Mode::Walking | Mode::Falling);
+        let gives_way = !mode.is_on_a_path();
         let is_solid = is_there && (mode != Mode::Flying || landing.is_some());
         let body = is_solid.then_some(Neighbour { position, velocity, radius, height, index, gives_way });
         body.into_iter().chain(landing.map(|landing| Neighbour::landing(landing, radius, height, index)))
@@ -276,9 +276,9 @@ impl Actor {
         let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
         let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
-        self.share.has_flown |= matches!(pawn.body.mode, Mode::Flying | Mode::Climbing);
+        self.share.has_followed_a_path |= pawn.body.mode.is_on_a_path();
         moves.step(pawn, world, dt);
-        self.share.has_flown |= matches!(pawn.body.mode, Mode::Flying | Mode::Climbing);
+        self.share.has_followed_a_path |= pawn.body.mode.is_on_a_path();
         pawn.blow = None;
         if let Some(rig) = world.rig {
             let guidance = Guidance::of(rig, moves.performance(pawn));

@@ -15,3 +15,10 @@ pub enum Mode {
     /// Holding on to a ledge or a ladder, with collision on.
     Climbing,
 }
+
+impl Mode {
+    /// Whether a move carries the body along a path of its own, from which nobody can shove it.
+    pub(crate) fn is_on_a_path(self) -> bool {
+        matches!(self, Self::Flying | Self::Climbing)
+    }
+}

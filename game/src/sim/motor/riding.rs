@@ -134,7 +134,7 @@ impl Body {
             self.be_pushed(around, offset, contacts.is_level);
         }
         let pusher = pusher.or(self.floor().filter(|_| carried != Vec3::zeros()));
-        let is_free = matches!(self.mode, Mode::Walking | Mode::Falling);
+        let is_free = !self.mode.is_on_a_path();
         pusher.filter(|_| is_free && escape::is_squeezed(self.at_own_height(around), self.position))
     }
 

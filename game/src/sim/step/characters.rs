@@ -41,7 +41,7 @@ impl Simulation {
             actor.meet_loose_bodies(solids, &loose, dt);
         });
         self.pass_on_shoves(Shover::Solid);
-        if self.population.actors.iter().any(|actor| actor.share.has_flown) {
+        if self.population.actors.iter().any(|actor| actor.share.has_followed_a_path) {
             self.neighbours.refill(bodies_of(&self.population.actors));
             self.clear_flight_paths();
         }

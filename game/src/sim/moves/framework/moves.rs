@@ -260,7 +260,7 @@ impl Moves {
         if self.running.is_none() {
             pawn.events.extend(pawn.doing.take().map(|doing| Event::ActionEnded(doing.name, Outcome::Interrupted)));
             pawn.is_evading = false;
-            if matches!(pawn.body.mode, Mode::Flying | Mode::Climbing) {
+            if pawn.body.mode.is_on_a_path() {
                 pawn.body.release(Vec3::zeros());
             }
         }

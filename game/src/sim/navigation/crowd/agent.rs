@@ -3,7 +3,7 @@
 
 use super::{
     Traffic, Way,
-    progress::Headway,
+    progress::{Headway, Stall},
     reservations::{Claim, ClaimStage},
     ride::Ride,
     traffic::{Precedence, Rank, RouteNeed},
@@ -106,7 +106,7 @@ pub struct NavAgent {
     /// These two are found anew in each step: the least stall of those that it waits for, and why it stands at the start of its
     /// link and does not cross.
     #[serde(skip)]
-    pub(super) waits_on: Option<f32>,
+    pub(super) waits_on: Option<Stall>,
     #[serde(skip)]
     pub(super) delay_at_link: Option<LinkDelay>,
 }
@@ -174,9 +174,9 @@ impl NavAgent {
         self.set_out = self.destination.map(|_| set_out);
         self.leaving.take_if(|place| self.arrived || (*place - feet).norm() > LEFT_AT);
         let rank = self.retreat.map_or(self.rank(who, set_out), |(_, rank)| rank);
-        let mut way = Way { who, rank, stalled: self.headway.stalled, destination: self.bound_for(), ..Way::default() };
+        let mut way = Way { who, rank, stall: self.headway.stall, destination: self.bound_for(), ..Way::default() };
         let commands = self.commands(now, &mut way, dt);
-        (way.claim, way.stalled) = (self.claim, self.headway.stalled);
+        (way.claim, way.stall) = (self.claim, self.headway.stall);
         self.is_shouldering = way.shoulders != Vec3::zeros();
         (self.waits_on, self.delay_at_link) = (None, None);
         (commands, way)
@@ -229,8 +229,8 @@ impl NavAgent {
     }
 
     /// In this step it is waiting for somebody who has got nowhere for some seconds.
-    pub(super) fn wait_on(&mut self, stalled: Option<f32>) {
-        self.waits_on = self.waits_on.into_iter().chain(stalled).reduce(f32::min);
+    pub(super) fn wait_on(&mut self, stall: Option<Stall>) {
+        self.waits_on = self.waits_on.into_iter().chain(stall).reduce(Stall::least);
     }
 
     pub(super) fn obstacles(obstructions: &[Obstruction]) -> impl Iterator<Item = &Obstacle> {

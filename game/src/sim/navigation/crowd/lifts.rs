@@ -54,7 +54,7 @@ impl NavAgent {
         if !has_come {
             // Those who will get off go first.
             self.claim.take_if(|_| !platform.is_on_call);
-            self.wait_on((!platform.is_on_call || gap != last_gap).then_some(0.0));
+            self.wait_on((!platform.is_on_call || gap != last_gap).then(Default::default));
         }
         let room = (distance - WAITS_AT).max(0.0);
         drive.velocity = drive.velocity.cap_magnitude((1.6 * *motor.acceleration * room).sqrt());

@@ -72,7 +72,7 @@ impl NavAgent {
             }
             Some(_) => {
                 self.delay_at_link = Some(LinkDelay::MoveIsCoolingDown);
-                if self.headway.stalled > LONGEST_COOLING {
+                if self.headway.stall.brief > LONGEST_COOLING {
                     self.avoid(Obstruction::Move(link), now);
                 }
                 // It came at a run, and braking would take it over the brink.
@@ -119,13 +119,13 @@ impl NavAgent {
         let is_clear = (body.position - link.start).norm() > HEADWAY * *motor.height;
         let stage = if is_clear { ClaimStage::Inside } else { ClaimStage::Entering };
         claim.stage = if claim.stage > stage { claim.stage } else { stage };
-        let remedy = self.headway.note([(body.velocity.norm() - JOSTLING).max(0.0), 1.0], None, dt);
+        let remedy = self.headway.note(body.position, [(body.velocity.norm() - JOSTLING).max(0.0), 1.0], None, dt);
         let is_driven_back = || {
             let mut others = now.traffic.reservations.all();
             others.any(|other| other.claim.stage == ClaimStage::Returning && other.claim.is_same_way(claim))
         };
         let is_stuck = remedy == Some(Remedy::TrySomethingElse) && self.headway.is_late();
-        if claim.stage < ClaimStage::Returning && (is_stuck || self.headway.stalled > 0.3 && is_driven_back()) {
+        if claim.stage < ClaimStage::Returning && (is_stuck || self.headway.stall.brief > 0.3 && is_driven_back()) {
             (claim.stage, self.headway) = (ClaimStage::Returning, Default::default());
             crossing.turn_back();
         } else if is_stuck {
@@ -170,7 +170,7 @@ impl TravelContext<'_> {
             let is_behind =
                 off_start < off_end + *around.motor.step_height && (other.position - feet).dot(&link.direction()) < 0.0;
             let way = self.traffic.way(other.index).filter(|way| !way.is_of_a_player);
-            let moves_on = is_a_file && way.is_some_and(|way| way.is_leaving() && way.stalled < 0.5);
+            let moves_on = is_a_file && way.is_some_and(|way| way.is_leaving() && way.stall.brief < 0.5);
             off_end < 1.0 && !is_behind && !moves_on && beyond.iter().any(is_near)
         });
         let is_a_foe = |index| self.world.roster.at(index).is_some_and(|other| self.pawn.can_hurt(other));

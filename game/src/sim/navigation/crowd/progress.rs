@@ -1,27 +1,46 @@
 //! The one measure of whether an agent is getting anywhere.
 
+use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// It is getting on if it gains this many metres, or as many as it should in this many seconds.
 const HEADWAY: f32 = 0.3;
 const HEADWAY_SECONDS: f32 = 0.18;
+/// It has left a place once it is this many metres from there, or as many as it should go in this many seconds.
+const ELSEWHERE: f32 = 2.0;
+const ELSEWHERE_SECONDS: f32 = 1.5;
 /// It tries something else after this many seconds of getting nowhere, and again each time after twice as many.
 const FIRST_TRY: f32 = 1.0;
-/// After this many it says that it cannot arrive, and leaves its way to others for the second number of them.
-const LONGEST_STALL: f32 = 8.5;
+/// After this many in one place it says that it cannot arrive, and leaves its way to others for the second number of them.
+const LONGEST_STALL: f32 = 9.0;
 const REST: f32 = 1.0;
-/// Getting on makes up for as long a stall as that way would take at this share of its speed.
-const CREEPING: f32 = 0.15;
+/// It remembers where it was in each of so many seconds.
+const REMEMBERED: usize = LONGEST_STALL as usize;
+
+/// For how many seconds somebody has got nowhere, or those that it waits for have, if that is less.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Stall {
+    /// Since it last gained a step along its route.
+    pub brief: f32,
+    /// Since it was last somewhere else. Being jostled to and fro gains steps, but leads nowhere.
+    pub lasting: f32,
+}
+
+impl Stall {
+    pub fn least(self, other: Self) -> Self {
+        Self { brief: self.brief.min(other.brief), lasting: self.lasting.min(other.lasting) }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Headway {
-    /// The seconds since it last got on, or since those that it waits for did.
-    pub stalled: f32,
-    /// The metres that it has gained along its route since.
+    pub stall: Stall,
+    /// The metres that it has gained along its route in the brief stall.
     gained: f32,
-    /// The seconds of earlier stalls that it has not made up for. A shuffle in a jam is no new start.
-    arrears: f32,
+    /// Where it was a second apart, the latest first, and the seconds until it next notes that.
+    places: [Vec3; REMEMBERED],
+    next_place_in: f32,
     rests_for: f32,
     /// Whether it has given up since it last got on.
     has_given_up: bool,
@@ -36,32 +55,46 @@ pub(super) enum Remedy {
 
 impl Headway {
     /// Takes note of a step at some speed along its route. `waits_on` is the stall of whoever it is waiting for.
-    pub fn note(&mut self, [speed, wanted]: [f32; 2], waits_on: Option<f32>, dt: f32) -> Option<Remedy> {
-        if self.rests_for > 0.0 {
+    pub fn note(&mut self, feet: Vec3, [speed, wanted]: [f32; 2], waits_on: Option<Stall>, dt: f32) -> Option<Remedy> {
+        if self.is_resting() {
             self.rests_for -= dt;
-            self.stalled *= f32::from(self.is_resting());
+            if !self.is_resting() {
+                *self = Self { has_given_up: self.has_given_up, ..Self::default() };
+            }
             return None;
         }
+        let before = self.stall;
+        let Stall { brief, lasting } = waits_on.map_or(before, |other| other.least(before));
+        self.stall = Stall { brief: brief + dt, lasting: lasting + dt };
+        self.note_place(feet, ELSEWHERE.min(ELSEWHERE_SECONDS * wanted), dt);
         self.gained = (self.gained + speed * dt).max(-HEADWAY);
         if self.gained >= HEADWAY.min(HEADWAY_SECONDS * wanted) {
-            let arrears = (self.arrears + self.stalled - self.gained / (CREEPING * wanted)).max(0.0);
-            *self = Self { arrears, ..Self::default() };
-            return None;
+            (self.stall.brief, self.gained, self.has_given_up) = (0.0, 0.0, false);
         }
-        let tries = |stalled: f32| ((stalled + FIRST_TRY) / (2.0 * FIRST_TRY)) as u32;
-        let before = self.stalled;
-        self.stalled = waits_on.map_or(before, |other| other.min(before)) + dt;
-        self.arrears *= f32::from(self.stalled > before);
-        if self.stalled + self.arrears < LONGEST_STALL {
-            return (tries(self.stalled) > tries(before)).then_some(Remedy::TrySomethingElse);
+        if self.stall.brief.max(self.stall.lasting) < LONGEST_STALL {
+            let tries = |stall: Stall| ((stall.brief + FIRST_TRY) / (2.0 * FIRST_TRY)) as u32;
+            return (tries(self.stall) > tries(before)).then_some(Remedy::TrySomethingElse);
         }
-        (self.rests_for, self.arrears) = (REST, 0.0);
+        self.rests_for = REST;
         (!std::mem::replace(&mut self.has_given_up, true)).then_some(Remedy::SayCannotArrive)
+    }
+
+    fn note_place(&mut self, feet: Vec3, elsewhere: f32, dt: f32) {
+        self.next_place_in -= dt;
+        if self.next_place_in > 0.0 {
+            return;
+        }
+        let mut of_this_stall = self.places.iter().take(self.stall.lasting as usize);
+        if let Some(seconds_ago) = of_this_stall.position(|place| (place - feet).norm() > elsewhere) {
+            self.stall.lasting = seconds_ago as f32 + 1.0;
+        }
+        self.places.rotate_right(1);
+        (self.places[0], self.next_place_in) = (feet, self.next_place_in + 1.0);
     }
 
     /// Whether the try that is due is not the first.
     pub fn is_late(&self) -> bool {
-        self.stalled > 2.0 * FIRST_TRY
+        self.stall.brief > 2.0 * FIRST_TRY
     }
 
     /// Whether it has just given up.
@@ -79,18 +112,28 @@ impl Headway {
 mod tests {
     use super::*;
 
-    /// When one who wants to go at 3.5 m/s gives up, if it does in a minute.
-    fn gives_up_at(speed_at: impl Fn(f32) -> f32) -> Option<f32> {
-        let (mut headway, mut times) = (Headway::default(), (0..600u16).map(|step| f32::from(step) / 10.0));
-        times.find(|&time| headway.note([speed_at(time), 3.5], None, 0.1) == Some(Remedy::SayCannotArrive))
+    /// When one who wants to go at some speed gives up, if it does in a minute. The one ahead of it shuffles all the time.
+    fn gives_up_at(wanted: f32, speed_at: impl Fn(f32) -> f32) -> Option<f32> {
+        let (mut headway, mut feet) = (Headway::default(), Vec3::new(50.0, 0.0, 0.0));
+        (0..600u16).map(|step| f32::from(step) / 10.0).find(|&time| {
+            feet.z += speed_at(time) * 0.1;
+            let ahead = Stall { brief: 0.0, lasting: time };
+            headway.note(feet, [speed_at(time), wanted], Some(ahead), 0.1) == Some(Remedy::SayCannotArrive)
+        })
     }
 
     #[test]
     fn a_shuffle_does_not_put_off_giving_up_and_a_run_does() {
         let for_a_while =
             |speed: f32, seconds: f32| move |time: f32| speed * f32::from((4.0..4.0 + seconds).contains(&time));
-        assert!(gives_up_at(for_a_while(0.8, 0.5)).is_some_and(|time| (8.5..9.5).contains(&time)));
-        assert!(gives_up_at(for_a_while(3.5, 1.0)).is_some_and(|time| (13.0..14.0).contains(&time)));
-        assert_eq!(gives_up_at(|_| 0.7), None);
+        assert!(gives_up_at(3.5, for_a_while(0.8, 0.5)).is_some_and(|time| (8.5..9.5).contains(&time)));
+        assert!(gives_up_at(3.5, for_a_while(3.5, 1.0)).is_some_and(|time| (12.5..14.0).contains(&time)));
+    }
+
+    #[test]
+    fn one_who_is_jostled_to_and_fro_gives_up_and_a_slow_walker_does_not() {
+        assert!(gives_up_at(3.5, |time| 1.5 * libm::cosf(2.0 * time)).is_some_and(|time| time < 9.5));
+        assert_eq!(gives_up_at(3.5, |_| 0.4), None);
+        assert_eq!(gives_up_at(0.1, |_| 0.1), None);
     }
 }

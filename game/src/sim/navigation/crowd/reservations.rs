@@ -2,6 +2,7 @@
 //!
 //! A claim is made anew in every step, so that nobody who dies or is removed can keep one.
 
+use super::progress::Stall;
 use crate::{
     math::Vec3,
     sim::{Id, navigation::mesh::nearest_along},
@@ -47,11 +48,10 @@ pub(super) struct Reservation {
     /// The claimant's index among the characters, and its pawn's number.
     pub index: usize,
     pub who: u32,
-    /// Its stall.
-    pub stalled: f32,
+    pub stall: Stall,
     pub claim: Claim,
     /// The least stall of those that it has to wait for.
-    pub waits_on: Option<f32>,
+    pub waits_on: Option<Stall>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -72,7 +72,7 @@ impl Reservations {
                 |other: &Reservation| other.claim.stage == ClaimStage::Inside && other.claim.is_same_way(&own.claim);
             // Those who asked later and go by are no queue that it is in.
             let queue = rivals.clone().filter(|other| other.claim.since <= own.claim.since);
-            own.waits_on = queue.map(|other| other.stalled).reduce(f32::min);
+            own.waits_on = queue.map(|other| other.stall).reduce(Stall::least);
             if own.claim.stage == ClaimStage::Ready
                 && rivals.clone().all(is_followed)
                 && let Some(seat) =
@@ -126,7 +126,7 @@ mod tests {
         reservations.refill(claims.iter().zip(0..).map(|(&(goes_up, stage), seat)| {
             let ends = if goes_up { ends } else { [ends[1], ends[0]] };
             let claim = Claim { ends, radius: 0.3, lift: None, capacity, since: seat.into(), stage, seat };
-            Reservation { index: 0, who: seat.into(), stalled: 0.0, claim, waits_on: None }
+            Reservation { index: 0, who: seat.into(), stall: Stall::default(), claim, waits_on: None }
         }));
         let stage = |who| reservations.all().find(|own| own.who == who).unwrap().claim.stage;
         (0..claims.len() as u32).map(stage).collect()

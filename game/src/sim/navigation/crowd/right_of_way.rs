@@ -4,6 +4,7 @@
 
 use super::{
     TravelContext, Way,
+    progress::Stall,
     traffic::{Precedence, Rank},
 };
 use crate::{
@@ -91,7 +92,7 @@ impl Meeting<'_> {
     }
 
     /// The least stall of those just ahead who are going its way, or are nearer to its goal.
-    pub fn stall_of_queue(&self, within: f32) -> Option<f32> {
+    pub fn stall_of_queue(&self, within: f32) -> Option<Stall> {
         let is_followed = |way: &&Way| way.heading.dot(&self.own.heading) > 0.0 || self.leads(way) == Some(false);
         let ahead = self.ahead(self.own.heading, within).filter_map(|(_, way)| way);
         // One who is not first at a link stops short of it, wherever the first is.
@@ -104,8 +105,8 @@ impl Meeting<'_> {
             .filter(is_followed)
             .chain(nearer)
             .filter(|way| way.rank.remove == 0)
-            .map(|way| way.stalled)
-            .reduce(f32::min)
+            .map(|way| way.stall)
+            .reduce(Stall::least)
     }
 
     /// Whether it has come up to somebody who waits for its goal too, or who stands on that.
@@ -166,14 +167,14 @@ impl Meeting<'_> {
         let is_taken = |place: Vec3| {
             let stays_there = |(other, way): (&Neighbour, Option<&Way>)| {
                 flat(other.position - place).norm() < other.radius
-                    && way.is_some_and(|way| way.stalled > 0.5 && way.rank.remove > 0)
+                    && way.is_some_and(|way| way.stall.brief > 0.5 && way.rank.remove > 0)
             };
-            self.own.stalled > 0.5 && self.beside().any(stays_there)
+            self.own.stall.brief > 0.5 && self.beside().any(stays_there)
         };
         let is_followed = [feet - from, way.heading].iter().all(|own| own.dot(&self.own.heading) > 0.0)
             && way.rank.precedence == Precedence::Walking
             && self.own.goal.is_some_and(|(_, left)| left > PRESSED_WITHIN)
-            && self.own.stalled < LONGEST_FOLLOWED_STALL
+            && self.own.stall.brief < LONGEST_FOLLOWED_STALL
             && !self.own.is_waiting;
         let yielding = match places
             .into_iter()

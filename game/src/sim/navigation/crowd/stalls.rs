@@ -51,7 +51,7 @@ impl NavAgent {
             return None;
         }
         self.wait_on(is_slow.then(|| meeting.stall_of_queue(HELD_WITHIN)).flatten());
-        let remedy = self.headway.note([speed, self.speed], self.waits_on, dt)?;
+        let remedy = self.headway.note(body.position, [speed, self.speed], self.waits_on, dt)?;
         let is_in_traffic = is_behind_an_agent || yields_to.is_some() || self.claim.is_some() && !self.has_turn();
         if remedy == Remedy::SayCannotArrive {
             way.gives_up = self.is_bound_on(body.position) || yields_to.is_none();
@@ -91,7 +91,7 @@ impl NavAgent {
         self.is_pressing = heading.is_some_and(|heading| match self.is_pressing {
             true => meeting.ahead(heading, LANE - 0.8).next().is_some(),
             false => {
-                (self.headway.stalled > RIGHT_OF_WAY_DELAY || way.rank.remove > 0)
+                (self.headway.stall.brief > RIGHT_OF_WAY_DELAY || way.rank.remove > 0)
                     && body.velocity.dot(&heading) < 0.4 * wanted.norm()
                     && meeting.ahead(heading, HELD_WITHIN).next().is_some()
             }
@@ -110,7 +110,7 @@ impl NavAgent {
     pub(super) fn shoulder_through(&self, now: &TravelContext, way: &mut Way, heading: Vec3) {
         let meeting = Meeting { now, own: way };
         let is_passed = |other: &Way| other.rank != way.rank && meeting.goes_before(other);
-        if (self.is_shouldering || self.headway.stalled > SHOULDERING_DELAY)
+        if (self.is_shouldering || self.headway.stall.brief > SHOULDERING_DELAY)
             && meeting.ahead(heading, TOUCHING).any(|(_, way)| way.is_some_and(is_passed))
         {
             way.shoulders = heading * SHOULDERING_SPEED;

@@ -1,5 +1,6 @@
 //! What agents know of each other: where each is bound, who goes first, and which links are in use.
 
+use super::progress::Stall;
 use super::reservations::{Claim, ClaimStage, Reservation, Reservations};
 use crate::{
     math::{Vec3, flat_direction},
@@ -54,7 +55,8 @@ pub(crate) struct Way {
     pub(super) is_waiting: bool,
     /// The direction that its route takes from here, and for how many seconds it has got nowhere along that.
     pub(super) heading: Vec3,
-    pub(super) stalled: f32,
+    #[serde(default)]
+    pub(super) stall: Stall,
     /// Its goal is the start of a link.
     pub(super) is_bound_for_a_link: bool,
     /// The next two points of its path, while it needs that cleared.
@@ -130,9 +132,9 @@ impl Traffic {
             let is_near = |(_, left): &(Vec3, f32)| way.is_bound_for_a_link && (*left < QUEUE_LENGTH || way.is_waiting);
             if let Some((goal, _)) = way.goal.filter(is_near) {
                 let (count, stalled) = self.queues.entry(bits(goal)).or_default();
-                (*count, *stalled) = (*count + 1, way.claim.map_or(*stalled, |_| stalled.max(way.stalled)));
+                (*count, *stalled) = (*count + 1, way.claim.map_or(*stalled, |_| stalled.max(way.stall.brief)));
             }
-            Some(Reservation { index, who: way.who, stalled: way.stalled, claim: way.claim?, waits_on: None })
+            Some(Reservation { index, who: way.who, stall: way.stall, claim: way.claim?, waits_on: None })
         }));
         self.time = time;
         self.choose_planners(dt);

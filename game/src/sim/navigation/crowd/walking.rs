@@ -183,7 +183,7 @@ impl NavAgent {
             Yielding::Aside(place) => Some(steer(body, place, speed, 0.5, *motor.acceleration)),
             Yielding::GoOn | Yielding::Before(_) => None,
         };
-        self.wait_on(Some(other.stalled));
+        self.wait_on(Some(other.stall));
         Some((other.rank, aside))
     }
 

@@ -17,6 +17,8 @@ use crate::{
 /// What is tried in turn when a body grazes the obstacle itself: some metres of extra room, which a rounded top needs, and
 /// whether the clip is fitted to the body. A clip is played as it was animated if a little room is enough.
 const TRIES: [(f32, bool); 6] = [(0.0, false), (0.07, false), (0.0, true), (0.07, true), (0.15, true), (0.25, true)];
+/// The legs can be kept out of the ground while the root is no more than this many metres under it.
+const DEEPEST_DIP: f32 = 0.2;
 
 /// A mantle that has no room to end upright ends in a crouch.
 pub(super) fn find_clear_plan(
@@ -116,6 +118,14 @@ fn running_plan(
 }
 
 fn first_blockage(probe: &mut Probe, plan: &VaultPlan) -> Option<(Hit, &'static str)> {
+    // A clip that was animated for a higher top is warped downward, and the feet would go through the ground.
+    let dip = plan.root(plan.windows()[0].end).0 - probe.feet;
+    if dip.y < -DEEPEST_DIP
+        && let Some(ground) = probe.ray(Stage::Clear, probe.feet + UP * DEEPEST_DIP, dip.normalize(), dip.norm())
+        && ground.normal.y > 0.5
+    {
+        return Some((ground, "feet"));
+    }
     let mut sweeps = plan.sweeps(plan.start..plan.end());
     sweeps.find_map(|sweep| Some((probe.cast(Stage::Clear, sweep.shape, sweep.direction, sweep.length)?, sweep.part)))
 }
