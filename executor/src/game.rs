@@ -2,7 +2,7 @@
 
 use crate::{
     failure, gauges,
-    hints::hints,
+    hints::{Hints, Situation},
     hud::{Display, Hud},
     menu::{Choice, Menu, MenuView, Steering},
     preferences::{Preferences, Store},
@@ -17,7 +17,7 @@ use fyrox::{
     scene::{Scene, graph::Graph, node::Node},
 };
 use std::path::{Path, PathBuf};
-use traceur::{Button, Device, Director, Gamepad, InputAction, InputReader, Player, Traceur, Vaulter};
+use traceur::{Button, Device, Director, EnemyState, Gamepad, InputAction, InputReader, Player, Traceur, Vaulter};
 
 /// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
 const TROUBLE_SHOWN: f32 = 8.0;
@@ -44,6 +44,8 @@ pub struct Game {
     player: Option<(Handle<Node>, Player)>,
     #[visit(skip)]
     round: Round,
+    #[visit(skip)]
+    hints: Hints,
     /// The gain of the scene's main bus, which the volume scales.
     gain: f32,
     #[visit(skip)]
@@ -165,6 +167,7 @@ impl Game {
             let choice = self.menu.press(button, &mut preferences);
             return self.carry_out(choice, preferences, context);
         }
+        preferences.bindings.action(button).into_iter().for_each(|action| self.hints.note(action));
         let vaulter = self.player(context).and_then(|player| player.try_get_script_mut::<Vaulter>());
         match (preferences.bindings.action(button), vaulter) {
             (Some(InputAction::AutoVault), Some(vaulter)) => *vaulter.auto_vault ^= true,
@@ -205,6 +208,7 @@ impl Game {
 
     fn notice(&self, elapsed: f32, baked: Option<f32>) -> Option<(&'static str, String)> {
         let (left, seconds) = (self.round.enemies_left(), self.round.seconds);
+        let time = if self.round.is_timed { format!("In {seconds:.1} s. ") } else { String::new() };
         let restart = self.store.current.bindings.first(InputAction::Restart, self.input.device());
         let again = restart.map_or("Restart from the menu".to_owned(), |button| format!("Press {button}"));
         match self.round.outcome {
@@ -214,9 +218,9 @@ impl Game {
             }
             _ if self.paused || self.load_error.is_some() => self.load_error.clone().map(|error| ("Not loaded", error)),
             _ if self.player.is_none() => Some(("No player", "Add data/prefabs/player.rgs to this scene.".to_owned())),
-            Some(Outcome::Won) => Some(("All clear", format!("You won in {seconds:.1} s. {again} to play again."))),
-            Some(Outcome::Finished) if self.round.next.is_some() => Some(("Finished", format!("In {seconds:.1} s."))),
-            Some(Outcome::Finished) => Some(("Finished", format!("You won in {seconds:.1} s. {again} to play again."))),
+            Some(Outcome::Won) => Some(("All clear", format!("{time}{again} to play again."))),
+            Some(Outcome::Finished) if self.round.next.is_some() => Some(("Finished", time)),
+            Some(Outcome::Finished) => Some(("Finished", format!("{time}{again} to play again."))),
             None if self.round.player.is_some_and(|player| player.health == 0) => {
                 Some(("You died", "Back to the last checkpoint.".to_owned()))
             }
@@ -228,6 +232,15 @@ impl Game {
             None => self.store.trouble.clone().filter(|_| elapsed < TROUBLE_SHOWN).map(|trouble| ("Settings", trouble)),
         }
     }
+}
+
+fn situation(round: &Round, graph: &Graph) -> Option<Situation> {
+    let player = round.player.filter(|player| player.health > 0)?;
+    let mut now = Situation::of(graph, player.node)?;
+    let hunters = round.enemies.iter().filter(|enemy| enemy.is_hunting());
+    now.is_attacked = hunters.clone().any(|enemy| enemy.state == Some(EnemyState::Attack));
+    now.hunter = hunters.map(|enemy| (enemy.position - player.position).norm()).reduce(f32::min);
+    Some(now)
 }
 
 impl Plugin for Game {
@@ -253,19 +266,22 @@ impl Plugin for Game {
         self.find_player(context);
         self.read_gamepad(context);
         let dt = if self.paused { 0.0 } else { context.dt };
-        let hints = hints(&self.store.current.bindings, self.input.device(), self.player(context).as_deref());
-        let mut display = Display { hints, ..Display::default() };
+        let mut display = Display::default();
         let Some(screen) = &self.screen else { return Ok(()) };
-        let size = context.user_interfaces[screen.interface].screen_size();
+        let size = Hud::fit(&context.user_interfaces[screen.interface]);
         let mut baked = None;
         if let Some(graph) = self.graph(context) {
             baked = Director::loading_progress(graph);
-            self.round.update(graph, if baked.is_some() { 0.0 } else { dt });
+            let dt = if baked.is_some() { 0.0 } else { dt };
+            self.round.update(graph, dt);
+            self.hints.update(|| situation(&self.round, graph), dt);
             display.gauges = if self.paused { Vec::new() } else { gauges::draw(&self.round, graph, size) };
         }
-        if self.round.has_finish {
+        let is_playing = !self.paused && self.round.outcome.is_none();
+        display.hint = self.hints.line(&self.store.current.bindings, self.input.device()).filter(|_| is_playing);
+        if self.round.is_timed {
             display.score = format!("{:.1} s", self.round.seconds);
-        } else if !self.round.enemies.is_empty() {
+        } else if !self.round.enemies.is_empty() && !self.round.has_finish {
             display.score = format!("Enemies: {} of {}", self.round.enemies_left(), self.round.enemies.len());
         }
         display.notice = self.notice(context.elapsed_time, baked);

@@ -32,6 +32,7 @@ pub fn draw(round: &Round, graph: &Graph, size: Vector2<f32>) -> Vec<(Shape, Col
     gauges.wound(player.since_hurt);
     if let Some((_, camera)) = graph.find_component::<Camera>(player.node) {
         round.enemies.iter().for_each(|enemy| gauges.enemy(enemy, graph, camera));
+        player.hurt_from.into_iter().for_each(|way| gauges.arc(bearing_of(way, camera), player.since_hurt));
     }
     if !round.enemies.is_empty() || player.health < player.full_health {
         let color = if 3 * u64::from(player.health) < player.full_health.into() { RED } else { GREEN };
@@ -47,6 +48,11 @@ pub fn draw(round: &Round, graph: &Graph, size: Vector2<f32>) -> Vec<(Shape, Col
         _ => {}
     }
     gauges.shapes
+}
+
+/// The angle of a direction in the world, clockwise from straight ahead.
+fn bearing_of(way: Vector3<f32>, camera: &Camera) -> f32 {
+    (-way.dot(&camera.side_vector())).atan2(way.xz().dot(&camera.look_vector().xz().normalize()))
 }
 
 impl Gauges {
@@ -90,20 +96,29 @@ impl Gauges {
         }
     }
 
+    /// A crescent round the crosshair, on the side that a hit came from.
+    fn arc(&mut self, bearing: f32, seconds: f32) {
+        const PARTS: i8 = 6;
+        let strength = (2.0 - seconds / 0.6).min(1.0);
+        for part in (-PARTS..PARTS).filter(|_| strength > 0.0) {
+            let [from, to] = [part, part + 1].map(|part| self.around(bearing + 0.07 * f32::from(part), 150.0));
+            let width = 13.0 * (1.0 - ((f32::from(part) + 0.5) / f32::from(PARTS)).powi(2));
+            self.shapes.push((Shape::Line(from, to, width), RED.with_new_alpha((230.0 * strength) as u8)));
+        }
+    }
+
     /// A bar over one that is hurt or hunting, and a pointer to one that attacks from out of view.
     fn enemy(&mut self, enemy: &Vitals, graph: &Graph, camera: &Camera) {
         let Ok(node) = graph.try_get_node(enemy.node) else { return };
         let offset = node.global_position() - camera.global_position();
-        let is_hunting = matches!(enemy.state, Some(EnemyState::Targeting | EnemyState::Attack));
-        if enemy.shown <= 0.0 || !(enemy.since_hurt < 4.0 || is_hunting && offset.norm() < BARS_SHOWN_WITHIN) {
+        if enemy.shown <= 0.0 || !(enemy.since_hurt < 4.0 || enemy.is_hunting() && offset.norm() < BARS_SHOWN_WITHIN) {
             return;
         }
         if let Some(point) = camera.project(node.global_position() + Vector3::y() * 2.15, self.size) {
             let width = (420.0 / offset.norm()).clamp(34.0, 90.0);
             self.bar(Rect::new(point.x - width / 2.0, point.y, width, 5.0), enemy, RED);
         }
-        let bearing =
-            (-offset.dot(&camera.side_vector())).atan2(offset.xz().dot(&camera.look_vector().xz().normalize()));
+        let bearing = bearing_of(offset, camera);
         if enemy.state == Some(EnemyState::Attack) && bearing.abs() > 0.7 {
             for side in [-0.16, 0.16] {
                 self.shapes

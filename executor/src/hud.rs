@@ -1,17 +1,22 @@
-//! What shows during play: the key list, the gauges, the count of enemies, and notices.
+//! What shows during play: a hint, the gauges, the count of enemies, and notices.
 
 use crate::{
     canvas::{Canvas, Shape},
+    hints::HintLine,
     widgets::{GOLD, PAPER, aligned, centered, padded, plate, set_text, set_visible, text},
 };
 use fyrox::{
-    core::{color::Color, pool::Handle},
+    core::{
+        algebra::{Matrix3, Vector2},
+        color::Color,
+        pool::Handle,
+    },
     gui::{
         BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment,
         grid::{Column, GridBuilder, Row},
         stack_panel::StackPanelBuilder,
         text::Text,
-        widget::WidgetBuilder,
+        widget::{WidgetBuilder, WidgetMessage},
     },
 };
 
@@ -19,8 +24,7 @@ use fyrox::{
 #[derive(Default)]
 pub struct Display {
     pub gauges: Vec<(Shape, Color)>,
-    /// Buttons, and what they do.
-    pub hints: Vec<(String, String)>,
+    pub hint: Option<HintLine>,
     pub score: String,
     /// A title and a sentence.
     pub notice: Option<(&'static str, String)>,
@@ -30,8 +34,8 @@ pub struct Display {
 pub struct Hud {
     pub widget: Handle<UiNode>,
     canvas: Handle<Canvas>,
-    keys: Handle<Text>,
-    meanings: Handle<Text>,
+    /// With its button, and what that does.
+    hint: (Handle<UiNode>, [Handle<Text>; 2]),
     score: (Handle<UiNode>, Handle<Text>),
     notice: (Handle<UiNode>, [Handle<Text>; 2]),
 }
@@ -39,13 +43,14 @@ pub struct Hud {
 impl Hud {
     pub fn new(context: &mut BuildContext) -> Self {
         let corner = |across| aligned(across, VerticalAlignment::Top).with_margin(Thickness::uniform(14.0));
-        let keys = text(padded(8.0), "", GOLD, 14.0).build(context);
-        let meanings = text(padded(8.0).on_column(1), "", PAPER, 14.0).build(context);
+        let keys = text(padded(8.0), "", GOLD, 19.0).build(context);
+        let meanings = text(padded(8.0).on_column(1), "", PAPER, 19.0).build(context);
         let table = GridBuilder::new(WidgetBuilder::new().with_child(keys).with_child(meanings))
             .add_row(Row::auto())
             .add_columns(vec![Column::auto(), Column::auto()])
             .build(context);
-        let table = plate(corner(HorizontalAlignment::Left).with_child(table), context);
+        let low = aligned(HorizontalAlignment::Center, VerticalAlignment::Bottom).with_margin(Thickness::bottom(56.0));
+        let table = plate(low.with_child(table), context);
 
         let count = centered("", PAPER, 18.0, context);
         let score = (
@@ -60,13 +65,29 @@ impl Hud {
         let canvas = Canvas::build(context);
         let parts = WidgetBuilder::new().with_children([canvas.to_base(), table, score.0, notice.0]);
         let widget = GridBuilder::new(parts).add_row(Row::stretch()).add_column(Column::stretch()).build(context);
-        Self { widget: widget.to_base(), canvas, keys, meanings, score, notice }
+        Self { widget: widget.to_base(), canvas, hint: (table, [keys, meanings]), score, notice }
+    }
+
+    /// Sizes all of an interface for its window, and returns the window's size in the interface's units. It is laid out for 720 rows,
+    /// so it takes the same share of a dense display as of a coarse one.
+    pub fn fit(interface: &UserInterface) -> Vector2<f32> {
+        let size = interface.screen_size();
+        let scale = (size.y / 720.0).min(size.x / 960.0).max(1.0);
+        if *interface[interface.root()].render_transform() != Matrix3::new_scaling(scale) {
+            interface.send(interface.root(), WidgetMessage::RenderTransform(Matrix3::new_scaling(scale)));
+        }
+        size / scale
     }
 
     pub fn show(&self, interface: &mut UserInterface, display: Display) {
-        let (keys, meanings): (Vec<_>, Vec<_>) = display.hints.into_iter().unzip();
-        set_text(interface, self.keys, &keys.join("\n"));
-        set_text(interface, self.meanings, &meanings.join("\n"));
+        set_visible(interface, self.hint.0, display.hint.is_some());
+        if let Some(HintLine { button, meaning, opacity }) = &display.hint {
+            set_text(interface, self.hint.1[0], button);
+            set_text(interface, self.hint.1[1], meaning);
+            if interface[self.hint.0].opacity() != Some(*opacity) {
+                interface.send(self.hint.0, WidgetMessage::Opacity(Some(*opacity)));
+            }
+        }
         set_text(interface, self.score.1, &display.score);
         set_visible(interface, self.score.0, !display.score.is_empty());
         set_visible(interface, self.notice.0, display.notice.is_some());

@@ -5,7 +5,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use std::path::PathBuf;
-use traceur::{Character, Checkpoint, Director, EnemyState, Finish, Motor, Player, Spawner};
+use traceur::{Character, Checkpoint, Director, EnemyState, Finish, Motor, Player, Spawner, Status, math::Vec3};
 
 /// Whoever falls this fast has left the level, unless its Motor says when it has.
 const LOST_SPEED: f32 = 25.0;
@@ -20,6 +20,9 @@ pub struct Vitals {
     pub shown: f32,
     pub since_hurt: f32,
     pub state: Option<EnemyState>,
+    pub position: Vec3,
+    /// The way to whatever last hurt it, if that is known.
+    pub hurt_from: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +47,8 @@ pub struct Round {
     /// The checkpoint that the player would come back at, and the seconds since it was reached.
     pub checkpoint: Option<(Handle<Node>, f32)>,
     pub has_finish: bool,
+    /// Whether a Finish asks for a clock.
+    pub is_timed: bool,
 }
 
 impl Round {
@@ -71,10 +76,12 @@ impl Round {
                 shown: status.health as f32,
                 since_hurt: f32::INFINITY,
                 state: None,
+                position: status.position,
+                hurt_from: None,
             })) else {
                 continue;
             };
-            let vitals = earlier.after(status.health, status.enemy.map(|enemy| enemy.state), dt);
+            let vitals = earlier.after(&status, dt);
             if is_player {
                 self.player = Some(vitals);
             } else if vitals.state.is_some() {
@@ -95,6 +102,7 @@ impl Round {
             last.map(|last| (last, self.checkpoint.filter(|known| known.0 == last).map_or(0.0, |known| known.1 + dt)));
         let finishes = || nodes().filter_map(|node| simulation.piece::<Finish>(node.handle()));
         self.has_finish = finishes().next().is_some();
+        self.is_timed = finishes().any(|finish| *finish.script.is_timed);
         let has_waves_to_come =
             || nodes().filter_map(|node| simulation.piece::<Spawner>(node.handle())).any(|own| !own.has_finished());
         if let Some(finish) = finishes().find(|finish| finish.is_reached() && self.outcome.is_none()) {
@@ -114,9 +122,22 @@ impl Round {
 }
 
 impl Vitals {
-    fn after(self, health: u32, state: Option<EnemyState>, dt: f32) -> Self {
+    pub fn is_hunting(&self) -> bool {
+        matches!(self.state, Some(EnemyState::Targeting | EnemyState::Attack))
+    }
+
+    fn after(self, &Status { health, enemy, position, hurt_from, .. }: &Status, dt: f32) -> Self {
+        let state = enemy.map(|enemy| enemy.state);
         let since_hurt = if health < self.health { 0.0 } else { self.since_hurt + dt };
         let drained = if since_hurt > 0.35 { 0.8 * self.full_health as f32 * dt } else { 0.0 };
-        Self { health, state, since_hurt, shown: (self.shown - drained).max(health as f32), ..self }
+        Self {
+            health,
+            state,
+            position,
+            hurt_from,
+            since_hurt,
+            shown: (self.shown - drained).max(health as f32),
+            ..self
+        }
     }
 }

@@ -47,7 +47,7 @@ pub mod prelude {
             Commands, Damage, Drive, Driver, EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor,
             Order, Outcome, Pawn, Press, Refused, Request, Status, Surroundings, Target, VaultKind, VaultTargets,
         },
-        clips::{Animator, Clip, Performance, Posed, Posture},
+        clips::{Animator, Clip, Held, LayerPlay, Performance, Posed, Posture},
         collision::{Anchor, Blocked, Blocks, Capsule, Hit, KeepOut, Ladder, Motion, NoVault, NodeName, Solids},
         input::{Bindings, Button, Cursor, Device, Gamepad, InputAction, InputReader, PadButton, Player},
         level::{
@@ -102,8 +102,8 @@ pub mod character {
 pub mod clips {
     pub use crate::{
         sim::clips::{
-            Animator, BoneNames, Clip, ClipNames, ClipSet, Limb, OpenSpans, Performance, Pose, Posed, Posture, Rig,
-            Skeleton, Span, Warp, WarpTarget,
+            Animator, BoneNames, Clip, ClipNames, ClipSet, Held, Layer, LayerBlend, LayerPlay, Limb, OpenSpans,
+            Performance, Pose, Posed, Posture, Rig, Skeleton, Span, Warp, WarpTarget,
         },
         spring::Spring,
     };
@@ -204,12 +204,12 @@ pub mod internal {
         data::Packed,
         engine::{
             archetypes::Archetypes,
-            clips::spans_of_signals,
+            clips::{prop_bounds, spans_of_signals},
             director::{SceneSolids, has_piece, stages_of, way_of},
             scripts::{PieceScript, is_platform},
             skinning::{ModelPart, SkinnedModel},
         },
-        sim::moves::vault::VAULTS,
+        sim::moves::{KNOCK_DOWN, vault::VAULTS},
     };
     pub use crate::{
         engine::{

@@ -24,7 +24,7 @@ use crate::{
             enemy::{AtRest, Enemy},
         },
         character::{Character, VaultKind},
-        clips::{Animator, BoneNames, ClipNames},
+        clips::{Animator, BoneNames, ClipNames, Held, Layer, LayerBlend},
         collision::{Blocks, KeepOut, Ladder, NoVault},
         level::{
             Checkpoint, Crusher, Finish, Hazard, Moving, Pickup, Shuttle, Spawner, Trigger,
@@ -159,6 +159,7 @@ impl Traceur {
         scripts.add::<WeaponSway>("Weapon Sway");
         scripts.add::<ImportedClips>("Imported Clips");
         scripts.add::<Socket>("Socket");
+        scripts.add::<Held>("Held");
         context.node_constructors.add::<CrowdMesh>();
     }
 
@@ -179,6 +180,9 @@ impl Plugin for Traceur {
     fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
         editors.register_inheritable_inspectable::<BoneNames>();
         editors.register_inheritable_inspectable::<ClipNames>();
+        editors.register_inheritable_inspectable::<Layer>();
+        editors.register_inheritable_vec_collection::<Layer>();
+        editors.register_inheritable_enum::<LayerBlend, _>();
         editors.register_inheritable_inspectable::<VaultLimits>();
         editors.register_inheritable_inspectable::<FindCasts>();
         editors.register_inheritable_inspectable::<MeasureCasts>();

@@ -64,6 +64,18 @@ impl Blend {
         true
     }
 
+    /// The last two poses and the seconds between them, once there has been one.
+    pub fn shown(&self) -> Option<([&Pose; 2], f32)> {
+        let [before, last] = &self.shown.poses;
+        (!last.0.is_empty())
+            .then_some(([if before.0.len() == last.0.len() { before } else { last }, last], self.shown.interval))
+    }
+
+    /// The next pose goes on from the last by itself.
+    pub fn skip(&mut self) {
+        self.leaving = None;
+    }
+
     pub fn remember(&mut self, pose: &Pose, dt: f32) {
         self.shown.poses.swap(0, 1);
         self.shown.poses[1].set(&pose.0);

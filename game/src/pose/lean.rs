@@ -46,7 +46,11 @@ impl ProceduralLean {
         dt: f32,
     ) {
         let (skeleton, ahead) = (&rig.skeleton, forward(body.yaw));
-        let effort = if is_free && stride.is_grounded() { stride.acceleration } else { Vec3::zeros() };
+        let effort = if is_free && stride.is_grounded() && stride.transition(rig).is_none() {
+            stride.acceleration
+        } else {
+            Vec3::zeros()
+        };
         let effort = self.effort.follow(effort * *rig.settings.lean, 15.0, dt);
         let look = look.filter(|_| is_free && *rig.settings.turn_head);
         let look = look.map_or([0.0; 2], |look| {

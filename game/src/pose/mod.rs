@@ -1,12 +1,17 @@
 //! Makes the pose that a character is drawn in. It only reads the simulation.
 
 mod blend;
+mod falling;
 mod foot_ik;
+mod holding;
 mod inertia;
 mod interest;
+mod layers;
 mod lean;
 mod placement;
 mod poser;
+mod ragdoll;
+mod reaction;
 mod trial;
 
 pub(crate) use poser::Poser;

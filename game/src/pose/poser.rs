@@ -1,11 +1,14 @@
-//! Makes a character's pose: the clips, its lean, the blend from what went before, and then its hips and feet.
+//! Makes a character's pose: the clips, its layers and lean, the blend from what went before, and then its hips and feet.
 
-use super::{blend::Blend, foot_ik::FootIk, inertia::Inertia, interest::interest, lean::ProceduralLean};
+use super::{
+    blend::Blend, falling::Falling, foot_ik::FootIk, holding::Holding, inertia::Inertia, interest::interest,
+    layers::add_layers, lean::ProceduralLean, reaction::Reaction,
+};
 use crate::{
-    math::{Vec3, progress, smooth_progress, standing},
+    math::{Isometry, Vec3, progress, smooth_progress, standing, turn_between, turned},
     sim::{
-        character::{Look, Pawn},
-        clips::{Clip, Gaits, Heading, Performance, Posed, Rig, Stride},
+        character::{Event, Pawn},
+        clips::{Clip, Gaits, Heading, LONGEST_CLIP, Performance, Posed, Rig, Stride},
         collision::{Solids, shapes::Capsule},
         motor::Body,
         moves::framework::{Moves, World},
@@ -23,6 +26,10 @@ const HAND_ACCELERATION: f32 = 380.0;
 
 /// A clip that goes back by more than this many seconds in one update has been started again.
 const REWIND: f32 = 0.1;
+/// Two of a kind are up to this many seconds apart in a clip that they stand in.
+const IDLE_SPREAD: f32 = 20.0;
+/// A body that is revived further than this many metres from where it lay is not seen to go there.
+const FURTHEST_BLEND: f32 = 2.0;
 
 /// A change of this, or of clip, is blended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,11 +39,17 @@ enum PoseState {
     Rising,
     Dropping,
     Acting,
-    Dead,
+    /// It is a ragdoll or a corpse.
+    #[serde(alias = "Dead")]
+    Limp,
+    GettingUp,
+    /// In a start, a stop or a pivot.
+    InTransition,
 }
 
 /// One character's pose, and the memory that keeps it smooth from tick to tick.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Poser {
     /// The finished pose.
     #[serde(skip)]
@@ -48,8 +61,12 @@ pub(crate) struct Poser {
     /// How hard it last landed, from 0 to 1.
     impact: f32,
     descent: f32,
-    /// Seconds since it was last hit, while it flinches.
-    flinch: Option<f32>,
+    /// Seconds since it was first posed.
+    clock: f32,
+    reaction: Reaction,
+    /// While it is limp, or getting up.
+    falling: Option<Box<Falling>>,
+    holding: Holding,
     /// Whether an action or a posture has the body, or is still being blended out of.
     may_lean_out: bool,
     blend: Blend,
@@ -65,21 +82,51 @@ impl Poser {
     /// Poses the character `dt` seconds on.
     pub fn pose(&mut self, stride: &Stride, moves: &Moves, pawn: &Pawn, world: &World, dt: f32) {
         let (Some(rig), solids) = (world.rig, world.around.solids) else { return };
-        self.update((rig, stride, &pawn.body), solids, moves.performance(pawn), interest(pawn, world), dt);
+        let doing = moves.performance(pawn);
+        self.enter((rig, stride, &pawn.body), world, doing, dt);
+        match (self.state == Some(PoseState::Limp)).then(|| self.falling.get_or_insert_default()) {
+            Some(falling) => {
+                falling.lie(
+                    rig,
+                    world.around,
+                    (pawn, self.reaction.blow.take()),
+                    [self.state_time, dt],
+                    &mut self.posed,
+                );
+                if self.blend.apply(rig, &mut self.posed.pose, dt) {
+                    self.posed.locate(&rig.skeleton, &standing(pawn.body.position, pawn.body.yaw));
+                }
+                (self.head[0], self.lean, self.footing, self.reaction) = Default::default();
+            }
+            None => {
+                self.play((rig, stride, &pawn.body), solids, doing);
+                self.refine((rig, stride, pawn), world, doing, dt);
+            }
+        }
         moves.pose_action(pawn, world, &mut self.posed);
         self.finish(rig, solids, dt);
         moves.pose(pawn, world, &mut self.posed);
+        if !rig.props.is_empty() {
+            self.holding.apply(rig, moves, pawn, &mut self.posed, dt);
+        }
     }
 
-    /// `look` is where its head is to turn.
-    fn update(&mut self, who: (&Rig, &Stride, &Body), solids: Solids, doing: Performance, look: Option<Look>, dt: f32) {
-        let (rig, stride, body) = who;
-        self.enter(who, doing, dt);
+    /// Takes the pose of the clips.
+    fn play(&mut self, (rig, stride, body): (&Rig, &Stride, &Body), solids: Solids, doing: Performance) {
         let (time, pose) = (self.state_time, &mut self.posed.pose);
         match doing {
+            _ if let Some((clip, time, yaw)) = stride.transition(rig) => {
+                // The whole turn is put in the hips, which have none left when the clip ends.
+                clip.pose(time, pose);
+                self.posed.locate(&rig.skeleton, &standing(body.position, body.yaw));
+                return self.posed.swing(&rig.skeleton, rig.hips, body.position, turned(turn_between(body.yaw, yaw)));
+            }
+            Performance::GettingUp(clips, share) => {
+                return self.falling.get_or_insert_default().get_up(rig, solids, body, (clips, share), &mut self.posed);
+            }
             Performance::Clip(clip, time) | Performance::GroundedClip(clip, time) => clip.pose(time, pose),
             Performance::Loop(clip, time) => clip.pose(time.rem_euclid(clip.length), pose),
-            Performance::Dead => rig.death.pose(time, pose),
+            Performance::Dead | Performance::Limp => rig.death.pose(time, pose),
             Performance::Grounded(stance) => {
                 self.stride(&rig.gaits, stride, stance.unwrap_or(&rig.idle));
                 self.add_landing(rig, stride);
@@ -88,26 +135,33 @@ impl Poser {
             Performance::Airborne if self.state == Some(PoseState::Rising) => rig.jump.pose(time, pose),
             Performance::Airborne => rig.fall.pose(time % rig.fall.length, pose),
         }
-        let (is_free, frame) =
-            (!matches!(self.state, Some(PoseState::Acting | PoseState::Dead)), standing(body.position, body.yaw));
-        self.add_flinch(rig, is_free, dt);
-        self.posed.locate(&rig.skeleton, &frame);
-        self.lean.lean(who, solids, look, is_free, &mut self.posed, dt);
+        self.posed.locate(&rig.skeleton, &standing(body.position, body.yaw));
+    }
+
+    /// Adds the layers, the lean and the blend, and sets the feet down.
+    fn refine(&mut self, (rig, stride, pawn): (&Rig, &Stride, &Pawn), world: &World, doing: Performance, dt: f32) {
+        let (body, solids) = (&pawn.body, world.around.solids);
+        let (who, frame) = ((rig, stride, body), standing(body.position, body.yaw));
+        let is_free = !matches!(self.state, Some(PoseState::Acting | PoseState::GettingUp));
+        let is_in_transition = self.state == Some(PoseState::InTransition);
+        add_layers(rig, pawn, (self.clock + phase_of(stride), is_free && !is_in_transition), &frame, &mut self.posed);
+        self.lean.lean(who, solids, interest(pawn, world).filter(|_| !is_in_transition), is_free, &mut self.posed, dt);
         let is_blending = self.blend.apply(rig, &mut self.posed.pose, dt);
         self.may_lean_out = self.may_lean_out && is_blending
-            || self.state == Some(PoseState::Acting)
+            || !is_free
+            || is_in_transition
             || matches!(doing, Performance::Postured(_));
         if is_blending {
             self.posed.locate(&rig.skeleton, &frame);
         }
+        let feet = rig.legs.map(|leg| *self.posed.frame(leg.end));
+        self.reaction.apply(rig, body, if is_free { 1.0 } else { 0.35 }, &mut self.posed, dt);
+        if is_in_transition {
+            rig.keep_head_clear(body.capsule(world.around.motor), solids, &mut self.posed);
+        }
         if *rig.settings.place_feet {
-            let feet = rig.legs.map(|leg| *self.posed.frame(leg.end));
-            self.lean.give(
-                rig,
-                matches!(doing, Performance::Clip(..) | Performance::Loop(..) | Performance::Dead),
-                &mut self.posed,
-                dt,
-            );
+            let is_held = matches!(doing, Performance::Clip(..) | Performance::Loop(..) | Performance::GettingUp(..));
+            self.lean.give(rig, is_held, &mut self.posed, dt);
             self.footing.lower_hips(rig, &mut self.posed, dt);
             let lag = self.head[0].offset(self.posed.position(rig.head), HEAD_ACCELERATION, dt);
             if lag.norm() > 1e-4 {
@@ -154,9 +208,34 @@ impl Poser {
         self.blend = Blend::default();
     }
 
-    /// Starts the hit reaction.
-    pub fn flinch(&mut self) {
-        self.flinch = Some(0.0);
+    /// Answers what has happened to its character.
+    pub fn hear(&mut self, event: &Event) {
+        match *event {
+            Event::Struck(blow) => self.reaction.blow = Some(blow),
+            Event::Damaged(_) => self.reaction.flinch(),
+            Event::Teleported => self.cut(),
+            _ => {}
+        }
+    }
+
+    /// The seconds for which it has been a ragdoll, while that is awake.
+    pub fn ragdoll_age(&self) -> Option<f32> {
+        self.falling.as_ref()?.ragdoll.as_ref().filter(|ragdoll| !ragdoll.is_asleep()).map(|ragdoll| ragdoll.age)
+    }
+
+    /// Spares the work of its ragdoll, or of the one that it is about to be. One that is not down yet plays the death clip.
+    pub fn freeze(&mut self, rig: &Rig, solids: Solids) {
+        let falling = self.falling.get_or_insert_default();
+        falling.is_over_budget = true;
+        if falling.ragdoll.take_if(|ragdoll| !ragdoll.freeze(solids)).is_some() {
+            self.blend.begin(*rig.settings.blend_time);
+        }
+    }
+
+    /// Whether a corpse's pose will stay as it is. To `look_closely` takes some casts.
+    pub fn lies_still(&self, solids: Solids, look_closely: bool) -> bool {
+        let ragdoll = self.falling.as_ref().and_then(|falling| falling.ragdoll.as_ref());
+        ragdoll.is_none_or(|ragdoll| ragdoll.is_settled(solids) && !(look_closely && ragdoll.is_disturbed(solids)))
     }
 
     /// Its floor has risen by some height.
@@ -165,21 +244,17 @@ impl Poser {
     }
 
     /// It has been put somewhere else, which is no motion of its own.
-    pub fn cut(&mut self) {
+    fn cut(&mut self) {
         (self.lean, self.footing, self.head, self.hands, self.descent) = Default::default();
+        if self.falling.take().is_some() {
+            (self.blend, self.state) = Default::default();
+        }
     }
 
-    fn add_flinch(&mut self, rig: &Rig, is_free: bool, dt: f32) {
-        self.flinch = self.flinch.map(|time| time + dt).filter(|&time| time < rig.flinch.length);
-        let Some(time) = self.flinch else { return };
-        // An action goes on through a hit, and must stay near its hit boxes and handholds.
-        let share = if is_free { 1.0 } else { 0.3 };
-        rig.flinch.add_to(time, share, rig.spine..rig.skeleton.bones[rig.spine].end, &mut self.posed.pose);
-    }
-
-    fn enter(&mut self, (rig, stride, body): (&Rig, &Stride, &Body), doing: Performance, dt: f32) {
+    fn enter(&mut self, (rig, stride, body): (&Rig, &Stride, &Body), world: &World, doing: Performance, dt: f32) {
         let on_foot = stride.gait().map_or(PoseState::Standing, PoseState::Striding);
         let (state, clip, time) = match doing {
+            _ if let Some((clip, time, _)) = stride.transition(rig) => (PoseState::InTransition, Some(clip), time),
             Performance::Grounded(stance) => (on_foot, stance, 0.0),
             Performance::Postured(posture) => (on_foot, Some(&posture.idle), 0.0),
             Performance::Airborne if body.velocity.y > 0.0 => (PoseState::Rising, None, 0.0),
@@ -188,29 +263,56 @@ impl Poser {
                 (PoseState::Acting, Some(clip), time)
             }
             Performance::Loop(clip, _) => (PoseState::Acting, Some(clip), 0.0),
-            Performance::Dead => (PoseState::Dead, None, 0.0),
+            Performance::Dead | Performance::Limp => (PoseState::Limp, None, 0.0),
+            Performance::GettingUp(..) => (PoseState::GettingUp, None, 0.0),
         };
         let name = clip.map_or("", |clip| &clip.name);
         if Some(state) != self.state || name != self.clip.0 || time < self.clip.1 - REWIND {
-            // A fall sets in slowly, so that stepping off a kerb does not fling the arms up.
-            self.blend.begin(*rig.settings.blend_time * if state == PoseState::Dropping { 2.0 } else { 1.0 });
+            let slowness = match state {
+                // A fall sets in slowly, so that stepping off a kerb does not fling the arms up.
+                PoseState::Dropping | PoseState::GettingUp => 2.0,
+                // The brake is over in the time of a whole blend.
+                PoseState::InTransition => 0.65,
+                _ => 1.0,
+            };
+            self.blend.begin(*rig.settings.blend_time * slowness);
+            self.change_footing(state, (rig, body), world);
             // The blend's first pose holds all that was added to the last one.
             let added = [self.footing.hand_over(), std::mem::take(&mut self.head[0].lag)];
             self.lean.hand_over(added);
             self.hands.iter_mut().chain(&mut self.head[1..]).for_each(|joint| joint.lag = Default::default());
             name.clone_into(&mut self.clip.0);
-            let is_on_foot = |state| matches!(state, Some(PoseState::Standing | PoseState::Striding(_)));
+            let is_on_foot =
+                |state| matches!(state, Some(PoseState::Standing | PoseState::Striding(_) | PoseState::InTransition));
             if !(is_on_foot(self.state) && is_on_foot(Some(state))) {
                 (self.state_time, self.impact) = (0.0, libm::powf(progress(1.0, 9.0, self.descent), 0.8));
             }
             self.state = Some(state);
         }
         self.clip.1 = time;
-        self.state_time += dt;
+        (self.state_time, self.clock) = (self.state_time + dt, (self.clock + dt) % LONGEST_CLIP);
+    }
+
+    /// Goes limp as it enters that state, and stops being so as it leaves it.
+    fn change_footing(&mut self, state: PoseState, (rig, body): (&Rig, &Body), world: &World) {
+        let is_far = |hips: &Isometry| {
+            (hips.translation.vector - rig.skeleton.rest.0[rig.hips].translation.vector).norm() > FURTHEST_BLEND
+        };
+        if state == PoseState::Limp {
+            let falling = self.falling.get_or_insert_default();
+            falling.go_limp(rig, world.around, body, &self.blend, self.reaction.blow.is_some());
+            falling.ragdoll.iter().for_each(|_| self.blend.skip());
+        } else if self.falling.take().is_some()
+            && self.blend.shown().is_some_and(|([_, last], _)| last.0.get(rig.hips).is_some_and(is_far))
+        {
+            self.blend.skip();
+            (self.head, self.hands) = Default::default();
+        }
     }
 
     fn stride(&mut self, gaits: &Gaits, stride: &Stride, stance: &Clip) {
         let (mix, pose) = (gaits.at(stride.heading, stride.pace), &mut self.posed.pose);
+        let time = (self.state_time + phase_of(stride)) % stance.length;
         let moving = progress(0.02, mix.walk.speed().max(0.1), stride.pace).sqrt();
         if moving > 0.0 {
             let [slower, faster] = mix.gaits;
@@ -218,9 +320,9 @@ impl Poser {
             let (first, share) = if mix.share > 0.995 { (faster, 0.0) } else { (slower, mix.share) };
             first.clip.pose(first.time(stride.phase), pose);
             faster.clip.blend_into(faster.time(stride.phase), share, pose);
-            stance.blend_into(self.state_time % stance.length, 1.0 - moving, pose);
+            stance.blend_into(time, 1.0 - moving, pose);
         } else {
-            stance.pose(self.state_time % stance.length, pose);
+            stance.pose(time, pose);
         }
     }
 
@@ -230,4 +332,9 @@ impl Poser {
         let weight = self.impact * settling * (1.0 - 0.8 * progress(0.5, 3.2, stride.pace));
         rig.land.blend_into(self.state_time, weight, &mut self.posed.pose);
     }
+}
+
+/// The seconds by which it is ahead in a clip that loops.
+fn phase_of(stride: &Stride) -> f32 {
+    (stride.temperament * IDLE_SPREAD / 2.0).rem_euclid(IDLE_SPREAD)
 }

@@ -28,7 +28,7 @@ enum Source {
 type Layer = (Source, f32, [f32; 2], [f32; 3]);
 
 #[rustfmt::skip]
-const RECIPES: [(&str, &[Layer]); 8] = {
+const RECIPES: [(&str, &[Layer]); 10] = {
     use Source::{Noise, Tone};
     [
         // The heel, and then the sole's scuff.
@@ -51,6 +51,11 @@ const RECIPES: [(&str, &[Layer]); 8] = {
         ("summon", &[(Noise(5.0), 0.6, [250.0, 4200.0], [0.0, 0.5, 0.3]), (Tone, 0.3, [70.0, 190.0], [0.0, 0.5, 0.4]),
             (Tone, 0.3, [1240.0, 1250.0], [0.5, 0.004, 0.95]), (Tone, 0.2, [1865.0, 1880.0], [0.5, 0.004, 0.8]),
             (Tone, 0.1, [3420.0, 3440.0], [0.5, 0.004, 0.5])]),
+        // A tap, and a steel tube that rings briefly under the palm.
+        ("rung", &[(Noise(1.4), 0.7, [2600.0, 1300.0], [0.0, 0.001, 0.04]), (Tone, 0.5, [410.0, 400.0], [0.0, 0.001, 0.2]),
+            (Tone, 0.25, [1130.0, 1110.0], [0.0, 0.001, 0.14]), (Tone, 0.3, [170.0, 110.0], [0.05, 0.002, 0.07])]),
+        // A palm drags over stone, and stops.
+        ("shimmy", &[(Noise(1.6), 0.7, [3400.0, 1900.0], [0.0, 0.07, 0.14]), (Noise(1.1), 0.8, [1500.0, 700.0], [0.13, 0.002, 0.06])]),
     ]
 };
 
@@ -82,9 +87,11 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
 /// The script that plays them all.
 pub fn script(workshop: &Workshop) -> Outcome<Sounds> {
     let mut script = Sounds::default();
-    let Sounds { footsteps, hand_plants, landings, slides, swings, hits, shots, summons, .. } = &mut script;
-    for (list, (name, _)) in
-        [footsteps, hand_plants, landings, slides, swings, hits, shots, summons].into_iter().zip(RECIPES)
+    let Sounds { footsteps, hand_plants, landings, slides, swings, hits, shots, summons, rungs, shimmies, .. } =
+        &mut script;
+    for (list, (name, _)) in [footsteps, hand_plants, landings, slides, swings, hits, shots, summons, rungs, shimmies]
+        .into_iter()
+        .zip(RECIPES)
     {
         **list = (0..VARIANTS).map(|variant| workshop.load(path(name, variant)).map(Some)).collect::<Outcome<_>>()?;
     }

@@ -19,12 +19,13 @@ use traceur::internal::PackedSnapshot;
 use traceur::{
     Catch, Character, ClimbOver, Crouch, Hang, LadderClimb, LevelPiece, Melee, Mode, Move, Questions, Roll, Shuttle,
     Slide, Stagger, Status, VaultDown, Vaulter, Weapon,
+    internal::KNOCK_DOWN,
     internal::{has_piece, way_of},
     math::{Isometry, Vec3, flat, forward},
 };
 
 /// The keys start these, or they take nobody anywhere.
-const KIT_MOVES: [&str; 14] = [
+const KIT_MOVES: [&str; 15] = [
     Vaulter::NAME,
     ClimbOver::NAME,
     VaultDown::NAME,
@@ -35,6 +36,7 @@ const KIT_MOVES: [&str; 14] = [
     Crouch::NAME,
     Roll::NAME,
     Stagger::NAME,
+    KNOCK_DOWN,
     Melee::NAME,
     Weapon::NAME,
     "jump",

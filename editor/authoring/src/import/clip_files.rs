@@ -23,7 +23,7 @@ const NO_NAMES: [&str; 6] = ["", "animation", "mixamo com", "take", "armature mi
 /// A take that is shorter than this many seconds only holds a pose.
 const SHORTEST_TAKE: f32 = 0.1;
 /// Each of the Animator's slots, by the names that a file or a take may have for it.
-const SLOTS: [&[&str]; 9] = [
+const SLOTS: [&[&str]; 12] = [
     &["idle"],
     &["walk", "walking"],
     &["jog", "jogging"],
@@ -33,6 +33,9 @@ const SLOTS: [&[&str]; 9] = [
     &["land", "landing"],
     &["flinch"],
     &["death", "dying"],
+    &["start", "run_start", "idle to sprint"],
+    &["stop", "run_stop", "run to stop"],
+    &["pivot", "run_pivot", "running turn 180"],
 ];
 
 /// A file of clips.
@@ -106,6 +109,9 @@ pub fn fill_slot(animator: &mut Animator, slot: usize, clip: &str) {
         &mut own.land,
         &mut own.flinch,
         &mut own.death,
+        &mut own.start,
+        &mut own.stop,
+        &mut own.pivot,
     ];
     slots[slot].set_value_and_mark_modified(clip.to_owned());
 }

@@ -14,6 +14,7 @@ mod names;
 mod naming;
 mod own_clips;
 mod parts;
+mod props;
 mod provenance;
 mod rest_pose;
 mod retarget;

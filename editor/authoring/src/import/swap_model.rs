@@ -7,7 +7,7 @@ use super::{
     attachments::{Attachments, MOTION_ROOT, TIP, spans_of},
     bones::{frame_and_scale, nodes_below},
     clip_files::{ClipFile, OwnClip, animations, fill_slot, read_clips},
-    parts,
+    parts, props,
     retarget::{Motion, Wearer},
 };
 use crate::{project::Project, stage, tracks::AnimationBuilder};
@@ -110,6 +110,7 @@ pub fn swap_model(
         player.set_auto_apply(false);
         player.set_animations(container);
     }
+    props::fit_blade(graph, body);
     graph.update_hierarchical_data_for_descendants(body);
     let file_name = file.file_name().unwrap_or_default().display();
     let mut notes = Vec::from_iter(omissions(&graph[nodes[0]]).map(|omission| format!("{file_name} {omission}")));
@@ -146,9 +147,6 @@ fn put_on(scene: &mut Scene, body: Handle<Node>, model: &ModelResource, armature
         if !graph[node].is_mesh() {
             continue;
         }
-        if armature.is_held(index) {
-            graph[node].set_visibility(false);
-        }
         // A mesh counts as a bone only if something hangs from it.
         if armature.parts.contains(&Some(index)) && graph[node].children().is_empty() {
             let tip =
@@ -156,6 +154,7 @@ fn put_on(scene: &mut Scene, body: Handle<Node>, model: &ModelResource, armature
             graph.link_nodes(tip, node);
         }
     }
+    props::choose(graph, armature, &nodes);
     let (frame, scale) = armature.mount;
     graph[instance]
         .local_transform_mut()

@@ -31,7 +31,8 @@ pub(super) fn upgrade(document: &mut Value) -> Result<(), String> {
     let version = document["version"].as_u64().unwrap_or(VERSION);
     refuse_later_fields(document, version)?;
     if version < 3 {
-        document["settings"] = json!({"Character": {"remove_after": 0}});
+        document["settings"] =
+            json!({"Character": {"remove_after": 0}, "Stagger": {"knock_down_at": 0, "knock_down_fall": 0}});
     }
     if version < 2 {
         let settings = &mut document["settings"];

@@ -10,7 +10,11 @@ use crate::{
         skinning::SkinnedModel,
     },
     math::{Isometry, Vec3},
-    sim::{character::Character, clips::Animator, moves::melee::Melee},
+    sim::{
+        character::Character,
+        clips::{Animator, Held},
+        moves::melee::Melee,
+    },
 };
 use fyrox::{
     asset::untyped::UntypedResource,
@@ -55,6 +59,7 @@ impl References {
         let mut found = Self::default();
         for node in graph.linear_iter() {
             let scripts = node.scripts().filter(|script| entry_of(script).is_none_or(|entry| !is_animated(&entry)));
+            let scripts = scripts.filter(|script| script.cast::<Held>().is_none());
             scripts.for_each(|script| script.as_reflect(&mut |script| found.add(script)));
             node.cast::<Ragdoll>().into_iter().for_each(|ragdoll| found.add(ragdoll));
         }
@@ -192,7 +197,7 @@ fn reason_to_stay(node: &Node) -> Option<&'static str> {
     let scale = node.local_transform().scale();
     if !(node.is_pivot() || node.cast::<AnimationPlayer>().is_some() || node.cast().is_some_and(is_plain)) {
         Some("is neither a bone nor a plain mesh")
-    } else if node.scripts().any(|script| script.cast::<ImportedClips>().is_none()) {
+    } else if node.scripts().any(|script| script.cast::<ImportedClips>().is_none() && script.cast::<Held>().is_none()) {
         Some("has a script")
     } else if !node.tag().is_empty() || node.lod_group().is_some() || node.lifetime().is_some() {
         Some("has a tag, a lifetime or levels of detail")

@@ -1,9 +1,9 @@
 //! Finds a character's skeleton, limbs and clips by the names in its Animator.
 
-use super::{ClipCache, sampling::read_clips};
+use super::{ClipCache, props::read_props, sampling::read_clips};
 use crate::sim::{
     Fault,
-    clips::{Animator, Clip, ClipNames, Gait, Gaits, Limb, Rig, Skeleton, Sole},
+    clips::{Anatomy, Animator, Clip, ClipNames, Gait, Gaits, Limb, Rig, Skeleton, Sole, Transitions},
 };
 use fyrox::{
     core::pool::Handle,
@@ -79,9 +79,11 @@ impl Rig {
             .unwrap_or(head);
         let toes = [&names.left_toes, &names.right_toes].map(|name| bone(name, "").ok());
         let soles = [0, 1].map(|side| Sole::of(&skeleton, legs[side], toes[side]));
+        let props = read_props(graph, body, &skeleton, arms, faults);
         let all_clips = read_clips(graph, player, &skeleton, &soles, cache);
         let mut read = |name: &str, slot: &str, is_needed: bool| {
-            let clip = all_clips.get(name, &format!("Animator > Clips > {slot}")).map(Clip::sampled);
+            let group = if slot.contains('>') { "" } else { "Clips > " };
+            let clip = all_clips.get(name, &format!("Animator > {group}{slot}")).map(Clip::sampled);
             clip.map_err(|fault| faults.extend(is_needed.then_some(fault))).ok()
         };
         let (clips, shipped) = (&*settings.clips, ClipNames::default());
@@ -92,13 +94,33 @@ impl Rig {
                 slots.filter_map(|((name, slot), (usual, _))| read(name, slot, !name.is_empty() && name != usual));
             Vec::from_iter(found.map(|clip| Gait::new(clip, false)))
         });
+        let transitions = [0, 1, 2].map(|kind| {
+            let ((name, slot), (usual, _)) = (clips.transitions()[kind], shipped.transitions()[kind]);
+            let own = read(name, slot, !name.is_empty() && name != usual);
+            let mirrored = own.as_ref().and_then(|_| read(&format!("{name}_mirrored"), slot, false));
+            Vec::from_iter(own.into_iter().chain(mirrored))
+        });
+        for (index, layer) in settings.layers.iter().enumerate() {
+            read(&layer.clip, &format!("Layers {index} > Clip"), true);
+        }
+        // The kit's own clips are the best measure, where the model has them.
+        let [standing, fighting] = [&*shipped.idle, "fist_guard"].map(|name| read(name, "", false));
         let mut clip =
             |name: &str, slot: &str| read(name, slot, true).unwrap_or_else(|| Clip::still(&skeleton, &soles));
         let idle = clip(&clips.idle, "Idle");
         let forward = [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")];
         let played = |is_reversed| Vec::from(forward.clone().map(|clip| Gait::new(clip, is_reversed)));
         let gaits = Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]);
+        let (standing, fighting) =
+            (standing.as_ref().unwrap_or(&idle).posed(&skeleton, 0.0), fighting.map(|own| own.posed(&skeleton, 0.0)));
+        let anatomy = Anatomy::of(&skeleton, [hips, spine, head], (arms, soles), &standing, fighting.as_ref());
         Ok(Self {
+            transitions: Transitions::new(transitions, &|clip, time| {
+                anatomy.pelvis.rotation(&clip.posed(&skeleton, time))
+            })
+            .into(),
+            anatomy: anatomy.into(),
+            props,
             idle,
             jump: clip(&clips.jump, "Jump"),
             fall: clip(&clips.fall, "Fall"),

@@ -3,12 +3,15 @@
 
 use super::{CrowdMesh, Director};
 use crate::{
-    engine::scripts::{Player, Socket, first_status},
+    engine::{
+        nodes::ancestors,
+        scripts::{Player, Socket, first_status},
+    },
     sim::{
         Signal, Wire,
         ai::enemy::Enemy,
         character::{Alert, Character, Damage, Request},
-        clips::Animator,
+        clips::{Animator, Held},
         collision::{Blocks, KeepOut, Ladder, NoVault},
         level::{Checkpoint, Crusher, Finish, Hazard, Pickup, Shuttle, Spawner, Trigger},
         motor::Motor,
@@ -27,10 +30,11 @@ use crate::{
     },
 };
 use fyrox::{
+    core::pool::Handle,
     event::Event,
     plugin::error::GameResult,
-    scene::{base::BaseBuilder, pivot::PivotBuilder},
-    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
+    scene::{base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
+    script::{ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
 
 impl Director {
@@ -121,6 +125,31 @@ impl ScriptTrait for Socket {
             });
         }
         Ok(())
+    }
+}
+
+/// A prop that is picked up, handed over or dropped changes a skeleton.
+impl ScriptTrait for Held {
+    fn on_update(&mut self, context: &mut ScriptContext) -> GameResult {
+        let graph = &mut context.scene.graph;
+        let carrier = ancestors(graph, &graph[context.handle]).find(|node| node.has_script::<Character>());
+        let carrier = carrier.map_or(Handle::NONE, |node| node.handle());
+        if carrier != self.carrier {
+            note_change_of_props(graph, std::mem::replace(&mut self.carrier, carrier));
+            note_change_of_props(graph, carrier);
+        }
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, context: &mut ScriptDeinitContext) -> GameResult {
+        note_change_of_props(&mut context.scene.graph, self.carrier);
+        Ok(())
+    }
+}
+
+fn note_change_of_props(graph: &mut Graph, character: Handle<Node>) {
+    if let Some(Director { game, .. }) = Director::find(graph).and_then(|own| graph[own].try_get_script_mut()) {
+        game.views.get_mut(character).into_iter().for_each(|view| view.may_have_other_props = true);
     }
 }
 

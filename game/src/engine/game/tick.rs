@@ -44,7 +44,7 @@ impl Game {
         Messages { signals: inputs.signals, level_events: inputs.level_events } = std::mem::take(&mut self.messages);
         self.take_steps(graph, inputs, due, &mut events);
         self.write_population(graph, &mut events);
-        self.views.hear(&events, graph);
+        self.views.hear(&events, self.simulation.solids(), graph);
         self.write_to_physics(graph, &mut events);
         events
     }

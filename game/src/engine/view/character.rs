@@ -10,12 +10,12 @@ use crate::{
         skinning::SkinnedModel,
         view::camera::{CameraNodes, CameraRig, CameraState},
     },
-    math::Isometry,
+    math::{Isometry, Vec3},
     sim::{
         Fault,
         actor::{Carried, CharacterConfig},
         character::Event,
-        clips::{Animator, Skeleton},
+        clips::{Animator, Held, Skeleton},
         collision::NodeName,
         moves::gun::Weapon,
     },
@@ -39,6 +39,8 @@ pub(crate) struct CharacterView {
     sources: ScriptSources,
     /// Whether game code has changed its scripts since they were read.
     pub has_changed: bool,
+    /// Whether a Held script has come or gone below it.
+    pub may_have_other_props: bool,
     /// Whether anything at all of its node is to be read in this tick, and anything to be written that needs the whole scene.
     pub has_news: bool,
     pub needs_scene: bool,
@@ -55,6 +57,8 @@ pub(crate) struct CharacterView {
     /// For this many more seconds it is posed in every tick, since game code has asked for a bone.
     pub watched_for: Cell<f32>,
     pub sockets: Sockets,
+    /// Where a corpse's hips are, which may have fallen far from its node.
+    pub(super) middle: Option<Vec3>,
     pub(super) holds_a_gun: bool,
     pub colliders: Vec<Handle<Node>>,
     pub nodes: NodeState,
@@ -104,6 +108,8 @@ impl CharacterView {
             config,
             sources,
             has_changed: false,
+            may_have_other_props: false,
+            middle: None,
             has_news: true,
             needs_scene: true,
             glide: None,
@@ -133,7 +139,8 @@ impl CharacterView {
     pub fn look_for_changes(&mut self, node: &Node) {
         const THOROUGH_EVERY: u32 = 30;
         let is_thorough = self.state.age.wrapping_add(self.node.index()).is_multiple_of(THOROUGH_EVERY);
-        self.has_changed = node.is_globally_enabled() && self.sources.differ_from(node, is_thorough);
+        self.has_changed =
+            node.is_globally_enabled() && (self.may_have_other_props || self.sources.differ_from(node, is_thorough));
     }
 
     pub fn read_again(&mut self, graph: &mut Graph, archetypes: &mut Archetypes) {
@@ -144,8 +151,9 @@ impl CharacterView {
             before.rig.as_ref().zip(graph[node].try_get_script::<Animator>()).is_some_and(|(rig, animator)| {
                 rig.settings.bones == animator.bones && rig.settings.pose_bones == animator.pose_bones
             });
+        let holds_the_same = !std::mem::take(&mut self.may_have_other_props) || self.has_known_props(graph);
         let mut known = before.rig.as_ref().map(|rig| &rig.skeleton);
-        if let Some(skeleton) = known.take_if(|_| !has_same_moves || !has_same_bones) {
+        if let Some(skeleton) = known.take_if(|_| !has_same_moves || !has_same_bones || !holds_the_same) {
             skeleton.apply(&skeleton.rest, graph);
         }
         put_bones_back(graph, node);
@@ -162,6 +170,17 @@ impl CharacterView {
         if !before.is_player() {
             self.start_looking(graph);
         }
+    }
+
+    /// Whether the props in its hands are those that its rig has.
+    fn has_known_props(&self, graph: &Graph) -> bool {
+        let Some(rig) = self.config.rig.as_ref().filter(|_| self.model.is_none()) else { return true };
+        let root = graph.try_get_node(rig.skeleton.node(0)).ok();
+        let held = root
+            .into_iter()
+            .flat_map(|root| graph.traverse_iter(root.handle()))
+            .filter(|(_, node)| node.has_script::<Held>());
+        held.map(|(node, _)| node).eq(rig.props.iter().map(|prop| rig.skeleton.node(prop.bone)))
     }
 
     /// Leaves its nodes as they were found.
@@ -195,13 +214,9 @@ impl CharacterView {
     }
 
     pub fn hear(&mut self, event: &Event) {
-        match event {
-            Event::Damaged(_) => self.state.pose.get().poser.flinch(),
-            Event::Teleported => {
-                self.state.pose.get().poser.cut();
-                self.camera.iter_mut().for_each(|camera| camera.cut());
-            }
-            _ => {}
+        self.state.pose.get().poser.hear(event);
+        if *event == Event::Teleported {
+            self.camera.iter_mut().for_each(|camera| camera.cut());
         }
     }
 

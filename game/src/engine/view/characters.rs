@@ -7,13 +7,16 @@ use crate::{
         physics::StandInPhysics,
         scripts::Player,
     },
-    sim::{actor::Events, character::Event, step::Simulation},
+    sim::{actor::Events, character::Event, collision::Solids, moves::KNOCK_DOWN, step::Simulation},
 };
 use fyrox::{
     core::pool::Handle,
     scene::{Scene, graph::Graph, node::Node},
 };
 use std::sync::Arc;
+
+/// So many may be awake at once.
+const MOST_RAGDOLLS: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CharacterViews {
@@ -34,13 +37,36 @@ impl CharacterViews {
     }
 
     /// Each hears what has happened to its character.
-    pub fn hear(&mut self, events: &Events, graph: &mut Graph) {
+    pub fn hear(&mut self, events: &Events, solids: Solids, graph: &mut Graph) {
         for &(node, carried) in &events.carried {
             self.get_mut(node).into_iter().for_each(|view| view.carry(carried, graph));
         }
-        for told in events.characters.iter().filter(|told| matches!(told.event, Event::Damaged(_) | Event::Teleported))
-        {
-            self.get_mut(told.character).into_iter().for_each(|view| view.hear(&told.event));
+        let mut fallen = Vec::new();
+        for told in &events.characters {
+            match told.event {
+                Event::Struck(_) | Event::Damaged(_) | Event::Teleported => {
+                    self.get_mut(told.character).into_iter().for_each(|view| view.hear(&told.event));
+                }
+                Event::Died | Event::ActionStarted(KNOCK_DOWN, _) => fallen.push(told.character),
+                _ => {}
+            }
+        }
+        if !fallen.is_empty() {
+            self.keep_to_budget(&fallen, solids);
+        }
+    }
+
+    /// Freezes the oldest ragdolls, as far as those who have just fallen make too many.
+    fn keep_to_budget(&self, fallen: &[Handle<Node>], solids: Solids) {
+        let age = |view: &CharacterView| {
+            view.state.pose.get().poser.ragdoll_age().or(fallen.contains(&view.node).then_some(0.0))
+        };
+        let mut awake =
+            Vec::from_iter(self.all.iter().filter_map(|view| Some((age(view)?, view, view.config.rig.as_ref()?))));
+        // A player's is the last to go.
+        awake.sort_by(|a, b| b.1.config.is_player().cmp(&a.1.config.is_player()).then(a.0.total_cmp(&b.0)));
+        for (_, view, rig) in awake.into_iter().skip(MOST_RAGDOLLS) {
+            view.state.pose.get().poser.freeze(rig, solids.blocking(view.config.blocked));
         }
     }
 

@@ -32,10 +32,13 @@ pub(crate) fn draw_crowd(views: &CharacterViews, context: &mut RenderContext) {
         (Vec::<OpenBatch>::new(), Vec::new(), Vec::new(), Pose::default());
     let is_shadow = is_shadow_pass(context.render_pass_name);
     for view in &views.all {
+        if let Some((camera, rig)) = view.camera.as_ref().zip(view.config.rig.as_ref()) {
+            camera.draw_body(rig, context);
+        }
         let Some((model, node)) = view.model.as_ref().zip(context.graph.try_get_node(view.node).ok()) else { continue };
         let (body, feet) = (node.global_transform(), node.global_position());
         let reach = model.reach * body.column(1).norm();
-        let middle = feet + body.column(1).xyz() * model.reach / 3.0;
+        let middle = view.middle.unwrap_or(feet + body.column(1).xyz() * model.reach / 3.0);
         if !node.global_visibility()
             || !node.is_globally_enabled()
             || context.frustum.is_some_and(|frustum| !frustum.is_intersects_sphere(middle, reach))

@@ -3,7 +3,7 @@
 use super::{
     CharacterView,
     detail::{Detail, PoseDetail},
-    feedback::{show_gun, show_sword},
+    feedback::{show_gun, show_sword, sword_size},
     poses::DuePose,
 };
 use crate::{
@@ -18,7 +18,6 @@ use crate::{
         character::Character,
         collision::{Solids, shapes::Capsule},
         motor::Body,
-        moves::melee::Melee,
         step::Simulation,
     },
 };
@@ -68,12 +67,15 @@ impl CharacterView {
         if self.is_posed || !self.state.has_settled {
             self.place(graph, &pawn.body);
         }
-        if self.is_posed && self.has_posed_nodes(actor) {
-            self.write_pose(actor, graph);
-        }
         if let Some(camera) = &mut self.camera {
             camera.follow_locks(graph, &simulation.pieces.weapon_locks);
             camera.write(graph, pawn, moves.get(pawn), simulation.solids(), dt);
+            if let Some(rig) = self.config.rig.as_ref().filter(|_| self.is_posed) {
+                camera.fit_body(graph, pawn, rig, &mut self.state.pose.get().poser.posed);
+            }
+        }
+        if self.is_posed && self.has_posed_nodes(actor) {
+            self.write_pose(actor, graph);
         }
         self.write_collider(actor, graph);
     }
@@ -98,8 +100,8 @@ impl CharacterView {
             let (seconds, keeps_previous) =
                 (std::mem::take(&mut self.state.unposed_for), self.is_close && self.model.is_some());
             self.state.pose.make_due(DuePose { simulation: simulation.clone(), index, seconds, keeps_previous });
-            let melee = actor.moves.slot::<Melee>().filter(|melee| melee.assets.is_some());
-            self.sword_size = melee.map(|melee| melee.state.sword_size);
+            self.sword_size = sword_size(actor, self.sword_size, seconds);
+            self.middle.take_if(|_| actor.pawn.is_alive());
         }
     }
 
@@ -114,10 +116,13 @@ impl CharacterView {
             let theirs =
                 is_theirs.then(|| rig.skeleton.posed_as_nodes(graph, &standing(pawn.body.position, pawn.body.yaw)));
             self.sockets.place(graph, self.node, rig, theirs.as_ref().unwrap_or(posed));
-            moves.get(pawn).into_iter().for_each(|melee| show_sword(melee, rig, &mut self.nodes.sword_scale, graph));
+            if let Some((melee, size)) = moves.get(pawn).zip(self.sword_size) {
+                show_sword(melee, size, rig, &mut self.nodes.sword_scale, graph);
+            }
+            self.middle = (!pawn.is_alive()).then(|| posed.position(rig.hips));
         }
         if let Some(gun) = moves.get(pawn) {
-            show_gun(gun, rig.map(|rig| posed.tip(rig.arms[1])), graph);
+            show_gun(gun, rig.map(|rig| rig.fist(1, posed)), graph);
         }
     }
 
@@ -133,7 +138,13 @@ impl CharacterView {
             && actor.is_at_rest(solids)
             && actor.dead_for > falling + POSE_SETTLING
             && actor.pawn.body.position == self.nodes.placed
-            && !self.lacks_pose;
+            && !self.lacks_pose
+            && self
+                .state
+                .pose
+                .get()
+                .poser
+                .lies_still(solids, !self.state.has_settled || self.state.age.is_multiple_of(16));
         !(std::mem::replace(&mut self.state.has_settled, is_still) && is_still)
     }
 

@@ -58,6 +58,8 @@ impl Actor {
             Request::Alert(alert) => self.announce(Event::Alerted(alert.target)),
             Request::Order(order) => self.announce(Event::Ordered(order)),
             Request::Play(ref clip) => self.asked.play = Some(clip.clone()),
+            Request::PlayLayer(ref layer) => self.pawn.play_layer(layer.clone()),
+            Request::StopLayer(ref clip) => self.pawn.stop_layer(clip),
             Request::MoveState(ref name, ref state) => {
                 let slot = self.moves.slots.iter_mut().find(|slot| slot.name() == name);
                 let slot = slot.ok_or_else(|| "it has no such move".to_owned());

@@ -112,12 +112,12 @@ impl Actor {
             presence: Presence::Active,
             moves: config.moves.fresh(),
             controller: config.controller.as_ref().map(|controller| controller.started(seed)),
+            stride: Stride::with_temperament(if config.is_player() { 0.0 } else { f32::from(seed as i8) / 128.0 }),
             config,
             pawn,
             asked: Commands::default(),
             way: None,
             turn_requests: TurnRequests::default(),
-            stride: Stride::default(),
             loadout: Loadout::default(),
             volumes: Vec::new(),
             entered: Vec::new(),
@@ -173,12 +173,14 @@ impl Actor {
             && body.floor().and_then(|floor| solids.collider(floor)).is_some_and(|floor| !floor.can_move)
     }
 
-    /// What it is to others: its body, and the place that it is about to land on. One who flies to no known place is nothing.
+    /// What it is to others: its body, and the place that it is about to land on or to come out of a solid at. One who flies to
+    /// no known place is nothing.
     pub fn as_neighbours(&self, index: usize) -> impl Iterator<Item = Neighbour> + use<> {
         let (Body { position, velocity, mode, .. }, motor) = (self.pawn.body, &*self.config.motor);
         let (radius, height, is_there) =
             (*motor.radius, self.pawn.body.height(motor), self.is_enabled() && self.pawn.is_alive());
-        let landing = self.pawn.commands.landing.filter(|&landing| is_there && is_finite(landing));
+        let landing = self.pawn.commands.landing.or(self.pawn.body.way_out());
+        let landing = landing.filter(|&landing| is_there && is_finite(landing));
         let gives_way = !mode.is_on_a_path();
         let is_solid = is_there && (mode != Mode::Flying || landing.is_some());
         let body = is_solid.then_some(Neighbour { position, velocity, radius, height, index, gives_way });
@@ -213,6 +215,7 @@ impl Actor {
             clip_time: self.pawn.doing.map_or(0.0, |_| self.moves.clip_time(&self.pawn)),
             height: body.height(&self.config.motor),
             team: self.pawn.team,
+            hurt_from: self.pawn.hurt_from,
         }
     }
 
@@ -284,6 +287,10 @@ impl Actor {
             let guidance = Guidance::of(rig, moves.performance(pawn));
             self.stride.advance(rig, pawn, &guidance, dt);
         }
+        if !pawn.layers.0.is_empty() {
+            let clips = world.rig.map(|rig| rig.clips.clone()).unwrap_or_default();
+            pawn.layers.advance(&clips, pawn.health > 0, &mut pawn.events, dt);
+        }
         self.suffer_fall(solids, falling_speed);
         self.tell_controller();
     }
@@ -339,7 +346,7 @@ impl Actor {
     pub fn teleport(&mut self, position: Vec3, yaw: f32) {
         self.interrupt();
         self.pawn.body = Body::at(position, yaw);
-        self.stride = Stride::default();
+        self.stride = Stride::with_temperament(self.stride.temperament);
         self.entered.clear();
         self.announce(Event::Teleported);
     }

@@ -100,6 +100,8 @@ pub enum Event {
     },
     /// It heard an opponent's noise, or a call from its team.
     Heard(Clue),
+    /// A hand took the next rung of a ladder, or the next hold along a ledge.
+    Handhold,
 }
 
 /// What there is to know of an action as it starts.

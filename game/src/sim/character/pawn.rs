@@ -3,9 +3,10 @@
 use super::{Blow, Commands, Damage, Event, Foot, Intent, Look, Target, Veto};
 use crate::{
     data::{Name, read_name},
-    math::{Isometry, Vec3, is_finite},
+    math::{Isometry, Vec3, flat_direction, is_finite},
     sim::{
         Id,
+        clips::{LayerPlay, Layers},
         motor::{Body, Drive, Surroundings},
     },
 };
@@ -43,6 +44,11 @@ pub struct Pawn {
     pub(crate) number: Option<u32>,
     pub(crate) health: u32,
     pub(crate) doing: Option<Doing>,
+    #[serde(default)]
+    pub(crate) layers: Layers,
+    /// See [`Status::hurt_from`](crate::Status::hurt_from).
+    #[serde(default)]
+    pub(crate) hurt_from: Option<Vec3>,
     #[serde(skip)]
     pub(crate) max_health: u32,
     #[serde(skip)]
@@ -95,6 +101,8 @@ impl Pawn {
             number: Some(node.index()),
             health,
             doing,
+            layers: Layers::default(),
+            hurt_from: None,
             max_health: health,
             team,
             intent,
@@ -162,6 +170,16 @@ impl Pawn {
         self.body.step(around, Drive { velocity, facing, kerb }, dt);
     }
 
+    /// Plays a clip over whatever else it does. One that is looping already keeps its place, and takes the new weight.
+    pub fn play_layer(&mut self, layer: LayerPlay) {
+        self.layers.play(layer);
+    }
+
+    /// Fades out the layer that plays a clip.
+    pub fn stop_layer(&mut self, clip: &str) {
+        self.layers.stop(clip);
+    }
+
     /// Deals damage to another character, as soon as this step is over.
     pub fn hit(&mut self, victim: Id, damage: u32) {
         self.hits.push((victim, damage, None));
@@ -188,6 +206,8 @@ impl Pawn {
         let hurts = self.is_alive() && damage.amount > 0 && !self.is_evading;
         if hurts {
             self.health = self.health.saturating_sub(damage.amount);
+            let blow = if let Some(Event::Struck(blow)) = self.events.last() { Some(blow) } else { None };
+            self.hurt_from = blow.and_then(|blow| flat_direction(-blow.direction));
             self.events.push(Event::Damaged(damage));
         }
         hurts

@@ -1,7 +1,11 @@
 //! What game code and pieces ask of a character.
 
 use super::{Alert, Blow, ClipPlay, Damage, Intent, Look, Order, Press};
-use crate::{data::Packed, math::Vec3, sim::Id};
+use crate::{
+    data::Packed,
+    math::Vec3,
+    sim::{Id, clips::LayerPlay},
+};
 use serde::{Deserialize, Serialize};
 
 /// Something that is asked of a character. [`Character`](crate::Character) has a function for most, which says more.
@@ -45,6 +49,10 @@ pub enum Request {
     Strike(Blow),
     /// Be heard within this many metres.
     MakeNoise(f32),
+    /// Play a clip over whatever else it does.
+    PlayLayer(LayerPlay),
+    /// Fade out the layer that plays this clip.
+    StopLayer(String),
 }
 
 impl Request {

@@ -1,7 +1,7 @@
 //! The script through which game code drives a character and reads its state.
 
 use super::{Blow, ClipPlay, Damage, Intent, Order, Press, Request, Status};
-use crate::{data::Live, math::Vec3, settings::prelude::*};
+use crate::{data::Live, math::Vec3, settings::prelude::*, sim::clips::LayerPlay};
 use serde::{Deserialize, Serialize};
 use std::{any::Any, sync::Arc};
 
@@ -144,6 +144,16 @@ impl Character {
     /// Plays a clip in place of whatever it was doing, as the action `play`.
     pub fn play(&mut self, clip: ClipPlay) {
         self.ask(Request::Play(clip));
+    }
+
+    /// Plays a clip over whatever else it does, as [`Pawn::play_layer`](crate::Pawn::play_layer) says.
+    pub fn play_layer(&mut self, layer: LayerPlay) {
+        self.ask(Request::PlayLayer(layer));
+    }
+
+    /// Fades out the layer that plays a clip.
+    pub fn stop_layer(&mut self, clip: &str) {
+        self.ask(Request::StopLayer(clip.to_owned()));
     }
 
     /// Ends the action under way.

@@ -16,7 +16,7 @@ pub struct Status {
     pub health: u32,
     /// How it is moving.
     pub mode: Mode,
-    /// Its feet, in the world. In a crowd, the node of an enemy that is far or unseen may trail this; its collider does not.
+    /// Its feet, in the world.
     pub position: Vec3,
     /// Its facing, in radians to the left of +Z.
     pub yaw: f32,
@@ -34,6 +34,8 @@ pub struct Status {
     /// The team that it is on, if any.
     #[serde(deserialize_with = "read_optional_name")]
     pub team: Option<Name>,
+    /// The level direction that the last damage came from, if a blow or a shot dealt it.
+    pub hurt_from: Option<Vec3>,
 }
 
 /// What an enemy is up to.

@@ -77,25 +77,39 @@ impl Clip {
         pose.blend(&self.samples.0.poses[index + 1].0, share);
     }
 
+    /// Its pose at a time, for a body that stands at the origin.
+    pub(crate) fn posed(&self, skeleton: &Skeleton, time: f32) -> Posed {
+        let mut posed = Posed::default();
+        self.pose(time, &mut posed.pose);
+        posed.locate(skeleton, &Isometry::identity());
+        posed
+    }
+
     /// Moves `pose` toward the pose at a time.
     pub fn blend_into(&self, time: f32, weight: f32, pose: &mut Pose) {
-        if weight < 1e-3 {
-            return;
-        }
-        let (index, share) = self.locate(time);
-        let between = self.samples.0.poses[index].0.iter().zip(&self.samples.0.poses[index + 1].0);
-        for (bone, (before, after)) in pose.0.iter_mut().zip(between) {
-            *bone = mix_frames(bone, &mix_frames(before, after, share), weight);
+        if weight >= 1e-3 {
+            self.blend_bones_into(time, weight, 0..usize::MAX, pose);
         }
     }
 
-    /// Adds to some bones of `pose` a share of how they have turned since the clip began.
+    /// Moves some bones of `pose` toward the pose at a time.
+    pub(crate) fn blend_bones_into(&self, time: f32, weight: f32, bones: Range<usize>, pose: &mut Pose) {
+        let ((index, between), poses) = (self.locate(time), &self.samples.0.poses);
+        let all = pose.0.iter_mut().zip(poses[index].0.iter().zip(&poses[index + 1].0));
+        for (bone, (before, after)) in all.take(bones.end).skip(bones.start) {
+            *bone = mix_frames(bone, &mix_frames(before, after, between), weight);
+        }
+    }
+
+    /// Adds to some bones of `pose` a share of how they have turned and moved since the clip began.
     pub(crate) fn add_to(&self, time: f32, share: f32, bones: Range<usize>, pose: &mut Pose) {
         let ((index, between), poses) = (self.locate(time), &self.samples.0.poses);
         for bone in bones {
-            let now = mix_rotations(&poses[index].0[bone].rotation, &poses[index + 1].0[bone].rotation, between);
-            let rotation = &mut pose.0[bone].rotation;
-            *rotation = mix_rotations(rotation, &(now * poses[0].0[bone].rotation.inverse() * *rotation), share);
+            let now = mix_frames(&poses[index].0[bone], &poses[index + 1].0[bone], between);
+            let (first, own) = (&poses[0].0[bone], &mut pose.0[bone]);
+            own.rotation =
+                mix_rotations(&own.rotation, &(now.rotation * first.rotation.inverse() * own.rotation), share);
+            own.translation.vector += (now.translation.vector - first.translation.vector) * share;
         }
     }
 

@@ -18,4 +18,8 @@ pub enum Performance<'a> {
     Postured(&'a Posture),
     /// Like [`Self::Clip`], for a clip that loops. The time may run either way, and past either end.
     Loop(&'a Clip, f32),
+    /// Thrown down, as a ragdoll that follows the capsule.
+    Limp,
+    /// Getting up after that, with how far it has got, from 0 to 1. The clips are from the back, and from the front.
+    GettingUp(&'a [Clip; 2], f32),
 }

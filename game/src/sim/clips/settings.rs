@@ -1,3 +1,4 @@
+use super::Layer;
 use crate::settings::prelude::*;
 
 settings! {
@@ -25,6 +26,10 @@ settings! {
         /// Clear this for a much cheaper enemy: while the game runs, its bones and meshes are then no nodes. Hang things on it
         /// with Sockets. A player keeps them.
         keep_bone_nodes: bool = true,
+        /// The dead and the knocked down fall as ragdolls. Clear this to have the Death clip played instead.
+        ragdoll: bool = true,
+        /// Clips that loop over every gait and move, the last on top.
+        layers: Vec<Layer> = Vec::new(),
     }
 }
 
@@ -98,7 +103,7 @@ settings! {
         land: String = "land".into(),
         /// Being hit. What it does from the waist up is added to whatever else plays.
         flinch: String = "flinch".into(),
-        /// Dying; its last pose is held.
+        /// Dying. A ragdoll's joints follow it as they go slack; without one, its last pose is held.
         death: String = "death".into(),
         /// The slower gait to the left. It may be left empty.
         walk_left: String = "walk_left".into(),
@@ -112,10 +117,21 @@ settings! {
         walk_right: String = "walk_right".into(),
         /// The faster gait to the right. It may be left empty.
         jog_right: String = "jog_right".into(),
+        /// From a stand into a run. Its root motion is matched to the distance that is run. It may be left empty.
+        start: String = "start".into(),
+        /// From a run to a stand, matched to the distance that is left. It may be left empty.
+        stop: String = "stop".into(),
+        /// From a run into a run the other way, with the turn in the clip. It may be left empty.
+        pivot: String = "pivot".into(),
     }
 }
 
 impl ClipNames {
+    /// The start, the stop and the pivot, each with the name of its setting.
+    pub(crate) fn transitions(&self) -> [(&str, &'static str); 3] {
+        [(&self.start, "Start"), (&self.stop, "Stop"), (&self.pivot, "Pivot")]
+    }
+
     /// The gaits to the left, back and right, each with the name of its setting.
     pub(crate) fn side_gaits(&self) -> [[(&str, &'static str); 2]; 3] {
         [

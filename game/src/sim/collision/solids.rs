@@ -6,13 +6,14 @@ use super::{
     colliders::{FARTHEST, Moved},
 };
 use crate::{
-    math::{DOWN, Isometry, Vec3, is_finite, place},
+    math::{DOWN, Isometry, Vec3, is_finite, place, wide},
     sim::{
         Id,
-        collision::shapes::{Capsule, CollisionShape, Hit, Sweep, keep_first},
+        collision::shapes::{Capsule, CollisionShape, Corridor, Hit, Sweep, keep_first},
     },
 };
 use fyrox::core::parking_lot::Mutex;
+use parry3d::shape::SharedShape;
 use std::cell::Cell;
 
 /// Each cast's shape, how far it got, and what it touched.
@@ -229,6 +230,18 @@ impl<'a> Solids<'a> {
             let reach = half_size.add_scalar((place(&moved.motion, center) - center).norm() + 0.05);
             moved.shapes.iter().any(|shape| ((shape.bounds.0 - center).abs() - shape.bounds.1 - reach).max() < 0.0)
         })
+    }
+
+    /// What is [within a box](CollisionShape::clipped) of each, with its collider.
+    pub(crate) fn clipped(&self, (center, half_size): (Vec3, Vec3)) -> Vec<(Id, Isometry, SharedShape)> {
+        let (corridor, mut found) = (Corridor::new(wide(center), wide(half_size), wide(DOWN)), Vec::new());
+        self.colliders.along(&corridor, &Cell::new(0.0), |shape| {
+            let part = self.counts(shape).then(|| shape.clipped((center, half_size))).flatten();
+            found.extend(part.map(|(frame, part)| (shape.collider, frame, part)));
+        });
+        // Their order in the trees depends on the order in which they were edited.
+        found.sort_by_key(|(collider, ..)| collider.index());
+        found
     }
 
     /// The sensor colliders that a capsule touches.

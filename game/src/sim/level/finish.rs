@@ -18,6 +18,8 @@ settings! {
         next_scene: String = String::new(),
         /// Clear this and it is not there until it gets a signal.
         starts_on: bool = true,
+        /// The level is run against the clock, which the HUD then shows.
+        is_timed: bool = false,
     }
     keeps {
         #[component(include)]

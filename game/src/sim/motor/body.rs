@@ -232,6 +232,11 @@ impl Body {
         self.mode == Mode::Walking && self.depenetration_target.is_none()
     }
 
+    /// The free place that it is leaving a solid for.
+    pub(crate) fn way_out(&self) -> Option<Vec3> {
+        self.depenetration_target
+    }
+
     pub(super) fn at_own_height<'a>(&self, around: Surroundings<'a>) -> Surroundings<'a> {
         Surroundings { height: self.height(around.motor), ..around }
     }

@@ -12,4 +12,4 @@ pub(crate) mod vault;
 
 pub(crate) use jump::Jump;
 pub(crate) use play::ClipPlayer;
-pub use stagger::Stagger;
+pub use stagger::{KNOCK_DOWN, Stagger};

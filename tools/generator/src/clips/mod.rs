@@ -4,12 +4,14 @@ mod climbs;
 mod figure;
 mod fists;
 mod gaits;
+mod getting_up;
 mod holds;
 mod lows;
 mod solve;
 mod staggers;
 mod stances;
 mod sword;
+mod transitions;
 mod vaults;
 
 use crate::{
@@ -50,6 +52,8 @@ pub fn all() -> Vec<Clip> {
         .chain(holds::clips())
         .chain(lows::clips())
         .chain(staggers::clips())
+        .chain(transitions::clips())
+        .chain(getting_up::clips())
         .collect()
 }
 

@@ -9,7 +9,7 @@ pub fn clips() -> [Clip; 6] {
 }
 
 /// Ready to go: the left foot leads, and the right is turned out behind.
-fn at_ease() -> Figure {
+pub fn at_ease() -> Figure {
     let figure = Figure::standing().track(0.15, 9.0).foot(Left, 0.0, 0.13, 0.0).foot(Right, 0.0, -0.16, 0.0);
     figure.point_leg(Right, -26.0, -20.0).hips(0.935, -0.01).twist(-14.0, 6.0).look(5.0)
 }

@@ -33,6 +33,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         .build(&mut scene.graph);
     weapons::add(workshop, &mut scene, body, camera.to_base())?;
     number_later_bones_last(&mut scene.graph);
+    weapons::use_own_hands(&mut scene);
     workshop.add_scene(prefab_path("player"), scene)
 }
 

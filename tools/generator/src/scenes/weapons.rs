@@ -7,15 +7,20 @@ use fyrox::{
     scene::{Scene, node::Node, pivot::PivotBuilder},
 };
 use traceur::{
-    Weapon, WeaponSway,
+    Held, Look, Weapon, WeaponSway,
     math::{Quat, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
 
-/// Shrunk about the eye, the holders look the same but stay inside the body's capsule.
+/// Shrunk about the eye, a holder that brings its own arms looks the same, but stays inside the body's capsule.
 const MOUNT_SCALE: f32 = 0.35;
-const GUN_REST: Vec3 = Vec3::new(-0.15, -0.2, 0.46);
-const HANDS_REST: Vec3 = Vec3::new(0.0, -0.2, 0.44);
+const GUN_REST: Vec3 = Vec3::new(-0.13, -0.18, 0.42);
+const HANDS_REST: Vec3 = Vec3::new(0.0, -0.18, 0.38);
+/// For each holder: the model of hands that it is built with, and the place, the yaw and the pitch of each fist, the right first.
+const GRIPS: [(&str, [([f32; 3], [f32; 2]); 2]); 2] = [
+    ("gun_hands.glb", [([0.0, 0.0, -0.008], [0.0, 0.0]), ([0.012, -0.03, 0.0], [-0.25, 0.0])]),
+    ("bare_hands.glb", [([-0.15, 0.0, 0.0], [0.3, 0.55]), ([0.16, 0.0, 0.04], [-0.3, 0.55])]),
+];
 
 pub fn add(workshop: &mut Workshop, scene: &mut Scene, body: Handle<Node>, camera: Handle<Node>) -> Outcome {
     let mut mark = Scene::new();
@@ -48,6 +53,24 @@ pub fn add(workshop: &mut Workshop, scene: &mut Scene, body: Handle<Node>, camer
     scene.graph[holder].add_script(punch);
     cast_no_shadows(scene, mount);
     Ok(())
+}
+
+/// Puts grips for the character's own hands in place of the models of hands. Call it when the nodes have their handles, since no
+/// other node may get one of theirs.
+pub fn use_own_hands(scene: &mut Scene) {
+    let models = GRIPS.map(|(model, fists)| {
+        let model = scene.graph.find_handle(scene.graph.root(), &mut |node| node.name().ends_with(model));
+        let (carried, mut held) = (scene.graph[model].parent(), Held::default());
+        for ((name, grip), (place, [yaw, pitch])) in
+            [("Grip", &mut *held.grip), ("Second grip", &mut *held.second_grip)].into_iter().zip(fists)
+        {
+            *grip = pivot(scene, carried, name, place.into());
+            scene.graph[*grip].set_rotation(Look { yaw, pitch }.rotation());
+        }
+        scene.graph[carried].add_script(held);
+        model
+    });
+    models.into_iter().for_each(|model| scene.graph.remove_node(model));
 }
 
 fn pivot(scene: &mut Scene, parent: Handle<Node>, name: &str, position: Vec3) -> Handle<Node> {

@@ -21,6 +21,8 @@ pub(crate) struct Handling {
     /// How far the last shot has it thrown back now, in metres.
     pub kick: f32,
     pub lowered: bool,
+    /// How far it must come back to be clear of a wall, in metres.
+    pub cramped: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -31,6 +33,8 @@ pub(crate) struct Carry {
     /// How hard it last landed, from 0 to 1, and the seconds since.
     landing: (f32, f32),
     lowered: f32,
+    #[serde(default)]
+    drawn_back: f32,
 }
 
 impl Carry {
@@ -53,6 +57,9 @@ impl Carry {
         };
         self.descent = -body.velocity.y;
 
+        self.drawn_back += (handling.cramped - self.drawn_back)
+            * easing(if handling.cramped > self.drawn_back { 40.0 } else { 10.0 }, dt);
+
         let aim = smooth_progress(0.0, 1.0, handling.aim);
         let loose = handling.strength * (1.0 - 0.85 * aim);
         let bob = Vec3::new(libm::sinf(TAU * self.phase), 0.7 * libm::cosf(2.0 * TAU * self.phase), 0.0)
@@ -62,7 +69,9 @@ impl Carry {
         let aimed = Some(*settings.aim_offset).filter(|&offset| is_finite(offset)).unwrap_or_default() * aim;
         let position =
             (bob - UP * dip) * loose + aimed - UP * *settings.lowering * self.lowered - Vec3::z() * handling.kick;
-        let pitch = 0.5 * self.lowered - 2.5 * handling.kick.max(0.0);
+        // Before a wall it comes back, and its muzzle goes up.
+        let position = position - Vec3::z() * 0.6 * self.drawn_back;
+        let pitch = 0.5 * self.lowered - 2.5 * handling.kick.max(0.0) - 3.2 * self.drawn_back.min(0.4);
         Isometry::from_parts(
             position.into(),
             Quat::from_euler_angles(pitch, 0.0, -settings.roll.to_radians() * sway.0[0] / 0.1),

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Holder {
     pub node: Handle<Node>,
-    rest: Vec3,
+    pub rest: Vec3,
     child: Option<(Handle<Node>, Isometry)>,
     /// The node between it and the camera, if there is one, and that node's scale.
     mount: Option<(Handle<Node>, Vec3)>,
@@ -54,8 +54,9 @@ impl Holder {
         Some((sway, weapon.unwrap_or_else(Weapon::none)))
     }
 
-    /// Scaling the mount about the eye keeps the weapon out of a wall, and looks no different.
-    pub fn write(&self, graph: &mut Graph, sway: Sway, carry: &Isometry, scale: f32) {
+    /// Scaling the mount about the eye keeps the weapon out of a wall, and looks no different. With no `scale` it is at its full
+    /// size, as it must be in the character's own hands.
+    pub fn write(&self, graph: &mut Graph, sway: Sway, carry: &Isometry, scale: Option<f32>) {
         if let Ok(node) = graph.try_get_node_mut(self.node) {
             node.set_position(self.rest + sway.offset());
         }
@@ -68,7 +69,7 @@ impl Holder {
         if let Some((mount, rest)) = self.mount
             && let Ok(mount) = graph.try_get_node_mut(mount)
         {
-            mount.set_scale(rest * scale);
+            mount.set_scale(scale.map_or(Vec3::repeat(1.0), |scale| rest * scale));
         }
     }
 }

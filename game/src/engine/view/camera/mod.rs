@@ -4,6 +4,7 @@ mod carry;
 mod eye;
 mod holder;
 mod orbit;
+mod own_body;
 mod rig;
 mod sway;
 

@@ -19,6 +19,8 @@ use serde::{Deserialize, Serialize};
 const FORESIGHT: [f32; 5] = [0.0, 0.08, 0.16, 0.26, 0.38];
 /// Anything narrower than this, in metres, may come between the camera and the character.
 const THIN: f32 = 0.55;
+/// One who aims sees at least this many metres past the side of its head.
+const CLEAR_OF_HEAD: f32 = 0.35;
 
 /// What the camera remembers between ticks.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -48,7 +50,7 @@ impl Orbit {
         solids: Solids,
         (body, middle, lowered_by): (&Body, Vec3, f32),
         view: Look,
-        aim: f32,
+        (aim, head_radius): (f32, f32),
         dt: f32,
     ) -> Isometry {
         let rotation = view.rotation();
@@ -56,7 +58,11 @@ impl Orbit {
         let behind = if low > 1e-3 { (behind - UP * behind.y.max(0.0) * low).normalize() } else { behind };
         let directions = [rotation * Vec3::x() * -settings.shoulder.signum(), behind];
         let boom = Boom { solids, directions, clearance: *settings.clearance };
-        let wanted = [settings.shoulder.abs(), mix(*settings.distance, *settings.aim_distance, aim)];
+        let side = settings.shoulder.abs();
+        let wanted = [
+            mix(side, side.max(1.2 * head_radius + CLEAR_OF_HEAD), aim),
+            mix(*settings.distance, *settings.aim_distance, aim),
+        ];
         // It stays low over a vault, which is calmer, and lets it follow through a window.
         self.ground = self.ground.filter(|_| body.mode == Mode::Flying).or(Some(body.position.y));
         let flight = body.position.y - self.ground.unwrap_or_default();

@@ -5,6 +5,7 @@ use super::{
     eye::Eye,
     holder::Holder,
     orbit::Orbit,
+    own_body::{Grips, OwnBody},
     sway::Sway,
 };
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
     sim::{
         actor::{Aim, HeldWeapon, WeaponLocks},
         character::{Look, Pawn, Viewpoint},
-        clips::Posed,
+        clips::{Posed, Rig},
         collision::{Blocked, Solids},
         moves::{
             framework::{MoveRef, World},
@@ -27,6 +28,7 @@ use crate::{
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
+    renderer::bundle::RenderContext,
     scene::{
         camera::{Camera, PerspectiveProjection, Projection},
         graph::Graph,
@@ -40,6 +42,10 @@ const FIRST_PERSON_NEAR_PLANE: f32 = 0.04;
 const WIDEST_VIEW: f32 = 2.4;
 /// The camera is in the way of a head and its shoulders within this share of the character's height.
 const HEAD_ROOM: f32 = 0.24;
+/// The eyes of a body that is seen are no more than this many metres above its head's joint.
+const EYES_ABOVE_NECK: f32 = 0.12;
+/// Its view widens by this share in an action, to take in the hands and the feet.
+const WIDENING: f32 = 0.25;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CameraRig {
@@ -48,6 +54,9 @@ pub(crate) struct CameraRig {
     pub settings: OrbitCamera,
     /// That of the holder in use.
     sway: Option<WeaponSway>,
+    grips: Option<Grips>,
+    /// How far a shot or a punch has thrown that back, in metres.
+    kick: f32,
     viewpoint: Option<Viewpoint>,
     /// Degrees that the view has turned right and up in this tick.
     turned: [f32; 2],
@@ -77,6 +86,7 @@ pub(crate) struct CameraState {
     eye: Eye,
     sway: Sway,
     carry: Carry,
+    body: OwnBody,
     pub aim: Option<Aim>,
 }
 
@@ -96,7 +106,7 @@ impl CameraNodes {
     pub fn put_back(&self, graph: &mut Graph) {
         self.set_lens(graph, self.fov, self.z_near);
         self.skin.iter().for_each(|&mesh| show(graph, mesh, true));
-        self.holders.iter().for_each(|holder| holder.write(graph, Sway::default(), &Isometry::identity(), 1.0));
+        self.holders.iter().for_each(|holder| holder.write(graph, Sway::default(), &Isometry::identity(), Some(1.0)));
     }
 
     fn set_lens(&self, graph: &mut Graph, fov: f32, z_near: f32) {
@@ -121,6 +131,8 @@ impl CameraRig {
             state: CameraState::default(),
             settings,
             sway: None,
+            grips: None,
+            kick: 0.0,
             viewpoint: None,
             turned: [0.0; 2],
             sway_strength: 1.0,
@@ -175,6 +187,25 @@ impl CameraRig {
         self.view_scale = if player.view_scale.is_nan() { 1.0 } else { player.view_scale.clamp(0.5, 1.5) };
         self.sway_strength = if player.sway_strength.is_nan() { 1.0 } else { player.sway_strength.clamp(0.0, 4.0) };
         self.sway = self.nodes.holders.get(active).and_then(|holder| Some(holder.settings(graph)?.0));
+        self.grips = self.nodes.holders.get(active).and_then(|holder| Grips::of(graph, holder.node));
+    }
+
+    /// Whether it looks out of a body that is seen. A holder with no grips brings arms of its own.
+    fn shows_body(&self) -> bool {
+        self.state.first_person && (self.grips.is_some() || self.sway.is_none())
+    }
+
+    /// Call it after [`Self::write`].
+    pub fn fit_body(&mut self, graph: &mut Graph, pawn: &Pawn, rig: &Rig, posed: &mut Posed) {
+        if let Some(viewpoint) = self.viewpoint.filter(|_| self.shows_body()) {
+            self.state.body.fit(graph, (pawn, rig), (viewpoint.eyes, self.grips, self.kick), posed);
+        }
+    }
+
+    pub fn draw_body(&self, rig: &Rig, context: &mut RenderContext) {
+        if self.shows_body() {
+            self.state.body.draw(&self.nodes.skin, rig, context);
+        }
     }
 
     /// Forgets where the camera was, so that it does not glide from there.
@@ -197,19 +228,21 @@ impl CameraRig {
         posed: &Posed,
         dt: f32,
     ) -> Viewpoint {
+        let seen = world.rig.filter(|_| self.shows_body());
         let (state, settings, solids) =
             (&mut self.state, &self.settings, world.around.solids.blocking(Blocked::Camera));
         let (feet, motor) = (pawn.body.position, world.around.motor);
         let recoil = gun.map_or(0.0, |gun| gun.script.recoil.to_radians() * gun.state.jolt(gun.script));
         let look = Look { pitch: pawn.look.pitch + recoil, ..pawn.look };
         let height = pawn.body.height(motor);
-        let eyes = feet + UP * (height - *settings.eyes_below_top).max(height / 2.0);
+        let highest = seen.map_or(f32::MAX, |rig| (rig.anatomy.head_height + EYES_ABOVE_NECK) * height / *motor.height);
+        let eyes = feet + UP * (height - *settings.eyes_below_top).max(height / 2.0).min(highest);
         if state.first_person {
             let head = world
                 .rig
                 .filter(|_| !pawn.is_alive() || pawn.is_busy())
-                .map(|rig| posed.position(rig.head) + UP * 0.05);
-            let eyes = state.eye.update(solids, eyes, head, dt);
+                .map(|rig| posed.position(rig.head) + UP * if seen.is_some() { 0.1 } else { 0.05 });
+            let eyes = state.eye.update(solids, eyes, (head, seen.is_some()), dt);
             return Viewpoint {
                 frame: Isometry::from_parts(eyes.into(), look.rotation()),
                 eyes,
@@ -223,7 +256,10 @@ impl CameraRig {
             solids,
             (&pawn.body, middle, *motor.height - height),
             look,
-            gun.map_or(0.0, |gun| gun.state.aim()),
+            (
+                gun.map_or(0.0, |gun| gun.state.aim()),
+                world.rig.map_or(0.0, |rig| rig.anatomy.head_radius(*motor.height)),
+            ),
             dt,
         );
         let head = world.rig.map_or(eyes, |rig| posed.position(rig.head));
@@ -238,7 +274,7 @@ impl CameraRig {
     }
 
     pub fn write(&mut self, graph: &mut Graph, pawn: &Pawn, gun: Option<MoveRef<Weapon>>, solids: Solids, dt: f32) {
-        let room = self.room(solids);
+        let (room, shows_body) = (self.room(solids), self.shows_body());
         let (nodes, state) = (&self.nodes, &mut self.state);
         let Some(viewpoint) = self.viewpoint else { return };
         set_world_frame(graph, nodes.camera, &viewpoint.frame);
@@ -246,22 +282,35 @@ impl CameraRig {
             gun.map_or((0.0, 0.0), |gun| (gun.state.aim(), *gun.script.kick * gun.state.jolt(gun.script)));
         let zoom = mix(1.0, gun.map_or(1.0, |gun| *gun.script.aim_zoom), smooth_progress(0.0, 1.0, aim));
         let seen = |fov: f32| (fov * self.view_scale).min(fov.max(WIDEST_VIEW)) / zoom;
+        let lowered = !pawn.is_alive() || pawn.is_busy();
+        state.body.pass_time(lowered, dt);
+        self.kick = kick;
         if state.first_person {
-            nodes.set_lens(graph, seen(self.settings.first_person_view.to_radians()), FIRST_PERSON_NEAR_PLANE * room);
+            let widening = 1.0 + WIDENING * (1.0 - state.body.holding()) * f32::from(shows_body);
+            nodes.set_lens(
+                graph,
+                seen(self.settings.first_person_view.to_radians() * widening),
+                FIRST_PERSON_NEAR_PLANE * room,
+            );
         } else {
             nodes.set_lens(graph, seen(nodes.fov), nodes.z_near);
         }
         nodes.skin.iter().for_each(|&mesh| show(graph, mesh, !state.first_person && !state.is_in_head));
 
         if let Some((sway, holder)) = self.sway.as_ref().zip(nodes.holders.get(state.active)) {
-            let lowered = !pawn.is_alive() || pawn.is_busy();
-            let handling = Handling { strength: *sway.strength * self.sway_strength, aim, kick, lowered };
+            let cramped = if shows_body {
+                Eye::cramped(solids.blocking(Blocked::Camera), &viewpoint.frame, holder.rest)
+            } else {
+                0.0
+            };
+            let handling = Handling { strength: *sway.strength * self.sway_strength, aim, kick, lowered, cramped };
             state.sway.update(sway, handling.strength, self.turned, aim, dt);
             let carry = state.carry.update(sway, handling, state.sway, &pawn.body, dt);
-            holder.write(graph, state.sway, &carry, room);
+            holder.write(graph, state.sway, &carry, (!shows_body).then_some(room));
         }
+        let is_out = state.first_person && pawn.is_alive() && (!shows_body || state.body.holding() > 0.3);
         for (index, holder) in nodes.holders.iter().enumerate() {
-            show(graph, holder.node, index == state.active && state.first_person && pawn.is_alive());
+            show(graph, holder.node, index == state.active && is_out);
             let weapon = graph.try_get_node(holder.node).ok().and_then(|node| node.try_get_script::<Weapon>());
             if let Some(weapon) = weapon.filter(|_| index != state.active).cloned() {
                 weapon.flashes.iter().chain([&*weapon.held_model]).for_each(|&node| show(graph, node, false));

@@ -2,6 +2,8 @@
 
 mod dispatch;
 mod effects;
+mod glow;
+mod shapes;
 mod sounds;
 mod voices;
 mod weapons;
@@ -9,4 +11,4 @@ mod weapons;
 pub(crate) use dispatch::Feedback;
 pub use effects::Effects;
 pub use sounds::Sounds;
-pub(crate) use weapons::{show_gun, show_sword};
+pub(crate) use weapons::{show_gun, show_sword, sword_size};

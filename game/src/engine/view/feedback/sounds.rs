@@ -1,9 +1,9 @@
 //! Which sound a character makes at which event.
 
 use crate::{
-    math::{Vec3, flat, progress},
+    math::{flat, progress},
     settings::prelude::*,
-    sim::character::{CharacterEvent, Event},
+    sim::character::{CharacterEvent, Event, Pawn},
 };
 use fyrox::{scene::sound::SoundBufferResource, script::ScriptTrait};
 
@@ -32,6 +32,10 @@ settings! {
         shots: Variants = Vec::new(),
         /// As it summons its sword.
         summons: Variants = Vec::new(),
+        /// As a hand takes the next rung of a ladder.
+        rungs: Variants = Vec::new(),
+        /// As a hand slides along a ledge.
+        shimmies: Variants = Vec::new(),
     }
 }
 
@@ -47,11 +51,15 @@ pub(crate) struct Utterance<'a> {
 
 impl Sounds {
     /// `all` is the character's events of this tick.
-    pub(crate) fn of(&self, event: &Event, all: &[CharacterEvent], velocity: Vec3) -> Option<Utterance<'_>> {
+    pub(crate) fn of(&self, event: &Event, all: &[CharacterEvent], pawn: &Pawn) -> Option<Utterance<'_>> {
         let (variants, gain, radius) = match event {
-            Event::Footstep(_) => (&self.footsteps, 0.12 + 0.2 * progress(1.0, 5.0, flat(velocity).norm()), 3.0),
+            Event::Footstep(_) => {
+                (&self.footsteps, 0.12 + 0.2 * progress(1.0, 5.0, flat(pawn.body.velocity).norm()), 3.0)
+            }
             Event::SpanBegan(span) if span == "LeftHand" || span == "RightHand" => (&self.hand_plants, 0.3, 4.0),
             Event::ActionStarted("hang" | "ladder", _) => (&self.hand_plants, 0.4, 4.0),
+            Event::Handhold if pawn.action() == Some("ladder") => (&self.rungs, 0.22, 4.0),
+            Event::Handhold => (&self.shimmies, 0.2, 3.0),
             Event::Landed(speed) => (&self.landings, 0.2 + 0.5 * progress(3.0, 10.0, *speed), 4.0),
             Event::ActionStarted("slide" | "roll", _) => (&self.slides, 0.35, 4.0),
             Event::Fired if all.iter().any(|other| matches!(other.event, Event::MadeNoise(_))) => {

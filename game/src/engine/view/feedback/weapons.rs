@@ -4,8 +4,8 @@ use crate::{
     engine::nodes::{set_world_frame, show},
     math::{Isometry, Quat, Vec3},
     sim::{
-        character::Look,
-        clips::Rig,
+        actor::Actor,
+        clips::{Prop, Rig},
         collision::shapes::Hit,
         moves::{framework::MoveRef, gun::Weapon, melee::Melee},
     },
@@ -26,14 +26,27 @@ use fyrox::{
 const FLASH_SECONDS: f32 = 0.05;
 const MARK_SECONDS: f32 = 12.0;
 
+/// How much of a summoned sword shows, `dt` seconds after `shown` did. It goes for a climb, and one who holds a prop in that
+/// hand fights with the prop.
+pub(crate) fn sword_size(Actor { moves, pawn, config, .. }: &Actor, shown: Option<f32>, dt: f32) -> Option<f32> {
+    const STOWING: f32 = 0.15;
+    let (melee, rig) = (moves.slot::<Melee>()?, config.rig.as_ref()?);
+    let socket = melee.assets.as_ref()?.socket;
+    let is_in_hand = |prop: &Prop| socket.is_some_and(|socket| rig.skeleton.is_below(socket, rig.arms[prop.side].end));
+    let wanted =
+        if pawn.body.mode.is_on_a_path() || rig.props.iter().any(is_in_hand) { 0.0 } else { melee.state.sword_size };
+    Some(shown.map_or(wanted, |shown| shown + (wanted - shown).clamp(-dt / STOWING, dt / STOWING)))
+}
+
 /// `full_size` is the sword's node with the scale that it had before it was first shrunk.
 pub(crate) fn show_sword(
     melee: MoveRef<Melee>,
+    size: f32,
     rig: &Rig,
     full_size: &mut Option<(Handle<Node>, Vec3)>,
     graph: &mut Graph,
 ) {
-    let (sword, size) = (*melee.script.sword, melee.state.sword_size);
+    let sword = *melee.script.sword;
     let (Some(assets), Ok(node)) = (melee.assets, graph.try_get_node(sword)) else { return };
     let (parent, shown) = (node.parent(), **node.local_transform().scale());
     let full = full_size.filter(|(own, _)| *own == sword).map_or(shown, |(_, scale)| scale);
@@ -53,16 +66,18 @@ pub(crate) fn show_sword(
     }
 }
 
-/// `hand` is where the right palm is.
-pub(crate) fn show_gun(MoveRef { script, state, pawn, .. }: MoveRef<Weapon>, hand: Option<Vec3>, graph: &mut Graph) {
+/// `hand` is the frame of the right fist.
+pub(crate) fn show_gun(
+    MoveRef { script, state, pawn, .. }: MoveRef<Weapon>,
+    hand: Option<Isometry>,
+    graph: &mut Graph,
+) {
     script.flashes.iter().for_each(|&flash| show(graph, flash, state.since_shot() < FLASH_SECONDS));
     let is_first_person = pawn.viewpoint.is_some_and(|viewpoint| viewpoint.is_first_person);
     let hand = hand.filter(|_| !is_first_person && state.raised() > 0.4);
     show(graph, *script.held_model, hand.is_some());
     if let Some(hand) = hand {
-        let pitch = pawn.look.pitch + 2.5 * *script.kick * state.jolt(script) - (1.0 - state.raised());
-        let grip = Isometry::from_parts(hand.into(), Look { pitch, ..pawn.look }.rotation());
-        set_world_frame(graph, *script.held_model, &grip);
+        set_world_frame(graph, *script.held_model, &hand);
     }
 }
 

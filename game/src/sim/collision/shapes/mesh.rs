@@ -105,7 +105,16 @@ impl PlacedMesh {
 
     /// The triangles whose bounds are over or under a rectangle.
     pub fn triangles_over(&self, bounds: [Vec3; 2]) -> Vec<[Vec3; 3]> {
-        let found = self.mesh.tree.matching(|corners| is_over(self.place(corners), bounds)).into_iter();
+        self.triangles_where(|own| is_over(own, bounds))
+    }
+
+    /// The triangles whose bounds touch a box, by its centre and half size.
+    pub fn triangles_within(&self, (center, half_size): (Vec3, Vec3)) -> Vec<[Vec3; 3]> {
+        self.triangles_where(|(own, half)| ((own - center).abs() - half - half_size).max() <= 0.0)
+    }
+
+    fn triangles_where(&self, has_bounds: impl Fn((Vec3, Vec3)) -> bool) -> Vec<[Vec3; 3]> {
+        let found = self.mesh.tree.matching(|corners| has_bounds(self.place(corners))).into_iter();
         found.map(|index| self.mesh.triangles[index].map(|corner| self.basis * corner + self.origin)).collect()
     }
 

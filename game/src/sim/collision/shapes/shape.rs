@@ -2,12 +2,13 @@
 
 use super::{Convex, Cuboid, Hit, PlacedMesh, Sweep, of_shape};
 use crate::{
-    math::{Isometry, Vec3},
+    math::{Isometry, Vec3, unplace},
     sim::{
         Id,
         collision::{Bits, KEEPS_OUT},
     },
 };
+use parry3d::{bounding_volume::Aabb, shape::SharedShape};
 
 /// Nothing is solid further than this from the origin, where the squares of sizes would overflow.
 const FURTHEST: f32 = 1e12;
@@ -70,6 +71,32 @@ impl CollisionShape {
         match &self.form {
             Form::Convex(convex, frame) => (convex.with_shape(|shape| of_shape(shape, frame)), true),
             Form::Mesh(mesh) => (mesh.triangles_over(bounds), false),
+        }
+    }
+
+    /// Its part that is within a box, for the engine's physics, with its frame as seen from the box's centre. That physics is
+    /// only as exact as its shapes are small.
+    pub fn clipped(&self, (center, half_size): (Vec3, Vec3)) -> Option<(Isometry, SharedShape)> {
+        let from_center = |frame: &Isometry| Isometry::from(-center) * frame;
+        match &self.form {
+            Form::Convex(Convex::Round(shape), frame) => Some((from_center(frame), shape.clone())),
+            Form::Convex(Convex::Cuboid(cuboid), frame) => {
+                let (middle, reach) = (unplace(frame, center), half_size.norm());
+                let low = middle.add_scalar(-reach).sup(&-cuboid.half_size);
+                let half = (middle.add_scalar(reach).inf(&cuboid.half_size) - low) / 2.0;
+                let frame = Isometry::from_parts((frame.rotation * (low + half - middle)).into(), frame.rotation);
+                (half.min() >= 0.0).then(|| (frame, SharedShape::cuboid(half.x, half.y, half.z)))
+            }
+            Form::Mesh(mesh) => {
+                let (bounds, mut corners) = (Aabb::new((-half_size).into(), half_size.into()), Vec::new());
+                for triangle in mesh.triangles_within((center, half_size)) {
+                    let mut polygon = Vec::from(triangle.map(|corner| (corner - center).into()));
+                    bounds.clip_polygon(&mut polygon);
+                    corners.extend((2..polygon.len()).flat_map(|last| [polygon[0], polygon[last - 1], polygon[last]]));
+                }
+                let triangles = (0..corners.len() as u32 / 3).map(|index| [0, 1, 2].map(|corner| 3 * index + corner));
+                Some((Isometry::identity(), SharedShape::trimesh(corners, triangles.collect()).ok()?))
+            }
         }
     }
 

@@ -64,7 +64,7 @@ pub(crate) struct Corridor {
 
 impl Corridor {
     #[inline]
-    pub(super) fn new(origin: Vec3A, half_size: Vec3A, direction: Vec3A) -> Self {
+    pub fn new(origin: Vec3A, half_size: Vec3A, direction: Vec3A) -> Self {
         Self { origin, half_size, per_metre: direction.abs().max(Vec3A::splat(1e-12)).copysign(direction).recip() }
     }
 

@@ -2,10 +2,11 @@
 
 use super::{
     Weapon,
+    aiming::aim,
     shot::{Struck, scatter, shoot},
 };
 use crate::{
-    math::{Isometry, UP, Vec3, forward, left_of, pulse, smooth_progress},
+    math::{Isometry, pulse},
     sim::{
         character::{Blow, Event, Look, Pawn, Press, Refused},
         clips::Posed,
@@ -138,18 +139,9 @@ impl Passive<Self> for Weapon {
         }
     }
 
-    /// Brings both hands up before the chest, along the look.
     fn pose(&self, me: MoveRef<Self>, world: &World, posed: &mut Posed) {
-        let Some(rig) = world.rig.filter(|_| me.state.raised > 0.0 && !is_first_person(me.pawn)) else { return };
-        let (share, direction) = (smooth_progress(0.0, 1.0, me.state.raised), me.pawn.look.rotation() * Vec3::z());
-        let [left, right] = rig.arms.map(|arm| posed.position(arm.upper));
-        let is_armed = self.held_model.is_some();
-        let [reach, apart] = if is_armed { [0.85, 0.0] } else { [0.55, 0.2] };
-        let grip = right.lerp(&left, 0.25) + direction * reach * rig.arm_length();
-        let holds = [grip + left_of(forward(me.pawn.look.yaw)) * (apart + 0.04) - UP * 0.03, grip];
-        for ((arm, hold), kicked) in rig.arms.into_iter().zip(holds).zip([is_armed, true]) {
-            let hold = hold - direction * (*self.kick * me.state.jolt(self)) * f32::from(kicked);
-            posed.reach_freely(&rig.skeleton, arm, posed.tip(arm).lerp(&hold, share));
+        if let Some(rig) = world.rig.filter(|_| me.state.raised > 0.0 && !is_first_person(me.pawn)) {
+            aim(me, rig, posed);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The gun: a move that works beside whatever else the body is doing.
 
+mod aiming;
 mod firing;
 mod settings;
 mod shot;

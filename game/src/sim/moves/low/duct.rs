@@ -219,8 +219,16 @@ impl Duct {
         if let Some(trail) = self.trail.take_if(is_home) {
             self.corners = trail.into_iter().rev().collect();
         }
-        let is_over = self.trail.is_none() && !body.is_kept_low(world.around) || self.is_stopped && end.is_none();
+        let has_left = self.trail.as_ref().is_none_or(|trail| self.is_off_its_line(trail, body.position));
+        let is_over = has_left && !body.is_kept_low(world.around) || self.is_stopped && end.is_none();
         flat_direction(self.corners.front()? - body.position).filter(|_| !is_over)
+    }
+
+    /// Whether something has carried it off the way between two corners.
+    fn is_off_its_line(&self, trail: &[Vec3], feet: Vec3) -> bool {
+        const LONGEST_DETOUR: f32 = 1.0;
+        let detour = |(from, to): (&Vec3, &Vec3)| (feet - from).norm() + (to - feet).norm() - (to - from).norm();
+        trail.last().zip(self.corners.front()).is_some_and(|leg| detour(leg) > LONGEST_DETOUR)
     }
 
     /// Moves a body for one step.

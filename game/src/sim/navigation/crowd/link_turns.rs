@@ -124,7 +124,7 @@ impl NavAgent {
             let mut others = now.traffic.reservations.all();
             others.any(|other| other.claim.stage == ClaimStage::Returning && other.claim.is_same_way(claim))
         };
-        let is_stuck = remedy == Some(Remedy::TrySomethingElse) && self.headway.is_late();
+        let is_stuck = remedy.is_some_and(|remedy| remedy == Remedy::SayCannotArrive || self.headway.is_late());
         if claim.stage < ClaimStage::Returning && (is_stuck || self.headway.stall.brief > 0.3 && is_driven_back()) {
             (claim.stage, self.headway) = (ClaimStage::Returning, Default::default());
             crossing.turn_back();

@@ -7,7 +7,7 @@ use fyrox::{
     scene::{node::Node, rigidbody::RigidBodyType},
 };
 use traceur::{
-    Hazard, Shuttle,
+    Finish, Hazard, Shuttle,
     SignalKind::{self, Off, On},
     Spawner, Trigger, Wire,
 };
@@ -116,7 +116,10 @@ impl Site<'_, '_> {
             }
             Thing::Health => _ = self.place("health", "Health", here)?,
             Thing::Checkpoint => _ = self.scaled("checkpoint", "Checkpoint", here, [span / 3.0, 1.4, 1.0])?,
-            Thing::Finish => _ = self.scaled("finish", "Finish", here, [span / 3.0, 1.3, 1.0])?,
+            Thing::Finish => {
+                let finish = self.scaled("finish", "Finish", here, [span / 3.0, 1.3, 1.0])?;
+                self.level.scene.graph[finish].try_get_scripts_mut::<Finish>().for_each(|own| *own.is_timed = true);
+            }
             Thing::Start => self.start(along)?,
             Thing::Chase(count) => {
                 let spawner = self.spawner("Chasers", along - 11.0, 1, count)?;

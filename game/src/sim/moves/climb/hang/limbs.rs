@@ -2,7 +2,7 @@
 
 use super::ledge::Ledge;
 use crate::{
-    math::{DOWN, Quat, UP, flat, forward, left_of, smooth_progress},
+    math::{DOWN, Quat, UP, flat, forward, left_of, progress, smooth_progress},
     sim::{
         clips::{Posed, Rig},
         motor::Body,
@@ -61,4 +61,29 @@ pub(super) fn set_feet(rig: &Rig, body: &Body, (bracing, wall): (f32, f32), pose
         let dangling = hip + 0.5 * across + (DOWN * 0.95 + ahead * 0.04) * length + (toes - ankle);
         posed.reach_freely(&rig.skeleton, leg, dangling.lerp(&braced, smooth_progress(0.0, 1.0, bracing)));
     }
+}
+
+/// One who has just caught a ledge swings from its hands, and its legs swing after. Feet on the wall take up most of that.
+pub(super) fn swing(
+    rig: &Rig,
+    ledge: &Ledge,
+    [inward, leftward]: [f32; 2],
+    [bracing, time]: [f32; 2],
+    posed: &mut Posed,
+) {
+    const RADIANS_A_SECOND: f32 = 6.5;
+    const LONGEST: f32 = 2.2;
+    if time >= LONGEST {
+        return;
+    }
+    let (ahead, left) = (-ledge.normal, left_of(-ledge.normal));
+    let inward = (0.2 + 0.05 * inward.clamp(0.0, 5.0)) * (1.0 - 0.8 * bracing);
+    let widest = ahead * 0.07 * leftward.clamp(-5.0, 5.0) - left * inward;
+    let at = |time: f32| {
+        let left = 1.0 - progress(0.0, LONGEST, time);
+        widest * libm::sinf(RADIANS_A_SECOND * time) * smooth_progress(0.0, 0.12, time) * left * left * left
+    };
+    posed.swing(&rig.skeleton, rig.hips, ledge.edge, Quat::new(at(time)));
+    let lagging = Quat::new(at(time - 0.08) * (1.0 - bracing));
+    rig.legs.into_iter().for_each(|leg| posed.turn(&rig.skeleton, leg.upper, lagging));
 }

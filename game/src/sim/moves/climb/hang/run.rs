@@ -9,7 +9,7 @@ use super::{
     traverse::Traverse,
 };
 use crate::{
-    math::{UP, Vec3, easing, flat},
+    math::{UP, Vec3, easing, flat, left_of},
     sim::{
         character::{Event, Outcome, Pawn, Press},
         clips::{Performance, Posed},
@@ -47,6 +47,9 @@ pub struct Hanging {
     is_asked_up: bool,
     /// Whether there is a wall for the feet, from 0 to 1, and how far behind the edge it is.
     wall: (f32, f32),
+    /// The speeds toward the wall and to the left with which it caught the ledge, if it did.
+    #[serde(default)]
+    catch: Option<[f32; 2]>,
 }
 
 impl Hanging {
@@ -65,6 +68,7 @@ impl Hanging {
             pressing: 0.0,
             is_asked_up: false,
             wall: (1.0, 0.0),
+            catch: None,
         }
     }
 
@@ -77,6 +81,10 @@ impl Hanging {
     fn hold(&mut self, me: MoveMut<Hang>, clips: &HangClips, world: &World, dt: f32) -> Progress {
         let (pawn, place) = (me.pawn, self.ledge.place(clips.depth, world));
         let mut grip = self.grip.unwrap_or_else(|| Grip::new(pawn, place));
+        if grip.time == 0.0 {
+            self.catch =
+                Some([-self.ledge.normal, left_of(-self.ledge.normal)].map(|way| pawn.body.velocity.dot(&way)));
+        }
         let (is_settled, end) = (grip.time >= SETTLING, pawn.commands.bound_for);
         let is_above = |end: Vec3| end.y > place.y + clips.depth / 4.0;
         if let Some((traverse, end)) = self.traverse.as_mut().zip(end) {
@@ -118,7 +126,10 @@ impl Hanging {
                 Err(_) => {}
             }
         }
+        let holds = |shimmy: &Shimmy| (2.0 * shimmy.travelled / clips.shimmies[0].stride().max(0.1)) as u32;
+        let holds_before = holds(&self.shimmy);
         let next = self.shimmy.advance(self.ledge, side * *me.script.shimmy_speed, clips.depth, world, dt);
+        pawn.events.extend((holds(&self.shimmy) > holds_before).then_some(Event::Handhold));
         let (moved, most) = (next.place(clips.depth, world) - place, 1.5 * self.shimmy.speed.abs() * dt);
         grip.absorb(moved - moved.cap_magnitude(most));
         if std::mem::replace(&mut self.ledge, next).collider != next.collider {
@@ -209,6 +220,9 @@ impl Action<Hang> for Hanging {
         let (body, solids) = (&me.pawn.body, world.around.solids);
         limbs::lean_in(rig, body, &self.ledge, clips.depth, world, posed);
         limbs::set_feet(rig, body, (self.wall.0, self.wall.1 + clips.toes_short), posed);
+        if let Some(speeds) = self.catch {
+            limbs::swing(rig, &self.ledge, speeds, [self.wall.0, grip.time], posed);
+        }
         rig.keep_clear(body.capsule(world.around.motor), solids, false, posed);
         limbs::set_hands(rig, body, &self.ledge, [clips.depth, grip.time], world, posed);
     }

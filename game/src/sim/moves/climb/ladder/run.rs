@@ -185,6 +185,8 @@ impl OnLadder {
         let is_stalled = direction != 0.0 && (wanted == 0.0 || to < aim - 1e-4);
         self.stalled = if is_stalled { self.stalled + dt } else { 0.0 };
         (self.height, self.speed) = (self.height + to - from, if to < aim - 1e-4 { 0.0 } else { self.speed });
+        let holds = |height| me.assets.cycle.as_ref().map(|cycle| (2.0 * cycle.turns(&self.way.rungs, height)).floor());
+        pawn.events.extend((holds(from) != holds(to)).then_some(Event::Handhold));
         self.stillness += (f32::from(self.speed.abs() < 0.3) - self.stillness) * easing(10.0, dt);
         let fits = grip.hold(&mut pawn.body, (self.way.place(to, world), self.way.rungs.normal), world, dt);
         self.grip = Some(grip);

@@ -1,7 +1,10 @@
 //! The clips that a character strides with, and what its feet do in them.
 
-use super::{Clip, Print};
-use crate::math::{Vec3, flat, flat_direction, mix, progress, wrapped};
+use super::Print;
+use crate::{
+    math::{Vec3, flat, flat_direction, mix, progress, wrapped},
+    sim::clips::Clip,
+};
 use fyrox::core::parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::{

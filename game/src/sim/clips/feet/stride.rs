@@ -4,14 +4,21 @@
 //! The clip that is playing gives each foot a guide. A planted foot stays where it is until its guide leaves the
 //! ground or gets too far away.
 
-use super::{FootStep, Gaits, Heading, Performance, Print, Rig, gait::GaitMix};
+use super::{
+    FootStep, Gaits, Guidance, Heading, Print,
+    gait::GaitMix,
+    guidance::Lead,
+    transition::{Transition, TransitionKind},
+};
 use crate::{
     math::{Vec3, easing, flat, flat_direction, forward, mix, progress, turn_between, turned, wrapped, yaw_of},
-    sim::character::{Event, Foot, Pawn},
+    sim::{
+        character::{Event, Foot, Pawn},
+        clips::{Clip, Rig},
+    },
     spring::Spring,
 };
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 const FEET: [Foot; 2] = [Foot::Left, Foot::Right];
 /// The seconds that a step takes on the spot, and one that saves a foot from being left behind.
@@ -23,18 +30,10 @@ const REACH: f32 = 0.6;
 const NEAR_ENOUGH: f32 = 0.3;
 /// The acceleration, in metres a second squared, at which steps are quickest.
 const BRISK: f32 = 20.0;
-
-/// What the feet are guided by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-enum Lead {
-    /// It has just been put where it is.
-    #[default]
-    Nothing,
-    Air,
-    Stance,
-    Gait(Heading),
-    Clip,
-}
+/// Two of a kind differ from their clips' cadence by up to this share.
+const CADENCE_SPREAD: f32 = 0.05;
+/// One who climbs or descends faster than this, in metres a second, is on no ground that a start or a stop was made for.
+const STEEP: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Stride {
@@ -61,9 +60,30 @@ pub(crate) struct Stride {
     /// Its last height, and how fast it climbs. On stairs and slopes its steps are shorter.
     height: f32,
     climbing: Spring<f32>,
+    #[serde(default)]
+    transition: Option<Transition>,
+    /// From -1 to 1. It sets its rhythm apart from that of others of its kind.
+    #[serde(default)]
+    pub(crate) temperament: f32,
 }
 
 impl Stride {
+    /// One that stands.
+    pub(crate) fn with_temperament(temperament: f32) -> Self {
+        Self { temperament, ..Self::default() }
+    }
+
+    /// The clip of a start, a stop or a pivot that is under way, with its time and the yaw that it is played at.
+    pub(crate) fn transition<'a>(&self, rig: &'a Rig) -> Option<(&'a Clip, f32, f32)> {
+        let own = self.transition.as_ref()?;
+        Some((rig.transitions.clip_of(own)?, own.time, own.yaw))
+    }
+
+    /// Whether it is digging its feet in, to stop or to turn.
+    pub(crate) fn is_braking(&self) -> bool {
+        self.transition.is_some_and(|own| own.kind != TransitionKind::Start) && self.acceleration.norm() > 1.0
+    }
+
     pub(crate) fn is_grounded(&self) -> bool {
         !matches!(self.lead, Lead::Nothing | Lead::Air)
     }
@@ -79,10 +99,17 @@ impl Stride {
 
     pub fn advance(&mut self, rig: &Rig, pawn: &mut Pawn, doing: &Guidance, dt: f32) {
         let (before, body, gaits) = (self.lead, pawn.body, doing.gaits.as_deref().unwrap_or(&rig.gaits));
+        let last_velocity = self.velocities[0];
         self.gather_pace(pawn, dt);
         self.choose_heading(gaits, pawn, dt);
         let is_turning_back = matches!(before, Lead::Gait(_)) && self.pace > 1.0 && pawn.commands.velocity.norm() > 0.1;
+        let is_free = doing.lead == Lead::Stance && doing.gaits.is_none() && !pawn.commands.strafes;
+        let is_on_foot = matches!(before, Lead::Stance | Lead::Gait(_) | Lead::Transition(_));
+        self.transition = (is_free && is_on_foot && self.climbing.value.abs() < STEEP)
+            .then(|| rig.transitions.advance(self.transition, pawn, last_velocity, &self.steps, dt))
+            .flatten();
         self.lead = match doing.lead {
+            _ if let Some(transition) = &self.transition => Lead::Transition(transition.kind),
             Lead::Stance if self.velocities[0].norm() > 0.1 || is_turning_back => Lead::Gait(self.heading),
             lead => lead,
         };
@@ -95,6 +122,7 @@ impl Stride {
                 self.landing = doing.is_clip.then(|| placed([left, right])[self.lowest]);
             }
             Lead::Gait(_) => self.stride(rig, gaits, pawn, before, dt),
+            Lead::Transition(_) => self.go_through_transition(rig, pawn, before, dt),
             Lead::Stance | Lead::Clip => {
                 let own = placed(doing.prints);
                 let bears = doing.prints.map(|print| self.lead == Lead::Stance || print.point.y < 0.02);
@@ -111,6 +139,16 @@ impl Stride {
     pub fn carry(&mut self, [from, to]: [Vec3; 2], turn: f32) {
         self.steps.iter_mut().for_each(|step| step.carry(|point| to + turned(turn) * (point - from), turn));
         self.height += to.y - from.y;
+        self.transition.iter_mut().for_each(|transition| transition.carry(turn));
+    }
+
+    fn go_through_transition(&mut self, rig: &Rig, pawn: &mut Pawn, before: Lead, dt: f32) {
+        let Some((clip, time, yaw)) = self.transition(rig) else { return };
+        let prints = clip.prints(time);
+        let guides = Print::of_body(prints, pawn.body.position, yaw);
+        self.take_over(pawn, before, guides, 1.3 * SCRAMBLE);
+        self.stand(rig, pawn, guides, prints.map(|print| print.point.y < 0.02), dt);
+        pawn.leading_foot = FEET[usize::from(prints[1].point.y < prints[0].point.y)];
     }
 
     fn gather_pace(&mut self, pawn: &Pawn, dt: f32) {
@@ -118,7 +156,11 @@ impl Stride {
         // A wall stops a body at once, which no leg has done.
         self.acceleration = ((velocity - last) / dt.max(1e-4)).cap_magnitude(1.25 * BRISK);
         let rise = pawn.body.position.y - std::mem::replace(&mut self.height, pawn.body.position.y);
-        self.climbing.follow(if self.gait().is_some() { rise / dt.max(1e-4) } else { 0.0 }, 10.0, dt);
+        self.climbing.follow(
+            if matches!(self.lead, Lead::Gait(_) | Lead::Transition(_)) { rise / dt.max(1e-4) } else { 0.0 },
+            10.0,
+            dt,
+        );
         self.briskness.follow(progress(0.0, BRISK, self.acceleration.norm()), 22.0, dt);
         self.velocities = [velocity, smoothed.lerp(&velocity, easing(40.0, dt))];
         let soon = (velocity + self.acceleration * 0.1).norm().min(pawn.commands.velocity.norm()).max(velocity.norm());
@@ -178,14 +220,18 @@ impl Stride {
         let (gaits, body) = (gaits.at(self.heading, self.pace), pawn.body);
         let (contacts, yaw) = ([0, 1].map(|foot| gaits.contact(foot)), body.yaw + self.turn);
         let grade = (self.climbing.value.abs() / self.pace.max(1.0)).min(0.7);
-        let cadence = gaits.cadence(self.pace) * (1.0 + 0.35 * self.briskness.value + 0.8 * grade);
+        let haste = 0.35 * self.briskness.value + 0.8 * grade + CADENCE_SPREAD * self.temperament;
+        let cadence = gaits.cadence(self.pace) * (1.0 + haste);
         let phase = match before {
             Lead::Gait(_) => self.phase + cadence * dt,
             Lead::Air => contacts[self.lowest].lands + 0.02,
+            Lead::Transition(_) if self.velocities[0].norm() > 1.0 => {
+                self.nearest_phase(&gaits, (body.position, yaw), cadence)
+            }
             _ => contacts[self.first_to_move()].lands - 0.36,
         };
         self.phase = wrapped(phase, 1.0);
-        let guides = Print::of_body(self.guides(&gaits, yaw, cadence), body.position, yaw);
+        let guides = Print::of_body(self.guides(&gaits, self.phase, yaw, cadence), body.position, yaw);
         self.take_over(pawn, before, guides, SCRAMBLE);
         let since = contacts.map(|contact| wrapped(self.phase - contact.lands, 1.0));
         pawn.leading_foot = FEET[usize::from(wrapped(since[1] - 0.15, 1.0) > wrapped(since[0] - 0.15, 1.0))];
@@ -204,9 +250,25 @@ impl Stride {
         }
     }
 
-    fn guides(&self, gaits: &GaitMix, yaw: f32, cadence: f32) -> [Print; 2] {
+    fn guides(&self, gaits: &GaitMix, phase: f32, yaw: f32, cadence: f32) -> [Print; 2] {
         let stride = (self.velocities[1] / cadence).cap_magnitude(1.15 * gaits.stride().norm());
-        gaits.prints(self.phase, turned(-yaw) * stride)
+        gaits.prints(phase, turned(-yaw) * stride)
+    }
+
+    /// The part of a stride in which the feet are most nearly as they are now.
+    fn nearest_phase(&self, gaits: &GaitMix, (feet, yaw): (Vec3, f32), cadence: f32) -> f32 {
+        const PHASES: u8 = 24;
+        let misfit = |phase: f32| {
+            let guides = Print::of_body(self.guides(gaits, phase, yaw, cadence), feet, yaw);
+            let of_foot = |foot: usize| {
+                let (step, contact) = (&self.steps[foot], gaits.contact(foot));
+                let bears = wrapped(phase - contact.lands, 1.0) < contact.lasts;
+                step.error(guides[foot]) + NEAR_ENOUGH * f32::from(bears != step.is_planted())
+            };
+            (of_foot(0) + of_foot(1), phase)
+        };
+        let all = (0..PHASES).map(|index| misfit(f32::from(index) / f32::from(PHASES)));
+        all.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, phase)| phase)
     }
 
     /// The foot that is in the air already, or else the one that is behind, or for a side step the one that is ahead.
@@ -221,8 +283,11 @@ impl Stride {
     /// Steps one foot at a time to where the clip has it, which is also how it turns on the spot.
     fn stand(&mut self, rig: &Rig, pawn: &mut Pawn, guides: [Print; 2], bears: [bool; 2], dt: f32) {
         let errors = [0, 1].map(|foot| self.steps[foot].error(guides[foot]));
-        let borne =
-            if self.lead == Lead::Clip { NEAR_ENOUGH } else { mix(0.14, 0.05, progress(0.05, 0.4, self.settled_for)) };
+        let borne = if self.lead != Lead::Stance {
+            NEAR_ENOUGH
+        } else {
+            mix(0.14, 0.05, progress(0.05, 0.4, self.settled_for))
+        };
         for foot in 0..2 {
             let is_its_turn = self.steps[1 - foot].is_planted() && errors[foot] >= errors[1 - foot];
             let is_left_behind = errors[foot] > 0.25 && self.reach(rig, pawn, foot) > REACH;
@@ -248,36 +313,5 @@ impl Stride {
         let (sole, print) = (&rig.soles[foot], self.steps[foot].print);
         let hip = pawn.body.position + turned(pawn.body.yaw) * sole.hip;
         flat(print.point - forward(print.yaw) * sole.length / 2.0 - hip).norm() / sole.leg_length
-    }
-}
-
-/// What a performance has the feet do.
-pub(crate) struct Guidance {
-    /// Those of a posture, in place of the rig's.
-    gaits: Option<Arc<Gaits>>,
-    lead: Lead,
-    is_clip: bool,
-    /// In the body's frame.
-    prints: [Print; 2],
-}
-
-impl Guidance {
-    pub fn of(rig: &Rig, doing: Performance) -> Self {
-        let (lead, clip, time) = match doing {
-            Performance::Grounded(stance) => (Lead::Stance, stance.unwrap_or(&rig.idle), 0.0),
-            Performance::Postured(posture) => (Lead::Stance, &posture.idle, 0.0),
-            Performance::GroundedClip(clip, time) => (Lead::Clip, clip, time),
-            Performance::Clip(clip, time) => (Lead::Air, clip, time),
-            Performance::Loop(clip, time) => (Lead::Air, clip, time.rem_euclid(clip.length)),
-            Performance::Airborne => (Lead::Air, &rig.fall, 0.0),
-            Performance::Dead => (Lead::Nothing, &rig.idle, 0.0),
-        };
-        let gaits = if let Performance::Postured(posture) = doing { Some(posture.gaits.clone()) } else { None };
-        Self {
-            gaits,
-            lead,
-            is_clip: matches!(doing, Performance::Clip(..) | Performance::Loop(..)),
-            prints: clip.prints(time),
-        }
     }
 }

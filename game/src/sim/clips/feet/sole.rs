@@ -1,7 +1,9 @@
 //! Where a foot meets the ground.
 
-use super::{Limb, Posed, Skeleton};
-use crate::math::{Isometry, UP, Vec3, flat, left_of, place, turn_between, turned, unplace, yaw_of};
+use crate::{
+    math::{Isometry, UP, Vec3, flat, left_of, place, turn_between, turned, unplace, yaw_of},
+    sim::clips::{Limb, Posed, Skeleton},
+};
 use serde::{Deserialize, Serialize};
 
 /// A foot as the mark that it would leave if it were set flat. Rolling from heel to toe does not move that.

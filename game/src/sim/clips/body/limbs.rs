@@ -18,7 +18,7 @@ pub struct Limb {
     /// The point that is set on a target, in the end bone's frame.
     pub(crate) tip: Vec3,
     /// The way that a knee points, in the thigh's frame. It is zero for an arm.
-    pub(super) knee: Vec3,
+    pub(crate) knee: Vec3,
 }
 
 impl Limb {
@@ -84,6 +84,19 @@ impl Posed {
         let parent = self.parent_frame(skeleton, bone).rotation;
         self.pose.0[bone].rotation = Quat::new_normalize(*(parent.inverse() * rotation * self.world[bone].rotation));
         self.refresh(skeleton, bone);
+    }
+
+    /// Gives a bone a frame in the world.
+    pub fn put(&mut self, skeleton: &Skeleton, bone: usize, frame: &Isometry) {
+        self.pose.0[bone] = self.parent_frame(skeleton, bone).inv_mul(frame);
+        self.refresh(skeleton, bone);
+    }
+
+    /// Turns a bone, and all that hangs from it, about a point in the world.
+    pub fn swing(&mut self, skeleton: &Skeleton, bone: usize, about: Vec3, rotation: Quat) {
+        let arm = self.position(bone) - about;
+        self.shift(skeleton, bone, rotation * arm - arm);
+        self.turn(skeleton, bone, rotation);
     }
 
     /// Bends a limb, in the plane that it is bent in already, to put its tip as near a target as
@@ -160,7 +173,7 @@ impl Posed {
         skeleton.bones[bone].parent.map_or(self.mount, |parent| self.world[parent])
     }
 
-    fn refresh(&mut self, skeleton: &Skeleton, from: usize) {
+    pub(super) fn refresh(&mut self, skeleton: &Skeleton, from: usize) {
         for bone in from..skeleton.bones[from].end {
             self.world[bone] = self.parent_frame(skeleton, bone) * self.pose.0[bone];
         }

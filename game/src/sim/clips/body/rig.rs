@@ -1,11 +1,12 @@
 //! A character's skeleton, limbs and clips.
 
-use super::{Animator, CLEARANCE, Clip, Gaits, Limb, Posed, Skeleton, Sole, limbs::stopped_short};
+use super::{Anatomy, Limb, Posed, Prop, Skeleton, limbs::stopped_short};
 use crate::{
-    math::{Isometry, Quat, UP, Vec3, flat},
+    math::{Quat, UP, Vec3, flat},
     shared::Shared,
     sim::{
         Fault, Id,
+        clips::{Animator, CLEARANCE, Clip, Gaits, Sole, Transitions},
         collision::{Solids, shapes::Capsule},
     },
 };
@@ -58,6 +59,9 @@ pub struct Rig {
     pub arms: [Limb; 2],
     /// The legs: left, then right.
     pub legs: [Limb; 2],
+    pub(crate) anatomy: Arc<Anatomy>,
+    pub(crate) props: Vec<Prop>,
+    pub(crate) transitions: Arc<Transitions>,
     pub(crate) idle: Clip,
     pub(crate) soles: [Sole; 2],
     pub(crate) gaits: Arc<Gaits>,
@@ -156,10 +160,7 @@ impl Rig {
 
     /// A clip's pose at a time, for a body that stands at the origin.
     pub fn posed(&self, clip: &Clip, time: f32) -> Posed {
-        let mut posed = Posed::default();
-        clip.pose(time, &mut posed.pose);
-        posed.locate(&self.skeleton, &Isometry::identity());
-        posed
+        clip.posed(&self.skeleton, time)
     }
 
     /// From a shoulder to its wrist, in metres.
