@@ -8,7 +8,15 @@ use traceur::math::Vec3;
 const TOUCHING: f32 = 0.015;
 const LONGEST_SLIDE: f32 = 0.03;
 /// The most that a joint's velocity may change in a tick of 60 Hz, in metres a second.
-const JOLTS: [(&str, f32); 3] = [("left_hand", 8.0), ("right_hand", 8.0), ("head", 4.0)];
+const JOLTS: [(&str, f32); 7] = [
+    ("left_hand", 8.0),
+    ("right_hand", 8.0),
+    ("head", 4.0),
+    ("left_knee", 10.0),
+    ("right_knee", 10.0),
+    ("left_foot", 10.0),
+    ("right_foot", 10.0),
+];
 pub const FEET: [[&str; 2]; 2] = [["left_foot", "left_toe"], ["right_foot", "right_toe"]];
 
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,8 @@ use serde_json::json;
 use std::path::Path;
 use traceur::{Blow, Damage, Event, Outcome, Questions, Snapshot, math::Vec3, math::forward};
 use traceur_tests::{
-    Level, Run, State, character, distance_to, first_difference, looks::assert_nothing_pops, node, outside_characters, play,
-    status, trace_of,
+    Level, Run, State, character, distance_to, first_difference, looks::assert_nothing_pops, node, outside_characters,
+    play, status, trace_of,
 };
 
 fn killed_at(level: Level, time: f64) -> Level {
@@ -65,7 +65,8 @@ fn the_dead_lie_on_floors_stairs_and_slopes_and_stay_out_of_walls_whether_of_box
     for (index, level) in places().into_iter().enumerate() {
         for (yaw, is_a_mesh) in [(0.0, false), (180.0, true), (90.0, false), (random.gen_range(0.0..360.0), true)] {
             let level = level.clone().player("yaw", yaw).set("seconds", 5);
-            let played = if is_a_mesh { level.as_triangles(&folder.path().join(format!("{index}.glb"))) } else { level.clone() };
+            let played =
+                if is_a_mesh { level.as_triangles(&folder.path().join(format!("{index}.glb"))) } else { level.clone() };
             let blow = (forward(random.gen_range(0.0..6.3)), random.gen_range(5.0..60.0));
             for run in [killed_at(played.clone(), 0.5).run(), struck(&played, blow.0, blow.1, 1000)] {
                 assert_lies(&level, &played, &run, 0.4);
@@ -100,8 +101,12 @@ fn knees_and_elbows_bend_only_their_own_way() {
             for (limbs, sign) in [(rig.legs, 1.0), (rig.arms, -1.0)] {
                 for limb in limbs {
                     // The mannequin's joints hinge about their X.
-                    let turn = (posed.frame(limb.upper).rotation.inverse() * posed.frame(limb.middle).rotation).scaled_axis();
-                    assert!((-0.2..2.6).contains(&(sign * turn.x)) && turn.z.abs() < 0.5, "a joint is turned by {turn}");
+                    let turn =
+                        (posed.frame(limb.upper).rotation.inverse() * posed.frame(limb.middle).rotation).scaled_axis();
+                    assert!(
+                        (-0.2..2.6).contains(&(sign * turn.x)) && turn.z.abs() < 0.5,
+                        "a joint is turned by {turn}"
+                    );
                 }
             }
         }
@@ -143,7 +148,8 @@ fn a_ragdoll_changes_no_outcome_and_goes_on_exactly_from_a_snapshot() {
 
 #[test]
 fn of_forty_who_die_at_once_none_is_left_standing() {
-    let names = Vec::from_iter((0..40).map(|index| if index == 0 { "enemy".to_owned() } else { format!("enemy{index}") }));
+    let names =
+        Vec::from_iter((0..40).map(|index| if index == 0 { "enemy".to_owned() } else { format!("enemy{index}") }));
     let level = (0..40u8).fold(Level::yard(20.0).set("player", json!(null)), |level, index| {
         level.enemy("wrath", [f32::from(index % 8) * 3.0 - 12.0, 0.0, f32::from(index / 8) * 3.0 - 6.0])
     });
@@ -152,7 +158,9 @@ fn of_forty_who_die_at_once_none_is_left_standing() {
     play(simulation, 0.5);
     names.iter().for_each(|name| character(simulation, name).set_health(0));
     play(simulation, 4.0);
-    let joint = |name: &str, bone| Questions::of(simulation.graph()).unwrap().bone(node(simulation, name), bone).unwrap().translation.y;
+    let joint = |name: &str, bone| {
+        Questions::of(simulation.graph()).unwrap().bone(node(simulation, name), bone).unwrap().translation.y
+    };
     assert!(names.iter().all(|name| joint(name, "head") < 0.4));
     // Those past the budget have played the clip, and so lie alike.
     let alike = names.iter().filter(|name| (joint(name, "left_hand") - joint("enemy39", "left_hand")).abs() < 1e-5);
@@ -168,7 +176,12 @@ fn assert_gets_up(level: &Level, run: &Run) {
     );
     let lying = run.at(fell + 1.15);
     assert!(lying.joints["hips"].y < lying.position.y + 0.5, "its hips are at {} in {}", lying.joints["hips"], level.0);
-    assert!((lying.joints["hips"] - lying.position).xz().norm() < 0.6, "its hips are at {} in {}", lying.joints["hips"], level.0);
+    assert!(
+        (lying.joints["hips"] - lying.position).xz().norm() < 0.6,
+        "its hips are at {} in {}",
+        lying.joints["hips"],
+        level.0
+    );
     assert!(lying.height < 1.0);
     let standing = |state: &State| state.joints["head"].y - state.position.y;
     assert!(standing(run.at(rose)) > 0.9 * standing(&run.states[5]), "in {}", level.0);
@@ -191,7 +204,9 @@ fn a_blow_of_twice_the_poise_throws_a_body_down_and_it_gets_up_from_its_back_or_
         assert_eq!(rising["head"].z > rising["left_foot"].z, is_prone);
     }
     for level in places().map(|level| level.set("seconds", 4)) {
-        [0.0, 1.57, 3.14, 4.0].into_iter().for_each(|yaw| assert_gets_up(&level, &struck(&level, forward(yaw), 80.0, 1)));
+        [0.0, 1.57, 3.14, 4.0]
+            .into_iter()
+            .for_each(|yaw| assert_gets_up(&level, &struck(&level, forward(yaw), 80.0, 1)));
     }
 }
 
@@ -206,7 +221,8 @@ fn a_long_fall_throws_a_body_down_unless_it_rolls() {
 #[test]
 fn one_who_dies_where_it_lies_does_not_get_up_and_one_who_is_down_does_nothing_else() {
     let level = Level::yard(9.0).set("seconds", 6);
-    let pressing = ["jump", "attack", "dodge"].into_iter().fold(level.clone(), |level, key| level.at(1.3, "press", key));
+    let pressing =
+        ["jump", "attack", "dodge"].into_iter().fold(level.clone(), |level, key| level.at(1.3, "press", key));
     assert_eq!(struck(&pressing, Vec3::x(), 70.0, 1).actions(), ["knock_down"]);
     let run = struck(&killed_at(level.clone(), 1.4), Vec3::x(), 70.0, 1);
     assert!(run.states[90..].iter().all(|state| state.joints["head"].y < 0.5));

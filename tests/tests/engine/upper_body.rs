@@ -13,7 +13,9 @@ use traceur::{
 };
 use traceur_authoring::scenario::Playthrough;
 use traceur_tests::{
-    FENCE, Level, Run, asset, character, looks::{assert_feet_hold, assert_nothing_pops}, node, outside_characters, play,
+    FENCE, Level, Run, asset, character,
+    looks::{assert_feet_hold, assert_nothing_pops},
+    node, outside_characters, play,
 };
 
 fn frame(simulation: &Playthrough, name: &str) -> Isometry {
@@ -67,7 +69,9 @@ fn game_code_plays_a_layer_once_or_until_it_is_stopped_and_hears_its_spans() {
         run.assert_spans_closed();
         assert_nothing_pops(&level, run);
     }
-    let sunk = |weight| plain.at(0.7).joints["hips"].y - with(LayerPlay::additive("land").weighted(weight)).at(0.7).joints["hips"].y;
+    let sunk = |weight| {
+        plain.at(0.7).joints["hips"].y - with(LayerPlay::additive("land").weighted(weight)).at(0.7).joints["hips"].y
+    };
     assert!((sunk(0.5) / sunk(1.0) - 0.5).abs() < 0.15 && sunk(1.0) > 0.15);
     assert_eq!(with(LayerPlay::additive("no such clip")).sentences()[0].0, "no_move");
 }
@@ -77,11 +81,15 @@ fn give_rifle(graph: &mut Graph) {
     let mut add = |name: &str, parent: Handle<Node>, place: [f32; 3]| {
         let node: Handle<Node> = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(graph).to_base();
         graph[node].set_position(place.into());
-        graph.link_nodes(node, if parent.is_some() { parent } else { graph.find_handle_by_name_from_root("right_hand") });
+        graph.link_nodes(
+            node,
+            if parent.is_some() { parent } else { graph.find_handle_by_name_from_root("right_hand") },
+        );
         node
     };
     let (rifle, mut held) = (add("Rifle", Handle::NONE, [0.5, 0.2, 0.0]), Held::default());
-    (*held.grip, *held.second_grip) = (add("Stock", rifle, [0.0, -0.05, -0.1]), add("Barrel", rifle, [0.0, -0.02, 0.15]));
+    (*held.grip, *held.second_grip) =
+        (add("Stock", rifle, [0.0, -0.05, -0.1]), add("Barrel", rifle, [0.0, -0.02, 0.15]));
     graph[rifle].add_script(held);
 }
 
@@ -100,7 +108,8 @@ fn both_hands_hold_a_prop_by_its_grips_which_is_stowed_for_a_climb_and_may_be_pi
         while !simulation.is_over() {
             simulation.tick();
             let status = *character(simulation, "player").status();
-            let ([left, right], [stock, barrel]) = (fists(simulation), ["Stock", "Barrel"].map(|name| frame(simulation, name)));
+            let ([left, right], [stock, barrel]) =
+                (fists(simulation), ["Stock", "Barrel"].map(|name| frame(simulation, name)));
             (free_for, climbed) = if status.action.is_some() { (0, climbed + 1) } else { (free_for + 1, climbed) };
             if free_for > 20 {
                 assert!(apart(&right, &stock) < 0.005 && apart(&left, &barrel) < 0.02, "at {} s", simulation.time);
@@ -125,13 +134,22 @@ fn an_imported_knight_keeps_one_sword_and_one_shield_and_strikes_with_that_sword
     let model = asset("characters/kaykit/Knight.glb");
     let level = Level::yard(9.0).player("health", 1000).enemy("wrath", [0.0, 0.0, 3.0]).its("model", model.to_str());
     let simulation = &mut level.set("seconds", 9).start();
-    let props = simulation.graph().linear_iter().filter(|node| node.is_mesh() && node.has_script::<Held>() && node.visibility());
+    let props = simulation
+        .graph()
+        .linear_iter()
+        .filter(|node| node.is_mesh() && node.has_script::<Held>() && node.visibility());
     let props = Vec::from_iter(props.map(|node| node.name().to_owned()));
-    assert_eq!(props.iter().map(|name| (name.contains("Sword"), name.contains("Shield"))).collect::<Vec<_>>(), [(false, true), (true, false)]);
+    assert_eq!(
+        props.iter().map(|name| (name.contains("Sword"), name.contains("Shield"))).collect::<Vec<_>>(),
+        [(false, true), (true, false)]
+    );
     let events = play(simulation, 8.0);
     assert!(events.iter().any(|(_, event)| matches!(event, Event::Hit { .. })));
     let (bounds, half_size) = prop_bounds(simulation.graph(), &simulation.graph()[node(simulation, &props[1])]);
-    let tip = place(&(frame(simulation, "sword_socket").inverse() * frame(simulation, &props[1]) * bounds), Vec3::y() * half_size.y);
+    let tip = place(
+        &(frame(simulation, "sword_socket").inverse() * frame(simulation, &props[1]) * bounds),
+        Vec3::y() * half_size.y,
+    );
     assert!(tip.xy().norm() < 0.15 && tip.z > 0.5, "the tip is at {tip} from the socket");
 }
 
@@ -176,17 +194,24 @@ fn a_body_answers_where_it_is_hit() {
         let level = Level::yard(9.0);
         let run = Run::of(&mut level.start(), |simulation| {
             if (simulation.time * 60.0).round() == 30.0 {
-                character(simulation, "player").strike(Blow::new(point.into(), along, 20.0), Damage::new(1, Handle::NONE));
+                character(simulation, "player")
+                    .strike(Blow::new(point.into(), along, 20.0), Damage::new(1, Handle::NONE));
             }
         });
         assert_nothing_pops(&level, &run);
         assert_feet_hold(&level, &run);
         ["head", "hips"].map(|joint| run.at(0.63).joints[joint] - plain.at(0.63).joints[joint])
     };
-    let ([chest, _], [belly, folded], [_, buckled]) =
-        (answer([0.0, 1.4, 0.1], -Vec3::z()), answer([0.0, 1.05, 0.1], -Vec3::z()), answer([0.1, 0.5, 0.1], -Vec3::z()));
+    let ([chest, _], [belly, folded], [_, buckled]) = (
+        answer([0.0, 1.4, 0.1], -Vec3::z()),
+        answer([0.0, 1.05, 0.1], -Vec3::z()),
+        answer([0.1, 0.5, 0.1], -Vec3::z()),
+    );
     assert!(chest.z < -0.08, "a blow to the chest takes the head by {chest}");
-    assert!(folded.z < -0.05 && belly.z > folded.z + 0.08, "one to the belly takes it by {belly}, and the hips by {folded}");
+    assert!(
+        folded.z < -0.05 && belly.z > folded.z + 0.08,
+        "one to the belly takes it by {belly}, and the hips by {folded}"
+    );
     assert!(buckled.y < -0.05, "one to the knee takes the hips by {buckled}");
     assert!(answer([0.1, 1.4, 0.0], -Vec3::x())[0].x < -0.08);
 }
@@ -200,7 +225,11 @@ fn seen(level: &Level, action: &str, joints: &[&str], up: f32) -> f32 {
         simulation.tick();
         if character(simulation, "player").status().action == Some(action) {
             let camera = simulation.graph()[node(simulation, "Camera")].as_camera().projection().clone();
-            let half = if let fyrox::scene::camera::Projection::Perspective(lens) = camera { (lens.fov / 2.0).tan() } else { 0.0 };
+            let half = if let fyrox::scene::camera::Projection::Perspective(lens) = camera {
+                (lens.fov / 2.0).tan()
+            } else {
+                0.0
+            };
             let all = simulation.performers[0].joint_positions(simulation.graph()).unwrap();
             let is_seen = |joint: &&str| {
                 let point = (frame(simulation, "Camera").inverse() * Isometry::from(all[joint])).translation;
@@ -236,7 +265,12 @@ fn assert_holds_the_gun(level: &Level) {
         simulation.tick();
         for (fist, grip) in fists(simulation).iter().zip(["Second grip", "Grip"]) {
             let off = apart(fist, &frame(simulation, grip));
-            assert!(off < 0.02, "a hand is {off} m from its grip at {} s in {}", simulation.time, simulation.graph()[simulation.player()].name());
+            assert!(
+                off < 0.02,
+                "a hand is {off} m from its grip at {} s in {}",
+                simulation.time,
+                simulation.graph()[simulation.player()].name()
+            );
         }
     }
 }
