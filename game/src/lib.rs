@@ -102,8 +102,8 @@ pub mod character {
 pub mod clips {
     pub use crate::{
         sim::clips::{
-            Animator, BoneNames, Clip, ClipNames, ClipSet, Held, Layer, LayerBlend, LayerPlay, Limb, OpenSpans,
-            Performance, Pose, Posed, Posture, Rig, Skeleton, Span, Warp, WarpTarget,
+            AnimationLayer, Animator, BoneNames, Clip, ClipNames, ClipSet, Held, LayerBlend, LayerPlay, Limb,
+            OpenSpans, Performance, Pose, Posed, Posture, Rig, Skeleton, Span, Warp, WarpTarget,
         },
         spring::Spring,
     };

@@ -24,7 +24,7 @@ use crate::{
             enemy::{AtRest, Enemy},
         },
         character::{Character, VaultKind},
-        clips::{Animator, BoneNames, ClipNames, Held, Layer, LayerBlend},
+        clips::{AnimationLayer, Animator, BoneNames, ClipNames, Held, LayerBlend},
         collision::{Blocks, KeepOut, Ladder, NoVault},
         level::{
             Checkpoint, Crusher, Finish, Hazard, Moving, Pickup, Shuttle, Spawner, Trigger,
@@ -180,8 +180,8 @@ impl Plugin for Traceur {
     fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
         editors.register_inheritable_inspectable::<BoneNames>();
         editors.register_inheritable_inspectable::<ClipNames>();
-        editors.register_inheritable_inspectable::<Layer>();
-        editors.register_inheritable_vec_collection::<Layer>();
+        editors.register_inheritable_inspectable::<AnimationLayer>();
+        editors.register_inheritable_vec_collection::<AnimationLayer>();
         editors.register_inheritable_enum::<LayerBlend, _>();
         editors.register_inheritable_inspectable::<VaultLimits>();
         editors.register_inheritable_inspectable::<FindCasts>();

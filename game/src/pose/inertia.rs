@@ -20,11 +20,20 @@ impl Inertia {
     /// What to add to the place that it is wanted in. `most` is an acceleration, in metres a second squared.
     pub fn offset(&mut self, wanted: Vec3, most: f32, dt: f32) -> Vec3 {
         let Some(shown) = self.shown.filter(|_| dt > 1e-4) else { return self.lag.value };
-        let change = (wanted + self.lag.follow(Vec3::zeros(), RECOVERY, dt) - shown.value) / dt - shown.velocity;
+        if self.lag.value.norm_squared() + self.lag.velocity.norm_squared() > 1e-12 {
+            self.lag.follow(Vec3::zeros(), RECOVERY, dt);
+        }
+        let change = (wanted + self.lag.value - shown.value) / dt - shown.velocity;
         let excess = change - change.cap_magnitude(most * dt);
         self.lag.value = (self.lag.value - excess * dt).cap_magnitude(FURTHEST);
         self.lag.velocity -= excess;
         self.lag.value
+    }
+
+    /// The nearest place to a point that it can get to.
+    pub fn within_reach(&self, point: Vec3, most: f32, dt: f32) -> Vec3 {
+        let coasting = self.shown.map_or(point, |shown| shown.value + shown.velocity * dt);
+        coasting + (point - coasting).cap_magnitude(most * dt * dt)
     }
 
     /// Takes note of where it ended up.

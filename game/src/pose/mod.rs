@@ -12,6 +12,7 @@ mod placement;
 mod poser;
 mod ragdoll;
 mod reaction;
+mod smoothing;
 mod trial;
 
 pub(crate) use poser::Poser;

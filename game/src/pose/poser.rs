@@ -2,27 +2,24 @@
 
 use super::{
     blend::Blend, falling::Falling, foot_ik::FootIk, holding::Holding, inertia::Inertia, interest::interest,
-    layers::add_layers, lean::ProceduralLean, reaction::Reaction,
+    layers::add_layers, lean::ProceduralLean, reaction::Reaction, smoothing::Smoothing,
 };
 use crate::{
-    math::{Isometry, Vec3, progress, smooth_progress, standing, turn_between, turned},
+    math::{Isometry, forward, progress, smooth_progress, standing, turn_between, turned},
     sim::{
         character::{Event, Pawn},
         clips::{Clip, Gaits, Heading, LONGEST_CLIP, Performance, Posed, Rig, Stride},
-        collision::{Solids, shapes::Capsule},
+        collision::Solids,
         motor::Body,
         moves::framework::{Moves, World},
     },
 };
 use serde::{Deserialize, Serialize};
 
-/// The greatest accelerations of the head and of a hand, in metres a second squared.
+/// The greatest acceleration of the head on its way with the stride, in metres a second squared.
 const HEAD_ACCELERATION: f32 = 170.0;
-/// The head is held to this one as well, once an action has drawn the body to a hold or out of a wall.
-const HANDLED_HEAD_ACCELERATION: f32 = 220.0;
-/// Whatever that costs, its joint keeps this many metres from solids.
-const LEAST_HEAD_ROOM: f32 = 0.065;
-const HAND_ACCELERATION: f32 = 380.0;
+/// One in a start, a stop or a pivot keeps its head clear of where it will be in this many seconds.
+const FORESIGHT: f32 = 0.04;
 
 /// A clip that goes back by more than this many seconds in one update has been started again.
 const REWIND: f32 = 0.1;
@@ -73,9 +70,9 @@ pub(crate) struct Poser {
     #[serde(alias = "carriage")]
     lean: ProceduralLean,
     footing: FootIk,
-    /// Before an action has changed the pose, and after.
-    head: [Inertia; 2],
-    hands: [Inertia; 2],
+    /// Before an action has changed the pose.
+    unhandled_head: Inertia,
+    smoothing: Smoothing,
 }
 
 impl Poser {
@@ -96,7 +93,7 @@ impl Poser {
                 if self.blend.apply(rig, &mut self.posed.pose, dt) {
                     self.posed.locate(&rig.skeleton, &standing(pawn.body.position, pawn.body.yaw));
                 }
-                (self.head[0], self.lean, self.footing, self.reaction) = Default::default();
+                (self.unhandled_head, self.lean, self.footing, self.reaction) = Default::default();
             }
             None => {
                 self.play((rig, stride, &pawn.body), solids, doing);
@@ -104,8 +101,11 @@ impl Poser {
             }
         }
         moves.pose_action(pawn, world, &mut self.posed);
-        self.finish(rig, solids, dt);
+        self.smoothing.smooth_head(rig, solids, self.may_lean_out, &mut self.posed, dt);
+        self.smoothing.smooth_hands(rig, solids, &mut self.posed, dt);
+        self.blend.remember(&self.posed.pose, dt);
         moves.pose(pawn, world, &mut self.posed);
+        self.smoothing.smooth_legs(rig, stride, &mut self.posed, dt);
         if !rig.props.is_empty() {
             self.holding.apply(rig, moves, pawn, &mut self.posed, dt);
         }
@@ -156,14 +156,17 @@ impl Poser {
         }
         let feet = rig.legs.map(|leg| *self.posed.frame(leg.end));
         self.reaction.apply(rig, body, if is_free { 1.0 } else { 0.35 }, &mut self.posed, dt);
-        if is_in_transition {
-            rig.keep_head_clear(body.capsule(world.around.motor), solids, &mut self.posed);
-        }
         if *rig.settings.place_feet {
             let is_held = matches!(doing, Performance::Clip(..) | Performance::Loop(..) | Performance::GettingUp(..));
             self.lean.give(rig, is_held, &mut self.posed, dt);
             self.footing.lower_hips(rig, &mut self.posed, dt);
-            let lag = self.head[0].offset(self.posed.position(rig.head), HEAD_ACCELERATION, dt);
+        }
+        if is_in_transition {
+            let ahead = forward(body.yaw) * stride.pace * FORESIGHT;
+            rig.keep_head_clear_of((body.capsule(world.around.motor), ahead), solids, &mut self.posed);
+        }
+        if *rig.settings.place_feet {
+            let lag = self.unhandled_head.offset(self.posed.position(rig.head), HEAD_ACCELERATION, dt);
             if lag.norm() > 1e-4 {
                 self.posed.shift(&rig.skeleton, rig.hips, lag);
             }
@@ -172,36 +175,8 @@ impl Poser {
         if matches!(doing, Performance::Airborne) {
             rig.keep_legs_short(solids, &mut self.posed);
         }
-        self.head[0].show(self.posed.position(rig.head), dt);
+        self.unhandled_head.show(self.posed.position(rig.head), dt);
         self.descent = -body.velocity.y;
-    }
-
-    /// Smooths whatever an action has done to the head and the hands, and takes the pose as the one that a change would leave.
-    fn finish(&mut self, rig: &Rig, solids: Solids, dt: f32) {
-        let lag = self.head[1].offset(self.posed.position(rig.head), HANDLED_HEAD_ACCELERATION, dt);
-        let head = Capsule::sphere(self.posed.position(rig.head) + lag, LEAST_HEAD_ROOM);
-        let in_solid = self.may_lean_out.then(|| solids.overlap(head)).flatten();
-        let lag = lag + in_solid.map_or(Vec3::zeros(), |hit| hit.normal * hit.depth.unwrap_or(0.0).min(0.2));
-        if lag.norm() > 1e-4 && *rig.settings.place_feet {
-            let limbs = [rig.arms, rig.legs];
-            let tips = limbs.map(|pair| pair.map(|limb| self.posed.tip(limb)));
-            self.posed.shift(&rig.skeleton, rig.hips, lag);
-            for (&limb, &tip) in limbs.as_flattened().iter().zip(tips.as_flattened()) {
-                self.posed.reach(&rig.skeleton, limb, tip);
-            }
-        }
-        for (hand, arm) in self.hands.iter_mut().zip(rig.arms) {
-            let lag = hand.offset(self.posed.tip(arm), HAND_ACCELERATION, dt);
-            if lag.norm() > 1e-4 {
-                let palm = self.posed.tip(arm);
-                let wall = solids.between(palm, palm + lag).filter(|wall| wall.depth.is_none());
-                let out = wall.map_or(Vec3::zeros(), |wall| wall.normal * (wall.point - palm - lag).dot(&wall.normal));
-                self.posed.reach(&rig.skeleton, arm, palm + lag + out);
-            }
-            hand.show(self.posed.tip(arm), dt);
-        }
-        self.head[1].show(self.posed.position(rig.head), dt);
-        self.blend.remember(&self.posed.pose, dt);
     }
 
     pub fn forget_blend(&mut self) {
@@ -245,7 +220,7 @@ impl Poser {
 
     /// It has been put somewhere else, which is no motion of its own.
     fn cut(&mut self) {
-        (self.lean, self.footing, self.head, self.hands, self.descent) = Default::default();
+        (self.lean, self.footing, self.unhandled_head, self.smoothing, self.descent) = Default::default();
         if self.falling.take().is_some() {
             (self.blend, self.state) = Default::default();
         }
@@ -278,9 +253,9 @@ impl Poser {
             self.blend.begin(*rig.settings.blend_time * slowness);
             self.change_footing(state, (rig, body), world);
             // The blend's first pose holds all that was added to the last one.
-            let added = [self.footing.hand_over(), std::mem::take(&mut self.head[0].lag)];
+            let added = [self.footing.hand_over(), std::mem::take(&mut self.unhandled_head.lag)];
             self.lean.hand_over(added);
-            self.hands.iter_mut().chain(&mut self.head[1..]).for_each(|joint| joint.lag = Default::default());
+            self.smoothing.hand_over();
             name.clone_into(&mut self.clip.0);
             let is_on_foot =
                 |state| matches!(state, Some(PoseState::Standing | PoseState::Striding(_) | PoseState::InTransition));
@@ -306,7 +281,7 @@ impl Poser {
             && self.blend.shown().is_some_and(|([_, last], _)| last.0.get(rig.hips).is_some_and(is_far))
         {
             self.blend.skip();
-            (self.head, self.hands) = Default::default();
+            (self.unhandled_head, self.smoothing) = Default::default();
         }
     }
 

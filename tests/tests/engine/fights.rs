@@ -28,7 +28,7 @@ fn dummy(level: Level, position: [f32; 3]) -> Level {
 }
 
 fn strike(simulation: &mut Playthrough, name: &str, along: Vec3, force: f32) {
-    let chest = status(simulation, name).position + Vec3::y();
+    let chest = status(simulation, name).position + Vec3::y() * 1.35;
     character(simulation, name).strike(Blow::new(chest, along, force), Damage::new(1, Handle::NONE));
 }
 
@@ -54,7 +54,7 @@ fn staggers(run: &Run) -> usize {
 
 #[test]
 fn a_blow_drives_its_victim_along_it_by_its_force_against_poise_at_any_tick_rate() {
-    for (force, distance) in [(29.9, 0.0), (30.0, 1.0), (45.0, 1.5), (1e30, 2.0), (f32::NAN, 0.0)] {
+    for (force, distance) in [(29.9, 0.0), (30.0, 1.0), (45.0, 1.5), (59.5, 1.98), (f32::NAN, 0.0)] {
         for (hz, yaw) in [(10, 0.0), (60, 1.0), (240, 3.0)] {
             let level = dummy(ring(), [0.0, 0.0, 6.0]).set("hz", hz).set("seconds", 2);
             let run = struck_at(level, "enemy", 0.3, forward(yaw), force);
@@ -78,12 +78,17 @@ fn a_light_blow_throws_the_head_along_it() {
 fn nobody_is_driven_through_a_wall_and_only_an_enemy_over_a_brink() {
     proptest!(seeded(12), |(gap in 0.31f32..1.5, yaw in -1.0f32..1.0, hz in prop::sample::select(vec![5, 60]))| {
         let level = ring().slab("sheet", [-9.0, 0.0, gap], [9.0, 3.0, gap + 0.01]).set("hz", hz).set("seconds", 1.5);
-        let run = struck_at(level, "player", 0.2, forward(yaw), 1000.0);
-        prop_assert!(staggers(&run) == 1 && run.states.iter().all(|state| state.position.z < gap - 0.29));
+        for (force, action) in [(59.0, "stagger"), (1e30, "knock_down")] {
+            let run = struck_at(level.clone(), "player", 0.2, forward(yaw), force);
+            prop_assert_eq!(run.actions(), [action]);
+            prop_assert!(run.states.iter().all(|state| state.position.z < gap - 0.29));
+        }
     });
     let roof = || dummy(ring().player("position", json!([-3, 0, 11])), [3.0, 0.0, 11.0]).set("seconds", 2);
-    let heights = ["player", "enemy"].map(|name| struck_at(roof(), name, 0.2, Vec3::z(), 1000.0).last().position.y);
-    assert!(heights[0] > -0.01 && heights[1] < -2.0, "{heights:?}");
+    for force in [59.0, 1000.0] {
+        let heights = ["player", "enemy"].map(|name| struck_at(roof(), name, 0.2, Vec3::z(), force).last().position.y);
+        assert!(heights[0] > -0.01 && heights[1] < -2.0, "{heights:?} from a force of {force}");
+    }
 }
 
 #[test]

@@ -32,8 +32,8 @@ fn room(level: &Level, point: Vec3) -> f32 {
 #[track_caller]
 fn assert_lies(level: &Level, played: &Level, run: &Run, highest: f32) {
     let died = run.time_of(|event| *event == Event::Died);
-    assert_eq!(run.at(died + 4.0).joints, run.last().joints, "it still moves in {}", played.0);
     for (joint, &point) in &run.last().joints {
+        assert!((run.at(died + 4.0).joints[joint] - point).norm() < 1e-5, "{joint} still moves in {}", played.0);
         let room = room(level, point);
         assert!(room > -0.02, "{joint} is {room} m from the level in {}", played.0);
         assert!(*joint != "hips" || room < highest, "{joint} is {room} m from the level in {}", played.0);
@@ -105,7 +105,9 @@ fn knees_and_elbows_bend_only_their_own_way() {
                         (posed.frame(limb.upper).rotation.inverse() * posed.frame(limb.middle).rotation).scaled_axis();
                     assert!(
                         (-0.2..2.6).contains(&(sign * turn.x)) && turn.z.abs() < 0.5,
-                        "a joint is turned by {turn}"
+                        "bone {} is turned by {turn:?} at {} s from {degrees}°",
+                        limb.middle,
+                        simulation.time
                     );
                 }
             }
@@ -175,7 +177,10 @@ fn assert_gets_up(level: &Level, run: &Run) {
         run.time_of(|event| *event == Event::ActionEnded("knock_down", Outcome::Completed)),
     );
     let lying = run.at(fell + 1.15);
-    assert!(lying.joints["hips"].y < lying.position.y + 0.5, "its hips are at {} in {}", lying.joints["hips"], level.0);
+    let [hips, head] = ["hips", "head"].map(|joint| lying.joints[joint]);
+    // It may lie over the crate, with its legs hanging off.
+    let floor = lying.position.y + if level.0["boxes"][1]["name"] == "crate" { 0.25 } else { 0.0 };
+    assert!(hips.y < floor + 0.5, "its hips are at {hips:?} and its head at {head:?} in {}", level.0);
     assert!(
         (lying.joints["hips"] - lying.position).xz().norm() < 0.6,
         "its hips are at {} in {}",

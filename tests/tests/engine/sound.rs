@@ -129,7 +129,7 @@ fn a_brawl_of_forty_does_not_clip_and_no_variant_is_played_twice_in_a_row() {
         (0..40).fold(yard(), |level, index| level.enemy("wrath", place(index)).its("name", format!("wrath {index}")));
     let level = (0..20)
         .fold(level, |level, shot| level.at(0.4 * f64::from(shot), "press", if shot < 10 { "fire" } else { "attack" }));
-    for seed in 0..4 {
+    for seed in 0..6 {
         let peaks =
             Mix::of("brawl", &mut level.clone().set("seed", seed).set("seconds", 8).start(), |_| {}).peaks(0.0, 8.0);
         assert!(peaks.iter().all(|peak| (0.3..1.0).contains(peak)), "{peaks:?} with seed {seed}");

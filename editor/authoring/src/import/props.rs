@@ -7,7 +7,7 @@ use fyrox::{
     scene::{base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
 };
 use traceur::{
-    Held, Melee,
+    Held, Melee, Weapon,
     internal::{prop_bounds, world_frame},
     math::{Isometry, Quat, Vec3},
     scene::set_world_frame,
@@ -51,4 +51,17 @@ pub(super) fn fit_blade(graph: &mut Graph, body: Handle<Node>) -> Option<()> {
     let length = bounds.translation.vector.dot(&(bounds.rotation * Vec3::y())) + half_size.y;
     graph[body].try_get_script_mut::<Melee>()?.blade_length.set_value_and_mark_modified(length.clamp(0.5, 2.0));
     Some(())
+}
+
+/// Makes the guns that it shows in third person as much bigger as its hands are, unless a designer has scaled them.
+pub(super) fn fit_guns(graph: &mut Graph, body: Handle<Node>, bulk: f32) {
+    let guns = graph.traverse_iter(body).filter_map(|(_, node)| Some(*node.try_get_script::<Weapon>()?.held_model));
+    for gun in Vec::from_iter(guns) {
+        if let Ok(gun) = graph.try_get_node_mut(gun)
+            && bulk > 1.0
+            && **gun.local_transform().scale() == Vec3::repeat(1.0)
+        {
+            gun.set_scale(Vec3::repeat(bulk));
+        }
+    }
 }

@@ -111,6 +111,7 @@ pub fn swap_model(
         player.set_animations(container);
     }
     props::fit_blade(graph, body);
+    props::fit_guns(graph, body, rig.bulk(height));
     graph.update_hierarchical_data_for_descendants(body);
     let file_name = file.file_name().unwrap_or_default().display();
     let mut notes = Vec::from_iter(omissions(&graph[nodes[0]]).map(|omission| format!("{file_name} {omission}")));

@@ -13,6 +13,7 @@ use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use traceur::{
     Attack, VaultMove, Wire,
+    clips::AnimationLayer,
     math::Vec3,
     settings::{ChoiceType, number, set_number},
 };
@@ -193,7 +194,7 @@ impl<'a> Configurer<'a> {
     }
 }
 
-fn blank_items() -> [Box<dyn Reflect>; 8] {
+fn blank_items() -> [Box<dyn Reflect>; 9] {
     fn blank<T: Reflect + Default>() -> Box<dyn Reflect> {
         Box::new(T::default())
     }
@@ -206,6 +207,7 @@ fn blank_items() -> [Box<dyn Reflect>; 8] {
         blank::<Wire>(),
         blank::<Attack>(),
         blank::<VaultMove>(),
+        blank::<AnimationLayer>(),
     ]
 }
 

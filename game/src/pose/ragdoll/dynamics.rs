@@ -3,7 +3,7 @@
 //! The world is made anew each time, of the parts and the little of the level that is round them. So a ragdoll is plain data
 //! that a snapshot can hold, it sees every change to the level, and the scene's own bodies never feel it.
 
-use super::parts::{PartKind, RagdollPart};
+use super::parts::{PartJoint, PartKind, RagdollPart};
 use crate::{
     math::{Isometry, Vec3, place},
     sim::{
@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 const LONGEST_STEP: f32 = 1.0 / 59.0;
 const MOST_STEPS: f32 = 8.0;
 const WEIGHT: f32 = 70.0;
-const FRICTION: f32 = 0.85;
+/// The parts turn as if they were at least this many metres thick. The solver cannot hold thin ones to their limits.
+const GIRTH: f32 = 0.1;
 /// A part slows by at most this many metres a second squared, and so begins to before it meets a solid at speed.
 const HARDEST_STOP: f32 = 130.0;
 const AXES: [JointAxis; 3] = [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ];
@@ -36,6 +37,7 @@ pub(super) struct Forces<'a> {
     pub solids: Solids<'a>,
     pub origin: Vec3,
     pub gravity: f32,
+    pub friction: f32,
     /// The angles that each part's joint is driven to, and how stiffly, per second squared.
     pub targets: &'a [Vec3],
     pub stiffness: f32,
@@ -65,6 +67,11 @@ pub(super) fn simulate(
             .pose(motion.frame.into())
             .linvel(cushioned(motion.velocity, Capsule::sphere(middle, part.radius()), forces.solids).into())
             .angvel(motion.spin.into())
+            .additional_mass_properties(MassProperties::new(
+                part.middle().into(),
+                0.0,
+                Vector::splat(part.shapes[0].1 * WEIGHT * GIRTH * GIRTH),
+            ))
             .angular_damping(0.12 * forces.damping)
             .can_sleep(false);
         handles.push(bodies.insert(body));
@@ -75,20 +82,14 @@ pub(super) fn simulate(
         for (shape, share) in &part.shapes {
             let collider =
                 ColliderBuilder::capsule_from_endpoints(shape.ends[0].into(), shape.ends[1].into(), shape.radius);
-            let collider =
-                collider.mass(share * WEIGHT).friction(FRICTION).collision_groups(groups_of(part.kind, is_cut_off));
+            let collider = collider
+                .mass(share * WEIGHT)
+                .friction(forces.friction)
+                .collision_groups(groups_of(part.kind, is_cut_off));
             colliders.insert_with_parent(collider, handles[index], &mut bodies);
         }
         let Some(joint) = part.joint else { continue };
-        let angles = joint.angles(&motions[joint.parent].frame.rotation, &motion.frame.rotation);
-        let mut built = GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES)
-            .local_frame1(joint.frame.into())
-            .contacts_enabled(false);
-        for (number, axis) in AXES.into_iter().enumerate() {
-            let limit = joint.limits[number].max(angles[number].abs() - forces.easing);
-            let target = forces.targets.get(index).map_or(0.0, |angles| angles[number].clamp(-limit, limit));
-            built = built.limits(axis, [-limit, limit]).motor_position(axis, target, forces.stiffness, forces.damping);
-        }
+        let built = build_joint(joint, [&motions[joint.parent], motion], forces.targets.get(index), forces);
         joints.insert(handles[joint.parent], handles[index], built, false);
     }
     let [low, high] =
@@ -131,19 +132,42 @@ pub(super) fn simulate(
     }
 }
 
+/// `target` is the angles that it is driven to.
+fn build_joint(
+    joint: PartJoint,
+    [parent, own]: [&PartMotion; 2],
+    target: Option<&Vec3>,
+    forces: &Forces,
+) -> GenericJoint {
+    let (parent, own) = (&parent.frame.rotation, &own.frame.rotation);
+    let (angles, is_hinge) = (joint.angles(parent, own), joint.is_hinge());
+    let locked = if is_hinge { JointAxesMask::LOCKED_REVOLUTE_AXES } else { JointAxesMask::LOCKED_SPHERICAL_AXES };
+    let mut built = GenericJointBuilder::new(locked).local_frame1(joint.frame.into()).contacts_enabled(false);
+    if is_hinge {
+        let askew = joint.askew(parent, own);
+        built = built.local_frame2(Isometry::rotation(askew.cap_magnitude(forces.easing) - askew).into());
+    }
+    for (number, axis) in AXES.into_iter().enumerate().take(if is_hinge { 1 } else { 3 }) {
+        let limit = joint.limits[number].max(angles[number].abs() - forces.easing);
+        let target = target.map_or(0.0, |angles| angles[number].clamp(-limit, limit));
+        built = built.limits(axis, [-limit, limit]).motor_position(axis, target, forces.stiffness, forces.damping);
+    }
+    built.build()
+}
+
 /// The level has made its move already, so whatever has moved starts from where it was.
 fn add_level(
     (center, half_size): (Vec3, Vec3),
     (bodies, colliders): (&mut RigidBodySet, &mut ColliderSet),
     movers: &mut Movers,
-    &Forces { solids, origin, .. }: &Forces,
+    &Forces { solids, origin, friction, .. }: &Forces,
     dt: f32,
 ) {
     let before = std::mem::take(movers);
     for (id, frame, shape) in solids.clipped((origin + center, half_size)) {
         let (frame, now) = (Isometry::from(center) * frame, solids.pose_of(id).filter(|_| solids.has_ever_moved(id)));
         let collider = ColliderBuilder::new(shape)
-            .friction(FRICTION)
+            .friction(friction)
             .collision_groups(InteractionGroups::all().with_memberships(LEVEL));
         movers.extend(now.map(|now| (id, now)));
         let Some((now, (_, was))) = now.zip(before.iter().find(|(known, was)| *known == id && Some(*was) != now))

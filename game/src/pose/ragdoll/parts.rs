@@ -15,10 +15,10 @@ type Range = [[f32; 2]; 3];
 const WAIST: Range = [[-15.0, 35.0], [-20.0, 20.0], [-18.0, 18.0]];
 const CHEST: Range = [[-12.0, 25.0], [-20.0, 20.0], [-15.0, 15.0]];
 const HEAD: Range = [[-35.0, 40.0], [-60.0, 60.0], [-25.0, 25.0]];
-const ARM: [Range; 2] = [[[-130.0, 40.0], [-55.0, 55.0], [-10.0, 110.0]], [[-130.0, -5.0], [-15.0, 15.0], [-3.0, 3.0]]];
+const ARM: [Range; 2] = [[[-130.0, 40.0], [-55.0, 55.0], [-10.0, 110.0]], [[-130.0, -5.0], [0.0; 2], [0.0; 2]]];
 const LEG: [Range; 3] = [
     [[-100.0, 12.0], [-25.0, 35.0], [-8.0, 40.0]],
-    [[3.0, 125.0], [-6.0, 6.0], [-2.0, 2.0]],
+    [[3.0, 125.0], [0.0; 2], [0.0; 2]],
     [[-20.0, 50.0], [-15.0, 15.0], [-10.0, 10.0]],
 ];
 
@@ -61,6 +61,17 @@ impl RagdollPart {
 }
 
 impl PartJoint {
+    /// Whether it turns about its X alone.
+    pub fn is_hinge(&self) -> bool {
+        self.limits.y == 0.0
+    }
+
+    /// What is left of a part's turn, as a scaled axis, when that about the joint's X is taken out.
+    pub fn askew(&self, parent: &Quat, own: &Quat) -> Vec3 {
+        let turn = (parent * self.frame.rotation).inverse() * own;
+        (Quat::new(Vec3::x() * -2.0 * libm::atan2f(turn.i, turn.w)) * turn).scaled_axis()
+    }
+
     /// How far a part is turned from the middle of its range, about each axis, as the physics measures that.
     pub fn angles(&self, parent: &Quat, own: &Quat) -> Vec3 {
         let turn = (parent * self.frame.rotation).inverse() * own;

@@ -18,6 +18,9 @@ use serde::{Deserialize, Serialize};
 /// Its joints follow the death clip, and go slack between these seconds.
 const SLACKENING: [f32; 2] = [0.15, 0.8];
 const STIFFNESS: f32 = 500.0;
+const FRICTION: f32 = 0.85;
+/// One whose hips have stopped short of the ground after this many seconds loses its grip, so that none stays on its knees.
+const PROPPED_AFTER: f32 = 0.45;
 /// Between these seconds they set, so that nothing rocks or rolls for long.
 const SETTING: [f32; 2] = [1.2, 2.6];
 /// It falls asleep when no part has moved faster than this over its ground for so many seconds.
@@ -144,13 +147,16 @@ impl Ragdoll {
             1.0 - smooth_progress(SLACKENING[0], SLACKENING[1], self.age),
             progress(SETTING[0], SETTING[1], self.awake_for),
         );
+        let seat = solids.cast(Capsule::sphere(self.hips(), 0.06), DOWN, rig.anatomy.trunk_radius + 0.1);
+        let is_propped = seat.is_none() && self.age > PROPPED_AFTER && self.parts[0].velocity.norm() < 1.0;
         let forces = Forces {
+            friction: if is_propped { 0.05 } else { FRICTION },
             solids,
             origin: self.origin,
             gravity: *around.motor.gravity,
             targets: &if tone > 0.0 { angles_in(&parts, &rig.posed(&rig.death, self.age)) } else { Vec::new() },
             stiffness: STIFFNESS * tone * smooth_progress(0.0, SLACKENING[0], self.age),
-            damping: mix(10.0, 30.0, tone) + 150.0 * set * set,
+            damping: mix(10.0, 30.0, tone) + 150.0 * set * set * f32::from(!is_propped),
             easing: if self.age < SLACKENING[1] { 5.0 * dt } else { f32::MAX },
         };
         let (before, known) = (self.parts.clone(), self.movers.clone());

@@ -2,10 +2,12 @@
 
 mod commands;
 mod events;
+mod layers;
 mod pawn;
 mod request;
 mod roster;
 mod script;
+mod spans;
 mod status;
 
 pub use commands::{ClipPlay, Commands, Intent, Look, Order, Press, WarpPoint};
@@ -13,6 +15,8 @@ pub use events::{
     ActionDetails, Alert, AttackSet, AttackStart, Blow, CharacterEvent, Clue, Damage, Event, Foot, Outcome, Refused,
     VaultKind, VaultTargets,
 };
+pub(crate) use layers::Layers;
+pub use layers::{LayerBlend, LayerPlay};
 pub(crate) use pawn::Doing;
 pub use pawn::{Pawn, Viewpoint};
 pub use request::Request;
@@ -20,4 +24,5 @@ pub use roster::Target;
 pub(crate) use roster::{Landmark, PLAYER_TEAM, Roster};
 pub use script::Character;
 pub(crate) use script::{Mailbox, Veto};
+pub use spans::{OpenSpans, Span};
 pub use status::{Driver, EnemyState, EnemyStatus, Status};

@@ -6,7 +6,7 @@ use crate::{
     math::{Isometry, Vec3, flat_direction, is_finite},
     sim::{
         Id,
-        clips::{LayerPlay, Layers},
+        character::{LayerPlay, Layers},
         motor::{Body, Drive, Surroundings},
     },
 };

@@ -4,7 +4,7 @@ use super::{Alert, Blow, ClipPlay, Damage, Intent, Look, Order, Press};
 use crate::{
     data::Packed,
     math::Vec3,
-    sim::{Id, clips::LayerPlay},
+    sim::{Id, character::LayerPlay},
 };
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! The script through which game code drives a character and reads its state.
 
 use super::{Blow, ClipPlay, Damage, Intent, Order, Press, Request, Status};
-use crate::{data::Live, math::Vec3, settings::prelude::*, sim::clips::LayerPlay};
+use crate::{data::Live, math::Vec3, settings::prelude::*, sim::character::LayerPlay};
 use serde::{Deserialize, Serialize};
 use std::{any::Any, sync::Arc};
 

@@ -7,9 +7,9 @@ mod layer;
 mod performance;
 mod posture;
 mod settings;
-mod spans;
 mod warp;
 
+pub use super::character::{LayerBlend, LayerPlay, OpenSpans, Span};
 pub(crate) use body::{Anatomy, Bone, Prop, Segment, square};
 pub use body::{ClipSet, Held, Joint, Limb, Pose, Posed, Rig, Skeleton};
 pub use clip::{Clip, LONGEST_CLIP};
@@ -17,10 +17,8 @@ pub(crate) use clip::{LazySamples, POSES_PER_SECOND};
 pub(crate) use feet::{
     CLEARANCE, FootStep, Gait, Gaits, Guidance, Heading, Print, STEEPNESS, Sole, Stride, Transitions,
 };
-pub(crate) use layer::Layers;
-pub use layer::{Layer, LayerBlend, LayerPlay};
+pub use layer::AnimationLayer;
 pub use performance::Performance;
 pub use posture::Posture;
 pub use settings::{Animator, BoneNames, ClipNames};
-pub use spans::{OpenSpans, Span};
 pub use warp::{Warp, WarpTarget};

@@ -1,4 +1,4 @@
-use super::Layer;
+use super::AnimationLayer;
 use crate::settings::prelude::*;
 
 settings! {
@@ -29,7 +29,7 @@ settings! {
         /// The dead and the knocked down fall as ragdolls. Clear this to have the Death clip played instead.
         ragdoll: bool = true,
         /// Clips that loop over every gait and move, the last on top.
-        layers: Vec<Layer> = Vec::new(),
+        layers: Vec<AnimationLayer> = Vec::new(),
     }
 }
 

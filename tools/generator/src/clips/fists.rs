@@ -21,14 +21,14 @@ fn bouncing_guard() -> Clip {
 fn jab() -> Clip {
     let drawn = guard().hips(0.8, -0.13).lean(2.0, 0.0).twist(14.0, 26.0).wrist(Left, [0.3, 1.2, -0.1]).wrist(Right, [-0.02, 1.28, 0.26]);
     let driven = guard().hips(0.81, 0.06).lean(12.0, 4.0).twist(-26.0, 24.0).foot(Right, 0.0, -0.24, 30.0).wrist(Left, [0.24, 1.26, 0.3]).wrist(Right, [-0.1, 1.26, 0.34]);
-    let out = guard().hips(0.82, 0.16).lean(20.0, 8.0).twist(-44.0, -26.0).tilt(4.0, 8.0).glance(-8.0).foot(Right, 0.0, -0.24, 52.0).wrist(Right, [-0.3, 1.18, 0.2]);
+    let out = guard().hips(0.82, 0.16).lean(14.0, 4.0).twist(-44.0, -26.0).tilt(-8.0, -14.0).glance(-8.0).foot(Right, 0.0, -0.24, 52.0).wrist(Right, [-0.3, 1.18, 0.2]);
     Clip::attack("jab", &[
         (0.0, guard()),
         (0.22, drawn),
-        (0.41, drawn.hips(0.78, -0.15).twist(18.0, 30.0).wrist(Left, [0.3, 1.19, -0.16])),
-        (0.49, driven),
+        (0.38, drawn.hips(0.78, -0.15).twist(18.0, 30.0).wrist(Left, [0.3, 1.19, -0.16])),
+        (0.47, driven),
         (0.56, out.wrist(Left, [0.0, 1.36, 1.06])),
-        (0.67, out.lean(22.0, 10.0).wrist(Left, [0.0, 1.34, 1.06])),
+        (0.67, out.lean(16.0, 6.0).wrist(Left, [0.0, 1.34, 1.06])),
         (0.95, guard()),
     ], &[[0.18, 0.48, 0.5]], &[[0.5, 0.62]])
 }

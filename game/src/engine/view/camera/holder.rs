@@ -23,6 +23,15 @@ pub(crate) struct Holder {
     mount: Option<(Handle<Node>, Vec3)>,
 }
 
+/// The scale of the node between a holder and the camera. Scaling that about the eye looks no different.
+#[derive(Clone, Copy)]
+pub(super) enum MountSize {
+    /// Of its own scale. A small one keeps the weapon out of a wall.
+    Share(f32),
+    /// Of the weapon's full size, to fit the character's own hands.
+    InHand(f32),
+}
+
 impl Holder {
     pub fn all_below(graph: &Graph, camera: Handle<Node>) -> Vec<Self> {
         let holders = graph.traverse_iter(camera).filter(|(_, node)| node.has_script::<WeaponSway>());
@@ -54,9 +63,7 @@ impl Holder {
         Some((sway, weapon.unwrap_or_else(Weapon::none)))
     }
 
-    /// Scaling the mount about the eye keeps the weapon out of a wall, and looks no different. With no `scale` it is at its full
-    /// size, as it must be in the character's own hands.
-    pub fn write(&self, graph: &mut Graph, sway: Sway, carry: &Isometry, scale: Option<f32>) {
+    pub(super) fn write(&self, graph: &mut Graph, sway: Sway, carry: &Isometry, size: MountSize) {
         if let Ok(node) = graph.try_get_node_mut(self.node) {
             node.set_position(self.rest + sway.offset());
         }
@@ -69,7 +76,10 @@ impl Holder {
         if let Some((mount, rest)) = self.mount
             && let Ok(mount) = graph.try_get_node_mut(mount)
         {
-            mount.set_scale(scale.map_or(Vec3::repeat(1.0), |scale| rest * scale));
+            mount.set_scale(match size {
+                MountSize::Share(share) => rest * share,
+                MountSize::InHand(size) => Vec3::repeat(size),
+            });
         }
     }
 }

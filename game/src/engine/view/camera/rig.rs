@@ -3,7 +3,7 @@
 use super::{
     carry::{Carry, Handling},
     eye::Eye,
-    holder::Holder,
+    holder::{Holder, MountSize},
     orbit::Orbit,
     own_body::{Grips, OwnBody},
     sway::Sway,
@@ -42,8 +42,8 @@ const FIRST_PERSON_NEAR_PLANE: f32 = 0.04;
 const WIDEST_VIEW: f32 = 2.4;
 /// The camera is in the way of a head and its shoulders within this share of the character's height.
 const HEAD_ROOM: f32 = 0.24;
-/// The eyes of a body that is seen are no more than this many metres above its head's joint.
-const EYES_ABOVE_NECK: f32 = 0.12;
+/// The eyes of a body that is seen are no more than this many radii of the head above its joint.
+const EYES_ABOVE_NECK: f32 = 1.1;
 /// Its view widens by this share in an action, to take in the hands and the feet.
 const WIDENING: f32 = 0.25;
 
@@ -57,6 +57,8 @@ pub(crate) struct CameraRig {
     grips: Option<Grips>,
     /// How far a shot or a punch has thrown that back, in metres.
     kick: f32,
+    /// The size of a weapon that the character's own hands hold.
+    bulk: f32,
     viewpoint: Option<Viewpoint>,
     /// Degrees that the view has turned right and up in this tick.
     turned: [f32; 2],
@@ -106,7 +108,9 @@ impl CameraNodes {
     pub fn put_back(&self, graph: &mut Graph) {
         self.set_lens(graph, self.fov, self.z_near);
         self.skin.iter().for_each(|&mesh| show(graph, mesh, true));
-        self.holders.iter().for_each(|holder| holder.write(graph, Sway::default(), &Isometry::identity(), Some(1.0)));
+        self.holders
+            .iter()
+            .for_each(|holder| holder.write(graph, Sway::default(), &Isometry::identity(), MountSize::Share(1.0)));
     }
 
     fn set_lens(&self, graph: &mut Graph, fov: f32, z_near: f32) {
@@ -133,6 +137,7 @@ impl CameraRig {
             sway: None,
             grips: None,
             kick: 0.0,
+            bulk: 1.0,
             viewpoint: None,
             turned: [0.0; 2],
             sway_strength: 1.0,
@@ -235,13 +240,15 @@ impl CameraRig {
         let recoil = gun.map_or(0.0, |gun| gun.script.recoil.to_radians() * gun.state.jolt(gun.script));
         let look = Look { pitch: pawn.look.pitch + recoil, ..pawn.look };
         let height = pawn.body.height(motor);
-        let highest = seen.map_or(f32::MAX, |rig| (rig.anatomy.head_height + EYES_ABOVE_NECK) * height / *motor.height);
+        let brow = seen.map_or(0.05, |rig| EYES_ABOVE_NECK * rig.anatomy.head_radius(*motor.height));
+        self.bulk = seen.map_or(1.0, |rig| rig.bulk(*motor.height));
+        let highest = seen.map_or(f32::MAX, |rig| (rig.anatomy.head_height + brow) * height / *motor.height);
         let eyes = feet + UP * (height - *settings.eyes_below_top).max(height / 2.0).min(highest);
         if state.first_person {
             let head = world
                 .rig
                 .filter(|_| !pawn.is_alive() || pawn.is_busy())
-                .map(|rig| posed.position(rig.head) + UP * if seen.is_some() { 0.1 } else { 0.05 });
+                .map(|rig| posed.position(rig.head) + UP * brow.min(0.1 * self.bulk * self.bulk));
             let eyes = state.eye.update(solids, eyes, (head, seen.is_some()), dt);
             return Viewpoint {
                 frame: Isometry::from_parts(eyes.into(), look.rotation()),
@@ -299,14 +306,15 @@ impl CameraRig {
 
         if let Some((sway, holder)) = self.sway.as_ref().zip(nodes.holders.get(state.active)) {
             let cramped = if shows_body {
-                Eye::cramped(solids.blocking(Blocked::Camera), &viewpoint.frame, holder.rest)
+                Eye::cramped(solids.blocking(Blocked::Camera), &viewpoint.frame, holder.rest, self.bulk)
             } else {
                 0.0
             };
             let handling = Handling { strength: *sway.strength * self.sway_strength, aim, kick, lowered, cramped };
             state.sway.update(sway, handling.strength, self.turned, aim, dt);
             let carry = state.carry.update(sway, handling, state.sway, &pawn.body, dt);
-            holder.write(graph, state.sway, &carry, (!shows_body).then_some(room));
+            let size = if shows_body { MountSize::InHand(self.bulk) } else { MountSize::Share(room) };
+            holder.write(graph, state.sway, &carry, size);
         }
         let is_out = state.first_person && pawn.is_alive() && (!shows_body || state.body.holding() > 0.3);
         for (index, holder) in nodes.holders.iter().enumerate() {

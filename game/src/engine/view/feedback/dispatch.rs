@@ -146,6 +146,8 @@ fn follow_action(glow: &mut Glow, view: &CharacterView, actor: &Actor, graph: &G
     {
         glow.raise_dust(effects()?, body.position + body.velocity.cap_magnitude(0.4), body.velocity * 0.2, 1);
     }
+    // In its own view a trail would hide the fist.
+    actor.pawn.viewpoint.is_none_or(|viewpoint| !viewpoint.is_first_person).then_some(())?;
     let strike = actor.moves.slot::<Melee>()?.action.as_ref()?.strike()?;
     let posed = &view.state.pose.get().poser.posed;
     let boxes = actor.config.melee()?.hit_boxes(actor.config.rig.as_ref()?, strike.0, posed);

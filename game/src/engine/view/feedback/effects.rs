@@ -14,7 +14,7 @@ settings! {
         /// The colour of the sparks.
         sparks: Color = Color::opaque(255, 140, 30),
         /// The colour of the dust of slides, skids and landings. Alpha 0 hides it.
-        dust: Color = Color::from_rgba(214, 204, 186, 120),
+        dust: Color = Color::from_rgba(150, 142, 128, 150),
     }
 }
 

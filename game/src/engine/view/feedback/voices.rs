@@ -32,8 +32,8 @@ const FAINTEST: f32 = 0.025;
 /// More of one sound than this at once is a crowd's, and adds only loudness.
 const MOST_ALIKE: usize = 4;
 
-/// All that is playing is together no louder than this, so that a brawl does not clip. Their peaks never all meet.
-const LOUDEST_SUM: f32 = 1.1;
+/// All that is playing is together no louder than this, so that a brawl does not clip. One that is off to a side is louder in that ear.
+const LOUDEST_SUM: f32 = 0.85;
 
 #[derive(Clone, Debug)]
 struct Voice {

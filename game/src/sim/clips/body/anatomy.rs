@@ -57,6 +57,11 @@ pub(crate) fn square(left: Vec3, up: Vec3) -> Quat {
     })
 }
 
+/// The axis about which one bone turns toward another, unless they are too near straight to tell.
+fn hinge_of(from: Vec3, to: Vec3) -> Option<Vec3> {
+    Some(from.cross(&to)).filter(|bend| bend.norm() > 0.15 * from.norm() * to.norm())
+}
+
 impl Anatomy {
     /// Measures a body that stands at the origin. In `fighting`, its hands are fists.
     pub fn of(
@@ -75,8 +80,7 @@ impl Anatomy {
             [arms, soles.map(|sole| sole.leg)].map(|[left, right]| at(left.upper) - at(right.upper));
         let arm = |limb: Limb| {
             let (upper, lower) = (at(limb.middle) - at(limb.upper), at(limb.end) - at(limb.middle));
-            let bend = lower.cross(&upper);
-            let hinge = if bend.norm() > 0.15 * upper.norm() * lower.norm() { bend } else { shoulders };
+            let hinge = hinge_of(lower, upper).unwrap_or(shoulders);
             let fingers = (standing.tip(limb) - at(limb.end)).try_normalize(1e-4).unwrap_or(lower);
             let hand = square(hinge, fingers.cross(&hinge));
             [
@@ -86,12 +90,13 @@ impl Anatomy {
             ]
         };
         let leg = |sole: Sole| {
-            let Limb { upper, middle, end, knee, .. } = sole.leg;
-            let hinge = (at(upper) - at(middle)).cross(&(standing.frame(upper).rotation * knee));
+            let (Limb { upper, middle, end, .. }, foot) =
+                (sole.leg, turned(sole.print(standing.frame(sole.leg.end)).yaw));
+            let hinge = hinge_of(at(middle) - at(upper), at(end) - at(middle)).unwrap_or(foot * Vec3::x());
             [
                 segment(upper, square(hinge, at(upper) - at(middle))),
                 segment(middle, square(hinge, at(middle) - at(end))),
-                segment(end, turned(sole.print(standing.frame(end)).yaw)),
+                segment(end, foot),
             ]
         };
         let fist = |arm: Limb| {

@@ -159,7 +159,7 @@ impl Posed {
     }
 
     /// Points the upper bone at `middle` and the lower at `end`.
-    fn lay(&mut self, skeleton: &Skeleton, limb: Limb, middle: Vec3, end: Vec3) {
+    pub(crate) fn lay(&mut self, skeleton: &Skeleton, limb: Limb, middle: Vec3, end: Vec3) {
         let kept = self.world[limb.end].rotation;
         for (bone, child, target) in [(limb.upper, limb.middle, middle), (limb.middle, limb.end, end)] {
             let origin = self.position(bone);

@@ -133,10 +133,21 @@ impl Rig {
         }
     }
 
+    /// How many times as thick as a grown person's its hands and limbs are, going by its head, if it is of some height. It is 1 or more.
+    pub fn bulk(&self, height: f32) -> f32 {
+        libm::powf((self.anatomy.head_radius(height) / (0.075 * height)).max(1.0), 0.6)
+    }
+
     /// Bends the back as far as keeps the head out of the level, and leaves the feet where they are.
     pub fn keep_head_clear(&self, capsule: Capsule, solids: Solids, posed: &mut Posed) {
+        self.keep_head_clear_of((capsule, Vec3::zeros()), solids, posed);
+    }
+
+    /// The same for a head that is about to move by some offset.
+    pub(crate) fn keep_head_clear_of(&self, (capsule, ahead): (Capsule, Vec3), solids: Solids, posed: &mut Posed) {
         let [waist, head] = [self.spine, self.head].map(|bone| posed.position(bone));
-        let Some(free) = stopped_short(solids, on_axis(capsule, head), head, HEAD_ROOM) else { return };
+        let Some(free) = stopped_short(solids, on_axis(capsule, head), head + ahead, HEAD_ROOM) else { return };
+        let free = free - ahead;
         let ankles = self.legs.map(|leg| posed.tip(leg));
         posed.turn(
             &self.skeleton,

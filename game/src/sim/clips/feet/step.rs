@@ -1,7 +1,7 @@
 //! One foot, which is either planted or in the air. It never moves along the ground.
 
 use super::Print;
-use crate::math::{Vec3, flat, smooth_progress, turn_between};
+use crate::math::{Vec3, easing, flat, smooth_progress, turn_between};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
@@ -12,6 +12,10 @@ pub(crate) const STEEPNESS: f32 = 1.6;
 /// Twisted further than this, in radians, a planted foot pivots on its ball, by so many a second.
 const MOST_TWIST: f32 = 0.8;
 const PIVOTING: f32 = 12.0;
+/// A foot that gets a new guide in the air gives up its own motion over this many seconds.
+const COASTING: f32 = 0.09;
+/// How fast the guide draws it halfway through that, per second.
+const DRAW: f32 = 130.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FootStep {
@@ -29,6 +33,12 @@ struct Swing {
     /// From 0 to 1.
     done: f32,
     seconds: f32,
+    /// Over the ground, once it has moved.
+    #[serde(default)]
+    velocity: Option<Vec3>,
+    /// It was in the air already as this swing began.
+    #[serde(default)]
+    coasts: bool,
 }
 
 impl FootStep {
@@ -49,7 +59,9 @@ impl FootStep {
     pub fn lift(&mut self, guide: Print, seconds: f32) {
         let (point, twist) = (flat(self.print.point), turn_between(guide.yaw, self.print.yaw));
         let from = self.swing.map_or(point, |swing| swing.from);
-        self.swing = Some(Swing { from, offset: point - guide.point, twist, done: 0.0, seconds });
+        let velocity = self.swing.and_then(|swing| swing.velocity);
+        let coasts = velocity.is_some();
+        self.swing = Some(Swing { from, offset: point - guide.point, twist, done: 0.0, seconds, velocity, coasts });
     }
 
     /// Says whether it lands, which it does once it has caught up with a guide that bears weight.
@@ -62,6 +74,11 @@ impl FootStep {
         swing.done = (swing.done + dt / swing.seconds).min(1.0);
         let left = 1.0 - smooth_progress(0.0, 1.0, swing.done);
         let mut point = guide.point + swing.offset * left;
+        if let Some(velocity) = swing.velocity.filter(|_| swing.coasts) {
+            let share = smooth_progress(0.0, COASTING.min(swing.seconds), swing.done * swing.seconds);
+            point = (self.print.point + velocity * dt).lerp(&point, easing(DRAW * share / (1.001 - share), dt));
+        }
+        swing.velocity = Some(flat(point - self.print.point) / dt.max(1e-4));
         let lands = bears && swing.done >= 1.0;
         let arc = (0.02 + 0.15 * swing.offset.norm()).min(0.07) * libm::sinf(PI * swing.done);
         point.y = if lands { 0.0 } else { CLEARANCE.min(STEEPNESS * (point - swing.from).norm() + arc) + arc };

@@ -1,6 +1,6 @@
 //! Notify spans: pairs of animation signals named `Name.begin` and `Name.end`.
 
-use crate::sim::character::Event;
+use super::Event;
 use serde::{Deserialize, Serialize};
 
 /// A named stretch of a clip.
