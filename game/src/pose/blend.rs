@@ -43,6 +43,11 @@ impl Blend {
         self.leaving = (bones > 0).then(leaving);
     }
 
+    /// Lets some seconds more go by.
+    pub fn hurry(&mut self, seconds: f32) {
+        self.leaving.iter_mut().for_each(|leaving| leaving.elapsed += seconds);
+    }
+
     /// Says whether it changed the pose.
     pub fn apply(&mut self, rig: &Rig, pose: &mut Pose, dt: f32) -> bool {
         self.leaving.take_if(|leaving| leaving.elapsed + dt >= FOLLOW_THROUGH * leaving.seconds);

@@ -36,6 +36,17 @@ impl Inertia {
         coasting + (point - coasting).cap_magnitude(most * dt * dt)
     }
 
+    /// Like [`Self::show`]. Returns the acceleration that it takes, once it has moved before.
+    pub fn accelerate_to(&mut self, position: Vec3, dt: f32) -> f32 {
+        let before = self.shown.map(|shown| shown.velocity).filter(|velocity| *velocity != Vec3::zeros());
+        self.show(position, dt);
+        before.zip(self.shown).map_or(0.0, |(before, now)| (now.velocity - before).norm() / dt.max(1e-4))
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.shown.map_or(0.0, |shown| shown.velocity.norm())
+    }
+
     /// Takes note of where it ended up.
     pub fn show(&mut self, position: Vec3, dt: f32) {
         let velocity = self.shown.map_or(Vec3::zeros(), |last| (position - last.value) / dt.max(1e-4));

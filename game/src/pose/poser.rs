@@ -144,6 +144,11 @@ impl Poser {
         let (who, frame) = ((rig, stride, body), standing(body.position, body.yaw));
         let is_free = !matches!(self.state, Some(PoseState::Acting | PoseState::GettingUp));
         let is_in_transition = self.state == Some(PoseState::InTransition);
+        if matches!(doing, Performance::GroundedClip(..)) && !body.mode.is_on_a_path() {
+            // A clip that strikes at once would have its blow blended away. So fast a hand hides the hurry.
+            let speed = self.smoothing.follow_clip(rig, &frame, &self.posed, dt);
+            self.blend.hurry(2.5 * dt * progress(3.0, 8.0, speed) * (1.0 - progress(1.0, 2.0, stride.pace)));
+        }
         add_layers(rig, pawn, (self.clock + phase_of(stride), is_free && !is_in_transition), &frame, &mut self.posed);
         self.lean.lean(who, solids, interest(pawn, world).filter(|_| !is_in_transition), is_free, &mut self.posed, dt);
         let is_blending = self.blend.apply(rig, &mut self.posed.pose, dt);

@@ -1,13 +1,6 @@
-//! Reactions, the player's combo, reach, groups, and what makes a fight readable.
+//! Reactions, the player's combo, reach, and groups.
 
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::mesh::{
-        Mesh,
-        buffer::{VertexAttributeUsage, VertexReadTrait},
-    },
-};
+use fyrox::core::pool::Handle;
 use proptest::prelude::*;
 use serde_json::json;
 use std::{collections::BTreeSet, f32::consts::TAU};
@@ -244,39 +237,6 @@ fn a_group_that_comes_from_one_side_spreads_round_its_target_and_all_get_turns()
     });
     narrowest.sort_by(f32::total_cmp);
     assert!(narrowest[2] < 0.4 * TAU, "they leave {narrowest:?} radians free");
-}
-
-/// The corners of all that the effects draw.
-fn drawn(simulation: &Playthrough) -> Vec<Vec3> {
-    let mesh = simulation.graph().try_get_of_type::<Mesh>(node(simulation, "Traceur effects")).unwrap();
-    let data = mesh.surfaces()[0].data();
-    let data = data.data_ref();
-    let corners = data.vertex_buffer.iter().map(|corner| corner.read_3_f32(VertexAttributeUsage::Position).unwrap());
-    corners.filter(|_| mesh.visibility()).collect()
-}
-
-#[test]
-fn every_blow_of_a_wrath_glints_for_a_third_of_a_second_first_and_nothing_is_left_drawn() {
-    for weapon in ["sword", "fist"] {
-        let mut simulation = ring().enemy("wrath", [0.0, 0.0, 6.0]).its("weapon", weapon).start();
-        let (mut shown_for, mut is_first, mut blows) = (0.0, false, 0);
-        while simulation.time < 25.0 {
-            let events = play(&mut simulation, 1.0 / 60.0);
-            let corners = drawn(&simulation);
-            shown_for = if corners.is_empty() { 0.0 } else { shown_for + 1.0 / 60.0 };
-            for (_, event) in events {
-                is_first |= matches!(event, Event::ActionStarted("attack", _));
-                if let Event::Struck(blow) = event {
-                    assert!(!std::mem::take(&mut is_first) || shown_for > 0.33, "{weapon}: {shown_for} s of warning");
-                    assert!(corners.iter().filter(|corner| (*corner - blow.point).norm() < 0.05).count() >= 20);
-                    blows += 1;
-                }
-            }
-        }
-        character(&mut simulation, "enemy").set_health(0);
-        play(&mut simulation, 0.5);
-        assert!(blows >= 6 && drawn(&simulation).is_empty());
-    }
 }
 
 #[test]

@@ -65,7 +65,8 @@ fn each_kind_sounds_at_its_event_and_only_from_its_own_list() {
     type Case = (&'static str, Level, fn(&Event) -> bool);
     let wrath = || yard().set("seconds", 4).enemy("wrath", [0.0, 0.0, 21.5]).at(0.5, "teleport", json!([0, 0, 20]));
     let running = || yard().at(0.5, "move", json!([0, 1]));
-    let cases: [Case; 8] = [
+    let hanging = Level::athletic().across("wall", [0.0, 3.0], [0.8, 9.0]).jumps_and_holds();
+    let cases: [Case; 10] = [
         ("footsteps", running(), |event| matches!(event, Event::Footstep(_))),
         (
             "hand_plants",
@@ -78,12 +79,26 @@ fn each_kind_sounds_at_its_event_and_only_from_its_own_list() {
         ("hits", wrath(), |event| matches!(event, Event::Struck(_))),
         ("shots", yard().at(0.5, "press", "fire"), |event| *event == Event::Fired),
         ("summons", wrath(), |event| matches!(event, Event::ActionStarted("summon", _))),
+        ("rungs", Level::athletic().tower(5.0).walks(0.2, [0.0, 0.5]), |event| *event == Event::Handhold),
+        ("shimmies", hanging.walks(1.8, [1.0, 0.0]).set("seconds", 3.5), |event| *event == Event::Handhold),
     ];
     for (kind, (name, level, is_cause)) in cases.into_iter().enumerate() {
         let mut simulation = level.start_with(|scene| {
             for own in scene.graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Sounds>()) {
-                let Sounds { footsteps, hand_plants, landings, slides, swings, hits, shots, summons, .. } = own;
-                let lists = [footsteps, hand_plants, landings, slides, swings, hits, shots, summons];
+                let Sounds {
+                    footsteps,
+                    hand_plants,
+                    landings,
+                    slides,
+                    swings,
+                    hits,
+                    shots,
+                    summons,
+                    rungs,
+                    shimmies,
+                    ..
+                } = own;
+                let lists = [footsteps, hand_plants, landings, slides, swings, hits, shots, summons, rungs, shimmies];
                 assert!(lists[kind].len() >= 3);
                 lists
                     .into_iter()

@@ -108,8 +108,14 @@ impl Rig {
         let mut clip =
             |name: &str, slot: &str| read(name, slot, true).unwrap_or_else(|| Clip::still(&skeleton, &soles));
         let idle = clip(&clips.idle, "Idle");
-        let forward = [clip(&clips.walk, "Walk"), clip(&clips.jog, "Jog"), clip(&clips.run, "Run")];
-        let played = |is_reversed| Vec::from(forward.clone().map(|clip| Gait::new(clip, is_reversed)));
+        let forward = [
+            (&clips.walk, &shipped.walk, "Walk"),
+            (&clips.jog, &shipped.jog, "Jog"),
+            (&clips.run, &shipped.run, "Run"),
+        ];
+        let forward = forward.map(|(name, usual, slot)| (clip(name, slot), **name != **usual));
+        let played =
+            |is_reversed| Gait::ladder(forward.clone().map(|(clip, is_own)| (Gait::new(clip, is_reversed), is_own)));
         let gaits = Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]);
         let (standing, fighting) =
             (standing.as_ref().unwrap_or(&idle).posed(&skeleton, 0.0), fighting.map(|own| own.posed(&skeleton, 0.0)));

@@ -87,7 +87,7 @@ impl Ragdoll {
     pub fn take_blow(&mut self, blow: &Blow) {
         let speed = (THROW * blow.force).clamp(0.7, FASTEST_THROW);
         for part in &mut self.parts {
-            let nearness = progress(1.2, 0.1, (self.origin + part.frame.translation.vector - blow.point).norm());
+            let nearness = 1.0 - progress(0.1, 1.2, (self.origin + part.frame.translation.vector - blow.point).norm());
             part.velocity += (blow.direction + UP * 0.2) * speed * (0.35 + 0.9 * nearness);
         }
         self.wake();

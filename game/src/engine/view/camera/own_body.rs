@@ -26,11 +26,14 @@ const BEHIND: f32 = 0.1;
 const BEHIND_LOOKING_DOWN: f32 = 0.16;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct OwnBody {
     /// From 0 to 1: how far an action has taken the hands.
     busy: f32,
     /// It is tumbling round the eye, which would see only its inside.
     is_in_the_way: bool,
+    /// An action that has no use for its props would wave them before the eye.
+    hides_props: bool,
 }
 
 /// The nodes of a holder that the hands go to.
@@ -82,6 +85,7 @@ impl OwnBody {
         self.is_in_the_way =
             posed.position(rig.hips).y.max(rig.collar(posed).translation.y + 0.5 * rig.anatomy.trunk_radius) > eye.y;
 
+        self.hides_props = holding < 1.0 && pawn.action() != Some("attack") && (self.hides_props || pawn.is_busy());
         let Some(grips) = grips.filter(|_| holding > 0.0) else { return };
         let chest = rig.collar(posed).rotation * Vec3::z();
         rig.bend_back(UP * flat(chest).cross(&ahead).y * holding, posed);
@@ -100,13 +104,14 @@ impl OwnBody {
     }
 
     /// Draws meshes that are hidden. They cast whole shadows, and only a view from inside the head leaves that out.
-    pub fn draw(&self, skin: &[Handle<Node>], rig: &Rig, context: &mut RenderContext) {
+    pub fn draw(&self, (skin, camera): (&[Handle<Node>], Handle<Node>), rig: &Rig, context: &mut RenderContext) {
         let (graph, is_shadow) = (context.graph, is_shadow_pass(context.render_pass_name));
         let Ok(neck) = graph.try_get_node(rig.skeleton.node(rig.anatomy.neck)) else { return };
-        let is_own_view = !is_shadow
-            && (context.observer_position.translation - neck.global_position()).norm() < rig.anatomy.head_height / 2.0;
-        let is_left_out =
-            |node: &Node| is_own_view && ancestors(graph, node).any(|above| above.handle() == neck.handle());
+        let Ok(camera) = graph.try_get_node(camera) else { return };
+        let is_own_view =
+            !is_shadow && (context.observer_position.translation - camera.global_position()).norm() < 0.05;
+        let is_unseen = |node: &Node| node.handle() == neck.handle() || self.hides_props && node.has_script::<Held>();
+        let is_left_out = |node: &Node| is_own_view && ancestors(graph, node).any(is_unseen);
         let is_shown = |node: &Node| node.visibility() || skin.contains(&node.handle());
         let stump = Matrix4::new_translation(&neck.global_position()) * Matrix4::new_scaling(1e-3);
         let matrix = |bone: &Handle<Node>| match graph.try_get_node(*bone) {

@@ -209,7 +209,7 @@ impl CameraRig {
 
     pub fn draw_body(&self, rig: &Rig, context: &mut RenderContext) {
         if self.shows_body() {
-            self.state.body.draw(&self.nodes.skin, rig, context);
+            self.state.body.draw((&self.nodes.skin, self.nodes.camera), rig, context);
         }
     }
 

@@ -48,6 +48,8 @@ pub(crate) struct Gait {
     /// The middle of each foot's path.
     middles: [Vec3; 2],
     contacts: [Contact; 2],
+    /// The speed at which it plays with no other mixed in.
+    pace: f32,
 }
 
 impl Gait {
@@ -57,7 +59,8 @@ impl Gait {
         let travel = flat(clip.root(clip.length)) * if is_reversed { -1.0 } else { 1.0 };
         let stride = flat_direction(travel).unwrap_or(Vec3::z()) * travel.norm().max(0.3);
         let contacts = [0.0, 0.5].map(|lands| Contact { lands, lasts: 0.5 });
-        let mut gait = Self { clip, is_reversed, stride, middles: Default::default(), contacts };
+        let mut gait = Self { clip, is_reversed, stride, middles: Default::default(), contacts, pace: 0.0 };
+        gait.pace = gait.speed();
         for foot in 0..2 {
             let path: [Vec3; SAMPLES] = std::array::from_fn(|at| gait.prints(at as f32 / SAMPLES as f32)[foot].point);
             gait.middles[foot] = flat(path.iter().sum()) / SAMPLES as f32;
@@ -69,6 +72,22 @@ impl Gait {
             }
         }
         gait
+    }
+
+    /// The forward gaits, from a walk, a jog and a run, each with whether it is the designer's own. One of those is not thinned out by
+    /// the kit's, whatever speed it was made for: it takes over just above a walk.
+    pub fn ladder([walk, jog, run]: [(Self, bool); 3]) -> Vec<Self> {
+        const ABOVE_A_WALK: f32 = 2.4;
+        let mut all = if run.1 && !jog.1 { vec![walk, run] } else { vec![walk, jog, run] };
+        for index in (1..all.len()).rev() {
+            if all[index].1 && !all[index - 1].1 {
+                all[index].0.pace = all[index].0.pace.min(ABOVE_A_WALK);
+            }
+            if all[index - 1].0.pace >= all[index].0.pace {
+                all[index - 1].0.pace = 0.65 * all[index].0.pace;
+            }
+        }
+        all.into_iter().map(|(gait, _)| gait).collect()
     }
 
     pub fn time(&self, phase: f32) -> f32 {
@@ -101,7 +120,9 @@ impl Gaits {
     /// Characters of one model share theirs, which then stay in the processor's cache.
     pub fn shared(self) -> Arc<Self> {
         static ALL: Mutex<Vec<Weak<Gaits>>> = Mutex::new(Vec::new());
-        let is_same = |one: &Gait, other: &Gait| one.is_reversed == other.is_reversed && one.clip.is_same(&other.clip);
+        let is_same = |one: &Gait, other: &Gait| {
+            (one.is_reversed, one.pace) == (other.is_reversed, other.pace) && one.clip.is_same(&other.clip)
+        };
         let is_like = |other: &Arc<Self>| {
             self.0
                 .iter()
@@ -124,9 +145,9 @@ impl Gaits {
 
     pub fn at(&self, heading: Heading, speed: f32) -> GaitMix<'_> {
         let all = &self.0[if self.has(heading) { heading as usize } else { 0 }];
-        let faster = all.iter().position(|gait| gait.speed() > speed).unwrap_or(all.len() - 1);
+        let faster = all.iter().position(|gait| gait.pace > speed).unwrap_or(all.len() - 1);
         let gaits = [&all[faster.saturating_sub(1)], &all[faster]];
-        GaitMix { gaits, share: progress(gaits[0].speed(), gaits[1].speed(), speed), walk: &all[0] }
+        GaitMix { gaits, share: progress(gaits[0].pace, gaits[1].pace, speed), walk: &all[0] }
     }
 }
 
@@ -135,9 +156,12 @@ impl GaitMix<'_> {
         self.gaits[0].stride.lerp(&self.gaits[1].stride, self.share)
     }
 
-    /// Strides a second. Below a walk the steps shorten rather than slow down.
+    /// Strides a second. Below a walk the steps shorten rather than slow down, and below any other gait's speed they do both.
     pub fn cadence(&self, speed: f32) -> f32 {
-        (speed / self.stride().norm().max(0.3)).max(0.85 / self.walk.clip.length)
+        let [pace, own] =
+            [|gait: &Gait| gait.pace, Gait::speed].map(|of| mix(of(self.gaits[0]), of(self.gaits[1]), self.share));
+        let length = self.stride().norm() * (speed.max(pace) / own).min(1.0).sqrt();
+        (speed / length.max(0.3)).max(0.85 / self.walk.clip.length)
     }
 
     pub fn contact(&self, foot: usize) -> Contact {

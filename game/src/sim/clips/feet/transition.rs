@@ -141,6 +141,8 @@ impl Transitions {
             }
         };
         let (variant, own) = clips.iter().enumerate().min_by(|a, b| misfit(a.1).total_cmp(&misfit(b.1)))?;
+        // One who brakes gently runs on until as much is left as the clip has.
+        (kind != TransitionKind::Stop || !own.travels() || distance > 1.1 * own.distances[0]).then_some(())?;
         let time = if own.travels() { own.time_at(distance) } else { 0.0 };
         Some(Transition { kind, variant, time, yaw, distance, headings })
     }
