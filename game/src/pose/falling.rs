@@ -18,7 +18,7 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 /// With no blow, it falls the way that its death clip does, at this many metres a second.
-const TOPPLING: f32 = 1.3;
+const TOPPLING: f32 = 2.3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Falling {

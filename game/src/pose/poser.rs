@@ -250,7 +250,8 @@ impl Poser {
         if Some(state) != self.state || name != self.clip.0 || time < self.clip.1 - REWIND {
             let slowness = match state {
                 // A fall sets in slowly, so that stepping off a kerb does not fling the arms up.
-                PoseState::Dropping | PoseState::GettingUp => 2.0,
+                PoseState::Dropping => 2.0,
+                PoseState::GettingUp => 1.25,
                 // The brake is over in the time of a whole blend.
                 PoseState::InTransition => 0.65,
                 _ => 1.0,
@@ -268,6 +269,10 @@ impl Poser {
                 (self.state_time, self.impact) = (0.0, libm::powf(progress(1.0, 9.0, self.descent), 0.8));
             }
             self.state = Some(state);
+        }
+        // A clip that is sped up has its blend sped up with it.
+        if matches!(doing, Performance::GroundedClip(..)) && !body.mode.is_on_a_path() {
+            self.blend.hurry((time - self.clip.1 - dt).clamp(0.0, 0.6 * dt));
         }
         self.clip.1 = time;
         (self.state_time, self.clock) = (self.state_time + dt, (self.clock + dt) % LONGEST_CLIP);

@@ -11,15 +11,15 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 /// The seconds after a blow at which the body is furthest from its pose, and at which it is back.
-const PEAK: f32 = 0.09;
+const PEAK: f32 = 0.075;
 const LENGTH: f32 = 0.6;
 /// By the height of a blow, from 0 at the hips to 1 at the head: the radians that the head and the back go with it, and how far
 /// the hips do and how far they sink, in leg lengths.
 const ANSWERS: [(f32, [f32; 4]); 4] = [
     (-0.5, [0.0, -0.2, 0.06, 0.13]),
     (0.2, [-0.2, -0.5, 0.14, 0.06]),
-    (0.7, [-0.25, 0.36, 0.03, 0.02]),
-    (1.0, [0.6, 0.2, 0.0, 0.0]),
+    (0.7, [-0.25, 0.36, 0.05, 0.06]),
+    (1.0, [0.6, 0.26, 0.03, 0.05]),
 ];
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -65,7 +65,9 @@ impl Reaction {
         posed.shift(&rig.skeleton, rig.hips, (push * hips + DOWN * sink * push.norm()) * leg * now);
         rig.bend_back((axis * back + UP * twist) * now, posed);
         rig.bend_neck(axis * head * if head > 0.0 { now } else { late }, posed);
-        rig.arms.into_iter().for_each(|arm| posed.turn(&rig.skeleton, arm.upper, Quat::new(axis * 0.3 * late)));
+        for (arm, trail) in rig.arms.into_iter().zip([0.08, 0.3]) {
+            posed.turn(&rig.skeleton, arm.upper, Quat::new(axis * trail * late));
+        }
     }
 
     fn take(&mut self, rig: &Rig, body: &Body, blow: &Blow, posed: &Posed) {

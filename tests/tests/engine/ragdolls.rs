@@ -234,6 +234,11 @@ fn one_who_dies_where_it_lies_does_not_get_up_and_one_who_is_down_does_nothing_e
 }
 
 fn assert_falls_well(model: &Path) {
+    let [hips, head] = {
+        let run = killed_at(Level::yard(9.0).player("model", model.to_str()), 0.5).run();
+        ["hips", "head"].map(|joint| run.at(2.0).joints[joint])
+    };
+    assert!((head - hips).normalize().y < 0.6, "{model:?} sits up, with its head at {head:?} and its hips at {hips:?}");
     for level in places().map(|level| level.player("model", model.to_str())).into_iter().take(4) {
         assert_lies(&level, &level, &killed_at(level.clone(), 0.5).run(), 0.55);
         let level = level.set("seconds", 4);

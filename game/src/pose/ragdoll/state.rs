@@ -2,7 +2,7 @@
 
 use super::{
     dynamics::{Forces, Movers, PartMotion, simulate},
-    parts::{RagdollPart, parts_of},
+    parts::{PartKind, RagdollPart, parts_of},
 };
 use crate::{
     math::{DOWN, Isometry, UP, Vec3, easing, flat, is_finite, mix, place, progress, smooth_progress, standing},
@@ -16,13 +16,18 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 /// Its joints follow the death clip, and go slack between these seconds.
-const SLACKENING: [f32; 2] = [0.15, 0.8];
-const STIFFNESS: f32 = 500.0;
+const SLACKENING: [f32; 2] = [0.5, 1.3];
+/// Their stiffness sets in over this many seconds, and they are eased into their limits for this many.
+const TENSING: f32 = 0.06;
+const EASING: f32 = 0.8;
+const STIFFNESS: f32 = 700.0;
+/// The metres a second squared with which a trunk that is upright is tipped.
+const TIPPING: f32 = 16.0;
 const FRICTION: f32 = 0.85;
 /// One whose hips have stopped short of the ground after this many seconds loses its grip, so that none stays on its knees.
 const PROPPED_AFTER: f32 = 0.45;
 /// Between these seconds they set, so that nothing rocks or rolls for long.
-const SETTING: [f32; 2] = [1.2, 2.6];
+const SETTING: [f32; 2] = [1.4, 2.6];
 /// It falls asleep when no part has moved faster than this over its ground for so many seconds.
 const AT_REST: f32 = 0.1;
 const RESTING: f32 = 0.25;
@@ -143,6 +148,7 @@ impl Ragdoll {
             self.follow(body, dt);
         }
         let parts = parts_of(rig, &located(rig, &self.base, &Isometry::identity()), *around.motor.height);
+        self.tip_over(&parts, dt);
         let (tone, set) = (
             1.0 - smooth_progress(SLACKENING[0], SLACKENING[1], self.age),
             progress(SETTING[0], SETTING[1], self.awake_for),
@@ -155,9 +161,9 @@ impl Ragdoll {
             origin: self.origin,
             gravity: *around.motor.gravity,
             targets: &if tone > 0.0 { angles_in(&parts, &rig.posed(&rig.death, self.age)) } else { Vec::new() },
-            stiffness: STIFFNESS * tone * smooth_progress(0.0, SLACKENING[0], self.age),
+            stiffness: STIFFNESS * tone * smooth_progress(0.0, TENSING, self.age),
             damping: mix(10.0, 30.0, tone) + 150.0 * set * set * f32::from(!is_propped),
-            easing: if self.age < SLACKENING[1] { 5.0 * dt } else { f32::MAX },
+            easing: if self.age < EASING { 5.0 * dt } else { f32::MAX },
         };
         let (before, known) = (self.parts.clone(), self.movers.clone());
         self.parts.resize(parts.len(), PartMotion::default());
@@ -189,6 +195,20 @@ impl Ragdoll {
         if self.sleep.take().is_some() {
             (self.awake_for, self.still_for, self.movers) = Default::default();
         }
+    }
+
+    /// A stout body would stay sitting up, as if it dozed.
+    fn tip_over(&mut self, parts: &[RagdollPart], dt: f32) {
+        let trunk = parts.iter().take_while(|part| part.kind == PartKind::Trunk).count().min(self.parts.len());
+        let chest = self.parts[trunk - 1].frame.rotation;
+        let (up, weight) = (chest * UP, progress(0.3, 0.5, self.age));
+        let push =
+            (flat(up) * 2.0 + flat(chest * Vec3::new(0.4, 0.0, -1.0))).cap_magnitude(1.0) * progress(0.5, 0.8, up.y);
+        self.parts
+            .iter_mut()
+            .take(trunk + 1)
+            .skip(trunk - 1)
+            .for_each(|part| part.velocity += push * TIPPING * weight * dt);
     }
 
     /// Draws the hips to where the capsule is, and with its velocity.

@@ -19,16 +19,16 @@ fn bouncing_guard() -> Clip {
 /// The rear leg drives the hips forward and round, the shoulder follows them, and the fist comes last. The other arm pulls back.
 #[rustfmt::skip]
 fn jab() -> Clip {
-    let drawn = guard().hips(0.8, -0.13).lean(2.0, 0.0).twist(14.0, 26.0).wrist(Left, [0.3, 1.2, -0.1]).wrist(Right, [-0.02, 1.28, 0.26]);
+    let drawn = guard().hips(0.82, -0.07).lean(4.0, 0.0).twist(14.0, 26.0).wrist(Left, [0.3, 1.2, -0.1]).wrist(Right, [-0.02, 1.28, 0.26]);
     let driven = guard().hips(0.81, 0.06).lean(12.0, 4.0).twist(-26.0, 24.0).foot(Right, 0.0, -0.24, 30.0).wrist(Left, [0.24, 1.26, 0.3]).wrist(Right, [-0.1, 1.26, 0.34]);
-    let out = guard().hips(0.82, 0.16).lean(14.0, 4.0).twist(-44.0, -26.0).tilt(-8.0, -14.0).glance(-8.0).foot(Right, 0.0, -0.24, 52.0).wrist(Right, [-0.3, 1.18, 0.2]);
+    let out = guard().hips(0.82, 0.16).lean(14.0, 4.0).twist(-44.0, -26.0).tilt(-8.0, -14.0).glance(-8.0).foot(Right, 0.0, -0.24, 52.0).wrist(Right, [-0.2, 1.28, 0.36]);
     Clip::attack("jab", &[
         (0.0, guard()),
         (0.22, drawn),
-        (0.38, drawn.hips(0.78, -0.15).twist(18.0, 30.0).wrist(Left, [0.3, 1.19, -0.16])),
+        (0.38, drawn.hips(0.8, -0.09).twist(18.0, 30.0).wrist(Left, [0.3, 1.19, -0.16])),
         (0.47, driven),
-        (0.56, out.wrist(Left, [0.0, 1.36, 1.06])),
-        (0.67, out.lean(16.0, 6.0).wrist(Left, [0.0, 1.34, 1.06])),
+        (0.56, out.wrist(Left, [0.0, 1.27, 1.06])),
+        (0.67, out.lean(16.0, 6.0).wrist(Left, [0.0, 1.26, 1.06])),
         (0.95, guard()),
     ], &[[0.18, 0.48, 0.5]], &[[0.5, 0.62]])
 }
@@ -36,15 +36,15 @@ fn jab() -> Clip {
 /// The hips whip round first and the back heel turns over. The chest and then the arm are dragged after them.
 #[rustfmt::skip]
 fn hook() -> Clip {
-    let drawn = guard().hips(0.78, -0.12).sway(-0.06).lean(8.0, 2.0).twist(-46.0, -32.0).tilt(0.0, 12.0).wrist(Left, [-0.04, 1.26, 0.38]).wrist(Right, [-0.36, 1.24, -0.44]);
-    let out = guard().hips(0.83, 0.16).sway(0.06).lean(18.0, 8.0).foot(Right, 0.0, -0.24, 62.0).point_leg(Right, 20.0, 16.0).wrist(Left, [0.3, 1.16, 0.12]);
+    let drawn = guard().hips(0.8, -0.04).sway(-0.06).lean(12.0, 6.0).twist(-38.0, -24.0).tilt(0.0, 8.0).wrist(Left, [0.02, 1.24, 0.42]).wrist(Right, [-0.32, 1.14, -0.12]);
+    let out = guard().hips(0.83, 0.16).sway(0.06).lean(18.0, 8.0).foot(Right, 0.0, -0.24, 62.0).point_leg(Right, 6.0, -4.0).wrist(Left, [0.2, 1.26, 0.36]);
     Clip::attack("hook", &[
         (0.0, guard()),
         (0.28, drawn),
-        (0.48, drawn.hips(0.76, -0.13).wrist(Right, [-0.34, 1.26, -0.5])),
-        (0.59, out.hips(0.8, 0.08).twist(12.0, -34.0).wrist(Left, [0.24, 1.24, 0.34]).wrist(Right, [-0.58, 1.32, 0.3])),
-        (0.67, out.twist(36.0, 20.0).tilt(0.0, -10.0).wrist(Right, [-0.02, 1.38, 1.0])),
-        (0.8, out.lean(24.0, 14.0).twist(44.0, 42.0).tilt(0.0, -14.0).glance(16.0).wrist(Left, [0.3, 1.06, -0.06]).wrist(Right, [0.5, 1.2, 0.72])),
+        (0.48, drawn.hips(0.78, -0.06).wrist(Right, [-0.34, 1.14, -0.2])),
+        (0.59, out.hips(0.8, 0.08).twist(12.0, -34.0).wrist(Left, [0.24, 1.24, 0.34]).wrist(Right, [-0.46, 1.24, 0.4])),
+        (0.67, out.twist(22.0, 20.0).tilt(4.0, 6.0).wrist(Right, [-0.04, 1.28, 1.02])),
+        (0.86, out.lean(22.0, 12.0).twist(26.0, 28.0).tilt(5.0, 8.0).glance(6.0).wrist(Left, [0.26, 1.2, 0.3]).wrist(Right, [0.2, 1.22, 1.0])),
         (1.2, guard()),
     ], &[[0.24, 0.57, 0.5]], &[[0.6, 0.72]])
 }

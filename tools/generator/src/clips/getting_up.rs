@@ -25,13 +25,13 @@ fn rising() -> Figure {
 /// It curls up, props itself on its right hand, draws its legs in, and rocks forward over them.
 #[rustfmt::skip]
 fn from_the_back() -> Clip {
-    let down = at_ease().track(0.16, 20.0).twist(0.0, 0.0).set(Control::Palm, Right, [-0.36, 0.0, -0.44]);
+    let down = at_ease().track(0.16, 20.0).twist(0.0, 0.0).set(Control::Palm, Right, [-0.36, 0.0, -0.34]);
     Clip::keyed("get_up_back", &[
         (0.0, down.hips(0.115, -0.2).lean(-86.0, 0.0).look(-80.0).foot(Left, 0.0, 0.66, -46.0).foot(Right, 0.0, 0.58, -36.0).arms(-4.0, 34.0, 24.0)),
-        (0.2, down.hips(0.115, -0.2).lean(-68.0, 36.0).look(-4.0).twist(0.0, -14.0).foot(Left, 0.06, 0.46, -30.0).foot(Right, 0.04, 0.42, -20.0).arm(Left, 52.0, 20.0, 50.0).arm(Right, -36.0, 30.0, 70.0).plant(Right, 0.4)),
-        (0.42, down.hips(0.13, -0.24).lean(-22.0, 40.0).look(20.0).twist(-14.0, -12.0).tilt(10.0, 8.0).foot(Left, 0.0, 0.13, 0.0).foot(Right, 0.03, 0.1, 20.0).arm(Left, 74.0, 14.0, 40.0).arm(Right, -30.0, 30.0, 20.0).plant(Right, 1.0)),
-        (0.6, down.hips(0.3, -0.26).lean(20.0, 32.0).look(28.0).twist(-22.0, -12.0).tilt(15.0, 14.0).foot(Left, 0.0, 0.13, 0.0).foot(Right, 0.02, -0.16, 50.0).arm(Left, 80.0, 16.0, 50.0).arm(Right, -24.0, 30.0, 14.0).plant(Right, 0.8)),
-        (0.76, kneeling().set(Control::Palm, Right, [-0.36, 0.0, -0.44])),
+        (0.2, down.hips(0.115, -0.2).lean(-68.0, 36.0).look(-4.0).twist(0.0, -14.0).foot(Left, 0.06, 0.46, -30.0).foot(Right, 0.04, 0.42, -20.0).arm(Left, 52.0, 20.0, 50.0).arm(Right, -36.0, 30.0, 70.0).plant(Right, 0.7)),
+        (0.42, down.hips(0.13, -0.24).lean(-22.0, 40.0).look(20.0).twist(-14.0, -12.0).tilt(10.0, 8.0).foot(Left, 0.0, 0.13, 0.0).foot(Right, 0.03, 0.1, 20.0).arm(Left, 50.0, 14.0, 40.0).arm(Right, -30.0, 30.0, 20.0).plant(Right, 1.0)),
+        (0.6, down.hips(0.26, -0.18).lean(20.0, 32.0).look(28.0).twist(-22.0, -12.0).tilt(15.0, 14.0).foot(Left, 0.0, 0.13, 0.0).foot(Right, 0.02, -0.16, 50.0).arm(Left, 80.0, 16.0, 50.0).arm(Right, -24.0, 30.0, 14.0).plant(Right, 1.0)),
+        (0.76, kneeling().set(Control::Palm, Right, [-0.36, 0.0, -0.34])),
         (0.97, rising()),
         (1.2, at_ease().arms(-10.0, 15.0, 36.0)),
     ])

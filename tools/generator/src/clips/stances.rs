@@ -97,26 +97,26 @@ fn land() -> Clip {
 fn flinch() -> Clip {
     Clip::keyed("flinch", &[
         (0.0, at_ease()),
-        (0.06, at_ease().lean(2.0, -22.0).twist(-4.0, 20.0).look(8.0).arms(16.0, 22.0, 40.0)),
-        (0.13, at_ease().lean(2.0, -16.0).twist(-4.0, 16.0).look(-26.0).glance(16.0).arms(20.0, 24.0, 48.0)),
+        (0.05, at_ease().lean(2.0, -22.0).twist(-4.0, 26.0).look(2.0).arm(Left, -8.0, 30.0, 64.0).arm(Right, 16.0, 18.0, 36.0)),
+        (0.13, at_ease().lean(2.0, -16.0).twist(-4.0, 16.0).look(-26.0).glance(16.0).arm(Left, -12.0, 34.0, 84.0).arm(Right, 20.0, 22.0, 48.0)),
         (0.28, at_ease().lean(2.0, 7.0).look(12.0).arms(0.0, 11.0, 26.0)),
         (0.42, at_ease()),
     ])
 }
 
-/// A jolt, the knees give, and it falls on its back with one bounce.
+/// The chest is thrown back, one knee gives, the arms trail, and the legs bounce as it lands on its back.
 #[rustfmt::skip]
 fn death() -> Clip {
     let down = at_ease().track(0.17, 24.0).twist(0.0, 0.0).fingers(35.0);
     let lying = down.hips(0.115, -0.42).lean(-88.0, 0.0).look(-86.0).foot(Left, 0.0, 0.58, -70.0).foot(Right, 0.0, 0.4, -36.0);
     Clip::keyed("death", &[
         (0.0, at_ease()),
-        (0.1, at_ease().hips(0.92, -0.05).lean(-6.0, -16.0).look(-24.0).arm(Left, 26.0, 30.0, 50.0).arm(Right, -22.0, 38.0, 64.0).fingers(5.0)),
-        (0.34, at_ease().hips(0.8, -0.14).lean(12.0, 22.0).look(38.0).twist(6.0, 8.0).arm(Left, 26.0, 12.0, 70.0).arm(Right, -8.0, 24.0, 34.0)),
-        (0.58, at_ease().hips(0.42, -0.32).lean(4.0, 30.0).look(44.0).track(0.125, 14.0).arms(40.0, 20.0, 26.0)),
-        (0.72, down.hips(0.14, -0.4).lean(-34.0, 26.0).look(14.0).foot(Left, 0.0, 0.1, -16.0).foot(Right, 0.0, 0.02, -10.0).arms(52.0, 34.0, 34.0)),
-        (0.9, lying.look(-66.0).foot(Left, 0.14, 0.26, -40.0).foot(Right, 0.08, 0.14, -30.0).arms(34.0, 58.0, 44.0)),
-        (1.02, lying.lean(-85.0, 6.0).look(-88.0).foot(Left, 0.04, 0.45, -50.0).arms(-8.0, 62.0, 30.0)),
+        (0.08, at_ease().hips(0.93, -0.03).lean(-6.0, -24.0).twist(0.0, 16.0).look(-40.0).arm(Left, 40.0, 34.0, 64.0).arm(Right, -10.0, 50.0, 40.0).fingers(5.0)),
+        (0.3, at_ease().hips(0.84, -0.16).lean(-24.0, -18.0).twist(8.0, 14.0).look(-56.0).foot(Left, 0.06, 0.24, -16.0).arm(Left, 84.0, 30.0, 44.0).arm(Right, 40.0, 60.0, 30.0)),
+        (0.54, down.hips(0.48, -0.34).lean(-56.0, 4.0).look(-40.0).foot(Left, 0.16, 0.46, -50.0).foot(Right, 0.0, 0.1, -10.0).arm(Left, 96.0, 36.0, 30.0).arm(Right, 74.0, 54.0, 24.0)),
+        (0.72, down.hips(0.14, -0.4).lean(-80.0, 12.0).look(-50.0).foot(Left, 0.2, 0.52, -66.0).foot(Right, 0.04, 0.34, -30.0).arms(60.0, 52.0, 30.0)),
+        (0.88, lying.look(-84.0).foot(Left, 0.26, 0.5, -76.0).foot(Right, 0.14, 0.42, -50.0).arms(10.0, 62.0, 36.0)),
+        (1.02, lying.lean(-85.0, 6.0).look(-88.0).foot(Left, 0.06, 0.56, -66.0).arms(-8.0, 62.0, 30.0)),
         (1.18, lying.arm(Left, -9.0, 66.0, 8.0).arm(Right, -9.0, 42.0, 10.0)),
         (1.5, lying.arm(Left, -9.0, 67.0, 5.0).arm(Right, -9.0, 42.0, 6.0)),
     ])
