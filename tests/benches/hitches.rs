@@ -81,4 +81,15 @@ fn main() {
         }
     };
     row("100 calls of `spawn`", level(), spawn, |game| characters(game) == 102);
+    let victims = (0..100_u8).fold(level(), |level, index| {
+        let (name, place) =
+            (format!("victim {index}"), [f32::from(index % 10) * 2.0 - 50.0, 0.0, f32::from(index / 10) * 2.0 - 10.0]);
+        level.enemy("wanderer", place).its("name", name.clone()).at(
+            time,
+            "damage",
+            json!({"actor": name, "amount": 1000}),
+        )
+    });
+    let watching = victims.player("position", json!([-41, 0, -15]));
+    row("100 deaths in view, 16 of them as ragdolls", watching, |_| {}, |_| true);
 }

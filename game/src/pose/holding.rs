@@ -1,7 +1,7 @@
 //! Keeps props in the hands, and on the back while the hands have other work.
 
 use crate::{
-    math::{Isometry, Quat, Vec3, mix_frames, smooth_progress},
+    math::{Isometry, Quat, Vec3, flat, mix_frames, smooth_progress},
     sim::{
         character::{Look, Pawn},
         clips::{Posed, Prop, Rig},
@@ -14,14 +14,19 @@ use std::f32::consts::PI;
 /// The seconds in which a prop is stowed or drawn, and in which the hands take it up to be carried.
 const STOWING: f32 = 0.2;
 const TAKING_UP: f32 = 0.3;
+/// A sword comes to lie flat this many seconds after its bearer has died.
+const LETTING_DOWN: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Holding {
     /// Each from 0 to 1.
     stowed: f32,
     carried: f32,
     /// How far the second hand has let go, as it does in a climb or a fall.
     freed: f32,
+    /// How far the wrists of the dead have let their props down.
+    lowered: f32,
 }
 
 impl Holding {
@@ -42,9 +47,15 @@ impl Holding {
         let needs_hands = climbs || shows_gun || !pawn.is_alive() || pawn.is_busy() && pawn.action() != Some("attack");
         let held = 1.0 - ease(&mut self.freed, needs_hands, STOWING);
         let carried = ease(&mut self.carried, !has_own_pose, TAKING_UP) * held;
+        let lowered = ease(&mut self.lowered, !pawn.is_alive(), if pawn.is_alive() { STOWING } else { LETTING_DOWN });
         for prop in &rig.props {
             let stowed = if prop.stows { stowed } else { 0.0 };
             hold(rig, prop, [held, carried], posed);
+            if lowered > 0.0 && prop.is_long() {
+                let along = (posed.frame(prop.bone) * prop.bounds).rotation * Vec3::y();
+                let turn = Quat::scaled_rotation_between(&along, &flat(along), lowered).unwrap_or_default();
+                posed.turn(&rig.skeleton, rig.arms[prop.side].end, turn);
+            }
             rig.close_hand(prop.side, 1.0 - stowed, posed);
             if stowed > 0.0 {
                 let frame = mix_frames(posed.frame(prop.bone), &on_the_back(rig, prop, posed), stowed);

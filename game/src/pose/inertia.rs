@@ -1,7 +1,11 @@
 //! Keeps a joint from changing its velocity faster than a body's can. It acts only where something else would pop, as
 //! when a hand meets a wall, and then lets the joint catch up.
 
-use crate::{math::Vec3, spring::Spring};
+use crate::{
+    math::Vec3,
+    sim::collision::{Solids, shapes::Capsule},
+    spring::Spring,
+};
 use serde::{Deserialize, Serialize};
 
 /// How fast a joint catches up, per second, and how far behind it may be, in metres.
@@ -52,4 +56,9 @@ impl Inertia {
         let velocity = self.shown.map_or(Vec3::zeros(), |last| (position - last.value) / dt.max(1e-4));
         self.shown = Some(Spring { value: position, velocity });
     }
+}
+
+/// What takes a joint that has lagged into a solid out of it.
+pub(super) fn way_out(solids: Solids, shape: Capsule) -> Vec3 {
+    solids.overlap(shape).map_or(Vec3::zeros(), |hit| hit.normal * hit.depth.unwrap_or(0.0).min(0.2))
 }

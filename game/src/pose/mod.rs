@@ -8,6 +8,7 @@ mod inertia;
 mod interest;
 mod layers;
 mod lean;
+mod leg_inertia;
 mod placement;
 mod poser;
 mod ragdoll;

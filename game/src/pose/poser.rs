@@ -2,7 +2,7 @@
 
 use super::{
     blend::Blend, falling::Falling, foot_ik::FootIk, holding::Holding, inertia::Inertia, interest::interest,
-    layers::add_layers, lean::ProceduralLean, reaction::Reaction, smoothing::Smoothing,
+    layers::add_layers, lean::ProceduralLean, leg_inertia::LegInertia, reaction::Reaction, smoothing::Smoothing,
 };
 use crate::{
     math::{Isometry, forward, progress, smooth_progress, standing, turn_between, turned},
@@ -73,6 +73,7 @@ pub(crate) struct Poser {
     /// Before an action has changed the pose.
     unhandled_head: Inertia,
     smoothing: Smoothing,
+    legs: [LegInertia; 2],
 }
 
 impl Poser {
@@ -105,7 +106,9 @@ impl Poser {
         self.smoothing.smooth_hands(rig, solids, &mut self.posed, dt);
         self.blend.remember(&self.posed.pose, dt);
         moves.pose(pawn, world, &mut self.posed);
-        self.smoothing.smooth_legs(rig, stride, &mut self.posed, dt);
+        for (side, (leg, step)) in self.legs.iter_mut().zip(&stride.steps).enumerate() {
+            leg.apply((rig, side), stride.is_grounded() && step.is_planted(), solids, &mut self.posed, dt);
+        }
         if !rig.props.is_empty() {
             self.holding.apply(rig, moves, pawn, &mut self.posed, dt);
         }
@@ -225,7 +228,7 @@ impl Poser {
 
     /// It has been put somewhere else, which is no motion of its own.
     fn cut(&mut self) {
-        (self.lean, self.footing, self.unhandled_head, self.smoothing, self.descent) = Default::default();
+        (self.lean, self.footing, self.unhandled_head, self.smoothing, self.legs, self.descent) = Default::default();
         if self.falling.take().is_some() {
             (self.blend, self.state) = Default::default();
         }
@@ -291,7 +294,7 @@ impl Poser {
             && self.blend.shown().is_some_and(|([_, last], _)| last.0.get(rig.hips).is_some_and(is_far))
         {
             self.blend.skip();
-            (self.unhandled_head, self.smoothing) = Default::default();
+            (self.unhandled_head, self.smoothing, self.legs) = Default::default();
         }
     }
 

@@ -1,10 +1,10 @@
-//! The last steps of a pose: whatever a clip, a hold or a wall has done to the head, the hands and the legs, none of them pops.
+//! Whatever a blend, a hold or a wall has done to the head and the hands, none of them pops.
 
-use super::inertia::Inertia;
+use super::inertia::{Inertia, way_out};
 use crate::{
     math::{Isometry, Vec3, unplace},
     sim::{
-        clips::{Posed, Rig, Stride},
+        clips::{Posed, Rig},
         collision::{Solids, shapes::Capsule},
     },
 };
@@ -15,16 +15,11 @@ const HEAD_ACCELERATION: f32 = 220.0;
 const HAND_ACCELERATION: f32 = 380.0;
 /// Whatever that costs, the head's joint keeps this many metres from solids.
 const LEAST_HEAD_ROOM: f32 = 0.065;
-/// The most that the velocity of a knee or a foot changes in a tick, or in a 60th of a second. A footfall is as sudden at any rate.
-const LEG_JOLT: f32 = 9.0;
-const FOOTFALL_JOLT: f32 = 9.75;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Smoothing {
     head: Inertia,
     hands: [Inertia; 2],
-    /// The knee and the ankle of each.
-    legs: [[Inertia; 2]; 2],
     /// The hands as an action's clip has them, in the body's frame, and how hard that accelerates them.
     authored: [(Inertia, f32); 2],
 }
@@ -49,8 +44,7 @@ impl Smoothing {
     pub fn smooth_head(&mut self, rig: &Rig, solids: Solids, may_lean_out: bool, posed: &mut Posed, dt: f32) {
         let lag = self.head.offset(posed.position(rig.head), HEAD_ACCELERATION, dt);
         let head = Capsule::sphere(posed.position(rig.head) + lag, LEAST_HEAD_ROOM);
-        let in_solid = may_lean_out.then(|| solids.overlap(head)).flatten();
-        let lag = lag + in_solid.map_or(Vec3::zeros(), |hit| hit.normal * hit.depth.unwrap_or(0.0).min(0.2));
+        let lag = lag + if may_lean_out { way_out(solids, head) } else { Vec3::zeros() };
         if lag.norm() > 1e-4 && *rig.settings.place_feet {
             let limbs = [rig.arms, rig.legs];
             let tips = limbs.map(|pair| pair.map(|limb| posed.tip(limb)));
@@ -72,33 +66,6 @@ impl Smoothing {
                 posed.reach(&rig.skeleton, arm, palm + lag + out);
             }
             hand.show(posed.tip(arm), dt);
-        }
-    }
-
-    pub fn smooth_legs(&mut self, rig: &Rig, stride: &Stride, posed: &mut Posed, dt: f32) {
-        for ((joints, leg), step) in self.legs.iter_mut().zip(rig.legs).zip(&stride.steps) {
-            // A foot that bears weight gets to its place as soon as it can.
-            let is_planted = stride.is_grounded() && step.is_planted();
-            joints.iter_mut().filter(|_| is_planted).for_each(|joint| joint.lag = Default::default());
-            let most = [LEG_JOLT, if is_planted { FOOTFALL_JOLT } else { LEG_JOLT }]
-                .map(|jolt| jolt / dt.clamp(1e-4, 1.0 / 60.0));
-            let wanted = [leg.middle, leg.end].map(|bone| posed.position(bone));
-            let [knee, ankle] = [0, 1].map(|joint| joints[joint].offset(wanted[joint], most[joint], dt));
-            if knee.norm().max(ankle.norm()) > 1e-4 {
-                let hip = posed.position(leg.upper);
-                let (thigh, shin) = ((wanted[0] - hip).norm(), (wanted[1] - wanted[0]).norm());
-                let mut places = [wanted[0] + knee, wanted[1] + ankle];
-                // Each goes in turn to where its inertia allows, and to where the bones do.
-                for _ in 0..12 {
-                    let [knee, ankle] = [0, 1].map(|joint| joints[joint].within_reach(places[joint], most[joint], dt));
-                    let stretch = (ankle - knee) * (1.0 - shin / (ankle - knee).norm().max(1e-4));
-                    let knee = knee + stretch / 2.0 - hip;
-                    places = [hip + knee * thigh / knee.norm().max(1e-4), ankle - stretch / 2.0];
-                }
-                posed.lay(&rig.skeleton, leg, places[0], places[1]);
-            }
-            joints[0].show(posed.position(leg.middle), dt);
-            joints[1].show(posed.position(leg.end), dt);
         }
     }
 }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 const LONGEST_STEP: f32 = 1.0 / 59.0;
 const MOST_STEPS: f32 = 8.0;
 const WEIGHT: f32 = 70.0;
-/// The parts turn as if they were at least this many metres thick. The solver cannot hold thin ones to their limits.
+/// The parts turn as if they were this many metres thicker. The solver cannot hold thin ones to their limits.
 const GIRTH: f32 = 0.1;
 /// A part slows by at most this many metres a second squared, and so begins to before it meets a solid at speed.
 const HARDEST_STOP: f32 = 130.0;
@@ -67,11 +67,7 @@ pub(super) fn simulate(
             .pose(motion.frame.into())
             .linvel(cushioned(motion.velocity, Capsule::sphere(middle, part.radius()), forces.solids).into())
             .angvel(motion.spin.into())
-            .additional_mass_properties(MassProperties::new(
-                part.middle().into(),
-                0.0,
-                Vector::splat(part.shapes[0].1 * WEIGHT * GIRTH * GIRTH),
-            ))
+            .additional_mass_properties(mass_of(part))
             .angular_damping(0.12 * forces.damping)
             .can_sleep(false);
         handles.push(bodies.insert(body));
@@ -79,13 +75,11 @@ pub(super) fn simulate(
         let is_cut_off = part
             .joint
             .is_some_and(|joint| forces.solids.between(forces.origin + middles[joint.parent], middle).is_some());
-        for (shape, share) in &part.shapes {
+        for (shape, _) in &part.shapes {
             let collider =
                 ColliderBuilder::capsule_from_endpoints(shape.ends[0].into(), shape.ends[1].into(), shape.radius);
-            let collider = collider
-                .mass(share * WEIGHT)
-                .friction(forces.friction)
-                .collision_groups(groups_of(part.kind, is_cut_off));
+            let collider =
+                collider.density(0.0).friction(forces.friction).collision_groups(groups_of(part.kind, is_cut_off));
             colliders.insert_with_parent(collider, handles[index], &mut bodies);
         }
         let Some(joint) = part.joint else { continue };
@@ -130,6 +124,14 @@ pub(super) fn simulate(
         *motion =
             PartMotion { frame: (*body.position()).into(), velocity: body.linvel().into(), spin: body.angvel().into() };
     }
+}
+
+/// The library would add up the shapes' with the platform's own cosine, which differs from one to the next.
+fn mass_of(part: &RagdollPart) -> MassProperties {
+    let mass = WEIGHT * part.shapes.iter().map(|(_, share)| share).sum::<f32>();
+    let Capsule { ends: [from, to], radius } = part.shapes[0].0;
+    let inertia = mass * (GIRTH * GIRTH + 0.4 * radius * radius + (to - from).norm_squared() / 16.0);
+    MassProperties::new(part.middle().into(), mass, Vector::splat(inertia))
 }
 
 /// `target` is the angles that it is driven to.

@@ -16,7 +16,7 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 /// Its joints follow the death clip, and go slack between these seconds.
-const SLACKENING: [f32; 2] = [0.5, 1.3];
+const SLACKENING: [f32; 2] = [0.45, 1.05];
 /// Their stiffness sets in over this many seconds, and they are eased into their limits for this many.
 const TENSING: f32 = 0.06;
 const EASING: f32 = 0.8;
@@ -104,6 +104,8 @@ impl Ragdoll {
         for part in &mut self.parts {
             (part.velocity, part.spin) = (part.velocity + axis.cross(&part.frame.translation.vector), part.spin + axis);
         }
+        // The chest and the head go first.
+        self.parts.iter_mut().skip(2).take(2).for_each(|part| part.velocity += velocity * 0.5);
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -154,7 +156,10 @@ impl Ragdoll {
             progress(SETTING[0], SETTING[1], self.awake_for),
         );
         let seat = solids.cast(Capsule::sphere(self.hips(), 0.06), DOWN, rig.anatomy.trunk_radius + 0.1);
-        let is_propped = seat.is_none() && self.age > PROPPED_AFTER && self.parts[0].velocity.norm() < 1.0;
+        let is_propped = seat.is_none()
+            && self.age > PROPPED_AFTER
+            && self.awake_for < SETTING[1] - 0.5
+            && self.parts[0].velocity.norm() < 1.0;
         let forces = Forces {
             friction: if is_propped { 0.05 } else { FRICTION },
             solids,

@@ -106,13 +106,14 @@ pub(crate) struct Carried {
 
 impl Actor {
     pub fn new(id: Id, name: Arc<str>, config: Arc<CharacterConfig>, body: Body, seed: u64) -> Self {
+        let temperament = (seed as i32).wrapping_mul(-1_640_531_527) as f32 / i32::MAX as f32;
         let pawn = Pawn { team: config.team, ..Pawn::new(id, body, config.health, seed) };
         Self {
             name,
             presence: Presence::Active,
             moves: config.moves.fresh(),
             controller: config.controller.as_ref().map(|controller| controller.started(seed)),
-            stride: Stride::with_temperament(if config.is_player() { 0.0 } else { f32::from(seed as i8) / 128.0 }),
+            stride: Stride::with_temperament(if config.is_player() { 0.0 } else { temperament }),
             config,
             pawn,
             asked: Commands::default(),
