@@ -48,7 +48,7 @@ impl LegInertia {
             // The bones have had the last word, so it may have to give up a share of its lag.
             let share_of = |(joint, place): (usize, Vec3)| {
                 let out = freeing(joint, place);
-                let depth = (out.norm() - ROOM).max(0.0);
+                let depth = (out.norm() - ROOM / 2.0).max(0.0);
                 depth / ((wanted[joint] - place).dot(&out) / out.norm().max(1e-6)).max(depth).max(1e-6)
             };
             let share = places(posed).into_iter().enumerate().map(share_of).fold(0.0, f32::max);

@@ -49,10 +49,10 @@ impl VaultPlan {
             if self.kind() == VaultKind::Vault && self.pace.is_some() {
                 self.lift_knee(rig, leg, time, posed);
             }
-            // Freeing the ankle can press the toes in again.
-            for (limb, radius) in [(to_toes, 0.02), (leg, 0.07), (to_toes, 0.02)] {
-                posed.keep_out(&rig.skeleton, limb, solids, radius);
-            }
+            posed.keep_out(&rig.skeleton, to_toes, solids, 0.02);
+            posed.keep_out(&rig.skeleton, leg, solids, 0.07);
+            // Toes that were past the middle of a thin wall have been freed on its far side.
+            posed.keep_short(&rig.skeleton, to_toes, solids, posed.position(leg.end), 0.015);
         }
     }
 
