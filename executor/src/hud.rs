@@ -85,7 +85,10 @@ impl Hud {
             set_text(interface, self.hint.1[0], button);
             set_text(interface, self.hint.1[1], meaning);
             if interface[self.hint.0].opacity() != Some(*opacity) {
-                interface.send(self.hint.0, WidgetMessage::Opacity(Some(*opacity)));
+                interface[self.hint.0].set_opacity(Some(*opacity));
+                // The engine keeps what each widget drew, with the opacity that it had then.
+                self.hint.1.iter().for_each(|&text| interface[text].invalidate_visual());
+                interface[self.hint.0].invalidate_visual();
             }
         }
         set_text(interface, self.score.1, &display.score);
