@@ -41,7 +41,7 @@ pub struct Situation {
     is_hanging: bool,
     is_moving: bool,
     /// Something is ahead of its knees and not of its head, or the other way round.
-    faces_an_obstacle: bool,
+    pub faces_an_obstacle: bool,
     faces_a_low_roof: bool,
     can_strike: bool,
     /// The metres to the nearest enemy who hunts it, and whether one is attacking.

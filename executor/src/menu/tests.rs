@@ -1,5 +1,8 @@
 use super::{Choice, Menu, Steering};
-use crate::{hints::hints, preferences::Preferences};
+use crate::{
+    hints::{Hints, Situation},
+    preferences::Preferences,
+};
 use fyrox::keyboard::KeyCode;
 use gilrs::{Axis, Button::*, EventType};
 use traceur::{Button, Device, InputAction, InputReader, PadButton, internal::feed_gamepad};
@@ -68,11 +71,18 @@ fn a_rebound_button_is_swapped_with_its_old_action_and_shows_in_the_hints() {
     assert_eq!(seat.preferences, Preferences::default());
     assert_eq!(seat.tap(&[South, East]), None);
     assert_eq!(seat.menu.remark, "Crouch, slide or let go had that, and now has A.");
-    let hint = |seat: &Seat, device, meaning: &str| {
-        hints(&seat.preferences.bindings, device, None).into_iter().find(|own| own.1 == meaning).unwrap().0
+    let button = |device, now: Situation| {
+        let mut hints = Hints::default();
+        hints.update(|| Some(now), 0.3);
+        hints.line(&seat.preferences.bindings, device).unwrap().button
     };
-    assert_eq!([seat.input.device(), Device::Keyboard].map(|own| hint(&seat, own, "Vault or jump")), ["B", "Space"]);
-    assert_eq!([Device::Gamepad, Device::Keyboard].map(|own| hint(&seat, own, "Run")), ["Left stick", "W A S D"]);
+    let mut at_a_fence = Situation::default();
+    at_a_fence.faces_an_obstacle = true;
+    assert_eq!([seat.input.device(), Device::Keyboard].map(|own| button(own, at_a_fence)), ["B", "Space"]);
+    assert_eq!(
+        [Device::Gamepad, Device::Keyboard].map(|own| button(own, Situation::default())),
+        ["Left stick", "W A S D"]
+    );
 
     seat.tap(&[DPadLeft, South]);
     seat.menu.press(Button::Key(KeyCode::F3), &mut seat.preferences);

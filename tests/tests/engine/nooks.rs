@@ -91,6 +91,21 @@ fn one_who_is_pushed_to_and_fro_in_a_closed_duct_turns_back_and_stands_up_at_its
 }
 
 #[test]
+fn one_who_is_swept_out_of_a_duct_stands_up_and_goes_on() {
+    let level = Level::yard(9.0).set("player", Value::Null).set("seconds", 13).enemy("wrath", [0.0, 0.0, -4.0]);
+    let level = level.slab("roof", [-9.0, 1.3, -2.0], [9.0, 6.0, 4.0]).at(
+        0.0,
+        "order",
+        json!({"actor": "enemy", "go_to": [0, 0, 6]}),
+    );
+    let bar = json!({"name": "bar", "center": [0, 0.5, 11], "size": [18, 1, 0.2], "velocity": [0, 0, -4]});
+    let run = level.at(2.0, "add", bar).at(4.2, "remove", "bar").run_enemy();
+    assert!(run.at(2.0).height < 1.3 && run.at(4.2).position.z < -5.5, "it is not swept out of the duct");
+    assert_eq!(run.at(4.2).height, 1.8);
+    run.assert_reaches([0.0, 0.0, 6.0], 0.3);
+}
+
+#[test]
 fn a_pinch_that_is_just_too_narrow_has_no_jump_through_it() {
     for gap in [0.58, 0.59, 0.595, 0.597, 0.599, 0.6] {
         let block = json!({"name": "block", "center": [-3.85, 1.253, gap - 9.684], "size": [2.501, 2.606, 2.026], "yaw": 15.858});

@@ -16,8 +16,10 @@ use traceur_authoring::{project::prefab_path, stage};
 const MOUNT_SCALE: f32 = 0.35;
 const GUN_REST: Vec3 = Vec3::new(-0.13, -0.18, 0.42);
 const HANDS_REST: Vec3 = Vec3::new(0.0, -0.18, 0.38);
-/// For each holder: the model of hands that it is built with, and the place, the yaw and the pitch of each fist, the right first.
-const GRIPS: [(&str, [([f32; 3], [f32; 2]); 2]); 2] = [
+/// A fist's place, and its yaw and pitch.
+type Fist = ([f32; 3], [f32; 2]);
+/// For each holder: the model of hands that it is built with, and each fist, the right first.
+const GRIPS: [(&str, [Fist; 2]); 2] = [
     ("gun_hands.glb", [([0.0, 0.0, -0.008], [0.0, 0.0]), ([0.012, -0.03, 0.0], [-0.25, 0.0])]),
     ("bare_hands.glb", [([-0.15, 0.0, 0.0], [0.3, 0.55]), ([0.16, 0.0, 0.04], [-0.3, 0.55])]),
 ];
