@@ -9,7 +9,7 @@ use traceur::{
     math::{Vec3, flat, forward, yaw_of},
 };
 use traceur_authoring::scenario::Playthrough;
-use traceur_tests::{Level, Run, character, node, play, seeded, status, trace_of};
+use traceur_tests::{Level, Run, character, play, seeded, status, trace_of};
 
 fn ring() -> Level {
     Level::yard(12.0).player("health", 100_000)

@@ -2,7 +2,10 @@
 
 use fyrox::core::{pool::Handle, rand::Rng, rand::SeedableRng, rand::rngs::StdRng};
 use serde_json::json;
-use std::path::Path;
+use std::{
+    f32::consts::{FRAC_PI_2, PI},
+    path::Path,
+};
 use traceur::{Blow, Damage, Event, Outcome, Questions, Snapshot, math::Vec3, math::forward};
 use traceur_tests::{
     Level, Run, State, character, distance_to, first_difference, looks::assert_nothing_pops, node, outside_characters,
@@ -209,7 +212,7 @@ fn a_blow_of_twice_the_poise_throws_a_body_down_and_it_gets_up_from_its_back_or_
         assert_eq!(rising["head"].z > rising["left_foot"].z, is_prone);
     }
     for level in places().map(|level| level.set("seconds", 4)) {
-        [0.0, 1.57, 3.14, 4.0]
+        [0.0, FRAC_PI_2, PI, 4.0]
             .into_iter()
             .for_each(|yaw| assert_gets_up(&level, &struck(&level, forward(yaw), 80.0, 1)));
     }
