@@ -12,7 +12,7 @@ const MOST_GROWTH: i64 = 400_000;
 
 #[test]
 fn random_play_breaks_nothing() {
-    let asked = std::env::var("TRACEUR_SOAK").unwrap_or("3 7 90".to_owned());
+    let asked = std::env::var("TRACEUR_SOAK").unwrap_or("3 7 150".to_owned());
     let numbers: Vec<u64> = asked.split(' ').map(|number| number.parse().unwrap()).collect();
     let mut done = BTreeSet::new();
     let failures = (numbers[0]..=numbers[1]).filter(|&seed| {
