@@ -5,7 +5,7 @@ use crate::{
     math::{UP, Vec3, flat},
     sim::{
         character::{Event, Pawn, Roster},
-        collision::{LooseBody, Neighbour, Push, Solids, shapes::Capsule},
+        collision::{LooseBody, Push, Solids, shapes::Capsule},
         motor::{Body, Mode, Surroundings},
     },
 };
@@ -83,20 +83,32 @@ impl Actor {
     /// What would come of solids that are taken to have moved.
     pub fn crowding(&self, others: &[Actor], ahead: Solids, dt: f32) -> Option<Crowding> {
         let around = Surroundings::new(&self.config.motor, ahead.blocking(self.config.blocked));
-        let (mut body, start) = (self.pawn.body, self.pawn.body.position);
-        if body.mode == Mode::Walking {
-            body.ride(around.solids, dt);
-        }
+        let (mut body, start) = (self.ridden(ahead, dt), self.pawn.body.position);
         let ridden = body.position;
         if body.yield_to_movers(around, ridden - start).is_some() {
             return Some(Crowding::Squeezed);
         }
-        let is_pressed = |other: Neighbour| {
-            let overlap = |feet| around.overlap_with(&other, feet);
-            overlap(start + body.position - ridden) > overlap(start).max(GRAZE / 2.0)
+        let is_pressed = |other: &Actor| {
+            other.as_neighbours(0).any(|own| {
+                let overlap = |feet| around.overlap_with(&own, feet);
+                // One who is carried along the ground shoves the other aside, but one who is carried down on it cannot.
+                let sunk = || (ridden.y - start.y) - (other.ridden(ahead, dt).position.y - other.pawn.body.position.y);
+                let is_near = flat(own.position - start).norm() < 2.0 * (own.radius + *around.motor.radius);
+                is_near && overlap(start + body.position - ridden + UP * sunk()) > overlap(start).max(GRAZE / 2.0)
+            })
         };
-        let mut others = others.iter().filter(|other| other.id() != self.id()).flat_map(|other| other.as_neighbours(0));
-        (body.position != ridden && others.any(is_pressed)).then_some(Crowding::PressedIntoAnother)
+        let is_moved = body.position != ridden || ridden.y != start.y;
+        (is_moved && others.iter().filter(|other| other.id() != self.id()).any(is_pressed))
+            .then_some(Crowding::PressedIntoAnother)
+    }
+
+    /// Its body, where its floor would take that.
+    fn ridden(&self, ahead: Solids, dt: f32) -> Body {
+        let mut body = self.pawn.body;
+        if body.mode == Mode::Walking {
+            body.ride(ahead.blocking(self.config.blocked), dt);
+        }
+        body
     }
 
     /// Whether those would run into it in a vault, or carry it into something in one.

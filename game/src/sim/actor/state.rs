@@ -280,9 +280,7 @@ impl Actor {
         let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
         let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
-        self.share.has_followed_a_path |= pawn.body.mode.is_on_a_path();
-        moves.step(pawn, world, dt);
-        self.share.has_followed_a_path |= pawn.body.mode.is_on_a_path();
+        self.share.has_followed_a_path |= moves.step(pawn, world, dt);
         pawn.blow = None;
         if let Some(rig) = world.rig {
             let guidance = Guidance::of(rig, moves.performance(pawn));

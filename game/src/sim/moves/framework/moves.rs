@@ -100,8 +100,9 @@ impl Moves {
         self.tidy_up(pawn);
     }
 
-    /// Acts on the pawn's commands, and moves its body.
-    pub(crate) fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
+    /// Acts on the pawn's commands, and moves its body. It says whether that followed a path, even one that is over already.
+    pub(crate) fn step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) -> bool {
+        let was_on_a_path = pawn.body.mode.is_on_a_path();
         self.slots.iter_mut().for_each(|slot| slot.amend(pawn, world, dt));
         pawn.body.velocity = pawn.commands.slowed_to.unwrap_or(pawn.body.velocity);
         if let Some(yaw) = pawn.commands.facing.filter(|_| pawn.commands.strafes && !pawn.is_busy()) {
@@ -117,9 +118,14 @@ impl Moves {
         if pawn.is_alive() && !pawn.is_busy() {
             self.offer(pawn, Cue::default(), world);
         }
-        let Some(running) = self.running else { return pawn.move_as_commanded(world.around, dt) };
+        let Some(running) = self.running else {
+            pawn.move_as_commanded(world.around, dt);
+            return was_on_a_path;
+        };
         let before = pawn.body;
-        match self.slots[running].step(pawn, world, dt) {
+        let progress = self.slots[running].step(pawn, world, dt);
+        let is_on_a_path = pawn.body.mode.is_on_a_path();
+        match progress {
             _ if !is_finite(pawn.body.position + pawn.body.velocity * pawn.body.yaw) => {
                 pawn.body = before;
                 self.finish(pawn, Outcome::Interrupted);
@@ -128,6 +134,7 @@ impl Moves {
             Progress::Done => self.finish(pawn, Outcome::Completed),
             Progress::Failed => self.finish(pawn, Outcome::Interrupted),
         }
+        was_on_a_path || is_on_a_path
     }
 
     pub(crate) fn ride(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {

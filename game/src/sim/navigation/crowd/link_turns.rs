@@ -98,8 +98,10 @@ impl NavAgent {
     ) -> bool {
         let known = self.claim.take().filter(|own| own.is_same_way(&wanted));
         let answer = known.and_then(|own| now.traffic.reservations.answer_to(way.who, &own));
-        let claim = Claim { ends: wanted.ends, ..answer.map_or(wanted, |answer| answer.claim) };
+        let asked = Claim { since: self.queued.map_or(wanted.since, |(_, since)| since), ..wanted };
+        let claim = Claim { ends: wanted.ends, ..answer.map_or(asked, |answer| answer.claim) };
         if claim.stage == ClaimStage::Granted || (Meeting { now, own: way }).is_first() {
+            self.queued.get_or_insert((now.pawn.body.position, claim.since));
             let has_room = has_room(now.traffic.time - claim.since);
             let stage = if has_room && claim.stage == ClaimStage::Blocked { ClaimStage::Ready } else { claim.stage };
             self.claim = Some(Claim { stage: if has_room { stage } else { ClaimStage::Blocked }, ..claim });

@@ -79,6 +79,14 @@ impl Headway {
         (!std::mem::replace(&mut self.has_given_up, true)).then_some(Remedy::SayCannotArrive)
     }
 
+    /// Takes note of a step in the air, where it can do nothing about a stall. Hopping on the spot leads nowhere either.
+    pub fn note_flight(&mut self, feet: Vec3, wanted: f32, dt: f32) {
+        if self.stall.lasting > 0.0 && !self.is_resting() {
+            self.stall.lasting += dt;
+            self.note_place(feet, ELSEWHERE.min(ELSEWHERE_SECONDS * wanted), dt);
+        }
+    }
+
     fn note_place(&mut self, feet: Vec3, elsewhere: f32, dt: f32) {
         self.next_place_in -= dt;
         if self.next_place_in > 0.0 {
@@ -128,6 +136,19 @@ mod tests {
             |speed: f32, seconds: f32| move |time: f32| speed * f32::from((4.0..4.0 + seconds).contains(&time));
         assert!(gives_up_at(3.5, for_a_while(0.8, 0.5)).is_some_and(|time| (8.5..9.5).contains(&time)));
         assert!(gives_up_at(3.5, for_a_while(3.5, 1.0)).is_some_and(|time| (12.5..14.0).contains(&time)));
+    }
+
+    #[test]
+    fn time_spent_hopping_on_the_spot_counts() {
+        let (mut headway, feet) = (Headway::default(), Vec3::x());
+        let gives_up_at = (0..200u8).find(|step| {
+            if step % 20 >= 10 {
+                headway.note_flight(feet + Vec3::y(), 3.5, 0.1);
+                return false;
+            }
+            headway.note(feet, [0.0, 3.5], None, 0.1) == Some(Remedy::SayCannotArrive)
+        });
+        assert!(gives_up_at.is_some_and(|step| (88..=101).contains(&step)), "{gives_up_at:?}");
     }
 
     #[test]

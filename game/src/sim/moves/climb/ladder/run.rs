@@ -163,7 +163,9 @@ impl OnLadder {
         let aim = from + rise;
         let to = self.way.travel([from, aim.min(highest.max(from))], world);
         if self.speed < 0.0 && (to > aim + 1e-4 || to <= lowest) {
-            pawn.body.climb(self.way.place(to, world), pawn.body.yaw, dt);
+            // One who was kept from walking up to the ladder may still be well off it.
+            let off = flat(pawn.body.position - self.way.place(from, world));
+            pawn.body.climb(self.way.place(to, world) + off, pawn.body.yaw, dt);
             return Progress::Done;
         }
         if direction > 0.0 && aim > highest {
