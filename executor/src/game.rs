@@ -17,7 +17,7 @@ use fyrox::{
     scene::{Scene, graph::Graph, node::Node},
 };
 use std::path::{Path, PathBuf};
-use traceur::{Button, Device, Director, EnemyState, Gamepad, InputAction, InputReader, Player, Traceur, Vaulter};
+use traceur::{Button, Device, Director, Gamepad, InputAction, InputReader, Player, Traceur, Vaulter};
 
 /// How long trouble with the settings file shows at the start, in seconds. The menu keeps it.
 const TROUBLE_SHOWN: f32 = 8.0;
@@ -234,15 +234,6 @@ impl Game {
     }
 }
 
-fn situation(round: &Round, graph: &Graph) -> Option<Situation> {
-    let player = round.player.filter(|player| player.health > 0)?;
-    let mut now = Situation::of(graph, player.node)?;
-    let hunters = round.enemies.iter().filter(|enemy| enemy.is_hunting());
-    now.is_attacked = hunters.clone().any(|enemy| enemy.state == Some(EnemyState::Attack));
-    now.hunter = hunters.map(|enemy| (enemy.position - player.position).norm()).reduce(f32::min);
-    Some(now)
-}
-
 impl Plugin for Game {
     fn init(&mut self, scene: Option<&str>, context: PluginContext) -> GameResult {
         self.store.trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
@@ -274,7 +265,7 @@ impl Plugin for Game {
             baked = Director::loading_progress(graph);
             let dt = if baked.is_some() { 0.0 } else { dt };
             self.round.update(graph, dt);
-            self.hints.update(|| situation(&self.round, graph), dt);
+            self.hints.update(|| Situation::of(&self.round, graph), dt);
             display.gauges = if self.paused { Vec::new() } else { gauges::draw(&self.round, graph, size) };
         }
         let is_playing = !self.paused && self.round.outcome.is_none();
@@ -284,6 +275,11 @@ impl Plugin for Game {
         } else if !self.round.enemies.is_empty() && !self.round.has_finish {
             display.score = format!("Enemies: {} of {}", self.round.enemies_left(), self.round.enemies.len());
         }
+        if let Some(left) = self.round.ammunition.filter(|_| is_playing) {
+            display.rounds =
+                left.spare.map_or(format!("Rounds: {}", left.loaded), |spare| format!("{} + {spare}", left.loaded));
+        }
+        display.boss = self.round.boss.iter().filter(|_| !self.paused).map(|(_, name)| name.as_str()).collect();
         display.notice = self.notice(context.elapsed_time, baked);
         let interface = &mut context.user_interfaces[screen.interface];
         screen.hud.show(interface, display);

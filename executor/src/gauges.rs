@@ -1,4 +1,4 @@
-//! The crosshair, the health bars, and the marks of hits given and taken.
+//! The crosshair, the health bars, the rounds, and the marks of hits, of suspicion and of a lock.
 
 use crate::{
     canvas::Shape,
@@ -14,12 +14,14 @@ use fyrox::{
     graph::SceneGraph,
     scene::{camera::Camera, graph::Graph},
 };
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
-use traceur::EnemyState;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
+use traceur::Ammunition;
 
 const RED: Color = Color::opaque(240, 62, 56);
 const GREEN: Color = Color::opaque(96, 214, 120);
 const BARS_SHOWN_WITHIN: f32 = 30.0;
+/// The top of a boss's bar, below its name.
+pub const BOSS_BAR_TOP: f32 = 48.0;
 
 struct Gauges {
     shapes: Vec<(Shape, Color)>,
@@ -31,15 +33,24 @@ pub fn draw(round: &Round, graph: &Graph, size: Vector2<f32>) -> Vec<(Shape, Col
     let Some(player) = round.player else { return Vec::new() };
     gauges.wound(player.since_hurt);
     if let Some((_, camera)) = graph.find_component::<Camera>(player.node) {
-        round.enemies.iter().for_each(|enemy| gauges.enemy(enemy, graph, camera));
+        for enemy in &round.enemies {
+            let has_own_bar = round.boss.as_ref().is_none_or(|(boss, _)| boss.node != enemy.node);
+            gauges.enemy(enemy, has_own_bar, &player, camera);
+        }
         player.hurt_from.into_iter().for_each(|way| gauges.arc(bearing_of(way, camera), player.since_hurt));
     }
     if !round.enemies.is_empty() || player.health < player.full_health {
         let color = if 3 * u64::from(player.health) < player.full_health.into() { RED } else { GREEN };
         gauges.bar(Rect::new(24.0, size.y - 40.0, 260.0, 16.0), &player, color);
     }
+    if let Some((boss, _)) = &round.boss {
+        gauges.bar(Rect::new(size.x / 2.0 - 240.0, BOSS_BAR_TOP, 480.0, 12.0), boss, RED);
+    }
     if round.outcome.is_none() {
         gauges.spokes(0.0, [4.0, 11.0], PAPER);
+        if let Some(Ammunition { reloading: Some(share), .. }) = round.ammunition {
+            gauges.dial(size / 2.0, 18.0, share, GOLD);
+        }
     }
     let last_hit = round.enemies.iter().min_by(|a, b| a.since_hurt.total_cmp(&b.since_hurt));
     match last_hit {
@@ -55,10 +66,15 @@ fn bearing_of(way: Vector3<f32>, camera: &Camera) -> f32 {
     (-way.dot(&camera.side_vector())).atan2(way.xz().dot(&camera.look_vector().xz().normalize()))
 }
 
+/// The direction at an angle clockwise from the top.
+fn toward(angle: f32) -> Vector2<f32> {
+    Vector2::new(angle.sin(), -angle.cos())
+}
+
 impl Gauges {
     /// The point at a distance from the centre, at an angle clockwise from the top.
     fn around(&self, angle: f32, distance: f32) -> Vector2<f32> {
-        self.size / 2.0 + Vector2::new(angle.sin(), -angle.cos()) * distance
+        self.size / 2.0 + toward(angle) * distance
     }
 
     fn spokes(&mut self, turn: f32, [inner, outer]: [f32; 2], color: Color) {
@@ -107,22 +123,47 @@ impl Gauges {
         }
     }
 
-    /// A bar over one that is hurt or hunting, and a pointer to one that attacks from out of view.
-    fn enemy(&mut self, enemy: &Vitals, graph: &Graph, camera: &Camera) {
-        let Ok(node) = graph.try_get_node(enemy.node) else { return };
-        let offset = node.global_position() - camera.global_position();
-        if enemy.shown <= 0.0 || !(enemy.since_hurt < 4.0 || enemy.is_hunting() && offset.norm() < BARS_SHOWN_WITHIN) {
+    /// A ring that fills clockwise from the top.
+    fn dial(&mut self, centre: Vector2<f32>, radius: f32, share: f32, color: Color) {
+        const PARTS: u8 = 20;
+        for (share, width, color) in [(1.0, 6.0, SHADE), (share, 4.0, color)] {
+            let at = |part: u8| centre + toward(share * TAU * f32::from(part) / f32::from(PARTS)) * radius;
+            self.shapes.extend((0..PARTS).map(|part| (Shape::Line(at(part), at(part + 1), width), color)));
+        }
+    }
+
+    /// A bar over one that is hurt or hunting, a dial over one that is suspicious, and a diamond on one that is locked on to.
+    /// From out of view, one that is a danger to the player has a pointer.
+    fn enemy(&mut self, enemy: &Vitals, has_own_bar: bool, player: &Vitals, camera: &Camera) {
+        if enemy.shown <= 0.0 {
             return;
         }
-        if let Some(point) = camera.project(node.global_position() + Vector3::y() * 2.15, self.size) {
+        let (offset, size) = (enemy.position - camera.global_position(), self.size);
+        let on_screen = |height: f32| {
+            let point = camera.project(enemy.position + Vector3::y() * height, size);
+            point.filter(|&point| Rect::new(0.0, 0.0, size.x, size.y).contains(point))
+        };
+        let (overhead, chest) = (on_screen(enemy.height + 0.35), on_screen(0.65 * enemy.height));
+        let is_suspicious = enemy.health > 0 && enemy.suspicion > 0.0 && !enemy.is_hunting();
+        let has_bar = enemy.since_hurt < 4.0 || enemy.is_hunting() && offset.norm() < BARS_SHOWN_WITHIN;
+        if let Some(point) = overhead.filter(|_| has_bar && has_own_bar) {
             let width = (420.0 / offset.norm()).clamp(34.0, 90.0);
             self.bar(Rect::new(point.x - width / 2.0, point.y, width, 5.0), enemy, RED);
         }
-        let bearing = bearing_of(offset, camera);
-        if enemy.state == Some(EnemyState::Attack) && bearing.abs() > 0.7 {
+        if let Some(point) = chest.filter(|_| player.target == Some(enemy.node)) {
+            let corner = |index: u8| point + toward(f32::from(index) * FRAC_PI_2) * 11.0;
+            for (width, color) in [(5.0, SHADE), (2.5, GOLD)] {
+                self.shapes.extend((0..4).map(|side| (Shape::Line(corner(side), corner(side + 1), width), color)));
+            }
+        }
+        let bearing = bearing_of(enemy.position - player.position, camera);
+        if is_suspicious {
+            let place = overhead.map_or(self.around(bearing, 112.0), |point| point - Vector2::y() * 14.0);
+            self.dial(place, 9.0, enemy.suspicion, GOLD.lerp(RED, (2.0 * enemy.suspicion - 1.0).max(0.0)));
+        } else if enemy.is_threatening && enemy.target == Some(player.node) && chest.is_none() {
             for side in [-0.16, 0.16] {
-                self.shapes
-                    .push((Shape::Line(self.around(bearing + side, 104.0), self.around(bearing, 122.0), 6.0), RED));
+                let stroke = Shape::Line(self.around(bearing + side, 104.0), self.around(bearing, 122.0), 6.0);
+                self.shapes.push((stroke, RED));
             }
         }
     }

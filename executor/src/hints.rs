@@ -1,12 +1,9 @@
 //! Hints that come when they are of use, and fade. One that the player has followed does not come again.
 
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
+use crate::round::Round;
+use fyrox::{graph::SceneGraph, scene::graph::Graph};
 use traceur::{
-    Bindings, Character, Device, InputAction, Melee, Mode, Questions, Status,
+    Bindings, Block, Character, Device, Enemy, InputAction, LockOn, Melee, Mode, Questions, Status,
     math::{UP, flat, forward, progress},
 };
 
@@ -23,17 +20,36 @@ const AHEAD: f32 = 3.0;
 enum Hint {
     ClimbUp,
     LetGo,
+    TakeDown,
     Dodge,
+    Block,
     Strike,
+    LockOn,
     Fire,
+    Reload,
+    Sneak,
     Vault,
     Duck,
     Run,
     Menu,
 }
 
-const ALL: [Hint; 9] =
-    [Hint::ClimbUp, Hint::LetGo, Hint::Dodge, Hint::Strike, Hint::Fire, Hint::Vault, Hint::Duck, Hint::Run, Hint::Menu];
+const ALL: [Hint; 14] = [
+    Hint::ClimbUp,
+    Hint::LetGo,
+    Hint::TakeDown,
+    Hint::Dodge,
+    Hint::Block,
+    Hint::Strike,
+    Hint::LockOn,
+    Hint::Fire,
+    Hint::Reload,
+    Hint::Sneak,
+    Hint::Vault,
+    Hint::Duck,
+    Hint::Run,
+    Hint::Menu,
+];
 
 /// What the player is up against.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,8 +61,13 @@ pub struct Situation {
     faces_a_low_roof: bool,
     can_strike: bool,
     /// The metres to the nearest enemy who hunts it, and whether one is attacking.
-    pub hunter: Option<f32>,
-    pub is_attacked: bool,
+    hunter: Option<f32>,
+    is_attacked: bool,
+    can_block: bool,
+    can_lock_on: bool,
+    is_low_on_rounds: bool,
+    /// The metres to the nearest unaware enemy who can be taken down, and whether the player is behind that one.
+    sentry: Option<(f32, bool)>,
 }
 
 #[derive(Debug, Default)]
@@ -72,6 +93,11 @@ impl Hint {
             Self::ClimbUp => (InputAction::Jump, "Climb up"),
             Self::LetGo => (InputAction::Crouch, "Let go"),
             Self::Dodge => (InputAction::Dodge, "Dodge"),
+            Self::TakeDown => (InputAction::Attack, "Take down"),
+            Self::Block => (InputAction::Block, "Block, or parry at the last moment"),
+            Self::LockOn => (InputAction::LockOn, "Lock on"),
+            Self::Reload => (InputAction::Reload, "Reload"),
+            Self::Sneak => (InputAction::Crouch, "Crouch, to be hard to notice"),
             Self::Strike => (InputAction::Attack, "Strike"),
             Self::Fire => (InputAction::Fire, "Fire"),
             Self::Vault => (InputAction::Jump, "Vault or climb"),
@@ -85,6 +111,13 @@ impl Hint {
         match self {
             Self::ClimbUp | Self::LetGo => now.is_hanging,
             Self::Dodge => now.is_attacked,
+            Self::TakeDown => {
+                now.can_strike && now.sentry.is_some_and(|(distance, is_behind)| is_behind && distance < 2.5)
+            }
+            Self::Block => now.can_block && now.is_attacked,
+            Self::LockOn => now.can_lock_on && now.hunter.is_some_and(|distance| distance < 8.0),
+            Self::Reload => now.is_low_on_rounds,
+            Self::Sneak => now.hunter.is_none() && now.sentry.is_some_and(|(distance, _)| distance < 14.0),
             Self::Strike => now.can_strike && now.hunter.is_some_and(|distance| distance < 4.0),
             Self::Fire => now.hunter.is_some(),
             Self::Vault => now.faces_an_obstacle,
@@ -96,9 +129,9 @@ impl Hint {
 }
 
 impl Situation {
-    /// That of a player, with no enemy in it.
-    pub fn of(graph: &Graph, player: Handle<Node>) -> Option<Self> {
-        let node = graph.try_get_node(player).ok()?;
+    pub fn of(round: &Round, graph: &Graph) -> Option<Self> {
+        let player = round.player.filter(|player| player.health > 0)?;
+        let node = graph.try_get_node(player.node).ok()?;
         let &Status { position, velocity, yaw, mode, action, height, .. } =
             node.try_get_script::<Character>()?.status();
         let solids = Questions::of(graph)?.solids();
@@ -106,13 +139,27 @@ impl Situation {
             let hit = solids.ray(position + UP * share * height, forward(yaw), AHEAD);
             mode == Mode::Walking && hit.is_some_and(|hit| hit.normal.y < 0.5)
         });
+        let hunters = round.enemies.iter().filter(|enemy| enemy.is_hunting());
+        let unaware = round.enemies.iter().filter(|enemy| enemy.health > 0 && !enemy.is_hunting());
+        let sentries = unaware.filter_map(|enemy| {
+            let (node, away) = (graph.try_get_node(enemy.node).ok()?, enemy.position - position);
+            let can_be_taken_down = *node.try_get_script::<Enemy>()?.vigilance.can_be_taken_down;
+            can_be_taken_down.then(|| (away.norm(), away.dot(&node.look_vector()) > 0.0))
+        });
         Some(Self {
             is_hanging: action == Some("hang"),
             is_moving: flat(velocity).norm() > 0.5,
             faces_an_obstacle: knees && !head,
             faces_a_low_roof: head && !knees,
             can_strike: node.has_script::<Melee>(),
-            ..Self::default()
+            hunter: hunters.clone().map(|enemy| (enemy.position - position).norm()).reduce(f32::min),
+            is_attacked: hunters.clone().any(|enemy| enemy.is_threatening),
+            can_block: node.has_script::<Block>(),
+            can_lock_on: node.has_script::<LockOn>() && player.target.is_none(),
+            is_low_on_rounds: round
+                .ammunition
+                .is_some_and(|left| left.loaded <= 3 && left.spare != Some(0) && left.reloading.is_none()),
+            sentry: sentries.min_by(|a, b| a.0.total_cmp(&b.0)),
         })
     }
 }

@@ -5,13 +5,16 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use std::path::PathBuf;
-use traceur::{Character, Checkpoint, Director, EnemyState, Finish, Motor, Player, Spawner, Status, math::Vec3};
+use traceur::{
+    Ammunition, Character, Checkpoint, Director, Enemy, EnemyState, Finish, Motor, Player, Questions, Spawner, Status,
+    Weapon, math::Vec3,
+};
 
 /// Whoever falls this fast has left the level, unless its Motor says when it has.
 const LOST_SPEED: f32 = 25.0;
 
 /// A character as the HUD shows it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Vitals {
     pub node: Handle<Node>,
     pub health: u32,
@@ -23,6 +26,14 @@ pub struct Vitals {
     pub position: Vec3,
     /// The way to whatever last hurt it, if that is known.
     pub hurt_from: Option<Vec3>,
+    /// That of its body, in metres.
+    pub height: f32,
+    /// Whom it is fighting, or is locked on to.
+    pub target: Option<Handle<Node>>,
+    /// How near an enemy is to being sure of an intruder, from 0 to 1.
+    pub suspicion: f32,
+    /// Whether an enemy is attacking, or is taking aim.
+    pub is_threatening: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +60,10 @@ pub struct Round {
     pub has_finish: bool,
     /// Whether a Finish asks for a clock.
     pub is_timed: bool,
+    /// What the player's weapon has left, if it has a magazine.
+    pub ammunition: Option<Ammunition>,
+    /// The nearest boss that is fighting, with its name.
+    pub boss: Option<(Vitals, String)>,
 }
 
 impl Round {
@@ -75,9 +90,7 @@ impl Round {
                 full_health: (*character.health).max(status.health),
                 shown: status.health as f32,
                 since_hurt: f32::INFINITY,
-                state: None,
-                position: status.position,
-                hurt_from: None,
+                ..Vitals::default()
             })) else {
                 continue;
             };
@@ -88,8 +101,22 @@ impl Round {
                 self.enemies.push(vitals);
             }
         }
+        let gun = self.player.and_then(|player| Questions::of(graph)?.move_state::<Weapon>(player.node));
+        (self.ammunition, self.boss) = (gun.and_then(|gun| gun.ammunition()), self.nearest_boss(graph));
         self.outcome = self.outcome.or(self.follow_pieces(graph, dt));
         *(if self.outcome.is_none() { &mut self.seconds } else { &mut self.over_for }) += dt;
+    }
+
+    /// One whose bar is showing keeps it until that has drained.
+    fn nearest_boss(&self, graph: &Graph) -> Option<(Vitals, String)> {
+        let (player, before) = (self.player?, self.boss.as_ref().map(|(boss, _)| boss.node));
+        let is_fighting =
+            |own: &&Vitals| own.is_hunting() || Some(own.node) == before && own.health == 0 && own.shown > 0.0;
+        let name_of = |own: &Vitals| Some(&*graph[own.node].try_get_script::<Enemy>()?.boss_name);
+        let bosses = self.enemies.iter().filter(is_fighting).filter_map(|own| Some((*own, name_of(own)?)));
+        let distance = |(own, _): &(Vitals, &String)| (own.position - player.position).norm();
+        let nearest = bosses.filter(|(_, name)| !name.is_empty()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.map(|(boss, name)| (boss, name.clone()))
     }
 
     fn follow_pieces(&mut self, graph: &Graph, dt: f32) -> Option<Outcome> {
@@ -126,7 +153,7 @@ impl Vitals {
         matches!(self.state, Some(EnemyState::Targeting | EnemyState::Attack))
     }
 
-    fn after(self, &Status { health, enemy, position, hurt_from, .. }: &Status, dt: f32) -> Self {
+    fn after(self, &Status { health, enemy, position, hurt_from, height, target, .. }: &Status, dt: f32) -> Self {
         let state = enemy.map(|enemy| enemy.state);
         let since_hurt = if health < self.health { 0.0 } else { self.since_hurt + dt };
         let drained = if since_hurt > 0.35 { 0.8 * self.full_health as f32 * dt } else { 0.0 };
@@ -135,6 +162,10 @@ impl Vitals {
             state,
             position,
             hurt_from,
+            height,
+            target: target.map(Into::into),
+            suspicion: enemy.map_or(0.0, |enemy| enemy.suspicion),
+            is_threatening: enemy.is_some_and(|enemy| enemy.is_aiming || enemy.state == EnemyState::Attack),
             since_hurt,
             shown: (self.shown - drained).max(health as f32),
             ..self

@@ -41,25 +41,31 @@ pub use prelude::*;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        ai::{AtRest, ControlContext, Controller, Enemy},
+        ai::{Ability, AtRest, ControlContext, Controller, Enemy, Phase, Tactics, Vigilance},
         character::{
             ActionDetails, Alert, AttackSet, AttackStart, Blow, Body, Character, CharacterEvent, ClipPlay, Clue,
-            Commands, Damage, Drive, Driver, EnemyState, EnemyStatus, Event, Fault, Foot, Intent, Look, Mode, Motor,
-            Order, Outcome, Pawn, Press, Refused, Request, Status, Surroundings, Target, VaultKind, VaultTargets,
+            Commands, Contact, Damage, DamageKind, Drive, Driver, EnemyState, EnemyStatus, Event, Fault, Foot, HitZone,
+            Impact, Intent, Look, Mode, Motor, Order, Outcome, Pawn, Press, Refused, Request, Shot, Status,
+            Surroundings, Target, VaultKind, VaultTargets,
         },
         clips::{Animator, Clip, Held, LayerPlay, Performance, Posed, Posture},
-        collision::{Anchor, Blocked, Blocks, Capsule, Hit, KeepOut, Ladder, Motion, NoVault, NodeName, Solids},
+        collision::{
+            Anchor, Blocked, Blocks, Capsule, Hit, KeepOut, Ladder, Motion, NavArea, NoVault, NodeName, Solids,
+            SurfaceKind,
+        },
         input::{Bindings, Button, Cursor, Device, Gamepad, InputAction, InputReader, PadButton, Player},
         level::{
             Checkpoint, Crusher, Finish, Hazard, LevelEvent, LevelPiece, Moving, Pickup, PieceContext, PieceOutputs,
-            PieceRef, PieceSetup, Shuttle, Signal, SignalKind, Spawner, Switchable, Travel, Trigger, WhenBlocked, Wire,
+            PieceRef, PieceSetup, Shootable, Shuttle, Signal, SignalKind, Spawner, Switchable, Travel, Trigger,
+            WhenBlocked, Wire,
         },
         moves::{
-            Action, Answer, Asset, Attack, Catch, ClimbOver, Crouch, Cue, Data, Gap, Hang, LadderClimb, LinkRules,
-            Loader, Melee, Move, MoveMut, MoveRef, Moves, NoAction, Passage, Passive, Progress, Refusal, Roll, Slide,
-            Stagger, Stance, Start, VaultAssets, VaultDown, VaultMove, VaultRun, Vaulter, Weapon, WeaponMode, World,
+            Action, Ammunition, Answer, Arsenal, Asset, Attack, Blade, Block, Catch, ClimbOver, Crouch, Cue, Data, Gap,
+            Hang, LadderClimb, LinkRules, Loader, LockOn, Melee, Move, MoveMut, MoveRef, Moves, NoAction, Passage,
+            Passive, Progress, Refusal, Roll, Slide, Stagger, Stance, Start, VaultAssets, VaultDown, VaultMove,
+            VaultRun, Vaulter, Weapon, WeaponMode, World,
         },
-        navigation::{Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks, Path},
+        navigation::{Cover, Goal, LinkKind, LinkKinds, NavAgent, NavLink, NavmeshBake, NoLinks, Path},
         scene::{
             ColliderFit, Director, Effects, Live, OrbitCamera, Questions, Snapshot, SnapshotError, Socket, Sounds,
             Traceur, Trial, WeaponSway, spawn,
@@ -80,7 +86,8 @@ pub mod simulation {
 /// Colliders, and casts against them.
 pub mod collision {
     pub use crate::sim::collision::{
-        Anchor, Blocked, Blocks, KeepOut, Ladder, Motion, Neighbour, NoVault, NodeName, Rungs, Solids,
+        Anchor, Blocked, Blocks, KeepOut, Ladder, Motion, NavArea, Neighbour, NoVault, NodeName, Rungs, Solids,
+        SurfaceKind,
         shapes::{Capsule, Hit},
     };
 }
@@ -91,8 +98,9 @@ pub mod character {
         Fault,
         character::{
             ActionDetails, Alert, AttackSet, AttackStart, Blow, Character, CharacterEvent, ClipPlay, Clue, Commands,
-            Damage, Driver, EnemyState, EnemyStatus, Event, Foot, Intent, Look, Order, Outcome, Pawn, Press, Refused,
-            Request, Status, Target, VaultKind, VaultTargets, Viewpoint, WarpPoint,
+            Contact, Damage, DamageKind, Driver, EnemyState, EnemyStatus, Event, Foot, HitZone, Impact, Intent, Look,
+            Order, Outcome, Pawn, Press, Refused, Request, Shot, Status, Target, VaultKind, VaultTargets, Viewpoint,
+            WarpPoint,
         },
         motor::{Body, Drive, Mode, Motor, Surroundings},
     };
@@ -114,17 +122,17 @@ pub mod moves {
     pub use crate::{
         data::Data,
         sim::moves::{
-            Stagger,
+            Block, Lock, LockOn, Stagger,
             climb::{Catch, hang::Hang, ladder::LadderClimb},
             framework::{
-                Action, Answer, Asset, Cue, Gap, LinkRules, Loader, Move, MoveMut, MoveRef, Moves, NoAction, Passage,
-                Passive, Progress, Start, World,
+                Action, Answer, Arsenal, Asset, Cue, Gap, LinkRules, Loader, Move, MoveMut, MoveRef, Moves, NoAction,
+                Passage, Passive, Progress, Start, WeaponPrefab, World,
             },
-            gun::{GunState, Weapon},
+            gun::{Ammunition, GunState, Weapon},
             low::{Crouch, Roll, slide::Slide},
             melee::{
-                Attack, HitBoxes, Melee, MeleeState, WeaponMode, is_attack_path_clear, is_attack_path_taken,
-                is_perch_in_reach,
+                Attack, Blade, HitBoxes, Melee, MeleeAssets, MeleeState, Strike, WeaponMode, is_attack_path_clear,
+                is_attack_path_taken, is_in_reach,
             },
             vault::{
                 ClimbOver, FindCasts, MeasureCasts, VaultAssets, VaultDown, VaultLimits, VaultMove, VaultRun, Vaulter,
@@ -137,12 +145,11 @@ pub mod moves {
 /// Navmeshes, links, and the agent that follows a path.
 pub mod navigation {
     pub use crate::{
-        engine::director::Path,
         flood::Flood,
         sim::navigation::{
             crowd::NavAgent,
             links::{LinkKind, LinkKinds, NavLink, NoLinks},
-            path::{Goal, NavmeshBake},
+            path::{Cover, Goal, NavmeshBake, Path},
         },
     };
 }
@@ -151,7 +158,7 @@ pub mod navigation {
 pub mod ai {
     pub use crate::sim::ai::{
         ControlContext, Controller,
-        enemy::{AtRest, Enemy},
+        enemy::{Ability, AtRest, Enemy, Phase, Tactics, Vigilance},
     };
 }
 
@@ -161,8 +168,8 @@ pub mod level {
         sim::{
             LevelEvent, Signal, SignalKind, Wire,
             level::{
-                Checkpoint, CheckpointState, Crusher, Finish, Hazard, Moving, Occupancy, Pickup, Shuttle, Spawner,
-                Trigger, Trip, Waves,
+                Checkpoint, CheckpointState, Crusher, Finish, Hazard, Moving, Occupancy, Pickup, Shootable, ShotsTaken,
+                Shuttle, Spawner, Trigger, Trip, Waves,
                 framework::{
                     LevelPiece, PieceContext, PieceOutputs, PieceRef, PieceSetup, Switchable, Travel, WhenBlocked,
                 },
@@ -190,7 +197,7 @@ pub mod scene {
             nodes::{set_world_frame, show},
             physics::ColliderFit,
             scripts::{OrbitCamera, Registrable, Socket, SwayAxis, WeaponSway},
-            view::feedback::{Effects, Sounds},
+            view::feedback::{Effects, Sounds, SurfaceSounds},
         },
         pose::{Moment, Trial},
     };
@@ -228,7 +235,7 @@ pub mod internal {
             scripts::{MoveType, as_piece, bad_link_message, find_navmesh, pieces_of, restore_all_inheritance},
             view::debug::{
                 Layer, Overlay, PlayStart, Sketch, palette, sketch_attempt, sketch_cast, sketch_hit_boxes, sketch_path,
-                sketch_sight,
+                sketch_senses,
             },
         },
         model::{
@@ -240,12 +247,9 @@ pub mod internal {
             ai::enemy::LOST_PATROL_POINT,
             clips::{Joint, LONGEST_CLIP},
             collision::static_triangles,
-            moves::{
-                melee::{MeleeAssets, Strike},
-                vault::{
-                    Demand, VaultPlan,
-                    probing::{Attempt, probe},
-                },
+            moves::vault::{
+                Demand, VaultPlan,
+                probing::{Attempt, probe},
             },
             navigation::{
                 bake::{BakeError, Size},

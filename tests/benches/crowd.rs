@@ -74,6 +74,16 @@ fn packed(count: usize) -> Playthrough {
     level.player("position", json!([0, 0, -12])).player("health", 1_000_000).start()
 }
 
+/// Two teams on the same spiral, where none dies. Every other one of each is a Gunner.
+fn battle(count: usize) -> Playthrough {
+    let add = |level: Level, (index, place): (usize, Vec3)| {
+        let level = level.enemy(["wrath", "gunner"][index / 2 % 2], place.into()).its("health", 1_000_000);
+        level.its("team", ["red", "blue"][index % 2]).its("sight_radius", 200)
+    };
+    let level = places(count).enumerate().fold(level(), add);
+    level.at(0.0, "look", json!([-40, 0])).player("health", 1_000_000).start()
+}
+
 /// What one scene's ticks have cost, in milliseconds, and what was done in them.
 #[derive(Default)]
 struct Tally {
@@ -140,6 +150,17 @@ fn main() {
             detailed.allocations / TIMED,
             detailed.crossings,
             detailed.hits
+        );
+    }
+    if asked.is_empty() || asked.contains(&500) {
+        let [chase, battle] = Tally::of([&mut chase(500), &mut battle(500)]);
+        let (cost, ratio) = (battle.mean(), battle.mean() / chase.mean());
+        println!(
+            "\n| Battle | Chase of 500, ms | Battle, ms | Battle / chase | Allocations in a tick | Hits |\n|---|---|---|---|---|---|\n\
+             | 250 against 250, half with guns | {:.2} | {cost:.2} | {ratio:.2} | {} | {} |",
+            chase.mean(),
+            battle.allocations / TIMED,
+            battle.hits
         );
     }
     if asked.is_empty() {

@@ -7,6 +7,7 @@ pub mod coverage;
 pub mod explore;
 pub mod export;
 pub mod import;
+pub mod kinds;
 pub mod measure;
 pub mod problems;
 pub mod project;

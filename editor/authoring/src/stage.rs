@@ -19,11 +19,13 @@ use fyrox::{
             surface::{CUBE, SurfaceBuilder},
         },
         node::Node,
+        rigidbody::{RigidBodyBuilder, RigidBodyType},
         transform::TransformBuilder,
     },
 };
 use traceur::{
-    Catch, ClimbOver, ColliderFit, Crouch, Hang, LadderClimb, Motor, Slide, VaultDown, VaultMove,
+    Catch, ClimbOver, ColliderFit, Crouch, Enemy, Hang, LadderClimb, Melee, Motor, Slide, VaultDown, VaultMove,
+    Vaulter,
     internal::{CHARACTER_GROUPS, fit_collider},
     math::{Quat, UP, Vec3, turned},
 };
@@ -107,6 +109,16 @@ pub fn fit_colliders_below(graph: &mut Graph, root: Handle<Node>) -> bool {
     changed
 }
 
+/// A scene whose root is a rigid body, so that an instance of it is moved as one.
+pub fn body_prefab(base: BaseBuilder, body_type: RigidBodyType) -> (Scene, Handle<Node>) {
+    let mut scene = Scene::new();
+    let placeholder = scene.graph.root();
+    scene.graph.change_root_node(RigidBodyBuilder::new(base).with_body_type(body_type).build_node());
+    scene.graph.remove_node(placeholder);
+    let root = scene.graph.root();
+    (scene, root)
+}
+
 /// Adds the collider of a character with these settings.
 pub fn capsule(graph: &mut Graph, motor: &Motor) -> Handle<Node> {
     let (height, radius) = (*motor.height, *motor.radius);
@@ -143,8 +155,15 @@ fn resize_moves(character: &mut Node, scale: f32) {
             [box_distance, box_height, box_depth, hand_inset].into_iter().for_each(|length| **length *= scale);
         }
     };
+    for melee in character.try_get_scripts_mut::<Melee>() {
+        let Melee { blade_length, blade_radius, limb_radius, .. } = melee;
+        [blade_length, blade_radius, limb_radius].into_iter().for_each(|length| **length *= scale);
+        [&mut melee.close_range, &mut melee.far_range].into_iter().for_each(|length| **length *= scale.max(1.0));
+    }
+    character.try_get_scripts_mut::<Enemy>().for_each(|enemy| *enemy.keep_distance *= scale.max(1.0));
     character.try_get_scripts_mut::<Crouch>().for_each(|crouch| *crouch.height *= scale);
     character.try_get_scripts_mut::<Slide>().for_each(|slide| *slide.height *= scale);
+    character.try_get_scripts_mut::<Vaulter>().for_each(|own| resize(&mut own.moves));
     character.try_get_scripts_mut::<ClimbOver>().for_each(|own| resize(&mut own.moves));
     character.try_get_scripts_mut::<VaultDown>().for_each(|own| resize(&mut own.moves));
     character.try_get_scripts_mut::<LadderClimb>().for_each(|own| resize(&mut own.moves));

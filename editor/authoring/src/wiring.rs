@@ -1,7 +1,7 @@
 //! Reads and changes the wires of any script, a game's own too.
 
 use fyrox::{
-    core::{pool::Handle, reflect::prelude::*, variable::InheritableVariable},
+    core::{pool::Handle, reflect::prelude::*},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
     script::Script,
@@ -14,6 +14,8 @@ use traceur::{NodeName, Pickup, SignalKind, Wire, internal::as_piece};
 pub struct Socket {
     script: usize,
     field: usize,
+    /// If that field is a list of groups: which of them, and which of its fields.
+    inner: Option<[usize; 2]>,
 }
 
 /// A list of wires.
@@ -31,20 +33,43 @@ pub fn outputs(node: &Node) -> Vec<Output> {
     let mut outputs = Vec::new();
     for (script, own) in node.scripts().enumerate() {
         own.fields_ref(&mut |fields| {
-            for (field, found) in fields.iter().enumerate() {
-                let (socket, title) = (Socket { script, field }, found.metadata.display_name);
-                found.value.field_value_as_reflect().downcast_ref::<Vec<Wire>>(&mut |wires| {
-                    outputs.extend(wires.map(|wires| Output {
-                        socket,
-                        name: found.metadata.name.to_owned(),
-                        title: title.to_owned(),
-                        wires: wires.clone(),
-                    }));
+            for (field, outer) in fields.iter().enumerate() {
+                let (name, title, value) =
+                    (outer.metadata.name, outer.metadata.display_name, outer.value.field_value_as_reflect());
+                let socket = Socket { script, field, inner: None };
+                outputs.extend(wires_in(value).map(|wires| Output {
+                    socket,
+                    name: name.into(),
+                    title: title.into(),
+                    wires,
+                }));
+                value.as_array(&mut |list| {
+                    let items = list.iter().flat_map(|list| {
+                        (0..list.reflect_len()).filter_map(|item| Some((item, list.reflect_index(item)?)))
+                    });
+                    for (item, group) in items {
+                        group.fields_ref(&mut |fields| {
+                            outputs.extend(fields.iter().enumerate().filter_map(|(index, inner)| {
+                                Some(Output {
+                                    socket: Socket { inner: Some([item, index]), ..socket },
+                                    wires: wires_in(inner.value.field_value_as_reflect())?,
+                                    name: format!("{name}.{item}.{}", inner.metadata.name),
+                                    title: format!("{title} {item} > {}", inner.metadata.display_name),
+                                })
+                            }));
+                        });
+                    }
                 });
             }
         });
     }
     outputs
+}
+
+fn wires_in(value: &dyn Reflect) -> Option<Vec<Wire>> {
+    let mut found = None;
+    value.downcast_ref::<Vec<Wire>>(&mut |wires| found = wires.cloned());
+    found
 }
 
 /// The nodes that a node's wires lead to, gone or not.
@@ -55,16 +80,26 @@ pub fn targets(node: &Node) -> impl Iterator<Item = Handle<Node>> + use<> {
 /// Changes a list of wires, which then no longer follows its prefab.
 pub fn rewire(node: &mut Node, socket: Socket, mut change: impl FnMut(&mut Vec<Wire>)) {
     let Some(script) = node.scripts_mut().nth(socket.script) else { return };
+    let mut change =
+        |value: &mut dyn Reflect| value.downcast_mut::<Vec<Wire>>(&mut |wires| wires.into_iter().for_each(&mut change));
     script.fields_mut(&mut |fields| {
-        let Some(field) = fields.get_mut(socket.field).map(|field| field.value.field_value_as_any_mut()) else {
-            return;
-        };
-        if let Some(wires) = field.downcast_mut::<InheritableVariable<Vec<Wire>>>() {
-            change(wires);
-        } else if let Some(wires) = field.downcast_mut() {
-            change(wires);
-        }
+        with_field(fields, socket.field, &mut |value| match socket.inner {
+            None => change(value),
+            Some([item, field]) => value.as_array_mut(&mut |list| {
+                if let Some(group) = list.and_then(|list| list.reflect_index_mut(item)) {
+                    group.fields_mut(&mut |fields| with_field(fields, field, &mut change));
+                }
+            }),
+        });
     });
+}
+
+/// Marks a field as modified, and lends it out.
+fn with_field(fields: &mut [FieldMut], index: usize, change: &mut dyn FnMut(&mut dyn Reflect)) {
+    if let Some(value) = fields.get_mut(index).map(|field| field.value.field_value_as_reflect_mut()) {
+        value.as_inheritable_variable_mut(&mut |own| own.into_iter().for_each(|own| own.mark_modified()));
+        change(value);
+    }
 }
 
 /// Whether a signal can do anything to a node. A script that is no piece may be a game's own, which listens.

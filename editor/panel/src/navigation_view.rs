@@ -9,8 +9,8 @@ use fyrox::{
 use std::sync::Arc;
 use traceur::{
     AtRest, Enemy, LinkKinds, Player, Solids,
-    internal::{AgentProfile, Link, Navmesh, Route, Sketch, palette, path_length, sketch_path, sketch_sight},
-    math::{UP, Vec3, yaw_of},
+    internal::{AgentProfile, Link, Navmesh, Route, Sketch, palette, path_length, sketch_path, sketch_senses},
+    math::{UP, Vec3, forward, yaw_of},
 };
 
 const INNER_EDGE: Color = Color::opaque(130, 180, 230);
@@ -79,6 +79,23 @@ impl NavigationView {
         }
     }
 
+    /// Draws where an enemy that keeps off could hide from the player to reload.
+    pub fn sketch_cover(&self, open: &OpenScene, enemy: Handle<Node>, profile: &AgentProfile, sketch: &mut Sketch) {
+        let node = &open.graph()[enemy];
+        let tactics = node.try_get_script::<Enemy>().map(|own| &own.tactics).filter(|own| *own.keep_off > 0.0);
+        let Some((tactics, player)) = tactics.zip(player_of(open)) else { return };
+        let ends = [node.global_position(), player.global_position()];
+        for (index, cover) in
+            profile.cover(&self.navmesh, open.solids(), ends, *tactics.cover_radius).iter().enumerate()
+        {
+            sketch.ring(cover.place, 0.25, palette::PASS, 2.0);
+            sketch.line(cover.place, cover.place + UP * if cover.is_low { 0.9 } else { 1.7 }, palette::PASS, 2.0);
+            if index == 0 {
+                sketch.labels.push((cover.place, "Nearest cover".to_owned(), palette::PASS));
+            }
+        }
+    }
+
     /// Draws an enemy's way to the player, and says what it is or why there is none.
     pub fn explain_path(
         &self,
@@ -88,9 +105,7 @@ impl NavigationView {
         sketch: &mut Sketch,
     ) -> Result<String, String> {
         let graph = open.graph();
-        let (_, player) = graph
-            .find(open.root(), &mut |node| node.has_script::<Player>())
-            .ok_or("There is no player to find a path to.")?;
+        let player = player_of(open).ok_or("There is no player to find a path to.")?;
         let (name, from, to) = (graph[enemy].name(), graph[enemy].global_position(), player.global_position());
         let navmesh = &self.navmesh;
         let route = navmesh.route(from, to, &settings.links);
@@ -114,12 +129,34 @@ impl NavigationView {
     }
 }
 
-/// Draws each enemy's sight and its patrol, which follows the navmesh where there is one.
+fn player_of<'a>(open: &'a OpenScene) -> Option<&'a Node> {
+    open.graph().find(open.root(), &mut |node| node.has_script::<Player>()).map(|(_, player)| player)
+}
+
+/// Names the distances that matter to an enemy, each on its ring.
+pub fn sketch_ranges(node: &Node, enemy: &Enemy, sketch: &mut Sketch) {
+    let (feet, ahead) = (node.global_position(), forward(yaw_of(node.look_vector())));
+    let keep_off = *enemy.tactics.keep_off;
+    let ranges = [
+        ("Sees", *enemy.sight_radius, palette::SIGHT),
+        ("Hears running", *enemy.vigilance.hears_running, palette::SAMPLE),
+        ("Keeps off", keep_off, palette::HIT),
+        ("Closes to", if keep_off > 0.0 { *enemy.keep_distance } else { 0.0 }, palette::HIT),
+    ];
+    for (name, range, color) in ranges.into_iter().filter(|own| own.1 > 0.0 && *enemy.follow_player) {
+        sketch.labels.push((feet + ahead * range, format!("{name} {range:.1} m"), color));
+        if color == palette::HIT {
+            sketch.ring(feet, range, color, 1.5);
+        }
+    }
+}
+
+/// Draws each enemy's senses and its patrol, which follows the navmesh where there is one.
 pub fn sketch_enemies(open: &OpenScene, view: Option<&NavigationView>, sketch: &mut Sketch) {
     let graph = open.graph();
     for (_, node) in graph.traverse_iter(open.root()) {
         let Some(enemy) = node.try_get_script::<Enemy>() else { continue };
-        sketch_sight(sketch, enemy, node.global_position(), yaw_of(node.look_vector()));
+        sketch_senses(sketch, enemy, node.global_position(), yaw_of(node.look_vector()));
         let stops = enemy
             .patrol_points
             .iter()

@@ -10,8 +10,9 @@ use fyrox::{
 use traceur::{
     Animator, AttackSet, Capsule, Clip, Posed, Stance,
     clips::Rig,
-    internal::{CharacterConfig, ClipCache, Strike, VaultPlan},
+    internal::{CharacterConfig, ClipCache, VaultPlan},
     math::{Isometry, standing},
+    moves::Strike,
     scene::Moment,
 };
 

@@ -4,7 +4,7 @@ use crate::{
     engine::{
         clips::{ClipLibrary, ImportedClips},
         director::{CrowdMesh, Director},
-        input::{Cursor, Gamepad},
+        input::{Button, Cursor, Gamepad, bind_move},
         physics::ColliderFit,
         rewind::{PlayRecorder, name_scene},
         scripts::{
@@ -13,7 +13,7 @@ use crate::{
         },
         view::{
             debug::{DebugView, PlayStart},
-            feedback::{Effects, Sounds},
+            feedback::{Effects, Sounds, SurfaceSounds},
         },
     },
     settings::prelude::*,
@@ -21,23 +21,23 @@ use crate::{
         SignalKind, Wire,
         ai::{
             Controller,
-            enemy::{AtRest, Enemy},
+            enemy::{Ability, AtRest, Enemy, Phase, Tactics, Vigilance},
         },
         character::{Character, VaultKind},
         clips::{AnimationLayer, Animator, BoneNames, ClipNames, Held, LayerBlend},
-        collision::{Blocks, KeepOut, Ladder, NoVault},
+        collision::{Blocks, KeepOut, Ladder, NavArea, NoVault, SurfaceKind},
         level::{
-            Checkpoint, Crusher, Finish, Hazard, Moving, Pickup, Shuttle, Spawner, Trigger,
+            Checkpoint, Crusher, Finish, Hazard, Moving, Pickup, Shootable, Shuttle, Spawner, Trigger,
             framework::{LevelPiece, WhenBlocked},
         },
         motor::Motor,
         moves::{
-            Stagger,
+            Block, LockOn, Stagger,
             climb::{Catch, hang::Hang, ladder::LadderClimb},
-            framework::Move,
+            framework::{Arsenal, Move},
             gun::Weapon,
             low::{Crouch, Roll, slide::Slide},
-            melee::{Attack, HitBoxes, Melee, WeaponMode},
+            melee::{Attack, Blade, HitBoxes, Melee, WeaponMode},
             vault::{ClimbOver, FindCasts, MeasureCasts, VaultDown, VaultLimits, VaultMove, Vaulter},
         },
         navigation::{
@@ -85,7 +85,12 @@ impl Traceur {
         add_move::<M>(name);
     }
 
-    /// Likewise adds a controller of your own.
+    /// Gives a move of your own its default buttons, and a row under some title among the controls that a player can rebind.
+    pub fn bind_move<M: Move>(title: &'static str, buttons: &'static [Button]) {
+        bind_move((M::NAME, title, buttons));
+    }
+
+    /// Adds a controller of your own, as [`Self::register_move`] does a move.
     pub fn register_controller<C: Controller + Registrable>(context: &SerializationContext, name: &'static str) {
         context.script_constructors.add::<C>(name);
         add_controller::<C>(name);
@@ -112,6 +117,7 @@ impl Traceur {
         register_settings::<Character>(context, "Character");
         register_settings::<Motor>(context, "Motor");
         register_settings::<Animator>(context, "Animator");
+        register_settings::<Arsenal>(context, "Arsenal");
         Self::register_move::<Vaulter>(context, "Vaulter");
         Self::register_move::<ClimbOver>(context, "Climb Over");
         Self::register_move::<VaultDown>(context, "Vault Down");
@@ -124,6 +130,8 @@ impl Traceur {
         Self::register_move::<Stagger>(context, "Stagger");
         Self::register_move::<Melee>(context, "Melee");
         Self::register_move::<Weapon>(context, "Weapon");
+        Self::register_move::<Block>(context, "Block");
+        Self::register_move::<LockOn>(context, "Lock On");
         Self::register_controller::<Player>(context, "Player");
         Self::register_controller::<Enemy>(context, "Enemy");
         Self::register_piece::<Trigger>(context, "Trigger");
@@ -133,6 +141,7 @@ impl Traceur {
         Self::register_piece::<Hazard>(context, "Hazard");
         Self::register_piece::<Pickup>(context, "Pickup");
         Self::register_piece::<Finish>(context, "Finish");
+        Self::register_piece::<Shootable>(context, "Shootable");
         let scripts = &context.script_constructors;
         // Scenes of earlier releases have the script Mover, which is read as a Shuttle that swings.
         let mover = ScriptConstructor {
@@ -160,6 +169,9 @@ impl Traceur {
         scripts.add::<ImportedClips>("Imported Clips");
         scripts.add::<Socket>("Socket");
         scripts.add::<Held>("Held");
+        scripts.add::<Blade>("Blade");
+        scripts.add::<NavArea>("Nav Area");
+        scripts.add::<SurfaceKind>("Surface Kind");
         context.node_constructors.add::<CrowdMesh>();
     }
 
@@ -196,6 +208,14 @@ impl Plugin for Traceur {
         editors.register_inheritable_enum::<HitBoxes, _>();
         editors.register_inheritable_inspectable::<Attack>();
         editors.register_inheritable_vec_collection::<Attack>();
+        editors.register_inheritable_inspectable::<Vigilance>();
+        editors.register_inheritable_inspectable::<Tactics>();
+        editors.register_inheritable_inspectable::<Ability>();
+        editors.register_inheritable_vec_collection::<Ability>();
+        editors.register_inheritable_inspectable::<Phase>();
+        editors.register_inheritable_vec_collection::<Phase>();
+        editors.register_inheritable_inspectable::<SurfaceSounds>();
+        editors.register_inheritable_vec_collection::<SurfaceSounds>();
         editors.register_inheritable_inspectable::<SwayAxis>();
         editors.register_inheritable_inspectable::<Wire>();
         editors.register_inheritable_vec_collection::<Wire>();

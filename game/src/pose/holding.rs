@@ -27,14 +27,17 @@ pub(super) struct Holding {
     freed: f32,
     /// How far the wrists of the dead have let their props down.
     lowered: f32,
+    /// The frame of the weapon prefab that it holds, as seen from the bone of its right hand.
+    pub weapon: Isometry,
 }
 
 impl Holding {
     pub fn apply(&mut self, rig: &Rig, moves: &Moves, pawn: &Pawn, posed: &mut Posed, dt: f32) {
         let gun = moves.get::<Weapon>(pawn);
         let (raised, has_a_gun) = gun.map_or((0.0, false), |gun| (gun.state.raised(), gun.script.held_model.is_some()));
-        let shows_gun =
-            has_a_gun && (raised > 0.0 || pawn.viewpoint.is_some_and(|view| view.is_first_person) && !pawn.is_busy());
+        let shows_gun = has_a_gun
+            && pawn.weapon().is_none()
+            && (raised > 0.0 || pawn.viewpoint.is_some_and(|view| view.is_first_person) && !pawn.is_busy());
         let climbs =
             pawn.body.mode.is_on_a_path() || pawn.action().is_some_and(|own| VAULTS.contains(&own) || own == "ladder");
         let has_own_pose =
@@ -48,6 +51,10 @@ impl Holding {
         let held = 1.0 - ease(&mut self.freed, needs_hands, STOWING);
         let carried = ease(&mut self.carried, !has_own_pose, TAKING_UP) * held;
         let lowered = ease(&mut self.lowered, !pawn.is_alive(), if pawn.is_alive() { STOWING } else { LETTING_DOWN });
+        if pawn.weapon().is_some() {
+            let is_a_gun = gun.is_some_and(|gun| *gun.script.range > 0.0);
+            self.weapon = wield(rig, is_a_gun, [stowed, lowered], posed);
+        }
         for prop in &rig.props {
             let stowed = if prop.stows { stowed } else { 0.0 };
             hold(rig, prop, [held, carried], posed);
@@ -63,6 +70,23 @@ impl Holding {
             }
         }
     }
+}
+
+/// Closes the right hand on a weapon prefab, and returns where that is as seen from the hand's bone.
+fn wield(rig: &Rig, is_a_gun: bool, [stowed, lowered]: [f32; 2], posed: &mut Posed) -> Isometry {
+    let (hand, held) = (rig.arms[1].end, |posed: &Posed| if is_a_gun { rig.fist(1, posed) } else { rig.hilt(posed) });
+    if lowered > 0.0 {
+        let along = held(posed).rotation * Vec3::z();
+        posed.turn(
+            &rig.skeleton,
+            hand,
+            Quat::scaled_rotation_between(&along, &flat(along), lowered).unwrap_or_default(),
+        );
+    }
+    rig.close_hand(1, 1.0 - stowed, posed);
+    let place = Vec3::new(-0.3 * rig.arm_length(), 0.05, -1.25 * rig.anatomy.trunk_radius - 0.04);
+    let slung = Isometry::from_parts(place.into(), Quat::face_towards(&Vec3::new(0.55, -0.8, 0.0), &Vec3::x()));
+    posed.frame(hand).inv_mul(&mix_frames(&held(posed), &(rig.collar(posed) * slung), stowed))
 }
 
 /// One that takes both hands is carried across the chest, unless a clip or an aim says where it goes.

@@ -5,16 +5,17 @@ use super::{
     layers::add_layers, lean::ProceduralLean, leg_inertia::LegInertia, reaction::Reaction, smoothing::Smoothing,
 };
 use crate::{
-    math::{Isometry, forward, progress, smooth_progress, standing, turn_between, turned},
+    math::{Isometry, Quat, forward, progress, smooth_progress, standing, turn_between, turned},
     sim::{
         character::{Event, Pawn},
-        clips::{Clip, Gaits, Heading, LONGEST_CLIP, Performance, Posed, Rig, Stride},
+        clips::{Heading, LONGEST_CLIP, Performance, Posed, Rig, Stride},
         collision::Solids,
         motor::Body,
         moves::framework::{Moves, World},
     },
 };
 use serde::{Deserialize, Serialize};
+use std::f32::consts::FRAC_PI_2;
 
 /// The greatest acceleration of the head on its way with the stride, in metres a second squared.
 const HEAD_ACCELERATION: f32 = 170.0;
@@ -23,8 +24,6 @@ const FORESIGHT: f32 = 0.04;
 
 /// A clip that goes back by more than this many seconds in one update has been started again.
 const REWIND: f32 = 0.1;
-/// Two of a kind are up to this many seconds apart in a clip that they stand in.
-const IDLE_SPREAD: f32 = 20.0;
 /// A body that is revived further than this many metres from where it lay is not seen to go there.
 const FURTHEST_BLEND: f32 = 2.0;
 
@@ -82,6 +81,11 @@ impl Poser {
         let (Some(rig), solids) = (world.rig, world.around.solids) else { return };
         let doing = moves.performance(pawn);
         self.enter((rig, stride, &pawn.body), world, doing, dt);
+        if rig.is_creature() {
+            self.play((rig, stride, &pawn.body), solids, doing);
+            self.finish_creature(rig, stride, pawn, dt);
+            return moves.pose_action(pawn, world, &mut self.posed);
+        }
         match (self.state == Some(PoseState::Limp)).then(|| self.falling.get_or_insert_default()) {
             Some(falling) => {
                 falling.lie(
@@ -109,7 +113,7 @@ impl Poser {
         for (side, (leg, step)) in self.legs.iter_mut().zip(&stride.steps).enumerate() {
             leg.apply((rig, side), stride.is_grounded() && step.is_planted(), solids, &mut self.posed, dt);
         }
-        if !rig.props.is_empty() {
+        if !rig.props.is_empty() || pawn.weapon().is_some() {
             self.holding.apply(rig, moves, pawn, &mut self.posed, dt);
         }
     }
@@ -131,14 +135,28 @@ impl Poser {
             Performance::Loop(clip, time) => clip.pose(time.rem_euclid(clip.length), pose),
             Performance::Dead | Performance::Limp => rig.death.pose(time, pose),
             Performance::Grounded(stance) => {
-                self.stride(&rig.gaits, stride, stance.unwrap_or(&rig.idle));
+                stride.pose(&rig.gaits, stance.unwrap_or(&rig.idle), pose);
                 self.add_landing(rig, stride);
             }
-            Performance::Postured(posture) => self.stride(&posture.gaits, stride, &posture.idle),
+            Performance::Postured(posture) => stride.pose(&posture.gaits, &posture.idle, pose),
             Performance::Airborne if self.state == Some(PoseState::Rising) => rig.jump.pose(time, pose),
             Performance::Airborne => rig.fall.pose(time % rig.fall.length, pose),
         }
         self.posed.locate(&rig.skeleton, &standing(body.position, body.yaw));
+    }
+
+    /// A creature's clips are only layered and blended. It rocks when it is hit, and with no clip to die in it keels over.
+    fn finish_creature(&mut self, rig: &Rig, stride: &Stride, pawn: &Pawn, dt: f32) {
+        const KEELING: f32 = 0.5;
+        let (body, frame) = (&pawn.body, standing(pawn.body.position, pawn.body.yaw));
+        add_layers(rig, pawn, (self.clock + stride.head_start(), false), &frame, &mut self.posed);
+        self.blend.apply(rig, &mut self.posed.pose, dt);
+        self.blend.remember(&self.posed.pose, dt);
+        self.posed.locate(&rig.skeleton, &frame);
+        let has_no_death = !pawn.is_alive() && rig.death.name.is_empty();
+        let keeled =
+            forward(body.yaw) * FRAC_PI_2 * smooth_progress(0.0, KEELING, self.state_time) * f32::from(has_no_death);
+        self.posed.swing(&rig.skeleton, rig.hips, body.position, Quat::new(keeled + self.reaction.rocking(dt)));
     }
 
     /// Adds the layers, the lean and the blend, and sets the feet down.
@@ -152,7 +170,13 @@ impl Poser {
             let speed = self.smoothing.follow_clip(rig, &frame, &self.posed, dt);
             self.blend.hurry(2.5 * dt * progress(3.0, 8.0, speed) * (1.0 - progress(1.0, 2.0, stride.pace)));
         }
-        add_layers(rig, pawn, (self.clock + phase_of(stride), is_free && !is_in_transition), &frame, &mut self.posed);
+        add_layers(
+            rig,
+            pawn,
+            (self.clock + stride.head_start(), is_free && !is_in_transition),
+            &frame,
+            &mut self.posed,
+        );
         self.lean.lean(who, solids, interest(pawn, world).filter(|_| !is_in_transition), is_free, &mut self.posed, dt);
         let is_blending = self.blend.apply(rig, &mut self.posed.pose, dt);
         self.may_lean_out = self.may_lean_out && is_blending
@@ -185,6 +209,11 @@ impl Poser {
         }
         self.unhandled_head.show(self.posed.position(rig.head), dt);
         self.descent = -body.velocity.y;
+    }
+
+    /// The frame of the weapon prefab that it holds, as seen from the bone of its right hand.
+    pub fn weapon_in_hand(&self) -> Isometry {
+        self.holding.weapon
     }
 
     pub fn forget_blend(&mut self) {
@@ -286,7 +315,7 @@ impl Poser {
         let is_far = |hips: &Isometry| {
             (hips.translation.vector - rig.skeleton.rest.0[rig.hips].translation.vector).norm() > FURTHEST_BLEND
         };
-        if state == PoseState::Limp {
+        if state == PoseState::Limp && !rig.is_creature() {
             let falling = self.falling.get_or_insert_default();
             falling.go_limp(rig, world.around, body, &self.blend, self.reaction.blow.is_some());
             falling.ragdoll.iter().for_each(|_| self.blend.skip());
@@ -298,31 +327,10 @@ impl Poser {
         }
     }
 
-    fn stride(&mut self, gaits: &Gaits, stride: &Stride, stance: &Clip) {
-        let (mix, pose) = (gaits.at(stride.heading, stride.pace), &mut self.posed.pose);
-        let time = (self.state_time + phase_of(stride)) % stance.length;
-        let moving = progress(0.02, mix.walk.speed().max(0.1), stride.pace).sqrt();
-        if moving > 0.0 {
-            let [slower, faster] = mix.gaits;
-            // Most keep to the speed of one gait, which then needs no other.
-            let (first, share) = if mix.share > 0.995 { (faster, 0.0) } else { (slower, mix.share) };
-            first.clip.pose(first.time(stride.phase), pose);
-            faster.clip.blend_into(faster.time(stride.phase), share, pose);
-            stance.blend_into(time, 1.0 - moving, pose);
-        } else {
-            stance.pose(time, pose);
-        }
-    }
-
     /// A runner takes a landing in stride.
     fn add_landing(&mut self, rig: &Rig, stride: &Stride) {
         let settling = 1.0 - smooth_progress(0.6 * rig.land.length, rig.land.length, self.state_time);
         let weight = self.impact * settling * (1.0 - 0.8 * progress(0.5, 3.2, stride.pace));
         rig.land.blend_into(self.state_time, weight, &mut self.posed.pose);
     }
-}
-
-/// The seconds by which it is ahead in a clip that loops.
-fn phase_of(stride: &Stride) -> f32 {
-    (stride.temperament * IDLE_SPREAD / 2.0).rem_euclid(IDLE_SPREAD)
 }

@@ -27,13 +27,13 @@ const ANSWERS: [(f32, [f32; 4]); 4] = [
 pub(super) struct Reaction {
     /// One that it has yet to answer.
     pub blow: Option<Blow>,
-    impact: Option<Impact>,
+    impact: Option<Jolt>,
     /// Seconds into the flinch clip, and how much of that shows.
     flinch: Option<(f32, f32)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Impact {
+struct Jolt {
     age: f32,
     /// As long as the blow is strong.
     push: Vec3,
@@ -57,8 +57,8 @@ impl Reaction {
             rig.flinch.add_to(time, share * own, rig.spine..rig.skeleton.bones[rig.spine].end, &mut posed.pose);
             posed.locate(&rig.skeleton, &standing(body.position, body.yaw));
         }
-        self.impact = self.impact.map(|own| Impact { age: own.age + dt, ..own }).filter(|own| own.age < LENGTH);
-        let Some(Impact { age, push, answer: [head, back, hips, sink], twist }) = self.impact else { return };
+        self.impact = self.impact.map(|own| Jolt { age: own.age + dt, ..own }).filter(|own| own.age < LENGTH);
+        let Some(Jolt { age, push, answer: [head, back, hips, sink], twist }) = self.impact else { return };
         // The head and the arms come after the trunk.
         let [now, late] = [age, age - 0.03].map(|age| share * pulse(age.max(0.0), PEAK).powi(2));
         let (axis, leg) = (UP.cross(&push), rig.soles[0].leg_length);
@@ -68,6 +68,14 @@ impl Reaction {
         for (arm, trail) in rig.arms.into_iter().zip([0.08, 0.3]) {
             posed.turn(&rig.skeleton, arm.upper, Quat::new(axis * trail * late));
         }
+    }
+
+    /// The rotation with which a creature's whole body goes with a blow, as an axis that is as long as the angle.
+    pub fn rocking(&mut self, dt: f32) -> Vec3 {
+        const ROCK: f32 = 0.3;
+        let new = self.blow.take().map(|blow| Jolt { age: 0.0, push: blow.direction, answer: [0.0; 4], twist: 0.0 });
+        self.impact = new.or(self.impact).map(|own| Jolt { age: own.age + dt, ..own }).filter(|own| own.age < LENGTH);
+        self.impact.map_or(Vec3::zeros(), |own| UP.cross(&own.push) * ROCK * pulse(own.age, PEAK))
     }
 
     fn take(&mut self, rig: &Rig, body: &Body, blow: &Blow, posed: &Posed) {
@@ -81,7 +89,6 @@ impl Reaction {
         // The clip is of a blow to the chest from the front, and stands in for as much as this is one.
         let likeness = (-blow.direction.dot(&forward(body.yaw))).max(0.0) * progress(0.3, 0.7, height);
         self.flinch.iter_mut().for_each(|(_, share)| *share = 0.6 * likeness);
-        self.impact =
-            Some(Impact { age: 0.0, push: blow.direction * strength * (1.0 - 0.4 * likeness), answer, twist });
+        self.impact = Some(Jolt { age: 0.0, push: blow.direction * strength * (1.0 - 0.4 * likeness), answer, twist });
     }
 }

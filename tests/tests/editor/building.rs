@@ -5,9 +5,13 @@ use fyrox::gui::{message::KeyCode, numeric::NumericUpDownMessage};
 use fyroxed_base::{command::Command, message::Message, scene::commands::graph::DeleteSubGraphCommand};
 use std::path::Path;
 use traceur::{AtRest, Enemy, Finish, Motor, Shuttle, SignalKind, Trigger, internal::PlayStart, math::Vec3};
-use traceur_authoring::{check::check, measure::Bounds, scenario::Scenario};
+use traceur_authoring::{
+    check::check,
+    measure::Bounds,
+    scenario::{Looks, Playthrough, Scenario},
+};
 use traceur_tests::{
-    Level,
+    Level, Run,
     pieces::{Site, corridor},
 };
 
@@ -229,6 +233,44 @@ fn every_enemy_of_a_kind_follows_its_prefab_once_that_is_tuned() {
     driver.until(move |editor| *scene(editor).graph[node].try_get_script::<Motor>().unwrap().run_speed == 7.25);
     driver.send(move || Message::SetCurrentScene(prefab));
     tune(before);
+}
+
+#[test]
+fn a_tuned_enemy_is_saved_as_a_kind_that_can_be_placed_and_has_no_patrol() {
+    let driver = yard("kinds");
+    driver.place("Wrath", [-3.0, 0.0, 2.0]);
+    driver.click("Lay its patrol");
+    driver.click_at([-6.0, 0.0, 4.0]);
+    driver.press(KeyCode::Escape);
+    let node = driver.node("Wrath");
+    driver.act(move |editor| *scene(editor).graph[node].try_get_script_mut::<Motor>().unwrap().run_speed = 6.5);
+    driver.select(node);
+    driver.click("Save as a new kind, \"wrath_2\"");
+    driver.place("wrath_2", [2.0, 0.0, 2.0]);
+    let placed = driver.selection()[0];
+    let (speed, enemy) = driver.ask(move |editor| {
+        let node = &scene(editor).graph[placed];
+        (*node.try_get_script::<Motor>().unwrap().run_speed, node.try_get_script::<Enemy>().unwrap().clone())
+    });
+    assert!(placed != node && enemy.patrol_points.is_empty());
+    assert_eq!((speed, enemy.kind.as_str(), *enemy.at_rest), (6.5, "wrath_2", AtRest::KeepPost));
+    let level = Level::yard(6.0).enemy("wrath_2", [0.0, 0.0, 4.0]).its("yaw", 180).set("seconds", 5);
+    let scenario = Scenario::parse(&level.0.to_string(), Path::new("data/scenarios/kind.json")).unwrap();
+    let run = Run::of(&mut Playthrough::start(scenario, Looks::Unseen).unwrap(), |_| {});
+    assert!(run.last().health < 100);
+}
+
+#[test]
+fn the_enemies_tab_draws_a_gunners_ranges_and_its_cover_behind_the_deck() {
+    let driver = yard("cover");
+    driver.place("Gunner", [4.0, 0.0, 9.0]);
+    driver.click("Enemies tab");
+    driver.wait_for("Gunner reaches");
+    let labels = driver.sketch().labels;
+    let place_of = |words: &str| labels.iter().find(|label| label.1 == words).expect(words).0;
+    ["Sees 20.0 m", "Keeps off 6.0 m", "Closes to 12.0 m"].into_iter().for_each(|words| _ = place_of(words));
+    let cover = place_of("Nearest cover");
+    assert!(cover.x > 6.0 && cover.z > 8.0, "{cover}");
 }
 
 #[test]

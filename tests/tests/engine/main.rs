@@ -1,14 +1,17 @@
 //! Tests on the real engine, without a window.
 
 mod animation;
+mod arms;
 mod baking;
 mod beside_the_engine;
+mod bot;
 mod builds;
 mod camera;
 mod checking;
 mod clip_files;
 mod combat;
 mod command;
+mod creatures;
 mod crowd_rules;
 mod damage;
 mod effects;
@@ -21,6 +24,7 @@ mod feet;
 mod fights;
 mod fixtures;
 mod flow;
+mod foes;
 mod formats;
 mod game_code;
 mod gamepad;
@@ -78,3 +82,4 @@ mod untidy;
 mod upper_body;
 mod vaults;
 mod weapons;
+mod yards;

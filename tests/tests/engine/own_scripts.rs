@@ -15,9 +15,18 @@ fn example(name: &str, folder: &Path, arguments: &[&str]) -> (bool, String) {
 
 #[test]
 fn the_examples_hold_what_they_assert() {
-    for name in
-        ["ally", "coward", "dash", "direction", "launch_pad", "pickup", "rollback", "save_and_load", "state_machine"]
-    {
+    for name in [
+        "ally",
+        "armour",
+        "coward",
+        "dash",
+        "direction",
+        "launch_pad",
+        "pickup",
+        "rollback",
+        "save_and_load",
+        "state_machine",
+    ] {
         let (passes, output) = example(name, &project_root(), &[]);
         assert!(passes && !output.is_empty(), "{name}: {output}");
     }

@@ -7,7 +7,7 @@ use traceur_authoring::import::{self, Request, Role};
 
 #[derive(Args)]
 pub struct Import {
-    /// A glTF, GLB, VRM or FBX file of a humanoid
+    /// A glTF, GLB, VRM or FBX file of a humanoid, or of a creature
     model: PathBuf,
     /// Files of clips for it (glTF, FBX or BVH), folders of them, and perhaps a picture to be its skin
     clip_files: Vec<PathBuf>,
@@ -28,6 +28,11 @@ enum Kind {
     Wanderer,
     Jumper,
     Wrath,
+    Gunner,
+    Guard,
+    Warlord,
+    /// An enemy that is no humanoid, and has an idle, a gait and an attack among its own clips
+    Creature,
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -35,7 +40,9 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn import(root: &Path, arguments: Import) -> Result<(), Failure> {
-    let role = arguments.role.map(|kind| [Role::Player, Role::Wanderer, Role::Jumper, Role::Wrath][kind as usize]);
+    use Role::*;
+    let role =
+        arguments.role.map(|kind| [Player, Wanderer, Jumper, Wrath, Gunner, Guard, Warlord, Creature][kind as usize]);
     let request = Request {
         model: arguments.model,
         extras: arguments.clip_files,

@@ -1,4 +1,4 @@
-//! Small rigid models: the sword, the gun, first-person hands, and what a shot leaves.
+//! Small rigid models: weapons, first-person hands, and what a shot leaves.
 
 use crate::{Outcome, glb::Glb, mannequin::body::FINISHES, shape::Shape, workshop::Workshop};
 use fyrox::{
@@ -25,6 +25,10 @@ const IRON: [u8; 3] = [34, 36, 44];
 /// How far the gun's sights are above the middle of its grip, and where its muzzle is.
 pub const SIGHT_HEIGHT: f32 = 0.098;
 pub const MUZZLE: Vec3 = Vec3::new(0.0, 0.066, 0.2);
+
+/// Where the left hand holds a rifle or a crossbow.
+pub const FORE_GRIP: Vec3 = Vec3::new(0.0, 0.02, 0.21);
+const WOOD: [u8; 3] = [122, 82, 48];
 
 /// Writes a prop as a model, and adds an instance of that below a node.
 pub fn add(
@@ -93,6 +97,72 @@ pub fn gun() -> Prop {
             ([0.0, 0.08, 0.165], [0.0, SIGHT_HEIGHT, 0.165], [[0.003, 0.005], [0.003, 0.004]], 4.0),
             ([0.0, 0.064, 0.06], [0.0, 0.064, 0.15], [[0.0185, 0.005], [0.018, 0.005]], 5.0),
         ]), ACCENT),
+    ]
+}
+
+/// Like the gun, these two point along +Z from the middle of the grip.
+#[rustfmt::skip]
+pub fn rifle() -> Prop {
+    vec![
+        (rods(&[
+            ([0.0, 0.066, -0.1], [0.0, 0.066, 0.36], [[0.024, 0.036], [0.022, 0.03]], 5.0),
+            ([0.0, 0.04, -0.26], [0.0, 0.066, -0.1], [[0.018, 0.058], [0.016, 0.026]], 4.0),
+            ([0.0, -0.065, -0.022], [0.0, 0.05, 0.004], [[0.016, 0.025], [0.015, 0.023]], 3.5),
+            ([0.0, -0.09, 0.125], [0.0, 0.05, 0.1], [[0.013, 0.03], [0.013, 0.03]], 5.0),
+            ([0.0, 0.07, 0.36], [0.0, 0.07, 0.6], [[0.012, 0.012], [0.012, 0.012]], 2.0),
+            ([0.0, 0.124, -0.02], [0.0, 0.124, 0.14], [[0.018, 0.018], [0.021, 0.021]], 2.0),
+        ]), IRON),
+        (rods(&[([0.0, 0.062, 0.17], [0.0, 0.062, 0.34], [[0.027, 0.026], [0.026, 0.024]], 4.0)]), ACCENT),
+    ]
+}
+
+#[rustfmt::skip]
+pub fn crossbow() -> Prop {
+    let limb = |side: f32| ([0.0, 0.07, 0.42], [0.3 * side, 0.07, 0.32], [[0.018, 0.012], [0.008, 0.008]], 3.0);
+    let string = |side: f32| ([0.3 * side, 0.07, 0.32], [0.0, 0.084, 0.08], [[0.003; 2]; 2], 2.0);
+    vec![
+        (rods(&[
+            ([0.0, 0.05, -0.24], [0.0, 0.06, 0.46], [[0.02, 0.04], [0.018, 0.02]], 4.0),
+            ([0.0, -0.065, -0.022], [0.0, 0.05, 0.004], [[0.016, 0.025], [0.015, 0.023]], 3.5),
+        ]), WOOD),
+        (rods(&[limb(1.0), limb(-1.0), string(1.0), string(-1.0)]), STEEL),
+    ]
+}
+
+/// Its point is at the origin.
+#[rustfmt::skip]
+pub fn bolt() -> Prop {
+    vec![
+        (rods(&[([0.0, 0.0, -0.5], [0.0, 0.0, -0.06], [[0.009; 2]; 2], 2.0)]), WOOD),
+        (rods(&[([0.0, 0.0, -0.08], [0.0; 3], [[0.022; 2], [0.002; 2]], 1.3)]), STEEL),
+        (rods(&[([0.0, 0.0, -0.5], [0.0, 0.0, -0.36], [[0.04; 2], [0.008; 2]], 0.6)]), ACCENT),
+    ]
+}
+
+/// Like the sword, these two lie along +Z from the middle of the hilt.
+#[rustfmt::skip]
+pub fn sabre() -> Prop {
+    vec![
+        (rods(&[
+            ([0.0, 0.0, 0.08], [0.0, 0.012, 0.7], [[0.008, 0.026], [0.007, 0.03]], 1.3),
+            ([0.0, 0.012, 0.69], [0.0, 0.04, 0.9], [[0.007, 0.03], [0.002, 0.003]], 1.3),
+        ]), [214, 222, 232]),
+        (rods(&[
+            ([0.0, 0.0, -0.1], [0.0, 0.0, 0.08], [[0.016; 2]; 2], 2.0),
+            ([0.0, 0.0, 0.07], [0.0, 0.0, 0.09], [[0.035, 0.06], [0.035, 0.06]], 2.0),
+        ]), IRON),
+    ]
+}
+
+/// The band round its head is first, so that it can glow.
+#[rustfmt::skip]
+pub fn maul() -> Prop {
+    vec![
+        (rods(&[([0.0, -0.05, 0.88], [0.0, 0.05, 0.88], [[0.112; 2]; 2], 4.0)]), [255, 140, 30]),
+        (rods(&[
+            ([0.0, 0.0, -0.18], [0.0, 0.0, 0.9], [[0.02; 2], [0.024; 2]], 2.0),
+            ([0.0, -0.2, 0.88], [0.0, 0.2, 0.88], [[0.1; 2]; 2], 4.0),
+        ]), IRON),
     ]
 }
 

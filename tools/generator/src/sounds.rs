@@ -11,7 +11,7 @@ use std::{
     f32::consts::{PI, TAU},
     io::Cursor,
 };
-use traceur::Sounds;
+use traceur::{Sounds, scene::SurfaceSounds};
 
 const VARIANTS: u64 = 3;
 const PEAK: f32 = 0.9;
@@ -28,7 +28,7 @@ enum Source {
 type Layer = (Source, f32, [f32; 2], [f32; 3]);
 
 #[rustfmt::skip]
-const RECIPES: [(&str, &[Layer]); 10] = {
+const RECIPES: [(&str, &[Layer]); 21] = {
     use Source::{Noise, Tone};
     [
         // The heel, and then the sole's scuff.
@@ -56,6 +56,28 @@ const RECIPES: [(&str, &[Layer]); 10] = {
             (Tone, 0.25, [1130.0, 1110.0], [0.0, 0.001, 0.14]), (Tone, 0.3, [170.0, 110.0], [0.05, 0.002, 0.07])]),
         // A palm drags over stone, and stops.
         ("shimmy", &[(Noise(1.6), 0.7, [3400.0, 1900.0], [0.0, 0.07, 0.14]), (Noise(1.1), 0.8, [1500.0, 700.0], [0.13, 0.002, 0.06])]),
+        // A dull knock on a guard, and the bright ring of a parry.
+        ("block", &[(Tone, 0.9, [260.0, 120.0], [0.0, 0.001, 0.12]), (Noise(1.2), 0.9, [1700.0, 600.0], [0.0, 0.001, 0.07]),
+            (Tone, 0.2, [720.0, 700.0], [0.0, 0.001, 0.16])]),
+        ("parry", &[(Noise(1.0), 0.9, [6000.0, 2500.0], [0.0, 0.0005, 0.05]), (Tone, 0.6, [1480.0, 1470.0], [0.0, 0.001, 0.7]),
+            (Tone, 0.4, [2350.0, 2340.0], [0.0, 0.001, 0.55]), (Tone, 0.25, [3960.0, 3940.0], [0.0, 0.001, 0.35])]),
+        // The catch, the magazine that slides out, and the new one that is slapped home.
+        ("reload", &[(Noise(4.0), 0.8, [3200.0, 2800.0], [0.0, 0.001, 0.04]), (Noise(2.0), 0.35, [1500.0, 2400.0], [0.1, 0.08, 0.08]),
+            (Noise(3.0), 1.0, [1900.0, 1400.0], [0.62, 0.001, 0.06]), (Tone, 0.4, [330.0, 210.0], [0.62, 0.001, 0.07])]),
+        ("blast", &[(Tone, 1.2, [110.0, 30.0], [0.0, 0.003, 0.7]), (Noise(0.8), 1.2, [900.0, 90.0], [0.0, 0.002, 0.8]),
+            (Noise(1.0), 0.3, [3500.0, 1200.0], [0.0, 0.001, 0.2])]),
+        // A crack, and the chips that fall.
+        ("impact", &[(Noise(1.0), 1.0, [4200.0, 1500.0], [0.0, 0.0005, 0.06]), (Noise(2.5), 0.15, [5200.0, 3600.0], [0.04, 0.02, 0.2])]),
+        ("footstep_wood", &[(Tone, 0.9, [210.0, 150.0], [0.0, 0.002, 0.14]), (Tone, 0.35, [430.0, 400.0], [0.0, 0.001, 0.09]),
+            (Noise(1.5), 0.5, [1100.0, 600.0], [0.0, 0.001, 0.05])]),
+        ("impact_wood", &[(Tone, 0.8, [520.0, 300.0], [0.0, 0.001, 0.1]), (Noise(1.5), 1.0, [1900.0, 800.0], [0.0, 0.0005, 0.07])]),
+        ("footstep_metal", &[(Noise(1.2), 0.6, [2400.0, 1200.0], [0.0, 0.001, 0.04]), (Tone, 0.5, [310.0, 305.0], [0.0, 0.001, 0.3]),
+            (Tone, 0.3, [860.0, 850.0], [0.0, 0.001, 0.25]), (Tone, 0.18, [1690.0, 1680.0], [0.0, 0.001, 0.2])]),
+        // A ping, and the whine of a ricochet.
+        ("impact_metal", &[(Noise(1.0), 0.7, [6200.0, 3000.0], [0.0, 0.0005, 0.03]), (Tone, 0.5, [2700.0, 2680.0], [0.0, 0.001, 0.3]),
+            (Tone, 0.25, [3900.0, 1700.0], [0.02, 0.01, 0.4])]),
+        ("footstep_earth", &[(Tone, 0.6, [95.0, 55.0], [0.0, 0.006, 0.1]), (Noise(0.8), 0.7, [2600.0, 1400.0], [0.0, 0.025, 0.16])]),
+        ("impact_earth", &[(Tone, 0.9, [130.0, 60.0], [0.0, 0.002, 0.12]), (Noise(0.8), 0.5, [1500.0, 500.0], [0.0, 0.004, 0.2])]),
     ]
 };
 
@@ -87,13 +109,53 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
 /// The script that plays them all.
 pub fn script(workshop: &Workshop) -> Outcome<Sounds> {
     let mut script = Sounds::default();
-    let Sounds { footsteps, hand_plants, landings, slides, swings, hits, shots, summons, rungs, shimmies, .. } =
-        &mut script;
-    for (list, (name, _)) in [footsteps, hand_plants, landings, slides, swings, hits, shots, summons, rungs, shimmies]
-        .into_iter()
-        .zip(RECIPES)
-    {
-        **list = (0..VARIANTS).map(|variant| workshop.load(path(name, variant)).map(Some)).collect::<Outcome<_>>()?;
+    let variants = |name: &str| {
+        (0..VARIANTS).map(|variant| workshop.load(path(name, variant)).map(Some)).collect::<Outcome<Vec<_>>>()
+    };
+    let Sounds {
+        footsteps,
+        hand_plants,
+        landings,
+        slides,
+        swings,
+        hits,
+        shots,
+        summons,
+        rungs,
+        shimmies,
+        blocks,
+        parries,
+        reloads,
+        blasts,
+        impacts,
+        ..
+    } = &mut script;
+    let lists = [
+        footsteps,
+        hand_plants,
+        landings,
+        slides,
+        swings,
+        hits,
+        shots,
+        summons,
+        rungs,
+        shimmies,
+        blocks,
+        parries,
+        reloads,
+        blasts,
+        impacts,
+    ];
+    for (list, (name, _)) in lists.into_iter().zip(RECIPES) {
+        **list = variants(name)?;
+    }
+    for name in ["wood", "metal", "earth"] {
+        let mut surface = SurfaceSounds::default();
+        (*surface.footsteps, *surface.impacts) =
+            (variants(&format!("footstep_{name}"))?, variants(&format!("impact_{name}"))?);
+        *surface.name = name.to_owned();
+        script.surfaces.push(surface);
     }
     Ok(script)
 }

@@ -6,7 +6,7 @@ use super::{
     bone_mapping,
     bones::{Bones, frame_and_scale},
     clip_files::animations,
-    names,
+    creature_shape, names,
     parts::{self, CHEST, COUNT, FOOT, FOREARM, HAND, HEAD, HIPS, Parts, SHIN, THIGH, UPPER_ARM},
     rest_pose,
     stance::close_legs,
@@ -57,6 +57,21 @@ impl Armature {
         armature.stood_up(file, height)
     }
 
+    /// One that is no humanoid. Of the parts it has only hips and a head.
+    pub fn of_creature(
+        graph: &Graph,
+        file: &Path,
+        height: f32,
+        chosen: &[(usize, String)],
+    ) -> Result<Self, ImportError> {
+        let bones = read_bones(graph, file)?;
+        let (parts, mount) = creature_shape::measure(&bones, file, height, chosen)?;
+        let (joined, fingers, added) = (bones.tree.clone(), Default::default(), Default::default());
+        let mut armature = Self { joined, bones, parts, added, fingers, mount, rest: Vec::new() };
+        armature.rest = armature.mounted(armature.bones.locals.iter().copied());
+        Ok(armature)
+    }
+
     /// The body that a file of clips was made for. With no skin, nothing in the file need hold its rest pose.
     pub fn of_clips(graph: &Graph, file: &Path) -> Result<Self, ImportError> {
         let mut armature = Self::as_it_lies(graph, file, &[])?;
@@ -70,11 +85,7 @@ impl Armature {
     }
 
     fn as_it_lies(graph: &Graph, file: &Path, chosen: &[(usize, String)]) -> Result<Self, ImportError> {
-        if graph.node_count() > MOST_NODES {
-            let cause = format!("it has {} nodes, and the limit is {MOST_NODES}", graph.node_count());
-            return Err(ImportError::unusable(file, cause));
-        }
-        let mut bones = Bones::read(graph);
+        let mut bones = read_bones(graph, file)?;
         let (parts, added) = find_parts(&mut bones, file, chosen)?;
         let mut joined = join(&bones, &parts, &added);
         added.rehang(&mut joined, &parts);
@@ -251,6 +262,14 @@ impl Armature {
         let mut axes = axes.map(|axis| axis * axis.dot(&rise).signum());
         axes.find(|axis| axis.angle(&rise) < MOST_LEAN).or(rise.try_normalize(1e-9))
     }
+}
+
+fn read_bones(graph: &Graph, file: &Path) -> Result<Bones, ImportError> {
+    if graph.node_count() > MOST_NODES {
+        let cause = format!("it has {} nodes, and the limit is {MOST_NODES}", graph.node_count());
+        return Err(ImportError::unusable(file, cause));
+    }
+    Ok(Bones::read(graph))
 }
 
 fn find_parts(bones: &mut Bones, file: &Path, chosen: &[(usize, String)]) -> Result<(Parts, AddedJoints), ImportError> {

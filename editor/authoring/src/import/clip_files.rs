@@ -8,6 +8,7 @@ use super::{
     retarget::{Motion, Wearer},
 };
 use crate::project::Project;
+use fyrox::core::variable::InheritableVariable;
 use fyrox::scene::{
     animation::{Animation, AnimationPlayer},
     graph::Graph,
@@ -76,7 +77,9 @@ pub fn read_clips(
             format!("its clip {name:?} is {length:.0} s long, and the limit is {LONGEST_CLIP} s; cut it in parts");
         return Err(ImportError::unusable(&file.path, cause));
     }
-    let is_own_skeleton = is_model || Format::of(&file.path) != Some(Format::Bvh) && own.has_legs_of(graph);
+    let is_creature = wearer.rig.is_creature();
+    let is_own_skeleton =
+        is_model || is_creature || Format::of(&file.path) != Some(Format::Bvh) && own.has_legs_of(graph);
     let other = if is_own_skeleton { None } else { Some(Armature::of_clips(graph, &file.path)?) };
     let (source, main) = (other.as_ref().unwrap_or(own), main_take(file, &takes));
     let clips = takes.iter().enumerate().map(|(index, animation)| {
@@ -84,7 +87,9 @@ pub fn read_clips(
         let travel = own_clips::travel(source, &take);
         let mut motion =
             if is_own_skeleton { wearer.adopt(&take, &travel) } else { wearer.retarget(source, &take, &travel, &[]) };
-        wearer.make_stride(&mut motion);
+        if !is_creature {
+            wearer.make_stride(&mut motion);
+        }
         // Only glTF's exporters can be relied on to name a clip.
         let has_name = Format::of(&file.path) == Some(Format::Gltf) && !is_unnamed(animation);
         let is_main = main == Some(index);
@@ -98,8 +103,12 @@ pub fn read_clips(
 }
 
 pub fn fill_slot(animator: &mut Animator, slot: usize, clip: &str) {
+    slots(animator)[slot].set_value_and_mark_modified(clip.to_owned());
+}
+
+pub fn slots(animator: &mut Animator) -> [&mut InheritableVariable<String>; SLOTS.len()] {
     let own = &mut *animator.clips;
-    let slots = [
+    [
         &mut own.idle,
         &mut own.walk,
         &mut own.jog,
@@ -112,8 +121,7 @@ pub fn fill_slot(animator: &mut Animator, slot: usize, clip: &str) {
         &mut own.start,
         &mut own.stop,
         &mut own.pivot,
-    ];
-    slots[slot].set_value_and_mark_modified(clip.to_owned());
+    ]
 }
 
 /// The take that a file stands for: its only one but for poses, or the likeliest in a file that is named after a slot.

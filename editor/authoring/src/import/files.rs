@@ -5,6 +5,7 @@ use super::{
     attachments::MOTION_ROOT,
     clip_files::ClipFile,
     copies::{Copies, files_in, is_image},
+    creature,
     extras::{absolute, extras_of},
     library,
     naming::{choose_name, claim, folder_of},
@@ -186,7 +187,10 @@ pub fn import_with(root: &Path, request: &Request, progress: OnProgress) -> Resu
 /// The scene whose model is to be swapped.
 fn starting_point(project: &Project, root: &Path, prefab: &Path, request: &Request) -> Result<Scene, ImportError> {
     if !root.join(prefab).exists() {
-        return Ok(project.whole_scene(&prefab_path(&request.role.unwrap_or(Role::Player).name()))?);
+        let role = request.role.unwrap_or(Role::Player);
+        let scene =
+            project.whole_scene(&prefab_path(&if role == Role::Creature { Role::Wrath } else { role }.name()))?;
+        return Ok(if role == Role::Creature { creature::prefab(&scene.graph[scene.graph.root()]) } else { scene });
     }
     let scene = project.require_whole(prefab, project.scene_for_model(prefab)?)?;
     let graph = &scene.graph;

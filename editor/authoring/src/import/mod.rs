@@ -1,4 +1,4 @@
-//! Turns any humanoid model into a Traceur character.
+//! Turns any humanoid model, or any creature that has clips of its own, into a Traceur character.
 
 mod added_joints;
 mod armature;
@@ -7,6 +7,8 @@ mod bone_mapping;
 mod bones;
 mod clip_files;
 mod copies;
+mod creature;
+mod creature_shape;
 mod extras;
 mod files;
 mod library;
@@ -40,9 +42,11 @@ pub enum ImportError {
     Load(#[from] LoadError),
     #[error(transparent)]
     Save(#[from] SaveError),
-    #[error("{file} is not a humanoid that Traceur knows: no bone was found for {}. Name them with --bone PART=BONE", parts.join(", "))]
+    #[error("{file} is not a humanoid that Traceur knows: no bone was found for {}. Name them with --bone PART=BONE, or import an animal with --as creature", parts.join(", "))]
     MissingBones { file: String, parts: Vec<String> },
-    #[error("{file} is not a humanoid: it has no upright back, since its spine is at {degrees:.0}° to its legs")]
+    #[error(
+        "{file} is not a humanoid: it has no upright back, since its spine is at {degrees:.0}° to its legs. Import an animal with --as creature"
+    )]
     NotUpright { file: String, degrees: f32 },
     #[error("{file} cannot be used: {cause}")]
     Unusable { file: String, cause: String },

@@ -7,7 +7,7 @@ use super::{
     attachments::{Attachments, MOTION_ROOT, TIP, spans_of},
     bones::{frame_and_scale, nodes_below},
     clip_files::{ClipFile, OwnClip, animations, fill_slot, read_clips},
-    parts, props,
+    creature, parts, props,
     retarget::{Motion, Wearer},
 };
 use crate::{project::Project, stage, tracks::AnimationBuilder};
@@ -54,7 +54,9 @@ pub fn swap_model(
 ) -> Result<SwappedModel, ImportError> {
     let model = project.model(file)?;
     let height = scene.graph[body].try_get_script::<Motor>().map_or(1.8, |motor| *motor.height);
-    let armature = Armature::read(&model.data_ref().get_scene().graph, file, height, chosen)?;
+    let is_creature = scene.graph[body].try_get_script::<Animator>().is_some_and(|own| *own.is_creature);
+    let read = if is_creature { Armature::of_creature } else { Armature::read };
+    let armature = read(&model.data_ref().get_scene().graph, file, height, chosen)?;
     let mannequin = project.resource::<Model>(MANNEQUIN)?;
     let source = bound_mannequin(&mannequin.data_ref().get_scene().graph)?;
     let before = Attachments::take_off(&mut scene.graph, body, &source, height);
@@ -69,7 +71,7 @@ pub fn swap_model(
 
     let mannequin = mannequin.data_ref();
     let mut clips: Vec<(String, Motion, Vec<Span>)> = Vec::new();
-    for animation in animations(&mannequin.get_scene().graph) {
+    for animation in animations(&mannequin.get_scene().graph).filter(|_| !is_creature) {
         let (take, spans) = (source.play(&mannequin.get_scene().graph, animation), spans_of(animation));
         let travel: Vec<_> = take
             .frames
@@ -97,6 +99,10 @@ pub fn swap_model(
         }
     }
 
+    if clips.is_empty() {
+        return Err(ImportError::unusable(file, "a creature needs clips of its own; name their files after the model"));
+    }
+    let mut notes = if is_creature { creature::cast(&mut graph[body], &wearer, &mut clips) } else { Vec::new() };
     before.hand_over(graph, &nodes, &armature, &source);
     // The editor shows the nodes as they are, so they hold the first pose of the idle clip.
     let standing = clips.first().map_or(&rig.skeleton.rest, |clip| &clip.1.poses[0]);
@@ -114,7 +120,7 @@ pub fn swap_model(
     props::fit_guns(graph, body, rig.bulk(height));
     graph.update_hierarchical_data_for_descendants(body);
     let file_name = file.file_name().unwrap_or_default().display();
-    let mut notes = Vec::from_iter(omissions(&graph[nodes[0]]).map(|omission| format!("{file_name} {omission}")));
+    notes.extend(omissions(&graph[nodes[0]]).map(|omission| format!("{file_name} {omission}")));
     let added = (0..parts::COUNT)
         .filter(|&part| armature.parts[part].is_some_and(|node| armature.bones.names[node].ends_with(ADDED)));
     let added = Vec::from_iter(added.map(parts::name));

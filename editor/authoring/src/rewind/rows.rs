@@ -76,6 +76,9 @@ impl Row {
             &Mark::Hit { target, damage } => pip(PipKind::Hit, format!("hit {} for {damage}", name_of(target))),
             Mark::Hurt(damage) => pip(PipKind::Hurt, format!("lost {damage} health")),
             Mark::Refused(message) => pip(PipKind::Refused, format!("was refused: {message}")),
+            &Mark::Blocked(source) => pip(PipKind::Hurt, format!("blocked {}", name_of(source))),
+            &Mark::Parried(source) => pip(PipKind::Hit, format!("parried {}", name_of(source))),
+            Mark::Phase(phase) => pip(PipKind::Hurt, format!("began phase {phase}")),
             Mark::Probed(_) => {}
         }
     }

@@ -125,6 +125,8 @@ impl Input {
             || self.look.is_some()
             || self.aim.is_some()
             || self.crouch.is_some()
+            || self.aim_at.is_some()
+            || self.block.is_some()
             || self.face.is_some()
             || self.press.is_some()
             || self.teleport.is_some()
@@ -149,6 +151,8 @@ impl Input {
             self.crouch.is_some(),
             self.face.is_some(),
             self.signal.is_some(),
+            self.aim_at.is_some(),
+            self.block.is_some(),
         ];
         let count = actions.into_iter().filter(|&present| present).count();
         if count != 1 {
@@ -158,6 +162,7 @@ impl Input {
         each(&format!("{field}.move"), &self.movement.unwrap_or_default(), -1000.0, 1000.0)?;
         each(&format!("{field}.look"), &self.look.unwrap_or_default(), -1e5, 1e5)?;
         angle(&format!("{field}.face"), self.face.unwrap_or_default())?;
+        point(&format!("{field}.aim_at"), self.aim_at.unwrap_or_default())?;
         point(&format!("{field}.teleport"), self.teleport.unwrap_or_default())?;
         whole(&format!("{field}.damage.amount"), self.damage.as_ref().map_or(0.0, |injury| injury.amount), 0.0)?;
         whole(&format!("{field}.heal.amount"), self.heal.as_ref().map_or(0.0, |heal| heal.amount), 0.0)?;

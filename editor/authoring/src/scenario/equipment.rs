@@ -7,19 +7,19 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use traceur::{
-    Catch, Character, ClimbOver, Enemy, Hang, Melee, Move, Player, Spawner, Stagger, VaultDown, VaultKind, Vaulter,
-    Weapon, internal::MoveType,
+    Block, Catch, Character, ClimbOver, Enemy, Hang, LockOn, Melee, Move, Player, Spawner, Stagger, VaultDown,
+    VaultKind, Vaulter, Weapon, internal::MoveType,
 };
 
 /// The moves that are chosen by other means than a script of their own.
 const BUILT_IN: [&str; 3] = ["vault", "mantle", "jump"];
 const CAUSE: &str = "the scenario's list of moves";
 
-/// The moves that come with a script. Weapons and reactions are no part of a list of moves.
+/// The moves that come with a script. Weapons, defence and reactions are no part of a list of moves.
 fn scripted() -> impl Iterator<Item = MoveType> {
-    MoveType::all()
-        .into_iter()
-        .filter(|own| ![Vaulter::NAME, Melee::NAME, Weapon::NAME, Stagger::NAME].contains(&own.name))
+    MoveType::all().into_iter().filter(|own| {
+        ![Vaulter::NAME, Melee::NAME, Weapon::NAME, Stagger::NAME, Block::NAME, LockOn::NAME].contains(&own.name)
+    })
 }
 
 pub(super) fn check_moves(scenario: &Scenario) -> Result<(), ScenarioError> {

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use std::collections::HashMap;
 use strum::VariantNames;
 use traceur::{
-    AttackSet, EnemyState, Foot, Outcome, Refusal, SignalKind, VaultKind,
+    AttackSet, DamageKind, EnemyState, Foot, HitZone, Outcome, Refusal, SignalKind, VaultKind,
     math::{Vec3, is_finite},
 };
 
 /// Each event, with the fields that can be asked for.
-const EVENTS: [(&str, &[&str]); 38] = [
+const EVENTS: [(&str, &[&str]); 45] = [
     ("vault_started", &["kind"]),
     ("vault_refused", &["reason", "message"]),
     ("vault_ended", &["outcome"]),
@@ -21,7 +21,7 @@ const EVENTS: [(&str, &[&str]); 38] = [
     ("weapon_summoned", &[]),
     ("attack_started", &["attack", "set"]),
     ("attack_ended", &[]),
-    ("hit", &["target", "damage"]),
+    ("hit", &["target", "damage", "zone"]),
     ("died", &[]),
     ("action_started", &["action"]),
     ("action_ended", &["action", "outcome"]),
@@ -29,7 +29,14 @@ const EVENTS: [(&str, &[&str]); 38] = [
     ("span_began", &["span"]),
     ("span_ended", &["span"]),
     ("state_entered", &["state"]),
-    ("damaged", &["damage", "source"]),
+    ("damaged", &["damage", "source", "kind"]),
+    ("blocked", &["source"]),
+    ("parried", &["source"]),
+    ("block_broken", &["source"]),
+    ("shot_ended", &[]),
+    ("blast", &[]),
+    ("reloading", &[]),
+    ("phase_began", &["phase"]),
     ("healed", &["amount"]),
     ("revived", &[]),
     ("fired", &[]),
@@ -45,7 +52,7 @@ const EVENTS: [(&str, &[&str]); 38] = [
     ("cannot_arrive", &[]),
     ("entered", &["volume"]),
     ("left", &["volume"]),
-    ("footstep", &["foot"]),
+    ("footstep", &["foot", "surface"]),
     ("squeezed", &["by"]),
     ("signal", &["target", "signal"]),
     ("checkpoint_reached", &["piece"]),
@@ -89,7 +96,7 @@ impl Expectation {
                 let found = EVENTS.iter().find(|(name, _)| name == event);
                 let (_, fields) = found.ok_or_else(|| format!(".event: {event:?} is none of {}", known()))?;
                 self.with.iter().try_for_each(|(key, value)| {
-                    let is_number = ["damage", "amount"].contains(&key.as_str());
+                    let is_number = ["damage", "amount", "phase"].contains(&key.as_str());
                     match words(event, key) {
                         _ if !fields.contains(&key.as_str()) => {
                             Err(format!(".with: {event} has no field {key:?} to ask for"))
@@ -168,6 +175,8 @@ fn words(event: &str, field: &str) -> Option<Vec<String>> {
         ("action_ended", "outcome") => Outcome::VARIANTS,
         ("vault_refused", "reason") => Refusal::VARIANTS,
         (_, "outcome") => &trace::VAULT_OUTCOMES,
+        ("damaged", "kind") => DamageKind::VARIANTS,
+        (_, "zone") => HitZone::VARIANTS,
         (_, "kind") => VaultKind::VARIANTS,
         (_, "set") => AttackSet::VARIANTS,
         (_, "state") => EnemyState::VARIANTS,

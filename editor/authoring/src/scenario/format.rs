@@ -235,6 +235,8 @@ pub(super) struct Input {
     pub crouch: Option<bool>,
     pub face: Option<f32>,
     pub signal: Option<SignalTo>,
+    pub aim_at: Option<Vec3>,
+    pub block: Option<bool>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -245,6 +247,8 @@ pub(super) enum Button {
     Fire,
     Attack,
     Dodge,
+    Heavy,
+    Reload,
     /// Any other move, by its name.
     #[serde(untagged)]
     Move(String),

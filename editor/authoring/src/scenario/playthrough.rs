@@ -323,6 +323,14 @@ impl Playthrough {
             heard.unwrap_or_default();
     }
 
+    /// Turns the player's view so that a shot would go to a point.
+    pub fn aim_at(&mut self, point: Vec3) -> Option<()> {
+        let (player, simulation) = (self.player(), Director::simulation(self.graph())?);
+        let look = simulation.aim(player)?.look_at(simulation.status(player)?.position, point);
+        self.script::<Player>(player)?.look_along(look);
+        Some(())
+    }
+
     fn apply(&mut self, input: Input) {
         self.look = input.look.unwrap_or(self.look);
         let press = input.press.as_ref().and_then(|button| match button {
@@ -331,6 +339,8 @@ impl Playthrough {
             Button::Jump => Some(Press::Jump),
             Button::Attack => Some(Press::Attack),
             Button::Dodge => Some(Press::Dodge),
+            Button::Heavy => Some(Press::Heavy),
+            Button::Reload => Some(Press::Reload),
             Button::Move(name) => {
                 self.performers.first()?.moves.iter().copied().find(|own| own == name).map(Press::Move)
             }
@@ -341,11 +351,15 @@ impl Playthrough {
             }
             character.intent.aim = input.aim.unwrap_or(character.intent.aim);
             character.intent.crouch = input.crouch.unwrap_or(character.intent.crouch);
+            character.intent.block = input.block.unwrap_or(character.intent.block);
             press.into_iter().for_each(|press| character.press(press));
             input.face.inspect(|degrees| character.face(degrees.to_radians()));
             if let Some(position) = input.teleport {
                 character.teleport(position);
             }
+        }
+        if let Some(point) = input.aim_at {
+            self.aim_at(point);
         }
         let actor = input.actor().map_or(Handle::NONE, |(_, name)| self.performer(name));
         if let Some(character) = self.script::<Character>(actor) {

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use traceur::{
-    Attack, VaultMove, Wire,
+    Ability, Attack, Phase, VaultMove, Wire,
     clips::AnimationLayer,
     math::Vec3,
     settings::{ChoiceType, number, set_number},
@@ -194,7 +194,7 @@ impl<'a> Configurer<'a> {
     }
 }
 
-fn blank_items() -> [Box<dyn Reflect>; 9] {
+fn blank_items() -> [Box<dyn Reflect>; 12] {
     fn blank<T: Reflect + Default>() -> Box<dyn Reflect> {
         Box::new(T::default())
     }
@@ -206,6 +206,9 @@ fn blank_items() -> [Box<dyn Reflect>; 9] {
         blank::<Handle<Node>>(),
         blank::<Wire>(),
         blank::<Attack>(),
+        blank::<Ability>(),
+        blank::<Phase>(),
+        blank::<Option<ModelResource>>(),
         blank::<VaultMove>(),
         blank::<AnimationLayer>(),
     ]

@@ -17,8 +17,8 @@ use std::{
     io::{self, Write},
 };
 use traceur::{
-    ActionDetails, AttackStart, Blow, Character, EnemyState, EnemyStatus, Event, Foot, LevelEvent, Mode, Outcome,
-    Refused, SignalKind, VaultKind, VaultTargets,
+    ActionDetails, AttackStart, Blow, Character, CharacterEvent, DamageKind, EnemyState, EnemyStatus, Event, Foot,
+    HitZone, LevelEvent, Mode, Outcome, Questions, Refused, SignalKind, VaultKind, VaultTargets,
     internal::{NO_GROUPS, VAULTS, world_frame},
     math::Vec3,
 };
@@ -44,24 +44,77 @@ pub(super) enum Line<'a> {
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(super) enum EventFields<'a> {
-    VaultStarted { kind: VaultKind, targets: VaultTargets },
-    VaultRefused { reason: &'a str, message: &'a str },
-    VaultEnded { outcome: &'a str },
+    VaultStarted {
+        kind: VaultKind,
+        targets: VaultTargets,
+    },
+    VaultRefused {
+        reason: &'a str,
+        message: &'a str,
+    },
+    VaultEnded {
+        outcome: &'a str,
+    },
     JumpStarted,
     JumpLanded,
     WeaponSummoned,
     AttackStarted(&'a AttackStart),
     AttackEnded,
-    Hit { target: &'a str, damage: u32 },
+    Hit {
+        target: &'a str,
+        damage: u32,
+        zone: HitZone,
+    },
     Died,
-    ActionStarted { action: &'a str },
-    ActionEnded { action: &'a str, outcome: Outcome },
-    ActionRefused { action: &'a str, reason: &'a str, message: &'a str },
-    SpanBegan { span: &'a str },
-    SpanEnded { span: &'a str },
-    StateEntered { state: EnemyState },
-    Damaged { damage: u32, source: Option<&'a str> },
-    Healed { amount: u32 },
+    ActionStarted {
+        action: &'a str,
+    },
+    ActionEnded {
+        action: &'a str,
+        outcome: Outcome,
+    },
+    ActionRefused {
+        action: &'a str,
+        reason: &'a str,
+        message: &'a str,
+    },
+    SpanBegan {
+        span: &'a str,
+    },
+    SpanEnded {
+        span: &'a str,
+    },
+    StateEntered {
+        state: EnemyState,
+    },
+    Damaged {
+        damage: u32,
+        source: Option<&'a str>,
+        kind: DamageKind,
+    },
+    Blocked {
+        source: Option<&'a str>,
+    },
+    Parried {
+        source: Option<&'a str>,
+    },
+    BlockBroken {
+        source: Option<&'a str>,
+    },
+    ShotEnded {
+        point: Vec3,
+    },
+    Blast {
+        point: Vec3,
+        radius: f32,
+    },
+    Reloading,
+    PhaseBegan {
+        phase: u32,
+    },
+    Healed {
+        amount: u32,
+    },
     Revived,
     Handhold,
     Fired,
@@ -70,19 +123,51 @@ pub(super) enum EventFields<'a> {
     Ordered,
     Arrived,
     CannotArrive,
-    Entered { volume: &'a str },
-    Left { volume: &'a str },
-    Footstep { foot: Foot },
-    Squeezed { by: &'a str },
-    Struck { point: Vec3, direction: Vec3, force: f32 },
-    Landed { speed: f32 },
-    MadeNoise { radius: f32 },
-    CalledOut { about: Option<&'a str> },
-    Heard { about: Option<&'a str>, place: Vec3 },
-    Signal { target: &'a str, signal: SignalKind },
-    CheckpointReached { piece: &'a str },
-    Returned { piece: &'a str },
-    Finished { piece: &'a str },
+    Entered {
+        volume: &'a str,
+    },
+    Left {
+        volume: &'a str,
+    },
+    Footstep {
+        foot: Foot,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        surface: Option<&'a str>,
+    },
+    Squeezed {
+        by: &'a str,
+    },
+    Struck {
+        point: Vec3,
+        direction: Vec3,
+        force: f32,
+    },
+    Landed {
+        speed: f32,
+    },
+    MadeNoise {
+        radius: f32,
+    },
+    CalledOut {
+        about: Option<&'a str>,
+    },
+    Heard {
+        about: Option<&'a str>,
+        place: Vec3,
+    },
+    Signal {
+        target: &'a str,
+        signal: SignalKind,
+    },
+    CheckpointReached {
+        piece: &'a str,
+    },
+    Returned {
+        piece: &'a str,
+    },
+    Finished {
+        piece: &'a str,
+    },
 }
 
 #[derive(Serialize)]
@@ -142,7 +227,7 @@ fn time_of(simulation: &Playthrough) -> f64 {
 pub(super) fn events(simulation: &Playthrough) -> impl Iterator<Item = Line<'_>> {
     let of_characters = simulation.events.iter().flat_map(move |heard| {
         let performer = simulation.performers.iter().find(|performer| performer.node == heard.character);
-        let own = event_fields(&heard.event, simulation);
+        let own = event_fields(heard, simulation);
         let events = [end_of_action(&heard.event), own, start_of_action(&heard.event)].into_iter().flatten();
         events.filter_map(move |event| Some(Line::Event { t: time_of(simulation), actor: &performer?.name, event }))
     });
@@ -187,14 +272,17 @@ fn end_of_action(event: &Event) -> Option<EventFields<'_>> {
     }
 }
 
-fn event_fields<'a>(event: &'a Event, simulation: &'a Playthrough) -> Option<EventFields<'a>> {
+fn event_fields<'a>(
+    CharacterEvent { character, event, .. }: &'a CharacterEvent,
+    simulation: &'a Playthrough,
+) -> Option<EventFields<'a>> {
     let actor = |node| {
         simulation.performers.iter().find(|performer| performer.node == node).map(|performer| performer.name.as_str())
     };
     Some(match event {
         Event::VaultRefused { reason, message } => EventFields::VaultRefused { reason, message },
         Event::WeaponSummoned => EventFields::WeaponSummoned,
-        &Event::Hit { target, damage } => EventFields::Hit { target: actor(target)?, damage },
+        &Event::Hit { target, damage, zone } => EventFields::Hit { target: actor(target)?, damage, zone },
         Event::Died => EventFields::Died,
         Event::ActionStarted(action, _) => EventFields::ActionStarted { action },
         &Event::ActionEnded(action, outcome) => EventFields::ActionEnded { action, outcome },
@@ -204,7 +292,16 @@ fn event_fields<'a>(event: &'a Event, simulation: &'a Playthrough) -> Option<Eve
         Event::SpanBegan(span) => EventFields::SpanBegan { span },
         Event::SpanEnded(span) => EventFields::SpanEnded { span },
         &Event::StateEntered(state) => EventFields::StateEntered { state },
-        Event::Damaged(damage) => EventFields::Damaged { damage: damage.amount, source: actor(damage.source) },
+        Event::Damaged(damage) => {
+            EventFields::Damaged { damage: damage.amount, source: actor(damage.source), kind: damage.kind }
+        }
+        Event::Blocked(contact) => EventFields::Blocked { source: actor(contact.source) },
+        Event::Parried(contact) => EventFields::Parried { source: actor(contact.source) },
+        Event::BlockBroken(contact) => EventFields::BlockBroken { source: actor(contact.source) },
+        &Event::ShotEnded(point) => EventFields::ShotEnded { point },
+        &Event::Blast { center, radius } => EventFields::Blast { point: center, radius },
+        Event::Reloading => EventFields::Reloading,
+        &Event::PhaseBegan(phase) => EventFields::PhaseBegan { phase },
         &Event::Healed(amount) => EventFields::Healed { amount },
         Event::Revived => EventFields::Revived,
         Event::Handhold => EventFields::Handhold,
@@ -219,7 +316,10 @@ fn event_fields<'a>(event: &'a Event, simulation: &'a Playthrough) -> Option<Eve
         &Event::MadeNoise(radius) => EventFields::MadeNoise { radius },
         Event::CalledOut { clue, .. } => EventFields::CalledOut { about: actor(clue.node) },
         Event::Heard(clue) => EventFields::Heard { about: actor(clue.node), place: clue.place },
-        &Event::Footstep(foot) => EventFields::Footstep { foot },
+        &Event::Footstep(foot) => EventFields::Footstep {
+            foot,
+            surface: Questions::of(simulation.graph()).and_then(|own| own.surface_under(*character)),
+        },
         &Event::Squeezed(collider) => EventFields::Squeezed {
             by: name_of(simulation.graph(), simulation.graph().try_get_node(collider).ok()?.parent()),
         },

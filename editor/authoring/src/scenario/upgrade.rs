@@ -14,7 +14,8 @@ const LATER_FIELDS: [(u64, &str); 2] = [
     ),
     (
         3,
-        "settings friction pieces player.settings enemies.*.settings enemies.*.wires inputs.*.spawn.settings inputs.*.spawn.wires inputs.*.signal",
+        "settings friction pieces player.settings enemies.*.settings enemies.*.wires inputs.*.spawn.settings inputs.*.spawn.wires inputs.*.signal \
+         inputs.*.aim_at inputs.*.block",
     ),
 ];
 
@@ -31,8 +32,12 @@ pub(super) fn upgrade(document: &mut Value) -> Result<(), String> {
     let version = document["version"].as_u64().unwrap_or(VERSION);
     refuse_later_fields(document, version)?;
     if version < 3 {
-        document["settings"] =
-            json!({"Character": {"remove_after": 0}, "Stagger": {"knock_down_at": 0, "knock_down_fall": 0}});
+        document["settings"] = json!({
+            "Character": {"remove_after": 0},
+            "Stagger": {"knock_down_at": 0, "knock_down_fall": 0},
+            "Weapon": {"hits_zones": false, "magazine": 0},
+            "Enemy": {"tactics": {"aim_time": 0.15, "burst": 1000, "pause": 0, "aim_lag": 0}},
+        });
     }
     if version < 2 {
         let settings = &mut document["settings"];
@@ -44,7 +49,9 @@ pub(super) fn upgrade(document: &mut Value) -> Result<(), String> {
         settings["Melee"] = json!({"hit_stop": 0});
         settings["Vaulter"] = json!({"carry_speed": false});
         settings["Motor"] = json!({"push_force": 0, "lost_below": 0});
-        settings["Enemy"] = json!({"links": {"ride": false}, "has_hearing": false, "call_radius": 0});
+        let tactics = settings["Enemy"]["tactics"].take();
+        settings["Enemy"] =
+            json!({"links": {"ride": false}, "has_hearing": false, "call_radius": 0, "tactics": tactics});
         document["friction"] = 0.into();
     }
     document["version"] = VERSION.into();

@@ -15,8 +15,9 @@ use fyrox::{
 use fyrox_ui::{BuildContext, message::UiMessage};
 use traceur::{
     AttackSet, Melee, WeaponSway,
-    internal::{Sketch, Strike, palette, sketch_hit_boxes, world_frame},
+    internal::{Sketch, palette, sketch_hit_boxes, world_frame},
     math::{Isometry, Vec3, place},
+    moves::Strike,
 };
 
 const CLOSE: Color = palette::HIT;
@@ -110,6 +111,12 @@ impl CombatPage {
             sketch.labels.push((place(&frame, Vec3::x() * -range), format!("{name} {range:.1} m"), color));
         }
         let Some((strike, time)) = strike.zip(time) else { return puppet.hide(graph) };
+        let range = &strike.range;
+        for (name, distance) in [("from", range.start), ("to", range.end)].into_iter().filter(|own| own.1 > 0.0) {
+            sketch.ring(frame.translation.vector, distance, palette::SAMPLE, 1.5);
+            let words = format!("{} {name} {distance:.1} m", strike.name);
+            sketch.labels.push((place(&frame, Vec3::z() * distance), words, palette::SAMPLE));
+        }
         let hit_boxes = puppet.show_attack(graph, &(frame * Isometry::from(Vec3::x() * BESIDE)), strike, time);
         sketch_hit_boxes(sketch, hit_boxes.into_iter(), strike.window_at(time).is_some());
     }
@@ -117,7 +124,13 @@ impl CombatPage {
 
 fn entry(index: usize, strike: &Strike) -> Entry<usize> {
     let damages: Vec<_> = strike.damages.iter().map(u32::to_string).collect();
-    let words = format!("{}: {} damage, {} s cooldown", strike.name, damages.join(" + "), strike.cooldown);
+    let phases = match strike.phases.clone().into_inner() {
+        (1, u32::MAX) => String::new(),
+        (first, u32::MAX) => format!(", from phase {first}"),
+        (first, last) if first == last => format!(", in phase {first}"),
+        (first, last) => format!(", in phases {first} to {last}"),
+    };
+    let words = format!("{}: {} damage, {} s cooldown{phases}", strike.name, damages.join(" + "), strike.cooldown);
     let color = match strike.set {
         AttackSet::SwordClose => CLOSE,
         AttackSet::SwordFar => FAR,

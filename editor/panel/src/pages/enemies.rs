@@ -2,7 +2,7 @@
 
 use crate::{
     commands,
-    navigation_view::{NavigationView, sketch_enemies},
+    navigation_view::{NavigationView, sketch_enemies, sketch_ranges},
     navmeshes::Navmeshes,
     open_scene::OpenScene,
     widgets::{self, Label, Switch, Widget, is_clicked},
@@ -157,6 +157,11 @@ impl EnemiesPage {
         view.filter(|_| links).inspect(|view| view.sketch_links(sketch));
         if enemies {
             sketch_enemies(open, view, sketch);
+            if let Some((node, settings)) = open.selected_with::<Enemy>() {
+                sketch_ranges(&open.graph()[node], settings, sketch);
+                let profile = self.navmeshes.as_ref().and_then(|own| own.of(open, Some(node)));
+                view.zip(profile).inspect(|(view, (_, profile))| view.sketch_cover(open, node, profile, sketch));
+            }
         }
         let path = match (open.selected_with::<Enemy>(), view) {
             (None, _) => Ok("Select an enemy.".to_owned()),

@@ -29,7 +29,7 @@ enum Wish {
 
 pub struct Importer {
     pub widget: Widget,
-    buttons: [(Widget, Wish); 4],
+    buttons: [(Widget, Wish); 5],
     selector: Widget,
     form: ImportForm,
     status: Label,
@@ -58,6 +58,11 @@ impl Importer {
                 "Add clips or a skin",
                 "Add a file of clips, or a picture as the skin, to the open prefab.",
                 Wish::MoreClips,
+            ),
+            (
+                "Import a creature",
+                "Make an enemy of an animal or a monster that has an idle, a gait and an attack among its clips, and place it.",
+                Wish::New(Role::Creature),
             ),
         ];
         let buttons = buttons.map(|(words, tooltip, wish)| (widgets::button(context, words, tooltip), wish));

@@ -14,6 +14,9 @@ use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
 use traceur::internal::{CharacterConfig, Sketch, palette};
 use traceur_authoring::measure::{self, Bounds};
 
+/// The shipped prefabs that are parts of others, and are not placed by themselves.
+const PARTS: [&str; 6] = ["impact_mark", "bolt", "crossbow", "maul", "rifle", "sabre"];
+
 const GROUPS: [(&str, &[(&str, &str)]); 3] = [
     (
         "Characters",
@@ -22,6 +25,9 @@ const GROUPS: [(&str, &[(&str, &str)]); 3] = [
             ("Wanderer", "An enemy that strolls, and does not fight."),
             ("Jumper", "An enemy that hops."),
             ("Wrath", "An enemy with a sword and fists."),
+            ("Gunner", "An enemy that keeps its distance, shoots in bursts and reloads in cover."),
+            ("Guard", "An enemy that keeps a post, grows suspicious, and can be taken down from behind."),
+            ("Warlord", "A boss with a maul, and a second phase."),
         ],
     ),
     (
@@ -50,6 +56,8 @@ const GROUPS: [(&str, &[(&str, &str)]); 3] = [
             ("Health", "A pickup that heals."),
             ("Gun", "A pickup. The player has no gun until it is taken."),
             ("Key", "A pickup that signals."),
+            ("Bullseye", "Signals when it is shot."),
+            ("Mud", "Ground that slows enemies, and that they go round."),
         ],
     ),
 ];
@@ -145,7 +153,7 @@ impl PlacePage {
         subject: Option<(&CharacterConfig, Option<Handle<Node>>)>,
         sketch: &mut Sketch,
     ) {
-        if edited {
+        if std::mem::take(&mut self.selected.has_saved_a_kind) || edited {
             self.pieces = piece_view::pieces(open);
             self.own.set(open.interface, self.own_prefabs());
             self.error.set(open.interface, "", None);
@@ -205,8 +213,9 @@ impl PlacePage {
     fn own_prefabs(&self) -> Vec<Entry<String>> {
         let names =
             files_in("data/prefabs").into_iter().filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()));
-        let is_shipped =
-            |name: &String| name == "impact_mark" || self.prefabs.iter().any(|(_, own)| own.to_lowercase() == *name);
+        let is_shipped = |name: &String| {
+            PARTS.contains(&name.as_str()) || self.prefabs.iter().any(|(_, own)| own.to_lowercase() == *name)
+        };
         let entry =
             |name: String| Entry { words: name.clone(), color: palette::VAULT_START, choice: name, extra: None };
         names.filter(|name| !is_shipped(name)).map(entry).collect()

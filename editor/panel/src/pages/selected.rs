@@ -16,12 +16,15 @@ use fyrox::{
 };
 use fyrox_ui::{BuildContext, message::UiMessage};
 use fyroxed_base::message::Message;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use traceur::{
     Enemy, Finish, NodeName, Shuttle, SignalKind, Spawner, Wire,
     internal::{CharacterConfig, palette},
 };
-use traceur_authoring::wiring::{self, Output, Socket};
+use traceur_authoring::{
+    kinds,
+    wiring::{self, Output, Socket},
+};
 
 const PLAIN: Color = Color::opaque(150, 155, 165);
 
@@ -33,6 +36,7 @@ enum Choice {
     Travel,
     StartOpen(bool),
     Patrol,
+    SaveKind,
     /// Open a prefab or a scene.
     Open(PathBuf),
     LeadTo(String),
@@ -45,12 +49,14 @@ pub struct Selected {
     node: Handle<Node>,
     /// A prefab that is being opened, whose root is then to be selected.
     opening: Option<PathBuf>,
+    /// Until the list of prefabs has been read again.
+    pub has_saved_a_kind: bool,
 }
 
 impl Selected {
     pub fn new(context: &mut BuildContext) -> Self {
         let list = List::new(context);
-        Self { widget: list.widget, list, node: Handle::NONE, opening: None }
+        Self { widget: list.widget, list, node: Handle::NONE, opening: None, has_saved_a_kind: false }
     }
 
     /// Says whether it has taken up a tool.
@@ -75,6 +81,11 @@ impl Selected {
             }),
             Choice::StartOpen(is_open) => {
                 change(&|copy| copy.try_get_scripts_mut::<Shuttle>().for_each(|own| *own.starts_open = is_open))
+            }
+            Choice::SaveKind => {
+                kinds::save(Path::new("."), open.graph(), self.node).map_err(|error| error.to_string())?;
+                open.resources.update_or_load_registry();
+                (self.node, self.has_saved_a_kind) = (Handle::NONE, true);
             }
             Choice::LeadTo(path) => lead_to(&path),
             Choice::LeadToNewLevel => lead_to(&new_level::write(open)?),
@@ -134,6 +145,10 @@ fn entries(open: &OpenScene, node: &Node) -> Vec<Entry<Choice>> {
         }));
     }
     entries.extend(node.has_script::<Enemy>().then(|| entry("Lay its patrol", palette::AUTHORED, Choice::Patrol)));
+    if node.has_script::<Enemy>() && node.handle() != open.root() {
+        let name = kinds::free_name(Path::new("."), node);
+        entries.push(entry(format!("Save as a new kind, \"{name}\""), PLAIN, Choice::SaveKind));
+    }
     let spawned = node.try_get_script::<Spawner>().and_then(|own| (*own.prefab).clone());
     let kind =
         spawned.or(node.resource().filter(|_| CharacterConfig::describes(node) && node.is_resource_instance_root()));

@@ -34,7 +34,11 @@ impl Rig {
             let found = skeleton.bones.iter().position(|bone| graph[bone.node].name() == name);
             found.ok_or_else(|| missing(name, setting))
         };
+        let is_creature = *settings.is_creature;
         let limb = |[upper, middle, end]: [(&str, &'static str); 3], tip| {
+            if is_creature {
+                return Ok(Limb::placeholder());
+            }
             let bones = [bone(upper.0, upper.1)?, bone(middle.0, middle.1)?, bone(end.0, end.1)?];
             Limb::of(&skeleton, bones, tip).ok_or_else(|| Fault::NotALimb { name: end.0.to_owned(), setting: end.1 })
         };
@@ -77,9 +81,10 @@ impl Rig {
             .take_while(|&bone| !(bone..skeleton.bones[bone].end).contains(&legs[0].upper))
             .last()
             .unwrap_or(head);
+        let spine = if is_creature { hips } else { spine };
         let toes = [&names.left_toes, &names.right_toes].map(|name| bone(name, "").ok());
         let soles = [0, 1].map(|side| Sole::of(&skeleton, legs[side], toes[side]));
-        let props = read_props(graph, body, &skeleton, arms, faults);
+        let props = if is_creature { Vec::new() } else { read_props(graph, body, &skeleton, arms, faults) };
         let all_clips = read_clips(graph, player, &skeleton, &soles, cache);
         let mut read = |name: &str, slot: &str, is_needed: bool| {
             let group = if slot.contains('>') { "" } else { "Clips > " };
@@ -105,15 +110,31 @@ impl Rig {
         }
         // The kit's own clips are the best measure, where the model has them.
         let [standing, fighting] = [&*shipped.idle, "fist_guard"].map(|name| read(name, "", false));
-        let mut clip =
-            |name: &str, slot: &str| read(name, slot, true).unwrap_or_else(|| Clip::still(&skeleton, &soles));
-        let idle = clip(&clips.idle, "Idle");
+        let still = Clip::still(&skeleton, &soles);
+        let idle = read(&clips.idle, "Idle", true).unwrap_or_else(|| still.clone());
+        // A creature does without what it has not named.
+        let mut clip = |name: &str, slot: &str| read(name, slot, !is_creature || !name.is_empty());
         let forward = [
             (&clips.walk, &shipped.walk, "Walk"),
             (&clips.jog, &shipped.jog, "Jog"),
             (&clips.run, &shipped.run, "Run"),
         ];
         let forward = forward.map(|(name, usual, slot)| (clip(name, slot), **name != **usual));
+        let [jump, fall, land, flinch, death] = [
+            (&clips.jump, "Jump"),
+            (&clips.fall, "Fall"),
+            (&clips.land, "Land"),
+            (&clips.flinch, "Flinch"),
+            (&clips.death, "Death"),
+        ]
+        .map(|(name, slot)| clip(name, slot));
+        let fastest = forward.iter().rev().find_map(|(clip, _)| clip.clone()).filter(|_| is_creature);
+        if is_creature && fastest.is_none() {
+            faults.push(Fault::Contradiction("it has no gait; name a clip in Animator > Clips > Walk or Run"));
+        }
+        let [in_the_air, standing_still] =
+            [fastest.unwrap_or_else(|| still.clone()), if is_creature { idle.clone() } else { still.clone() }];
+        let forward = forward.map(|(clip, is_own)| (clip.unwrap_or_else(|| in_the_air.clone()), is_own));
         let played =
             |is_reversed| Gait::ladder(forward.clone().map(|(clip, is_own)| (Gait::new(clip, is_reversed), is_own)));
         let gaits = Gaits([played(false), left, if back.is_empty() { played(true) } else { back }, right]);
@@ -128,11 +149,11 @@ impl Rig {
             anatomy: anatomy.into(),
             props,
             idle,
-            jump: clip(&clips.jump, "Jump"),
-            fall: clip(&clips.fall, "Fall"),
-            land: clip(&clips.land, "Land"),
-            flinch: clip(&clips.flinch, "Flinch"),
-            death: clip(&clips.death, "Death"),
+            jump: jump.unwrap_or_else(|| in_the_air.clone()),
+            fall: fall.unwrap_or(in_the_air),
+            land: land.unwrap_or(standing_still),
+            flinch: flinch.unwrap_or_else(|| still.clone()),
+            death: death.unwrap_or(still),
             gaits: gaits.shared(),
             settings: settings.clone().into(),
             player,

@@ -75,7 +75,7 @@ impl NodeTrait for CrowdMesh {
 
     fn collect_render_data(&self, context: &mut RenderContext) -> RdcControlFlow {
         if let Ok(director) = context.graph.try_get_script_of::<Director>(self.director) {
-            draw_crowd(&director.game.views, context);
+            draw_crowd(&director.game.views, &director.game.simulation, context);
         }
         RdcControlFlow::Continue
     }

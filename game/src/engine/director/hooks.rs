@@ -12,15 +12,16 @@ use crate::{
         ai::enemy::Enemy,
         character::{Alert, Character, Damage, Request},
         clips::{Animator, Held},
-        collision::{Blocks, KeepOut, Ladder, NoVault},
-        level::{Checkpoint, Crusher, Finish, Hazard, Pickup, Shuttle, Spawner, Trigger},
+        collision::{Blocks, KeepOut, Ladder, NavArea, NoVault, SurfaceKind},
+        level::{Checkpoint, Crusher, Finish, Hazard, Pickup, Shootable, Shuttle, Spawner, Trigger},
         motor::Motor,
         moves::{
-            Stagger,
+            Block, LockOn, Stagger,
             climb::{Catch, hang::Hang, ladder::LadderClimb},
+            framework::Arsenal,
             gun::Weapon,
             low::{Crouch, Roll, slide::Slide},
-            melee::Melee,
+            melee::{Blade, Melee},
             vault::{ClimbOver, VaultDown, Vaulter},
         },
         navigation::{
@@ -172,15 +173,18 @@ macro_rules! on_start {
         }
     )*};
 }
-on_start!(register_if_alone: Motor, Animator, Vaulter, Enemy, Melee);
+on_start!(register_if_alone: Motor, Animator, Vaulter, Enemy, Melee, Arsenal, Block, LockOn);
 on_start!(register_if_alone: ClimbOver, VaultDown, Catch, Hang, LadderClimb, Slide, Crouch, Roll, Stagger);
 on_start!(note_marker: NavLink, NavmeshBake, NoLinks);
-on_start!(Director::announce: Checkpoint, Finish, Hazard, Pickup, Shuttle, Spawner, Trigger);
+on_start!(Director::announce: Checkpoint, Finish, Hazard, Pickup, Shootable, Shuttle, Spawner, Trigger);
 
+impl ScriptTrait for Blade {}
 impl ScriptTrait for Blocks {}
 impl ScriptTrait for Crusher {}
 impl ScriptTrait for Goal {}
 impl ScriptTrait for KeepOut {}
 impl ScriptTrait for Ladder {}
+impl ScriptTrait for NavArea {}
 impl ScriptTrait for NoVault {}
+impl ScriptTrait for SurfaceKind {}
 impl ScriptTrait for Weapon {}

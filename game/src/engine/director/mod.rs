@@ -10,7 +10,7 @@ mod spawning;
 
 pub(crate) use crowd_mesh::CrowdMesh;
 pub use inspection::{SceneSolids, SolidIndex, has_piece, stages_of, way_of};
-pub use questions::{Path, Questions};
+pub use questions::Questions;
 pub use script::Director;
 pub(crate) use snapshot::change_game;
 pub use snapshot::{PackedSnapshot, Snapshot, SnapshotError};

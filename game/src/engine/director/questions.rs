@@ -27,7 +27,7 @@ use crate::{
         navigation::{
             crowd::LocalWalk,
             links::Link,
-            path::{Navmesh, RouteCosts},
+            path::{Navmesh, Path, RouteCosts},
         },
         step::Simulation,
     },
@@ -45,16 +45,6 @@ pub struct Questions<'a> {
     graph: &'a Graph,
     game: &'a Game,
     simulation: &'a Simulation,
-}
-
-/// A way over the navmesh and its links.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Path {
-    /// Its corners and the ends of its links, after the start.
-    pub points: Vec<Vec3>,
-    /// Whether it gets all the way. If not, it ends as near as can be reached.
-    pub is_complete: bool,
 }
 
 impl<'a> Questions<'a> {
@@ -85,7 +75,7 @@ impl<'a> Questions<'a> {
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Path> {
         let actors = &self.simulation.population.actors;
         let actor = actors.iter().find(|actor| actor.config.navigates()).or(actors.first())?;
-        Path::over(&*self.navmesh_of(actor)?, from, to, &|_| true)
+        self.navmesh_of(actor)?.route_by(from, to, RouteCosts::plain(&|_| true)).as_path()
     }
 
     /// The path from a character to a point, on the navmesh for its size and over the links whose moves it may use.
@@ -101,7 +91,9 @@ impl<'a> Questions<'a> {
             None => Vec::new(),
         };
         let is_able = |link: &Link| link.is_open_to(pawn, &actor.moves, &kinds);
-        let path = Path::over(&navmesh, way_out.last().copied().unwrap_or(feet), to, &is_able)?;
+        let areas = &Vec::from_iter(around.solids.areas(pawn.names()));
+        let costs = RouteCosts { areas, ..RouteCosts::plain(&is_able) };
+        let path = navmesh.route_by(way_out.last().copied().unwrap_or(feet), to, costs).as_path()?;
         Some(Path { points: [way_out, path.points].concat(), ..path })
     }
 
@@ -109,6 +101,11 @@ impl<'a> Questions<'a> {
     /// [`Character::set_move_state`](crate::Character::set_move_state) changes it.
     pub fn move_state<M: Move>(&self, character: Handle<Node>) -> Option<&'a M::State> {
         Some(&self.actor(character)?.moves.slot::<M>()?.state)
+    }
+
+    /// What the ground under a character is made of, if that has a [`SurfaceKind`](crate::SurfaceKind) script.
+    pub fn surface_under(&self, character: Handle<Node>) -> Option<&'a str> {
+        self.solids().surface_of(self.actor(character)?.pawn.body.floor()?)
     }
 
     /// The nearest point to `to` that can be reached from `from`.
@@ -231,12 +228,5 @@ impl<'a> Questions<'a> {
 
     fn world(&self, actor: &'a Actor) -> World<'a> {
         actor.config.world(self.solids(), &self.simulation.roster)
-    }
-}
-
-impl Path {
-    fn over(navmesh: &Navmesh, from: Vec3, to: Vec3, is_able: &dyn Fn(&Link) -> bool) -> Option<Self> {
-        let route = navmesh.route_by(from, to, RouteCosts::plain(is_able));
-        (!route.steps.is_empty()).then(|| Self { points: route.points().collect(), is_complete: route.complete })
     }
 }

@@ -1,7 +1,8 @@
 //! Which button does what.
 
 use super::{Button, Device, PadButton};
-use fyrox::{event::MouseButton, keyboard::KeyCode};
+use crate::data::{Name, read_name};
+use fyrox::{core::parking_lot::RwLock, event::MouseButton, keyboard::KeyCode};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use strum::IntoEnumIterator;
@@ -29,10 +30,18 @@ pub enum InputAction {
     Dodge,
     /// Strike with Melee.
     Attack,
+    /// Strike slowly and hard.
+    Heavy,
+    /// Block while it is held.
+    Block,
+    /// Lock on to an opponent, or let go of one.
+    LockOn,
     /// Use the weapon in hand.
     Fire,
     /// Aim while it is held.
     Aim,
+    /// Fill its magazine.
+    Reload,
     /// Change between first and third person.
     SwitchView,
     /// Take the next weapon.
@@ -47,6 +56,22 @@ pub enum InputAction {
     DebugView,
     /// Free the cursor, and for the game to open its menu. It is fixed, so that the menu can always be reached.
     Pause,
+    /// Start the move of this name, which a game has [bound](crate::Traceur::bind_move).
+    #[serde(untagged)]
+    #[strum(disabled)]
+    Move(#[serde(deserialize_with = "read_name")] Name),
+}
+
+/// A move's name, what a menu calls it, and its buttons.
+type BoundMove = (Name, &'static str, &'static [Button]);
+
+/// One for the process, since a player's settings are read with no plugin to ask.
+static BOUND_MOVES: RwLock<Vec<BoundMove>> = RwLock::new(Vec::new());
+
+pub(crate) fn bind_move(own: BoundMove) {
+    let mut all = BOUND_MOVES.write();
+    all.retain(|other| other.0 != own.0);
+    all.push(own);
 }
 
 /// The buttons of each action. It is saved as those that differ from the defaults.
@@ -59,7 +84,8 @@ type Changes = BTreeMap<InputAction, Vec<Button>>;
 impl InputAction {
     /// Every one, in the order for a menu.
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::iter()
+        let moves = Vec::from_iter(BOUND_MOVES.read().iter().map(|own| Self::Move(own.0)));
+        Self::iter().filter(|own| !own.is_fixed()).chain(moves).chain(Self::iter().filter(|own| own.is_fixed()))
     }
 
     /// Whether its buttons cannot be changed, nor given to another.
@@ -86,15 +112,22 @@ impl InputAction {
             }
             Self::Dodge => ("Dodge", &[Key(KeyCode::KeyE), Pad(PadButton::RightBumper)]),
             Self::Attack => ("Strike", &[Key(KeyCode::KeyF), Pad(PadButton::West)]),
+            Self::Heavy => ("Heavy strike", &[Key(KeyCode::KeyG), Pad(PadButton::Up)]),
+            Self::Block => ("Block", &[Key(KeyCode::KeyX), Pad(PadButton::LeftBumper)]),
+            Self::LockOn => ("Lock on", &[Key(KeyCode::Tab), Mouse(MouseButton::Middle), Pad(PadButton::LeftStick)]),
+            Self::Reload => ("Reload", &[Key(KeyCode::KeyR), Pad(PadButton::Down)]),
             Self::Fire => ("Fire", &[Mouse(MouseButton::Left), Pad(PadButton::RightTrigger)]),
             Self::Aim => ("Aim", &[Mouse(MouseButton::Right), Pad(PadButton::LeftTrigger)]),
             Self::SwitchView => ("Switch the view", &[Key(KeyCode::KeyV), Pad(PadButton::RightStick)]),
             Self::SwitchWeapon => ("Gun or hands", &[Key(KeyCode::KeyQ), Pad(PadButton::North)]),
             Self::AutoVault => ("Auto vault", &[Key(KeyCode::KeyT), Pad(PadButton::Left)]),
             Self::Mantle => ("Mantle", &[Key(KeyCode::KeyM), Pad(PadButton::Right)]),
-            Self::Restart => ("Restart", &[Key(KeyCode::KeyR), Pad(PadButton::Select)]),
+            Self::Restart => ("Restart", &[Key(KeyCode::Backspace), Pad(PadButton::Select)]),
             Self::DebugView => ("Debug view", &[Key(KeyCode::F3)]),
             Self::Pause => ("Pause", &[Key(KeyCode::Escape), Pad(PadButton::Start)]),
+            Self::Move(name) => {
+                BOUND_MOVES.read().iter().find(|own| own.0 == name).map_or((name, &[]), |own| (own.1, own.2))
+            }
         }
     }
 }
@@ -110,9 +143,10 @@ impl Bindings {
         self.buttons(action).iter().copied().find(|button| button.device() == device)
     }
 
-    /// What a button does.
+    /// What a button does. One that a game has given to a move of its own does that, and not what it does in the kit.
     pub fn action(&self, button: Button) -> Option<InputAction> {
-        InputAction::all().find(|&action| self.buttons(action).contains(&button))
+        let bound = InputAction::all().filter(|&action| self.buttons(action).contains(&button));
+        bound.min_by_key(|action| (!action.is_fixed(), !matches!(action, InputAction::Move(_))))
     }
 
     /// Makes a button the only one of an action on its device. An action that is left with none there gets the old one in
@@ -142,7 +176,9 @@ impl TryFrom<Changes> for Bindings {
     fn try_from(changes: Changes) -> Result<Self, String> {
         let mut bindings = Self(changes.clone());
         for (&action, buttons) in &changes {
-            if action.is_fixed() {
+            if InputAction::all().all(|known| known != action) {
+                return Err(format!("there is no action {:?}", action.title()));
+            } else if action.is_fixed() {
                 return Err(format!("the buttons of {} are fixed", action.title()));
             }
             for &button in buttons {

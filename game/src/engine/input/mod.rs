@@ -6,6 +6,7 @@ mod cursor;
 mod gamepad;
 mod reader;
 
+pub(crate) use bindings::bind_move;
 pub use bindings::{Bindings, InputAction};
 pub use button::{Button, Device, PadButton};
 pub use cursor::Cursor;

@@ -5,7 +5,8 @@ use crate::{
     sim::{
         character::Character,
         collision::{
-            Blocks, ColliderTraits, Dynamics, KEEPS_OUT, KeepOut, LADDER, LOOSE, Ladder, NoVault, NodeName, SENSES,
+            Blocks, ColliderTraits, Dynamics, KEEPS_OUT, KeepOut, LADDER, LOOSE, Ladder, NavArea, NoVault, NodeName,
+            SENSES, SurfaceKind,
         },
         level::Crusher,
     },
@@ -49,12 +50,16 @@ pub(super) fn traits_of(graph: &Graph, collider: &Collider, platforms: &[Handle<
         if traits.platform.is_none() && platforms.contains(&above.handle()) {
             traits.platform = above.handle();
         }
+        if traits.surface.is_none() {
+            traits.surface = above.try_get_script::<SurfaceKind>().map(|own| own.name.trim().into());
+        }
         traits.crushes |= above.try_get_script::<Crusher>().is_some_and(|own| *own.enabled);
     }
     traits.owner = owner_of(graph, node).unwrap_or_default();
     if collider.is_sensor() {
         let keep_out = script_of::<KeepOut>(collider, node);
         traits.has_keep_out = keep_out.is_some();
+        traits.area = script_of(collider, node).map(NavArea::terms);
         traits.bits = SENSES | if keep_out.is_some_and(|own| *own.enabled) { KEEPS_OUT } else { 0 };
     } else if traits.owner.is_none() {
         traits.rung_spacing = script_of::<Ladder>(collider, node).map(|own| *own.rung_spacing);

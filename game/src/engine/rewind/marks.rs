@@ -28,6 +28,10 @@ pub enum Mark {
     Revived,
     Refused(String),
     Probed(Box<ProbeRecord>),
+    /// These two have the attacker.
+    Blocked(Handle<Node>),
+    Parried(Handle<Node>),
+    Phase(u32),
 }
 
 impl Mark {
@@ -39,7 +43,10 @@ impl Mark {
             Event::ActionEnded(..) => Self::Ended,
             Event::SpanBegan(name) => Self::SpanBegan(name.clone()),
             Event::SpanEnded(name) => Self::SpanEnded(name.clone()),
-            &Event::Hit { target, damage } => Self::Hit { target, damage },
+            &Event::Blocked(contact) => Self::Blocked(contact.source),
+            &Event::Parried(contact) => Self::Parried(contact.source),
+            &Event::PhaseBegan(phase) => Self::Phase(phase),
+            &Event::Hit { target, damage, .. } => Self::Hit { target, damage },
             Event::Damaged(damage) => Self::Hurt(damage.amount),
             Event::Died => Self::Died,
             Event::Revived => Self::Revived,

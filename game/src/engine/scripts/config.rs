@@ -1,6 +1,9 @@
 //! Reads a character's scripts and model, and finds what is wrong with them.
 
-use super::{MoveType, OrbitCamera, Player, Role, ScriptType, WeaponSway, entry_of, implied::add_implied_moves};
+use super::{
+    MoveType, OrbitCamera, Player, Role, ScriptType, WeaponSway, entry_of, implied::add_implied_moves,
+    weapon_prefabs::read_weapons,
+};
 use crate::{
     data::{Name, hash_of_lengths, intern},
     engine::{clips::ClipCache, physics::owner_of, skinning::SkinnedModel},
@@ -8,7 +11,7 @@ use crate::{
     sim::{
         Fault,
         actor::CharacterConfig,
-        ai::enemy::Enemy,
+        ai::{AnyController, enemy::Enemy},
         character::{Character, PLAYER_TEAM},
         clips::{Animator, Rig, Skeleton},
         collision::Blocked,
@@ -86,26 +89,27 @@ impl CharacterConfig {
         let is_player = node.has_script::<Player>();
         let camera = read_camera(graph, handle, &mut faults).filter(|_| is_player);
 
-        let (mut moves, mut controller, mut hashes) = (Moves::default(), None, Vec::new());
+        let (mut moves, mut hashes) = (Moves::default(), Vec::new());
         let others = Vec::from_iter(scripts.iter().filter_map(|(script, entry)| (entry.as_any)(script)));
         let has_node = &|other| graph.is_valid_handle(other);
-        let loader = &mut Loader::new(&motor, rig.as_ref(), &others, has_node, &mut faults);
+        let weapons = read_weapons(node, &mut faults);
+        let loader = &mut Loader::new(&motor, rig.as_ref(), &weapons, &others, has_node, &mut faults);
         for (script, entry) in &scripts {
             match entry.role {
-                Role::Settings | Role::Piece(_) => {}
+                Role::Settings | Role::Piece(_) | Role::Controller(_) => {}
                 Role::Move(MoveType { load, .. }) => {
                     let mut numbers = Vec::new();
                     script.as_reflect(&mut |script| add_numbers(script, &mut numbers));
                     moves.slots.extend(load(script, loader));
                     hashes.resize(moves.slots.len(), hash_of_lengths(numbers.into_iter()));
                 }
-                Role::Controller(start) => controller = start(script, loader),
             }
         }
+        let uses_holders = add_implied_moves(&mut moves, camera.is_some(), loader);
+        let controller = start_controller(&scripts, &moves, loader);
         let is_read = |place| loader.read_scripts.borrow().contains(&place);
         let are_moves_impersonal =
             scripts.iter().enumerate().all(|(place, (script, entry))| !is_personal(script, entry) || !is_read(place));
-        let uses_holders = add_implied_moves(&mut moves, camera.is_some(), loader);
         let link_moves = (0..moves.slots.len()).filter(|&index| moves.slots[index].makes_links());
         let link_moves = link_moves.map(|index| (index, hashes.get(index).copied().unwrap_or(0))).collect();
         let blocked = if is_player { Blocked::Player } else { Blocked::Enemies };
@@ -121,6 +125,7 @@ impl CharacterConfig {
             health: *character.health,
             team: team_of(node, &character),
             remove_after: Some(*character.remove_after).filter(|&seconds| seconds > 0.0 && !is_player),
+            weapons,
             uses_holders,
             landmarks: nodes_named_by(own_scripts(node), graph, handle),
         })
@@ -135,12 +140,8 @@ impl CharacterConfig {
         scripts.iter_mut().for_each(|(script, entry)| (entry.correct)(script, entry.name, &mut faults));
         let others = Vec::from_iter(own_scripts(node).filter_map(|(script, entry)| (entry.as_any)(script)));
         let has_node = &|other| graph.is_valid_handle(other);
-        let loader = &mut Loader::new(&self.motor, self.rig.as_ref(), &others, has_node, &mut faults);
-        let controllers = scripts.iter().filter_map(|(script, entry)| match entry.role {
-            Role::Controller(start) => start(script, loader),
-            _ => None,
-        });
-        let (controller, character) = (controllers.last(), first::<Character>(&scripts)?);
+        let loader = &mut Loader::new(&self.motor, self.rig.as_ref(), &self.weapons, &others, has_node, &mut faults);
+        let (controller, character) = (start_controller(&scripts, &self.moves, loader), first::<Character>(&scripts)?);
         (self.are_moves_impersonal && self.faults.is_empty() && faults.is_empty()).then(|| Self {
             controller,
             health: *character.health,
@@ -162,10 +163,26 @@ impl CharacterConfig {
         }
     }
 
-    /// Whether a node has any of a character's scripts. The Weapon of a holder is none.
+    /// Whether a node has any of a character's scripts. The Weapon of a holder or of a weapon prefab is none.
     pub fn describes(node: &Node) -> bool {
-        own_scripts(node).any(|(script, _)| script.cast::<Weapon>().is_none() || !node.has_script::<WeaponSway>())
+        own_scripts(node).any(|(script, _)| {
+            script.cast::<Weapon>().is_none() || !node.has_script::<WeaponSway>() && node.cast::<RigidBody>().is_some()
+        })
     }
+}
+
+/// The last on a node is in charge.
+fn start_controller(
+    scripts: &[(Script, ScriptType)],
+    moves: &Moves,
+    loader: &mut Loader,
+) -> Option<Box<dyn AnyController>> {
+    loader.moves = moves.slots.iter().map(|slot| slot.name()).collect();
+    let started = scripts.iter().filter_map(|(script, entry)| match entry.role {
+        Role::Controller(start) => start(script, loader),
+        _ => None,
+    });
+    started.reduce(|_, later| later)
 }
 
 /// Whether characters of one kind often differ in a script.

@@ -7,9 +7,10 @@ use crate::sim::moves::{
 };
 
 /// They come after its scripts' moves, so that those are asked about the jump key first. It says whether the character's gun
-/// is to come from its holders.
+/// is to come from its holders and its Arsenal.
 pub(super) fn add_implied_moves(moves: &mut Moves, has_camera: bool, loader: &mut Loader) -> bool {
-    let uses_holders = has_camera && moves.slot::<Weapon>().is_none();
+    let has_a_gun = loader.weapons.iter().any(|prefab| prefab.script::<Weapon>().is_some());
+    let uses_holders = (has_camera || has_a_gun) && moves.slot::<Weapon>().is_none();
     if uses_holders {
         moves.slots.push(MoveSlot::load(Weapon::none(), loader));
     }

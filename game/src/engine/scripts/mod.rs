@@ -12,6 +12,7 @@ mod skins;
 mod socket;
 mod spawning;
 mod subscriptions;
+mod weapon_prefabs;
 mod weapon_sway;
 
 pub(crate) use config::{body_fault, is_animated, is_personal, own_colliders, read_camera};

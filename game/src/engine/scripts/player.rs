@@ -8,6 +8,7 @@ use crate::{
     sim::{
         ai::{ControlContext, Controller},
         character::{Character, Commands, Intent, Look, Press},
+        moves::{LockOn, framework::Move},
     },
 };
 use fyrox::{
@@ -143,6 +144,12 @@ impl Player {
         }
     }
 
+    /// Turns the view at once to a direction.
+    pub fn look_along(&mut self, look: Look) {
+        let now = self.view.look;
+        self.look(turn_between(look.yaw, now.yaw).to_degrees(), (look.pitch - now.pitch).to_degrees());
+    }
+
     /// The engine's input state loses mouse motion between ticks, so OS events are read instead.
     pub(crate) fn read_event(&mut self, event: &Event<()>, context: &mut ScriptContext) {
         if !*self.read_input {
@@ -203,6 +210,7 @@ impl Player {
             intent.movement = Vec3::zeros();
         }
         (intent.crouch, intent.aim) = (intent.crouch && !written.crouch, intent.aim && !written.aim);
+        intent.block &= !written.block;
     }
 
     fn steer(&mut self, degrees: Vector2<f32>) {
@@ -212,7 +220,7 @@ impl Player {
     /// While nothing is held, the intent is left to game code.
     fn write_intent(&mut self, context: &mut ScriptContext) {
         let Some(character) = character(context) else { return };
-        let held = |action| f32::from(self.bindings.buttons(action).iter().any(|own| self.input.held().contains(own)));
+        let held = |action| f32::from(self.input.held().iter().any(|&own| self.bindings.action(own) == Some(action)));
         let keys = Vector2::new(
             held(InputAction::Right) - held(InputAction::Left),
             held(InputAction::Forward) - held(InputAction::Back),
@@ -220,13 +228,17 @@ impl Player {
         let [stick, _] = Gamepad::now().sticks(*self.stick_dead_zone);
         let wish = (keys + stick).cap_magnitude(1.0) * (1.0 - held(InputAction::Walk) * (1.0 - WALK_SHARE));
         let (crouches, aims) = (held(InputAction::Crouch) > 0.0, held(InputAction::Aim) > 0.0);
+        let block = held(InputAction::Block) > 0.0;
         let movement = turned(self.view.look.yaw) * Vec3::new(-wish.x, 0.0, wish.y);
-        let before = std::mem::replace(&mut self.written, Intent { movement, aim: aims, crouch: crouches });
+        let before = std::mem::replace(&mut self.written, Intent { movement, aim: aims, crouch: crouches, block });
         if [before, self.written].iter().any(|own| own.crouch || own.movement != Vec3::zeros()) {
             (character.intent.movement, character.intent.crouch) = (movement, crouches);
         }
         if before.aim != aims {
             character.intent.aim = aims;
+        }
+        if before.block != block {
+            character.intent.block = block;
         }
     }
 
@@ -240,6 +252,10 @@ impl Player {
         match self.bindings.action(button) {
             Some(InputAction::Jump) => pass_on(Press::Jump),
             Some(InputAction::Attack) => pass_on(Press::Attack),
+            Some(InputAction::Heavy) => pass_on(Press::Heavy),
+            Some(InputAction::LockOn) => pass_on(Press::Move(LockOn::NAME)),
+            Some(InputAction::Reload) => pass_on(Press::Reload),
+            Some(InputAction::Move(name)) => pass_on(Press::Move(name)),
             Some(InputAction::Dodge) => pass_on(Press::Dodge),
             Some(InputAction::Fire) => pass_on(Press::Fire),
             Some(InputAction::SwitchView) => *self.first_person = !*self.first_person,

@@ -202,8 +202,7 @@ impl SkinnedModel {
         let is_shown = |node: &Node| node.is_enabled() && (node.visibility() || node.handle() == self.sword);
         let meshes = source.traverse_iter(self.top).filter(|(node, _)| above(*node).all(is_shown));
         for (node, mesh) in meshes.filter_map(|(node, own)| Some((node, own.cast::<Mesh>()?))) {
-            let style =
-                DrawStyle { path: mesh.render_path(), mask: *mesh.render_mask, casts_shadows: mesh.cast_shadows() };
+            let style = DrawStyle::of(mesh);
             for surface in mesh.surfaces().iter().filter(|surface| surface.data_ref().is_ok()) {
                 let skin = surface.bones().iter().map(|&bone| match source.try_get_node(bone) {
                     Ok(own) => binding_of(bone, own.inv_bind_pose_transform()),

@@ -1,8 +1,9 @@
 use fyrox::{
     material::MaterialResource,
+    renderer::{bundle::RenderContext, is_shadow_pass},
     scene::{
         collider::BitMask,
-        mesh::{RenderPath, surface::SurfaceResource},
+        mesh::{Mesh, RenderPath, surface::SurfaceResource},
     },
 };
 
@@ -31,4 +32,15 @@ pub(crate) struct DrawStyle {
     pub path: RenderPath,
     pub mask: BitMask,
     pub casts_shadows: bool,
+}
+
+impl DrawStyle {
+    pub fn of(mesh: &Mesh) -> Self {
+        Self { path: mesh.render_path(), mask: *mesh.render_mask, casts_shadows: mesh.cast_shadows() }
+    }
+
+    pub fn is_drawn(self, context: &RenderContext) -> bool {
+        self.mask & context.render_mask != BitMask::none()
+            && (self.casts_shadows || !is_shadow_pass(context.render_pass_name))
+    }
 }

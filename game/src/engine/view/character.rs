@@ -52,6 +52,8 @@ pub(crate) struct CharacterView {
     pub model: Option<Arc<SkinnedModel>>,
     /// How far that model's sword has been summoned, if it fights.
     pub sword_size: Option<f32>,
+    /// Which of its Arsenal's prefabs it holds.
+    pub(super) weapon: Option<usize>,
     /// It has just come, or been loaded.
     pub(super) lacks_pose: bool,
     /// For this many more seconds it is posed in every tick, since game code has asked for a bone.
@@ -115,6 +117,7 @@ impl CharacterView {
             glide: None,
             model: None,
             sword_size: None,
+            weapon: None,
             holds_a_gun: false,
             lacks_pose: true,
             watched_for: Cell::new(0.0),
@@ -210,6 +213,7 @@ impl CharacterView {
             graph.try_get_node_mut(self.node).ok().and_then(|node| node.try_get_script_mut::<Player>())
         {
             player.view.look.yaw += carried.turn;
+            player.view.look.pitch += carried.pitch;
         }
     }
 

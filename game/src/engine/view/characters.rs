@@ -6,6 +6,7 @@ use crate::{
         nodes::{for_each_with_node, world_node},
         physics::StandInPhysics,
         scripts::Player,
+        skinning::RigidModels,
     },
     sim::{actor::Events, character::Event, collision::Solids, moves::KNOCK_DOWN, step::Simulation},
 };
@@ -27,6 +28,7 @@ pub(crate) struct CharacterViews {
     pub detail: PoseDetail,
     pub poses: PoseQueue,
     stand_in: StandInPhysics,
+    pub(super) rigid_models: RigidModels,
     /// How far the frame that is being drawn is from the tick before the last to the last.
     pub drawn_share: Option<f32>,
 }

@@ -77,10 +77,13 @@ impl PoseDetail {
 
     /// Which simplified mesh is good enough for a character, unless it is to be drawn whole.
     pub fn mesh_level(&self, feet: Vec3) -> Option<usize> {
-        let distances = self.viewers.iter().map(|viewer| (feet + UP - viewer.eye).norm() / viewer.zoom);
-        let distance =
-            distances.reduce(f32::min).filter(|&distance| distance >= self.full_detail.min(self.front_rank))?;
+        let distance = self.distance_to(feet).filter(|&distance| distance >= self.full_detail.min(self.front_rank))?;
         Some(MESH_ERRORS.iter().rposition(|&error| error <= MESH_SLACK * distance).unwrap_or(0))
+    }
+
+    /// How far off one seems from the nearest camera, through its lens.
+    pub fn distance_to(&self, feet: Vec3) -> Option<f32> {
+        self.viewers.iter().map(|viewer| (feet + UP - viewer.eye).norm() / viewer.zoom).reduce(f32::min)
     }
 
     pub fn at(&self, feet: Vec3) -> Detail {

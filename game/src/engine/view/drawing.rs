@@ -1,9 +1,10 @@
-//! Hands the renderer the characters whose bones are no nodes.
+//! Hands the renderer what has no nodes: most characters' bones and meshes, weapon prefabs and projectiles.
 
 use super::{CharacterView, CharacterViews};
 use crate::{
-    engine::skinning::{DrawStyle, MergedSurface, SkinnedModel},
-    sim::clips::Pose,
+    engine::skinning::{MergedSurface, SkinnedModel},
+    math::{Isometry, Vec3, frame_of},
+    sim::{character::Look, clips::Pose, moves::framework::WeaponPrefab, step::Simulation},
 };
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
@@ -13,9 +14,12 @@ use fyrox::{
         bundle::{RenderContext, SurfaceInstanceData},
         is_shadow_pass,
     },
-    scene::{collider::BitMask, node::Node},
+    scene::node::Node,
 };
 use std::ptr;
+
+/// A weapon is not drawn from further than this many metres.
+const WEAPONS_WITHIN: f32 = 45.0;
 
 /// The characters that wait for a batch to fill up.
 struct OpenBatch<'a> {
@@ -27,13 +31,17 @@ struct OpenBatch<'a> {
     sort_index: u64,
 }
 
-pub(crate) fn draw_crowd(views: &CharacterViews, context: &mut RenderContext) {
+pub(crate) fn draw_crowd(views: &CharacterViews, simulation: &Simulation, context: &mut RenderContext) {
+    draw_projectiles(views, simulation, context);
     let (mut open, mut bones, mut matrices, mut between) =
         (Vec::<OpenBatch>::new(), Vec::new(), Vec::new(), Pose::default());
     let is_shadow = is_shadow_pass(context.render_pass_name);
     for view in &views.all {
         if let Some((camera, rig)) = view.camera.as_ref().zip(view.config.rig.as_ref()) {
             camera.draw_body(rig, context);
+        }
+        if view.weapon.is_some() {
+            draw_weapon(views, view, &mut between, context);
         }
         let Some((model, node)) = view.model.as_ref().zip(context.graph.try_get_node(view.node).ok()) else { continue };
         let (body, feet) = (node.global_transform(), node.global_position());
@@ -71,6 +79,51 @@ pub(crate) fn draw_crowd(views: &CharacterViews, context: &mut RenderContext) {
     open.into_iter().for_each(|own| own.draw(context));
 }
 
+fn draw_weapon(
+    views: &CharacterViews,
+    view: &CharacterView,
+    between: &mut Pose,
+    context: &mut RenderContext,
+) -> Option<()> {
+    let (prefab, rig) = (view.config.weapons.get(view.weapon?)?, view.config.rig.as_ref()?);
+    let body = context
+        .graph
+        .try_get_node(view.node)
+        .ok()
+        .filter(|own| own.global_visibility() && own.is_globally_enabled())?;
+    let (feet, height) = (view.middle.unwrap_or(body.global_position()), *view.config.motor.height);
+    let is_in_view = context.frustum.is_none_or(|frustum| frustum.is_intersects_sphere(feet, 2.0 * height));
+    (is_in_view && views.detail.distance_to(feet).is_none_or(|distance| distance < WEAPONS_WITHIN)).then_some(())?;
+    let (slot, hand) = (view.state.pose.get(), rig.arms[1].end);
+    let hand = match context.graph.try_get_node(rig.skeleton.node(hand)) {
+        Ok(node) => frame_of(&node.global_transform()),
+        Err(_) => {
+            let pose = slot.between_ticks(views.drawn_share.filter(|_| view.is_close), between);
+            let chain = std::iter::successors(Some(hand), |&bone| rig.skeleton.parent(bone));
+            let in_the_model =
+                chain.into_iter().try_fold(Isometry::identity(), |below, bone| Some(pose.0.get(bone)? * below))?;
+            frame_of(&body.global_transform()) * rig.skeleton.mount * in_the_model
+        }
+    };
+    let world = (hand * slot.poser.weapon_in_hand())
+        .to_homogeneous()
+        .prepend_scaling(WeaponPrefab::scale_for(&view.config.motor));
+    views.rigid_models.draw(&prefab.resource, &world, view.node, context);
+    Some(())
+}
+
+fn draw_projectiles(views: &CharacterViews, simulation: &Simulation, context: &mut RenderContext) {
+    let behind = (1.0 - views.drawn_share.unwrap_or(1.0)) * simulation.rules.step_seconds;
+    for projectile in &simulation.projectiles {
+        let shot = &projectile.shot;
+        if let Some(model) = &shot.model {
+            let place: Vec3 = shot.origin - shot.direction * shot.speed * behind;
+            let frame = Isometry::from_parts(place.into(), Look::along(shot.direction).rotation());
+            views.rigid_models.draw(model, &frame.to_homogeneous(), projectile.shooter, context);
+        }
+    }
+}
+
 /// As its own meshes would.
 fn draw_parts(
     view: &CharacterView,
@@ -82,7 +135,7 @@ fn draw_parts(
     let has_sword = model.sword_size(view.sword_size) > 0.0;
     for part in model.parts.iter().filter(|part| has_sword || !part.is_of_sword) {
         let mut instance = SurfaceInstanceData { node_handle: view.node, ..Default::default() };
-        if !is_drawn(part.style, context) {
+        if !part.style.is_drawn(context) {
             continue;
         } else if part.is_skinned {
             instance.bone_matrices = part.matrices.iter().map(|&matrix| matrices[matrix]).collect();
@@ -93,15 +146,10 @@ fn draw_parts(
     }
 }
 
-fn is_drawn(style: DrawStyle, context: &RenderContext) -> bool {
-    style.mask & context.render_mask != BitMask::none()
-        && (style.casts_shadows || !is_shadow_pass(context.render_pass_name))
-}
-
 impl OpenBatch<'_> {
     fn draw(self, context: &mut RenderContext) {
         for surface in &self.batch.surfaces {
-            if is_drawn(surface.style, context) {
+            if surface.style.is_drawn(context) {
                 let instance = SurfaceInstanceData {
                     bone_matrices: self.matrices.clone(),
                     element_range: ElementRange::Specific { offset: 0, count: self.count * surface.triangles },

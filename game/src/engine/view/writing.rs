@@ -45,6 +45,7 @@ impl CharacterView {
     pub(super) fn show_own_node(&mut self, index: usize, node: &mut Node, showing: &Showing) {
         let actor = &showing.simulation.population.actors[index];
         self.write_scripts(actor, node);
+        self.weapon = actor.pawn.weapon();
         self.plan_pose(index, showing);
         let has_posed_nodes = self.has_posed_nodes(actor);
         if self.is_posed && has_posed_nodes {

@@ -1,7 +1,7 @@
 //! What a character is, as opposed to how it stands.
 
 use crate::{
-    data::Name,
+    data::{Name, intern},
     shared::Shared,
     sim::{
         Fault, Id,
@@ -11,7 +11,7 @@ use crate::{
         collision::{Blocked, Solids},
         motor::{Motor, Surroundings},
         moves::{
-            framework::{Move, Moves, World},
+            framework::{Move, Moves, WeaponPrefab, World},
             melee::{Melee, MeleeAssets},
             vault::{ClimbOver, VaultAssets, VaultDown, Vaulter},
         },
@@ -40,7 +40,9 @@ pub struct CharacterConfig {
     pub(crate) team: Option<Name>,
     /// The seconds after its death at which it leaves the game, if it does.
     pub(crate) remove_after: Option<f32>,
-    /// Its gun is whichever Weapon is on the holder in use.
+    /// The prefabs of its Arsenal.
+    pub weapons: Vec<WeaponPrefab>,
+    /// Its gun is whichever Weapon is on the holder or the prefab in use.
     pub(crate) uses_holders: bool,
     /// The nodes outside it that its settings name.
     pub(crate) landmarks: Vec<Id>,
@@ -80,6 +82,10 @@ impl CharacterConfig {
     /// Whether its controller needs the navmesh.
     pub fn navigates(&self) -> bool {
         self.controller.as_ref().is_some_and(|controller| controller.navigates())
+    }
+
+    pub(crate) fn kind(&self) -> Name {
+        self.controller.as_ref().map_or("", |controller| intern(controller.kind().trim()))
     }
 
     pub(crate) fn is_player(&self) -> bool {

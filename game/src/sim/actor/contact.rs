@@ -1,27 +1,47 @@
 //! What one character does to others: hits, noises and calls.
 
 use super::Actor;
-use crate::sim::character::{Clue, Damage, Event, Pawn};
+use crate::sim::{
+    Signal,
+    character::{Clue, Event, Impact, Pawn, Roster},
+};
 
-pub(crate) fn deal_hits(actors: &mut [Actor], attacker: usize) {
-    while let Some((target, damage, blow)) = actors[attacker].pawn.hits.pop() {
-        let is_hit = |Actor { pawn, .. }: &Actor| pawn.node == target && pawn.is_alive() && !pawn.is_evading;
-        if let Some(victim) = actors.iter().position(is_hit) {
-            actors[attacker].announce(Event::Hit { target, damage });
-            blow.inspect(|&blow| actors[victim].pawn.take_blow(blow));
-            actors[victim].hurt(Damage::new(damage, actors[attacker].pawn.node));
+/// Passes an impact through the scripts of the attacker, if that is still there, and of the victim, and then lands it.
+pub(crate) fn deal(actors: &mut [Actor], roster: &Roster, attacker: Option<usize>, mut impact: Impact) {
+    let Some(victim) = roster.place_of(impact.victim).filter(|&victim| actors[victim].pawn.is_alive()) else { return };
+    if let Some(Actor { moves, pawn, .. }) = attacker.map(|attacker| &mut actors[attacker]) {
+        moves.filter(pawn, false, &mut impact);
+    }
+    let lands = !impact.is_cancelled() && actors[victim].defend(&mut impact);
+    if let Some(attacker) = attacker.map(|attacker| &mut actors[attacker]) {
+        if lands {
+            attacker.announce(Event::Hit {
+                target: impact.victim,
+                damage: impact.damage.amount,
+                zone: impact.damage.zone,
+            });
         }
+        if let Some(blow) = impact.rebound {
+            attacker.pawn.take_blow(blow);
+        }
+    }
+    if lands {
+        actors[victim].suffer(impact);
     }
 }
 
-/// Tells of this step's noises and calls. They pass through walls.
-pub(crate) fn spread_news(actors: &mut [Actor]) {
+/// Tells of this step's noises and calls, which pass through walls, and adds the signals that were sent to a list.
+pub(crate) fn spread_news(actors: &mut [Actor], signals: &mut Vec<Signal>) {
     let mut news = Vec::new();
     for Actor { pawn, .. } in &*actors {
         let (from, node, team) = (pawn.body.position, pawn.node, pawn.team);
         news.extend(pawn.events.iter().filter_map(|event| match *event {
             Event::MadeNoise(radius) => Some((node, team, from, radius, Clue::new(node, from))),
             Event::CalledOut { clue, radius } => Some((node, team, from, radius, Clue { is_hearsay: true, ..clue })),
+            Event::Sent(signal) => {
+                signals.push(signal);
+                None
+            }
             _ => None,
         }));
     }

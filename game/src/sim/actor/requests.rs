@@ -5,8 +5,9 @@ use crate::{
     data::Packed,
     math::{UP, flat, is_finite, turn_between},
     sim::{
-        character::{Character, Event, Order, Request},
-        moves::framework::Move,
+        Id,
+        character::{Character, Damage, Event, Impact, Order, Request},
+        moves::{framework::Move, gun::Weapon},
     },
 };
 
@@ -50,8 +51,12 @@ impl Actor {
                 self.interrupt();
                 self.pawn.body.add_velocity(velocity.cap_magnitude(FASTEST_PUSH));
             }
-            Request::Damage(damage) => self.hurt(damage),
-            Request::Strike(blow) => self.pawn.take_blow(blow),
+            Request::Damage(damage) => self.receive(Impact::new(self.id(), damage, None)),
+            Request::Hit(blow, damage) => self.receive(Impact::new(self.id(), damage, Some(blow))),
+            Request::Resupply(rounds) => {
+                self.moves.slot_mut::<Weapon>().into_iter().for_each(|gun| gun.state.resupply(rounds))
+            }
+            Request::Strike(blow) => self.receive(Impact::new(self.id(), Damage::new(0, Id::NONE), Some(blow))),
             Request::MakeNoise(radius) => self.announce(Event::MadeNoise(radius)),
             Request::Heal(amount) => self.pawn.heal(amount),
             Request::SetHealth(health) => self.set_health(health),

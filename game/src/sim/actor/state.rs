@@ -1,12 +1,16 @@
 //! One running character. It knows no move and no controller by name.
 
-use super::{CharacterConfig, loadout::Loadout, probes::take_probes};
+use super::{
+    CharacterConfig,
+    loadout::{Loadout, WeaponLocks},
+    probes::take_probes,
+};
 use crate::{
     math::{Vec3, is_finite},
     sim::{
         Id,
         ai::{AnyController, AttackTurns, ControlContext, TurnRequests},
-        character::{Commands, Damage, Event, Look, Pawn, Roster, Status, Target},
+        character::{Commands, Event, Look, Pawn, Roster, Status, Target},
         clips::{Guidance, Stride},
         collision::{Neighbour, NeighbourGrid, Solids},
         motor::{Body, Mode},
@@ -22,9 +26,6 @@ use crate::{
 };
 use std::sync::Arc;
 
-/// A fall from this many metres ends in a landing, and from this many in a hard one.
-const LEAST_FALL: f32 = 0.25;
-const HARD_FALL: f32 = 2.0;
 /// A corpse may come to rest after this many seconds.
 const SETTLING: f32 = 0.5;
 
@@ -102,24 +103,26 @@ pub(crate) struct Collision {
 pub(crate) struct Carried {
     pub turn: f32,
     pub rise: f32,
+    /// How far a move has raised a player's view.
+    pub pitch: f32,
 }
 
 impl Actor {
     pub fn new(id: Id, name: Arc<str>, config: Arc<CharacterConfig>, body: Body, seed: u64) -> Self {
         let temperament = (seed as i32).wrapping_mul(-1_640_531_527) as f32 / i32::MAX as f32;
-        let pawn = Pawn { team: config.team, ..Pawn::new(id, body, config.health, seed) };
+        let pawn = Pawn { team: config.team, kind: config.kind(), ..Pawn::new(id, body, config.health, seed) };
         Self {
             name,
             presence: Presence::Active,
             moves: config.moves.fresh(),
             controller: config.controller.as_ref().map(|controller| controller.started(seed)),
             stride: Stride::with_temperament(if config.is_player() { 0.0 } else { temperament }),
+            loadout: Loadout::of(&config.weapons),
             config,
             pawn,
             asked: Commands::default(),
             way: None,
             turn_requests: TurnRequests::default(),
-            loadout: Loadout::default(),
             volumes: Vec::new(),
             entered: Vec::new(),
             collisions: Vec::new(),
@@ -147,6 +150,7 @@ impl Actor {
         if let Some((controller, before)) = self.controller.as_mut().zip(before) {
             controller.take_over(&*before);
         }
+        (self.pawn.kind, self.loadout.prefabs) = (config.kind(), Loadout::of(&config.weapons).prefabs);
         (self.pawn.max_health, self.pawn.team, self.config) = (config.health, config.team, config);
         self.tell_controller();
     }
@@ -200,6 +204,8 @@ impl Actor {
             team,
             is_player,
             is_evading: self.pawn.is_evading,
+            action: self.pawn.action(),
+            is_lowered: self.pawn.body.is_lowered(),
         })
     }
 
@@ -217,6 +223,7 @@ impl Actor {
             height: body.height(&self.config.motor),
             team: self.pawn.team,
             hurt_from: self.pawn.hurt_from,
+            target: self.pawn.commands.target,
         }
     }
 
@@ -237,6 +244,10 @@ impl Actor {
     ) {
         let is_player = self.config.is_player();
         self.follow_aim();
+        if !is_player && self.pawn.is_alive() && (self.pawn.weapon.is_some() || !self.config.weapons.is_empty()) {
+            self.loadout.choice = self.pawn.commands.weapon.into();
+            self.hold_weapon(&[]);
+        }
         let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
         let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         moves.update(pawn, dt);
@@ -280,7 +291,12 @@ impl Actor {
         let (world, pawn, moves) = (self.config.world(solids, roster), &mut self.pawn, &mut self.moves);
         let world = &World { around: world.around.among(neighbours, grid, index), ..world };
         let falling_speed = if pawn.body.mode == Mode::Falling { -pawn.body.velocity.y.min(0.0) } else { 0.0 };
+        let look = pawn.look;
         self.share.has_followed_a_path |= moves.step(pawn, world, dt);
+        if pawn.look != look && self.config.is_player() {
+            self.carried.turn += pawn.look.yaw - look.yaw;
+            self.carried.pitch += pawn.look.pitch - look.pitch;
+        }
         pawn.blow = None;
         if let Some(rig) = world.rig {
             let guidance = Guidance::of(rig, moves.performance(pawn));
@@ -294,37 +310,17 @@ impl Actor {
         self.tell_controller();
     }
 
-    /// `speed` is how fast it was falling a step ago.
-    fn suffer_fall(&mut self, solids: Solids, speed: f32) {
-        let (body, motor) = (&self.pawn.body, &self.config.motor);
-        let is_lost = |bottom: f32| *motor.lost_below > 0.0 && body.position.y < bottom - *motor.lost_below;
-        match body.mode {
-            _ if speed == 0.0 => {}
-            Mode::Walking => {
-                let height = speed * speed / (2.0 * *motor.gravity);
-                let is_heard = height > HARD_FALL && *motor.landing_noise > 0.0;
-                self.pawn.events.extend((height > LEAST_FALL).then_some(Event::Landed(speed)));
-                self.pawn.events.extend(is_heard.then_some(Event::MadeNoise(*motor.landing_noise)));
-                self.hurt(Damage::new(motor.damage_of_fall(height), Id::NONE));
-            }
-            _ if solids.bottom().is_some_and(is_lost) => self.set_health(0),
-            _ => {}
-        }
-    }
-
-    /// No roll evades this.
-    pub fn set_health(&mut self, health: u32) {
-        let was_evading = std::mem::take(&mut self.pawn.is_evading);
-        self.hurt(Damage::new(self.pawn.health.saturating_sub(health), Id::NONE));
-        self.pawn.is_evading = was_evading && self.pawn.is_alive();
-        self.pawn.heal(health.saturating_sub(self.pawn.health));
-    }
-
     /// Every body has moved, so a shot can be aimed.
     pub fn after_step(&mut self, (solids, roster): (Solids, &Roster), dt: f32) {
         self.follow_aim();
         self.moves.after_step(&mut self.pawn, &self.config.world(solids, roster), dt);
         self.probes = take_probes(&mut self.moves);
+    }
+
+    /// Takes in hand the weapon that is wanted.
+    pub fn hold_weapon(&mut self, locks: &WeaponLocks) {
+        self.loadout.hold(locks, self.moves.slot_mut().filter(|_| self.config.uses_holders));
+        self.pawn.weapon = self.loadout.prefab_in_hand();
     }
 
     fn follow_aim(&mut self) {
@@ -348,16 +344,6 @@ impl Actor {
         self.stride = Stride::with_temperament(self.stride.temperament);
         self.entered.clear();
         self.announce(Event::Teleported);
-    }
-
-    pub fn hurt(&mut self, damage: Damage) {
-        if self.pawn.lose_health(damage) {
-            if !self.pawn.is_alive() {
-                self.interrupt();
-                self.pawn.events.push(Event::Died);
-            }
-            self.tell_controller();
-        }
     }
 
     pub fn announce(&mut self, event: Event) {

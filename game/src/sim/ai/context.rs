@@ -4,7 +4,7 @@ use super::{AttackTurns, TurnRequests};
 use crate::{
     math::Vec3,
     sim::{
-        Id,
+        Id, Signal, Wire,
         character::{Commands, Event, Pawn, Press},
         moves::{
             Jump,
@@ -12,8 +12,8 @@ use crate::{
         },
         navigation::{
             crowd::{NavAgent, Traffic, TravelContext, Way},
-            links::LinkKinds,
-            path::LiveNavmesh,
+            links::{Link, LinkKinds},
+            path::{Cover, LiveNavmesh, Path, RouteCosts},
         },
     },
 };
@@ -85,6 +85,28 @@ impl ControlContext<'_> {
         Some(self.navmesh?.navmesh().surface.locate(place, 0.01, [*self.world.around.motor.step_height; 2])?.point)
     }
 
+    /// Its path to a point, over links of these kinds. One that is not complete ends as near as it can get.
+    pub fn path_to(&self, point: Vec3, links: &LinkKinds) -> Option<Path> {
+        self.with_costs(links, |travel, costs| travel.navmesh.route_by(self.pawn.body.position, point, costs).as_path())
+    }
+
+    /// The nearest place to a point that it can get to.
+    pub fn nearest_reachable(&self, point: Vec3, links: &LinkKinds) -> Option<Vec3> {
+        self.path_to(point, links)?.points.pop()
+    }
+
+    /// The nearest free place, within some metres, in which it is hidden from the shots of one whose eyes are at a point.
+    pub fn cover_from(&self, eyes: Vec3, within: f32, links: &LinkKinds) -> Option<Cover> {
+        let (around, feet) = (self.world.around, self.pawn.body.position);
+        self.with_costs(links, |travel, costs| travel.navmesh.best_cover(around, [feet, eyes], within, costs))
+    }
+
+    /// Sends a signal along each of some wires.
+    pub fn send(&mut self, wires: &[Wire]) {
+        self.events
+            .extend(wires.iter().map(|wire| Event::Sent(Signal::new(self.pawn.node, *wire.target, *wire.signal))));
+    }
+
     /// Asks for a turn to attack a target, or keeps one, and says whether it has it. A turn must be asked for in
     /// every step. The one that has `waited` for the most seconds is next.
     pub fn request_turn(&mut self, target: Id, waited: f32) -> bool {
@@ -102,6 +124,12 @@ impl ControlContext<'_> {
     /// Whether as many are attacking a target as the Director allows.
     pub fn are_turns_taken(&self, target: Id) -> bool {
         self.turns.is_full(target)
+    }
+
+    fn with_costs<T>(&self, kinds: &LinkKinds, ask: impl FnOnce(&TravelContext, RouteCosts) -> Option<T>) -> Option<T> {
+        let travel = &self.travel(kinds)?;
+        let (is_able, areas) = (&|link: &Link| travel.is_able(link), &Vec::from_iter(travel.areas()));
+        ask(travel, RouteCosts { areas, ..RouteCosts::plain(is_able) })
     }
 
     fn travel<'a>(&'a self, kinds: &'a LinkKinds) -> Option<TravelContext<'a>> {

@@ -5,7 +5,7 @@ use crate::{
     data::Packed,
     shared::Shared,
     sim::{
-        character::{Commands, EnemyStatus, Event, Pawn},
+        character::{Commands, EnemyStatus, Event, Impact, Pawn},
         moves::framework::{Moves, World},
     },
 };
@@ -26,6 +26,8 @@ pub(crate) trait AnyController: Any + Debug + Send + Sync {
     fn take_over(&mut self, other: &dyn AnyController);
     fn decide(&mut self, context: &mut ControlContext) -> Commands;
     fn hear(&mut self, event: &Event, pawn: &mut Pawn);
+    fn receive(&mut self, pawn: &Pawn, impact: &mut Impact);
+    fn kind(&self) -> &str;
     fn status(&self) -> Option<EnemyStatus>;
     fn explain(&self, pawn: &Pawn, moves: &Moves, world: &World) -> Option<String>;
     fn save(&self) -> Result<Packed, String>;
@@ -70,6 +72,14 @@ impl<C: Controller> AnyController for ControllerSlot<C> {
 
     fn hear(&mut self, event: &Event, pawn: &mut Pawn) {
         self.script.hear(&mut self.state, event, pawn);
+    }
+
+    fn receive(&mut self, pawn: &Pawn, impact: &mut Impact) {
+        self.script.receive(&mut self.state, pawn, impact);
+    }
+
+    fn kind(&self) -> &str {
+        self.script.kind()
     }
 
     fn status(&self) -> Option<EnemyStatus> {

@@ -5,7 +5,7 @@ use crate::{
     data::Data,
     sim::{
         Fault,
-        character::{Commands, EnemyStatus, Event, Pawn},
+        character::{Commands, EnemyStatus, Event, Impact, Pawn},
         moves::framework::{Loader, Moves, World},
     },
 };
@@ -30,6 +30,14 @@ pub trait Controller: Clone + Debug + Send + 'static {
 
     /// Learns of each of its character's events as it happens, orders and damage among them.
     fn hear(&self, _state: &mut Self::State, _event: &Event, _pawn: &mut Pawn) {}
+
+    /// Changes or cancels any damage that its character is about to take, after the character's moves have.
+    fn receive(&self, _state: &mut Self::State, _pawn: &Pawn, _impact: &mut Impact) {}
+
+    /// The name by which a [`NavArea`](crate::NavArea) knows those like it.
+    fn kind(&self) -> &str {
+        ""
+    }
 
     /// What [`Status::enemy`](crate::Status::enemy), the HUD and the trace are to show.
     fn status(&self, _state: &Self::State) -> Option<EnemyStatus> {

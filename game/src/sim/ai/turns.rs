@@ -13,6 +13,7 @@ struct Pair {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct AttackTurns {
+    /// In the order of their targets.
     granted: Vec<Pair>,
     /// This step's requests, each with the seconds that it has waited.
     requests: Vec<(Pair, f32)>,
@@ -39,7 +40,12 @@ impl AttackTurns {
     }
 
     pub fn has_turn(&self, attacker: Id, target: Id) -> bool {
-        self.granted.contains(&Pair { attacker, target })
+        self.granted_at(target).contains(&Pair { attacker, target })
+    }
+
+    fn granted_at(&self, target: Id) -> &[Pair] {
+        let from = self.granted.partition_point(|pair| pair.target.index() < target.index());
+        &self.granted[from..self.granted.partition_point(|pair| pair.target.index() <= target.index())]
     }
 
     /// The angles from a yaw to the nearest others round a target, with a higher yaw and with a lower.
@@ -55,20 +61,26 @@ impl AttackTurns {
     }
 
     pub fn is_full(&self, target: Id) -> bool {
-        self.granted.iter().filter(|pair| pair.target == target).count() >= self.limit
+        self.granted_at(target).len() >= self.limit
     }
 
     /// Ends a step: turns that were not kept go to those who have waited longest.
     pub fn settle(&mut self, limit: usize) {
         self.limit = limit;
-        self.granted.retain(|pair| self.requests.iter().any(|(request, _)| request == pair));
-        while let Some(&(pair, _)) = (self.requests.iter())
-            .filter(|(pair, _)| !self.is_full(pair.target) && !self.granted.contains(pair))
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-        {
-            self.granted.push(pair);
+        let mut requests = std::mem::take(&mut self.requests);
+        for (pair, waited) in &mut requests {
+            *waited = if self.has_turn(pair.attacker, pair.target) { f32::INFINITY } else { *waited };
         }
-        self.requests.clear();
+        // Of two who have waited as long, the later to ask goes first.
+        requests.reverse();
+        requests.sort_by(|a, b| a.0.target.index().cmp(&b.0.target.index()).then(b.1.total_cmp(&a.1)));
+        self.granted.clear();
+        for (pair, waited) in requests.drain(..) {
+            if (waited == f32::INFINITY || !self.is_full(pair.target)) && !self.has_turn(pair.attacker, pair.target) {
+                self.granted.push(pair);
+            }
+        }
+        self.requests = requests;
         self.places.swap(0, 1);
         self.places[1].clear();
         self.places[0].sort_by_key(|&(pair, yaw)| order_of(pair.target, yaw));

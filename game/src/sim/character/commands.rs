@@ -19,6 +19,8 @@ pub struct Intent {
     pub aim: bool,
     /// Whether crouch is held.
     pub crouch: bool,
+    /// Whether block is held.
+    pub block: bool,
 }
 
 impl Visit for Intent {
@@ -43,6 +45,10 @@ pub enum Press {
     Move(#[serde(deserialize_with = "read_name")] Name),
     /// Roll out of the way.
     Dodge,
+    /// Strike with Melee, slowly and hard.
+    Heavy,
+    /// Fill the magazine of the weapon that it holds.
+    Reload,
 }
 
 /// An order for an enemy. It stands until the next one.
@@ -155,6 +161,10 @@ pub struct Commands {
     pub keeps_to_route: bool,
     /// The end of the link that it is crossing, if that was planned or is a leap.
     pub bound_for: Option<Vec3>,
+    /// Whether block is held.
+    pub block: bool,
+    /// Which of its Arsenal's weapons to hold, counted from 0. A player's is chosen by its Player script instead.
+    pub weapon: u16,
 }
 
 impl Commands {
@@ -163,7 +173,8 @@ impl Commands {
         let movement =
             if is_finite(intent.movement) { flat(intent.movement).cap_magnitude(1.0) } else { Vec3::zeros() };
         let facing = flat_direction(movement).map(yaw_of);
-        Self { velocity: movement * run_speed, facing, aim: intent.aim, crouch: intent.crouch, ..Self::default() }
+        let Intent { aim, crouch, block, .. } = intent;
+        Self { velocity: movement * run_speed, facing, aim, crouch, block, ..Self::default() }
     }
 
     /// Removes a press, and says whether it was there.

@@ -1,11 +1,11 @@
 //! Script messages to and from characters.
 
-use super::{EnemyState, Order};
+use super::{Blow, Damage, EnemyState, HitZone, Order};
 use crate::{
-    math::{Vec3, flat_direction},
+    math::Vec3,
     settings::prelude::*,
     sim::{
-        Id,
+        Id, Signal,
         collision::{NodeName, shapes::Hit},
     },
 };
@@ -53,6 +53,8 @@ pub enum Event {
         target: Id,
         /// Points of health.
         damage: u32,
+        /// The part of the body.
+        zone: HitZone,
     },
     /// Its shot hit the level.
     HitLevel(Hit),
@@ -102,6 +104,44 @@ pub enum Event {
     Heard(Clue),
     /// A hand took the next rung of a ladder, or the next hold along a ledge.
     Handhold,
+    /// It blocked a blow or a shot. What gets through follows as [`Event::Damaged`].
+    Blocked(Contact),
+    /// It parried a blow or a shot, which then does nothing to it.
+    Parried(Contact),
+    /// A heavy blow broke its block.
+    BlockBroken(Contact),
+    /// Its shot or its projectile got as far as this point.
+    ShotEnded(Vec3),
+    /// Its attack or its projectile struck all of an area.
+    Blast {
+        /// The middle of the area.
+        center: Vec3,
+        /// In metres.
+        radius: f32,
+    },
+    /// It began to reload.
+    Reloading,
+    /// An enemy began this phase. The one that it starts in is 1.
+    PhaseBegan(u32),
+    /// It sent a signal, which pieces get at the end of the step. A move or a controller announces this to send one.
+    Sent(Signal),
+}
+
+/// Where an attack met a defender.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The attacker's node, or none.
+    pub source: Id,
+    /// The place, in the world.
+    pub point: Vec3,
+}
+
+impl Contact {
+    /// That of an attack by `source`.
+    pub fn new(source: Id, point: Vec3) -> Self {
+        Self { source, point }
+    }
 }
 
 /// What there is to know of an action as it starts.
@@ -119,27 +159,6 @@ pub enum ActionDetails {
     },
     /// It is an `attack`.
     Attack(AttackStart),
-}
-
-/// Where and how hard a character is hit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Blow {
-    /// Where it meets the body.
-    pub point: Vec3,
-    /// The level direction in which it drives the victim, or zero.
-    pub direction: Vec3,
-    /// It staggers a victim whose poise is no more than this.
-    pub force: f32,
-    /// For how many seconds a victim that it staggers is first held still.
-    pub hit_stop: f32,
-}
-
-impl Blow {
-    /// A blow at a point, along any vector.
-    pub fn new(point: Vec3, along: Vec3, force: f32) -> Self {
-        Self { point, direction: flat_direction(along).unwrap_or_default(), force, hit_stop: 0.0 }
-    }
 }
 
 /// Where somebody has been heard or seen.
@@ -242,6 +261,10 @@ pub enum AttackSet {
     SwordFar,
     /// Without the sword.
     Fist,
+    /// One of Melee's Other Attacks.
+    Other,
+    /// One of the blade that it holds.
+    Blade,
 }
 
 choices! {
@@ -269,23 +292,6 @@ pub struct VaultTargets {
     /// The landing.
     #[serde(rename = "VaultLand")]
     pub land: Vec3,
-}
-
-/// Send this to a character's node to hurt it.
-#[derive(Clone, Copy, Debug, PartialEq, ScriptMessagePayload, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Damage {
-    /// Points of health.
-    pub amount: u32,
-    /// The node that dealt it, or none.
-    pub source: Id,
-}
-
-impl Damage {
-    /// Damage from `source`, which may be `Id::NONE`.
-    pub fn new(amount: u32, source: Id) -> Self {
-        Self { amount, source }
-    }
 }
 
 /// Send this to an enemy's node to set it on a target, seen or not.

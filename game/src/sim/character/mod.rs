@@ -1,18 +1,21 @@
 //! A character: its body and motor, its health and team, what it is asked, and what happens to it.
 
 mod commands;
+mod damage;
 mod events;
 mod layers;
 mod pawn;
 mod request;
 mod roster;
 mod script;
+mod shot;
 mod spans;
 mod status;
 
 pub use commands::{ClipPlay, Commands, Intent, Look, Order, Press, WarpPoint};
+pub use damage::{Blow, Damage, DamageKind, HitZone, Impact};
 pub use events::{
-    ActionDetails, Alert, AttackSet, AttackStart, Blow, CharacterEvent, Clue, Damage, Event, Foot, Outcome, Refused,
+    ActionDetails, Alert, AttackSet, AttackStart, CharacterEvent, Clue, Contact, Event, Foot, Outcome, Refused,
     VaultKind, VaultTargets,
 };
 pub(crate) use layers::Layers;
@@ -24,5 +27,6 @@ pub use roster::Target;
 pub(crate) use roster::{Landmark, PLAYER_TEAM, Roster};
 pub use script::Character;
 pub(crate) use script::{Mailbox, Veto};
+pub use shot::Shot;
 pub use spans::{OpenSpans, Span};
 pub use status::{Driver, EnemyState, EnemyStatus, Status};

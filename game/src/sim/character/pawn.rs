@@ -1,6 +1,6 @@
 //! A running character, as its moves and its controller see it.
 
-use super::{Blow, Commands, Damage, Event, Foot, Intent, Look, Target, Veto};
+use super::{Blow, Commands, Damage, DamageKind, Event, Foot, Impact, Intent, Look, Shot, Target, Veto};
 use crate::{
     data::{Name, read_name},
     math::{Isometry, Vec3, flat_direction, is_finite},
@@ -57,9 +57,17 @@ pub struct Pawn {
     pub(crate) intent: Intent,
     #[serde(skip)]
     pub(crate) vetoes: Vec<Veto>,
-    /// Whom it has just hit, and how hard.
+    /// See [`Self::weapon`].
+    #[serde(default)]
+    pub(crate) weapon: Option<u16>,
+    /// Its controller's [kind](crate::Controller::kind).
     #[serde(skip)]
-    pub(crate) hits: Vec<(Id, u32, Option<Blow>)>,
+    pub(crate) kind: Name,
+    /// Whom it has just hit, and what it has just shot.
+    #[serde(skip)]
+    pub(crate) hits: Vec<Impact>,
+    #[serde(skip)]
+    pub(crate) shots: Vec<Shot>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -107,7 +115,10 @@ impl Pawn {
             team,
             intent,
             vetoes,
+            weapon: None,
+            kind: "",
             hits,
+            shots: Vec::new(),
         }
     }
 
@@ -182,12 +193,36 @@ impl Pawn {
 
     /// Deals damage to another character, as soon as this step is over.
     pub fn hit(&mut self, victim: Id, damage: u32) {
-        self.hits.push((victim, damage, None));
+        self.deal(Impact::new(victim, Damage::new(damage, self.node), None));
     }
 
     /// The same with a blow, to which the victim reacts.
     pub fn strike(&mut self, victim: Id, damage: u32, blow: Blow) {
-        self.hits.push((victim, damage, Some(blow)));
+        self.deal(Impact::new(victim, Damage::new(damage, self.node).of_kind(DamageKind::Melee), Some(blow)));
+    }
+
+    /// The same for damage of any kind.
+    pub fn deal(&mut self, impact: Impact) {
+        self.hits.push(impact);
+    }
+
+    /// Sends off a shot or a projectile, as soon as every body has moved in this step.
+    pub fn shoot(&mut self, shot: Shot) {
+        let numbers = shot.range + shot.speed + shot.gravity + shot.force + shot.blast_radius;
+        if let Some(direction) = shot.direction.try_normalize(1e-6).filter(|own| is_finite(shot.origin + own * numbers))
+        {
+            self.shots.push(Shot { direction, ..shot });
+        }
+    }
+
+    /// Which of the [weapon prefabs](crate::Loader::weapons) of its Arsenal it holds, if any.
+    pub fn weapon(&self) -> Option<usize> {
+        self.weapon.map(usize::from)
+    }
+
+    /// Those by which a Nav Area may know it.
+    pub(crate) fn names(&self) -> [Name; 2] {
+        [self.kind, self.team.unwrap_or_default()]
     }
 
     pub(crate) fn take_blow(&mut self, blow: Blow) {
@@ -196,14 +231,17 @@ impl Pawn {
             && is_finite(blow.point + blow.direction)
             && (blow.force + blow.hit_stop).is_finite()
         {
-            self.blow = self.blow.filter(|earlier| earlier.force > blow.force).or(Some(blow));
+            self.blow = self
+                .blow
+                .filter(|earlier| (earlier.ignores_poise, earlier.force) > (blow.ignores_poise, blow.force))
+                .or(Some(blow));
             self.events.push(Event::Struck(blow));
         }
     }
 
     /// Says whether that hurt it.
     pub(crate) fn lose_health(&mut self, damage: Damage) -> bool {
-        let hurts = self.is_alive() && damage.amount > 0 && !self.is_evading;
+        let hurts = self.is_alive() && damage.amount > 0;
         if hurts {
             self.health = self.health.saturating_sub(damage.amount);
             let blow = if let Some(Event::Struck(blow)) = self.events.last() { Some(blow) } else { None };

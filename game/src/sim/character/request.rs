@@ -53,6 +53,10 @@ pub enum Request {
     PlayLayer(LayerPlay),
     /// Fade out the layer that plays this clip.
     StopLayer(String),
+    /// Be hit by a blow that does damage.
+    Hit(Blow, Damage),
+    /// Gain this many spare rounds for each weapon, as far as it can carry them.
+    Resupply(u32),
 }
 
 impl Request {
@@ -60,7 +64,7 @@ impl Request {
     pub(crate) fn subject(&self) -> Option<Id> {
         match *self {
             Self::Order(Order::Follow(node) | Order::Attack(node)) | Self::Alert(Alert { target: node }) => Some(node),
-            Self::Damage(Damage { source, .. }) => Some(source),
+            Self::Damage(Damage { source, .. }) | Self::Hit(_, Damage { source, .. }) => Some(source),
             _ => None,
         }
     }

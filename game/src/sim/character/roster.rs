@@ -33,10 +33,15 @@ pub struct Target {
     pub is_player: bool,
     /// Whether nothing can hurt it just now.
     pub is_evading: bool,
+    /// The name of its action under way.
+    pub action: Option<&'static str>,
+    /// Whether it is lower than it stands, as in a crouch.
+    pub is_lowered: bool,
 }
 
 impl Target {
-    pub(crate) fn plain(node: Id, feet: Vec3) -> Self {
+    /// A node that is no character, at a place.
+    pub fn plain(node: Id, feet: Vec3) -> Self {
         Self {
             node,
             feet,
@@ -46,6 +51,8 @@ impl Target {
             team: None,
             is_player: false,
             is_evading: false,
+            action: None,
+            is_lowered: false,
         }
     }
 }
@@ -71,6 +78,8 @@ pub(crate) struct Roster {
     targets: Vec<Option<Target>>,
     /// The places by team, so that nobody in a crowd has to look through its own.
     teams: Vec<(Option<Name>, Vec<usize>)>,
+    /// Each with its team and where it lies.
+    pub dead: Vec<(Id, Option<Name>, Vec3)>,
     /// In the order of their ids.
     pub landmarks: Arc<[Landmark]>,
 }
@@ -127,6 +136,12 @@ impl Roster {
             None => solids.pose_of(node)?.translation.vector,
         };
         Some(Target::plain(node, feet))
+    }
+
+    /// The living characters of a team.
+    pub fn inside(&self, team: Name) -> impl Iterator<Item = &Target> + Clone {
+        let own = self.teams.iter().filter(move |(other, _)| is_same_team(*other, Some(team)));
+        own.flat_map(|(_, members)| members).filter_map(|&place| self.targets[place].as_ref())
     }
 
     /// The living characters that are not on a team, or all of them for no team.

@@ -117,8 +117,7 @@ impl Character {
 
     /// Hits it with a blow, to which it reacts, and then with damage.
     pub fn strike(&mut self, blow: Blow, damage: Damage) {
-        self.ask(Request::Strike(blow));
-        self.damage(damage);
+        self.ask(Request::Hit(blow, damage));
     }
 
     /// Has its opponents hear it within some metres.
@@ -131,7 +130,7 @@ impl Character {
         self.ask(Request::Heal(amount));
     }
 
-    /// Hurts or heals it by as much as leaves it with this health.
+    /// Hurts or heals it by as much as leaves it with this health. No script can change that, as one can [`Self::damage`].
     pub fn set_health(&mut self, health: u32) {
         self.ask(Request::SetHealth(health));
     }

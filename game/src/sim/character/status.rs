@@ -3,7 +3,7 @@
 use crate::{
     data::{Name, read_optional_name},
     math::Vec3,
-    sim::motor::Mode,
+    sim::{Id, motor::Mode},
 };
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,8 @@ pub struct Status {
     pub team: Option<Name>,
     /// The level direction that the last damage came from, if a blow or a shot dealt it.
     pub hurt_from: Option<Vec3>,
+    /// Whom it is fighting, or is locked on to.
+    pub target: Option<Id>,
 }
 
 /// What an enemy is up to.
@@ -48,12 +50,22 @@ pub struct EnemyStatus {
     pub driver: Driver,
     /// Where it wants to be.
     pub destination: Option<Vec3>,
+    /// How near it is to being sure of an intruder, from 0 to 1.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub suspicion: f32,
+    /// Whether it is taking aim or firing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_aiming: bool,
+}
+
+fn is_zero(value: &f32) -> bool {
+    *value == 0.0
 }
 
 impl EnemyStatus {
     /// For a controller of your own to show.
     pub fn new(state: EnemyState, driver: Driver, destination: Option<Vec3>) -> Self {
-        Self { state, driver, destination }
+        Self { state, driver, destination, suspicion: 0.0, is_aiming: false }
     }
 }
 
@@ -79,6 +91,10 @@ pub enum EnemyState {
     Dead,
     /// Going to a point, following or standing, as game code has ordered.
     Ordered,
+    /// Looking at something that it has half seen or heard, or going to look.
+    Suspicious,
+    /// Searching round the place where it lost someone, or found nobody.
+    Searching,
 }
 
 /// What is moving an enemy.

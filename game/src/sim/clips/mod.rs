@@ -8,6 +8,7 @@ mod performance;
 mod posture;
 mod settings;
 mod warp;
+mod zones;
 
 pub use super::character::{LayerBlend, LayerPlay, OpenSpans, Span};
 pub(crate) use body::{Anatomy, Bone, Prop, Segment, square};

@@ -30,6 +30,9 @@ settings! {
         ragdoll: bool = true,
         /// Clips that loop over every gait and move, the last on top.
         layers: Vec<AnimationLayer> = Vec::new(),
+        /// It is no humanoid. Of the bones it then needs only Root, Hips and Head, and of the clips only Idle and one gait. Its clips
+        /// play as they are, with no foot IK, lean or ragdoll.
+        is_creature: bool = false,
     }
 }
 

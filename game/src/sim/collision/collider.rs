@@ -1,6 +1,6 @@
 //! One row of the table of colliders.
 
-use super::{Bits, NodeName};
+use super::{AreaTerms, Bits, NodeName};
 use crate::{
     math::{Isometry, Vec3},
     sim::{Id, collision::shapes::CollisionShape},
@@ -32,6 +32,9 @@ pub(crate) struct ColliderTraits {
     pub rung_spacing: Option<f32>,
     /// Whether it has a Keep Out script, which a piece may switch.
     pub has_keep_out: bool,
+    pub area: Option<Arc<AreaTerms>>,
+    /// What it is made of.
+    pub surface: Option<Arc<str>>,
     /// It kills whomever it leaves no room.
     pub crushes: bool,
     /// The character that it is a part of.

@@ -3,7 +3,7 @@
 //! The engine's own list cannot serve. It has a body in the wrong place if that is turned half round,
 //! mirrored or under a scaled parent, and it learns of a new or moved one a tick or two late.
 
-use super::{Bits, ColliderData, KEEPS_OUT, LOOSE, SENSES, collider::PlacedCollider};
+use super::{Bits, ColliderData, KEEPS_OUT, LOOSE, PlacedArea, SENSES, collider::PlacedCollider};
 use crate::{
     math::{Isometry, Vec3},
     sim::{
@@ -68,6 +68,7 @@ struct ShapeTree {
     bottom: Option<f32>,
     /// The places of the colliders that have a Keep Out script.
     switchable: Vec<usize>,
+    areas: Vec<PlacedArea>,
 }
 
 impl ColliderEdit {
@@ -101,6 +102,10 @@ impl Colliders {
     /// Those that have moved, or can.
     pub fn movable(&self) -> &[PlacedCollider] {
         &self.layers[1].colliders
+    }
+
+    pub(super) fn areas(&self) -> impl Iterator<Item = &PlacedArea> {
+        self.layers.iter().flat_map(|layer| &layer.tree.areas)
     }
 
     /// Those that have a Keep Out script.
@@ -232,7 +237,8 @@ impl ShapeTree {
         let firm = shapes.iter().filter(|shape| shape.blocks & LOOSE == 0);
         let bottom = firm.map(|shape| shape.bounds.0.y - shape.bounds.1.y).reduce(f32::min);
         let switchable = (0..colliders.len()).filter(|&place| colliders[place].data.traits.has_keep_out).collect();
-        Self { switchable, bounds, shapes, kinds, bottom }
+        let area = |own: &PlacedCollider| PlacedArea::new(own.data.traits.area.clone()?, own.pose, &own.shapes);
+        Self { switchable, areas: colliders.iter().filter_map(area).collect(), bounds, shapes, kinds, bottom }
     }
 }
 

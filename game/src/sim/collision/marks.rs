@@ -59,6 +59,14 @@ settings! {
     }
 }
 
+settings! {
+    /// Put on a collider, or on any node above it, to say what it is made of. Footsteps and shots then sound of that.
+    pub struct SurfaceKind("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b7d6") {
+        /// One of the names in a character's Sounds > Surfaces. The prefabs have "wood", "metal" and "earth".
+        name: String = "wood".into(),
+    }
+}
+
 /// What a collider is, and what it is in the way of: a bit for each kind of [`Blocked`], and those below.
 pub(crate) type Bits = u16;
 

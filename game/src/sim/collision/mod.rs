@@ -1,6 +1,7 @@
 //! The level as characters meet it: a table of colliders, exact casts against it, and who is near whom.
 
 mod anchor;
+mod areas;
 mod collider;
 mod colliders;
 mod loose;
@@ -16,11 +17,13 @@ mod still;
 pub(crate) mod testing;
 
 pub use anchor::{Anchor, Motion};
+pub use areas::NavArea;
+pub(crate) use areas::{AreaTerms, PlacedArea};
 pub(crate) use collider::{ColliderData, ColliderTraits, Dynamics};
 pub(crate) use colliders::{ColliderEdit, Colliders};
 pub(crate) use loose::{LooseBody, Push};
 pub(crate) use marks::{Bits, KEEPS_OUT, LADDER, LOOSE, SENSES};
-pub use marks::{Blocked, Blocks, KeepOut, Ladder, NoVault};
+pub use marks::{Blocked, Blocks, KeepOut, Ladder, NoVault, SurfaceKind};
 pub(crate) use moving_platform::{BoardingPoint, MovingPlatform, RIM_MARGIN};
 pub use names::NodeName;
 pub use neighbours::Neighbour;

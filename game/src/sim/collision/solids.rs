@@ -1,7 +1,7 @@
 //! Casts against everything that a character cannot pass through.
 
 use super::{
-    Bits, Blocked, ColliderData, Colliders, KEEPS_OUT, LADDER, LOOSE, NodeName, SENSES,
+    Bits, Blocked, ColliderData, Colliders, KEEPS_OUT, LADDER, LOOSE, NodeName, PlacedArea, SENSES,
     collider::PlacedCollider,
     colliders::{FARTHEST, Moved},
 };
@@ -96,6 +96,16 @@ impl<'a> Solids<'a> {
 
     pub(crate) fn collider(&self, collider: Id) -> Option<&'a PlacedCollider> {
         self.colliders.get(collider)
+    }
+
+    /// The Nav Areas that are for one of some kind or team.
+    pub(crate) fn areas(&self, names: [&'a str; 2]) -> impl Iterator<Item = &'a PlacedArea> + use<'a> {
+        self.colliders.areas().filter(move |area| area.is_for(names))
+    }
+
+    /// What a collider is made of, if it has a [`SurfaceKind`](crate::SurfaceKind) script.
+    pub fn surface_of(&self, collider: Id) -> Option<&'a str> {
+        self.collider(collider)?.data.traits.surface.as_deref()
     }
 
     /// The solid colliders of a body that can move.

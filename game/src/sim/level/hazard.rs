@@ -5,7 +5,7 @@ use crate::{
     settings::prelude::*,
     sim::{
         Id, SignalKind,
-        character::{Damage, Request, Target},
+        character::{Damage, DamageKind, Request, Target},
         level::framework::{LevelPiece, PieceContext, PieceOutputs, PieceRef, PieceSetup, Switchable},
     },
 };
@@ -53,11 +53,12 @@ impl LevelPiece for Hazard {
         if !state.is_on(*self.starts_on) {
             return;
         }
+        let harm = |amount| Request::Damage(Damage::new(amount, Id::NONE).of_kind(DamageKind::Hazard));
         for Target { node: victim, .. } in context.visitors(&self.team) {
             if *self.kills {
-                context.ask(victim, Request::SetHealth(0));
+                context.ask(victim, harm(Damage::FATAL));
             } else if state.own.iter().all(|(spared, _)| *spared != victim) {
-                context.ask(victim, Request::Damage(Damage::new(*self.damage, Id::NONE)));
+                context.ask(victim, harm(*self.damage));
                 state.own.push((victim, *self.interval));
             }
         }

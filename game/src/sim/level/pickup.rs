@@ -1,4 +1,4 @@
-//! Health or a weapon, lying about.
+//! Health, rounds or a weapon, lying about.
 
 use super::StoredState;
 use crate::{
@@ -14,13 +14,13 @@ use crate::{
 const SPIN: f32 = 2.0;
 
 settings! {
-    /// Gives health or a weapon to the first character of a team that comes into its sensor. One that only heals is left
+    /// Gives health, rounds or a weapon to the first character of a team that comes into its sensor. One that only heals is left
     /// by the healthy.
     pub struct Pickup("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b776") {
         /// Points of health.
         #[reflect(min_value = 0.0, max_value = 1000000000.0)]
         health: u32 = 40,
-        /// The name of a weapon holder below the player's camera. The player lacks that weapon until it takes this.
+        /// The name of a holder below the player's camera, or of the root of a prefab in its Arsenal. The player lacks that weapon until it takes this.
         weapon: String = String::new(),
         /// What it sets off when it is taken, as a key does a door.
         on_take: Vec<Wire> = Vec::new(),
@@ -30,6 +30,9 @@ settings! {
         starts_on: bool = true,
         /// A node that spins.
         model: Id = Id::NONE,
+        /// Spare rounds for each of the taker's weapons, up to its Spare Rounds.
+        #[reflect(min_value = 0.0, max_value = 1000000.0)]
+        rounds: u32 = 0,
     }
     keeps {
         #[component(include)]
@@ -63,13 +66,15 @@ impl LevelPiece for Pickup {
         if !self.is_there(state) {
             return;
         }
-        let only_heals = *self.health > 0 && self.weapon_name().is_none() && self.on_take.is_empty();
+        let only_heals =
+            *self.health > 0 && *self.rounds == 0 && self.weapon_name().is_none() && self.on_take.is_empty();
         let wants_it = |visitor: &Target| {
             !only_heals || context.character(visitor.node).is_some_and(|own| own.health() < own.max_health())
         };
         let Some(taker) = context.visitors(&self.team).into_iter().find(wants_it) else { return };
         state.own = true;
         context.ask(taker.node, Request::Heal(*self.health));
+        context.ask(taker.node, Request::Resupply(*self.rounds));
         if let Some(name) = self.weapon_name() {
             context.draw_weapon(taker.node, name);
         }
@@ -97,7 +102,7 @@ impl LevelPiece for Pickup {
     fn faults(&self, setup: &PieceSetup) -> Vec<String> {
         let mut faults = setup.need_sensor();
         if let Some(name) = self.weapon_name().filter(|name| setup.lacks_weapon(name)) {
-            faults.push(format!("the player has no weapon holder named \"{name}\"; correct Pickup > Weapon"));
+            faults.push(format!("the player has no weapon named \"{name}\"; correct Pickup > Weapon"));
         }
         faults
     }

@@ -6,8 +6,8 @@ use super::Simulation;
 use crate::{
     math::Vec3,
     sim::{
-        actor::{Actor, Events, Shover, StepShare, deal_hits},
-        character::Event,
+        actor::{Actor, Battlefield, Events, Projectile, Shover, StepShare, deal},
+        character::{Damage, DamageKind, Event},
         collision::{LooseBody, Neighbour, Neighbours},
     },
     workers::for_each,
@@ -36,7 +36,7 @@ impl Simulation {
                 _ => false,
             };
             if actor.pawn.events[told..].iter().any(crushes) {
-                actor.set_health(0);
+                actor.hurt(Damage::FATAL, DamageKind::Crush);
             }
             actor.meet_loose_bodies(solids, &loose, dt);
         });
@@ -134,7 +134,7 @@ impl Simulation {
     }
 
     /// Two who strike each other in one step are both hit.
-    pub(super) fn resolve_hits(&mut self, dt: f32) {
+    pub(super) fn resolve_hits(&mut self, dt: f32, events: &mut Events) {
         self.refill_roster();
         let (actors, level) = (&mut self.population.actors, (self.colliders.solids(), &self.roster));
         for_each(actors, |_, actor| {
@@ -142,7 +142,18 @@ impl Simulation {
                 actor.after_step(level, dt * actor.time_scale);
             }
         });
-        (0..actors.len()).for_each(|attacker| deal_hits(actors, attacker));
+        for attacker in 0..actors.len() {
+            while let Some(impact) = actors[attacker].pawn.hits.pop() {
+                deal(actors, &self.roster, Some(attacker), impact);
+            }
+            let pawn = &mut actors[attacker].pawn;
+            let (shooter, team) = (pawn.node, pawn.team);
+            self.projectiles.extend(pawn.shots.drain(..).map(|shot| Projectile { shot, shooter, team }));
+        }
+        let ((solids, roster), (struck, posed)) = (level, Default::default());
+        let mut field = Battlefield { actors, roster, solids, pushes: &mut events.pushes, struck, posed };
+        self.projectiles.retain_mut(|projectile| projectile.fly(&mut field, dt));
+        field.struck.into_iter().for_each(|collider| self.pieces.take_shot(solids, collider));
     }
 
     pub(super) fn sense_volumes(&mut self) {

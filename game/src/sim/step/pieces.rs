@@ -8,7 +8,7 @@ use crate::{
         Id, Signal, SignalKind,
         actor::{Events, Population},
         character::Roster,
-        collision::{ColliderEdit, Colliders, KEEPS_OUT},
+        collision::{ColliderEdit, Colliders, KEEPS_OUT, Solids},
         level::{
             Shuttle,
             framework::{AnyPiece, Piece, PieceContext, PieceOutputs, SensorVisit},
@@ -113,11 +113,23 @@ impl Pieces {
         self.all.binary_search_by_key(&id.index(), |piece| piece.id.index())
     }
 
-    fn deliver(&mut self, signals: &[Signal]) {
+    /// Tells the piece that a collider belongs to, if any, that it has been shot.
+    pub fn take_shot(&mut self, solids: Solids, collider: Id) {
+        for id in solids.collider(collider).into_iter().flat_map(|own| [own.id(), own.data.body]) {
+            if let Some(piece) = self.enabled(id) {
+                piece.slots.iter_mut().for_each(|slot| slot.on_shot());
+            }
+        }
+    }
+
+    fn enabled(&mut self, id: Id) -> Option<&mut Piece> {
+        let place = self.search(id).ok()?;
+        Some(&mut self.all[place]).filter(|piece| piece.id == id && piece.is_enabled)
+    }
+
+    pub fn deliver(&mut self, signals: &[Signal]) {
         for signal in signals {
-            let Ok(place) = self.search(signal.target) else { continue };
-            let piece = &mut self.all[place];
-            if piece.id == signal.target && piece.is_enabled {
+            if let Some(piece) = self.enabled(signal.target) {
                 piece.slots.iter_mut().for_each(|slot| slot.on_signal(signal.kind));
             }
         }
@@ -157,11 +169,10 @@ impl Pieces {
         for actor in population.actors.iter_mut().filter(|actor| actor.config.is_player()) {
             let loadout = &mut actor.loadout;
             for (_, name) in drawn.iter().filter(|(player, _)| *player == actor.pawn.node) {
-                let place =
-                    loadout.available(&self.weapon_locks).position(|place| loadout.holders[place].name == *name);
+                let place = loadout.available(&self.weapon_locks).position(|(_, held)| held.name == *name);
                 loadout.choice = place.map_or(loadout.choice, |place| place as u32);
             }
-            loadout.hold(&self.weapon_locks, actor.moves.slot_mut().filter(|_| actor.config.uses_holders));
+            actor.hold_weapon(&self.weapon_locks);
         }
     }
 }

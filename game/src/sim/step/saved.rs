@@ -74,6 +74,7 @@ impl Simulation {
         let mut details = Details::default();
         details.put("steps", &self.steps)?;
         details.put("turns", &self.turns)?;
+        details.put("projectiles", &self.projectiles)?;
         details.put("spare_ids", &self.population.spare_ids)?;
         details.put("moving_colliders", &self.engine_moved_colliders())?;
         let piece = |piece: &Piece| {
@@ -95,7 +96,8 @@ impl Simulation {
         let (details, mut result) = (&saved.details, Ok(()));
         (self.time, self.steps, self.turns) =
             (saved.time, details.get_or_default("steps"), details.get_or_default("turns"));
-        self.population.spare_ids = details.get_or_default("spare_ids");
+        (self.population.spare_ids, self.projectiles) =
+            (details.get_or_default("spare_ids"), details.get_or_default("projectiles"));
         let mut others = std::mem::take(&mut self.population.actors);
         others.reverse();
         for character in &saved.characters {
@@ -145,7 +147,7 @@ impl SavedCharacter {
             Pawn::new(self.id, body, self.health, self.seed)
         });
         let (number, config) = (pawn.number.or(actor.pawn.number), &actor.config);
-        actor.pawn = Pawn { number, max_health: config.health, team: config.team, ..pawn };
+        actor.pawn = Pawn { number, max_health: config.health, team: config.team, kind: config.kind(), ..pawn };
         (actor.asked, actor.way) = (details.get_or_default("asked"), details.get_or_default("way"));
         (actor.stride, actor.dead_for) = (details.get_or_default("stride"), details.get_or_default("dead_for"));
         (actor.volumes, actor.entered) = (details.get_or_default("volumes"), details.get_or_default("entered"));

@@ -3,7 +3,7 @@
 use super::{Inputs, NavigationSetup, Navmeshes, Pieces, Rules, SceneChange, navmeshes::NavmeshSite};
 use crate::sim::{
     Id,
-    actor::{Actor, Aim, Events, Population, Presence, spread_news},
+    actor::{Actor, Aim, Events, Population, Presence, Projectile, spread_news},
     ai::AttackTurns,
     character::{Roster, Status},
     collision::{Colliders, NeighbourGrid, Solids},
@@ -26,6 +26,7 @@ pub struct Simulation {
     pub(crate) navmeshes: Navmeshes,
     pub(crate) population: Population,
     pub(crate) pieces: Pieces,
+    pub(crate) projectiles: Vec<Projectile>,
     pub(crate) turns: AttackTurns,
     /// Everyone as the others see them.
     pub(crate) roster: Roster,
@@ -52,7 +53,7 @@ impl Simulation {
             if !self.pieces.all.is_empty() {
                 self.pieces.answer_calls(&self.population, &mut events);
             }
-            self.resolve_hits(dt);
+            self.resolve_hits(dt, &mut events);
             self.sense_volumes();
             self.push_loose_bodies(dt, &mut events);
             self.population.retire_the_dead(dt, &mut events);
@@ -64,7 +65,9 @@ impl Simulation {
                 pawn.body.find_floor(config.world(self.colliders.solids(), &self.roster).around);
             }
         }
-        spread_news(&mut self.population.actors);
+        let delivered = events.signals.len();
+        spread_news(&mut self.population.actors, &mut events.signals);
+        self.pieces.deliver(&events.signals[delivered..]);
         self.population.actors.iter_mut().for_each(|actor| events.collect_from(actor));
         self.refill_roster();
         events
@@ -131,7 +134,15 @@ impl Simulation {
     }
 
     pub(crate) fn refill_roster(&mut self) {
-        self.roster.refill(self.population.actors.iter().map(|actor| (actor.id(), &actor.name, actor.as_target())));
+        let mut dead = std::mem::take(&mut self.roster.dead);
+        dead.clear();
+        self.roster.refill(self.population.actors.iter().map(|actor @ Actor { pawn, .. }| {
+            if !pawn.is_alive() && actor.is_enabled() {
+                dead.push((pawn.node, pawn.team, pawn.body.position));
+            }
+            (pawn.node, &actor.name, actor.as_target())
+        }));
+        self.roster.dead = dead;
     }
 
     fn take_inputs(&mut self, inputs: &Inputs, events: &mut Events) {

@@ -34,6 +34,7 @@ fn walker() -> Arc<CharacterConfig> {
         team: Some("enemy"),
         remove_after: None,
         uses_holders: false,
+        weapons: Vec::new(),
         landmarks: Vec::new(),
     })
 }

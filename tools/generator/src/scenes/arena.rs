@@ -1,13 +1,9 @@
 //! The arena: levels, gaps and fences for enemies to chase the player over.
 
-use super::level::Level;
+use super::{level::Level, yards};
 use crate::{Outcome, workshop::Workshop};
-use fyrox::{graph::SceneGraph, scene::pivot::PivotBuilder};
-use traceur::{
-    Enemy, Goal,
-    math::{Quat, Vec3},
-};
-use traceur_authoring::{baking::bake_scene, stage};
+use traceur::{Goal, math::Vec3};
+use traceur_authoring::baking::bake_scene;
 
 /// A name, the middle of its underside, its size and its material.
 #[rustfmt::skip]
@@ -60,24 +56,14 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         level.place(prefab, name, on_floor(place), 180.0)?;
     }
     let jumper = level.place("jumper", "Jumper", on_floor(PATROL[0]), 0.0)?;
-    let graph = &mut level.scene.graph;
-    for (index, place) in PATROL.into_iter().enumerate() {
-        let point =
-            PivotBuilder::new(stage::base(&format!("Patrol point {}", index + 1), on_floor(place), Quat::identity()))
-                .build(graph);
-        graph.link_nodes(point, graph[jumper].parent());
-        graph[jumper]
-            .try_get_script_mut::<Enemy>()
-            .ok_or("the jumper is no enemy")?
-            .patrol_points
-            .push(point.to_base());
-    }
+    level.patrol(jumper, "Patrol point", &PATROL.map(on_floor))?;
     level.begin_group("Goals");
     level.place("goal", "Far deck goal", Vec3::new(10.5, 2.2, 21.0), 0.0)?;
     let pillar = level.place("goal", "Top of the near pillar", Vec3::new(-7.0, 7.0, 0.0), 0.0)?;
     level.scene.graph[pillar].try_get_scripts_mut::<Goal>().for_each(|goal| *goal.reachable = false);
     level.begin_group("Below");
-    level.depths("The depths", Vec3::new(0.0, -15.0, 10.0), [100.0; 2])?;
+    level.depths("The depths", Vec3::new(0.0, -15.0, 10.0), [150.0; 2])?;
+    yards::add(&mut level)?;
     bake_scene(&mut level.scene, &|_| true)?;
     level.save("data/scenes/arena.rgs")
 }

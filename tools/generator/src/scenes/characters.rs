@@ -1,6 +1,6 @@
 //! The player prefab, and what every character has.
 
-use super::{body_prefab, weapons};
+use super::weapons;
 use crate::{Outcome, mannequin, numbering::number_later_bones_last, sounds, workshop::Workshop};
 use fyrox::{
     core::{color::Color, pool::Handle},
@@ -8,8 +8,8 @@ use fyrox::{
     scene::{Scene, base::BaseBuilder, camera::CameraBuilder, node::Node, rigidbody::RigidBodyType},
 };
 use traceur::{
-    Animator, Catch, Character, ClimbOver, Crouch, Effects, Hang, LadderClimb, Melee, Motor, OrbitCamera, Player, Roll,
-    Slide, Stagger, VaultDown, Vaulter, WeaponMode,
+    Animator, Block, Catch, Character, ClimbOver, Crouch, Effects, Hang, LadderClimb, LockOn, Melee, Motor,
+    OrbitCamera, Player, Roll, Slide, Stagger, VaultDown, Vaulter, WeaponMode,
     math::{Quat, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
@@ -25,6 +25,8 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
         (Color::from_rgba(60, 190, 255, 220), Color::TRANSPARENT, Color::opaque(255, 50, 40));
     add_reactions(workshop, &mut scene.graph[body], stagger, effects)?;
     scene.graph[body].add_script(combo());
+    scene.graph[body].add_script(Block::default());
+    scene.graph[body].add_script(LockOn::default());
     let camera = stage::base("Camera", Vec3::new(0.0, 2.0, -3.7), Quat::identity()).with_script(OrbitCamera::default());
     let camera = CameraBuilder::new(camera)
         .with_fov(60f32.to_radians())
@@ -41,7 +43,7 @@ pub fn character(workshop: &Workshop, name: &str, mut motor: Motor) -> Outcome<(
     *motor.lost_below = 15.0;
     let base = BaseBuilder::new().with_name(name).with_script(Character::default()).with_script(motor.clone());
     let base = base.with_script(Vaulter::default()).with_script(Animator::default());
-    let (mut scene, body) = body_prefab(base, RigidBodyType::KinematicPositionBased);
+    let (mut scene, body) = stage::body_prefab(base, RigidBodyType::KinematicPositionBased);
     stage::capsule(&mut scene.graph, &motor);
     let model = workshop.load::<Model>(mannequin::PREFAB)?.instantiate(&mut scene);
     scene.graph[model].set_name("Mannequin");

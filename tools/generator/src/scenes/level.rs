@@ -15,7 +15,10 @@ use fyrox::{
         pivot::PivotBuilder,
     },
 };
-use traceur::{Hazard, math::Vec3};
+use traceur::{
+    AtRest, Enemy, Hazard,
+    math::{Quat, Vec3},
+};
 use traceur_authoring::stage;
 
 pub struct Level<'a> {
@@ -64,6 +67,21 @@ impl<'a> Level<'a> {
         let surface = SurfaceBuilder::new(CUBE.resource()).with_material(material).build();
         self.scene.graph[mesh].as_mesh_mut().set_surfaces(vec![surface]);
         Ok(node)
+    }
+
+    /// Gives an enemy a patrol, whose points have a name and a number.
+    pub fn patrol(&mut self, enemy: Handle<Node>, name: &str, places: &[Vec3]) -> Outcome {
+        for (index, &place) in places.iter().enumerate() {
+            let base = stage::base(&format!("{name} {}", index + 1), place, Quat::identity());
+            let point = PivotBuilder::new(base).build(&mut self.scene.graph).to_base();
+            self.adopt(point);
+            let enemy = self.scene.graph[enemy].try_get_script_mut::<Enemy>().ok_or("it is no enemy")?;
+            enemy.patrol_points.push(point);
+            if *enemy.at_rest != AtRest::Patrol {
+                *enemy.at_rest = AtRest::Patrol;
+            }
+        }
+        Ok(())
     }
 
     /// A Hazard that is not drawn, and kills whoever falls to its top.

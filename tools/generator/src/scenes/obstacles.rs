@@ -1,10 +1,9 @@
 //! The obstacle prefabs. Each part is a box mesh with a collider that follows it.
 
-use super::body_prefab;
 use crate::{Outcome, workshop::Workshop};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::{base::BaseBuilder, collider::ColliderBuilder, graph::Graph, rigidbody::RigidBodyType};
-use traceur::{ColliderFit, Ladder, internal::fit_collider, math::Vec3};
+use traceur::{ColliderFit, Ladder, SurfaceKind, internal::fit_collider, math::Vec3};
 use traceur_authoring::{project::prefab_path, stage};
 
 /// A name, the middle of its underside, its size and its material.
@@ -35,12 +34,17 @@ const OBSTACLES: &[(&str, &[Part])] = &[
     ]),
 ];
 
+const SURFACES: [(&str, &str); 3] = [("Crate", "wood"), ("Fence", "wood"), ("Rail", "metal")];
+
 /// The ladder's length, in rungs that are as far apart as a Ladder script's default.
 const RUNGS: u8 = 10;
 
 pub fn write(workshop: &mut Workshop) -> Outcome {
     for (name, parts) in OBSTACLES {
-        let (mut scene, _) = body_prefab(BaseBuilder::new().with_name(name), RigidBodyType::Static);
+        let (mut scene, body) = stage::body_prefab(BaseBuilder::new().with_name(name), RigidBodyType::Static);
+        if let Some((_, surface)) = SURFACES.iter().find(|(own, _)| own == name) {
+            scene.graph[body].add_script(made_of(surface));
+        }
         parts.iter().try_for_each(|&part| add_solid_part(workshop, &mut scene.graph, part))?;
         workshop.add_scene(prefab_path(&name.to_lowercase()), scene)?;
     }
@@ -51,7 +55,7 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
 fn write_ladder(workshop: &mut Workshop) -> Outcome {
     let (ladder, base) = (Ladder::default(), BaseBuilder::new().with_name("Ladder"));
     let spacing = *ladder.rung_spacing;
-    let (mut scene, _) = body_prefab(base.with_script(ladder), RigidBodyType::Static);
+    let (mut scene, _) = stage::body_prefab(base.with_script(ladder), RigidBodyType::Static);
     let (length, timber) = (spacing * f32::from(RUNGS), workshop.load(stage::material_path("timber"))?);
     add_solid_part(workshop, &mut scene.graph, ("Box", [0.0; 3], [0.6, length, 0.08], "timber"))?;
     let solid = scene.graph.find_handle_by_name_from_root("Box");
@@ -69,6 +73,12 @@ fn write_ladder(workshop: &mut Workshop) -> Outcome {
         );
     }
     workshop.add_scene(prefab_path("ladder"), scene)
+}
+
+pub fn made_of(name: &str) -> SurfaceKind {
+    let mut surface = SurfaceKind::default();
+    *surface.name = name.to_owned();
+    surface
 }
 
 pub fn add_solid_part(workshop: &Workshop, graph: &mut Graph, (name, underside, size, material): Part) -> Outcome {

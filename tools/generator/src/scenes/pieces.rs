@@ -1,6 +1,6 @@
 //! The prefabs of a level's pieces.
 
-use super::{body_prefab, obstacles::add_solid_part};
+use super::obstacles::add_solid_part;
 use crate::{Outcome, materials, props, workshop::Workshop};
 use fyrox::{
     core::pool::Handle,
@@ -10,7 +10,7 @@ use fyrox::{
     script::ScriptTrait,
 };
 use traceur::{
-    Checkpoint, Finish, Hazard, KeepOut, Moving, Pickup, Shuttle, Spawner, Trigger,
+    Checkpoint, Finish, Hazard, KeepOut, Moving, NavArea, Pickup, Shootable, Shuttle, Spawner, Trigger,
     math::{Quat, UP, Vec3},
 };
 use traceur_authoring::{project::prefab_path, stage};
@@ -49,6 +49,18 @@ pub fn write(workshop: &mut Workshop) -> Outcome {
     glow(&mut scene.graph, "Banner", ([0.0, 2.7, 0.0], [2.76, 0.3, 0.05]), &prize);
     save(workshop, scene, Finish::default())?;
 
+    let mut scene = volume(workshop, "Mud", [4.0, 0.5, 4.0])?;
+    let (mut area, earth) = (NavArea::default(), materials::plain(workshop, "mud", [92, 66, 44])?);
+    (*area.cost, *area.speed) = (2.0, 0.4);
+    glow(&mut scene.graph, "Puddle", ([0.0, 0.002, 0.0], [4.0, PAINT, 4.0]), &earth);
+    save(workshop, scene, area)?;
+
+    let (mut scene, _) = stage::body_prefab(BaseBuilder::new().with_name("Bullseye"), RigidBodyType::Static);
+    add_solid_part(workshop, &mut scene.graph, ("Post", [0.0; 3], [0.08, 1.2, 0.08], "structure"))?;
+    add_solid_part(workshop, &mut scene.graph, ("Plate", [0.0, 1.2, 0.0], [0.6, 0.6, 0.08], "timber"))?;
+    glow(&mut scene.graph, "Mark", ([0.0, 1.38, 0.0], [0.24, 0.24, 0.1]), &signal);
+    save(workshop, scene, Shootable::default())?;
+
     let (mut scene, mut spawner) = (Scene::new(), Spawner::default());
     let root = scene.graph.root();
     scene.graph[root].set_name("Spawner");
@@ -62,7 +74,8 @@ fn write_shuttles(workshop: &mut Workshop) -> Outcome {
     (*lift.moves, *lift.travel, *lift.seconds) = (Moving::BackAndForth, UP * 4.0, 3.0);
     // The door is too high for any move.
     for (name, size, script) in [("Door", [3.0, 4.0, 0.3], Shuttle::default()), ("Lift", [3.0, 0.2, 3.0], lift)] {
-        let (mut scene, _) = body_prefab(BaseBuilder::new().with_name(name), RigidBodyType::KinematicPositionBased);
+        let (mut scene, _) =
+            stage::body_prefab(BaseBuilder::new().with_name(name), RigidBodyType::KinematicPositionBased);
         add_solid_part(workshop, &mut scene.graph, ("Slab", [0.0; 3], size, "timber"))?;
         save(workshop, scene, script)?;
     }
@@ -113,7 +126,7 @@ fn write_pickups(workshop: &mut Workshop, safe: &MaterialResource, prize: &Mater
 
 /// A sensor that follows an unseen box, so that it can be scaled.
 fn volume(workshop: &Workshop, name: &str, size: [f32; 3]) -> Outcome<Scene> {
-    let (mut scene, _) = body_prefab(BaseBuilder::new().with_name(name), RigidBodyType::Static);
+    let (mut scene, _) = stage::body_prefab(BaseBuilder::new().with_name(name), RigidBodyType::Static);
     add_solid_part(workshop, &mut scene.graph, ("Volume", [0.0; 3], size, "structure"))?;
     let [mesh, sensor] = ["Volume", "Volume collider"].map(|name| scene.graph.find_handle_by_name_from_root(name));
     scene.graph[mesh].set_visibility(false);
@@ -137,7 +150,7 @@ fn mark_floor(graph: &mut Graph, [width, depth]: [f32; 2], material: &MaterialRe
     }
 }
 
-fn save(workshop: &mut Workshop, mut scene: Scene, script: impl ScriptTrait) -> Outcome {
+pub(super) fn save(workshop: &mut Workshop, mut scene: Scene, script: impl ScriptTrait) -> Outcome {
     let root = scene.graph.root();
     scene.graph[root].add_script(script);
     workshop.add_scene(prefab_path(&scene.graph[root].name().to_lowercase()), scene)

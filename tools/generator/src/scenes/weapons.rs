@@ -42,12 +42,13 @@ pub fn add(workshop: &mut Workshop, scene: &mut Scene, body: Handle<Node>, camer
     for parent in [carried, *gun.held_model] {
         gun.flashes.push(add_gun(workshop, scene, parent)?);
     }
+    *gun.magazine = 12;
     *gun.impact_mark = Some(workshop.project.prefab("impact_mark")?);
     scene.graph[holder].add_script(gun);
 
     let (mut punch, mut sway) = (Weapon::default(), WeaponSway::default());
     (*punch.damage, *punch.range, *punch.interval) = (20, 1.6, 0.45);
-    (*punch.force, *punch.noise) = (20.0, 0.0);
+    (*punch.force, *punch.noise, *punch.hits_zones) = (20.0, 0.0, false);
     (*punch.recoil, *punch.kick, *punch.aim_zoom) = (0.0, -0.22, 1.0);
     (*sway.bob, *sway.lowering, *sway.aim_offset) = (0.022, 0.08, Vec3::new(0.0, 0.08, -0.04));
     let (holder, carried) = add_holder(scene, mount, "Hands holder", HANDS_REST, sway);

@@ -20,7 +20,8 @@ use crate::{
         clips::{Posed, Rig},
         collision::{Blocked, Solids},
         moves::{
-            framework::{MoveRef, World},
+            Block,
+            framework::{Move, MoveRef, World},
             gun::Weapon,
         },
     },
@@ -289,7 +290,8 @@ impl CameraRig {
             gun.map_or((0.0, 0.0), |gun| (gun.state.aim(), *gun.script.kick * gun.state.jolt(gun.script)));
         let zoom = mix(1.0, gun.map_or(1.0, |gun| *gun.script.aim_zoom), smooth_progress(0.0, 1.0, aim));
         let seen = |fov: f32| (fov * self.view_scale).min(fov.max(WIDEST_VIEW)) / zoom;
-        let lowered = !pawn.is_alive() || pawn.is_busy();
+        let is_reloading = gun.is_some_and(|gun| gun.state.ammunition().is_some_and(|own| own.reloading.is_some()));
+        let lowered = !pawn.is_alive() || pawn.is_busy() || pawn.action() == Some(Block::NAME);
         state.body.pass_time(lowered, dt);
         self.kick = kick;
         if state.first_person {
@@ -310,7 +312,13 @@ impl CameraRig {
             } else {
                 0.0
             };
-            let handling = Handling { strength: *sway.strength * self.sway_strength, aim, kick, lowered, cramped };
+            let handling = Handling {
+                strength: *sway.strength * self.sway_strength,
+                aim,
+                kick,
+                lowered: lowered || is_reloading,
+                cramped,
+            };
             state.sway.update(sway, handling.strength, self.turned, aim, dt);
             let carry = state.carry.update(sway, handling, state.sway, &pawn.body, dt);
             let size = if shows_body { MountSize::InHand(self.bulk) } else { MountSize::Share(room) };

@@ -1,6 +1,6 @@
 //! What the debug view shows of each character.
 
-use super::{Sketch, palette, sketch_hit_boxes, sketch_path, sketch_sight};
+use super::{Sketch, palette, sketch_hit_boxes, sketch_path, sketch_senses};
 use crate::{
     engine::view::CharacterView,
     math::UP,
@@ -34,7 +34,7 @@ fn sketch_one(sketch: &mut Sketch, actor: &Actor, view: &CharacterView) {
         return;
     };
     if actor.pawn.is_alive() {
-        sketch_sight(sketch, &enemy.script, body.position, body.yaw);
+        sketch_senses(sketch, &enemy.script, body.position, body.yaw);
     }
     let agent = &enemy.state.agent;
     if let Some(destination) = agent.destination() {

@@ -6,19 +6,18 @@ use crate::{
     sim::{ai::enemy::Enemy, collision::shapes::Capsule},
 };
 
-/// Adds the ring within which an enemy notices a target, and the edges of a narrower view.
-pub fn sketch_sight(sketch: &mut Sketch, enemy: &Enemy, feet: Vec3, yaw: f32) {
+/// Adds the ring or the cone within which an enemy sees, and the ring within which it hears one who runs.
+pub fn sketch_senses(sketch: &mut Sketch, enemy: &Enemy, feet: Vec3, yaw: f32) {
+    const PARTS: u8 = 32;
     if !*enemy.follow_player {
         return;
     }
-    sketch.ring(feet, *enemy.sight_radius, palette::SIGHT, 1.5);
-    for side in [-0.5, 0.5].into_iter().filter(|_| *enemy.view_angle < 360.0) {
-        sketch.line(
-            feet,
-            feet + forward(yaw + side * enemy.view_angle.to_radians()) * *enemy.sight_radius,
-            palette::SIGHT,
-            1.5,
-        );
+    let apex = (*enemy.view_angle < 360.0).then_some(feet);
+    let angles = (0..=PARTS).map(|part| (f32::from(part) / f32::from(PARTS) - 0.5) * enemy.view_angle.to_radians());
+    let rim = angles.map(|angle| feet + forward(yaw + angle) * *enemy.sight_radius);
+    sketch.path(&Vec::from_iter(apex.into_iter().chain(rim).chain(apex)), palette::SIGHT, 1.5);
+    if *enemy.vigilance.hears_running > 0.0 {
+        sketch.ring(feet, *enemy.vigilance.hears_running, palette::SAMPLE, 1.5);
     }
 }
 

@@ -10,7 +10,7 @@ mod start;
 
 pub use attempt::{Layer, palette, sketch_attempt, sketch_cast};
 pub(crate) use characters::sketch_characters;
-pub use enemies::{sketch_hit_boxes, sketch_path, sketch_sight};
+pub use enemies::{sketch_hit_boxes, sketch_path, sketch_senses};
 pub(crate) use in_game::DebugView;
 pub use overlay::Overlay;
 pub use sketch::Sketch;

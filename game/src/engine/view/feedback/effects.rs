@@ -3,7 +3,7 @@ use fyrox::{core::color::Color, material::MaterialResource, script::ScriptTrait}
 
 settings! {
     /// Draws a glint on a character's weapon before each blow, a trail through it, sparks where the character is hit, a ring
-    /// where a blow does it no harm, the flash of its gun, and the dust that it raises.
+    /// where it blocks, the flash and the tracers of its gun, its blasts, and the dust that it raises.
     pub struct Effects("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b7a2") {
         /// What they are drawn with. A scene uses that of its first character for all. Without one there are none.
         material: Option<MaterialResource> = None,

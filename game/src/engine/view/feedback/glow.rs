@@ -1,14 +1,19 @@
 //! What makes a fight easy to read. Each thing has a shape of its own: a star warns of a blow, a trail follows it, sparks fly
-//! where it hurts, and a ring spreads where it does not.
+//! where it hurts, and a ring spreads where it is blocked. A red line warns of a shot, and a ring on the ground of a blow to an area.
 
 use super::{
     Effects,
+    beams::{Beam, BeamShape},
     shapes::{Sprite, SpriteShape, corner},
 };
 use crate::{
     engine::nodes::show,
     math::{Isometry, UP, Vec3, progress},
-    sim::{character::Blow, collision::shapes::Capsule, moves::melee::Strike},
+    sim::{
+        character::{Blow, Shot},
+        collision::shapes::Capsule,
+        moves::melee::Strike,
+    },
 };
 use fyrox::{
     core::{
@@ -43,6 +48,7 @@ const SPARK_SECONDS: f32 = 0.3;
 const MOST_SPARKS: usize = 400;
 const MOST_SPRITES: usize = 300;
 const FLASH: Color = Color::opaque(255, 214, 120);
+const DANGER: Color = Color::from_rgba(255, 30, 20, 230);
 const DEFLECTION: Color = Color::opaque(200, 232, 255);
 
 /// Where a blade or a limb was in one tick.
@@ -70,6 +76,7 @@ pub(crate) struct Glow {
     strokes: Vec<Swipe>,
     sparks: Vec<Spark>,
     sprites: Vec<Sprite>,
+    beams: Vec<Beam>,
     random: Pcg32,
 }
 
@@ -81,6 +88,7 @@ impl Glow {
             strokes: Vec::new(),
             sparks: Vec::new(),
             sprites: Vec::new(),
+            beams: Vec::new(),
             random: Pcg32::seed_from_u64(0),
         })
     }
@@ -100,6 +108,7 @@ impl Glow {
         self.strokes.iter_mut().for_each(|stroke| stroke.age += dt);
         self.strokes.retain(|stroke| stroke.age < TRAIL_SECONDS);
         self.sprites.retain_mut(|sprite| sprite.pass_time(dt));
+        self.beams.retain_mut(|beam| beam.pass_time(dt));
         for spark in &mut self.sparks {
             spark.velocity = spark.velocity * libm::expf(-5.0 * dt) - UP * 9.0 * dt;
             (spark.place, spark.age) = (spark.place + spark.velocity * dt, spark.age + dt);
@@ -143,9 +152,49 @@ impl Glow {
         }
     }
 
-    /// For a blow that has done no harm.
-    pub fn deflect(&mut self, blow: &Blow) {
-        self.sprites.push(Sprite::new(SpriteShape::Ring, blow.point, 0.45, DEFLECTION, 0.22));
+    /// For a blow that was blocked, or has done no harm.
+    pub fn deflect(&mut self, point: Vec3) {
+        self.sprites.push(Sprite::new(SpriteShape::Ring, point, 0.45, DEFLECTION, 0.22));
+    }
+
+    pub fn parry(&mut self, point: Vec3) {
+        self.sprites.push(Sprite::new(SpriteShape::Ring, point, 0.8, FLASH, 0.32));
+        self.sprites.push(Sprite::new(SpriteShape::Flare, point, 0.5, FLASH, 0.12));
+    }
+
+    /// Shows for a tick where an enemy aims.
+    pub fn sight_line(&mut self, ends: [Vec3; 2]) {
+        self.beams.push(Beam::new(BeamShape::Line([ends[1], ends[0]], 0.014), DANGER, 0.0));
+        self.sprites.push(Sprite::new(SpriteShape::Star, ends[0], 0.3, DANGER, 0.0));
+    }
+
+    pub fn tracer(&mut self, ends: [Vec3; 2], color: Color) {
+        self.beams.push(Beam::new(BeamShape::Line(ends, 0.025), color, 0.09));
+    }
+
+    /// Shows a projectile for a tick.
+    pub fn projectile(&mut self, shot: &Shot) {
+        let ([red, green, blue, alpha], tail) =
+            (shot.color, shot.origin - shot.direction * (0.07 * shot.speed).min(2.5));
+        let (color, is_bare) = (Color::from_rgba(red, green, blue, alpha), shot.model.is_none());
+        self.beams.push(Beam::new(
+            BeamShape::Line([tail, shot.origin], if is_bare { 0.12 } else { 0.025 }),
+            color,
+            0.0,
+        ));
+        self.sprites.extend(is_bare.then(|| Sprite::new(SpriteShape::Flare, shot.origin, 0.36, color, 0.0)));
+    }
+
+    /// Shows for a tick the area that is about to be struck. A second ring spreads to its rim as `share` runs from 0 to 1.
+    pub fn danger_area(&mut self, middle: Vec3, radius: f32, share: f32) {
+        self.beams
+            .extend([radius, radius * share].map(|own| Beam::new(BeamShape::Ring(middle, [own; 2]), DANGER, 0.0)));
+    }
+
+    pub fn blast(&mut self, effects: &Effects, middle: Vec3, radius: f32) {
+        self.beams.push(Beam::new(BeamShape::Ring(middle, [0.3 * radius, radius]), FLASH, 0.35));
+        self.sprites.push(Sprite::new(SpriteShape::Flare, middle + UP * 0.2, 0.5 * radius, FLASH, 0.1));
+        self.raise_dust(effects, middle, Vec3::zeros(), (8.0 * radius).min(30.0) as usize);
     }
 
     pub fn flash(&mut self, muzzle: Vec3) {
@@ -196,6 +245,7 @@ impl Glow {
                 .extend([spark.place + side, spark.place - side, tail].map(|place| corner(place, spark.color, left)));
         }
         self.sprites.iter().for_each(|sprite| sprite.add_corners(camera, &mut corners));
+        self.beams.iter().for_each(|beam| beam.add_corners(eye, &mut corners));
         corners
     }
 }

@@ -1,9 +1,13 @@
 //! Which sound a character makes at which event.
 
 use crate::{
-    math::{flat, progress},
+    math::{UP, Vec3, flat, progress},
     settings::prelude::*,
-    sim::character::{CharacterEvent, Event, Pawn},
+    sim::{
+        Id,
+        character::{CharacterEvent, Event, Pawn},
+        collision::Solids,
+    },
 };
 use fyrox::{scene::sound::SoundBufferResource, script::ScriptTrait};
 
@@ -36,6 +40,30 @@ settings! {
         rungs: Variants = Vec::new(),
         /// As a hand slides along a ledge.
         shimmies: Variants = Vec::new(),
+        /// As it blocks a blow.
+        blocks: Variants = Vec::new(),
+        /// As it parries one.
+        parries: Variants = Vec::new(),
+        /// As it begins to reload.
+        reloads: Variants = Vec::new(),
+        /// As its attack or its projectile strikes an area.
+        blasts: Variants = Vec::new(),
+        /// Where its shot hits the level.
+        impacts: Variants = Vec::new(),
+        /// What takes the place of Footsteps and Impacts on a collider that has a Surface Kind script.
+        surfaces: Vec<SurfaceSounds> = Vec::new(),
+    }
+}
+
+settings! {
+    /// The sounds of one kind of surface.
+    pub struct SurfaceSounds("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b7db") {
+        /// The Name in a Surface Kind script.
+        name: String = "wood".into(),
+        /// As a foot comes down on it.
+        footsteps: Variants = Vec::new(),
+        /// As a shot hits it.
+        impacts: Variants = Vec::new(),
     }
 }
 
@@ -47,14 +75,27 @@ pub(crate) struct Utterance<'a> {
     pub gain: f32,
     /// It is at its full loudness within this many metres.
     pub radius: f32,
+    pub place: Vec3,
 }
 
 impl Sounds {
     /// `all` is the character's events of this tick.
-    pub(crate) fn of(&self, event: &Event, all: &[CharacterEvent], pawn: &Pawn) -> Option<Utterance<'_>> {
+    pub(crate) fn of(
+        &self,
+        event: &Event,
+        all: &[CharacterEvent],
+        pawn: &Pawn,
+        solids: Solids,
+    ) -> Option<Utterance<'_>> {
+        let surface = |collider: Option<Id>| {
+            let name = solids.surface_of(collider?)?;
+            self.surfaces.iter().find(|own| own.name.trim().eq_ignore_ascii_case(name))
+        };
+        let is_guarded = all.iter().any(|other| matches!(other.event, Event::Blocked(_)));
         let (variants, gain, radius) = match event {
             Event::Footstep(_) => {
-                (&self.footsteps, 0.12 + 0.2 * progress(1.0, 5.0, flat(pawn.body.velocity).norm()), 3.0)
+                let own = surface(pawn.body.floor()).map_or(&self.footsteps, |own| &own.footsteps);
+                (own, 0.12 + 0.2 * progress(1.0, 5.0, flat(pawn.body.velocity).norm()), 3.0)
             }
             Event::SpanBegan(span) if span == "LeftHand" || span == "RightHand" => (&self.hand_plants, 0.3, 4.0),
             Event::ActionStarted("hang" | "ladder", _) => (&self.hand_plants, 0.4, 4.0),
@@ -67,11 +108,21 @@ impl Sounds {
             }
             Event::Fired => (&self.swings, 0.3, 4.0),
             Event::SpanBegan(span) if span == "Hit" => (&self.swings, 0.35, 4.0),
-            Event::Struck(blow) => (&self.hits, 0.35 + 0.3 * progress(5.0, 40.0, blow.force), 6.0),
+            Event::Blocked(_) | Event::BlockBroken(_) => (&self.blocks, 0.5, 6.0),
+            Event::Parried(_) => (&self.parries, 0.6, 8.0),
+            Event::Reloading => (&self.reloads, 0.35, 5.0),
+            Event::Blast { .. } => (&self.blasts, 0.8, 12.0),
+            Event::HitLevel(hit) => (surface(Some(hit.collider)).map_or(&self.impacts, |own| &own.impacts), 0.35, 5.0),
+            Event::Struck(blow) if !is_guarded => (&self.hits, 0.35 + 0.3 * progress(5.0, 40.0, blow.force), 6.0),
             Event::ActionStarted("summon", _) => (&self.summons, 0.35, 6.0),
             _ => return None,
         };
         let gain = gain * self.volume.min(4.0);
-        (*self.volume > 0.0).then_some(Utterance { variants, gain, radius })
+        let place = match *event {
+            Event::HitLevel(hit) => hit.point,
+            Event::Blast { center, .. } => center,
+            _ => pawn.body.position + UP * 0.8,
+        };
+        (*self.volume > 0.0).then_some(Utterance { variants, gain, radius, place })
     }
 }

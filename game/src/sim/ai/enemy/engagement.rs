@@ -1,20 +1,17 @@
-//! Decides when an enemy that fights waits for a turn, closes in, attacks or shoots.
+//! Decides when an enemy that fights waits for a turn, closes in or attacks, and from where.
 
+use super::repertoire::draw;
 use crate::{
-    math::{Vec3, flat, flat_direction, forward, left_of, yaw_of},
+    math::{UP, Vec3, flat, flat_direction, forward, left_of, yaw_of},
     sim::{
         ai::ControlContext,
-        character::{Commands, Look, Pawn, Press, Target},
-        moves::{
-            framework::Moves,
-            gun::Weapon,
-            melee::{Melee, WeaponMode, is_attack_path_clear, is_attack_path_taken, is_perch_in_reach},
-        },
+        character::{Commands, Target},
+        collision::Blocked,
+        moves::melee::{Melee, Strike, is_attack_path_clear, is_attack_path_taken, is_in_reach},
     },
 };
-use fyrox::core::rand::{Rng, seq::IteratorRandom};
+use fyrox::core::rand::Rng;
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 /// A turn that has not led to an attack in this long is given up, in seconds.
 const LONGEST_TURN: f32 = 3.0;
@@ -27,6 +24,8 @@ const HEMMED_IN: usize = 3;
 /// Those who wait sidestep until they are this many radians apart round their target, or evenly spread.
 const ELBOW_ROOM: f32 = 1.5;
 const SIDESTEP_SPEED: f32 = 1.1;
+/// A target that has moved this many metres may be open to attack again.
+const MOVED: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Engagement {
@@ -35,6 +34,9 @@ pub(super) struct Engagement {
     path_retry: f32,
     #[serde(default)]
     is_sidestepping: bool,
+    /// Where its target was when the ground or a solid last kept it from an attack.
+    #[serde(default)]
+    hindered_at: Option<Vec3>,
 }
 
 pub(super) enum Decision {
@@ -52,7 +54,7 @@ impl Engagement {
         &mut self,
         now: &mut ControlContext,
         target: &Target,
-        is_direct: bool,
+        (is_direct, phase): (bool, u32),
         random: &mut impl Rng,
     ) -> Decision {
         let Some(melee) = now.moves.get::<Melee>(now.pawn) else { return Decision::Approach };
@@ -60,26 +62,42 @@ impl Engagement {
         let (settings, feet, around) = (melee.script, now.pawn.body.position, now.world.around);
         let distance = (target.feet - feet).norm();
         let (close, far) = (*settings.close_range, settings.far_range.max(*settings.close_range));
-        let ready_at = |distance| melee.state.ready_at(assets, distance);
-        let is_eager = (distance < close || distance < far && is_direct)
-            && ready_at(distance).chain(ready_at(0.0)).next().is_some();
+        let ready_at = |distance| {
+            let is_open = move |own: &Strike| own.phases.contains(&phase) && (is_direct || !own.lunges);
+            melee.state.ready_at(assets, distance).filter(move |&index| is_open(&assets.strikes[index]))
+        };
+        let is_eager = ready_at(distance).next().is_some()
+            || (distance < close || distance < far && is_direct) && ready_at(0.0).next().is_some();
+        let anew = Self { hindered_at: self.hindered_at, ..Self::default() };
         let is_hemmed_in = || {
             around.neighbours.iter().filter(|other| (other.position - feet).norm() < 1.0).count() >= HEMMED_IN
                 && is_attack_path_taken(around, feet, target.feet)
         };
         if !is_eager || self.held > LONGEST_TURN {
-            *self = Self { is_sidestepping: self.is_sidestepping, ..Self::default() };
+            *self = Self { is_sidestepping: self.is_sidestepping, ..anew };
         } else if !is_hemmed_in() && now.request_turn(target.node, self.waited) {
             (self.held, self.path_retry) = (self.held + now.dt, self.path_retry - now.dt);
             if self.path_retry > 0.0 || ready_at(distance).next().is_none() {
                 return Decision::Approach;
             }
-            if !is_attack_path_clear(around, feet, target.feet) && !reaches_perch(now, feet, target) {
+            let is_clear = is_attack_path_clear(around, feet, target.feet);
+            let is_taken = !is_clear && is_attack_path_taken(around, feet, target.feet);
+            let is_in_line = || {
+                let middle = |feet: Vec3, height: f32| feet + UP * 0.6 * height;
+                let solids = around.solids.blocking(Blocked::Shots);
+                solids.between(middle(feet, *around.motor.height), middle(target.feet, target.height)).is_none()
+            };
+            let lands = |&index: &usize| match &*assets.strikes[index] {
+                strike if strike.is_ranged() => is_in_line(),
+                strike => is_clear || !is_taken && is_in_reach(around, feet, target, strike),
+            };
+            let Some(chosen) = draw(ready_at(distance).filter(lands), |index| assets.strikes[index].weight, random)
+            else {
                 self.path_retry = PATH_RETRY;
+                self.hindered_at = if is_taken { self.hindered_at } else { Some(target.feet) };
                 return Decision::Approach;
-            }
-            let Some(chosen) = ready_at(distance).choose(random) else { return Decision::Approach };
-            *self = Self::default();
+            };
+            *self = anew;
             return Decision::Attack(chosen);
         } else {
             self.waited += now.dt;
@@ -89,6 +107,11 @@ impl Engagement {
         } else {
             Decision::Approach
         }
+    }
+
+    /// Whether the ground or a solid has kept it from attacking a target where that is now.
+    pub fn is_hindered(&self, target: &Target) -> bool {
+        self.hindered_at.is_some_and(|place| (place - target.feet).norm() < MOVED)
     }
 
     /// What else keeps it from an attack that is ready.
@@ -124,31 +147,30 @@ impl Engagement {
     }
 }
 
-fn reaches_perch(now: &ControlContext, from: Vec3, target: &Target) -> bool {
-    now.moves.get::<Melee>(now.pawn).is_some_and(|melee| {
-        let blade = if melee.state.weapon() == WeaponMode::Sword { *melee.script.blade_length } else { 0.0 };
-        (target.feet - from).norm() < *melee.script.close_range
-            && is_perch_in_reach(now.world.around, from, target.feet, blade)
-    })
-}
-
-/// Where to stand to strike a target on a crate or a ledge. To climb up it would wait for a landing that the target has taken.
-pub(super) fn place_below(now: &ControlContext, target: &Target) -> Option<Vec3> {
-    let (offset, motor) = (target.feet - now.pawn.body.position, now.world.around.motor);
-    let melee = now
-        .moves
-        .get::<Melee>(now.pawn)
-        .filter(|_| offset.y.abs() > *motor.step_height && now.pawn.can_hurt(target))?;
+/// Where to stand to strike a target that it cannot step up to: on a crate or a ledge, or if it `is_hindered`, beyond a slot or
+/// under a roof. To climb up it would wait for a landing that the target has taken.
+pub(super) fn striking_place(now: &ControlContext, target: &Target, is_hindered: bool) -> Option<Vec3> {
+    let (offset, around) = (target.feet - now.pawn.body.position, now.world.around);
+    let is_level = offset.y.abs() <= *around.motor.step_height;
+    ((is_hindered || !is_level) && now.pawn.can_hurt(target)).then_some(())?;
+    let melee = now.moves.get::<Melee>(now.pawn)?;
     let is_walked_to =
-        || now.straight_walk(flat(offset)).is_some_and(|end| (end.y - target.feet.y).abs() < *motor.step_height);
-    let toward = flat_direction(offset).filter(|_| offset.norm() < *melee.script.far_range && !is_walked_to())?;
-    let level = now.pawn.body.position + flat(offset);
+        || now.straight_walk(flat(offset)).is_some_and(|end| (end.y - target.feet.y).abs() < *around.motor.step_height);
+    let toward = flat_direction(offset)
+        .filter(|_| offset.norm() < *melee.script.far_range && (is_hindered || !is_walked_to()))?;
+    let strikes = melee.assets.as_ref()?.strikes.iter().filter(|own| melee.state.can_use(own) && !own.is_ranged());
+    let reaches = |from: Vec3| {
+        let mut in_range = strikes.clone().filter(|own| own.range.contains(&(target.feet - from).norm()));
+        in_range.any(|own| is_in_reach(around, from, target, own)) && !is_attack_path_taken(around, from, target.feet)
+    };
+    // These are distances from the target, as shares of its own height.
+    let shares: &[f32] = if is_level { &[0.45, 0.55, 0.65, 0.75, 0.85, 0.95] } else { &[0.55, 0.62, 0.75, 0.85] };
     // It stops a little off its place, so the best are those that it reaches from with some slack.
     let place_at = |outward: Vec3, slack: f32| {
-        let mut places = [0.55, 0.62, 0.75, 0.85]
-            .into_iter()
-            .filter_map(|share| now.navmesh_near(level + outward * share * *motor.height));
-        places.find(|&place| [-slack, slack].iter().all(|&off| reaches_perch(now, place + outward * off, target)))
+        let place = |share: &f32| {
+            now.navmesh_near(now.pawn.body.position + flat(offset) + outward * *share * *around.motor.height)
+        };
+        shares.iter().filter_map(place).find(|&place| [-slack, slack].iter().all(|&off| reaches(place + outward * off)))
     };
     let distance = |place: &Vec3| (place - now.pawn.body.position).norm();
     [0.08, 0.0].into_iter().find_map(|slack| {
@@ -156,19 +178,4 @@ pub(super) fn place_below(now: &ControlContext, target: &Target) -> Option<Vec3>
             (0..8).filter_map(|eighth: u8| place_at(forward(f32::from(eighth) * std::f32::consts::FRAC_PI_4), slack));
         place_at(-toward, slack).or_else(|| round.min_by(|a, b| distance(a).total_cmp(&distance(b))))
     })
-}
-
-/// From where its melee attacks end to where its shots do.
-pub(super) fn shooting_range(gun: &Weapon, pawn: &Pawn, moves: &Moves) -> Range<f32> {
-    moves.get::<Melee>(pawn).map_or(0.0, |melee| *melee.script.far_range)..*gun.range
-}
-
-/// With a weapon, it aims at a target that is in range and too far to strike, and fires once its aim is steady.
-pub(super) fn shoot_at(now: &ControlContext, target: &Target, commands: &mut Commands) {
-    let Some((gun, body)) = now.moves.get::<Weapon>(now.pawn).zip(target.body) else { return };
-    let offset = body.center() - now.world.eyes(now.pawn.body.position);
-    if now.pawn.can_hurt(target) && shooting_range(gun.script, now.pawn, now.moves).contains(&offset.norm()) {
-        (commands.aim, commands.look) = (true, Some(Look::along(offset)));
-        commands.presses.extend((gun.state.aim() >= 1.0).then_some(Press::Fire));
-    }
 }

@@ -2,16 +2,14 @@
 
 use super::{
     Enemy,
-    engagement::shooting_range,
     senses::{is_in_view, nearest},
 };
 use crate::sim::{
     character::{AttackSet, Pawn},
     collision::NodeName,
     moves::{
-        framework::{Move, MoveRef, Moves, World},
-        gun::Weapon,
-        melee::Melee,
+        framework::{MoveRef, World},
+        melee::{Melee, Strike},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -28,6 +26,8 @@ pub(super) enum Cause {
     Hurt,
     Alerted,
     Ordered,
+    /// Its last one was.
+    OutOfReach,
 }
 
 /// How things stood when it last chose an attack.
@@ -35,6 +35,8 @@ pub(super) enum Cause {
 pub(super) struct Choice {
     attack: usize,
     distance: f32,
+    #[serde(default)]
+    phase: Option<u32>,
     /// Attacks, each with the seconds that it had left to cool down.
     cooling: Vec<(usize, f32)>,
 }
@@ -48,32 +50,35 @@ impl Cause {
             Self::Told => format!("was told of {target} by its team"),
             Self::Hurt => format!("was hurt, and turned on {target}"),
             Self::Alerted => format!("was alerted to {target}"),
+            Self::OutOfReach => format!("left a target that it could not reach for {target}"),
             Self::Ordered => format!("was ordered to attack {target}"),
         }
     }
 }
 
 impl Choice {
-    pub fn new(attack: usize, distance: f32, melee: MoveRef<Melee>) -> Self {
+    pub fn new(attack: usize, distance: f32, phase: u32, melee: MoveRef<Melee>) -> Self {
         let cooling = melee.assets.iter().flat_map(|assets| {
             let index_of = |name: &str| assets.strikes.iter().position(|strike| strike.name == name);
             melee.state.waits(assets).filter_map(move |(name, seconds)| Some((index_of(name)?, seconds)))
         });
-        Self { attack, distance, cooling: cooling.collect() }
+        Self { attack, distance, phase: Some(phase), cooling: cooling.collect() }
     }
 
     /// What it chose, and why not each other attack.
     pub fn words(&self, melee: MoveRef<Melee>) -> Option<String> {
-        let (strikes, close) = (&melee.assets.as_ref()?.strikes, *melee.script.close_range);
+        let strikes = &melee.assets.as_ref()?.strikes;
         let (chosen, mut groups) = (strikes.get(self.attack)?, Vec::<(Vec<&str>, String)>::new());
         for (index, other) in strikes.iter().enumerate().filter(|(index, _)| *index != self.attack) {
             let why_not = match (other.set, self.cooling.iter().find(|(own, _)| *own == index)) {
-                (set, Some((_, seconds))) if set == chosen.set => format!("had {seconds:.1} s left to cool down"),
-                (set, None) if set == chosen.set => "lost the draw".to_owned(),
-                (AttackSet::Fist, _) => "needed bare fists".to_owned(),
-                _ if chosen.set == AttackSet::Fist => "needed the sword".to_owned(),
-                (AttackSet::SwordClose, _) => format!("needed under {close:.1} m"),
-                _ => format!("needed {close:.1} m or more"),
+                (AttackSet::Fist, _) if !melee.state.can_use(other) => "needed bare fists".to_owned(),
+                (AttackSet::Blade, _) if !melee.state.can_use(other) => "needed another weapon".to_owned(),
+                _ if !melee.state.can_use(other) => "needed the sword".to_owned(),
+                _ if !other.phases.contains(&self.phase.unwrap_or(1)) => "belonged to another phase".to_owned(),
+                _ if self.distance >= other.range.end => format!("needed under {:.1} m", other.range.end),
+                _ if self.distance < other.range.start => format!("needed {:.1} m or more", other.range.start),
+                (_, Some((_, seconds))) => format!("had {seconds:.1} s left to cool down"),
+                (_, None) => "was not picked".to_owned(),
             };
             match groups.iter_mut().find(|(_, own)| *own == why_not) {
                 Some((names, _)) => names.push(&other.name),
@@ -95,7 +100,9 @@ fn listed(names: &[&str]) -> String {
 
 /// Why it has no target.
 pub(super) fn why_unaware(settings: &Enemy, pawn: &Pawn, world: &World) -> String {
-    let Some(foe) = nearest(settings, pawn, world, |_| true) else { return "it has no living opponent".to_owned() };
+    let Some(foe) = nearest(settings, (pawn, world), f32::INFINITY, |_| true) else {
+        return "it has no living opponent".to_owned();
+    };
     let (name, distance) = (world.name_of_node(foe.node), (foe.feet - pawn.body.position).norm());
     if !*settings.follow_player {
         "Follow Player is off".to_owned()
@@ -111,37 +118,23 @@ pub(super) fn why_unaware(settings: &Enemy, pawn: &Pawn, world: &World) -> Strin
     }
 }
 
-/// What it does with its gun, if its target is at a distance to be shot at.
-pub(super) fn why_it_shoots(pawn: &Pawn, moves: &Moves, distance: f32) -> Option<String> {
-    let gun = moves.get::<Weapon>(pawn)?;
-    let range = Some(shooting_range(gun.script, pawn, moves)).filter(|range| range.contains(&distance))?;
-    let deed = match pawn.veto_on(Weapon::NAME) {
-        Some(veto) => return Some(format!("would shoot, but that is forbidden by {veto}")),
-        None if gun.state.aim() < 1.0 => "takes aim",
-        None => "shoots",
-    };
-    let too_far_to_strike = if range.start > 0.0 { ", and too far to strike" } else { "" };
-    Some(format!(
-        "{deed}: it is {distance:.1} m away, within the Weapon's Range of {:.1} m{too_far_to_strike}",
-        range.end
-    ))
-}
-
 /// What keeps it from attacking at a distance, as far as its attacks themselves go.
-pub(super) fn why_no_attack(melee: MoveRef<Melee>, distance: f32, is_direct: bool) -> Option<String> {
-    let (assets, script, state) = (melee.assets.as_ref()?, melee.script, melee.state);
+pub(super) fn why_no_attack(melee: MoveRef<Melee>, distance: f32, is_direct: bool, phase: u32) -> Option<String> {
+    let (assets, state) = (melee.assets.as_ref()?, melee.state);
     if !state.is_armed() {
         return Some("it must first summon its sword".to_owned());
     }
-    let Some(set) = script.list_for(state.weapon(), distance) else {
+    let is_for_here = |own: &Strike| state.can_use(own) && own.range.contains(&distance) && own.phases.contains(&phase);
+    let mut for_here = assets.strikes.iter().filter(|own| is_for_here(own));
+    if for_here.clone().next().is_none() {
         return Some(format!("no attack reaches {distance:.1} m"));
-    };
-    if distance >= *script.close_range && !is_direct {
+    }
+    if !is_direct && for_here.all(|own| own.lunges) {
         return Some("it has no straight way to lunge along".to_owned());
     }
-    let is_for_here = |name: &str| assets.strikes.iter().all(|strike| strike.name != name || strike.set == set);
-    let waits = state.waits(assets).filter(|(name, _)| is_for_here(name));
+    let waits =
+        state.waits(assets).filter(|(name, _)| assets.strikes.iter().all(|own| own.name != *name || is_for_here(own)));
     let waits = Vec::from_iter(waits.map(|(name, seconds)| format!("{name} {seconds:.1} s")));
-    let is_none_ready = state.ready_at(assets, distance).next().is_none();
+    let is_none_ready = state.ready_at(assets, distance).all(|index| !is_for_here(&assets.strikes[index]));
     is_none_ready.then(|| format!("no attack is ready for {distance:.1} m ({})", waits.join(", ")))
 }

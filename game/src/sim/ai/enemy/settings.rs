@@ -1,6 +1,14 @@
+use super::{Ability, Phase, Tactics, Vigilance};
 use crate::{
     settings::prelude::*,
-    sim::{Fault, Id, moves::framework::Loader, navigation::links::LinkKinds},
+    sim::{
+        Fault, Id,
+        moves::{
+            Block,
+            framework::{Loader, Move},
+        },
+        navigation::links::LinkKinds,
+    },
 };
 
 choices! {
@@ -13,6 +21,8 @@ choices! {
         Wander,
         /// It goes round its patrol points.
         Patrol,
+        /// It stands where it started, and goes back there after a pursuit.
+        KeepPost,
     }
 }
 
@@ -62,6 +72,18 @@ settings! {
         /// anywhere.
         #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
         home_radius: f32 = 0.0,
+        /// How it comes to notice an intruder, and what it does when it has lost one.
+        vigilance: Vigilance = Vigilance::default(),
+        /// How it keeps off, shoots and defends itself.
+        tactics: Tactics = Tactics::default(),
+        /// Moves that it presses in a fight, beside Melee's attacks and its Weapon.
+        abilities: Vec<Ability> = Vec::new(),
+        /// Its phases after the first, in order. The first of these is phase 2.
+        phases: Vec<Phase> = Vec::new(),
+        /// With a name here it is a boss, whose health is shown in a bar of that name.
+        boss_name: String = String::new(),
+        /// The name by which a Nav Area knows those like it.
+        kind: String = String::new(),
     }
 }
 
@@ -71,6 +93,30 @@ pub const LOST_PATROL_POINT: &str = "Enemy > Patrol Points has an entry that nam
 impl Enemy {
     pub(crate) fn contradiction(&self, loader: &Loader) -> Option<Fault> {
         let unset = self.patrol_points.iter().any(|&point| !loader.has_node(point));
-        (*self.at_rest == AtRest::Patrol && unset).then_some(Fault::Contradiction(LOST_PATROL_POINT))
+        let unknown = self.abilities.iter().position(|ability| !loader.has_move(ability.move_name.trim()));
+        let unarmed = self.phases.iter().position(|phase| *phase.weapon as usize > loader.weapons.len());
+        let mut clips = self.phases.iter().enumerate().filter(|(_, phase)| !phase.clip.is_empty());
+        if *self.at_rest == AtRest::Patrol && unset {
+            Some(Fault::Contradiction(LOST_PATROL_POINT))
+        } else if let Some(index) = unknown {
+            let name = &*self.abilities[index].move_name;
+            Some(Fault::Other(format!(
+                "it has no move \"{name}\"; add that move's script, or correct Enemy > Abilities {index} > Move Name"
+            )))
+        } else if let Some(index) = unarmed {
+            Some(Fault::Other(format!(
+                "Enemy > Phases {index} > Weapon is past the end of its Arsenal; add the weapon, or lower the number"
+            )))
+        } else if self.phases.windows(2).any(|pair| *pair[1].health > *pair[0].health) {
+            Some(Fault::Contradiction("Enemy > Phases are out of order; put the one with the most Health first"))
+        } else if *self.tactics.keep_off > *self.keep_distance {
+            Some(Fault::Contradiction("Enemy > Tactics > Keep Off is beyond Keep Distance; raise Keep Distance"))
+        } else if *self.tactics.block_chance > 0.0 && !loader.has_move(Block::NAME) {
+            Some(Fault::MissingScript { script: "Enemy > Tactics > Block Chance", needs: "Block" })
+        } else {
+            clips.find_map(|(index, phase)| {
+                loader.rig?.clips.get(&phase.clip, &format!("Enemy > Phases {index} > Clip")).err()
+            })
+        }
     }
 }

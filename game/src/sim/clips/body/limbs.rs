@@ -22,6 +22,11 @@ pub struct Limb {
 }
 
 impl Limb {
+    /// What a creature has for each. All of it is the root.
+    pub(crate) fn placeholder() -> Self {
+        Self { upper: 0, middle: 0, end: 0, tip: Vec3::zeros(), knee: Vec3::zeros() }
+    }
+
     /// Each bone must be below the one before it, perhaps with twist bones between.
     pub(crate) fn of(skeleton: &Skeleton, [upper, middle, end]: [usize; 3], tip_offset: f32) -> Option<Self> {
         (upper != 0 && skeleton.is_below(middle, upper) && skeleton.is_below(end, middle)).then_some(())?;

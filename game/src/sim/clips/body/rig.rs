@@ -78,6 +78,11 @@ impl Rig {
         self.bone_names.iter().position(|own| own == name)
     }
 
+    /// Whether it has no arms and legs that can be posed. Its [`Self::arms`] and [`Self::legs`] are then only placeholders.
+    pub fn is_creature(&self) -> bool {
+        *self.settings.is_creature
+    }
+
     /// The legs, each with the ball of its foot for a tip.
     pub fn legs_to_toes(&self) -> [Limb; 2] {
         self.soles.map(|sole| Limb { tip: sole.ball, ..sole.leg })

@@ -12,6 +12,12 @@ impl Rig {
         self.anatomy.arms[side][2].frame(posed) * Isometry::from(self.wrist_to_fist(side))
     }
 
+    /// The hilt of a blade in the right fist. The blade lies along its +Z.
+    pub fn hilt(&self, posed: &Posed) -> Isometry {
+        const RAKE: f32 = 0.97;
+        self.fist(1, posed) * Quat::new(Vec3::x() * -RAKE)
+    }
+
     /// Closes a hand and takes it to a frame, with the elbow down and out. At a `share` below 1 it goes part of the way.
     pub fn set_fist(&self, side: usize, fist: &Isometry, share: f32, posed: &mut Posed) {
         let (skeleton, limb, [upper, lower, hand]) = (&self.skeleton, self.arms[side], self.anatomy.arms[side]);

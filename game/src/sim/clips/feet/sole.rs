@@ -49,7 +49,8 @@ impl Sole {
         posed.pose.set(&skeleton.rest.0);
         posed.locate(skeleton, &Isometry::identity());
         let [hip, knee, ankle] = [leg.upper, leg.middle, leg.end].map(|bone| posed.position(bone));
-        let leg_length = ((knee - hip).norm() + (ankle - knee).norm()).max(0.05);
+        // No stride leaves a creature's placeholders behind.
+        let leg_length = if leg.upper == 0 { 10.0 } else { ((knee - hip).norm() + (ankle - knee).norm()).max(0.05) };
         let is_ball = |&toes: &usize| {
             let ahead = posed.position(toes) - ankle;
             skeleton.is_below(toes, leg.end) && ahead.z > 0.02 && ahead.y < 0.0

@@ -14,7 +14,7 @@ use crate::{
     math::{Vec3, easing, flat, flat_direction, forward, mix, progress, turn_between, turned, wrapped, yaw_of},
     sim::{
         character::{Event, Foot, Pawn},
-        clips::{Clip, Rig},
+        clips::{Clip, Pose, Rig},
     },
     spring::Spring,
 };
@@ -65,6 +65,9 @@ pub(crate) struct Stride {
     /// From -1 to 1. It sets its rhythm apart from that of others of its kind.
     #[serde(default)]
     pub(crate) temperament: f32,
+    /// The seconds for which it has stood or stridden.
+    #[serde(default)]
+    on_foot_for: f64,
 }
 
 impl Stride {
@@ -97,6 +100,29 @@ impl Stride {
         if let Lead::Gait(heading) = self.lead { Some(heading) } else { None }
     }
 
+    /// The seconds by which it is ahead of others of its kind in a clip that loops.
+    pub(crate) fn head_start(&self) -> f32 {
+        const SPREAD: f32 = 20.0;
+        (self.temperament * SPREAD / 2.0).rem_euclid(SPREAD)
+    }
+
+    /// Its pose, between standing in a stance and the gaits for its pace.
+    pub(crate) fn pose(&self, gaits: &Gaits, stance: &Clip, pose: &mut Pose) {
+        let mix = gaits.at(self.heading, self.pace);
+        let time = ((self.on_foot_for + f64::from(self.head_start())) % f64::from(stance.length)) as f32;
+        let moving = progress(0.02, mix.walk.speed().max(0.1), self.pace).sqrt();
+        if moving > 0.0 {
+            let [slower, faster] = mix.gaits;
+            // Most keep to the speed of one gait, which then needs no other.
+            let (first, share) = if mix.share > 0.995 { (faster, 0.0) } else { (slower, mix.share) };
+            first.clip.pose(first.time(self.phase), pose);
+            faster.clip.blend_into(faster.time(self.phase), share, pose);
+            stance.blend_into(time, 1.0 - moving, pose);
+        } else {
+            stance.pose(time, pose);
+        }
+    }
+
     pub fn advance(&mut self, rig: &Rig, pawn: &mut Pawn, doing: &Guidance, dt: f32) {
         let (before, body, gaits) = (self.lead, pawn.body, doing.gaits.as_deref().unwrap_or(&rig.gaits));
         let last_velocity = self.velocities[0];
@@ -114,6 +140,7 @@ impl Stride {
             lead => lead,
         };
         self.settled_for += dt;
+        self.on_foot_for = if doing.lead == Lead::Stance { self.on_foot_for + f64::from(dt) } else { 0.0 };
         let placed = |prints| Print::of_body(prints, body.position, body.yaw);
         match self.lead {
             Lead::Nothing | Lead::Air => {

@@ -6,7 +6,7 @@ use crate::{
     sim::{
         Id, LevelEvent, Signal, Wire,
         actor::{Actor, Crowding, Events, Population, Prefab},
-        character::{Pawn, Request, Roster, Target},
+        character::{Damage, DamageKind, Pawn, Request, Roster, Target},
         collision::Solids,
         motor::Motor,
     },
@@ -161,7 +161,8 @@ impl PieceContext<'_> {
                 }
             },
         );
-        crushed.into_iter().for_each(|victim| self.ask(victim, Request::SetHealth(0)));
+        let crush = Damage::new(Damage::FATAL, Id::NONE).of_kind(DamageKind::Crush);
+        crushed.into_iter().for_each(|victim| self.ask(victim, Request::Damage(crush)));
         if let Some(platform) = self.platform.as_mut().filter(|_| !is_blocked) {
             platform.pose = pose;
         }

@@ -52,6 +52,7 @@ pub(crate) trait AnyPiece: Any + Debug + Send + Sync {
     fn take_over(&mut self, other: &dyn AnyPiece) -> bool;
     fn step(&mut self, context: &mut PieceContext);
     fn on_signal(&mut self, signal: SignalKind);
+    fn on_shot(&mut self);
     fn on_level_event(&mut self, event: LevelEvent, context: &mut PieceContext);
     fn outputs(&self, outputs: &mut PieceOutputs);
     fn travel(&self) -> Option<Travel>;
@@ -122,6 +123,10 @@ impl<P: LevelPiece> AnyPiece for PieceSlot<P> {
     fn step(&mut self, context: &mut PieceContext) {
         context.prefab.clone_from(&self.prefab);
         self.script.step(&mut self.state, context);
+    }
+
+    fn on_shot(&mut self) {
+        self.script.on_shot(&mut self.state);
     }
 
     fn on_signal(&mut self, signal: SignalKind) {

@@ -27,6 +27,9 @@ pub trait LevelPiece: Clone + Debug + Send + 'static {
     /// It has been sent a signal, which it acts on in its next step.
     fn on_signal(&self, _state: &mut Self::State, _signal: SignalKind) {}
 
+    /// A shot or a projectile has hit a collider of its node, which it acts on in its next step.
+    fn on_shot(&self, _state: &mut Self::State) {}
+
     /// It learns how the player is getting on.
     fn on_level_event(&self, _state: &mut Self::State, _event: LevelEvent, _context: &PieceContext) {}
 

@@ -1,6 +1,6 @@
 //! What a move reads its assets with.
 
-use super::Asset;
+use super::{Asset, WeaponPrefab};
 use crate::sim::{
     Fault, Id,
     clips::{Clip, Rig},
@@ -14,6 +14,10 @@ pub struct Loader<'a> {
     pub motor: &'a Motor,
     /// Its model, unless it has none that can be posed.
     pub rig: Option<&'a Rig>,
+    /// The prefabs of its Arsenal.
+    pub weapons: &'a [WeaponPrefab],
+    /// The names of its moves.
+    pub(crate) moves: Vec<&'static str>,
     scripts: &'a [&'a dyn Any],
     /// The places of those that have been asked for.
     pub(crate) read_scripts: RefCell<Vec<usize>>,
@@ -27,11 +31,22 @@ impl<'a> Loader<'a> {
     pub(crate) fn new(
         motor: &'a Motor,
         rig: Option<&'a Rig>,
+        weapons: &'a [WeaponPrefab],
         scripts: &'a [&'a dyn Any],
         has_node: &'a dyn Fn(Id) -> bool,
         faults: &'a mut Vec<Fault>,
     ) -> Self {
-        Self { motor, rig, scripts, read_scripts: RefCell::default(), has_node, faults, shared: Vec::new() }
+        Self {
+            motor,
+            rig,
+            weapons,
+            moves: Vec::new(),
+            scripts,
+            read_scripts: RefCell::default(),
+            has_node,
+            faults,
+            shared: Vec::new(),
+        }
     }
 
     /// A clip of the character's model. If there is none, that is reported against `setting`, which is
@@ -55,6 +70,11 @@ impl<'a> Loader<'a> {
         let place = self.scripts.iter().position(|script| script.is::<T>())?;
         self.read_scripts.borrow_mut().push(place);
         self.scripts[place].downcast_ref()
+    }
+
+    /// Whether the character has a move of some [name](crate::Move::NAME).
+    pub fn has_move(&self, name: &str) -> bool {
+        self.moves.contains(&name)
     }
 
     /// Whether a setting names a node that the scene has.

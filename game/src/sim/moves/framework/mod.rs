@@ -1,5 +1,6 @@
 //! The traits that every move is built on, and the rule for which move starts.
 
+mod arsenal;
 mod asset;
 mod loader;
 mod moves;
@@ -8,6 +9,7 @@ mod slot;
 mod traits;
 mod world;
 
+pub use arsenal::{Arsenal, WeaponPrefab};
 pub use asset::Asset;
 pub use loader::Loader;
 pub use moves::Moves;

@@ -5,7 +5,7 @@ use crate::{
     data::Packed,
     math::{Vec3, is_finite},
     sim::{
-        character::{Event, Outcome, Pawn, Press, Refused},
+        character::{Event, Impact, Outcome, Pawn, Press, Refused},
         clips::{Performance, Posed},
         motor::Mode,
     },
@@ -40,6 +40,11 @@ impl Moves {
     /// The first move of a type, if the character has one.
     pub fn get<'a, M: Move>(&'a self, pawn: &'a Pawn) -> Option<MoveRef<'a, M>> {
         Some(self.slot::<M>()?.view(pawn))
+    }
+
+    /// The [name](Move::NAME) for a [`Press::Move`], if the character has such a move.
+    pub fn named(&self, name: &str) -> Option<&'static str> {
+        self.slots.iter().map(|slot| slot.name()).find(|own| *own == name)
     }
 
     pub(crate) fn slot<M: Move>(&self) -> Option<&MoveSlot<M>> {
@@ -145,6 +150,15 @@ impl Moves {
 
     pub(crate) fn after_step(&mut self, pawn: &mut Pawn, world: &World, dt: f32) {
         self.slots.iter_mut().for_each(|slot| slot.after_step(pawn, world, dt));
+    }
+
+    /// Each may change an impact, until one cancels it.
+    pub(crate) fn filter(&mut self, pawn: &mut Pawn, is_victim: bool, impact: &mut Impact) {
+        for slot in &mut self.slots {
+            if !impact.is_cancelled() {
+                slot.filter(pawn, is_victim, impact);
+            }
+        }
     }
 
     /// Cuts short the action under way, unless it is a light one.

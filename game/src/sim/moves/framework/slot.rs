@@ -9,7 +9,7 @@ use crate::{
     math::Vec3,
     shared::Shared,
     sim::{
-        character::{Doing, Event, Outcome, Pawn, Press, Refused},
+        character::{Doing, Event, Impact, Outcome, Pawn, Press, Refused},
         clips::{Clip, Performance, Posed, Posture},
     },
 };
@@ -60,6 +60,8 @@ pub(crate) trait AnyMove: Any + Debug + Send + Sync {
     fn pose_action(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
     fn pose(&self, pawn: &Pawn, world: &World, posed: &mut Posed);
     fn after_step(&mut self, pawn: &mut Pawn, world: &World, dt: f32);
+    /// Its character is the impact's victim, or else the one who deals it.
+    fn filter(&mut self, pawn: &mut Pawn, is_victim: bool, impact: &mut Impact);
     fn set_state(&mut self, state: &Packed) -> Result<(), String>;
     fn save(&self) -> Result<Packed, String>;
     /// With nothing saved, it starts afresh.
@@ -249,6 +251,15 @@ impl<M: Move> AnyMove for MoveSlot<M> {
         let (me, _) = self.parts(pawn);
         if let Some(passive) = me.script.passive() {
             passive.after_step(me, world, dt);
+        }
+    }
+
+    fn filter(&mut self, pawn: &mut Pawn, is_victim: bool, impact: &mut Impact) {
+        let (me, _) = self.parts(pawn);
+        match me.script.passive() {
+            Some(passive) if is_victim => passive.receive(me, impact),
+            Some(passive) => passive.deal(me, impact),
+            None => {}
         }
     }
 

@@ -5,7 +5,7 @@ use crate::{
     data::Data,
     math::Vec3,
     sim::{
-        character::{ActionDetails, Outcome, Pawn, Press, Refused},
+        character::{ActionDetails, Impact, Outcome, Pawn, Press, Refused},
         clips::{Clip, Performance, Posed, Posture},
     },
 };
@@ -90,6 +90,12 @@ pub trait Passive<M: Move> {
 
     /// Runs in each step, after every body has moved.
     fn after_step(&self, _me: MoveMut<M>, _world: &World, _dt: f32) {}
+
+    /// Changes or cancels any damage that its character is about to deal.
+    fn deal(&self, _me: MoveMut<M>, _impact: &mut Impact) {}
+
+    /// Changes or cancels any damage that its character is about to take, as a block or armour does.
+    fn receive(&self, _me: MoveMut<M>, _impact: &mut Impact) {}
 
     /// A clip to stand in, in place of the idle.
     fn stance<'a>(&self, _me: MoveRef<'a, M>) -> Option<&'a Clip> {

@@ -56,6 +56,22 @@ impl<'a> World<'a> {
         self.roster.outside(pawn.team()).filter(move |other| other.node != own)
     }
 
+    /// The other living characters of a pawn's team.
+    pub fn teammates(&self, pawn: &Pawn) -> impl Iterator<Item = &'a Target> + Clone + use<'a> {
+        let (own, roster) = (pawn.node, self.roster);
+        pawn.team().into_iter().flat_map(|team| roster.inside(team)).filter(move |other| other.node != own)
+    }
+
+    /// The dead of a pawn's team, each with where it lies.
+    pub fn dead_teammates(&self, pawn: &Pawn) -> impl Iterator<Item = (Id, Vec3)> + use<'a> {
+        let own = pawn.team();
+        self.roster
+            .dead
+            .iter()
+            .filter(move |(_, team, _)| own.is_some() && *team == own)
+            .map(|&(id, _, feet)| (id, feet))
+    }
+
     /// The nodes that have a tag. A new one is found within half a second.
     pub fn tagged(&self, tag: &str) -> impl Iterator<Item = Target> {
         self.roster
@@ -70,12 +86,15 @@ impl<'a> World<'a> {
         eyes(feet, *self.around.motor.height)
     }
 
+    /// Where a pawn's eyes are now, crouched or not.
+    pub fn eyes_of(&self, pawn: &Pawn) -> Vec3 {
+        eyes(pawn.body.position, pawn.body.height(self.around.motor))
+    }
+
     /// Whether nothing blocks the view from a pawn's eyes to a target's, however far that is.
     pub fn has_line_of_sight(&self, pawn: &Pawn, target: &Target) -> bool {
         let solids = self.around.solids.blocking(Blocked::Sight);
-        solids
-            .between(eyes(pawn.body.position, pawn.body.height(self.around.motor)), eyes(target.feet, target.height))
-            .is_none()
+        solids.between(self.eyes_of(pawn), eyes(target.feet, target.height)).is_none()
     }
 }
 

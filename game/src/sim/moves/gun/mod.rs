@@ -2,8 +2,10 @@
 
 mod aiming;
 mod firing;
+mod magazine;
 mod settings;
-mod shot;
+mod state;
 
-pub use firing::GunState;
+pub use magazine::Ammunition;
 pub use settings::Weapon;
+pub use state::GunState;

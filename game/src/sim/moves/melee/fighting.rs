@@ -12,7 +12,7 @@ use crate::{
         character::{ActionDetails, AttackStart, Outcome, Press, Target},
         clips::{Clip, OpenSpans, Performance, Posed, Rig},
         collision::shapes::Capsule,
-        motor::Drive,
+        motor::{Body, Drive},
         moves::framework::{Action, Answer, MoveMut, MoveRef, Progress, World},
     },
 };
@@ -59,6 +59,11 @@ impl Fighting {
         Some((&*self.attack.as_ref()?.strike, self.time))
     }
 
+    /// Where an attack on an area is about to land, and its radius.
+    pub(crate) fn area(&self, body: &Body) -> Option<(Vec3, f32)> {
+        self.attack.as_ref()?.area(body, self.time)
+    }
+
     fn is_past_blows_by(&self, seconds: f32) -> bool {
         self.strike().is_some_and(|(strike, time)| time >= strike.last_blow() + seconds)
     }
@@ -78,12 +83,12 @@ impl Action<Melee> for Fighting {
     }
 
     fn details(&self) -> ActionDetails {
-        let Some(AttackRun { strike, .. }) = self.attack.as_deref() else { return ActionDetails::None };
+        let Some(run @ AttackRun { strike, .. }) = self.attack.as_deref() else { return ActionDetails::None };
         let Strike { set, cooldown, rest, .. } = **strike;
         ActionDetails::Attack(AttackStart {
             attack: strike.name.clone(),
             set,
-            damages: strike.damages.clone(),
+            damages: (0..strike.damages.len()).map(|window| run.damage(window)).collect(),
             cooldown,
             rest,
         })
@@ -97,7 +102,7 @@ impl Action<Melee> for Fighting {
         let may_go_on =
             || self.is_past_blows_by(FOLLOW_THROUGH[0]) && self.strike().is_some_and(|(strike, _)| strike.rest == 0.0);
         match press {
-            Press::Attack if *me.script.combo && may_go_on() => Answer::MakeWay,
+            Press::Attack | Press::Heavy if *me.script.combo && may_go_on() => Answer::MakeWay,
             Press::Dodge if *me.script.combo => Answer::MakeWay,
             _ => Answer::Ignore,
         }
@@ -127,8 +132,8 @@ impl Action<Melee> for Fighting {
         } else if let Some(run) = &mut self.attack {
             run.step(&mut AttackContext { assets, rig, pawn, world, target }, from, self.time, dt);
         }
-        let runs_off =
-            *me.script.combo && pawn.commands.velocity != Vec3::zeros() && self.is_past_blows_by(FOLLOW_THROUGH[1]);
+        let has_other_work = pawn.commands.velocity != Vec3::zeros() || pawn.commands.block;
+        let runs_off = *me.script.combo && has_other_work && self.is_past_blows_by(FOLLOW_THROUGH[1]);
         if self.time < length && !runs_off { Progress::Going } else { Progress::Done }
     }
 

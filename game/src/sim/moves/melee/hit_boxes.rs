@@ -22,29 +22,53 @@ const SWEET_SPOT: f32 = 0.6;
 impl MeleeAssets {
     /// The hit boxes of an attack on a posed body.
     pub fn hit_boxes(&self, rig: &Rig, strike: &Strike, posed: &Posed) -> impl Iterator<Item = Capsule> + use<> {
-        let settings = &self.settings;
-        let blade = self.socket.filter(|_| strike.strikes_with == HitBoxes::Blade).map(|socket| Capsule {
-            ends: [0.0, *settings.blade_length].map(|along| place(posed.frame(socket), Vec3::z() * along)),
-            radius: *settings.blade_radius + strike.shortfall,
-        });
-        let [left, right] = strike
-            .limbs(rig)
-            .map(|limb| Some(Capsule::sphere(posed.tip(limb?), *settings.limb_radius + strike.shortfall)));
-        [blade, left, right].into_iter().flatten()
+        match strike.strikes_with {
+            HitBoxes::Area => [Some(Capsule::sphere(posed.position(0), strike.area_radius)), None],
+            HitBoxes::Projectile => [None, None],
+            _ => self.striking_parts(rig, strike, posed),
+        }
+        .into_iter()
+        .flatten()
     }
 
-    /// How far the hit boxes would stop short of a body like its own, from as near as it can stand.
-    pub(super) fn shortfall(&self, rig: &Rig, strike: &Strike, radius: f32) -> f32 {
+    /// What is seen to strike: the blade, the limbs or the head.
+    pub fn striking_parts(&self, rig: &Rig, strike: &Strike, posed: &Posed) -> [Option<Capsule>; 2] {
+        let settings = &self.settings;
+        let blade = |hilt: &Isometry, length: f32, radius: f32| Capsule {
+            ends: [0.0, length].map(|along| place(hilt, Vec3::z() * along)),
+            radius: radius + strike.shortfall,
+        };
+        let ball = |center: Vec3| Capsule::sphere(center, *settings.limb_radius + strike.shortfall);
+        let part = match (strike.strikes_with, strike.blade) {
+            (HitBoxes::Blade | HitBoxes::Area, Some(held)) => Some(blade(&rig.hilt(posed), held.length, held.radius)),
+            (HitBoxes::Blade, None) => {
+                self.socket.map(|socket| blade(posed.frame(socket), *settings.blade_length, *settings.blade_radius))
+            }
+            (HitBoxes::Head, _) => Some(ball(posed.position(rig.head))),
+            (HitBoxes::Area | HitBoxes::Projectile, _) => Some(ball(posed.tip(rig.arms[1]))),
+            _ => return strike.limbs(rig).map(|limb| Some(ball(posed.tip(limb?)))),
+        };
+        [part, None]
+    }
+
+    /// Measures how far an attack reaches, and enlarges hit boxes that would stop short of a body like its own from as near as it
+    /// can stand.
+    pub(super) fn fitted(&self, rig: &Rig, strike: Strike, radius: f32) -> Strike {
+        if strike.projectile.is_some() {
+            return Strike { reach: strike.range.end, ..strike };
+        }
         let mut posed = Posed::default();
-        let reaches = strike.windows.iter().map(|window| {
+        let reaches = Vec::from_iter(strike.windows.iter().map(|window| {
             let boxes = (0..=SAMPLES).flat_map(|sample| {
                 let time = mix(window.begin, window.end, sample as f32 / SAMPLES as f32);
                 strike.pose(rig, time, &Isometry::identity(), 0.0, &mut posed);
-                self.hit_boxes(rig, strike, &posed)
+                self.hit_boxes(rig, &strike, &posed)
             });
             boxes.map(|hit_box| hit_box.ends[0].z.max(hit_box.ends[1].z) + hit_box.radius).fold(0.0, f32::max)
-        });
-        reaches.map(|reach| (CLOSEST - 1.0) * radius + LEAST_DEPTH - reach).fold(0.0, f32::max)
+        }));
+        let least = (CLOSEST - 1.0) * radius + LEAST_DEPTH;
+        let shortfall = reaches.iter().map(|reach| least - reach).fold(0.0, f32::max);
+        Strike { shortfall, reach: reaches[0] + shortfall, ..strike }
     }
 
     /// Where a victim's axis must be for the first blow to land well, from the clip's start.
@@ -53,7 +77,7 @@ impl MeleeAssets {
         let points = (0..=SAMPLES).flat_map(|sample| {
             let time = mix(window.begin, window.end, sample as f32 / SAMPLES as f32);
             strike.pose(rig, time, &Isometry::from(strike.clip.root(time)), pitch, &mut posed);
-            self.hit_boxes(rig, strike, &posed).map(|hit_box| match hit_box.ends {
+            self.striking_parts(rig, strike, &posed).into_iter().flatten().map(|part| match part.ends {
                 [hilt, tip] if hilt != tip => hilt.lerp(&tip, SWEET_SPOT),
                 [center, _] => center + Vec3::z() * SKIN_DEPTH,
             })
@@ -84,7 +108,7 @@ impl Strike {
     fn limbs(&self, rig: &Rig) -> [Option<Limb>; 2] {
         let ([left_arm, right_arm], [left_leg, right_leg]) = (rig.arms.map(Some), rig.legs.map(Some));
         match self.strikes_with {
-            HitBoxes::Blade => [None, None],
+            HitBoxes::Blade | HitBoxes::Head | HitBoxes::Area | HitBoxes::Projectile => [None, None],
             HitBoxes::LeftFist => [left_arm, None],
             HitBoxes::RightFist => [None, right_arm],
             HitBoxes::Fists => [left_arm, right_arm],

@@ -1,3 +1,4 @@
+use super::{Attack, HitBoxes};
 use crate::{
     settings::prelude::*,
     sim::{Id, character::AttackSet},
@@ -11,57 +12,6 @@ choices! {
         Sword,
         /// It uses the fist list.
         Fist,
-    }
-}
-
-choices! {
-    /// The hit box that is live in an attack's hit windows.
-    pub enum HitBoxes("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b741") {
-        /// The sword's blade.
-        #[default]
-        Blade,
-        /// The left fist.
-        LeftFist,
-        /// The right fist.
-        RightFist,
-        /// Both fists.
-        Fists,
-        /// The left foot.
-        LeftFoot,
-        /// The right foot.
-        RightFoot,
-        /// Both feet.
-        Feet,
-    }
-}
-
-settings! {
-    /// One attack. Its clip needs a span named Hit for each blow, and a span named WindUp before
-    /// them in which it turns and steps toward its target.
-    pub struct Attack("5d0c6f0e-7a43-4b6e-9d0a-3c1f8e52b742") {
-        /// Its name in events and in the debug view. No two of a character's attacks may share one.
-        name: String = "New attack".into(),
-        /// The clip's name in the Animation Player.
-        clip: String = "slash".into(),
-        /// What strikes the blows.
-        strikes_with: HitBoxes = HitBoxes::Blade,
-        /// Points of health that each hit window takes, in order.
-        damages: Vec<u32> = vec![10],
-        /// Seconds from its start until it can be used again.
-        #[reflect(min_value = 0.0, max_value = 600.0, step = 0.1)]
-        cooldown: f32 = 3.0,
-        /// Seconds after its end in which no attack starts.
-        #[reflect(min_value = 0.0, max_value = 600.0, step = 0.1)]
-        rest: f32 = 0.8,
-        /// Its last blow staggers a victim whose Stagger > Poise is no more than this. Earlier ones have half.
-        #[reflect(min_value = 0.0, max_value = 10000.0, step = 1.0)]
-        force: f32 = 15.0,
-        /// How fast its clip plays until the first blow. Below 1 it is easier to see coming.
-        #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
-        wind_up_rate: f32 = 1.0,
-        /// How fast it plays from then on.
-        #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
-        play_rate: f32 = 1.0,
     }
 }
 
@@ -85,11 +35,13 @@ settings! {
         sword_far: Vec<Attack> = listed(SWORD_FAR),
         /// Attacks without the sword, on a target within Close Range.
         fist: Vec<Attack> = listed(FIST),
+        /// Attacks that it has whatever it fights with, each with a range of its own.
+        other_attacks: Vec<Attack> = Vec::new(),
         /// The clip that summons the sword. The sword grows through its span named Summon.
         summon_clip: String = "summon".into(),
         /// The clip for standing ready with the sword; it loops.
         sword_guard_clip: String = "sword_guard".into(),
-        /// The clip for standing ready without it; it loops.
+        /// The clip for standing ready without it; it loops. It may be left empty.
         fist_guard_clip: String = "fist_guard".into(),
         /// The sword's model. It is hidden until it is summoned.
         sword: Id = Id::NONE,
@@ -110,6 +62,15 @@ settings! {
         /// Presses go through a list in order. Once its blow is struck, an attack gives way to the next or to running,
         /// and a dodge ends it at any time.
         combo: bool = false,
+        /// The heavy key plays the last attack that is ready, with its force multiplied by this.
+        #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+        heavy_force: f32 = 2.0,
+        /// What the damage of a heavy attack is multiplied by.
+        #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+        heavy_damage: f32 = 1.5,
+        /// What the speed of its wind-up is multiplied by.
+        #[reflect(min_value = 0.1, max_value = 5.0, step = 0.05)]
+        heavy_wind_up_rate: f32 = 0.4,
     }
 }
 
@@ -148,20 +109,21 @@ fn listed(rows: &[Row]) -> Vec<Attack> {
 
 impl Melee {
     /// Each list, with its name in the Inspector.
-    pub(super) fn lists(&self) -> [(AttackSet, &'static str, &[Attack]); 3] {
+    pub(super) fn lists(&self) -> [(AttackSet, &'static str, &[Attack]); 4] {
         [
             (AttackSet::SwordClose, "Sword Close", &self.sword_close),
             (AttackSet::SwordFar, "Sword Far", &self.sword_far),
             (AttackSet::Fist, "Fist", &self.fist),
+            (AttackSet::Other, "Other Attacks", &self.other_attacks),
         ]
     }
 
-    /// The list for a target at a distance.
-    pub(crate) fn list_for(&self, weapon: WeaponMode, distance: f32) -> Option<AttackSet> {
-        match weapon {
-            WeaponMode::Fist => (distance < *self.close_range).then_some(AttackSet::Fist),
-            WeaponMode::Sword if distance < *self.close_range => Some(AttackSet::SwordClose),
-            WeaponMode::Sword => (distance < *self.far_range).then_some(AttackSet::SwordFar),
+    /// The distances at which an attack of a list is used.
+    pub(super) fn range_of(&self, attack: &Attack, set: AttackSet) -> std::ops::Range<f32> {
+        match set {
+            _ if *attack.max_range > 0.0 => *attack.min_range..*attack.max_range,
+            AttackSet::SwordFar => attack.min_range.max(*self.close_range)..*self.far_range,
+            _ => *attack.min_range..*self.close_range,
         }
     }
 }

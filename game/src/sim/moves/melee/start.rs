@@ -1,7 +1,7 @@
 //! Melee as a move: arming, cooling down, and choosing an attack.
 
 use super::{
-    Melee, MeleeAssets, MeleeState, WeaponMode,
+    Melee, MeleeAssets, MeleeState,
     fighting::Fighting,
     run::{AttackRun, mark_of},
 };
@@ -38,7 +38,8 @@ impl Move for Melee {
     }
 
     fn try_start(&self, me: MoveRef<Self>, cue: Cue, world: &World) -> Start<Fighting> {
-        let is_asked = cue.press == Some(Press::Attack) || cue.asks_for::<Self>();
+        let is_heavy = cue.press == Some(Press::Heavy);
+        let is_asked = cue.press == Some(Press::Attack) || is_heavy || cue.asks_for::<Self>();
         let Some((assets, rig)) = me.assets.as_ref().zip(world.rig).filter(|_| is_asked) else { return Start::Pass };
         let (pawn, state) = (me.pawn, me.state);
         let not_yet =
@@ -52,23 +53,25 @@ impl Move for Melee {
         if !state.is_armed() {
             return Start::Begin(Fighting::summon());
         }
-        let reach =
-            if state.weapon() == WeaponMode::Sword { self.far_range.max(*self.close_range) } else { *self.close_range };
+        let reach = assets.strikes.iter().filter(|own| state.can_use(own)).map(|own| own.range.end).fold(0.0, f32::max);
         let wanted = flat_direction(pawn.commands.velocity).filter(|_| *self.combo && !pawn.commands.strafes);
         let ahead = wanted.unwrap_or(forward(pawn.body.yaw));
         let target = pawn
             .commands
             .target
             .and_then(|node| world.target(node))
+            .filter(|target| !*self.combo || (target.feet - pawn.body.position).norm() < reach)
             .or_else(|| nearest_ahead(pawn, ahead, reach, world));
         let aim = target.map_or(pawn.body.position + ahead * THIN_AIR, |target| target.feet);
         let mut ready = state.ready_at(assets, (aim - pawn.body.position).norm());
         let next = ready.clone().find(|&index| index >= state.combo.0 && state.combo.1 > 0.0);
-        let chosen = pawn.commands.attack.or(next).or_else(|| ready.next());
+        let chosen =
+            pawn.commands.attack.or_else(|| if is_heavy { ready.last() } else { next.or_else(|| ready.next()) });
         match chosen.and_then(|index| assets.strikes.get(index).cloned()) {
             Some(strike) => {
                 let aim = target.map_or(aim, |target| mark_of(&target, world));
-                Start::Begin(Fighting::attack(AttackRun::start(strike, assets, rig, &pawn.body, aim), target))
+                let run = AttackRun::start(strike, assets, rig, &pawn.body, aim);
+                Start::Begin(Fighting::attack(if is_heavy { run.heavy(self) } else { run }, target))
             }
             None => not_yet("No attack is ready for that distance"),
         }

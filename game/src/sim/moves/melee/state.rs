@@ -1,8 +1,8 @@
 //! A fighter's weapon, cooldowns and rest.
 
-use super::{MeleeAssets, Strike, WeaponMode};
+use super::{HitBoxes, MeleeAssets, Strike, WeaponMode};
 use crate::sim::{
-    character::{Event, Pawn},
+    character::{AttackSet, Event, Pawn},
     moves::framework::Asset,
 };
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ const ON_GUARD: f32 = 6.0;
 pub struct MeleeState {
     uses_fists: bool,
     has_sword: bool,
+    /// The prefab that it fights with instead of either.
+    blade: Option<usize>,
     /// How much of the sword shows, from 0 to 1.
     pub sword_size: f32,
     /// Seconds left until each strike is ready.
@@ -39,14 +41,27 @@ impl MeleeState {
 
     /// Whether it can attack without first summoning its sword.
     pub fn is_armed(&self) -> bool {
-        self.has_sword || self.uses_fists
+        self.has_sword || self.uses_fists || self.blade.is_some()
+    }
+
+    /// Whether it holds what an attack needs.
+    pub fn can_use(&self, strike: &Strike) -> bool {
+        match strike.set {
+            AttackSet::Other if strike.strikes_with != HitBoxes::Blade => true,
+            _ if self.blade.or(strike.blade.map(|own| own.prefab)).is_some() => {
+                self.blade == strike.blade.map(|own| own.prefab)
+            }
+            set => self.uses_fists == (set == AttackSet::Fist),
+        }
     }
 
     /// The attacks that could start now on a target at some distance, for [`Commands::attack`](crate::Commands::attack).
     pub fn ready_at<'a>(&'a self, assets: &'a MeleeAssets, distance: f32) -> impl Iterator<Item = usize> + Clone + 'a {
-        let set = assets.settings.list_for(self.weapon(), distance).filter(|_| self.rest <= 0.0);
-        let count = if set.is_some() { self.cooldowns.len().min(assets.strikes.len()) } else { 0 };
-        (0..count).filter(move |&index| self.cooldowns[index] <= 0.0 && Some(assets.strikes[index].set) == set)
+        let may_start = self.rest <= 0.0 && distance < assets.longest_range;
+        let strikes = assets.strikes.iter().zip(if may_start { &self.cooldowns[..] } else { &[] }).enumerate();
+        strikes.filter_map(move |(index, (strike, &cooldown))| {
+            (cooldown <= 0.0 && strike.range.contains(&distance) && self.can_use(strike)).then_some(index)
+        })
     }
 
     /// Its rest and the attacks that are cooling down, each with the seconds left.
@@ -69,8 +84,11 @@ impl MeleeState {
         self.is_cool = cooling.iter().all(|&seconds| seconds == 0.0);
         if !is_running {
             let is_weak = (pawn.health() as f32 / pawn.max_health() as f32) < *assets.settings.fists_below;
-            self.uses_fists = is_weak || assets.socket.is_none() || *assets.settings.weapon == WeaponMode::Fist;
-            self.has_sword &= self.is_in_combat(pawn) && !self.uses_fists;
+            let has_no_sword = is_weak || assets.socket.is_none() || *assets.settings.weapon == WeaponMode::Fist;
+            self.blade = pawn.weapon().filter(|prefab| assets.blades.contains(prefab));
+            // A gun takes the hand that the sword would be in.
+            self.uses_fists = self.blade.is_none() && (has_no_sword || pawn.weapon().is_some());
+            self.has_sword &= self.is_in_combat(pawn) && !self.uses_fists && self.blade.is_none();
             self.sword_size = (self.sword_size + if self.has_sword { dt } else { -dt } / SWORD_FADE).clamp(0.0, 1.0);
         }
     }

@@ -26,7 +26,8 @@ pub enum OffBalance {
 
 impl Stagger {
     fn felling_blow(&self, state: &Balance, pawn: &Pawn, world: &World) -> Option<Blow> {
-        let blow = pawn.blow.filter(|blow| blow.force >= *self.poise && state.steady_for <= 0.0)?;
+        let blow =
+            pawn.blow.filter(|blow| blow.ignores_poise || blow.force >= *self.poise && state.steady_for <= 0.0)?;
         can_be_moved(pawn, world).then_some(blow)
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     math::{Vec3, flat, forward},
     sim::{
         character::{Commands, Driver, Pawn},
+        collision::PlacedArea,
         motor::{Body, Drive, Mode},
         moves::framework::{Moves, World},
         navigation::{
@@ -102,6 +103,8 @@ pub struct NavAgent {
     #[serde(alias = "shunned_until", alias = "blocked_until")]
     avoids_until: f64,
     pub(super) arrived: bool,
+    /// It is at the end of a route that stops short for what it avoids, and has said so.
+    pub(super) is_shut_in: bool,
     pub(super) headway: Headway,
     /// The steps that a local search has found, which come before its route.
     pub(super) trail: VecDeque<Vec3>,
@@ -155,7 +158,7 @@ impl NavAgent {
 
     /// Whether it has just given up, because its way is held. It has said so, and will try again.
     pub(crate) fn is_held_up(&self) -> bool {
-        self.headway.is_resting()
+        self.headway.is_resting() || self.is_shut_in
     }
 
     /// Whether it is walking, or in a jump, a fall or a vault.
@@ -179,7 +182,10 @@ impl NavAgent {
         self.queued.take_if(|(place, _)| has_entered || self.arrived || (*place - feet).norm() > LEFT_AT);
         let rank = self.retreat.map_or(self.rank(who, set_out), |(_, rank)| rank);
         let mut way = Way { who, rank, stall: self.headway.stall, destination: self.bound_for(), ..Way::default() };
+        let full_speed = self.speed;
+        self.speed *= now.areas().map(|area| area.speed_at(feet)).fold(1.0, f32::min);
         let commands = self.commands(now, &mut way, dt);
+        self.speed = full_speed;
         (way.claim, way.stall) = (self.claim, self.headway.stall);
         self.is_shouldering = way.shoulders != Vec3::zeros();
         (self.waits_on, self.delay_at_link) = (None, None);
@@ -343,10 +349,14 @@ impl NavAgent {
                 && !self.obstructions.iter().any(|own| matches!(own, Obstruction::Move(own) if own.by == link.by))
         };
         let obstacles = &Vec::from_iter(Self::obstacles(&self.obstructions).copied());
+        let areas = &Vec::from_iter(now.areas());
         let below = surface.locate(body.position, 0.3, [3.0, 0.3]).filter(|_| body.mode != Mode::Walking);
         let from = below.map_or(body.position, |spot| spot.point);
-        self.route =
-            now.navmesh.route_by(from, destination, RouteCosts { is_able: &is_able, of_link: &of_link, obstacles });
+        self.route = now.navmesh.route_by(
+            from,
+            destination,
+            RouteCosts { is_able: &is_able, of_link: &of_link, obstacles, areas },
+        );
         self.planned = Some((destination, 0.0, now.revision));
         self.claim = self.claim.filter(|_| self.next_link() == own);
     }
@@ -365,7 +375,11 @@ impl NavAgent {
 }
 
 impl TravelContext<'_> {
-    pub(super) fn is_able(&self, link: &Link) -> bool {
+    pub fn areas(&self) -> impl Iterator<Item = &PlacedArea> {
+        self.world.around.solids.areas(self.pawn.names())
+    }
+
+    pub fn is_able(&self, link: &Link) -> bool {
         link.is_open_to(self.pawn, self.moves, self.kinds)
     }
 }

@@ -39,6 +39,11 @@ impl NavAgent {
         yields_to: Option<Rank>,
         dt: f32,
     ) -> Option<Commands> {
+        let is_shut_in = self.arrived
+            && !self.route.complete
+            && self.obstructions.iter().any(|own| !matches!(own, Obstruction::Place(_)));
+        way.gives_up = is_shut_in && !self.is_shut_in;
+        self.is_shut_in = is_shut_in || self.is_shut_in && !self.route.complete;
         let (body, heading, meeting) = (&now.pawn.body, way.heading, Meeting { now, own: way });
         let speed = body.velocity.dot(&heading);
         let is_slow = speed < 0.5 * self.speed;

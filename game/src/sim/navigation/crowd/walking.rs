@@ -32,7 +32,10 @@ impl NavAgent {
         let (body, around, surface) = (&now.pawn.body, now.world.around, &now.navmesh.surface);
         let (feet, is_afloat) = (body.position, now.moving_floor().is_some());
         let spot = surface.under(feet).filter(|_| !is_afloat);
-        let is_clear = |next| !Self::obstacles(&self.obstructions).any(|obstacle| obstacle.meets(feet, next));
+        let is_clear = |next| {
+            !Self::obstacles(&self.obstructions).any(|obstacle| obstacle.meets(feet, next))
+                && now.areas().all(|area| area.extra_cost(feet, next) == 0.0)
+        };
         self.route.advance(surface, feet, spot, is_clear);
         (way.goal, way.is_bound_for_a_link) = (self.goal(feet), self.route.links().next().is_some());
         let mut drive = self.follow_route(now, way);

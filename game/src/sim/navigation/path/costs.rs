@@ -3,7 +3,10 @@
 use super::Route;
 use crate::{
     math::Vec3,
-    sim::navigation::{links::Link, mesh::nearest_along},
+    sim::{
+        collision::PlacedArea,
+        navigation::{links::Link, mesh::nearest_along},
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +20,7 @@ pub(crate) struct RouteCosts<'a> {
     /// What a link costs on top of its own cost, or none if it may not be used.
     pub of_link: &'a dyn Fn(&Link) -> Option<f32>,
     pub obstacles: &'a [Obstacle],
+    pub areas: &'a [&'a PlacedArea],
 }
 
 /// A round place that the navmesh has for open, and a traveller has found held.
@@ -29,16 +33,23 @@ pub(crate) struct Obstacle {
 impl<'a> RouteCosts<'a> {
     /// Nothing costs more than usual.
     pub fn plain(is_able: &'a dyn Fn(&Link) -> bool) -> Self {
-        Self { is_able, of_link: &|_| Some(0.0), obstacles: &[] }
+        Self { is_able, of_link: &|_| Some(0.0), obstacles: &[], areas: &[] }
     }
 
-    /// Only going in costs anything, or a way that reached an obstacle in fewer legs would be the better for that.
+    /// Whether any walk may cost more than its length.
+    pub(super) fn has_dear_ground(&self) -> bool {
+        !self.obstacles.is_empty() || !self.areas.is_empty()
+    }
+
+    /// Of an obstacle, only going in costs anything, or a way that reached an obstacle in fewer legs would be the better for that.
     pub(super) fn of_walk(&self, from: Vec3, to: Vec3) -> f32 {
         let meets = self.obstacles.iter().any(|obstacle| obstacle.meets(from, to));
-        OBSTACLE_COST * f32::from(meets && !self.obstacles.iter().any(|obstacle| obstacle.holds(from)))
+        let of_obstacles =
+            OBSTACLE_COST * f32::from(meets && !self.obstacles.iter().any(|obstacle| obstacle.holds(from)));
+        self.areas.iter().fold(of_obstacles, |cost, area| cost + area.extra_cost(from, to))
     }
 
-    pub(super) fn of_obstacles_on(&self, mut from: Vec3, route: &Route) -> f32 {
+    pub(super) fn of_ground_on(&self, mut from: Vec3, route: &Route) -> f32 {
         route.points().map(|to| self.of_walk(std::mem::replace(&mut from, to), to)).sum()
     }
 }

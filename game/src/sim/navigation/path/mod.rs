@@ -1,6 +1,8 @@
 //! A navmesh with its links, how it follows the level, and paths over it.
 
 mod costs;
+mod cover;
+mod detours;
 mod following;
 mod funnel;
 mod goal;
@@ -14,12 +16,13 @@ mod tests;
 mod update;
 
 pub(crate) use costs::{Obstacle, RouteCosts};
+pub use cover::Cover;
 pub use goal::Goal;
 pub use live::LiveNavmesh;
 pub(crate) use live::SavedLiveNavmesh;
 pub use navmesh::Navmesh;
 pub(crate) use navmesh::SavedNavmesh;
-pub use route::{Route, Step, path_length};
+pub use route::{Path, Route, Step, path_length};
 pub(crate) use search::Search;
 pub use settings::NavmeshBake;
 pub use update::{OnProgress, Sources};

@@ -1,6 +1,6 @@
 //! The navmesh of one body size at one moment, and routes over it.
 
-use super::{Route, RouteCosts, Search, Step, search::Exit};
+use super::{Route, RouteCosts, Search, Step, detours::round_areas, search::Exit};
 use crate::{
     math::{Vec3, flat},
     sim::{
@@ -108,6 +108,12 @@ impl Navmesh {
     }
 
     pub(crate) fn route_by(&self, from: Vec3, to: Vec3, costs: RouteCosts) -> Route {
+        let route = self.route_over_polygons(from, to, costs);
+        let leg = |from, to| Some(self.route_over_polygons(from, to, costs)).filter(|leg| leg.complete);
+        round_areas(&self.surface, from, route, costs, leg)
+    }
+
+    fn route_over_polygons(&self, from: Vec3, to: Vec3, costs: RouteCosts) -> Route {
         let surface = &self.surface;
         let on_surface = surface.under(from);
         let Some(start) = on_surface.or_else(|| self.way_on(from)) else { return Route::default() };
@@ -130,9 +136,9 @@ impl Navmesh {
         };
         let route = route_at(costs);
         // The search enters each polygon once, so it may go far round only to meet an obstacle after all.
-        let met = costs.of_obstacles_on(from, &route);
-        let plain = (met > 0.0).then(|| route_at(RouteCosts { obstacles: &[], ..costs }));
-        plain.filter(|plain| costs.of_obstacles_on(from, plain) <= met).unwrap_or(route)
+        let met = costs.of_ground_on(from, &route);
+        let plain = (met > 0.0).then(|| route_at(RouteCosts { obstacles: &[], areas: &[], ..costs }));
+        plain.filter(|plain| costs.of_ground_on(from, plain) <= met).unwrap_or(route)
     }
 
     /// Where a route from off the navmesh joins it. Going down is easy, and going up is not.

@@ -22,7 +22,21 @@ pub struct Route {
     pub complete: bool,
 }
 
+/// A way over the navmesh and its links.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Path {
+    /// Its corners and the ends of its links, after the start.
+    pub points: Vec<Vec3>,
+    /// Whether it gets all the way. If not, it ends as near as can be reached.
+    pub is_complete: bool,
+}
+
 impl Route {
+    pub(crate) fn as_path(&self) -> Option<Path> {
+        (!self.steps.is_empty()).then(|| Path { points: self.points().collect(), is_complete: self.complete })
+    }
+
     /// The points that it passes through.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         let points = self.steps.iter().flat_map(|step| match *step {

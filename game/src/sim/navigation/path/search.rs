@@ -139,7 +139,7 @@ impl Search<'_> {
             for (group, first) in polygons.portal_groups(polygon).iter().zip((0..).step_by(4)) {
                 let ([x, y, z], [walked, left]) = group.crossings(entry, to.point);
                 let (mut costs, best) = (cost + walked, Vec4::from(group.to.map(|other| to_beat[other as usize])));
-                if !self.costs.obstacles.is_empty() {
+                if self.costs.has_dear_ground() {
                     costs += Vec4::from(
                         [0, 1, 2, 3].map(|own| detour(entry, Vec3::new(x[own], y[own], z[own]), group.to[own])),
                     );
@@ -164,9 +164,9 @@ impl Search<'_> {
                     && to_beat[polygon as usize] != CLOSED
                     && let Some(congestion_cost) = (self.costs.of_link)(link)
                 {
-                    let of_obstacles = match self.costs.obstacles {
-                        [] => 0.0,
-                        _ => self.costs.of_walk(entry, link.start) + detour(link.start, link.end, polygon),
+                    let of_obstacles = match self.costs.has_dear_ground() {
+                        false => 0.0,
+                        true => self.costs.of_walk(entry, link.start) + detour(link.start, link.end, polygon),
                     };
                     let costs = [
                         cost + (link.start - entry).norm() + link.cost() + congestion_cost + of_obstacles,
