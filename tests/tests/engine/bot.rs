@@ -65,6 +65,12 @@ impl Bot {
         off[0].hypot(off[1])
     }
 
+    pub fn hold_the_view(&mut self) {
+        if std::mem::take(&mut self.look) != [0.0; 2] {
+            self.note("look", json!([0, 0]));
+        }
+    }
+
     pub fn tick(&mut self) {
         let ([right, up], player) = (self.look.map(|rate| rate * (1.0 / 60.0) as f32), self.simulation.player());
         self.simulation.script::<Player>(player).unwrap().look(right, up);

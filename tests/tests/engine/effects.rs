@@ -74,7 +74,11 @@ fn a_slide_raises_dust_at_its_feet_a_shot_flashes_at_the_muzzle_and_a_run_draws_
     let (dust, feet) = (drawn(simulation), status(simulation, "player").position);
     assert!(dust.len() > 100 && dust.iter().all(|corner| corner.y < 0.9 && (corner - feet).norm() < 2.5));
 
-    let simulation = &mut ring().at(0.1, "aim", true).at(1.0, "press", "fire").start();
+    let shooting = ring().at(0.1, "aim", true).at(1.0, "press", "fire");
+    let simulation = &mut shooting.start();
+    play(simulation, 1.03);
+    assert!(drawn(simulation).iter().any(|corner| corner.z > 3.0), "it leaves no streak");
+    let simulation = &mut shooting.set("settings", serde_json::json!({"Weapon": {"tracer": [0, 0, 0, 0]}})).start();
     while !play(simulation, 1.0 / 60.0).iter().any(|(_, event)| *event == Event::Fired) {
         assert!(drawn(simulation).is_empty() && simulation.time < 1.2);
     }

@@ -114,7 +114,7 @@ fn a_divergence_is_named_by_its_tick_its_field_and_its_actor() {
     let mut ticks = ticks_of_scenario("shooting.json");
     let pinned: String = ticks.iter().map(digests_of).collect();
     assert_eq!(divergence(&ticks, &pinned), None);
-    ticks[29]["actors"][0]["yaw"] = 12.5.into();
+    ticks[29]["actors"][0]["yaw"] = 13.5.into();
     assert_eq!(divergence(&ticks, &pinned).unwrap(), r#"at tick 30 (0.5 s), in ["yaw"] of ["player"]"#);
 }
 

@@ -192,7 +192,7 @@ fn what_is_wrong_with_a_piece_is_named() {
         "problem: trigger: a wire of On Leave leads to floor, which takes no signals",
         "problem: spawner: Spawner > Waves is 0",
         "problem: spawner: it has nothing to send",
-        "problem: gun: the player has no weapon holder named \"Bow\"",
+        "problem: gun: the player has no weapon named \"Bow\"",
         "problem: lift: its Travel must be finite",
         "missing_scene: finish leads to data/scenes/absent.rgs",
         "bad_spawn: buried would put the player inside left",

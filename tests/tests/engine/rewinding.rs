@@ -165,8 +165,10 @@ fn an_enemy_says_what_it_senses_and_why_it_does_not_attack() {
     assert!(after(&near, |own| *own.view_angle = 90.0).contains("player is outside its View Angle of 90°"));
     assert!(after(&near, |own| *own.follow_player = false).contains("Follow Player is off"));
     assert!(after(&near.clone().wall(3.0, [4.0, 0.3]), |_| {}).contains("player is behind wall1"));
-    let mut gunner =
-        near.start_with(|scene| _ = traceur_tests::pieces::Site(scene).add("enemy", traceur::Weapon::default()));
+    let mut gunner = near
+        .clone()
+        .its("position", json!([0, 0, 9]))
+        .start_with(|scene| _ = traceur_tests::pieces::Site(scene).add("enemy", traceur::Weapon::default()));
     let said = String::from_iter((0..200).map(|_| {
         gunner.tick();
         why(&gunner)
@@ -183,7 +185,7 @@ fn an_enemy_says_what_it_senses_and_why_it_does_not_attack() {
         said += &why(&simulation);
     }
     for words in
-        ["busy with summon", "no attack is ready", "lost the draw", "left to cool down", "needed 2.0 m or more"]
+        ["busy with summon", "no attack is ready", "was not picked", "left to cool down", "needed 2.0 m or more"]
     {
         assert!(said.contains(words), "it never says {words:?}");
     }

@@ -4,14 +4,14 @@ use crate::bot::{Bot, events_of};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use traceur::{
-    Character, LevelEvent, Pickup, Press, Shuttle, Spawner, Status,
+    Character, LevelEvent, Pickup, Press, Questions, Shuttle, Spawner, Status, Weapon,
     internal::has_piece,
     math::{UP, Vec3, flat},
 };
 use traceur_generator::{Cue, rooftop_cues};
 
 impl Bot {
-    /// Dodges blows, and shoots at the nearest enemy on this roof, or strikes the last one once it is close.
+    /// Dodges blows, and locks on to shoot at the nearest enemy on this roof, or strikes the last one once it is close.
     fn fight(&mut self, middle: f32) {
         let feet = self.me().position;
         let others = self.near(22.0).filter_map(|node| Some(*node.try_get_script::<Character>()?.status()));
@@ -27,20 +27,34 @@ impl Bot {
         let cure = pickups
             .map(|node| node.global_position())
             .find(|place| is_hurt && place.z > feet.z - 2.0 && place.z < feet.z + 8.0);
-        self.head(cure.or(brawl.map(|foe| foe.position)).map_or(Vec3::zeros(), |place| place - feet));
+        let is_reloading = Questions::of(self.simulation.graph())
+            .and_then(|own| own.move_state::<Weapon>(self.simulation.player())?.ammunition()?.reloading)
+            .is_some();
+        // It keeps moving across the roof while it cannot shoot.
+        let refuge = foe
+            .filter(|_| is_reloading)
+            .map(|foe| Vec3::new(middle + 5.0 * (middle - foe.position.x).signum(), feet.y, feet.z));
+        self.head(cure.or(brawl.map(|foe| foe.position)).or(refuge).map_or(Vec3::zeros(), |place| place - feet));
         let is_threat =
-            |foe: &Status| foe.action == Some("attack") && (0.4..0.8).contains(&foe.clip_time) && distance(foe) < 3.5;
+            |foe: &Status| foe.action == Some("attack") && (0.4..0.8).contains(&foe.clip_time) && distance(foe) < 3.0;
         if self.ticks.is_multiple_of(6) && foes.iter().any(is_threat) && self.me().action != Some("roll") {
             // Across the roof, by way of its middle.
             self.head(Vec3::x() * (middle - feet.x));
             self.press("dodge", Press::Dodge);
         }
+        if self.me().target.is_some() {
+            self.hold_the_view();
+            if self.ticks.is_multiple_of(6) {
+                let (name, press) = if brawl.is_some() { ("attack", Press::Attack) } else { ("fire", Press::Fire) };
+                self.press(name, press);
+            }
+            return;
+        }
         let off = self.watch(foe.map_or(feet + Vec3::z() * 20.0, |foe| foe.position + UP * 1.35));
-        match foe.filter(|_| self.ticks.is_multiple_of(6)).map(|foe| distance(&foe)) {
-            Some(_) if brawl.is_some() => self.press("attack", Press::Attack),
-            Some(distance) if off < 25.0 / distance => self.press("fire", Press::Fire),
-            None if foe.is_none() && self.ticks.is_multiple_of(60) => self.press("reload", Press::Reload),
-            _ => {}
+        if self.ticks.is_multiple_of(30) && foe.is_none() {
+            self.press("reload", Press::Reload);
+        } else if self.ticks.is_multiple_of(12) && foe.is_some_and(|foe| distance(&foe) < 14.0) && off < 30.0 {
+            self.press("lock_on", Press::Move("lock_on"));
         }
     }
 

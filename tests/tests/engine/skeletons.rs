@@ -99,9 +99,13 @@ fn it_is_drawn_with_the_matrices_that_its_nodes_would_have() {
                     .global_visibility()
                 {
                     let drawn = parts.iter().flat_map(|part| &part.matrices).map(|&index| matrices[index]);
-                    let misses =
-                        drawn.zip(expected(graph, own, &parts[0].name)).map(|(one, other)| (one - other).amax());
-                    assert!(misses.fold(0.0, f32::max) < 2e-3, "{} at {} s", parts[0].name, arrays.time);
+                    // The two bodies' yaws are rounded for the physics in different ways.
+                    let to_nodes =
+                        graph[own].global_transform() * arrays.graph()[enemy].global_transform().try_inverse().unwrap();
+                    let misses = drawn
+                        .zip(expected(graph, own, &parts[0].name))
+                        .map(|(one, other)| (to_nodes * one - other).amax());
+                    assert!(misses.fold(0.0, f32::max) < 2e-4, "{} at {} s", parts[0].name, arrays.time);
                     has_sword |= !parts[0].is_skinned;
                 }
             }

@@ -78,6 +78,7 @@ fn a_shot_goes_to_the_centre_of_the_view_whatever_the_sway_and_leaves_a_mark() {
 fn the_gun_keeps_its_interval_and_hits_the_nearest() {
     let level = dummy(dummy(first_person(), [0.0, 0.0, 4.0]), [0.0, 0.0, 8.0]).set("seconds", 1.2);
     let level = (0..20).fold(level, |level, press| level.at(0.05 * f64::from(press), "press", "fire"));
+    let level = level.at(0.0, "aim_at", json!([0, 1.2, 4]));
     assert_eq!((hits(&level.run()), level.run_enemy().last().health), (7, 100 - 7 * *Weapon::default().damage));
 }
 

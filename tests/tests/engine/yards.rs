@@ -28,9 +28,8 @@ impl Bot {
 
     fn stand_until(&mut self, is_over: impl Fn(&mut Self) -> bool) {
         self.head(Vec3::zeros());
+        self.hold_the_view();
         while !is_over(self) {
-            let camera = self.simulation.graph().linear_iter().find(|node| node.is_camera()).unwrap();
-            self.watch(camera.global_position() + camera.look_vector());
             self.tick();
         }
     }
@@ -87,6 +86,7 @@ impl Bot {
     /// Locks on, keeps circling out of the maul's reach, rolls out of each attack, and shoots.
     fn duel(&mut self) {
         self.go(&[[0.0, -8.0], [0.0, -16.0]]);
+        self.hold_the_view();
         self.press("lock_on", Press::Move("lock_on"));
         while let Some(boss) = Some(self.other("Warlord")).filter(|own| own.health > 0) {
             let me = self.me();

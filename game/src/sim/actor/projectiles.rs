@@ -43,7 +43,7 @@ pub(crate) struct Battlefield<'a> {
     pub posed: Posed,
 }
 
-enum Mark {
+enum ShotMark {
     Character(Id, HitZone),
     Level(Hit),
 }
@@ -76,18 +76,18 @@ impl Projectile {
     }
 
     /// The first thing within some length, and the point at which it is hit.
-    fn find_mark(&self, field: &mut Battlefield, length: f32) -> Option<(Mark, Vec3)> {
+    fn find_mark(&self, field: &mut Battlefield, length: f32) -> Option<(ShotMark, Vec3)> {
         let (Shot { origin, direction, eyes, .. }, solids) = (&self.shot, field.solids.blocking(Blocked::Shots));
         let wall = solids.ray(*origin, *direction, length);
-        let (mut mark, mut nearest) = (wall.map(Mark::Level), wall.map_or(length, |wall| wall.distance));
+        let (mut mark, mut nearest) = (wall.map(ShotMark::Level), wall.map_or(length, |wall| wall.distance));
         for victim in self.victims(field.roster) {
             if let Some((zone, distance)) = self.part_hit(victim, nearest, field) {
-                (mark, nearest) = (Some(Mark::Character(victim.node, zone)), distance);
+                (mark, nearest) = (Some(ShotMark::Character(victim.node, zone)), distance);
             }
         }
         let end = origin + direction * nearest;
         let cover = eyes.and_then(|eyes| solids.between(eyes, end - direction * 0.01));
-        cover.map(|cover| (Mark::Level(cover), cover.point)).or(mark.map(|mark| (mark, end)))
+        cover.map(|cover| (ShotMark::Level(cover), cover.point)).or(mark.map(|mark| (mark, end)))
     }
 
     fn part_hit(&self, victim: &Target, length: f32, field: &mut Battlefield) -> Option<(HitZone, f32)> {
@@ -113,12 +113,12 @@ impl Projectile {
     }
 
     /// It does not go on.
-    fn land(&self, field: &mut Battlefield, found: Option<(Mark, Vec3)>, length: f32) -> bool {
+    fn land(&self, field: &mut Battlefield, found: Option<(ShotMark, Vec3)>, length: f32) -> bool {
         let (shot, shooter) = (&self.shot, field.roster.place_of(self.shooter));
         let point = found.as_ref().map_or(shot.origin + shot.direction * length, |(_, point)| *point);
         let mut events = vec![Event::ShotEnded(point)];
         match found {
-            Some((Mark::Level(hit), _)) => {
+            Some((ShotMark::Level(hit), _)) => {
                 events.push(Event::HitLevel(hit));
                 field.struck.push(hit.collider);
                 field.pushes.extend(LooseBody::of(field.solids, hit.collider).map(|body| {
@@ -126,7 +126,7 @@ impl Projectile {
                     Push { body: body.id, point, impulse }
                 }));
             }
-            Some((Mark::Character(victim, zone), _)) if shot.blast_radius <= 0.0 => {
+            Some((ShotMark::Character(victim, zone), _)) if shot.blast_radius <= 0.0 => {
                 let damage = Damage { zone, ..Damage::new(shot.damage, self.shooter).of_kind(DamageKind::Shot) };
                 let mut impact = Impact::new(victim, damage, Some(Blow::new(point, shot.direction, shot.force)));
                 impact.scale(match (zone, shot.zones) {

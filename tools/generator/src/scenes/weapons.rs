@@ -42,7 +42,7 @@ pub fn add(workshop: &mut Workshop, scene: &mut Scene, body: Handle<Node>, camer
     for parent in [carried, *gun.held_model] {
         gun.flashes.push(add_gun(workshop, scene, parent)?);
     }
-    *gun.magazine = 12;
+    *gun.magazine = 18;
     *gun.impact_mark = Some(workshop.project.prefab("impact_mark")?);
     scene.graph[holder].add_script(gun);
 

@@ -169,7 +169,7 @@ impl Glow {
     }
 
     pub fn tracer(&mut self, ends: [Vec3; 2], color: Color) {
-        self.beams.push(Beam::new(BeamShape::Line(ends, 0.025), color, 0.09));
+        self.beams.extend((color.a > 0).then(|| Beam::new(BeamShape::Line(ends, 0.025), color, 0.09)));
     }
 
     /// Shows a projectile for a tick.

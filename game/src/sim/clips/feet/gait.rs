@@ -32,7 +32,7 @@ impl Heading {
 
 /// The part of a stride in which a foot is on the ground, in shares of the stride.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
+pub(crate) struct FootContact {
     pub lands: f32,
     pub lasts: f32,
 }
@@ -47,7 +47,7 @@ pub(crate) struct Gait {
     stride: Vec3,
     /// The middle of each foot's path.
     middles: [Vec3; 2],
-    contacts: [Contact; 2],
+    contacts: [FootContact; 2],
     /// The speed at which it plays with no other mixed in.
     pace: f32,
 }
@@ -58,7 +58,7 @@ impl Gait {
         const TOUCHING: f32 = 0.012;
         let travel = flat(clip.root(clip.length)) * if is_reversed { -1.0 } else { 1.0 };
         let stride = flat_direction(travel).unwrap_or(Vec3::z()) * travel.norm().max(0.3);
-        let contacts = [0.0, 0.5].map(|lands| Contact { lands, lasts: 0.5 });
+        let contacts = [0.0, 0.5].map(|lands| FootContact { lands, lasts: 0.5 });
         let mut gait = Self { clip, is_reversed, stride, middles: Default::default(), contacts, pace: 0.0 };
         gait.pace = gait.speed();
         for foot in 0..2 {
@@ -68,7 +68,7 @@ impl Gait {
             let run = |from: usize| (0..SAMPLES).take_while(|next| path[(from + next) % SAMPLES].y < ground).count();
             if let Some(lands) = (0..SAMPLES).max_by_key(|&from| run(from)).filter(|&from| run(from) < SAMPLES) {
                 let [lands, lasts] = [lands, run(lands)].map(|samples| samples as f32 / SAMPLES as f32);
-                gait.contacts[foot] = Contact { lands, lasts: (lasts - 0.02).clamp(0.2, 0.65) };
+                gait.contacts[foot] = FootContact { lands, lasts: (lasts - 0.02).clamp(0.2, 0.65) };
             }
         }
         gait
@@ -164,10 +164,10 @@ impl GaitMix<'_> {
         (speed / length.max(0.3)).max(0.85 / self.walk.clip.length)
     }
 
-    pub fn contact(&self, foot: usize) -> Contact {
+    pub fn contact(&self, foot: usize) -> FootContact {
         let [slower, faster] = self.gaits.map(|gait| gait.contacts[foot]);
         let later = wrapped(faster.lands - slower.lands + 0.5, 1.0) - 0.5;
-        Contact { lands: slower.lands + later * self.share, lasts: mix(slower.lasts, faster.lasts, self.share) }
+        FootContact { lands: slower.lands + later * self.share, lasts: mix(slower.lasts, faster.lasts, self.share) }
     }
 
     /// The feet in the body's frame, with the clips' stride bent and stretched to another.

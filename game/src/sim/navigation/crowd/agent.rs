@@ -93,8 +93,6 @@ pub struct NavAgent {
     /// Where it came off a link, or had no room to make way, while it is still near there.
     pub(super) leaving: Option<Vec3>,
     pub(super) claim: Option<Claim>,
-    /// Where and when it first asked for a turn. It keeps its place in the order there, whichever link it comes to want.
-    pub(super) queued: Option<(Vec3, f64)>,
     /// How far the lift that it waits for was from its stop a step ago.
     pub(super) lift_gap: f32,
     #[serde(alias = "shunned", alias = "blocked_links")]
@@ -178,8 +176,6 @@ impl NavAgent {
         let set_out = self.set_out.filter(|_| !self.arrived).unwrap_or(now.traffic.time);
         self.set_out = self.destination.map(|_| set_out);
         self.leaving.take_if(|place| self.arrived || (*place - feet).norm() > LEFT_AT);
-        let has_entered = self.claim.is_some_and(|claim| claim.stage > ClaimStage::Granted);
-        self.queued.take_if(|(place, _)| has_entered || self.arrived || (*place - feet).norm() > LEFT_AT);
         let rank = self.retreat.map_or(self.rank(who, set_out), |(_, rank)| rank);
         let mut way = Way { who, rank, stall: self.headway.stall, destination: self.bound_for(), ..Way::default() };
         let full_speed = self.speed;

@@ -17,6 +17,8 @@ use crate::{
     },
 };
 
+/// Links whose starts are within this many metres share a queue.
+const BESIDE: f32 = 2.0;
 /// An agent waits for its turn this far from a link, well back from any rim, and asks for it from twice as far.
 const WAITS_AT: f32 = 1.1;
 const AT_LINK: f32 = 0.22;
@@ -96,12 +98,14 @@ impl NavAgent {
         wanted: Claim,
         has_room: impl FnOnce(f64) -> bool,
     ) -> bool {
+        // One who turns to another link of the same obstacle keeps its place in the order.
+        let beside =
+            self.claim.filter(|own| own.stage <= ClaimStage::Granted && (own.ends[0] - wanted.ends[0]).norm() < BESIDE);
+        let asked = Claim { since: beside.map_or(wanted.since, |own| own.since), ..wanted };
         let known = self.claim.take().filter(|own| own.is_same_way(&wanted));
         let answer = known.and_then(|own| now.traffic.reservations.answer_to(way.who, &own));
-        let asked = Claim { since: self.queued.map_or(wanted.since, |(_, since)| since), ..wanted };
         let claim = Claim { ends: wanted.ends, ..answer.map_or(asked, |answer| answer.claim) };
         if claim.stage == ClaimStage::Granted || (Meeting { now, own: way }).is_first() {
-            self.queued.get_or_insert((now.pawn.body.position, claim.since));
             let has_room = has_room(now.traffic.time - claim.since);
             let stage = if has_room && claim.stage == ClaimStage::Blocked { ClaimStage::Ready } else { claim.stage };
             self.claim = Some(Claim { stage: if has_room { stage } else { ClaimStage::Blocked }, ..claim });

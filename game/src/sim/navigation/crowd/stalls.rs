@@ -51,7 +51,9 @@ impl NavAgent {
         let (ahead, is_behind_an_agent) = (ahead.map(|(other, _)| *other), ahead.is_some_and(|(_, way)| way.is_some()));
         let is_content =
             !self.is_bound_on(body.position) && (self.arrived || is_behind_an_agent || yields_to.is_some());
-        if (heading == Vec3::zeros() || is_content) && self.retreat.is_none() && !self.headway.is_resting() {
+        // On the very start of a link it has no heading, and still somewhere to go.
+        let has_nowhere_to_go = heading == Vec3::zeros() && self.delay_at_link.is_none();
+        if (has_nowhere_to_go || is_content) && self.retreat.is_none() && !self.headway.is_resting() {
             self.headway = Default::default();
             return None;
         }

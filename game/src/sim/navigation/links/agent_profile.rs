@@ -12,10 +12,6 @@ use crate::{
         moves::framework::{Moves, World},
     },
 };
-use crate::{
-    math::{UP, Vec3},
-    sim::navigation::path::{Cover, Navmesh},
-};
 use serde::{Deserialize, Serialize};
 
 /// A stand-in for all the characters of one size: the fastest one's motor, and everyone's moves that make links.
@@ -51,12 +47,6 @@ impl Abilities {
 }
 
 impl AgentProfile {
-    /// The places within some metres of its feet that hide it from another of its size, the nearest first.
-    pub fn cover(&self, navmesh: &Navmesh, solids: Solids, [feet, threat]: [Vec3; 2], within: f32) -> Vec<Cover> {
-        let eyes = threat + UP * 0.9 * *self.motor.height;
-        navmesh.cover_near(Surroundings::new(&self.motor, solids), feet, eyes, within).collect()
-    }
-
     /// Lends it a body and a world in which it is alone.
     pub(super) fn alone<T>(&self, solids: Solids, work: impl FnOnce(&mut Pawn, &World) -> T) -> T {
         let around = Surroundings::new(&self.motor, solids);

@@ -3,7 +3,11 @@
 use super::{Navmesh, RouteCosts, path_length};
 use crate::{
     math::{UP, Vec3, flat, flat_direction, left_of},
-    sim::{collision::Blocked, motor::Surroundings, navigation::mesh::nearest_along},
+    sim::{
+        collision::{Blocked, Solids},
+        motor::Surroundings,
+        navigation::{links::AgentProfile, mesh::nearest_along},
+    },
 };
 
 /// What hides one is no further than this many metres from it.
@@ -72,5 +76,13 @@ impl Navmesh {
             let route = self.route_by(feet, cover.place, costs);
             route.complete && path_length(feet, route.points()) <= 1.5 * within
         })
+    }
+}
+
+impl AgentProfile {
+    /// The places within some metres of its feet that hide it from another of its size, the nearest first.
+    pub fn cover(&self, navmesh: &Navmesh, solids: Solids, [feet, threat]: [Vec3; 2], within: f32) -> Vec<Cover> {
+        let eyes = threat + UP * 0.9 * *self.motor.height;
+        navmesh.cover_near(Surroundings::new(&self.motor, solids), feet, eyes, within).collect()
     }
 }
