@@ -21,7 +21,7 @@ const RED: Color = Color::opaque(240, 62, 56);
 const GREEN: Color = Color::opaque(96, 214, 120);
 const BARS_SHOWN_WITHIN: f32 = 30.0;
 /// The top of a boss's bar, below its name.
-pub const BOSS_BAR_TOP: f32 = 48.0;
+pub const BOSS_BAR_TOP: f32 = 54.0;
 
 struct Gauges {
     shapes: Vec<(Shape, Color)>,

@@ -20,6 +20,8 @@ use fyrox::{
 };
 use traceur::{Device, InputAction};
 
+/// This many rows fill the height that the interface is laid out for.
+const MOST_ROWS: f32 = 20.0;
 const CELL: Color = Color::opaque(44, 51, 62);
 const UNDER_CURSOR: Color = Color::opaque(122, 92, 38);
 const BAR: Color = Color::from_rgba(255, 255, 255, 46);
@@ -49,18 +51,21 @@ impl MenuView {
         let pages = [(Page::Main, "Paused", 32.0), (Page::Controls, "Controls", 25.0)].map(|(page, title, height)| {
             let mut rows = vec![centered(title, GOLD, 26.0, context).to_base()];
             let mut heading = None;
+            // A game's own moves add rows, and all must fit.
+            let share = (MOST_ROWS / menu.pages[page as usize].len() as f32).min(1.0);
+            let size = [(height + 4.0) * share - 4.0, 15.0 * share];
             for (row, items) in menu.pages[page as usize].iter().enumerate() {
                 if let Some(words) = heading_of(&items[0]).filter(|&words| heading.replace(words) != Some(words)) {
                     rows.push(centered(words, GOLD, 17.0, context).to_base());
                 }
                 let mut parts = Vec::from_iter(title_of(&items[0]).map(|title| {
-                    text(padded(2.0), title, PAPER, 15.0)
+                    text(padded(2.0), title, PAPER, size[1])
                         .with_vertical_text_alignment(VerticalAlignment::Center)
                         .build(context)
                         .to_base()
                 }));
                 for column in 0..items.len() {
-                    let cell = Cell::new(Place { page, row, column }, height, context);
+                    let cell = Cell::new(Place { page, row, column }, size, context);
                     parts.push(cell.widget);
                     cells.push(cell);
                 }
@@ -153,7 +158,7 @@ impl MenuView {
 }
 
 impl Cell {
-    fn new(place: Place, height: f32, context: &mut BuildContext) -> Self {
+    fn new(place: Place, [height, font_size]: [f32; 2], context: &mut BuildContext) -> Self {
         let filled = |widget: WidgetBuilder, color, context: &mut BuildContext| {
             BorderBuilder::new(widget.with_background(Brush::Solid(color).into()))
                 .with_stroke_thickness(Thickness::zero().into())
@@ -162,7 +167,7 @@ impl Cell {
         };
         let bar = aligned(HorizontalAlignment::Left, VerticalAlignment::Stretch).with_width(0.0);
         let bar = filled(bar.with_hit_test_visibility(false), BAR, context);
-        let words = text(WidgetBuilder::new().with_hit_test_visibility(false), "", PAPER, 15.0)
+        let words = text(WidgetBuilder::new().with_hit_test_visibility(false), "", PAPER, font_size)
             .with_horizontal_text_alignment(HorizontalAlignment::Center)
             .with_vertical_text_alignment(VerticalAlignment::Center)
             .build(context);

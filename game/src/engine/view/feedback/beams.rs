@@ -6,7 +6,7 @@ use fyrox::{core::color::Color, scene::mesh::vertex::StaticVertex};
 use std::f32::consts::TAU;
 
 /// However far off it is, a line is about this many radians wide.
-const THINNEST: f32 = 0.002;
+const THINNEST: f32 = 0.004;
 const RING_PARTS: u8 = 40;
 
 #[derive(Clone, Copy, Debug)]

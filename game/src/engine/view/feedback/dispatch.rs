@@ -189,7 +189,7 @@ fn show_aim(
     let length = target.map_or(SEEN_WITHIN, |own| (own.feet - pawn.body.position).norm()).min(*gun.script.range);
     let length =
         world.around.solids.blocking(Blocked::Shots).ray(eyes, direction, length).map_or(length, |hit| hit.distance);
-    glow.sight_line([muzzle_of(view, actor, gun.script), eyes + direction * length]);
+    glow.sight_line([muzzle_of(view, actor, gun.script), eyes + direction * length], camera?.translation.vector);
     Some(())
 }
 

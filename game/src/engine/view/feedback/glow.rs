@@ -162,10 +162,11 @@ impl Glow {
         self.sprites.push(Sprite::new(SpriteShape::Flare, point, 0.5, FLASH, 0.12));
     }
 
-    /// Shows for a tick where an enemy aims.
-    pub fn sight_line(&mut self, ends: [Vec3; 2]) {
-        self.beams.push(Beam::new(BeamShape::Line([ends[1], ends[0]], 0.014), DANGER, 0.0));
-        self.sprites.push(Sprite::new(SpriteShape::Star, ends[0], 0.3, DANGER, 0.0));
+    /// Shows for a tick where an enemy aims. The star on its muzzle looks as large from any distance.
+    pub fn sight_line(&mut self, ends: [Vec3; 2], camera: Vec3) {
+        let size = (0.06 * (ends[0] - camera).norm()).max(0.3);
+        self.beams.push(Beam::new(BeamShape::Line([ends[1], ends[0]], 0.025), DANGER, 0.0));
+        self.sprites.push(Sprite::new(SpriteShape::Star, ends[0], size, DANGER, 0.0));
     }
 
     pub fn tracer(&mut self, ends: [Vec3; 2], color: Color) {
@@ -182,7 +183,7 @@ impl Glow {
             color,
             0.0,
         ));
-        self.sprites.extend(is_bare.then(|| Sprite::new(SpriteShape::Flare, shot.origin, 0.36, color, 0.0)));
+        self.sprites.push(Sprite::new(SpriteShape::Flare, shot.origin, if is_bare { 0.36 } else { 0.16 }, color, 0.0));
     }
 
     /// Shows for a tick the area that is about to be struck. A second ring spreads to its rim as `share` runs from 0 to 1.
