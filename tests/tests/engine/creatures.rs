@@ -1,13 +1,18 @@
 //! Enemies that are no humanoids.
 
 use std::path::Path;
-use traceur::{Damage, Event, Id, math::flat};
+use traceur::{
+    Damage, Event, Id,
+    internal::{ClipCache, SolidIndex},
+    math::flat,
+};
 use traceur_authoring::{
     import::{Request, Role, import},
+    problems::problems,
     scenario::{Looks, Playthrough, Scenario},
 };
 use traceur_tests::{
-    FENCE, Level, Run, asset, character, demo_project,
+    FENCE, Level, Run, asset, character, demo_project, node,
     rigs::{Dummy, UNREAL},
 };
 
@@ -35,6 +40,11 @@ fn the_fox_jumps_drops_bites_and_dies_and_goes_round_what_takes_hands() {
     for _ in 0..2 {
         assert_eq!(import(root, &request(&fox, Role::Creature)).unwrap().notes, [""; 0]);
     }
+    // Placed in a level, it is no more of a problem than its prefab is.
+    let placed = start(root, Level::yard(6.0).enemy("beast", [0.0, 0.0, 4.0]));
+    let (graph, beast) = (placed.graph(), node(&placed, "enemy"));
+    let found = problems(SolidIndex::of(graph).in_scene(graph), beast, &mut ClipCache::default());
+    assert_eq!(Vec::from_iter(found.into_iter().map(|own| own.message)), [""; 0]);
     let level = Level::empty().slab("near", [-9.0, -1.0, -4.0], [9.0, 0.0, 6.0]).wall(3.0, FENCE);
     let level =
         level.slab("far", [-9.0, -1.0, 7.2], [9.0, 0.0, 14.0]).slab("deck", [-9.0, 0.0, 11.0], [9.0, 1.5, 14.0]);

@@ -92,7 +92,7 @@ pub(super) fn cast(body: &mut Node, wearer: &Wearer, clips: &mut [(String, Motio
         (*attack.cooldown, *attack.wind_up_rate) = (1.5, (begin / WARNING).clamp(0.1, 1.0));
         melee.fist.extend(is_unarmed.then_some(attack));
     }
-    let advice = "No clip is named like an attack. Give one a WindUp and a Hit span on the Clips tab, and add it to Melee > Fist";
+    let advice = "No clip is named like an attack. Give one a WindUp and a Hit span in the Character tab, and add it to Melee > Fist";
     Vec::from_iter((melee.fist.is_empty() && melee.other_attacks.is_empty()).then(|| advice.to_owned()))
 }
 

@@ -42,7 +42,7 @@ pub fn is_outdated(graph: &Graph, node: &Node) -> bool {
 
 /// The sum of the distances of the model's bones from its origin.
 fn spread(graph: &Graph, motion_root: &Node) -> Option<f32> {
-    let model = graph.try_get_node(*motion_root.children().first()?).ok()?.resource()?;
+    let model = graph.try_get_node(*motion_root.children().first()?).ok()?.root_resource()?;
     let state = model.state();
     let bones = state.data_ref()?.get_scene().graph.linear_iter().filter(|node| node.is_pivot());
     Some(bones.map(|bone| bone.global_position().norm()).sum())

@@ -29,7 +29,7 @@ enum Wish {
 
 pub struct Importer {
     pub widget: Widget,
-    buttons: [(Widget, Wish); 5],
+    buttons: [(Widget, Wish); 6],
     selector: Widget,
     form: ImportForm,
     status: Label,
@@ -63,6 +63,11 @@ impl Importer {
                 "Import a creature",
                 "Make an enemy of an animal or a monster that has an idle, a gait and an attack among its clips, and place it.",
                 Wish::New(Role::Creature),
+            ),
+            (
+                "Import a boss",
+                "Make a boss of two phases, like the Warlord, of a humanoid, and place it.",
+                Wish::New(Role::Warlord),
             ),
         ];
         let buttons = buttons.map(|(words, tooltip, wish)| (widgets::button(context, words, tooltip), wish));

@@ -6,7 +6,7 @@ use crate::{
 };
 use fyrox_ui::{BuildContext, UserInterface, message::UiMessage};
 use traceur::{
-    Melee, Mode, Move, Solids, Stance, Trial, Vaulter, Weapon,
+    Block, LockOn, Melee, Mode, Move, Solids, Stance, Trial, Vaulter, Weapon,
     internal::{CharacterConfig, Layer, Sketch, palette, sketch_cast},
     math::Vec3,
     scene::Moment,
@@ -43,8 +43,11 @@ impl TrialList {
             self.list.set(interface, Vec::new());
             return None;
         };
-        let names =
-            Vec::from_iter(config.move_names().filter(|name| ![Melee::NAME, Weapon::NAME, "play"].contains(name)));
+        let names = Vec::from_iter(
+            config
+                .move_names()
+                .filter(|name| ![Melee::NAME, Weapon::NAME, Block::NAME, LockOn::NAME, "play"].contains(name)),
+        );
         if !names.contains(&self.chosen) {
             self.chosen = Vaulter::NAME;
         }

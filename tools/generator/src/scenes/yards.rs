@@ -3,7 +3,7 @@
 use super::{level::Level, obstacles::made_of};
 use crate::Outcome;
 use fyrox::{core::pool::Handle, scene::node::Node};
-use traceur::{Enemy, Shootable, Shuttle, SignalKind, Wire, math::Vec3};
+use traceur::{Enemy, Pickup, Shootable, Shuttle, SignalKind, Wire, math::Vec3};
 
 const WIDTH: f32 = 16.0;
 const LENGTH: f32 = 22.0;
@@ -82,7 +82,10 @@ impl<'a, 'b> Yard<'a, 'b> {
         self.level.patrol(walker, "Round", &round)?;
         self.place("guard", "Near guard", [5.5, 9.0], 180.0)?;
         self.place("guard", "Far guard", [1.0, 19.5], -60.0)?;
-        self.place("key", "Key", [5.5, 20.0], 0.0).map(drop)
+        let (door, key) = (self.closet(-1.0)?, self.place("key", "Key", [5.5, 20.0], 0.0)?);
+        let keys = self.level.scene.graph[key].try_get_scripts_mut::<Pickup>();
+        keys.for_each(|own| *own.on_take = vec![Wire::new(door, SignalKind::On)]);
+        Ok(())
     }
 
     fn gunfight(mut self) -> Outcome {
