@@ -163,7 +163,7 @@ impl Vitals {
             position,
             hurt_from,
             height,
-            target: target.map(Into::into),
+            target,
             suspicion: enemy.map_or(0.0, |enemy| enemy.suspicion),
             is_threatening: enemy.is_some_and(|enemy| enemy.is_aiming || enemy.state == EnemyState::Attack),
             since_hurt,

@@ -32,7 +32,7 @@ fn hurt(simulation: &mut Playthrough, name: &str, amount: u32) {
 fn a_gunner_shows_its_aim_before_each_burst_keeps_its_distance_and_needs_over_five_seconds_to_kill() {
     for distance in [2.0, 6.0, 10.0, 19.0] {
         let level = facing("gunner", distance).set("seconds", 30);
-        assert!(level.run().time_of(|event| matches!(event, Event::Died { .. })) > 5.0);
+        assert!(level.run().time_of(|event| matches!(event, Event::Died)) > 5.0);
         let run = level.player("health", STURDY).set("seconds", 10).run_enemy();
         assert!((5.9..12.1).contains(&run.last().position.norm()), "from {distance} m to {}", run.last().position);
         let shots = Vec::from_iter(run.events.iter().filter(|own| is_hit(&own.1)).map(|own| own.0));

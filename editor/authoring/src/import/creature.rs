@@ -61,10 +61,14 @@ pub(super) fn prefab(like: &Node) -> Scene {
 
 /// Fills its empty slots by the names of its clips, gives its gaits their travel, and makes attacks if it has none.
 /// The idle clip is put first. It returns what the designer should know.
-pub(super) fn cast(body: &mut Node, wearer: &Wearer, clips: &mut [(String, Motion, Vec<Span>)]) -> Vec<String> {
+pub(super) fn cast(
+    body: &mut Node,
+    wearer: &Wearer,
+    height: f32,
+    clips: &mut [(String, Motion, Vec<Span>)],
+) -> Vec<String> {
     let names = Vec::from_iter(clips.iter().map(|clip| clip.0.clone()));
     let has_word = |name: &str, among: &[&str]| words(name).iter().any(|word| among.contains(&&**word));
-    let height = body.try_get_script::<Motor>().map_or(SIZE[0], |motor| *motor.height);
     for animator in body.try_get_scripts_mut::<Animator>() {
         for (slot, among) in SLOTS.into_iter().enumerate() {
             let fitting = names.iter().filter(|name| has_word(name, among) && !has_word(name, &ATTACKS));

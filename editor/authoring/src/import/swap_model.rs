@@ -53,7 +53,9 @@ pub fn swap_model(
     chosen: &[(usize, String)],
 ) -> Result<SwappedModel, ImportError> {
     let model = project.model(file)?;
-    let height = scene.graph[body].try_get_script::<Motor>().map_or(1.8, |motor| *motor.height);
+    // One that has been resized is dressed at the size that its clips are made for, and then resized again.
+    let size = size_of(&scene.graph, body);
+    let height = scene.graph[body].try_get_script::<Motor>().map_or(1.8, |motor| *motor.height / size);
     let is_creature = scene.graph[body].try_get_script::<Animator>().is_some_and(|own| *own.is_creature);
     let read = if is_creature { Armature::of_creature } else { Armature::read };
     let armature = read(&model.data_ref().get_scene().graph, file, height, chosen)?;
@@ -102,7 +104,8 @@ pub fn swap_model(
     if clips.is_empty() {
         return Err(ImportError::unusable(file, "a creature needs clips of its own; name their files after the model"));
     }
-    let mut notes = if is_creature { creature::cast(&mut graph[body], &wearer, &mut clips) } else { Vec::new() };
+    let mut notes =
+        if is_creature { creature::cast(&mut graph[body], &wearer, height, &mut clips) } else { Vec::new() };
     before.hand_over(graph, &nodes, &armature, &source);
     // The editor shows the nodes as they are, so they hold the first pose of the idle clip.
     let standing = clips.first().map_or(&rig.skeleton.rest, |clip| &clip.1.poses[0]);
@@ -116,6 +119,8 @@ pub fn swap_model(
         player.set_auto_apply(false);
         player.set_animations(container);
     }
+    let motion_root = graph[nodes[0]].parent();
+    graph[motion_root].set_scale(Vec3::repeat(size));
     props::fit_blade(graph, body);
     props::fit_guns(graph, body, rig.bulk(height));
     graph.update_hierarchical_data_for_descendants(body);
@@ -129,6 +134,13 @@ pub fn swap_model(
             .then(|| format!("Its limbs have too few bones, so joints were added for {}", added.join(", "))),
     );
     Ok(SwappedModel { clips: clips.drain(shipped..).map(|clip| clip.0).collect(), notes })
+}
+
+/// The scale of a character's present model.
+fn size_of(graph: &Graph, body: Handle<Node>) -> f32 {
+    let player = graph.find_component::<AnimationPlayer>(body);
+    let model = player.and_then(|(player, _)| graph.find_up(player, &mut |node| node.parent() == body));
+    model.map(|(_, model)| model.local_transform().scale().y).filter(|size| (0.1..=10.0).contains(size)).unwrap_or(1.0)
 }
 
 /// Adds the model below a new motion root and names its bones in the Animator. Returns the armature's nodes.
