@@ -43,9 +43,7 @@ impl Rig {
             let (hip, shoulder) = (posed.position(self.legs[side].upper), posed.position(self.arms[side].upper));
             (HitZone::Body, between(hip, shoulder.lerp(&collar, 0.5).lerp(&hip, 0.1), thickness))
         });
-        // It ends where the head begins.
-        let nape = posed.position(self.head) - self.gaze(posed) * UP * 0.6 * thickness;
-        let neck = between(posed.position(self.hips), nape, 0.6 * thickness);
+        let neck = between(posed.position(self.hips), posed.position(self.head), 0.6 * thickness);
         let limbs = [(self.arms[0], ARM), (self.arms[1], ARM), (self.legs[0], LEG), (self.legs[1], LEG)].map(
             |(limb, radii)| {
                 let joints = [posed.position(limb.upper), posed.position(limb.middle), posed.tip(limb)];
