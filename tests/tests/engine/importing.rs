@@ -216,12 +216,12 @@ fn quaterniuss_sword_attack_becomes_a_lunge() {
 
 #[test]
 fn a_model_is_imported_as_a_gunner_a_guard_or_a_boss_with_no_fault_and_fights() {
-    let project = demo_project();
-    let (root, file) = (project.path(), project.path().join("hero.gltf"));
-    Dummy::of(UNREAL).write(&file);
     for (name, role, height) in
         [("sniper", Role::Gunner, 1.8), ("sentry", Role::Guard, 1.8), ("giant", Role::Warlord, 2.43)]
     {
+        let project = demo_project();
+        let (root, file) = (project.path(), project.path().join("hero.gltf"));
+        Dummy::of(UNREAL).write(&file);
         let request = Request { name: Some(name.to_owned()), ..request(&file, role) };
         (0..2).for_each(|_| assert_eq!(import(root, &request).unwrap().notes, [""; 0], "{name}"));
         let level = Level::yard(9.0).enemy(name, [0.0, 0.0, 7.0]).its("yaw", 180).set("seconds", 5);
