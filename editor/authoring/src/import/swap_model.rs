@@ -106,6 +106,8 @@ pub fn swap_model(
     }
     let mut notes =
         if is_creature { creature::cast(&mut graph[body], &wearer, height, &mut clips) } else { Vec::new() };
+    // The motion root's scale does not apply to its own travel.
+    clips.iter_mut().flat_map(|clip| &mut clip.1.poses).for_each(|pose| pose.0[0].translation.vector *= size);
     before.hand_over(graph, &nodes, &armature, &source);
     // The editor shows the nodes as they are, so they hold the first pose of the idle clip.
     let standing = clips.first().map_or(&rig.skeleton.rest, |clip| &clip.1.poses[0]);

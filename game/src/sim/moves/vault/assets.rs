@@ -193,7 +193,8 @@ impl VaultClip {
         let depth = if kind == VaultKind::Mantle { LANDING_INSET / 2.0 } else { *settings.box_depth };
         let warp_points = [near, near + Vec3::z() * depth, clip.root(windows[2].end)];
         let far = if kind == VaultKind::Mantle { f32::MAX } else { near.z + depth };
-        let fit = Fit::new(&tuck, |time| clip.root(time), Profile { near: near.z, far, top: near.y });
+        let head_height = rig.idle.posed(&rig.skeleton, 0.0).position(rig.head).y;
+        let fit = Fit::new(&tuck, |time| clip.root(time), Profile { near: near.z, far, top: near.y }, head_height);
         let fit = fit.map_err(|part| Fault::Misfit { clip: clip.name.clone(), part: PARTS[part] })?;
         Ok(Self { warp_points, kind, hand_inset, clip, windows, flying, hands, tuck, fit })
     }

@@ -10,8 +10,9 @@ use crate::{
 
 /// The room that is kept round the box, in metres, since warping bends the path a little.
 const ROOM: f32 = 0.012;
-/// A trunk that would have to move further than this many metres cannot play the clip.
+/// A trunk that would have to move further than this many metres cannot play the clip. That grows with a head that is higher than this.
 const MOST_SHIFT: f32 = 0.6;
+const USUAL_HEAD_HEIGHT: f32 = 1.6;
 /// The seconds in which the trunk gets to its first shift.
 const EASING: f32 = 0.15;
 const STEPS_BETWEEN_POSES: usize = 8;
@@ -31,15 +32,23 @@ pub(super) struct Fit(Vec<(f32, Vec3)>);
 
 impl Fit {
     /// Finds what takes the tucked poses clear of the box, or gives the index of a part that cannot be. `root` is the clip's travel.
-    pub fn new(tuck: &[(f32, [Capsule; 4])], root: impl Fn(f32) -> Vec3, profile: Profile) -> Result<Self, usize> {
+    pub fn new(
+        tuck: &[(f32, [Capsule; 4])],
+        root: impl Fn(f32) -> Vec3,
+        profile: Profile,
+        head_height: f32,
+    ) -> Result<Self, usize> {
+        let most = MOST_SHIFT * (head_height / USUAL_HEAD_HEIGHT).max(1.0);
         // A part that goes deep through the box is pushed out of opposite faces, which never clears the way between them.
         let way_up = |part| profile.way_out(part).map(|push| UP * push.norm().max(ROOM));
-        Self::by(tuck, &root, |part| profile.way_out(part)).or_else(|part| Self::by(tuck, &root, way_up).or(Err(part)))
+        Self::by(tuck, &root, most, |part| profile.way_out(part))
+            .or_else(|part| Self::by(tuck, &root, most, way_up).or(Err(part)))
     }
 
     fn by(
         tuck: &[(f32, [Capsule; 4])],
         root: impl Fn(f32) -> Vec3,
+        most: f32,
         way_out: impl Fn(Capsule) -> Option<Vec3>,
     ) -> Result<Self, usize> {
         let mut shifts = vec![Vec3::zeros(); tuck.len()];
@@ -59,7 +68,7 @@ impl Fit {
                 }
             }
             match worst {
-                Some(part) if round == ROUNDS || shifts.iter().any(|shift| shift.norm() > MOST_SHIFT) => {
+                Some(part) if round == ROUNDS || shifts.iter().any(|shift| shift.norm() > most) => {
                     return Err(part);
                 }
                 Some(_) => {}
