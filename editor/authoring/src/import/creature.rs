@@ -8,9 +8,7 @@ use super::{
 use crate::stage;
 use fyrox::scene::{Scene, base::BaseBuilder, node::Node, rigidbody::RigidBodyType};
 use traceur::{
-    Animator, Attack, Character, Effects, Enemy, Melee, Motor, Sounds, Stagger, WeaponMode,
-    clips::Span,
-    math::{Isometry, Vec3},
+    Animator, Attack, Character, Effects, Enemy, Melee, Motor, Sounds, Stagger, WeaponMode, clips::Span,
     moves::HitBoxes,
 };
 
@@ -100,31 +98,21 @@ pub(super) fn cast(
     Vec::from_iter((melee.fist.is_empty() && melee.other_attacks.is_empty()).then(|| advice.to_owned()))
 }
 
-/// Where each of the rig's bones is in each pose, from its root.
-fn places(wearer: &Wearer, motion: &Motion) -> Vec<Vec<Vec3>> {
-    let (mut posed, skeleton) = (wearer.at_rest(), &wearer.rig.skeleton);
-    let placed = motion.poses.iter().map(|pose| {
-        posed.pose.set(&pose.0);
-        posed.pose.0[0].translation.vector = Vec3::zeros();
-        posed.locate(skeleton, &Isometry::identity());
-        Vec::from_iter((0..pose.0.len()).map(|bone| posed.position(bone)))
-    });
-    placed.collect()
-}
-
 /// The time at which its head is furthest ahead.
 fn furthest_reach(wearer: &Wearer, motion: &Motion) -> f32 {
-    let reaches = places(wearer, motion).into_iter().map(|bones| bones[wearer.rig.head].z).enumerate();
+    let reaches = wearer.measure_on_the_spot(motion, |posed| posed.position(wearer.rig.head).z).into_iter().enumerate();
     let peak = reaches.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
     motion.length * peak as f32 / (motion.poses.len() - 1) as f32
 }
 
 /// A gait that was animated on the spot goes as fast as its planted feet push back.
 fn give_travel(wearer: &Wearer, motion: &mut Motion, height: f32, usual_speed: f32) {
-    let (frames, last, rest) = (places(wearer, motion), motion.poses.len() - 1, wearer.at_rest());
+    let (last, rest) = (motion.poses.len() - 1, wearer.at_rest());
     if motion.poses[last].0[0].translation.z > 0.1 * height {
         return;
     }
+    let frames = wearer
+        .measure_on_the_spot(motion, |posed| Vec::from_iter((0..posed.pose.0.len()).map(|bone| posed.position(bone))));
     let mut pushes = Vec::new();
     let moving = wearer.bones.iter().zip(&wearer.armature.bones.weights).filter(|(_, weight)| **weight > 0.0);
     for foot in moving.filter_map(|(bone, _)| *bone).filter(|&bone| rest.position(bone).y < ANKLE * height) {
@@ -135,7 +123,5 @@ fn give_travel(wearer: &Wearer, motion: &mut Motion, height: f32, usual_speed: f
     pushes.sort_by(f32::total_cmp);
     let shown = pushes.get(pushes.len() / 2).map(|push| push * last as f32 / motion.length);
     let speed = shown.filter(|speed| *speed > 0.2 * height).unwrap_or(usual_speed * height);
-    for (index, pose) in motion.poses.iter_mut().enumerate() {
-        pose.0[0].translation.vector = Vec3::z() * speed * motion.length * index as f32 / last as f32;
-    }
+    motion.set_stride(speed * motion.length);
 }

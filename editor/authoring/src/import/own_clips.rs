@@ -5,7 +5,10 @@ use super::{
     parts::{FOOT, HIPS},
     retarget::{Motion, Wearer},
 };
-use traceur::math::{Vec3, flat};
+use traceur::{
+    Posed,
+    math::{Vec3, flat},
+};
 
 /// A clip that ends nearer than this to where it began stays on the spot.
 const LEAST_TRAVEL: f32 = 0.3;
@@ -66,14 +69,7 @@ impl Wearer<'_> {
     /// If a motion is a looping gait, gives it the travel that its feet imply, and starts it as the
     /// left foot lands, which is what lets gaits blend.
     pub fn make_stride(&self, motion: &mut Motion) {
-        let mut posed = self.at_rest();
-        let ankles = motion.poses.iter().map(|pose| {
-            posed.pose.set(&pose.0);
-            posed.pose.0[0].translation.vector = Vec3::zeros();
-            posed.locate(&self.rig.skeleton, &Default::default());
-            self.rig.legs.map(|leg| posed.tip(leg))
-        });
-        let ankles: Vec<_> = ankles.collect();
+        let ankles = self.measure_on_the_spot(motion, |posed| self.rig.legs.map(|leg| posed.tip(leg)));
         let last = ankles.len() - 1;
         let ground = ankles.iter().flatten().map(|ankle| ankle.y).fold(f32::MAX, f32::min);
         let pushes = |side: usize| {
@@ -94,7 +90,27 @@ impl Wearer<'_> {
         let landing = (0..last).max_by(|&a, &b| ankles[a][0].z.total_cmp(&ankles[b][0].z)).unwrap_or(0);
         motion.poses[..last].rotate_left(landing);
         motion.poses[last] = motion.poses[0].clone();
-        for (index, pose) in motion.poses.iter_mut().enumerate() {
+        motion.set_stride(stride);
+    }
+
+    /// Measures each pose of a motion, with its root at the origin.
+    pub fn measure_on_the_spot<T>(&self, motion: &Motion, measure: impl Fn(&Posed) -> T) -> Vec<T> {
+        let mut posed = self.at_rest();
+        let measures = motion.poses.iter().map(|pose| {
+            posed.pose.set(&pose.0);
+            posed.pose.0[0].translation.vector = Vec3::zeros();
+            posed.locate(&self.rig.skeleton, &Default::default());
+            measure(&posed)
+        });
+        measures.collect()
+    }
+}
+
+impl Motion {
+    /// Has its root go some metres straight ahead, at an even speed.
+    pub fn set_stride(&mut self, stride: f32) {
+        let last = self.poses.len() - 1;
+        for (index, pose) in self.poses.iter_mut().enumerate() {
             pose.0[0].translation.vector = Vec3::z() * stride * index as f32 / last as f32;
         }
     }
